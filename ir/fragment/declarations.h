@@ -1,0 +1,228 @@
+// What a mixin declares, as the linker needs it. The front end fills these in, and they pass unchanged through
+// three-address code into the fragment.
+#pragma once
+
+#include <spvmix/diagnostic.h>
+#include <spvmix/reflection.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/fragment/semantic.h"
+#include "ir/support/location.h"
+#include "ir/support/range.h"
+#include "ir/types/constant.h"
+#include "ir/types/layout.h"
+
+namespace spvmix::ir {
+
+enum class GenericKind : uint8_t {
+    Value,
+    MemberName,
+    Resource,  // `Texture2D T`: the argument names a variable.
+    LinkType,  // This and the next are bound at link time, and do not key the fragment.
+    Semantic,
+};
+
+struct GenericParameter {
+    std::string name;
+    GenericKind kind = GenericKind::Value;
+    Type type;  // Of a `Value` or `Resource`.
+
+    bool isBoundAtLink() const { return kind >= GenericKind::LinkType; }
+};
+
+/// A key or semantic: literal text, or whatever one of this mixin's link-time parameters is given.
+struct LinkName {
+    Name literal;
+    uint32_t parameter = kNone;  // Index into `Declarations::generics`.
+
+    bool empty() const { return literal.empty() && parameter == kNone; }
+};
+
+/// A shader with its arguments.
+struct ClassRef {
+    Name name;
+    /// One for each generic parameter. Those that key the fragment are literal, in canonical form.
+    std::vector<LinkName> arguments;
+    /// Which of `arguments` are bound at link time, in rising order.
+    std::vector<uint32_t> linkArguments;
+    /// The name's hash combined with that of each other argument, in order.
+    Hash shape = 0;
+
+    static ClassRef make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments);
+};
+
+/// Index into `Declarations::classes`. The first is the mixin itself, forwarding its own link-time parameters.
+using ClassIndex = uint32_t;
+inline constexpr ClassIndex kOwnClass = 0;
+
+struct UserAttribute {
+    std::string name;
+    std::vector<std::string> arguments;
+};
+
+/// From `register()` or `[[vk::binding]]`.
+struct RequestedBinding {
+    uint32_t set = 0;
+    uint32_t binding = kNone;
+};
+
+/// One `cbuffer` or `rgroup` of the source. Resources declared in a `cbuffer` get an `rgroup` of the same name.
+struct Block {
+    Name name;  // Before the dot.
+    std::string logicalGroup;
+    bool isResourceGroup = false;
+    bool isPushConstant = false;
+    RequestedBinding requested;
+    Range variables;
+    Location location;
+};
+
+enum class VariableKind : uint8_t { Uniform, Resource, Stream, PatchStream, Static, GroupShared };
+
+enum Interpolation : uint8_t { kFlat = 1, kNoPerspective = 2, kCentroid = 4, kPerSample = 8 };
+
+struct Variable {
+    Name name;
+    VariableKind kind = VariableKind::Uniform;
+    bool isStage = false;
+    Type type;               // Logical. For a resource, a resource type or an array of one.
+    uint32_t block = kNone;  // A uniform outside any block belongs to `Globals`.
+    Location location;
+
+    // Uniforms and resources.
+    LinkName key;  // The `[Link]` text, or else `Shader.member`.
+    std::vector<UserAttribute> attributes;
+
+    // Uniforms.
+    Layout layout;
+    bool rowMajor = false;
+    bool isColour = false;
+    uint32_t packOffset = kNone;  // From the block's start. Such members come first, in rising order.
+    std::vector<double> defaultValue;
+
+    // Resources.
+    RequestedBinding requested;
+    std::optional<SamplerState> samplerState;
+    uint32_t counter = kNone;  // The variable that holds this buffer's counter: a buffer of one `uint`, in no block.
+
+    // Streams.
+    LinkName semanticName;
+    Semantic semantic;  // Parsed, if `semanticName` is literal.
+    uint8_t interpolation = 0;
+    bool isParameter = false;  // Stands for a method's parameter or result that has a semantic.
+
+    // Statics.
+    uint32_t initialiser = kNone;  // A function without parameters that stores the first value.
+};
+
+struct Slot {
+    Name name;
+    ClassIndex type = 0;
+    bool isArray = false;
+    bool isStage = false;
+    bool isRootAlias = false;  // `T name = stage;`
+    Location location;
+};
+
+enum class Direction : uint8_t { In, Out, InOut };
+
+/// Where a stage's wrapper finds an entry method's argument.
+enum class ParameterRole : uint8_t {
+    Plain,         // Through `stream`, if it has a semantic.
+    Vertices,      // An array of `Input` or `Output`: a patch or a primitive.
+    Streams,       // One `Output`, `Constants`, `Input` or `Streams`.
+    OutputStream,  // `TriangleStream<Output>` and its kin.
+};
+
+/// In SPIR-V an `in` parameter is a value, `out` and `inout` are pointers to function storage, and textures and
+/// samplers are pointers to their variables. Output streams and storage buffers are left out.
+struct Parameter {
+    Type type;  // Void for an output stream.
+    Direction direction = Direction::In;
+    ParameterRole role = ParameterRole::Plain;
+    Primitive primitive = Primitive::None;  // Of a geometry stage's input or output.
+    uint32_t stream = kNone;
+    Location location;
+};
+
+/// The attributes of an entry method, as SPIR-V execution modes. An override inherits those that it leaves unset.
+struct StageAttributes {
+    std::array<uint32_t, 3> threads{};
+    uint32_t maxVertexCount = 0;
+    uint32_t instances = 0;
+    uint32_t outputControlPoints = 0;
+    uint32_t domain = 0;        // Triangles, Quads or Isolines.
+    uint32_t partitioning = 0;  // Spacing...
+    uint32_t topology = 0;      // VertexOrder... or PointMode; unset for "line".
+    bool earlyDepthStencil = false;
+    Name patchConstantFunction;
+};
+
+/// What calls need to know about a method. The rest is in `MethodDetails`, so that these lie close together.
+struct Method {
+    Hash signature = 0;                 // Of its name, result, and parameters' types and directions.
+    ClassIndex chainOwner = kOwnClass;  // The shader whose method started this override chain.
+    uint32_t function = kNone;          // None if abstract.
+    bool isStage = false;               // Also if inherited from the method that it overrides.
+    bool isClone = false;
+};
+
+struct MethodDetails {
+    Name name;
+    Type result;
+    uint32_t resultStream = kNone;
+    std::vector<Parameter> parameters;
+    StageAttributes attributes;
+    Location location;
+};
+
+/// A macro that preprocessing asked about, with what the composition gave for it.
+struct MacroRead {
+    std::string name;
+    std::optional<std::string> value;
+};
+
+/// An interface that the mixin was checked against: a base's, or a slot type's.
+struct Dependency {
+    ClassIndex shader = 0;
+    Hash interfaceHash = 0;
+};
+
+struct SourceFile {
+    std::string path;
+    std::string text;  // Kept for debug information only; otherwise empty.
+};
+
+struct Declarations {
+    std::vector<GenericParameter> generics;
+    std::vector<ClassRef> classes;
+    /// Declared bases, then hidden ones in order of first mention. Direct ones only.
+    std::vector<ClassIndex> bases;
+    /// Owners (this mixin too) of the non-stage members that its stage methods and stage initialisers use.
+    std::vector<ClassIndex> fullImports;
+    bool declaresStruct = false;
+
+    std::vector<Block> blocks;
+    /// In merged order: plain members, then each block's, then samplers outside any block.
+    std::vector<Variable> variables;
+    std::vector<Slot> slots;
+    std::vector<Method> methods;
+    std::vector<MethodDetails> methodDetails;  // Parallel to `methods`.
+    std::vector<UserAttribute> attributes;
+
+    Location location;
+    std::vector<SourceFile> files;
+    Diagnostics warnings;
+
+    Hash interfaceHash = 0;
+    std::vector<Dependency> dependencies;
+    std::vector<MacroRead> macros;
+
+    const ClassRef& self() const { return classes[kOwnClass]; }
+};
+
+}  // namespace spvmix::ir

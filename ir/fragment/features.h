@@ -1,0 +1,67 @@
+// The SPIR-V capabilities that code may need, as a set that fits one word.
+#pragma once
+
+#include <spirv/unified1/spirv.hpp>
+
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <string_view>
+
+namespace spvmix::ir {
+
+struct Feature {
+    spv::Capability capability;
+    std::string_view extension;  // Empty if SPIR-V 1.4 has it.
+};
+
+/// Fragment files store sets of these by position, so new ones go at the end.
+inline constexpr auto kFeatures = std::to_array<Feature>({
+    {spv::CapabilityShader},
+    {spv::CapabilityGeometry},
+    {spv::CapabilityTessellation},
+    {spv::CapabilityFloat64},
+    {spv::CapabilityImageGatherExtended},
+    {spv::CapabilityImageQuery},
+    {spv::CapabilityDerivativeControl},
+    {spv::CapabilityInterpolationFunction},
+    {spv::CapabilityMinLod},
+    {spv::CapabilitySampled1D},
+    {spv::CapabilityImage1D},
+    {spv::CapabilitySampledBuffer},
+    {spv::CapabilityImageBuffer},
+    {spv::CapabilitySampledCubeArray},
+    {spv::CapabilityImageCubeArray},
+    {spv::CapabilityStorageImageExtendedFormats},
+    {spv::CapabilityStorageImageReadWithoutFormat},
+    {spv::CapabilityStorageImageWriteWithoutFormat},
+    {spv::CapabilityClipDistance},
+    {spv::CapabilityCullDistance},
+    {spv::CapabilitySampleRateShading},
+    {spv::CapabilityMultiViewport},
+    {spv::CapabilityGroupNonUniform},
+    {spv::CapabilityGroupNonUniformVote},
+    {spv::CapabilityGroupNonUniformArithmetic},
+    {spv::CapabilityGroupNonUniformBallot},
+    {spv::CapabilityGroupNonUniformShuffle},
+    {spv::CapabilityGroupNonUniformQuad},
+    {spv::CapabilityShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer"},
+    {spv::CapabilityStencilExportEXT, "SPV_EXT_shader_stencil_export"},
+    {spv::CapabilityShaderNonUniform, "SPV_EXT_descriptor_indexing"},
+});
+
+struct Features {
+    uint64_t bits = 0;
+
+    constexpr void add(spv::Capability capability) {
+        for (size_t i = 0; i < kFeatures.size(); ++i) {
+            if (kFeatures[i].capability != capability) continue;
+            bits |= uint64_t{1} << i;
+            return;
+        }
+        assert(false && "the capability is missing from kFeatures");
+    }
+    constexpr void add(Features other) { bits |= other.bits; }
+};
+
+}  // namespace spvmix::ir

@@ -1,0 +1,110 @@
+// A fragment is one compiled mixin: its declarations, and its functions as finished SPIR-V words with the tables
+// that let a link copy and patch them without decoding an instruction. It is immutable once made.
+//
+// An id in a function's words is an index into that function's id map, which the linker fills in:
+//
+//     [0, localCount)                         its own ids: 0 is the function, then parameters, labels and values
+//     [localCount, + globals.size())          types and constants, through `Function::globals`
+//     [localCount + globals.size(), ...)      `Function::symbols`
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "ir/fragment/features.h"
+#include "ir/fragment/symbol.h"
+
+namespace spvmix::ir {
+
+enum class GlobalKind : uint8_t { Type, Constant, GlslImport, SourceFile };
+
+/// Something that a module declares once, however many fragments use it.
+struct Global {
+    Hash hash = 0;  // `spirvHash` or `hashConstant`; 0 for the other kinds.
+    GlobalKind kind = GlobalKind::Type;
+    uint32_t file = 0;  // The `OpString` of this entry of `Declarations::files`.
+    Constant value;     // Of a type, only `value.type` counts.
+};
+
+enum class StepKind : uint8_t {
+    Copy,     // `words`, with the ids at the positions in `relocations` looked up in the id map.
+    Foreach,  // Region `a`, once for each element.
+
+    // Expanded once the stage's streams are known. `result`, `a` and `b` index the id map.
+    LoadStreams,     // result = the current streams, as `to`.
+    StoreStreams,    // Sets the streams that `a`, of kind `from`, has.
+    ConvertStreams,  // result = `a`, of kind `from`, as `to`. A field that `a` lacks takes the current stream.
+    CombineStreams,  // result = `a` `opcode` `b`, field by field; each is of kind `to`, or a float if flagged.
+    EmitVertex,      // Writes the stage's outputs from `a`, of kind `from`, and emits a vertex.
+};
+
+struct Step {
+    StepKind kind = StepKind::Copy;
+    StreamsKind from = StreamsKind::Streams;
+    StreamsKind to = StreamsKind::Streams;
+    bool isScalarA = false;
+    bool isScalarB = false;
+    uint16_t opcode = 0;  // OpFAdd, OpFSub, OpFMul or OpFDiv.
+    Range words;
+    Range relocations;
+    uint32_t result = 0;
+    uint32_t a = 0;
+    uint32_t b = 0;
+};
+
+/// The function's body (region 0) or the body of one `foreach`. A `foreach` body starts and ends inside a block, and
+/// no id that it defines is used outside it, so copies of it can simply follow each other.
+struct Region {
+    Range steps;            // Empty, and in no other region's steps, if folding removed it.
+    Range symbols;          // Its own: `via`, `arguments` and its uses never reach outside this range.
+    Range uses;             // In text order, from before folding. A symbol's first use of each kind is enough.
+    Range locals;           // The ids that each copy needs anew. May include those of nested regions.
+    uint32_t slot = kNone;  // The slot array that it runs over: a symbol of the enclosing region.
+};
+
+/// An operation that only some stages have.
+struct StageRestriction {
+    StageMask allowed = 0;
+    std::string operation;  // As the source names it.
+    Location location;
+};
+
+struct Function {
+    std::string name;                   // `Shader.method`
+    std::vector<uint32_t> words;        // From `OpFunction` to `OpFunctionEnd`.
+    std::vector<uint32_t> relocations;  // Positions in `words`, rising.
+    uint32_t localCount = 0;
+    std::vector<uint32_t> globals;  // Indices into `Fragment::globals`.
+    std::vector<Symbol> symbols;
+    std::vector<uint32_t> symbolArguments;
+    std::vector<Use> uses;
+    std::vector<Step> steps;
+    std::vector<Region> regions;
+    std::vector<StageRestriction> restrictions;
+    std::vector<uint32_t> nonUniformIds;  // Locals to decorate `NonUniform`.
+    std::vector<uint32_t> preciseIds;     // Locals to decorate `NoContraction`.
+    Features features;                    // What its instructions need; types bring their own.
+    bool dependsOnStage = false;          // It has a late step, a `FieldIndex` or a type that does.
+    Hash hash = 0;                        // Of its words, steps and globals.
+
+    uint32_t firstSymbolId() const { return localCount + static_cast<uint32_t>(globals.size()); }
+};
+
+/// Facts that follow from the declarations, worked out once so that a link need not search for them.
+struct FragmentIndex {
+    bool needsHoisting = false;  // It declares a stage member or a struct.
+    bool hasCloneMethods = false;
+    bool hasEntryMethod = false;
+    std::array<uint32_t, 6> entryMethods{};  // By `Stage`: the last method of that name, or none.
+    std::vector<uint32_t> semanticStreams;   // The variables that have a semantic.
+};
+
+FragmentIndex indexDeclarations(const Declarations& declarations);
+
+struct Fragment : Declarations {
+    FragmentIndex index;
+    std::vector<Global> globals;
+    std::vector<Function> functions;
+};
+
+}  // namespace spvmix::ir

@@ -1,0 +1,43 @@
+// How the mixer asks for fragments.
+#pragma once
+
+#include <spvmix/composition.h>
+
+#include "ir/fragment/fragment.h"
+
+namespace spvmix::ir {
+
+/// A fragment with the fragments of its bases under the same macros. Bases never form a cycle.
+struct ResolvedFragment {
+    std::shared_ptr<const Fragment> fragment;
+    std::vector<const ResolvedFragment*> bases;  // Parallel to `Declarations::bases`.
+};
+
+/// The macros in force at one node, its ancestors' included.
+struct MacroSet {
+    std::span<const Composition::Macro* const> macros;  // Sorted by name, each name once.
+    Hash hash = 0;                                      // Of the names and values; 0 if there are none.
+};
+
+struct FragmentRequest {
+    std::string_view name;
+    std::span<const std::string> arguments;  // As written: neither checked nor canonical.
+    MacroSet macros;
+    const Composition* whole = nullptr;  // Lets a source that has to compile start on the other mixins too.
+};
+
+/// One consistent version of a FragmentSource. What it returns lives as long as it does. Any number of threads use
+/// it at once, and asking for what it already has must neither lock nor allocate, whatever the link-time arguments.
+class FragmentSnapshot {
+public:
+    virtual ~FragmentSnapshot() = default;
+
+    /// Null, with errors added, if it cannot be had. An error about the request itself (an unknown name, a wrong
+    /// argument) is left without a file, for the caller to locate.
+    virtual const ResolvedFragment* find(const FragmentRequest& request, Diagnostics& errors) const = 0;
+
+    /// For diagnostics. Empty if the source is not at hand.
+    virtual std::string sourceLine(std::string_view file, uint32_t line) const = 0;
+};
+
+}  // namespace spvmix::ir

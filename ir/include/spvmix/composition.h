@@ -1,0 +1,64 @@
+// What to link: a tree of mixins, slots and macros.
+#pragma once
+
+#include <spvmix/diagnostic.h>
+
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spvmix {
+
+/// One node of a program, with the nodes that fill its slots. A plain value.
+struct Composition {
+    /// Where a file asked for something, for diagnostics. Null for what code asked for.
+    using Origin = std::shared_ptr<const SourceLocation>;
+
+    struct Mixin {
+        std::string name;
+        std::vector<std::string> arguments;
+        Origin origin;
+
+        /// Splits `Name<a, b>`. Malformed text is kept whole as the name, and linking reports it.
+        static Mixin parse(std::string_view text);
+        std::string text() const;
+    };
+
+    struct Slot {
+        std::string name;
+        std::vector<Composition> elements;
+        bool isArray = false;
+        Origin origin;
+    };
+
+    struct Macro {
+        std::string name;
+        std::string value;
+    };
+
+    std::vector<Mixin> mixins;  ///< Listing mixins is the same as deriving from them, in this order.
+    std::vector<Slot> slots;
+    std::vector<Macro> macros;  ///< They reach every node below, too. Of two with one name the later wins.
+
+    Composition() = default;
+    Composition(const char* mixin);
+    Composition(const std::string& mixin);
+    Composition(std::initializer_list<std::string_view> mixins);
+
+    /// Appends `Name` or `Name<arguments>` to the mixins.
+    Composition& mix(std::string_view mixin);
+    /// Fills a slot, replacing what it held.
+    Composition& compose(std::string_view slot, Composition content);
+    /// Adds an element to a slot array.
+    Composition& append(std::string_view slot, Composition element);
+    Composition& define(std::string_view macro, std::string_view value = "1");
+};
+
+/// Reads a composition file's bytes. `fileName` is for diagnostics.
+Result<Composition> parseComposition(std::string_view json, std::string_view fileName = {});
+
+std::string toJson(const Composition& composition);
+
+}  // namespace spvmix

@@ -1,0 +1,61 @@
+// Errors and warnings. The library never prints or throws for bad input: it returns these.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace spvmix {
+
+/// A stretch of one source line. Lines and columns count from 1; line 0 means the whole file, or no place at all.
+struct SourceLocation {
+    std::string file;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    uint32_t length = 0;
+    std::string lineText;  ///< The line itself, if the source was at hand.
+};
+
+/// A related place or fact.
+struct Note {
+    std::string message;
+    SourceLocation location;
+};
+
+enum class Severity : uint8_t { Error, Warning };
+
+struct Diagnostic {
+    Severity severity = Severity::Error;
+    std::string code;  ///< Stable, such as "undeclared-name".
+    std::string message;
+    SourceLocation location;
+    std::vector<Note> notes;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+bool hasErrors(std::span<const Diagnostic> diagnostics);
+
+/// `FILE:LINE:COLUMN: error: message [code]`, the source line with a caret, then the notes, for each diagnostic.
+std::string toText(std::span<const Diagnostic> diagnostics, bool colour = false);
+
+/// A JSON array with an object for each diagnostic.
+std::string toJson(std::span<const Diagnostic> diagnostics);
+
+/// A value with any warnings, or no value and at least one error.
+template <class T>
+struct [[nodiscard]] Result {
+    std::optional<T> value;
+    Diagnostics diagnostics;
+
+    explicit operator bool() const { return value.has_value(); }
+    T& operator*() { return *value; }
+    const T& operator*() const { return *value; }
+    T* operator->() { return &*value; }
+    const T* operator->() const { return &*value; }
+};
+
+}  // namespace spvmix

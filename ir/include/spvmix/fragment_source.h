@@ -1,0 +1,26 @@
+#pragma once
+
+#include <spvmix/diagnostic.h>
+
+#include <filesystem>
+#include <memory>
+
+namespace spvmix {
+
+namespace ir {
+class FragmentSnapshot;
+}
+
+/// Where a ShaderMixer gets compiled mixins. Not for users to implement.
+class FragmentSource {
+public:
+    virtual ~FragmentSource() = default;
+
+    /// The fragments as they are now; later edits do not show in it. Any thread may call this.
+    virtual std::shared_ptr<const ir::FragmentSnapshot> snapshot() const = 0;
+};
+
+/// Reads a folder that `spvmix compile --all` wrote, so that linking needs neither sources nor the front end.
+Result<std::unique_ptr<FragmentSource>> loadFragments(const std::filesystem::path& folder);
+
+}  // namespace spvmix

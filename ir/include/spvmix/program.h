@@ -1,0 +1,26 @@
+#pragma once
+
+#include <spvmix/reflection.h>
+
+#include <memory>
+
+namespace spvmix {
+
+/// A module with its reflection. Immutable, cheap to copy, and independent of whatever made it.
+class Program {
+public:
+    /// `storage` owns all that the other two point to.
+    Program(std::span<const uint32_t> words, const Reflection& reflection, std::shared_ptr<const void> storage)
+        : words_(words), reflection_(reflection), storage_(std::move(storage)) {}
+
+    /// SPIR-V, with an entry point for each stage.
+    std::span<const uint32_t> words() const { return words_; }
+    const Reflection& reflection() const { return reflection_; }
+
+private:
+    std::span<const uint32_t> words_;
+    Reflection reflection_;
+    std::shared_ptr<const void> storage_;
+};
+
+}  // namespace spvmix

@@ -1,0 +1,175 @@
+// What a host must know to use a linked module. Every view and span points into the Program that it came from.
+#pragma once
+
+#include <array>
+#include <cfloat>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace spvmix {
+
+/// In pipeline order. `1 << stage` is the stage's VkShaderStageFlagBits.
+enum class Stage : uint8_t { Vertex, TessControl, TessEval, Geometry, Fragment, Compute };
+using StageMask = uint32_t;
+
+constexpr StageMask maskOf(Stage stage) {
+    return 1U << static_cast<unsigned>(stage);
+}
+
+/// "vertex", "tess_control", "tess_eval", "geometry", "fragment" or "compute".
+std::string_view nameOf(Stage stage);
+
+/// In a buffer a bool takes four bytes, and is true when not zero.
+enum class Scalar : uint8_t { Bool, Int, UInt, Float, Double };
+
+struct ArrayDimension {
+    uint32_t count = 0;
+    uint32_t stride = 0;  ///< In bytes; 0 outside buffers.
+};
+
+struct StructField;
+
+/// A scalar, vector, matrix or struct, or an array of them, with its layout if it lies in a buffer.
+struct ValueType {
+    Scalar scalar = Scalar::Float;
+    uint8_t rows = 1;  ///< Above 1 for matrices only.
+    uint8_t columns = 1;
+    bool rowMajor = false;                       ///< As HLSL means it: the elements of a row are adjacent.
+    uint32_t matrixStride = 0;                   ///< Bytes from one column to the next, or one row if `rowMajor`.
+    std::span<const ArrayDimension> dimensions;  ///< Outermost first.
+    std::string_view structName;                 ///< Empty unless a struct.
+    const StructField* firstField = nullptr;
+    uint32_t fieldCount = 0;
+
+    std::span<const StructField> fields() const;
+};
+
+struct StructField {
+    std::string_view name;
+    uint32_t offset = 0;  ///< From the start of the struct.
+    uint32_t size = 0;
+    ValueType type;
+};
+
+inline std::span<const StructField> ValueType::fields() const {
+    return {firstField, fieldCount};
+}
+
+/// As HLSL spells it, such as "float3x3[2]".
+std::string toText(const ValueType& type);
+
+/// `[Name(arguments)]` on a shader or member. A string argument comes without its quotes, any other as written.
+struct Attribute {
+    std::string_view name;
+    std::span<const std::string_view> arguments;
+};
+
+struct BufferMember {
+    std::string_view key;
+    std::string_view name;
+    std::string_view logicalGroup;
+    uint32_t offset = 0;
+    uint32_t size = 0;
+    ValueType type;
+    bool isColour = false;
+    std::span<const double> defaultValue;  ///< Every scalar in source order, matrices row by row; empty if none.
+    std::span<const Attribute> attributes;
+};
+
+struct ConstantBuffer {
+    std::string_view name;
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    uint32_t size = 0;
+    StageMask stages = 0;                   ///< Those whose code uses it.
+    std::span<const BufferMember> members;  ///< In offset order.
+};
+
+/// An inline `SamplerState` block. Enumerations have Direct3D 11's numbers.
+struct SamplerState {
+    uint32_t filter = 21;
+    std::array<uint32_t, 3> address{3, 3, 3};
+    uint32_t comparison = 1;
+    uint32_t maxAnisotropy = 16;
+    float mipLodBias = 0;
+    float minLod = -FLT_MAX;
+    float maxLod = FLT_MAX;
+    std::array<float, 4> borderColour{};
+
+    bool operator==(const SamplerState&) const = default;
+};
+
+enum class ResourceKind : uint8_t {
+    Sampler,
+    Texture,
+    Image,  ///< `RWTexture...`
+    TexelBuffer,
+    StorageTexelBuffer,     ///< `RWBuffer`
+    StorageBuffer,          ///< Structured and byte-address buffers, and their counters.
+    AccelerationStructure,  ///< In other compilers' modules only.
+};
+
+enum class TextureShape : uint8_t { None, Line, Plane, Volume, Cube };
+
+/// Any descriptor but a constant buffer.
+struct Resource {
+    std::string_view key;
+    std::string_view name;
+    std::string_view group;
+    std::string_view logicalGroup;
+    ResourceKind kind = ResourceKind::Texture;
+    TextureShape shape = TextureShape::None;
+    bool isLayered = false;
+    bool isMultisampled = false;
+    bool isComparison = false;  ///< For samplers.
+    bool isWritable = false;
+    uint32_t format = 0;  ///< The SPIR-V `ImageFormat` of an image or storage texel buffer.
+    ValueType element;    ///< The texel, or one element of a storage buffer.
+    uint32_t stride = 0;  ///< Between a storage buffer's elements.
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    uint32_t count = 1;                          ///< Above 1 for an array of resources.
+    StageMask stages = 0;                        ///< Those whose code uses it.
+    const SamplerState* samplerState = nullptr;  ///< Null if the host chooses.
+    std::span<const Attribute> attributes;
+};
+
+enum class Primitive : uint8_t { None, Points, Lines, LinesWithAdjacency, Triangles, TrianglesWithAdjacency };
+
+struct EntryPoint {
+    Stage stage = Stage::Vertex;
+    std::string_view name;
+    uint64_t hash = 0;  ///< Of the stage's code and of how it is bound, whatever the other stages hold.
+    std::array<uint32_t, 3> workgroupSize{};     ///< Compute stage.
+    uint32_t inputControlPoints = 0;             ///< Hull stage.
+    Primitive inputPrimitive = Primitive::None;  ///< Geometry stage.
+};
+
+/// A vertex attribute or a colour target. A matrix takes a location per row, an array one per element.
+struct Varying {
+    std::string_view semantic;  ///< In upper case, ending with its index.
+    uint32_t location = 0;
+    ValueType type;
+};
+
+/// A shader of the program that has attributes.
+struct ShaderInfo {
+    std::string_view name;
+    std::span<const Attribute> attributes;
+};
+
+struct Reflection {
+    std::span<const EntryPoint> entryPoints;  ///< In pipeline order.
+    std::span<const Varying> vertexInputs;
+    std::span<const Varying> colourTargets;
+    std::span<const ConstantBuffer> constantBuffers;
+    const ConstantBuffer* pushConstants = nullptr;  ///< Its set and binding mean nothing.
+    std::span<const Resource> resources;
+    std::span<const ShaderInfo> shaders;
+};
+
+std::string toJson(const Reflection& reflection);
+
+}  // namespace spvmix

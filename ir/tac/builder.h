@@ -1,0 +1,57 @@
+// Appends instructions to a function. Operations on constants are folded on the way, which also gives the front
+// end its constant expressions.
+#pragma once
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.hpp>
+
+#include <initializer_list>
+#include <unordered_map>
+
+#include "ir/tac/tac.h"
+
+namespace spvmix::ir::tac {
+
+/// A span that also takes a braced list.
+struct Operands : std::span<const Operand> {
+    using std::span<const Operand>::span;
+    Operands(std::initializer_list<Operand> list) : span(list.begin(), list.size()) {}
+};
+
+class Builder {
+public:
+    explicit Builder(Function& function) : function_(function) {}
+
+    /// These apply to the instructions added from now on.
+    void setLocation(Location location) { location_ = location; }
+    void setSpelling(std::string_view staticText) { spelling_ = staticText; }
+
+    /// Equal constants, and symbols equal but for their location, give the same operand.
+    Operand constant(Constant value);
+    Operand symbol(Symbol symbol, std::span<const uint32_t> bufferArguments = {});
+
+    /// A constant if the operation folds.
+    Operand core(spv::Op opcode, const Type& type, Operands operands);
+    Operand glsl(GLSLstd450 opcode, const Type& type, Operands operands);
+    /// `OpAccessChain` or `OpImageTexelPointer`.
+    Operand pointer(spv::Op opcode, Storage storage, const Type& pointee, Operands operands);
+    Operand local(const Type& type);
+    Operand parameter(const Type& type, Storage storage = Storage::None);
+    /// Any other instruction.
+    Operand add(Op op, const Type& type = {}, Operands operands = {}, uint32_t code = 0);
+    void note(Operand symbol, Access access);
+    /// Does nothing unless `value` is an instruction's.
+    void hint(Operand value, uint8_t hints);
+
+    /// Valid until the next constant is made.
+    const Constant& constantOf(Operand operand) const { return function_.constants[operand.index]; }
+
+private:
+    Function& function_;
+    Location location_;
+    std::string_view spelling_;
+    std::unordered_map<Hash, uint32_t> constants_;
+    std::unordered_map<Hash, uint32_t> symbols_;
+};
+
+}  // namespace spvmix::ir::tac

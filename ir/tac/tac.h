@@ -1,0 +1,92 @@
+// Three-address code: typed, structured, and close enough to SPIR-V that emitting it decides nothing.
+//
+// A function is a flat list of instructions. Each defines at most one value, named by its index, and may use only
+// earlier values of its own or an enclosing construct. There are no phis: what crosses control flow goes through a
+// `Local`. Constructs are bracketed by marker instructions.
+#pragma once
+
+#include "ir/fragment/symbol.h"
+
+namespace spvmix::ir::tac {
+
+enum class Op : uint8_t {
+    Nop,   // What a pass leaves of an instruction that it removes.
+    Core,  // The spv::Op `code`, with SPIR-V's operands less the result and its type. Never control flow or a call.
+    Glsl,  // The GLSL.std.450 instruction `code`.
+
+    Parameter,  // They come first, in order.
+    Local,      // A pointer to a function variable, which starts at zero.
+    Call,       // symbol, arguments...
+    Note,       // symbol, literal `Access`: an event for the summary. Stream accesses are stated only this way.
+
+    If,  // condition
+    Else,
+    EndIf,
+    Loop,
+    While,       // condition: leaves the loop if false. Directly inside a loop, before `Continuing`.
+    Continuing,  // Where `Continue` goes. Every loop has one.
+    EndLoop,     // [condition]: goes round again, if true.
+    Switch,      // selector
+    Case,        // literals...: falls into the next case unless it ends in a jump.
+    Default,     // literals...: labels that share the default's code.
+    EndSwitch,
+    Foreach,  // symbol of a slot array. Not a loop for `Break` and `Continue`.
+    EndForeach,
+    Break,
+    Continue,
+    Return,  // [value]
+    Discard,
+
+    // As the `StepKind`s of these names. The kinds come from the types of the result and operands.
+    LoadStreams,
+    StoreStreams,    // value
+    ConvertStreams,  // value
+    CombineStreams,  // a, b, with `code` the spv::Op
+    EmitVertex,      // value
+};
+
+enum Hint : uint8_t { kUnroll = 1, kDontUnroll = 2, kFlatten = 4, kBranch = 8, kNonUniform = 16, kPrecise = 32 };
+
+enum class OperandKind : uint8_t { Value, Constant, Symbol, Literal };
+
+struct Operand {
+    OperandKind kind = OperandKind::Literal;
+    uint32_t index = 0;  // Into the function's `code`, `constants` or `symbols`; or the literal itself.
+
+    static Operand literal(uint32_t word) { return {OperandKind::Literal, word}; }
+    bool isConstant() const { return kind == OperandKind::Constant; }
+    bool operator==(const Operand&) const = default;
+};
+
+struct Instruction {
+    Op op = Op::Nop;
+    Storage storage = Storage::None;  // Unless `None`, the result is a pointer to `type`.
+    uint8_t hints = 0;
+    uint32_t code = 0;
+    Type type;  // Void if it has no result.
+    Range operands;
+    Location location;
+    /// What the source called: names the operation if a stage lacks it. Points to static text.
+    std::string_view spelling;
+};
+
+struct Function {
+    std::string name;
+    Type result;
+    std::vector<Instruction> code;
+    std::vector<Operand> operands;
+    std::vector<Constant> constants;
+    /// As an operand, a variable's symbol is a pointer to it. That of a uniform may only be the base of an
+    /// `OpAccessChain` whose first index is its `MemberIndex`.
+    std::vector<Symbol> symbols;
+    std::vector<uint32_t> symbolArguments;
+    Location location;
+};
+
+/// One mixin, checked and lowered.
+struct Module {
+    Declarations declarations;
+    std::vector<Function> functions;
+};
+
+}  // namespace spvmix::ir::tac

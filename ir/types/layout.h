@@ -1,0 +1,34 @@
+// Where values lie in buffers.
+#pragma once
+
+#include "ir/types/type.h"
+
+namespace spvmix::ir {
+
+enum class LayoutRules : uint8_t {
+    ConstantBuffer,  // Direct3D's packing, except that nothing moves into the padding of an array or struct.
+    StorageBuffer,   // std430
+};
+
+/// A logical type as it lies in a buffer.
+struct Layout {
+    Type type;                  // Arrays have strides, structs have offsets, and a bool is a uint.
+    uint32_t size = 0;          // Without trailing padding.
+    uint32_t extent = 0;        // The next member starts no earlier than this far after the start.
+    uint32_t alignment = 4;     // Under `ConstantBuffer`, a vector has its scalar's.
+    uint32_t matrixStride = 0;  // If it is a matrix or an array of them.
+};
+
+Layout layOut(const Type& logical, LayoutRules rules, bool rowMajor = false);
+
+constexpr uint32_t roundUp(uint32_t value, uint32_t powerOfTwo) {
+    return (value + powerOfTwo - 1) & ~(powerOfTwo - 1);
+}
+
+/// The offset of a constant-buffer member when `end` is the first free byte. A vector must not cross 16 bytes.
+constexpr uint32_t placeInConstantBuffer(uint32_t end, const Layout& member) {
+    const uint32_t offset = roundUp(end, member.alignment);
+    return offset % 16 + member.size > 16 ? roundUp(offset, 16) : offset;
+}
+
+}  // namespace spvmix::ir

@@ -1,0 +1,179 @@
+// Types are immutable values. Scalars, vectors and matrices allocate nothing; the others share a node.
+// Comparing two types compares two hashes, so equal types from different fragments are one type.
+#pragma once
+
+#include <spvmix/reflection.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/support/hash.h"
+
+namespace spvmix::ir {
+
+enum class TypeKind : uint8_t {
+    Void,
+    Scalar,
+    Vector,
+    Matrix,  // HLSL's rows are SPIR-V's columns. Unless of floats or doubles, it is an array of rows in SPIR-V.
+    Array,
+    Struct,
+    Resource,
+    SampledImage,
+    Streams,  // A placeholder: its fields are known once a stage is linked.
+    Pointer,
+    Function,
+};
+
+enum class StreamsKind : uint8_t { Streams, Input, Output, Constants };
+
+/// Where a pointer points. `None` marks a plain value.
+enum class Storage : uint8_t {
+    None,
+    Function,
+    Private,
+    Workgroup,
+    Uniform,
+    PushConstant,
+    StorageBuffer,
+    UniformConstant,
+    Image,
+    Input,
+    Output,
+};
+
+/// How a storage buffer is addressed in source.
+enum class BufferFlavour : uint8_t { Structured, ByteAddress, Append, Consume };
+
+struct ResourceTraits {
+    ResourceKind kind = ResourceKind::Texture;
+    TextureShape shape = TextureShape::None;
+    BufferFlavour flavour = BufferFlavour::Structured;
+    bool isLayered = false;
+    bool isMultisampled = false;
+    bool isComparison = false;
+    bool isWritable = false;
+    uint32_t format = 0;  // spv::ImageFormat
+};
+
+struct Field;
+struct TypeNode;
+
+class Type {
+public:
+    Type() = default;  // void
+
+    static Type scalar(Scalar scalar) { return {TypeKind::Scalar, scalar, 1, 1}; }
+    /// A size of 1 gives the scalar.
+    static Type vector(Scalar scalar, uint32_t size) {
+        return {size == 1 ? TypeKind::Scalar : TypeKind::Vector, scalar, 1, size};
+    }
+    /// Both sizes are 2 to 4.
+    static Type matrix(Scalar scalar, uint32_t rows, uint32_t columns) {
+        return {TypeKind::Matrix, scalar, rows, columns};
+    }
+    /// A `stride` other than 0 makes it a laid-out array, a different type from the logical one.
+    static Type array(const Type& element, uint32_t count, uint32_t stride = 0);
+    /// The fields' offsets count only if `isLaidOut`.
+    static Type structure(std::string_view name, std::vector<Field> fields, bool isLaidOut = false);
+    /// `element` is the logical texel or buffer element: `uint` for a byte-address buffer, void for a sampler.
+    /// In SPIR-V a storage buffer is a block whose member 0 is a runtime array of `bufferElement()`.
+    static Type resource(const ResourceTraits& traits, const Type& element);
+    static Type sampledImage(const Type& texture);
+    static Type streams(StreamsKind kind);
+    static Type pointer(Storage storage, const Type& pointee);
+    static Type function(const Type& result, std::vector<Type> parameters);
+
+    TypeKind kind() const { return kind_; }
+    bool is(TypeKind kind) const { return kind_ == kind; }
+    bool isNumeric() const { return kind_ >= TypeKind::Scalar && kind_ <= TypeKind::Matrix; }
+
+    // Numeric types.
+    Scalar scalarKind() const { return scalar_; }
+    uint32_t rows() const { return rows_; }
+    uint32_t columns() const { return columns_; }
+    Type withScalar(Scalar scalar) const { return {kind_, scalar, rows_, columns_}; }
+
+    /// A vector's scalar, a matrix's row, an array's or resource's element, a sampled image's texture, a pointer's
+    /// pointee or a function's result.
+    Type element() const;
+    /// How many components, rows, elements or fields it has.
+    uint32_t count() const;
+    /// The scalars that a value holds in all; saturates.
+    uint64_t scalarCount() const;
+
+    uint32_t stride() const;  // Of a laid-out array or a storage buffer.
+    bool isLaidOut() const;
+    std::string_view structName() const;
+    std::span<const Field> fields() const;
+    const ResourceTraits& traits() const;
+    const Type& bufferElement() const;  // The laid-out element of a storage buffer.
+    StreamsKind streamsKind() const;
+    Storage storage() const;
+    std::span<const Type> parameters() const;
+
+    /// Whether it is or mentions a `Streams` placeholder.
+    bool dependsOnStage() const;
+
+    Hash hash() const;
+    /// Equal for types that SPIR-V must declare once, such as `Texture2D<float>` and `Texture2D<float4>`.
+    Hash spirvHash() const;
+    bool operator==(const Type& other) const { return hash() == other.hash(); }
+
+    /// As HLSL spells it.
+    std::string text() const;
+
+private:
+    Type(TypeKind kind, Scalar scalar, uint32_t rows, uint32_t columns)
+        : kind_(kind), scalar_(scalar), rows_(static_cast<uint8_t>(rows)), columns_(static_cast<uint8_t>(columns)) {}
+    Type(TypeKind kind, TypeNode node);
+
+    Hash numericHash() const { return combine(uint32_t(kind_) << 8 | uint32_t(scalar_), rows_ << 8 | columns_); }
+
+    TypeKind kind_ = TypeKind::Void;
+    Scalar scalar_ = Scalar::Bool;
+    uint8_t rows_ = 0;
+    uint8_t columns_ = 0;
+    std::shared_ptr<const TypeNode> node_;
+};
+
+struct Field {
+    std::string name;
+    Type type;
+    bool rowMajor = false;  // As HLSL means it, which SPIR-V decorates `ColMajor`.
+    uint32_t offset = 0;    // This and the next two are set in laid-out structs.
+    uint32_t size = 0;
+    uint32_t matrixStride = 0;  // If the type is a matrix or an array of them.
+};
+
+struct TypeNode {
+    Hash hash = 0;
+    Hash spirvHash = 0;
+    bool dependsOnStage = false;
+    bool isLaidOut = false;
+    StreamsKind streamsKind = StreamsKind::Streams;
+    Storage storage = Storage::None;
+    uint32_t count = 0;
+    uint32_t stride = 0;
+    uint64_t scalarCount = 0;
+    ResourceTraits traits;
+    Type element;
+    Type bufferElement;
+    std::string name;
+    std::vector<Field> fields;
+    std::vector<Type> parameters;
+};
+
+inline Hash Type::hash() const {
+    return node_ ? node_->hash : numericHash();
+}
+inline Hash Type::spirvHash() const {
+    return node_ ? node_->spirvHash : numericHash();
+}
+inline bool Type::dependsOnStage() const {
+    return node_ && node_->dependsOnStage;
+}
+
+}  // namespace spvmix::ir

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <spvmix/composition.h>
+#include <spvmix/diagnostic.h>
+#include <spvmix/fragment_source.h>
+#include <spvmix/program.h>
+
+#include <memory>
+#include <string>
+
+namespace spvmix {
+
+struct LinkOptions {
+    /// Gives each resource group (`PerView`, `PerDraw`, ...) a descriptor set of its own, instead of set 0.
+    bool setPerGroup = false;
+    /// Gives a program that has only `PSMain` a vertex stage, which copies the `POSITION` attribute to
+    /// `SV_Position` and feeds each pixel input from the attribute of its semantic.
+    bool supplyVertexStage = false;
+    /// Bindings and vertex locations that survive from this earlier link keep their numbers.
+    const Reflection* previous = nullptr;
+};
+
+enum class ExplainFormat : uint8_t { Text, Dot };
+
+/// Links compositions. Any number of threads may use one mixer at once.
+class ShaderMixer {
+public:
+    /// `source` must outlive the mixer.
+    explicit ShaderMixer(const FragmentSource& source);
+    ~ShaderMixer();
+    ShaderMixer(const ShaderMixer&) = delete;
+    ShaderMixer& operator=(const ShaderMixer&) = delete;
+
+    /// One SPIR-V 1.4 module for Vulkan 1.2. The same input always gives the same bytes.
+    Result<Program> link(const Composition& composition, const LinkOptions& options = {}) const;
+
+    /// Why the program is what it is: its nodes, mixin order, override chains, streams and parameters.
+    Result<std::string> explain(const Composition& composition, ExplainFormat format = ExplainFormat::Text) const;
+
+private:
+    class ScratchPool;
+
+    const FragmentSource& source_;
+    std::unique_ptr<ScratchPool> scratch_;
+};
+
+}  // namespace spvmix
