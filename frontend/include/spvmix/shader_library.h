@@ -2,6 +2,7 @@
 
 #include <spvmix/composition.h>
 #include <spvmix/diagnostic.h>
+#include <spvmix/effect_parameters.h>
 #include <spvmix/fragment_source.h>
 
 #include <filesystem>
@@ -11,14 +12,40 @@
 
 namespace spvmix {
 
+class TimeTrace;
+
 struct LibraryOptions {
     /// Searched in order, each with its subfolders. The first hit wins.
     std::vector<std::filesystem::path> searchPaths;
     /// Puts source text and line numbers into modules, for graphics debuggers.
     bool debugInfo = false;
+    /// If not empty, compiled mixins are kept in this folder, which several processes may share.
+    std::filesystem::path cacheFolder;
+    /// The entries used longest ago are deleted when the folder outgrows this.
+    uint64_t cacheLimitBytes = uint64_t{256} << 20;
+    /// How many threads compile the mixins of one composition, the caller included. 0 means one for each core.
+    uint32_t threads = 0;
+    /// If set, receives the time of each phase. It must outlive the library.
+    TimeTrace* trace = nullptr;
+};
+
+struct LoadOptions {
+    /// What effects read.
+    EffectParameters parameters;
+    /// Files are read with these, and they override the macros of the root.
+    std::vector<Composition::Macro> macros;
+};
+
+struct LibraryStatistics {
+    size_t parses = 0;         ///< So far.
+    size_t compiles = 0;       ///< So far.
+    size_t cacheHits = 0;      ///< Mixins taken from the cache folder instead, so far.
+    size_t liveParses = 0;     ///< In memory now.
+    size_t liveFragments = 0;  ///< In memory now.
 };
 
 /// Finds shaders by name, and compiles each once. Every member may be called from any thread at any time.
+/// A file on disk is read once; `refresh` and `invalidate` tell the library to look again.
 class ShaderLibrary final : public FragmentSource {
 public:
     explicit ShaderLibrary(LibraryOptions options = {});
@@ -28,12 +55,31 @@ public:
     void setSource(const std::string& fileName, std::string bytes);
     void removeSource(const std::string& fileName);
 
+    /// Lists the folders and reads the files in use again. Says whether a link or a load could now end differently.
+    bool refresh();
+    /// Like `refresh`, but quicker, when only the file or folder at `path` was changed, made or deleted.
+    bool invalidate(const std::filesystem::path& path);
+    /// Every folder in which a change can matter, subfolders included. It can grow with each load, link and refresh.
+    std::vector<std::filesystem::path> foldersToWatch() const;
+    /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
+    std::vector<std::filesystem::path> filesRead() const;
+
     /// The composition that `input` stands for: a shader or effect name, a source file, or a composition file.
     /// From then on a source file is searched first, and its folder next.
-    Result<Composition> load(const std::string& input);
+    Result<Composition> load(const std::string& input, const LoadOptions& options = {});
+    /// `composition`, with each effect that it names replaced by what the effect mixes in.
+    Result<Composition> expandEffects(const Composition& composition, const LoadOptions& options = {}) const;
+
+    /// Compiles everything in a source file without linking, generic shaders with stand-in arguments. The file is
+    /// searched first, and its folder next, for this call only.
+    Diagnostics check(const std::filesystem::path& file, const std::vector<Composition::Macro>& macros = {}) const;
+    /// The three-address code of a mixin, given as `Name` or `Name<arguments>`, as text.
+    Result<std::string> dumpCode(const Composition::Mixin& mixin,
+                                 const std::vector<Composition::Macro>& macros = {}) const;
 
     /// How many mixins have been compiled so far.
     size_t compileCount() const;
+    LibraryStatistics statistics() const;
 
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 

@@ -1,0 +1,24 @@
+// The spvmix command.
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include "cli/command.h"
+
+int main(int argumentCount, char** arguments) {
+    using namespace spvmix::cli;
+    // A write past the file size limit should fail like any other, and leave no temporary file.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        Commands commands;
+        commands.push_back(makeLinkCommand());
+        commands.push_back(makeCompileCommand());
+        commands.push_back(makeCheckCommand());
+        commands.push_back(makeExplainCommand());
+        commands.push_back(makeBenchCommand());
+        return static_cast<int>(runCommandLine(commands, argumentCount, arguments));
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "spvmix: error: %s\n", error.what());
+        return static_cast<int>(ExitCode::BadInput);
+    }
+}

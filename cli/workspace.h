@@ -1,0 +1,87 @@
+// What all commands share: the options that say how sources are read, the reporting of diagnostics, and output files.
+#pragma once
+
+#include <spvmix/shader_library.h>
+#include <spvmix/time_trace.h>
+
+#include "cli/command.h"
+#include "cli/reporter.h"
+
+namespace spvmix::cli {
+
+class Workspace {
+public:
+    /// -I, -D, --param and the like. They point into the workspace.
+    std::vector<Option> options();
+    /// Checks those options, runs the command, and writes what is held back to the end.
+    ExitCode run(Command& command);
+
+    /// For commands that need several libraries.
+    const LibraryOptions& libraryOptions() const { return libraryOptions_; }
+    const LoadOptions& loadOptions() const { return loadOptions_; }
+    /// Null without --time-trace.
+    TimeTrace* trace() { return libraryOptions_.trace; }
+
+    /// Made on first use.
+    ShaderLibrary& library();
+    /// Loads an INPUT into `library()`, with the macros and parameters given, and reports.
+    std::optional<Composition> load(const std::string& input);
+
+    /// Prints to standard error. True if there is no error among them.
+    bool report(const Diagnostics& diagnostics) { return reporter_.report(diagnostics); }
+    /// Reports the result's diagnostics and hands on its value.
+    template <class T>
+    std::optional<T> take(Result<T> result) {
+        report(result.diagnostics);
+        return std::move(result.value);
+    }
+    /// Reports an error about a whole file, or about no file if that is empty.
+    ExitCode fail(const std::string& file, std::string_view code, std::string message);
+    static ExitCode refuseUsage(const std::string& message);
+
+    /// `paths`, each folder replaced by the files below it that have one of `extensions` (such as ".sdsl") in any
+    /// case, sorted. Reports a path that does not exist or holds no such file.
+    std::optional<std::vector<std::filesystem::path>> findFiles(const std::vector<std::string>& paths,
+                                                                const std::vector<std::string>& extensions);
+
+    /// Protects a file or folder from `write`. What `library()` reads is protected already.
+    void markAsInput(std::filesystem::path path) { inputs_.push_back(std::move(path)); }
+
+    struct Output {
+        std::string path;  // "-" is standard output.
+        std::string_view bytes;
+    };
+    /// Replaces each file whole, or reports why not. Writes none if one is an input or cannot be made.
+    ExitCode write(const std::vector<Output>& outputs);
+    ExitCode write(const std::string& path, std::string_view bytes) { return write({Output{path, bytes}}); }
+
+private:
+    ExitCode prepare();
+    ExitCode readMacros();
+    ExitCode readParameters();
+    bool isInput(const std::filesystem::path& path) const;
+
+    struct Arguments {
+        std::vector<std::string> searchPaths;
+        std::vector<std::string> macros;
+        std::vector<std::string> parameters;
+        std::string parameterFile;
+        std::string cacheFolder;
+        uint32_t cacheMebibytes = 256;
+        std::string traceFile;
+    };
+
+    Arguments arguments_;
+    Reporter reporter_;
+    TimeTrace trace_;
+    LibraryOptions libraryOptions_;
+    LoadOptions loadOptions_;
+    std::unique_ptr<ShaderLibrary> library_;
+    std::vector<std::filesystem::path> inputs_;
+};
+
+inline std::string_view asBytes(std::span<const uint32_t> words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+}  // namespace spvmix::cli
