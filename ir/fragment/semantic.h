@@ -35,6 +35,8 @@ enum class SystemValue : uint8_t {
     GroupThreadId,
     DispatchThreadId,
     GroupIndex,
+    WaveLaneIndex,
+    WaveLaneCount,
 };
 
 struct Semantic {

@@ -99,6 +99,8 @@ public:
     /// A vector's scalar, a matrix's row, an array's or resource's element, a sampled image's texture, a pointer's
     /// pointee or a function's result.
     Type element() const;
+    /// The type of one component, row, element or field.
+    Type part(uint32_t index) const;
     /// How many components, rows, elements or fields it has.
     uint32_t count() const;
     /// The scalars that a value holds in all; saturates.
@@ -174,6 +176,45 @@ inline Hash Type::spirvHash() const {
 }
 inline bool Type::dependsOnStage() const {
     return node_ && node_->dependsOnStage;
+}
+inline Type Type::element() const {
+    if (node_) return node_->element;
+    if (kind_ == TypeKind::Matrix) return vector(scalar_, columns_);
+    return kind_ == TypeKind::Void ? Type() : scalar(scalar_);
+}
+inline uint32_t Type::count() const {
+    if (node_) return node_->count;
+    return kind_ == TypeKind::Matrix ? rows_ : columns_;
+}
+inline uint64_t Type::scalarCount() const {
+    return node_ ? node_->scalarCount : uint64_t{rows_} * columns_;
+}
+inline uint32_t Type::stride() const {
+    return node_ ? node_->stride : 0;
+}
+inline bool Type::isLaidOut() const {
+    return node_ && node_->isLaidOut;
+}
+inline std::string_view Type::structName() const {
+    return node_ ? std::string_view(node_->name) : std::string_view();
+}
+inline std::span<const Field> Type::fields() const {
+    return node_ ? std::span<const Field>(node_->fields) : std::span<const Field>();
+}
+inline const ResourceTraits& Type::traits() const {
+    return node_->traits;
+}
+inline const Type& Type::bufferElement() const {
+    return node_->bufferElement;
+}
+inline StreamsKind Type::streamsKind() const {
+    return node_->streamsKind;
+}
+inline Storage Type::storage() const {
+    return node_ ? node_->storage : Storage::None;
+}
+inline std::span<const Type> Type::parameters() const {
+    return node_ ? std::span<const Type>(node_->parameters) : std::span<const Type>();
 }
 
 }  // namespace spvmix::ir

@@ -1,0 +1,46 @@
+// What follows from a mixin's declarations.
+#include <algorithm>
+
+#include "ir/fragment/fragment.h"
+
+namespace spvmix::ir {
+
+ClassRef ClassRef::make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments) {
+    ClassRef result;
+    result.shape = name.hash;
+    for (uint32_t i = 0; i < arguments.size(); ++i) {
+        if (i < generics.size() && generics[i].isBoundAtLink()) {
+            result.linkArguments.push_back(i);
+        } else {
+            result.shape = combine(result.shape, arguments[i].literal.hash);
+        }
+    }
+    result.name = std::move(name);
+    result.arguments = std::move(arguments);
+    return result;
+}
+
+FragmentIndex indexDeclarations(const Declarations& declarations) {
+    constexpr std::array<std::string_view, 6> kEntryNames{"VSMain", "HSMain", "DSMain", "GSMain", "PSMain", "CSMain"};
+    const auto anyIsStage = [](const auto& members) {
+        return std::any_of(members.begin(), members.end(), [](const auto& member) { return member.isStage; });
+    };
+
+    FragmentIndex index;
+    index.needsHoisting = declarations.declaresStruct || anyIsStage(declarations.variables) ||
+                          anyIsStage(declarations.slots) || anyIsStage(declarations.methods);
+    index.entryMethods.fill(kNone);
+    for (uint32_t i = 0; i < declarations.methods.size(); ++i) {
+        index.hasCloneMethods = index.hasCloneMethods || declarations.methods[i].isClone;
+        const auto* entry = std::find(kEntryNames.begin(), kEntryNames.end(), declarations.methodDetails[i].name.text);
+        if (entry == kEntryNames.end()) continue;
+        index.entryMethods[entry - kEntryNames.begin()] = i;
+        index.hasEntryMethod = true;
+    }
+    for (uint32_t i = 0; i < declarations.variables.size(); ++i) {
+        if (!declarations.variables[i].semanticName.empty()) index.semanticStreams.push_back(i);
+    }
+    return index;
+}
+
+}  // namespace spvmix::ir

@@ -1,0 +1,115 @@
+// Makes the types that have a node, and works out their two hashes.
+#include "ir/types/type.h"
+
+#include "ir/types/layout.h"
+
+namespace spvmix::ir {
+namespace {
+
+constexpr uint64_t kManyScalars = UINT32_MAX;
+
+Hash seedOf(TypeKind kind) {
+    return combine(0x7479706573ULL, static_cast<uint64_t>(kind));
+}
+
+/// Only what `OpTypeImage`, `OpTypeSampler` or a buffer's block says.
+Hash spirvHashOfResource(const TypeNode& node) {
+    const ResourceTraits& traits = node.traits;
+    const Hash seed = combine(seedOf(TypeKind::Resource), static_cast<uint64_t>(traits.kind));
+    if (traits.kind == ResourceKind::Sampler) return seed;
+    if (traits.kind == ResourceKind::StorageBuffer) return combine(seed, node.bufferElement.hash(), traits.isWritable);
+
+    const Scalar texel = node.element.scalarKind() == Scalar::Bool ? Scalar::UInt : node.element.scalarKind();
+    const bool isBuffer = traits.kind == ResourceKind::TexelBuffer || traits.kind == ResourceKind::StorageTexelBuffer;
+    return combine(seed, static_cast<uint64_t>(texel), isBuffer ? 0 : static_cast<uint64_t>(traits.shape),
+                   traits.isLayered, traits.isMultisampled, traits.format);
+}
+
+/// A node that is nothing but its element and one number.
+TypeNode wrap(TypeKind kind, const Type& element, uint64_t detail) {
+    TypeNode node;
+    node.hash = combine(seedOf(kind), element.hash(), detail);
+    node.spirvHash = combine(seedOf(kind), element.spirvHash(), detail);
+    node.dependsOnStage = element.dependsOnStage();
+    node.element = element;
+    return node;
+}
+
+}  // namespace
+
+Type::Type(TypeKind kind, TypeNode node) : kind_(kind), node_(std::make_shared<const TypeNode>(std::move(node))) {}
+
+Type Type::array(const Type& element, uint32_t count, uint32_t stride) {
+    TypeNode node = wrap(TypeKind::Array, element, uint64_t{stride} << 32 | count);
+    node.count = count;
+    node.stride = stride;
+    node.isLaidOut = stride != 0;
+    node.scalarCount = std::min(element.scalarCount() * count, kManyScalars);
+    return {TypeKind::Array, std::move(node)};
+}
+
+Type Type::structure(std::string_view name, std::vector<Field> fields, bool isLaidOut) {
+    TypeNode node;
+    node.hash = combine(seedOf(TypeKind::Struct), hashBytes(name), isLaidOut);
+    for (const Field& field : fields) {
+        node.hash = combine(node.hash, hashBytes(field.name), field.type.hash(), field.rowMajor);
+        if (isLaidOut) node.hash = combine(node.hash, field.offset, field.matrixStride);
+        node.dependsOnStage = node.dependsOnStage || field.type.dependsOnStage();
+        node.scalarCount = std::min(node.scalarCount + field.type.scalarCount(), kManyScalars);
+    }
+    node.spirvHash = node.hash;
+    node.isLaidOut = isLaidOut;
+    node.count = static_cast<uint32_t>(fields.size());
+    node.name = name;
+    node.fields = std::move(fields);
+    return {TypeKind::Struct, std::move(node)};
+}
+
+Type Type::resource(const ResourceTraits& traits, const Type& element) {
+    TypeNode node;
+    node.traits = traits;
+    node.element = element;
+    if (traits.kind == ResourceKind::StorageBuffer) {
+        const Layout layout = layOut(element, LayoutRules::StorageBuffer);
+        node.bufferElement = layout.type;
+        node.stride = std::max(roundUp(layout.extent, layout.alignment), layout.alignment);
+    }
+    node.spirvHash = spirvHashOfResource(node);
+    node.hash = combine(node.spirvHash, element.hash(), static_cast<uint64_t>(traits.flavour), traits.isComparison,
+                        traits.isWritable);
+    return {TypeKind::Resource, std::move(node)};
+}
+
+Type Type::sampledImage(const Type& texture) {
+    return {TypeKind::SampledImage, wrap(TypeKind::SampledImage, texture, 0)};
+}
+
+Type Type::streams(StreamsKind kind) {
+    TypeNode node = wrap(TypeKind::Streams, {}, static_cast<uint64_t>(kind));
+    node.streamsKind = kind;
+    node.dependsOnStage = true;
+    return {TypeKind::Streams, std::move(node)};
+}
+
+Type Type::pointer(Storage storage, const Type& pointee) {
+    TypeNode node = wrap(TypeKind::Pointer, pointee, static_cast<uint64_t>(storage));
+    node.storage = storage;
+    return {TypeKind::Pointer, std::move(node)};
+}
+
+Type Type::function(const Type& result, std::vector<Type> parameters) {
+    TypeNode node = wrap(TypeKind::Function, result, 0);
+    for (const Type& parameter : parameters) {
+        node.hash = combine(node.hash, parameter.hash());
+        node.spirvHash = combine(node.spirvHash, parameter.spirvHash());
+        node.dependsOnStage = node.dependsOnStage || parameter.dependsOnStage();
+    }
+    node.parameters = std::move(parameters);
+    return {TypeKind::Function, std::move(node)};
+}
+
+Type Type::part(uint32_t index) const {
+    return kind_ == TypeKind::Struct ? node_->fields[index].type : element();
+}
+
+}  // namespace spvmix::ir
