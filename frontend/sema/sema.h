@@ -1,0 +1,66 @@
+// From one shader's syntax tree to three-address code, in two steps: `declare` works out what it offers to other
+// shaders, and `lower` checks and translates its bodies. Any number of threads may run both on shared interfaces.
+#pragma once
+
+#include <memory>
+
+#include "frontend/syntax/parse.h"
+#include "ir/tac/tac.h"
+
+namespace spvmix::frontend {
+
+/// The most scalars in one variable or type.
+inline constexpr uint32_t kMaxScalars = 1U << 20;
+/// How deeply arrays and structs may nest in one type.
+inline constexpr uint32_t kMaxTypeDepth = 64;
+/// How often one generic shader may occur on a path of bases, as in `G<N> : G<N + 1>`. A Resolver enforces it.
+inline constexpr uint32_t kMaxGenericDepth = 16;
+
+/// What other shaders see of one instantiation. It is immutable, and keeps its Parse and its bases alive.
+struct Interface;
+using InterfacePtr = std::shared_ptr<const Interface>;
+
+/// Has `generics`, `self()`, `bases` with their `classes`, `dependencies` on those, and `interfaceHash`. The hash
+/// covers the bases' hashes but no source position, and of the bodies only which shaders they name.
+const ir::Declarations& declarationsOf(const Interface& interface);
+
+/// Finds other shaders, under the macros of the one that asks.
+class Resolver {
+public:
+    virtual ~Resolver() = default;
+
+    /// The answer is part of what the asker depends on, also when it is no.
+    virtual bool exists(std::string_view shader) = 0;
+    /// Null, with errors added, if it cannot be had. `arguments` are as written, less the asker's parameters. An error
+    /// about the request itself (an unknown name, a wrong argument, a cycle) is left without a file.
+    virtual InterfacePtr find(std::string_view shader, std::span<const std::string> arguments, Diagnostics& errors) = 0;
+};
+
+Result<std::vector<ir::GenericParameter>> genericParameters(const Parse& parse, const ast::Shader& shader);
+
+/// Canonical arguments to check a generic shader with. Nothing if it has a `MemberName` parameter.
+std::optional<std::vector<std::string>> standInArguments(std::span<const ir::GenericParameter> parameters);
+
+struct Instantiation {
+    /// Parsed with the `MemberName` arguments substituted.
+    std::shared_ptr<const Parse> parse;
+    const ast::Shader* shader = nullptr;
+    /// Canonical, one for each parameter. Those bound at link time are ignored.
+    std::vector<std::string> arguments;
+};
+
+struct Declared {
+    /// Null if a base is missing. With errors it is good only for `lower`, which then finds the bodies' errors too.
+    InterfacePtr interface;
+    Diagnostics diagnostics;
+};
+
+/// Asks the resolver to find declared and hidden bases only.
+Declared declare(const Instantiation& instantiation, Resolver& resolver);
+
+/// Asks the resolver for the types of the slots that the bodies use, and adds them to `dependencies`. Fills all of
+/// `Declarations` but `macros` and the files' text. Warnings, those of `declare` too, are in `warnings` and not in the
+/// result's diagnostics. After a `declare` with errors there is no value, and only further errors are returned.
+Result<ir::tac::Module> lower(const Interface& interface, Resolver& resolver);
+
+}  // namespace spvmix::frontend
