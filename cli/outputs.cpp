@@ -1,0 +1,80 @@
+// How a Workspace writes files: whole or not at all, and never over an input.
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <set>
+
+#include "cli/codes.h"
+#include "cli/workspace.h"
+#include "frontend/library/disk.h"
+
+namespace spvmix::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isStandardOutput(std::string_view path) {
+    return path == "-" || path == "/dev/stdout";
+}
+
+/// Devices and pipes cannot be replaced, and a descriptor's file is held open by whoever redirected it.
+bool isStream(const std::string& path) {
+    std::error_code ignored;
+    return isStandardOutput(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+           path.starts_with("/proc/self/fd/") || fs::is_other(path, ignored);
+}
+
+std::error_code writeStream(const std::string& path, std::string_view bytes) {
+    std::FILE* stream = isStandardOutput(path) ? stdout : std::fopen(path.c_str(), "ab");
+    if (!stream) return {errno, std::generic_category()};
+    const bool isWritten = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+    const bool isFlushed = (stream == stdout ? std::fflush(stream) : std::fclose(stream)) == 0;
+    return {isWritten && isFlushed ? 0 : errno, std::generic_category()};
+}
+
+/// Through symbolic links, so that a link stays one.
+fs::path realPath(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : real;
+}
+
+}  // namespace
+
+bool Workspace::isInput(const fs::path& path) const {
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) return false;
+    // A source that this run did not happen to read is no less precious.
+    if (frontend::hasExtension(path.native(), ".sdsl") || frontend::hasExtension(path.native(), ".sdfx")) return true;
+    const auto contains = [&](const std::vector<fs::path>& files) {
+        return std::any_of(files.begin(), files.end(),
+                           [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });
+    };
+    return contains(inputs_) || (library_ && contains(library_->filesRead()));
+}
+
+ExitCode Workspace::write(const std::vector<Output>& outputs) {
+    const auto cannotWrite = [&](const Output& output, const std::error_code& error) {
+        return fail(output.path, codes::kCannotWrite, "cannot write the output: " + error.message());
+    };
+    std::vector<frontend::PendingFile> pending(outputs.size());
+    std::set<fs::path> targets;
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Output& output = outputs[i];
+        if (isStream(output.path)) continue;
+        const fs::path target = realPath(output.path);
+        if (isInput(target)) return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
+        if (!targets.insert(target).second) return fail(output.path, codes::kOutputIsInput, "two outputs share a file");
+        if (frontend::isFolder(target)) return cannotWrite(output, std::make_error_code(std::errc::is_a_directory));
+        if (const std::error_code error = pending[i].write(target, output.bytes)) return cannotWrite(output, error);
+    }
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Output& output = outputs[i];
+        const std::error_code error =
+            isStream(output.path) ? writeStream(output.path, output.bytes) : pending[i].commit();
+        if (error) return cannotWrite(output, error);
+    }
+    return ExitCode::Success;
+}
+
+}  // namespace spvmix::cli

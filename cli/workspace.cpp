@@ -1,0 +1,142 @@
+#include "cli/workspace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "cli/codes.h"
+#include "frontend/library/disk.h"
+
+namespace spvmix::cli {
+namespace {
+
+constexpr size_t kLargestParameterFile = size_t{16} << 20;
+
+bool isMacroName(std::string_view name) {
+    const auto isLetter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
+           std::all_of(name.begin(), name.end(), isLetter);
+}
+
+}  // namespace
+
+std::vector<Option> Workspace::options() {
+    std::vector<Option> options = {
+        {"-I,--include", &arguments_.searchPaths, "DIR", "Search this folder and its subfolders; the first hit wins"},
+        {"-D,--define", &arguments_.macros, "NAME[=VALUE]", "Define a macro, overriding the root composition's"},
+        {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
+        {"--params", &arguments_.parameterFile, "FILE", "Read effect parameters from a JSON file; --param wins"},
+        {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
+        {"-j,--jobs", &libraryOptions_.threads, "N", "Compile on at most N threads (default: one for each core)"},
+        {"--cache", &arguments_.cacheFolder, "DIR", "Keep compiled mixins in this folder"},
+        {"--cache-limit", &arguments_.cacheMebibytes, "MIB", "The size that the cache may grow to (default: 256)"},
+        {"--time-trace", &arguments_.traceFile, "FILE", "Write the time of each phase, in Chrome's trace format"},
+        {"--diagnostics", &reporter_.settings.format, "", "The format of errors and warnings", false, {"text", "json"}},
+        {"--all-diagnostics", &reporter_.settings.showsAll, "", "Do not stop after a few screens of them"},
+        {"--color,--colour", &reporter_.settings.colour, "", "Colour them", false, {"auto", "always", "never"}},
+    };
+    for (Option& option : options) option.group = "Options of every command";
+    return options;
+}
+
+ExitCode Workspace::run(Command& command) {
+    ExitCode code = prepare();
+    if (code == ExitCode::Success) code = command.run(*this);
+    if (code == ExitCode::BadUsage) return code;
+    if (trace()) code = std::max(code, write(arguments_.traceFile, trace_.toJson()));
+    reporter_.finish();
+    return code;
+}
+
+ExitCode Workspace::prepare() {
+    for (const std::string& folder : arguments_.searchPaths) {
+        if (!frontend::isFolder(folder)) {
+            report({{Severity::Warning, std::string(codes::kNoInput), "there is no such search folder", {folder}}});
+        }
+        libraryOptions_.searchPaths.emplace_back(folder);
+    }
+    libraryOptions_.cacheFolder = arguments_.cacheFolder;
+    libraryOptions_.cacheLimitBytes = uint64_t{arguments_.cacheMebibytes} << 20;
+    if (!arguments_.traceFile.empty()) libraryOptions_.trace = &trace_;
+    const ExitCode code = readMacros();
+    return code == ExitCode::Success ? readParameters() : code;
+}
+
+ExitCode Workspace::readMacros() {
+    for (const std::string& text : arguments_.macros) {
+        const size_t equals = text.find('=');
+        const std::string name = text.substr(0, equals);
+        if (!isMacroName(name)) return refuseUsage(fmt::format("-D takes NAME or NAME=VALUE, not '{}'", text));
+        loadOptions_.macros.push_back({name, equals == std::string::npos ? "1" : text.substr(equals + 1)});
+    }
+    return ExitCode::Success;
+}
+
+ExitCode Workspace::readParameters() {
+    if (const std::string& path = arguments_.parameterFile; !path.empty()) {
+        std::string bytes;
+        if (const std::error_code error = frontend::readFile(path, kLargestParameterFile, bytes)) {
+            return fail(path, codes::kNoInput, "cannot read the parameters: " + error.message());
+        }
+        markAsInput(path);
+        std::optional<EffectParameters> parameters = take(parseEffectParameters(bytes, path));
+        if (!parameters) return ExitCode::BadInput;
+        loadOptions_.parameters = std::move(*parameters);
+    }
+    for (const std::string& text : arguments_.parameters) {
+        const size_t equals = text.find('=');
+        if (equals == 0 || equals == std::string::npos) {
+            return refuseUsage(fmt::format("--param takes KEY=VALUE, not '{}'", text));
+        }
+        const std::string key = text.substr(0, equals);
+        Result<EffectValue> value = EffectValue::parse(text.substr(equals + 1));
+        if (!value) return refuseUsage(fmt::format("--param {}: {}", key, value.diagnostics.front().message));
+        loadOptions_.parameters.set(key, std::move(*value));
+    }
+    return ExitCode::Success;
+}
+
+ShaderLibrary& Workspace::library() {
+    if (!library_) library_ = std::make_unique<ShaderLibrary>(libraryOptions_);
+    return *library_;
+}
+
+std::optional<Composition> Workspace::load(const std::string& input) {
+    return take(library().load(input, loadOptions_));
+}
+
+ExitCode Workspace::fail(const std::string& file, std::string_view code, std::string message) {
+    report({{Severity::Error, std::string(code), std::move(message), {file}}});
+    return ExitCode::BadInput;
+}
+
+ExitCode Workspace::refuseUsage(const std::string& message) {
+    std::fprintf(stderr, "spvmix: error: %s\n", message.c_str());
+    return ExitCode::BadUsage;
+}
+
+std::optional<std::vector<std::filesystem::path>> Workspace::findFiles(const std::vector<std::string>& paths,
+                                                                       const std::vector<std::string>& extensions) {
+    std::vector<std::filesystem::path> files;
+    bool isComplete = true;
+    for (const std::string& path : paths) {
+        const size_t countBefore = files.size();
+        const bool isFolder = frontend::isFolder(path);
+        if (frontend::isFile(path)) files.emplace_back(path);
+        if (isFolder) {
+            for (const std::string& file : frontend::listFolder(path, true).files) {
+                const auto matches = [&](const std::string& ending) { return frontend::hasExtension(file, ending); };
+                if (std::any_of(extensions.begin(), extensions.end(), matches)) files.emplace_back(file);
+            }
+        }
+        if (files.size() > countBefore) continue;
+        fail(path, codes::kNoInput, isFolder ? "this folder holds no source files" : "there is no such file or folder");
+        isComplete = false;
+    }
+    if (!isComplete) return std::nullopt;
+    inputs_.insert(inputs_.end(), files.begin(), files.end());
+    return files;
+}
+
+}  // namespace spvmix::cli

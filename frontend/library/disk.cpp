@@ -1,0 +1,176 @@
+#include "frontend/library/disk.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <memory>
+#include <set>
+
+namespace spvmix::frontend {
+namespace {
+
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+class Descriptor {
+public:
+    explicit Descriptor(int number) : number_(number) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor() {
+        if (number_ >= 0) close(number_);
+    }
+    int get() const { return number_; }
+
+private:
+    int number_;
+};
+
+std::error_code writeAll(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) return lastError();
+        if (count > 0) bytes.remove_prefix(count);
+    }
+    return {};
+}
+
+using FolderIdentity = std::pair<dev_t, ino_t>;
+
+/// Adds the files of one folder to the listing, and returns its subfolders.
+std::vector<std::string> enter(const std::string& folder, std::set<FolderIdentity>& entered, FolderListing& listing) {
+    const auto closeFolder = [](DIR* open) { closedir(open); };
+    const std::unique_ptr<DIR, decltype(closeFolder)> handle(opendir(folder.empty() ? "." : folder.c_str()));
+    struct stat status {};
+    if (!handle || fstat(dirfd(handle.get()), &status) != 0) return {};
+    if (!entered.emplace(status.st_dev, status.st_ino).second) return {};
+    listing.folders.push_back(folder);
+
+    std::vector<std::string> subfolders;
+    const size_t firstFile = listing.files.size();
+    while (const dirent* entry = readdir(handle.get())) {
+        if (entry->d_name[0] == '.') continue;
+        std::string path = joinPath(folder, entry->d_name);
+        const bool mustAsk = entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
+        if (mustAsk ? isFile(path) : entry->d_type == DT_REG) {
+            listing.files.push_back(std::move(path));
+        } else if (mustAsk ? isFolder(path) : entry->d_type == DT_DIR) {
+            subfolders.push_back(std::move(path));
+        }
+    }
+    std::sort(listing.files.begin() + static_cast<ptrdiff_t>(firstFile), listing.files.end());
+    std::sort(subfolders.begin(), subfolders.end());
+    return subfolders;
+}
+
+}  // namespace
+
+std::error_code readFile(const std::string& path, size_t limit, std::string& bytes) {
+    bytes.clear();
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat status {};
+    if (file.get() < 0 || fstat(file.get(), &status) != 0) return lastError();
+    if (static_cast<size_t>(status.st_size) > limit) return std::make_error_code(std::errc::file_too_large);
+
+    // The size is only a hint: a pipe has none, and a file may be growing.
+    std::string buffer(static_cast<size_t>(status.st_size) + 1, '\0');
+    size_t size = 0;
+    while (true) {
+        const ssize_t count = read(file.get(), buffer.data() + size, buffer.size() - size);
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) return lastError();
+        if (count > 0) size += count;
+        if (size > limit) return std::make_error_code(std::errc::file_too_large);
+        if (size == buffer.size()) buffer.resize(size * 2);
+    }
+    buffer.resize(size);
+    bytes = std::move(buffer);
+    return {};
+}
+
+PendingFile::~PendingFile() {
+    if (!temporaryPath_.empty()) unlink(temporaryPath_.c_str());
+}
+
+std::error_code PendingFile::write(const std::string& path, std::string_view bytes) {
+    path_ = path;
+    int number = -1;
+    while (number < 0) {
+        const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+        const std::string name = joinPath(folderOf(path), fmt::format("spvmix-{}-{:x}.tmp", getpid(), now));
+        number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (number < 0 && errno != EEXIST) return lastError();
+        if (number >= 0) temporaryPath_ = name;
+    }
+    struct stat old {};
+    if (stat(path.c_str(), &old) == 0) fchmod(number, old.st_mode & 0777);
+    const std::error_code error = writeAll(number, bytes);
+    // Some file systems report a full disk only here.
+    if (close(number) != 0 && !error) return lastError();
+    return error;
+}
+
+std::error_code PendingFile::commit() {
+    if (rename(temporaryPath_.c_str(), path_.c_str()) != 0) return lastError();
+    temporaryPath_.clear();
+    return {};
+}
+
+FolderListing listFolder(const std::string& folder, bool withSubfolders) {
+    FolderListing listing;
+    std::set<FolderIdentity> entered;
+    std::vector<std::string> waiting{folder};
+    while (!waiting.empty()) {
+        const std::string next = std::move(waiting.back());
+        waiting.pop_back();
+        const std::vector<std::string> subfolders = enter(next, entered, listing);
+        if (withSubfolders) waiting.insert(waiting.end(), subfolders.rbegin(), subfolders.rend());
+    }
+    return listing;
+}
+
+bool isFile(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool isFolder(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool hasExtension(std::string_view path, std::string_view extension) {
+    return path.size() >= extension.size() &&
+           std::equal(extension.rbegin(), extension.rend(), path.rbegin(),
+                      [](char wanted, unsigned char given) { return wanted == std::tolower(given); });
+}
+
+std::string_view folderOf(std::string_view path) {
+    const size_t slash = path.rfind('/');
+    return slash == std::string_view::npos ? std::string_view() : path.substr(0, std::max<size_t>(slash, 1));
+}
+
+std::string_view fileNameOf(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+std::string_view stemOf(std::string_view path) {
+    const std::string_view name = fileNameOf(path);
+    return name.substr(0, name.rfind('.'));
+}
+
+std::string joinPath(std::string_view folder, std::string_view name) {
+    if (folder.empty() || name.starts_with('/')) return std::string(name);
+    std::string path(folder);
+    if (path.back() != '/') path += '/';
+    return path.append(name);
+}
+
+}  // namespace spvmix::frontend

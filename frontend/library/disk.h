@@ -1,0 +1,54 @@
+// Reading, replacing and listing files, with errors as values.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+namespace spvmix::frontend {
+
+/// Fails with `file_too_large`, without reading it all, if the file has more than `limit` bytes.
+std::error_code readFile(const std::string& path, size_t limit, std::string& bytes);
+
+/// A file's next content, written beside it, so that readers see the old content or all of the new.
+class PendingFile {
+public:
+    PendingFile() = default;
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    /// Deletes what was written, unless it was committed.
+    ~PendingFile();
+
+    std::error_code write(const std::string& path, std::string_view bytes);
+    std::error_code commit();
+
+private:
+    std::string path_;
+    std::string temporaryPath_;
+};
+
+struct FolderListing {
+    /// Each folder's files in byte order, then its subfolders in that order.
+    std::vector<std::string> files;
+    /// The folders that were entered. One reached again through a link is not.
+    std::vector<std::string> folders;
+};
+
+/// Leaves out what cannot be read, and names that start with a dot. An empty `folder` is the current one.
+FolderListing listFolder(const std::string& folder, bool withSubfolders);
+
+bool isFile(const std::string& path);
+bool isFolder(const std::string& path);
+
+/// Whatever its case; `extension` is in lower case, with its dot.
+bool hasExtension(std::string_view path, std::string_view extension);
+/// Empty if `path` has no folder part.
+std::string_view folderOf(std::string_view path);
+std::string_view fileNameOf(std::string_view path);
+/// The file's name without its extension.
+std::string_view stemOf(std::string_view path);
+std::string joinPath(std::string_view folder, std::string_view name);
+
+}  // namespace spvmix::frontend
