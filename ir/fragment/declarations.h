@@ -220,7 +220,8 @@ struct Declarations {
 
     Hash interfaceHash = 0;
     std::vector<Dependency> dependencies;
-    std::vector<MacroRead> macros;
+    std::vector<MacroRead> macros;  // Those that were defined.
+    std::vector<Hash> macrosAsked;  // Of every name that was looked up, defined or not. Sorted.
 
     const ClassRef& self() const { return classes[kOwnClass]; }
 };
