@@ -16,7 +16,7 @@ CLI::Option* addTarget(CLI::App& parser, const Option& option) {
     if (const auto* list = std::get_if<std::vector<std::string>*>(&option.target)) {
         const bool isPositional = option.names.front() != '-';
         // CLI11's own conversion would split a value in square brackets.
-        auto store = [values = *list](const CLI::results_t& results) {
+        const CLI::callback_t store = [values = *list](const CLI::results_t& results) {
             *values = results;
             return true;
         };

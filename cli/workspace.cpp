@@ -1,6 +1,7 @@
 #include "cli/workspace.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -55,6 +56,14 @@ ExitCode Workspace::prepare() {
             report({{Severity::Warning, std::string(codes::kNoInput), "there is no such search folder", {folder}}});
         }
         libraryOptions_.searchPaths.emplace_back(folder);
+    }
+    if (const std::string& folder = arguments_.cacheFolder; !folder.empty()) {
+        std::error_code ignored;
+        std::filesystem::create_directories(folder, ignored);
+        if (!frontend::isFolder(folder) || access(folder.c_str(), W_OK) != 0) {
+            report(
+                {{Severity::Warning, std::string(codes::kCannotWrite), "cannot write to the cache folder", {folder}}});
+        }
     }
     libraryOptions_.cacheFolder = arguments_.cacheFolder;
     libraryOptions_.cacheLimitBytes = uint64_t{arguments_.cacheMebibytes} << 20;

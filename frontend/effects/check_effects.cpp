@@ -1,0 +1,114 @@
+// Looks through every branch of an effect for names that mean nothing and constructs that cannot run.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/effects/codes.h"
+#include "frontend/effects/effects.h"
+#include "frontend/effects/values.h"
+#include "frontend/library/errors.h"
+
+namespace spvmix::frontend {
+namespace {
+
+using ast::Kind;
+
+class Checker {
+public:
+    Checker(const Parse& parse, EffectCatalog& catalog) : parse_(parse), catalog_(catalog) {}
+
+    Diagnostics run() {
+        for (const ast::Node* effect : parse_.file.effects) visitScope(effect->children());
+        for (const ast::Node* params : parse_.file.params) visitScope(params->children());
+        return std::move(diagnostics_);
+    }
+
+private:
+    void visitScope(ast::Nodes nodes) {
+        const size_t localCount = locals_.size();
+        visitAll(nodes);
+        locals_.resize(localCount);
+    }
+
+    void visitAll(ast::Nodes nodes) {
+        for (const ast::Node* node : nodes) visit(node);
+    }
+
+    void visit(const ast::Node* node) {
+        if (!node) return;
+        switch (node->kind) {
+            case Kind::Name:
+                if (node->text == "null" || std::count(locals_.begin(), locals_.end(), node->text) > 0) return;
+                return report(*node, codes::kEffectUndeclared, fmt::format("'{}' is not declared", node->text));
+            case Kind::Member:  // Most keys are declared by the host, so any may be meant.
+                return (*node)[0].is(Kind::Name) ? void() : visit(node->child(0));
+            case Kind::Cast: return visit(node->child(2));
+            case Kind::Call: return visitCall(*node);
+            case Kind::Declaration: return visitAll(node->children());
+            case Kind::Variable:
+                visit(ast::Variable{*node}.initialiser());
+                return locals_.push_back(node->text);
+            case Kind::Foreach:
+                visit(node->child(1));
+                locals_.push_back(node->text);
+                visitScope(node->children().subspan(2));
+                return locals_.pop_back();
+            case Kind::Mixin:
+            case Kind::MixinCompose:
+            case Kind::MixinChild:
+            case Kind::MixinRemove: return visitOperand((*node)[0]);
+            case Kind::MixinClone: return;
+            case Kind::Attributed:
+            case Kind::Braces:
+            case Kind::Comma:
+            case Kind::Struct:
+            case Kind::Switch:
+            case Kind::Typedef: return report(*node, codes::kEffectUnsupported, "an effect cannot use this construct");
+            default: return visitScope(node->children());
+        }
+    }
+
+    void visitCall(const ast::Node& call) {
+        const std::string callee = ast::dottedName(call[0]);
+        if (callee != "context.PushParameters" && callee != "context.PopParameters" && componentsOf(callee) == 0) {
+            report(call[0], codes::kEffectUnsupported, fmt::format("an effect cannot call '{}'", callee));
+        }
+        visitAll(call.children().subspan(1));
+    }
+
+    void visitOperand(const ast::Node& operand) {
+        if (!operand.is(Kind::Name) || operand.text == "null") return visit(&operand);
+        for (const ast::Node* argument : operand.children()) {
+            if (ast::dottedName(*argument).empty()) visit(argument);
+        }
+        const std::string_view name = operand.text;
+        Diagnostics otherFiles;
+        if (parse_.file.findShader(name) || findDefinition(parse_, Kind::Effect, name) || catalog_.hasShader(name) ||
+            catalog_.find(Kind::Effect, name, otherFiles) || !otherFiles.empty()) {
+            return;
+        }
+        // A warning, as the host may supply it, and the branch may never run.
+        const std::string other = catalog_.suggest(name);
+        report(operand, codes::kUnknownMixin,
+               fmt::format("cannot find a shader or effect '{}'{}", name,
+                           other.empty() ? "" : "; did you mean '" + other + "'?"));
+        diagnostics_.back().severity = Severity::Warning;
+    }
+
+    void report(const ast::Node& node, const char* code, std::string message) {
+        diagnostics_.push_back(makeError(code, std::move(message), parse_.locate(node.location)));
+    }
+
+    const Parse& parse_;
+    EffectCatalog& catalog_;
+    std::vector<std::string_view> locals_;
+    Diagnostics diagnostics_;
+};
+
+}  // namespace
+
+Diagnostics checkEffects(const Parse& parse, EffectCatalog& catalog) {
+    return Checker(parse, catalog).run();
+}
+
+}  // namespace spvmix::frontend

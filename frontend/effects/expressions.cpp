@@ -1,0 +1,222 @@
+// Evaluating an effect's expressions, and looking up its parameters.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/effects/codes.h"
+#include "frontend/effects/interpreter.h"
+#include "frontend/effects/values.h"
+
+namespace spvmix::frontend {
+namespace {
+
+using ast::Kind;
+using ast::Op;
+
+bool isNullLiteral(const ast::Node& node) {
+    return node.is(Kind::Name) && node.text == "null";
+}
+
+std::string keyText(const ast::Node& key) {
+    return fmt::format("{}.{}", key[0].text, key.text);
+}
+
+/// Nothing if `object` has no such member. Whatever is read from null is null.
+std::optional<EffectValue> memberOf(const EffectValue& object, std::string_view name) {
+    if (object.isNull()) return object;
+    if (const auto* set = object.as<EffectParameters>()) {
+        if (const EffectValue* found = set->find(name)) return *found;
+        return name == "Parameters" ? object : EffectValue();
+    }
+    // In JSON an empty parameter set cannot be told from an empty composition.
+    if (object.as<Composition>() && name == "Parameters" && object.as<Composition>()->mixins.empty()) {
+        return EffectValue();
+    }
+    const auto* list = object.as<EffectValue::List>();
+    if (!list) return std::nullopt;
+    if (name == "Count" || name == "Length") return list->size();
+    const size_t letter = name.size() == 1 ? std::string_view("XYZWxyzwRGBArgba").find(name) : std::string_view::npos;
+    if (letter == std::string_view::npos || letter % 4 >= list->size()) return std::nullopt;
+    return (*list)[letter % 4];
+}
+
+}  // namespace
+
+EffectValue Interpreter::evaluate(const ast::Node& expression) {
+    const Level level(*this, &expression);
+    switch (expression.kind) {
+        case Kind::Integer: return expression.integer;
+        case Kind::Float: return expression.real;
+        case Kind::Bool: return expression.integer != 0;
+        case Kind::String: return std::string(expression.text);
+        case Kind::Paren: return evaluate(expression[0]);
+        case Kind::Member: return evaluateMember(expression);
+        case Kind::Index: return evaluateIndex(expression);
+        case Kind::Call: return evaluateCall(expression);
+        case Kind::Unary: return evaluateUnary(expression);
+        case Kind::Binary: return evaluateBinary(expression);
+        case Kind::Conditional: return evaluate(expression[isTrue(evaluate(expression[0])) ? 1 : 2]);
+        case Kind::Cast: return convert(expression, evaluate(expression[2]), expression[0].text);
+        case Kind::Assign:
+            return assign(expression[0], expression.op == Op::None ? evaluate(expression[1]) : evaluateBinary(expression));
+        case Kind::Name:
+            if (isNullLiteral(expression)) return {};
+            if (const Local* local = findLocal(expression.text)) return local->value;
+            fail(expression, codes::kEffectUndeclared, fmt::format("'{}' is not declared", expression.text));
+        default: fail(expression, codes::kEffectUnsupported, "an effect cannot use this kind of expression");
+    }
+}
+
+EffectValue Interpreter::evaluateBinary(const ast::Node& expression) {
+    const EffectValue left = evaluate(expression[0]);
+    if (expression.op == Op::LogicalAnd) return isTrue(left) && isTrue(evaluate(expression[1]));
+    if (expression.op == Op::LogicalOr) return isTrue(left) || isTrue(evaluate(expression[1]));
+    return combine(expression, left, evaluate(expression[1]));
+}
+
+EffectValue Interpreter::combine(const ast::Node& operation, const EffectValue& left, const EffectValue& right) {
+    // A key that is not set equals 0, but 0 is not `null`.
+    const bool isComparison = operation.op == Op::Equal || operation.op == Op::NotEqual;
+    if (isComparison && (isNullLiteral(operation[0]) || isNullLiteral(operation[1]))) {
+        return (left.isNull() && right.isNull()) == (operation.op == Op::Equal);
+    }
+    if (std::optional<EffectValue> result = apply(operation.op, left, right)) return std::move(*result);
+    const bool areNumbers = numberOf(left) && numberOf(right);
+    fail(operation, codes::kEffectValue,
+         fmt::format("'{}' has no result for {} and {}", ast::spelling(operation.op),
+                     areNumbers ? argumentText(left).value_or("") : kindOf(left),
+                     areNumbers ? argumentText(right).value_or("") : kindOf(right)));
+}
+
+EffectValue Interpreter::evaluateUnary(const ast::Node& expression) {
+    EffectValue operand = evaluate(expression[0]);
+    std::optional<EffectValue> result = apply(expression.op, operand);
+    if (!result) {
+        fail(expression, codes::kEffectValue,
+             fmt::format("'{}' has no result for {}", ast::spelling(expression.op), kindOf(operand)));
+    }
+    if (expression.op < Op::PreIncrement) return std::move(*result);
+    EffectValue stored = assign(expression[0], std::move(*result));
+    return expression.op < Op::PostIncrement ? std::move(stored) : std::move(operand);
+}
+
+EffectValue Interpreter::evaluateMember(const ast::Node& expression) {
+    if (isKey(expression)) return readKey(expression);
+    const EffectValue object = evaluate(expression[0]);
+    if (std::optional<EffectValue> member = memberOf(object, expression.text)) return std::move(*member);
+    fail(expression, codes::kEffectValue, fmt::format("{} has no member '{}'", kindOf(object), expression.text));
+}
+
+EffectValue Interpreter::evaluateIndex(const ast::Node& expression) {
+    const EffectValue object = evaluate(expression[0]);
+    const auto* list = object.as<EffectValue::List>();
+    if (!list) fail(expression, codes::kEffectValue, fmt::format("{} cannot be indexed", kindOf(object)));
+    const double index = numberOf(evaluate(expression[1])).value_or(-1);
+    if (!(index >= 0 && index < static_cast<double>(list->size()))) {
+        fail(expression[1], codes::kEffectValue, fmt::format("the index is outside the list of {}", list->size()));
+    }
+    return (*list)[static_cast<size_t>(index)];
+}
+
+EffectValue Interpreter::evaluateCall(const ast::Node& call) {
+    const std::string callee = ast::dottedName(call[0]);
+    const ast::Nodes arguments = call.children().subspan(1);
+    if (callee == "context.PushParameters" && arguments.size() == 1) {
+        const EffectValue value = evaluate(*arguments[0]);
+        const auto* set = value.as<EffectParameters>();
+        if (!set && !value.isNull()) {
+            fail(*arguments[0], codes::kEffectValue, fmt::format("a parameter set is needed, not {}", kindOf(value)));
+        }
+        parameterSets_.push_back(set ? *set : EffectParameters());
+        return {};
+    }
+    if (callee == "context.PopParameters" && arguments.empty()) {
+        if (parameterSets_.size() == 1) fail(call[0], codes::kEffectValue, "no parameter set has been pushed");
+        parameterSets_.pop_back();
+        return {};
+    }
+    if (componentsOf(callee) == 0) {
+        fail(call[0], codes::kEffectUnsupported, fmt::format("an effect cannot call '{}' like this", callee));
+    }
+    if (arguments.size() == 1) return convert(call[0], evaluate(*arguments[0]), callee);
+    EffectValue::List components;
+    for (const ast::Node* argument : arguments) {
+        const EffectValue value = evaluate(*argument);
+        const EffectValue::List parts =
+            isVector(value) ? *value.as<EffectValue::List>() : EffectValue::List{convert(*argument, value, "float")};
+        components.insert(components.end(), parts.begin(), parts.end());
+    }
+    return convert(call[0], components, callee);
+}
+
+EffectValue Interpreter::convert(const ast::Node& at, const EffectValue& value, std::string_view type) {
+    if (std::optional<EffectValue> result = converted(value, type)) return std::move(*result);
+    fail(at, codes::kEffectValue, fmt::format("this is {} that '{}' cannot hold", kindOf(value), type));
+}
+
+EffectValue Interpreter::assign(const ast::Node& target, EffectValue value) {
+    if (isKey(target)) {
+        parameterSets_.back().set(keyText(target), value);
+        return value;
+    }
+    Local* local = target.is(Kind::Name) ? findLocal(target.text) : nullptr;
+    if (!local) fail(target, codes::kEffectUndeclared, "only a declared variable or a parameter can be assigned");
+    local->value = convert(target, value, local->type);
+    return local->value;
+}
+
+Interpreter::Local* Interpreter::findLocal(std::string_view name) {
+    std::vector<Local>& locals = frame().locals;
+    const auto found = std::find_if(locals.rbegin(), locals.rend(), [&](const Local& it) { return it.name == name; });
+    return found != locals.rend() ? &*found : nullptr;
+}
+
+bool Interpreter::isParameterClass(std::string_view name) {
+    const std::vector<std::string_view>& classes = frame().parameterClasses;
+    return std::find(classes.begin(), classes.end(), name) != classes.end();
+}
+
+/// `P.k`, or `Some.Namespace.P.k` after `using params`.
+bool Interpreter::isKey(const ast::Node& expression) {
+    if (!expression.is(Kind::Member)) return false;
+    const ast::Node* root = &expression[0];
+    while (root->is(Kind::Member)) root = root->child(0);
+    if (!root->is(Kind::Name) || findLocal(root->text)) return false;
+    return root == &expression[0] || (isParameterClass(expression[0].text) && !isParameterClass(root->text));
+}
+
+const EffectValue* Interpreter::findParameter(const std::string& key) const {
+    std::string keyHere = key;
+    for (auto slot = path_.rbegin(); slot != path_.rend(); ++slot) keyHere += "." + *slot;
+    for (const std::string* candidate : {&std::as_const(keyHere), &key}) {
+        for (auto set = parameterSets_.rbegin(); set != parameterSets_.rend(); ++set) {
+            if (const EffectValue* value = set->find(*candidate)) return value;
+        }
+    }
+    return nullptr;
+}
+
+EffectValue Interpreter::readKey(const ast::Node& key) {
+    const std::string text = keyText(key);
+    const Definition params = find(Kind::Params, key[0].text);
+    const ast::Node* declaration = nullptr;
+    for (const ast::Node* candidate : params ? params.node->children() : ast::Nodes()) {
+        if (candidate->is(Kind::Variable) && candidate->text == key.text) declaration = candidate;
+    }
+    const std::string_view type = declaration ? ast::Variable{*declaration}.type().text : "";
+
+    if (const EffectValue* given = findParameter(text)) {
+        if (std::optional<EffectValue> value = converted(*given, type)) return std::move(*value);
+        fail(key, codes::kEffectValue,
+             fmt::format("parameter '{}' is declared as '{}', but is given {}", text, type, kindOf(*given)));
+    }
+    if (!declaration) return engineDefault(canonicalKey(text));
+    Origin reader = originOf(key);
+    frames_.push_back({params, std::move(reader)});
+    declare(*declaration);
+    EffectValue value = std::move(frame().locals.back().value);
+    frames_.pop_back();
+    return value;
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,117 @@
+#include "frontend/library/loader.h"
+
+#include <fmt/core.h>
+
+#include "frontend/library/errors.h"
+#include "ir/composition/literal.h"
+
+namespace spvmix::frontend {
+namespace {
+
+constexpr size_t kMostRootNotes = 8;
+
+/// The effect or shader named like the file. Failing that, its only effect, or its only shader if it has no effect.
+const ast::Node* findRoot(const Parse& parse, std::string_view name) {
+    if (const Definition effect = findDefinition(parse, ast::Kind::Effect, name)) return effect.node;
+    if (const ast::Shader* shader = parse.file.findShader(name)) return shader->node;
+    if (parse.file.effects.size() == 1) return parse.file.effects.front();
+    return parse.file.effects.empty() && parse.file.shaders.size() == 1 ? parse.file.shaders.front().node : nullptr;
+}
+
+Diagnostic noRoot(const Parse& parse, const std::string& path) {
+    Diagnostic error =
+        makeError(codes::kNoRoot, fmt::format("the file has no effect or shader named '{}'", stemOf(path)), {path});
+    std::vector<const ast::Node*> declared = parse.file.effects;
+    for (const ast::Shader& shader : parse.file.shaders) declared.push_back(shader.node);
+    declared.resize(std::min(declared.size(), kMostRootNotes));
+    for (const ast::Node* node : declared) {
+        error.notes.push_back({fmt::format("it declares '{}'", node->text), parse.locate(node->location)});
+    }
+    return error;
+}
+
+}  // namespace
+
+InputKind classifyInput(const std::string& input, const Sources& sources) {
+    if (isSourcePath(input)) return InputKind::SourceFile;
+    if (hasExtension(input, ".json")) return InputKind::CompositionFile;
+    // A file that merely shares a shader's name, such as a program, is not meant.
+    const std::string_view name = std::string_view(input).substr(0, input.find('<'));
+    if (name.find_first_of("./") == std::string_view::npos) return InputKind::Name;
+    const File* file = sources.open(input);
+    if (!file) return name.find('/') == std::string_view::npos ? InputKind::Name : InputKind::SourceFile;
+    const bool isJson = file->content() && ir::trimmed((*file->content())->text).starts_with('{');
+    return isJson ? InputKind::CompositionFile : InputKind::SourceFile;
+}
+
+Diagnostic missingFile(const std::string& path) {
+    return makeError(codes::kCannotRead, isFolder(path) ? "this is a folder, not a file" : "there is no such file",
+                     {path});
+}
+
+Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters) {
+    if (kind == InputKind::Name) return loadName(input, parameters);
+    const File* file = outliner_.sources().open(input);
+    if (!file) return {.diagnostics = {missingFile(input)}};
+    if (!file->content()) return {.diagnostics = file->content().diagnostics};
+    if (kind == InputKind::SourceFile) return loadSource(*file, parameters);
+
+    Result<Composition> parsed = parseComposition((*file->content())->text, input);
+    if (!parsed) return parsed;
+    Result<Composition> expanded = expandEffects(*parsed, parameters, *this);
+    appendNew(expanded.diagnostics, parsed.diagnostics);
+    return expanded;
+}
+
+/// A name that is no effect's is left for the link, which may have fragments that these sources lack.
+Result<Composition> Loader::loadName(const std::string& name, const EffectParameters& parameters) {
+    Diagnostics errors;
+    const size_t dot = name.find('.');
+    const bool hasArguments = name.find('<') != std::string::npos;
+    const Definition effect = hasArguments ? Definition() : find(ast::Kind::Effect, name.substr(0, dot), errors);
+    if (effect) return runEffect(effect, dot == std::string::npos ? "" : name.substr(dot + 1), parameters, *this);
+    if (!errors.empty()) return {.diagnostics = std::move(errors)};
+    return {Composition(name)};
+}
+
+Result<Composition> Loader::loadSource(const File& file, const EffectParameters& parameters) {
+    const Outline& outline = outliner_.outlineOf(file);
+    if (hasErrors(outline.diagnostics)) return {.diagnostics = outline.diagnostics};
+    const std::string name(stemOf(file.path()));
+    const ShaderOutline* shader = outline.find(name);
+    // The usual case needs no syntax tree, which an outline from the disk cache lacks.
+    if (shader && shader->generics.empty() && file.names(NameKind::Effect).empty() && outline.inclusions.empty()) {
+        return {Composition(name)};
+    }
+
+    const Parse& parse = *outliner_.parseOf(file);
+    const ast::Node* root = findRoot(parse, name);
+    if (!root) return {.diagnostics = {noRoot(parse, file.path())}};
+    if (root->is(ast::Kind::Effect)) return runEffect({&parse, root}, {}, parameters, *this);
+    Composition composition;
+    composition.mixins.push_back(
+        {.name = std::string(root->text), .origin = std::make_shared<SourceLocation>(parse.locate(root->location))});
+    return {std::move(composition)};
+}
+
+Definition Loader::find(ast::Kind kind, std::string_view name, Diagnostics& errors) {
+    const NameKind nameKind = kind == ast::Kind::Effect ? NameKind::Effect : NameKind::Params;
+    for (const File* file : outliner_.sources().filesDeclaring(nameKind, name)) {
+        const Outline& outline = outliner_.outlineOf(*file);
+        if (hasErrors(outline.diagnostics)) {
+            appendNew(errors, outline.diagnostics);
+            break;
+        }
+        if (const Definition found = findDefinition(*outliner_.parseOf(*file), kind, name)) return found;
+    }
+    return {};
+}
+
+bool Loader::hasShader(std::string_view name) {
+    const File* file = outliner_.sources().likelyFile(name);
+    // `X.sdsl` may hold only the effect `X`.
+    if (file && (file->mayDeclare(NameKind::Shader, name) || !file->mayDeclare(NameKind::Effect, name))) return true;
+    return !outliner_.sources().filesDeclaring(NameKind::Shader, name).empty();
+}
+
+}  // namespace spvmix::frontend

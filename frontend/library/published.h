@@ -1,0 +1,95 @@
+// Two containers that are read far more often than written. Their readers take no lock and never wait.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "ir/support/hash.h"
+
+namespace spvmix::frontend {
+
+/// Maps well-mixed hashes to pointers. Entries are never changed or removed.
+template <class Value>
+class PublishedTable {
+public:
+    PublishedTable() { grow(256); }
+
+    const Value* find(ir::Hash key) const {
+        const Cells& cells = *current_.load(std::memory_order_acquire);
+        for (size_t at = key;; ++at) {
+            const Cell& cell = cells[at & (cells.size() - 1)];
+            const Value* value = cell.value.load(std::memory_order_acquire);
+            if (!value || cell.key == key) return value;
+        }
+    }
+
+    void insert(ir::Hash key, const Value* value) {
+        const std::lock_guard lock(mutex_);
+        if (find(key)) return;
+        if (++count_ * 2 > generations_.back()->size()) grow(generations_.back()->size() * 4);
+        place(*generations_.back(), key, value);
+    }
+
+private:
+    struct Cell {
+        ir::Hash key = 0;  // Written before `value`, and read only once that is set.
+        std::atomic<const Value*> value = nullptr;
+    };
+    using Cells = std::vector<Cell>;
+
+    static void place(Cells& cells, ir::Hash key, const Value* value) {
+        size_t at = key & (cells.size() - 1);
+        while (cells[at].value.load(std::memory_order_relaxed)) at = (at + 1) & (cells.size() - 1);
+        cells[at].key = key;
+        cells[at].value.store(value, std::memory_order_release);
+    }
+
+    void grow(size_t capacity) {
+        auto larger = std::make_unique<Cells>(capacity);
+        if (!generations_.empty()) {
+            for (const Cell& cell : *generations_.back()) {
+                if (const Value* value = cell.value.load(std::memory_order_relaxed)) place(*larger, cell.key, value);
+            }
+        }
+        generations_.push_back(std::move(larger));
+        current_.store(generations_.back().get(), std::memory_order_release);
+    }
+
+    std::atomic<const Cells*> current_ = nullptr;
+    std::mutex mutex_;
+    size_t count_ = 0;
+    std::vector<std::unique_ptr<Cells>> generations_;  // Readers may still be in the outgrown ones.
+};
+
+/// Unlike std::atomic<std::shared_ptr>, which spins on a lock, it makes only the writer wait.
+template <class Value>
+class PublishedPointer {
+public:
+    using Pointer = std::shared_ptr<const Value>;
+
+    Pointer load() const {
+        ++readers_;
+        const Pointer* held = current_.load();
+        Pointer copy = held ? *held : nullptr;
+        --readers_;
+        return copy;
+    }
+
+    /// By one thread at a time.
+    void store(Pointer value) {
+        std::unique_ptr<Pointer> next = value ? std::make_unique<Pointer>(std::move(value)) : nullptr;
+        current_.store(next.get());
+        while (readers_.load() != 0) std::this_thread::yield();
+        owner_ = std::move(next);
+    }
+
+private:
+    mutable std::atomic<uint32_t> readers_ = 0;
+    std::atomic<const Pointer*> current_ = nullptr;
+    std::unique_ptr<Pointer> owner_;
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,214 @@
+// Summaries and interfaces, with the refusal of cycles and of chains without end.
+#include <fmt/core.h>
+#include <spvmix/time_trace.h>
+
+#include "frontend/library/errors.h"
+#include "frontend/library/scope.h"
+
+namespace spvmix::frontend {
+namespace {
+
+constexpr size_t kMostCycleNotes = 8;
+
+void setSummary(Instance& instance, ir::Hash interfaceHash, const Questions& questions, std::vector<Instance*> bases) {
+    if (instance.depth > 0) return;
+    instance.interfaceHash = interfaceHash;
+    instance.questions = questions;
+    instance.bases = std::move(bases);
+    instance.depth = 1;
+    for (const Instance* base : instance.bases) instance.depth = std::max(instance.depth, base->depth + 1);
+}
+
+std::vector<Substitution> substitutionsOf(const Instance& instance) {
+    std::vector<Substitution> substitutions;
+    const std::vector<ir::GenericParameter>& generics = instance.site.shader->generics;
+    for (size_t i = 0; i < generics.size(); ++i) {
+        if (generics[i].kind == ir::GenericKind::MemberName) {
+            substitutions.push_back({generics[i].name, instance.arguments[i]});
+        }
+    }
+    return substitutions;
+}
+
+}  // namespace
+
+bool Scope::summarise(Instance& instance) {
+    const std::lock_guard lock(declareMutex_);
+    return summariseAt(instance, 0);
+}
+
+bool Scope::summariseAt(Instance& instance, uint32_t level) {
+    // Records from different times can form a cycle, which ends here too.
+    if (level + std::max(instance.depth, 1U) > kMaxInheritanceDepth) return false;
+    if (instance.depth > 0) return true;
+    if (instance.state == Instance::State::Faulty) return false;
+    for (const FragmentRecordPtr& record : recordsOf(instance)) {
+        if (const std::optional<bool> outcome = adoptSummary(instance, *record, level)) return *outcome;
+    }
+    Diagnostics ignored;
+    return declareInChain(instance, ignored) && level + instance.depth <= kMaxInheritanceDepth;
+}
+
+/// Nothing if the record is out of date. Its questions are asked in order, up to the first new answer, so none is
+/// asked that declaring the instance would not ask.
+std::optional<bool> Scope::adoptSummary(Instance& instance, const FragmentRecord& record, uint32_t level) {
+    if (record.source != instance.site.shader->hash) return std::nullopt;
+    std::vector<Instance*> bases;
+    for (const Question& question : record.declareQuestions) {
+        if (!question.isFind) {
+            if (outliner_.exists(question.shader, &instance.site) != (question.answer != 0)) return std::nullopt;
+            continue;
+        }
+        Diagnostics ignored;
+        Instance* base = instantiate(question.shader, question.arguments, &instance.site, ignored);
+        if (!base || !summariseAt(*base, level + 1)) return false;
+        if (base->interfaceHash != question.answer) return std::nullopt;
+        bases.push_back(base);
+    }
+    setSummary(instance, record.fragment->interfaceHash, record.declareQuestions, std::move(bases));
+    return true;
+}
+
+InterfacePtr Scope::interfaceOf(Instance& instance, Diagnostics& errors) {
+    const std::lock_guard lock(declareMutex_);
+    return declareInChain(instance, errors);
+}
+
+InterfacePtr Scope::declareInChain(Instance& instance, Diagnostics& errors) {
+    if (chain_.empty()) {
+        refusal_.reset();
+        instantiationCount_ = 0;
+    }
+    if (!refusal_) refusal_ = findRefusal(instance);
+
+    if (!refusal_ && instance.state == Instance::State::Undeclared) {
+        chain_.push_back(&instance);
+        instance.state = Instance::State::Declaring;
+        Diagnostics diagnostics;
+        guard(diagnostics, [&] {
+            if (!reuseInterface(instance)) diagnostics = declareAnew(instance);
+        });
+        chain_.pop_back();
+        if (refusal_) {
+            instance.state = Instance::State::Undeclared;
+            instance.interface = nullptr;
+            passRefusalUp(instance, diagnostics);
+        } else if (instance.state != Instance::State::Declared) {
+            instance.state = Instance::State::Faulty;
+            appendNew(instance.declareErrors, diagnostics);
+        }
+    }
+
+    // During a refusal, what was settled before still answers, so that the first base to fail is the one to blame.
+    if (instance.state == Instance::State::Declared && chain_.size() + instance.depth <= kMaxInheritanceDepth) {
+        return instance.interface;
+    }
+    if (instance.state == Instance::State::Faulty) {
+        appendNew(errors, instance.declareErrors);
+    } else if (refusal_) {
+        errors.push_back(refusal_->error);
+    }
+    return nullptr;
+}
+
+std::optional<Scope::Refusal> Scope::findRefusal(const Instance& instance) {
+    if (instance.state == Instance::State::Declaring) {
+        const size_t start = std::find(chain_.begin(), chain_.end(), &instance) - chain_.begin();
+        std::string path;
+        for (size_t i = start; i < chain_.size(); ++i) path += fmt::format("'{}' -> ", chain_[i]->text);
+        const std::string message = fmt::format("these shaders' bases form a cycle: {}'{}'", path, instance.text);
+        return Refusal{makeError(codes::kInheritanceCycle, message), start};
+    }
+    if (chain_.size() + std::max(instance.depth, 1U) > kMaxInheritanceDepth) {
+        return Refusal{makeError(codes::kInheritanceTooDeep,
+                                 fmt::format("the chain of bases of '{}' is longer than the limit of {}",
+                                             chain_.front()->text, kMaxInheritanceDepth))};
+    }
+    if (instance.state != Instance::State::Undeclared || instance.arguments.empty()) return std::nullopt;
+
+    const auto isSameShader = [&](const Instance* other) { return other->site.shader == instance.site.shader; };
+    if (static_cast<uint32_t>(std::count_if(chain_.begin(), chain_.end(), isSameShader)) >= kMaxGenericDepth) {
+        const size_t first = std::find_if(chain_.begin(), chain_.end(), isSameShader) - chain_.begin();
+        return Refusal{makeError(codes::kTooManyInstantiations,
+                                 fmt::format("'{}' derives from more than {} other instantiations of itself",
+                                             chain_[first]->text, kMaxGenericDepth - 1)),
+                       first};
+    }
+    if (++instantiationCount_ <= kMaxInstantiations) return std::nullopt;
+    return Refusal{makeError(codes::kTooManyInstantiations,
+                             fmt::format("the bases of '{}' need more than {} generic instantiations",
+                                         chain_.front()->text, kMaxInstantiations))};
+}
+
+/// `diagnostics` hold the refusal, located where `instance` names the next shader of the chain.
+void Scope::passRefusalUp(const Instance& instance, const Diagnostics& diagnostics) {
+    if (!refusal_ || chain_.size() < refusal_->blamed) return;
+    Diagnostic& error = refusal_->error;
+    const auto located = std::find_if(diagnostics.begin(), diagnostics.end(),
+                                      [&](const Diagnostic& other) { return other.code == error.code; });
+    SourceLocation location = located != diagnostics.end() ? located->location : SourceLocation();
+    if (location.file.empty()) location.file = instance.site.file->path();
+
+    if (chain_.size() == refusal_->blamed) {
+        error.location = std::move(location);
+    } else if (error.code == codes::kInheritanceCycle && chain_.size() - refusal_->blamed <= kMostCycleNotes) {
+        error.notes.insert(error.notes.begin(), {fmt::format("'{}' continues it here", instance.text), location});
+    }
+}
+
+/// An interface points into those of its bases, so it is good only with those very objects.
+bool Scope::reuseInterface(Instance& instance) {
+    for (const std::shared_ptr<const InterfaceRecord>& record : store_.interfaces.items(instance.subject)) {
+        if (record->outline != instance.site.outline->identity) continue;
+        std::vector<Instance*> bases;
+        const auto holds = [&](const Question& question) {
+            if (!question.isFind) return outliner_.exists(question.shader, &instance.site) == (question.answer != 0);
+            Diagnostics ignored;
+            bases.push_back(instantiate(question.shader, question.arguments, &instance.site, ignored));
+            return bases.back() && declareInChain(*bases.back(), ignored) == record->bases[bases.size() - 1];
+        };
+        if (!std::all_of(record->questions.begin(), record->questions.end(), holds)) continue;
+        setInterface(instance, record, std::move(bases));
+        return true;
+    }
+    return false;
+}
+
+Diagnostics Scope::declareAnew(Instance& instance) {
+    const std::vector<Substitution> substitutions = substitutionsOf(instance);
+    Instantiation instantiation{.arguments = instance.arguments};
+    instantiation.parse = substitutions.empty() ? outliner_.parseOf(*instance.site.file)
+                                                : outliner_.parseSubstituted(instance.site, substitutions);
+    instantiation.shader = instantiation.parse->file.findShader(instance.site.shader->name);
+    if (hasErrors(instantiation.parse->diagnostics) || !instantiation.shader) {
+        Diagnostics errors = instantiation.parse->diagnostics;
+        if (errors.empty()) errors.push_back(makeError(codes::kBadGenericArgument, "the arguments hide the shader"));
+        for (Diagnostic& error : errors) error.notes.push_back({fmt::format("in '{}'", instance.text), {}});
+        return errors;
+    }
+
+    const TimeTrace::Span span(store_.trace, "declare", instance.text);
+    Asker asker(*this, instance, true);
+    Declared declared = declare(instantiation, asker);
+    instance.interface = declared.interface;
+    if (refusal_ || hasErrors(declared.diagnostics) || !declared.interface) return std::move(declared.diagnostics);
+
+    auto record = std::make_shared<InterfaceRecord>();
+    record->outline = instance.site.outline->identity;
+    record->questions = std::move(asker.questions);
+    for (const Instance* base : asker.found) record->bases.push_back(base->interface);
+    record->interface = std::move(declared.interface);
+    setInterface(instance, std::move(record), std::move(asker.found));
+    return {};
+}
+
+void Scope::setInterface(Instance& instance, std::shared_ptr<const InterfaceRecord> record,
+                         std::vector<Instance*> bases) {
+    setSummary(instance, declarationsOf(*record->interface).interfaceHash, record->questions, std::move(bases));
+    instance.interface = record->interface;
+    instance.state = Instance::State::Declared;
+    store_.interfaces.put(instance.subject, instance.site.file->path(), {outliner_.givenMacros().hash, version_},
+                          std::move(record));
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,241 @@
+// The public library: a series of immutable versions of the sources, over one store of what has been compiled.
+#include <spvmix/shader_library.h>
+
+#include <set>
+
+#include "frontend/library/errors.h"
+#include "frontend/library/loader.h"
+#include "frontend/library/version.h"
+#include "ir/fragment/fragment_file.h"
+
+namespace spvmix {
+
+using namespace frontend;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// What no link has used for this many versions is freed: arguments and macro values that were tried and left.
+constexpr uint64_t kVersionsKept = 256;
+constexpr uint64_t kVersionsBetweenSweeps = 16;
+
+template <class T, class Work>
+Result<T> guarded(const Work& work) {
+    Result<T> result;
+    guard(result.diagnostics, [&] { result = work(); });
+    return result;
+}
+
+Result<Composition> withMacros(Result<Composition> result, const std::vector<Macro>& macros) {
+    if (result) result->macros.insert(result->macros.end(), macros.begin(), macros.end());
+    return result;
+}
+
+/// Null after errors.
+Instance* summarised(Scope& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
+    Instance* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
+    if (instance && scope.summarise(*instance)) return instance;
+    if (instance) scope.reportFaults(*instance, errors);
+    for (Diagnostic& error : errors) {
+        if (error.location.file.empty() && mixin.origin) error.location = *mixin.origin;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+class ShaderLibrary::State {
+public:
+    explicit State(const LibraryOptions& options) {
+        store->debugInfo = options.debugInfo;
+        store->threads = options.threads;
+        store->trace = options.trace;
+        if (!options.cacheFolder.empty()) store->cache = std::make_unique<DiskCache>(options);
+        settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
+        settings_.disk = std::make_shared<DiskView>(options.trace);
+    }
+
+    /// Made when first asked for, so that a burst of edits makes one version.
+    std::shared_ptr<const Version> version() {
+        if (std::shared_ptr<const Version> current = current_.load()) return current;
+        const std::lock_guard lock(mutex_);
+        if (std::shared_ptr<const Version> current = current_.load()) return current;
+        if (++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
+            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
+        }
+        auto next = std::make_shared<const Version>(store, settings_, versionNumber_);
+        current_.store(next);
+        return next;
+    }
+
+    /// `change` says whether it changed the settings.
+    template <class Change>
+    bool edit(const Change& change) {
+        const std::lock_guard lock(mutex_);
+        if (!change(settings_)) return false;
+        current_.store(nullptr);
+        return true;
+    }
+
+    bool refresh(std::string_view hint) {
+        return edit([&](SourceSettings& settings) {
+            std::vector<std::string> removed;
+            std::shared_ptr<DiskView> next = settings.disk->refreshed(hint, removed);
+            if (!next) return false;
+            settings.disk = std::move(next);
+            for (const std::string& path : removed) dropFile(path);
+            return true;
+        });
+    }
+
+    void dropFile(const std::string& path) const {
+        store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
+    }
+
+    const std::shared_ptr<Store> store = std::make_shared<Store>();
+
+private:
+    std::mutex mutex_;
+    SourceSettings settings_;
+    uint64_t versionNumber_ = 0;
+    PublishedPointer<Version> current_;
+};
+
+ShaderLibrary::ShaderLibrary(const LibraryOptions& options) : state_(std::make_unique<State>(options)) {}
+
+ShaderLibrary::~ShaderLibrary() = default;
+
+void ShaderLibrary::setSource(const std::string& fileName, std::string_view bytes) {
+    FilePtr file = std::make_shared<File>(fileName, bytes);
+    state_->edit([&](SourceSettings& settings) {
+        FilePtr& held = settings.memoryFiles[fileName];
+        if (held && held->hash() == file->hash()) return false;
+        held.swap(file);
+        return true;
+    });
+}
+
+void ShaderLibrary::removeSource(const std::string& fileName) {
+    state_->edit([&](SourceSettings& settings) {
+        if (settings.memoryFiles.erase(fileName) == 0) return false;
+        std::erase(settings.givenFiles, fileName);
+        state_->dropFile(fileName);
+        return true;
+    });
+}
+
+bool ShaderLibrary::refresh() {
+    return state_->refresh({});
+}
+
+bool ShaderLibrary::invalidate(const fs::path& path) {
+    return state_->refresh(path.native());
+}
+
+std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
+    const std::shared_ptr<const Version> version = state_->version();
+    DiskView& disk = *version->sources().settings().disk;
+    for (const std::string& folder : version->sources().settings().searchPaths) disk.index(folder, true);
+
+    std::set<fs::path> folders;
+    std::error_code error;
+    for (const std::string& name : disk.folders()) {
+        // A folder that does not exist yet will appear in its nearest parent that does.
+        fs::path folder = fs::absolute(name.empty() ? "." : name, error);
+        while (!isFolder(folder) && folder.has_relative_path()) folder = folder.parent_path();
+        if (fs::path real = fs::canonical(folder, error); !error) folders.insert(std::move(real));
+    }
+    for (const std::string& file : disk.files()) {
+        if (!fs::is_symlink(file, error)) continue;
+        if (const fs::path real = fs::canonical(file, error); !error) folders.insert(real.parent_path());
+    }
+    return {folders.begin(), folders.end()};
+}
+
+std::vector<fs::path> ShaderLibrary::filesRead() const {
+    const std::vector<std::string> files = state_->version()->sources().settings().disk->files();
+    return {files.begin(), files.end()};
+}
+
+Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
+    return guarded<Composition>([&] {
+        const InputKind kind = classifyInput(input, state_->version()->sources());
+        if (kind == InputKind::SourceFile) state_->edit([&](SourceSettings& settings) { return settings.give(input); });
+        const std::shared_ptr<const Version> version = state_->version();
+        Loader loader(version->scope(MacroList(options.macros)).outliner());
+        return withMacros(loader.load(input, kind, options.parameters), options.macros);
+    });
+}
+
+Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
+    return guarded<Composition>([&] {
+        const std::shared_ptr<const Version> version = state_->version();
+        Loader loader(version->scope(MacroList(options.macros)).outliner());
+        return withMacros(frontend::expandEffects(composition, options.parameters, loader), options.macros);
+    });
+}
+
+Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>& macros) const {
+    Diagnostics diagnostics;
+    guard(diagnostics, [&] {
+        const std::shared_ptr<const Version> current = state_->version();
+        SourceSettings settings = current->sources().settings();
+        settings.give(file);
+        const Version version(state_->store, std::move(settings), current->number());
+        const File* source = version.sources().open(file);
+        if (!source) return diagnostics.push_back(missingFile(file));
+
+        Scope& scope = version.scope(MacroList(macros));
+        version.check(*source, scope, diagnostics);
+        const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
+        if (!hasEffects || hasErrors(scope.outliner().outlineOf(*source).diagnostics)) return;
+        Loader loader(scope.outliner());
+        appendNew(diagnostics, checkEffects(*scope.outliner().parseOf(*source), loader));
+    });
+    return diagnostics;
+}
+
+Result<std::vector<uint32_t>> ShaderLibrary::compile(const Composition::Mixin& mixin,
+                                                     const std::vector<Macro>& macros) const {
+    return guarded<std::vector<uint32_t>>([&]() -> Result<std::vector<uint32_t>> {
+        const std::shared_ptr<const Version> version = state_->version();
+        Scope& scope = version->scope(MacroList(macros));
+        Diagnostics errors;
+        Instance* instance = summarised(scope, mixin, errors);
+        if (!instance) return {.diagnostics = std::move(errors)};
+        scope.compile(*instance);
+        const ir::Fragment* fragment = instance->resolved.fragment.get();
+        if (!fragment) return {.diagnostics = instance->compileErrors};
+        return {ir::writeFragment(*fragment), fragment->warnings};
+    });
+}
+
+Result<std::string> ShaderLibrary::dumpCode(const Composition::Mixin& mixin, const std::vector<Macro>& macros) const {
+    return guarded<std::string>([&]() -> Result<std::string> {
+        const std::shared_ptr<const Version> version = state_->version();
+        Scope& scope = version->scope(MacroList(macros));
+        Diagnostics errors;
+        Instance* instance = summarised(scope, mixin, errors);
+        if (!instance) return {.diagnostics = std::move(errors)};
+        return scope.dumpCode(*instance);
+    });
+}
+
+size_t ShaderLibrary::compileCount() const {
+    return state_->store->compiles;
+}
+
+LibraryStatistics ShaderLibrary::statistics() const {
+    const Store& store = *state_->store;
+    return {.parses = store.parses,
+            .compiles = store.compiles,
+            .cacheHits = store.cacheHits,
+            .liveParses = store.liveParses.count(),
+            .liveFragments = store.liveFragments.count()};
+}
+
+std::shared_ptr<const ir::FragmentSnapshot> ShaderLibrary::snapshot() const {
+    return state_->version();
+}
+
+}  // namespace spvmix

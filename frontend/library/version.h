@@ -1,0 +1,51 @@
+// One version of a library's sources, as the mixer sees it. What was asked for once is answered from two tables,
+// without a lock; the rest goes to the Scope of its macros.
+#pragma once
+
+#include "frontend/library/published.h"
+#include "frontend/library/scope.h"
+
+namespace spvmix::frontend {
+
+class Version final : public ir::FragmentSnapshot {
+public:
+    Version(std::shared_ptr<Store> store, SourceSettings settings, uint64_t number);
+
+    const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;
+    std::string sourceLine(std::string_view file, uint32_t line) const override;
+
+    const Sources& sources() const { return sources_; }
+    uint64_t number() const { return number_; }
+    Scope& scope(MacroList macros) const;
+
+    /// Compiles the shaders of a file, but not the bodies of their bases.
+    void check(const File& file, Scope& scope, Diagnostics& diagnostics) const;
+
+private:
+    struct Wanted {
+        Scope* scope = nullptr;
+        const Composition::Mixin* mixin = nullptr;
+    };
+    struct Job {
+        Scope* scope = nullptr;
+        Instance* instance = nullptr;
+    };
+
+    const ir::ResolvedFragment* findSlowly(const ir::FragmentRequest& request, Diagnostics& errors) const;
+    void gather(const Composition& node, Scope& outer, uint32_t depth, std::vector<Wanted>& wanted) const;
+    void parseAhead(const std::vector<Wanted>& wanted) const;
+    void compileAhead(const Composition& whole) const;
+    void compileAll(std::vector<Job> jobs) const;
+
+    std::shared_ptr<Store> store_;
+    Sources sources_;
+    uint64_t number_;
+
+    mutable PublishedTable<ShaderOutline> genericShaders_;    // By name and macros.
+    mutable PublishedTable<ir::ResolvedFragment> fragments_;  // By those and the arguments that key a fragment.
+
+    mutable std::mutex mutex_;
+    mutable std::unordered_map<ir::Hash, std::unique_ptr<Scope>> scopes_;
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <spvmix/fragment_source.h>
+
+#include <string>
+#include <vector>
+
+namespace spvmix {
+
+struct FragmentFile {
+    std::string name;  ///< The shader's, with a hash of its arguments and macros if it has any, and ".spv".
+    std::vector<uint32_t> words;
+};
+
+/// Stands between a ShaderMixer and its source, and notes every fragment that the links need. Saved in one folder,
+/// its files let `loadFragments` serve the same links. Any number of threads may use it.
+class FragmentRecorder final : public FragmentSource {
+public:
+    /// Serves `source` as it is now.
+    explicit FragmentRecorder(const FragmentSource& source);
+
+    /// Sorted by name.
+    std::vector<FragmentFile> files() const;
+
+    std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
+
+private:
+    class Recording;
+    std::shared_ptr<Recording> recording_;
+};
+
+}  // namespace spvmix
