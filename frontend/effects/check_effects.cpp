@@ -45,9 +45,7 @@ private:
             case Kind::Cast: return visit(node->child(2));
             case Kind::Call: return visitCall(*node);
             case Kind::Declaration: return visitAll(node->children());
-            case Kind::Variable:
-                visit(ast::Variable{*node}.initialiser());
-                return locals_.push_back(node->text);
+            case Kind::Variable: visit(ast::Variable{*node}.initialiser()); return locals_.push_back(node->text);
             case Kind::Foreach:
                 visit(node->child(1));
                 locals_.push_back(node->text);

@@ -58,7 +58,8 @@ EffectValue Interpreter::evaluate(const ast::Node& expression) {
         case Kind::Conditional: return evaluate(expression[isTrue(evaluate(expression[0])) ? 1 : 2]);
         case Kind::Cast: return convert(expression, evaluate(expression[2]), expression[0].text);
         case Kind::Assign:
-            return assign(expression[0], expression.op == Op::None ? evaluate(expression[1]) : evaluateBinary(expression));
+            return assign(expression[0],
+                          expression.op == Op::None ? evaluate(expression[1]) : evaluateBinary(expression));
         case Kind::Name:
             if (isNullLiteral(expression)) return {};
             if (const Local* local = findLocal(expression.text)) return local->value;

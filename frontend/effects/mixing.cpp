@@ -15,7 +15,8 @@ using ast::Kind;
 /// Empties the slot, unless elements are to be appended to an array.
 Composition::Slot& openSlot(Composition& node, std::string_view name, bool isArray, bool appends,
                             Composition::Origin origin) {
-    const auto found = std::find_if(node.slots.begin(), node.slots.end(), [&](auto& slot) { return slot.name == name; });
+    const auto found =
+        std::find_if(node.slots.begin(), node.slots.end(), [&](auto& slot) { return slot.name == name; });
     Composition::Slot& slot = found != node.slots.end() ? *found : node.slots.emplace_back();
     if (!appends || !slot.isArray) slot = {.name = std::string(name), .isArray = isArray, .origin = std::move(origin)};
     return slot;
@@ -29,7 +30,8 @@ Interpreter::Flow Interpreter::executeMixin(const ast::Node& statement, Composit
         case Kind::MixinClone: break;
         case Kind::MixinCompose: {
             const bool appends = statement.op == ast::Op::Add;
-            mixOperand(statement[0], enterSlot(openSlot(target, statement.text, appends, appends, originOf(statement))));
+            mixOperand(statement[0],
+                       enterSlot(openSlot(target, statement.text, appends, appends, originOf(statement))));
             path_.pop_back();
             break;
         }
@@ -48,7 +50,8 @@ Interpreter::Flow Interpreter::executeMixin(const ast::Node& statement, Composit
         case Kind::MixinRemove: {
             const Composition::Mixin unwanted = classOf(statement[0]);
             std::erase_if(target.mixins, [&](const Composition::Mixin& mixin) {
-                return mixin.name == unwanted.name && (unwanted.arguments.empty() || mixin.arguments == unwanted.arguments);
+                return mixin.name == unwanted.name &&
+                       (unwanted.arguments.empty() || mixin.arguments == unwanted.arguments);
             });
             break;
         }

@@ -43,10 +43,10 @@ Result<Composition> Interpreter::run(const Definition& effect) {
         if (hasErrors(diagnostics_)) return {.diagnostics = std::move(diagnostics_)};
     }
     if (!child_.empty() && !hasMetChild_) {
-        diagnostics_.push_back(
-            {Severity::Warning, codes::kUnknownChild,
-             fmt::format("effect '{}' reached no 'mixin child {}', so all of it is mixed in", effect.node->text, child_),
-             effect.parse->locate(effect.node->location)});
+        diagnostics_.push_back({Severity::Warning, codes::kUnknownChild,
+                                fmt::format("effect '{}' reached no 'mixin child {}', so all of it is mixed in",
+                                            effect.node->text, child_),
+                                effect.parse->locate(effect.node->location)});
     }
     return {std::move(result), std::move(diagnostics_)};
 }

@@ -146,6 +146,13 @@ bool isFolder(const std::string& path) {
     return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool isSameFile(const std::string& first, const std::string& second) {
+    struct stat one {};
+    struct stat other {};
+    return stat(first.c_str(), &one) == 0 && stat(second.c_str(), &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 bool hasExtension(std::string_view path, std::string_view extension) {
     return path.size() >= extension.size() &&
            std::equal(extension.rbegin(), extension.rend(), path.rbegin(),

@@ -41,6 +41,7 @@ FolderListing listFolder(const std::string& folder, bool withSubfolders);
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
+bool isSameFile(const std::string& first, const std::string& second);
 
 /// Whatever its case; `extension` is in lower case, with its dot.
 bool hasExtension(std::string_view path, std::string_view extension);

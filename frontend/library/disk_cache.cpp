@@ -11,8 +11,8 @@
 #include <ctime>
 
 #include "frontend/library/cache_format.h"
+#include "frontend/library/compiler_identity.h"
 #include "frontend/library/disk.h"
-#include "spvmix_compiler_identity.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -57,7 +57,7 @@ std::vector<Entry> listEntries(const std::string& folder) {
 DiskCache::DiskCache(const LibraryOptions& options)
     : folder_(options.cacheFolder),
       limit_(options.cacheLimitBytes),
-      compiler_(ir::combine(ir::hashBytes(kCompilerIdentity), options.debugInfo)),
+      compiler_(ir::combine(ir::hashBytes(compilerIdentity()), options.debugInfo)),
       trace_(options.trace) {
     std::error_code ignored;
     std::filesystem::create_directories(folder_, ignored);

@@ -203,9 +203,9 @@ ShaderSite Outliner::locateByScan(std::string_view shader, const File* namesake,
             site = {file, &outline, found};
             continue;
         }
-        errors.push_back(makeError(
-            codes::kAmbiguousShader,
-            fmt::format("several files declare shader '{0}', and none is named '{0}.sdsl'", shader)));
+        errors.push_back(
+            makeError(codes::kAmbiguousShader,
+                      fmt::format("several files declare shader '{0}', and none is named '{0}.sdsl'", shader)));
         errors.back().notes = {{"this file declares it", {site.file->path()}}, {"so does this one", {file->path()}}};
         return {};
     }

@@ -10,7 +10,8 @@ namespace spvmix::frontend {
 void runOnThreads(size_t threads, void (*work)(void*), void* context);
 
 /// Calls `body(i)` for each `i` below `count`, on at most `threads` threads, or on one for each core if that is 0.
-/// `body` must not throw. The hand-overs use atomics of our own, which ThreadSanitizer sees where it cannot see oneTBB's.
+/// `body` must not throw. The hand-overs use atomics of our own, which ThreadSanitizer sees where it cannot see
+/// oneTBB's.
 template <class Body>
 void forEachInParallel(size_t count, uint32_t threads, const Body& body) {
     struct Job {

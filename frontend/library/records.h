@@ -13,7 +13,7 @@ struct ShaderOutline {
     std::string name;
     ir::Hash hash = 0;  // Of all in its file that its fragment depends on.
     std::vector<ir::GenericParameter> generics;
-    Diagnostics errors;                  // In the generic parameters.
+    Diagnostics errors;                   // In the generic parameters.
     std::vector<std::string> likelyUses;  // Its bases and slot types: worth parsing ahead.
 };
 

@@ -26,10 +26,10 @@ std::optional<std::vector<std::string>> canonicalArguments(const ShaderOutline& 
         std::optional<std::string> text = ir::canonicalArgument(arguments[i], parameter);
         if (!text || text->empty()) {
             const bool isValue = parameter.kind == ir::GenericKind::Value;
-            error = makeError(codes::kBadGenericArgument,
-                              fmt::format("generic parameter '{}' of '{}' needs {}, but is given '{}'", parameter.name,
-                                          shader.name, isValue ? "a constant '" + parameter.type.text() + "'" : "a name",
-                                          arguments[i]));
+            error = makeError(
+                codes::kBadGenericArgument,
+                fmt::format("generic parameter '{}' of '{}' needs {}, but is given '{}'", parameter.name, shader.name,
+                            isValue ? "a constant '" + parameter.type.text() + "'" : "a name", arguments[i]));
             return std::nullopt;
         }
         canonical[i] = std::move(*text);

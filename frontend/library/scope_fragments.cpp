@@ -187,7 +187,8 @@ FragmentRecordPtr Scope::setFragment(Instance& instance, FragmentRecord record, 
 }
 
 void Scope::setFragment(Instance& instance, const FragmentRecordPtr& record) {
-    store_.fragments.put(instance.subject, instance.site.file->path(), {outliner_.givenMacros().hash, version_}, record);
+    store_.fragments.put(instance.subject, instance.site.file->path(), {outliner_.givenMacros().hash, version_},
+                         record);
     instance.resolved.fragment = record->fragment;
     instance.isCompiled = true;
 }

@@ -48,11 +48,11 @@ struct LibraryStatistics {
 /// A file on disk is read once; `refresh` and `invalidate` tell the library to look again.
 class ShaderLibrary final : public FragmentSource {
 public:
-    explicit ShaderLibrary(LibraryOptions options = {});
+    explicit ShaderLibrary(const LibraryOptions& options = {});
     ~ShaderLibrary() override;
 
     /// Adds or replaces a file held in memory, such as "Sun.sdsl". It is searched before the folders.
-    void setSource(const std::string& fileName, std::string bytes);
+    void setSource(const std::string& fileName, std::string_view bytes);
     void removeSource(const std::string& fileName);
 
     /// Lists the folders and reads the files in use again. Says whether a link or a load could now end differently.
@@ -73,7 +73,10 @@ public:
     /// Compiles everything in a source file without linking, generic shaders with stand-in arguments. The file is
     /// searched first, and its folder next, for this call only.
     Diagnostics check(const std::filesystem::path& file, const std::vector<Composition::Macro>& macros = {}) const;
-    /// The three-address code of a mixin, given as `Name` or `Name<arguments>`, as text.
+    /// The fragment of one mixin, as a SPIR-V module with imports and exports.
+    Result<std::vector<uint32_t>> compile(const Composition::Mixin& mixin,
+                                          const std::vector<Composition::Macro>& macros = {}) const;
+    /// The three-address code of one mixin, as text.
     Result<std::string> dumpCode(const Composition::Mixin& mixin,
                                  const std::vector<Composition::Macro>& macros = {}) const;
 
