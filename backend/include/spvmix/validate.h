@@ -1,0 +1,23 @@
+// Checks a module with SPIRV-Tools' validator.
+#pragma once
+
+#include <spvmix/diagnostic.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace spvmix {
+
+enum class ModuleKind : uint8_t {
+    Program,   ///< Must be valid for Vulkan 1.2.
+    Fragment,  ///< Must be valid SPIR-V 1.4; it may import and export.
+};
+
+/// Nothing if the module is valid, and otherwise an error with the validator's words.
+Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind = ModuleKind::Program);
+
+/// The module as `spirv-dis` prints it, or an empty string if it cannot be read.
+std::string disassemble(std::span<const uint32_t> words);
+
+}  // namespace spvmix

@@ -1,0 +1,28 @@
+// Validation and disassembly, through SPIRV-Tools.
+#include <spvmix/validate.h>
+
+#include <spirv-tools/libspirv.hpp>
+
+#include "backend/codes.h"
+
+namespace spvmix {
+
+Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind) {
+    Diagnostic error{.code = std::string(backend::codes::kInvalidModule), .message = "the module is not valid SPIR-V"};
+    spvtools::SpirvTools tools(kind == ModuleKind::Program ? SPV_ENV_VULKAN_1_2 : SPV_ENV_UNIVERSAL_1_4);
+    tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+        error.notes.push_back({.message = message});
+    });
+    if (tools.Validate(words.data(), words.size())) return {};
+    return {error};
+}
+
+std::string disassemble(std::span<const uint32_t> words) {
+    std::string text;
+    spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
+        .Disassemble(words.data(), words.size(), &text,
+                     SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT);
+    return text;
+}
+
+}  // namespace spvmix
