@@ -1,6 +1,6 @@
 spvmix_add_library(frontend)
 find_package(TBB REQUIRED)
-target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE spvmix::grammar TBB::tbb nlohmann_json::nlohmann_json)
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS *.cpp *.h ../ir/*.cpp ../ir/*.h ../grammar/*)
 list(JOIN compiler_sources "\n" compiler_source_list)

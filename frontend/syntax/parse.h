@@ -29,7 +29,7 @@ struct ParseOptions {
 };
 
 struct Parse {
-    /// After an error it holds what could be recovered, which is good for names but not for compiling.
+    /// After an error its shaders, effects and params have their names and nothing else.
     ast::File file;
     /// Set by parseExpression alone, and null after an error.
     const ast::Node* expression = nullptr;

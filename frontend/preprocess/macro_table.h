@@ -1,0 +1,47 @@
+// The macros in force. An outside macro is read when its name is first met, which is how MacroUse is gathered.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "frontend/preprocess/environment.h"
+#include "frontend/preprocess/token.h"
+#include "frontend/source/reporter.h"
+#include "frontend/syntax/arena.h"
+
+namespace spvmix::frontend {
+
+struct MacroDefinition {
+    ir::Location location;  // Line 0 for an outside macro.
+    bool takesArguments = false;
+    bool isVariadic = false;  // The last parameter takes the remaining arguments.
+    bool isExpanding = false;
+    std::vector<std::string_view> parameters;
+    Tokens body;
+    std::vector<int> parameterAt;  // For each token of the body, the parameter that it names, or -1.
+};
+
+class MacroTable {
+public:
+    MacroTable(std::span<const Macro> outside, Arena& arena, Reporter& reporter);
+
+    /// Null if there is none. A definition outlives its `#undef`.
+    MacroDefinition* find(const Token& name);
+    /// `line` is what follows `#define`, and starts with an identifier.
+    void define(const Tokens& line);
+    void undefine(std::string_view name) { byName_[name] = nullptr; }
+
+    MacroUse use() const;
+
+private:
+    MacroDefinition* read(const Tokens& line);
+
+    std::unordered_map<std::string_view, const Macro*> outside_;
+    Arena& arena_;
+    Reporter& reporter_;
+    std::deque<MacroDefinition> definitions_;
+    std::unordered_map<std::string_view, MacroDefinition*> byName_;
+    MacroUse use_;
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,44 @@
+#include "frontend/source/reporter.h"
+
+namespace spvmix::frontend {
+
+void Reporter::error(std::string_view code, ir::Location location, std::string message) {
+    diagnostics_.push_back({Severity::Error, std::string(code), std::move(message), locate(sources_, location)});
+    if (++errorCount_ < kMaxCount) return;
+    diagnostics_.back().notes.push_back({"there are too many errors to read on"});
+    throw Abandoned();
+}
+
+void Reporter::fatal(std::string_view code, ir::Location location, std::string message) {
+    error(code, location, std::move(message));
+    throw Abandoned();
+}
+
+void Reporter::fatal(Diagnostics errors, ir::Location cause, const std::string& note) {
+    for (Diagnostic& error : errors) {
+        error.notes.push_back({note, locate(sources_, cause)});
+        diagnostics_.push_back(std::move(error));
+    }
+    ++errorCount_;
+    throw Abandoned();
+}
+
+bool Reporter::warning(std::string_view code, ir::Location location, std::string message) {
+    if (warningCount_ == kMaxCount) return false;
+    ++warningCount_;
+    diagnostics_.push_back({Severity::Warning, std::string(code), std::move(message), locate(sources_, location)});
+    return true;
+}
+
+void Reporter::note(ir::Location location, std::string message) {
+    diagnostics_.back().notes.push_back({std::move(message), locate(sources_, location)});
+}
+
+std::string inQuotes(std::string_view text) {
+    size_t length = 60;
+    if (text.size() <= length) return '\'' + std::string(text) + '\'';
+    while (length > 0 && (uint8_t(text[length]) & 0xC0) == 0x80) --length;
+    return '\'' + std::string(text.substr(0, length)) + "...'";
+}
+
+}  // namespace spvmix::frontend

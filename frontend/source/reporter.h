@@ -1,0 +1,43 @@
+// Collects the diagnostics of one parse, and ends it before they become a flood.
+#pragma once
+
+#include <vector>
+
+#include "frontend/source/codes.h"
+#include "frontend/source/source_file.h"
+
+namespace spvmix::frontend {
+
+/// Thrown once an error has been reported after which reading on is of no use. The parse catches it.
+struct Abandoned {};
+
+class Reporter {
+public:
+    Reporter(const std::vector<SourcePtr>& sources, Diagnostics& diagnostics)
+        : sources_(sources), diagnostics_(diagnostics) {}
+
+    /// Throws Abandoned when there have been too many.
+    void error(std::string_view code, ir::Location location, std::string message);
+    [[noreturn]] void fatal(std::string_view code, ir::Location location, std::string message);
+    /// False if it was dropped as one too many.
+    bool warning(std::string_view code, ir::Location location, std::string message);
+    /// Adds to the latest diagnostic.
+    void note(ir::Location location, std::string message);
+    /// Takes over the errors of a failed decoding, and abandons the parse.
+    [[noreturn]] void fatal(Diagnostics errors, ir::Location cause, const std::string& note);
+
+    bool hasErrors() const { return errorCount_ > 0; }
+
+private:
+    static constexpr int kMaxCount = 20;
+
+    const std::vector<SourcePtr>& sources_;
+    Diagnostics& diagnostics_;
+    int errorCount_ = 0;
+    int warningCount_ = 0;
+};
+
+/// In single quotes, and cut short if it is long.
+std::string inQuotes(std::string_view text);
+
+}  // namespace spvmix::frontend

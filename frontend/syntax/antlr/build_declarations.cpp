@@ -1,0 +1,247 @@
+// The part of TreeBuilder that builds files, shaders and their members.
+#include "frontend/syntax/antlr/tree_builder.h"
+#include "frontend/syntax/words.h"
+
+namespace spvmix::frontend {
+namespace {
+
+using ast::Kind;
+using ast::Node;
+
+ir::Hash hashTokens(const antlr4::ParserRuleContext& context, ir::Hash hash) {
+    for (const Token *token = &ours(context.start), *last = &ours(context.stop); token <= last; ++token) {
+        ir::Location at = token->location;
+        hash = ir::combine(hash, ir::hashBytes(token->text), uint64_t(at.line) << 32 | at.column,
+                           uint32_t(at.file) << 16 | at.length);
+    }
+    return hash;
+}
+
+const Node* findTooDeep(const Node& node, uint32_t depth) {
+    if (depth > ast::kMaxDepth) return &node;
+    for (uint32_t i = 0; i < node.childCount; ++i) {
+        const Node* child = node.childData[i];
+        const Node* found = child ? findTooDeep(*child, depth + 1) : nullptr;
+        // An empty list has no place of its own.
+        if (found) return found->location.line == 0 ? &node : found;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+void reportTooDeep(ir::Location location, Reporter& reporter) {
+    reporter.fatal(syntax_codes::kNestingLimit, location,
+                   "operators or statements are chained more than 1024 deep; split them up");
+}
+
+uint32_t flagsOf(const std::vector<antlr4::Token*>& modifiers) {
+    uint32_t flags = 0;
+    for (const antlr4::Token* modifier : modifiers) flags |= findModifier(ours(modifier).text)->flags;
+    return flags;
+}
+
+std::string joined(const std::vector<antlr4::Token*>& parts, std::string_view separator) {
+    std::string text;
+    for (const antlr4::Token* part : parts) text.append(text.empty() ? "" : separator).append(ours(part).text);
+    return text;
+}
+
+const Node* TreeBuilder::checked(const Node* root) {
+    if (const Node* found = findTooDeep(*root, 1)) reportTooDeep(found->location, reporter_);
+    return root;
+}
+
+ast::File TreeBuilder::file(const Grammar::FileContext& context) {
+    ast::File file;
+    for (const auto* child : context.items) item(*child, file);
+    return file;
+}
+
+void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
+    for (const auto* child : context.items) item(*child, file);
+    if (context.asShader) {
+        file.shaders.push_back({checked(shader(*context.asShader, context.attributes)),
+                                hashTokens(context, declarationsHash_), uint32_t(file.declarations.size())});
+    } else if (context.asEffect) {
+        const Token& title = ours(context.asEffect->name);
+        NodeList body = statements(context.asEffect->body->statements);
+        file.effects.push_back(checked(factory_.make(Kind::Effect, title.location, title.text, body)));
+    } else if (context.asParams) {
+        const Token& title = ours(context.asParams->name);
+        NodeList keys = members(context.asParams->members);
+        for (const Node* key : keys) {
+            if (key->is(Kind::Variable)) continue;
+            reporter_.error(syntax_codes::kSyntax, key->location, "a 'params' block holds only variables");
+        }
+        file.params.push_back(checked(factory_.make(Kind::Params, title.location, title.text, keys)));
+    } else if (context.asBlock || context.asDeclaration) {
+        NodeList nodes;
+        if (context.asBlock) nodes.push_back(block(*context.asBlock, context.attributes));
+        if (context.asDeclaration) declaration(*context.asDeclaration, {attributes(context.attributes)}, nodes);
+        for (const Node* node : nodes) file.declarations.push_back(checked(node));
+        declarationsHash_ = hashTokens(context, declarationsHash_);
+    }
+}
+
+const Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const AttributeGroups& groups) {
+    for (const auto* parameter : context.parameters) {
+        if (parameter->name) continue;
+        reporter_.error(syntax_codes::kSyntax, ours(parameter->stop).location,
+                        "a generic parameter needs a type and a name, as in 'int Count'");
+    }
+    return named(Kind::Shader, context.name,
+                 {factory_.list(attributes(groups)), parameters(context.parameters), types(context.bases),
+                  factory_.list(members(context.members))});
+}
+
+ast::NodeList TreeBuilder::members(const std::vector<Grammar::MemberContext*>& contexts) {
+    NodeList nodes;
+    for (const auto* member : contexts) {
+        if (member->asBlock) nodes.push_back(block(*member->asBlock, member->attributes));
+        if (member->asDeclaration) declaration(*member->asDeclaration, {attributes(member->attributes)}, nodes);
+    }
+    return nodes;
+}
+
+const Node* TreeBuilder::block(const Grammar::BlockContext& context, const AttributeGroups& groups) {
+    const Token& keyword = ours(context.start);
+    Kind kind = keyword.is(TokenKind::Cbuffer)   ? Kind::CBuffer
+                : keyword.is(TokenKind::Tbuffer) ? Kind::TBuffer
+                                                 : Kind::RGroup;
+    return factory_.make(
+        kind, context.name ? ours(context.name->start).location : keyword.location,
+        context.name ? joined(context.name->parts, ".") : "",
+        {factory_.list(attributes(groups)), bindings(context.bindings), factory_.list(members(context.members))});
+}
+
+void TreeBuilder::declaration(const Grammar::DeclarationContext& context, Specifier specifier, NodeList& output) {
+    specifier.modifiers = flagsOf(context.modifiers);
+    specifier.sizes = &context.sizes;
+    if (context.isTypedef) specifier.kind = Kind::Typedef;
+    if (context.asStruct) {
+        const Node* declared = output.emplace_back(structure(*context.asStruct, specifier.attributes));
+        specifier.type = factory_.make(Kind::Name, declared->location, declared->text);
+    } else {
+        specifier.type = name(context.typeName, context.arguments, specifier.modifiers);
+    }
+    if (context.asFunction) {
+        output.push_back(function(context.name, *context.asFunction, specifier));
+    } else if (context.name) {
+        output.push_back(variable(context.name, context.first, specifier));
+        for (size_t i = 0; i < context.names.size(); ++i) {
+            output.push_back(variable(context.names[i], context.others[i], specifier));
+        }
+    } else if (!context.asStruct) {
+        reporter_.error(syntax_codes::kSyntax, specifier.type->location,
+                        "expected a type and a name, found only " + inQuotes(specifier.type->text));
+    }
+}
+
+const Node* TreeBuilder::structure(const Grammar::StructureContext& context, const NodeList& attributes) {
+    const Token& token = ours(context.name ? context.name : context.start);
+    std::string text(token.text);
+    if (!context.name) text += '_' + std::to_string(token.location.line) + '_' + std::to_string(token.location.column);
+    return factory_.make(Kind::Struct, token.location, text,
+                         {factory_.list(attributes), types(context.bases), factory_.list(members(context.members))});
+}
+
+const Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionContext& context,
+                                  const Specifier& specifier) {
+    std::string_view fault = specifier.isLocal                 ? " cannot be declared inside another; is a '}' missing?"
+                             : specifier.kind == Kind::Typedef ? " cannot be a 'typedef'"
+                             : !specifier.sizes->empty()       ? " can return an array only through a 'typedef'"
+                                                               : "";
+    if (!fault.empty()) {
+        reporter_.error(syntax_codes::kSyntax, ours(name).location,
+                        "function " + inQuotes(ours(name).text).append(fault));
+    }
+    Node* node = named(Kind::Function, name,
+                       {factory_.list(specifier.attributes), specifier.type, parameters(context.parameters),
+                        bindings(context.bindings), compound(context.body)});
+    node->modifiers = specifier.modifiers;
+    return node;
+}
+
+const Node* TreeBuilder::parameters(const std::vector<Grammar::ParameterContext*>& contexts) {
+    NodeList nodes;
+    for (const auto* context : contexts) {
+        if (contexts.size() == 1 && !context->name && ours(context->declared->name).text == "void") break;
+        Specifier specifier{attributes(context->attributes),
+                            flagsOf(context->declared->modifiers) | flagsOf(context->modifiers),
+                            type(*context->declared), &context->sizes};
+        nodes.push_back(variable(context->name, context->rest, specifier));
+    }
+    return factory_.list(nodes);
+}
+
+// A parameter may have neither name nor context.
+const Node* TreeBuilder::variable(const antlr4::Token* name, const Grammar::VariableContext* context,
+                                  const Specifier& specifier) {
+    NodeList allAttributes = specifier.attributes, sizes;
+    const Node* value = nullptr;
+    if (context) {
+        appendSizes(context->sizes, sizes);
+        for (const auto* annotation : context->annotations) {
+            allAttributes.push_back(named(Kind::Attribute, annotation->name, {initialiser(annotation->value)}));
+        }
+        value = context->open ? stateBlock(*context) : initialiser(context->value);
+    }
+    appendSizes(*specifier.sizes, sizes);
+    if (value && !specifier.isLocal && value->is(Kind::Name) && value->text == "stage") {
+        value = factory_.make(Kind::StageAlias, value->location);
+    }
+    Node* node = factory_.make(specifier.kind, name ? ours(name).location : specifier.type->location,
+                               name ? ours(name).text : "",
+                               {factory_.list(allAttributes), specifier.type, factory_.list(sizes),
+                                context ? bindings(context->bindings) : factory_.list({}), value});
+    node->modifiers = specifier.modifiers;
+    return node;
+}
+
+const Node* TreeBuilder::stateBlock(const Grammar::VariableContext& context) {
+    NodeList fields;
+    for (const auto* state : context.states) {
+        const Node* value = state->value ? expression(state->value) : named(Kind::Name, state->resource);
+        fields.push_back(named(Kind::StateField, state->name, {value}));
+    }
+    return factory_.make(Kind::StateBlock, ours(context.open).location, {}, fields);
+}
+
+const Node* TreeBuilder::bindings(const std::vector<Grammar::BindingContext*>& contexts) {
+    NodeList nodes;
+    for (const auto* context : contexts) {
+        const Token& token = ours(context->name);
+        if (token.is(TokenKind::Register)) {
+            NodeList places;
+            appendExpressions(context->places, places);
+            nodes.push_back(factory_.make(Kind::Register, token.location, {}, places));
+        } else if (token.is(TokenKind::Packoffset)) {
+            nodes.push_back(factory_.make(Kind::PackOffset, token.location, joined(context->offset->parts, ".")));
+        } else {
+            nodes.push_back(named(Kind::Semantic, context->name));
+        }
+    }
+    return factory_.list(nodes);
+}
+
+ast::NodeList TreeBuilder::attributes(const AttributeGroups& groups) {
+    NodeList nodes;
+    for (const auto* group : groups) {
+        for (const auto* attribute : group->attributes) {
+            NodeList arguments;
+            if (attribute->arguments) appendExpressions(attribute->arguments->values, arguments);
+            nodes.push_back(factory_.make(Kind::Attribute, ours(attribute->start).location,
+                                          joined(attribute->parts, ""), arguments));
+        }
+    }
+    return nodes;
+}
+
+const Node* TreeBuilder::types(const std::vector<Grammar::TypeContext*>& contexts) {
+    NodeList nodes;
+    for (const auto* context : contexts) nodes.push_back(type(*context));
+    return factory_.list(nodes);
+}
+
+}  // namespace spvmix::frontend

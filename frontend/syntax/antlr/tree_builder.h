@@ -1,0 +1,87 @@
+// Turns ANTLR's contexts into our syntax tree. It is given only contexts that parsed without an error.
+#pragma once
+
+#include "frontend/source/reporter.h"
+#include "frontend/syntax/antlr/token_stream.h"
+#include "frontend/syntax/node_factory.h"
+
+namespace spvmix::frontend {
+
+[[noreturn]] void reportTooDeep(ir::Location location, Reporter& reporter);
+
+/// A method named like a rule gives null for a null context.
+class TreeBuilder {
+public:
+    TreeBuilder(Arena& arena, Reporter& reporter) : factory_(arena), reporter_(reporter) {}
+
+    ast::File file(const Grammar::FileContext& context);
+    const ast::Node* expression(const Grammar::ExpressionContext* context);
+    /// Refuses a tree deeper than ast::kMaxDepth.
+    const ast::Node* checked(const ast::Node* root);
+
+private:
+    using Node = ast::Node;
+    using NodeList = ast::NodeList;
+    using AttributeGroups = std::vector<Grammar::AttributeGroupContext*>;
+    using Sizes = std::vector<Grammar::SizeContext*>;
+
+    /// What the variables of one declaration share.
+    struct Specifier {
+        NodeList attributes;
+        uint32_t modifiers = 0;
+        const Node* type = nullptr;
+        const Sizes* sizes = nullptr;  // Of `float[2] a`.
+        ast::Kind kind = ast::Kind::Variable;
+        bool isLocal = false;
+    };
+
+    // build_declarations.cpp
+    void item(const Grammar::ItemContext& context, ast::File& file);
+    const Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
+    NodeList members(const std::vector<Grammar::MemberContext*>& contexts);
+    const Node* block(const Grammar::BlockContext& context, const AttributeGroups& groups);
+    void declaration(const Grammar::DeclarationContext& context, Specifier specifier, NodeList& output);
+    const Node* structure(const Grammar::StructureContext& context, const NodeList& attributes);
+    const Node* function(const antlr4::Token* name, const Grammar::FunctionContext& context,
+                         const Specifier& specifier);
+    const Node* parameters(const std::vector<Grammar::ParameterContext*>& contexts);
+    const Node* variable(const antlr4::Token* name, const Grammar::VariableContext* context,
+                         const Specifier& specifier);
+    const Node* stateBlock(const Grammar::VariableContext& context);
+    const Node* bindings(const std::vector<Grammar::BindingContext*>& contexts);
+    NodeList attributes(const AttributeGroups& groups);
+    const Node* types(const std::vector<Grammar::TypeContext*>& contexts);
+
+    // build_code.cpp
+    const Node* compound(const Grammar::CompoundContext* context);
+    NodeList statements(const std::vector<Grammar::StatementContext*>& contexts);
+    const Node* statement(const Grammar::StatementContext* context);
+    const Node* localDeclaration(const Grammar::DeclarationContext& context);
+    const Node* control(const Grammar::ControlContext& context);
+    const Node* mixin(const Grammar::MixinStatementContext& context);
+    const Node* initialiser(const Grammar::InitialiserContext* context);
+    const Node* expressionList(const Grammar::ExpressionListContext* context);
+    void appendExpressions(const std::vector<Grammar::ExpressionContext*>& contexts, NodeList& output);
+    const Node* binaryRun(const Node* first, std::span<const ast::Term> terms);
+    const Node* operand(const Grammar::OperandContext* context);
+    const Node* atom(const Grammar::OperandContext& context);
+    const Node* number(const Token& token);
+    const Node* postfix(const Node* object, const Grammar::PostfixContext& context);
+    const Node* type(const Grammar::TypeContext& context);
+    const Node* name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments, uint32_t modifiers);
+    void appendSizes(const Sizes& contexts, NodeList& output);
+
+    /// Located at the token, whose text it has.
+    Node* named(ast::Kind kind, const antlr4::Token* token, std::initializer_list<const Node*> children = {}) {
+        return factory_.make(kind, ours(token).location, ours(token).text, children);
+    }
+
+    ast::NodeFactory factory_;
+    Reporter& reporter_;
+    ir::Hash declarationsHash_ = 0;
+};
+
+uint32_t flagsOf(const std::vector<antlr4::Token*>& modifiers);
+std::string joined(const std::vector<antlr4::Token*>& parts, std::string_view separator);
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,106 @@
+#include "frontend/syntax/ast.h"
+
+#include <algorithm>
+
+#include "frontend/syntax/node_factory.h"
+
+namespace spvmix::frontend::ast {
+namespace {
+
+std::string_view nameOf(Kind kind) {
+    static constexpr std::string_view kNames[] = {
+        "List",        "Name",       "Integer",      "Float",      "Bool",       "String",      "Paren",
+        "Member",      "Index",      "Call",         "Unary",      "Binary",     "Assign",      "Conditional",
+        "Comma",       "Cast",       "Braces",       "Block",      "Expression", "Declaration", "Attributed",
+        "If",          "For",        "Foreach",      "While",      "DoWhile",    "Switch",      "Case",
+        "Break",       "Continue",   "Discard",      "Return",     "Variable",   "Typedef",     "Function",
+        "Struct",      "CBuffer",    "TBuffer",      "RGroup",     "Shader",     "Attribute",   "Semantic",
+        "Register",    "PackOffset", "StateBlock",   "StateField", "StageAlias", "Effect",      "Params",
+        "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove", "MixinClone"};
+    static_assert(std::size(kNames) == size_t(Kind::MixinClone) + 1);
+    return kNames[size_t(kind)];
+}
+
+/// The first term has no operator.
+void flatten(const Node& node, Term lead, std::vector<Term>& terms) {
+    if (!node.is(Kind::Binary)) {
+        terms.push_back({lead.op, lead.location, &node});
+        return;
+    }
+    flatten(node[0], lead, terms);
+    flatten(node[1], {node.op, node.location}, terms);
+}
+
+/// A copy of `operand` with `replacement` for the `paren` that ends it.
+const Node* replaceEnd(const Node& operand, const Node* paren, const Node* replacement, NodeFactory& factory) {
+    if (&operand == paren) return replacement;
+    NodeList children(operand.children().begin(), operand.children().end());
+    children.back() = replaceEnd(*children.back(), paren, replacement, factory);
+    Node* copy = factory.make(operand.kind, operand.location, {}, children);
+    copy->op = operand.op;
+    return copy;
+}
+
+}  // namespace
+
+const Shader* File::findShader(std::string_view name) const {
+    auto found =
+        std::find_if(shaders.begin(), shaders.end(), [&](const Shader& shader) { return shader.name() == name; });
+    return found == shaders.end() ? nullptr : &*found;
+}
+
+const Node* find(Nodes nodes, Kind kind) {
+    auto found = std::find_if(nodes.begin(), nodes.end(), [&](const Node* node) { return node && node->is(kind); });
+    return found == nodes.end() ? nullptr : *found;
+}
+
+std::string dottedName(const Node& expression) {
+    if (expression.is(Kind::String) || (expression.is(Kind::Name) && expression.childCount == 0)) {
+        return std::string(expression.text);
+    }
+    if (!expression.is(Kind::Member) || expression[0].is(Kind::String)) return {};
+    std::string prefix = dottedName(expression[0]);
+    return prefix.empty() ? prefix : prefix.append(".").append(expression.text);
+}
+
+std::string_view spelling(Op op) {
+    static constexpr std::string_view kSpellings[] = {"",   "*", "/",  "%",  "+",  "-",  "<<", ">>", "<",
+                                                      "<=", ">", ">=", "==", "!=", "&",  "^",  "|",  "&&",
+                                                      "||", "+", "-",  "!",  "~",  "++", "--", "++", "--"};
+    static_assert(std::size(kSpellings) == size_t(Op::PostDecrement) + 1);
+    return kSpellings[size_t(op)];
+}
+
+std::string dump(const Node& node) {
+    bool isLeaf = node.kind >= Kind::Name && node.kind <= Kind::Bool && node.childCount == 0;
+    if (isLeaf) return std::string(node.text);
+    bool isOperator = node.is(Kind::Unary) || node.is(Kind::Binary);
+    std::string text(node.is(Kind::List) || isOperator ? "" : nameOf(node.kind));
+    auto add = [&](std::string_view part) { text.append(text.empty() || part.empty() ? "" : " ").append(part); };
+    if (node.op >= Op::PostIncrement) add("post");
+    add(spelling(node.op));
+    add(node.text);
+    for (const Node* child : node.children()) add(child ? dump(*child) : "_");
+    return node.is(Kind::List) ? '[' + text + ']' : '(' + text + ')';
+}
+
+const Node& settleCasts(const Node& binary, const std::function<bool(const Node& name)>& isType, Arena& arena) {
+    NodeFactory factory(arena);
+    std::vector<Term> terms;
+    flatten(binary, {}, terms);
+    // From the right, so that in `(T) - (T) - b` the inner cast exists before the outer one takes it.
+    for (size_t i = terms.size() - 1; i > 0; --i) {
+        Term sign = terms[i];
+        const Node*& left = terms[i - 1].operand;
+        const Node* paren = sign.op == Op::Add || sign.op == Op::Subtract ? trailingParenthesisedName(*left) : nullptr;
+        if (!paren || !isType((*paren)[0])) continue;
+        Op op = sign.op == Op::Add ? Op::Plus : Op::Negate;
+        const Node* value = factory.operation(Kind::Unary, op, sign.location, {sign.operand});
+        const Node* cast = factory.make(Kind::Cast, paren->location, {}, {paren->child(0), factory.list({}), value});
+        left = replaceEnd(*left, paren, cast, factory);
+        terms.erase(terms.begin() + ptrdiff_t(i));
+    }
+    return terms.size() == 1 ? *terms[0].operand : *factory.group(terms[0].operand, std::span(terms).subspan(1));
+}
+
+}  // namespace spvmix::frontend::ast

@@ -1,0 +1,302 @@
+#include "frontend/syntax/classifier.h"
+
+#include <utility>
+
+#include "frontend/syntax/lookahead.h"
+
+namespace spvmix::frontend {
+namespace {
+
+using enum TokenKind;
+
+constexpr size_t kMaxNesting = 256;
+
+/// What a pair of brackets holds. Those up to Values are braces.
+enum class Holds : uint8_t {
+    Items,
+    Members,
+    Fields,
+    Statements,
+    States,
+    Values,
+    Other,
+    Condition,
+    ForHeader,
+    ForeachHeader,
+    Attributes,
+    Generics,
+    Annotations,
+};
+
+/// What the declaration or statement being read is, as far as that is known. It decides what its '{' will hold.
+enum class Head : uint8_t { Unknown, Namespace, Shader, Block, Struct, Effect, Variable, Label, Mixin };
+
+struct Level {
+    Holds holds = Holds::Items;
+    TokenKind closer = End;
+    bool isInEffect = false;
+    Head head = Head::Unknown;
+};
+
+class Classifier {
+public:
+    Classifier(const Token* input, StartRule rule, Reporter& reporter, Tokens& output)
+        : at_(input), reporter_(reporter), output_(output), isAtStart_(rule == StartRule::File) {
+        levels_.push_back({isAtStart_ ? Holds::Items : Holds::Other});
+    }
+
+    void run() {
+        for (; at_->kind != End; ++at_) step(std::exchange(isAtStart_, false));
+        emit(End);
+    }
+
+private:
+    void step(bool isFirst) {
+        switch (at_->kind) {
+            case Identifier: return word(isFirst);
+            case LeftParen: return openParen();
+            case LeftBracket: return open(LeftBracket, isFirst ? Holds::Attributes : Holds::Other, RightBracket);
+            case LeftBrace: return open(LeftBrace, braceContent(), RightBrace);
+            case RightParen:
+            case RightBracket:
+            case RightBrace: return close();
+            case Less: return less();
+            case Greater:
+            case ShiftRight: return greater();
+            case Semicolon: endStatement(); break;
+            case Colon:
+                isAtStart_ = level().head == Head::Label;
+                if (isAtStart_) level().head = Head::Unknown;
+                break;
+            case Assign:
+                // Direct3D 9 wrote `= sampler_state { ... }` for a block of states.
+                if (!at_[1].isWord("sampler_state") || !at_[2].is(LeftBrace)) break;
+                ++at_;
+                return;
+            case Else:
+            case Do:
+            case Typedef: isAtStart_ = true; break;
+            case Case:
+            case Default: level().head = Head::Label; break;
+            case Namespace: level().head = Head::Namespace; break;
+            case Struct: level().head = Head::Struct; break;
+            case Cbuffer:
+            case Tbuffer: level().head = Head::Block; break;
+            default: break;
+        }
+        emit(at_->kind);
+    }
+
+    void word(bool isFirst) {
+        TokenKind before = previous();
+        if (before == Dot) return emit(Identifier);
+        if (TokenKind keyword = isFirst ? leadingKeyword() : innerKeyword(before); keyword != Identifier) {
+            return emit(keyword);
+        }
+        if (isFirst && level().holds == Holds::Items && skipTechnique()) return;
+        if (level().isInEffect && at_->text == "new" && at_[1].is(Identifier)) return;
+        bool namesElement = level().holds == Holds::ForeachHeader && at_[1].isWord("in");
+        if (const ModifierWord* modifier = namesElement ? nullptr : asModifier(at_)) {
+            isAtStart_ = isFirst;
+            if (modifier->flags != 0) emit(Modifier);
+            return;
+        }
+        bool isType = isFirst && (level().holds <= Holds::Fields || before == Modifier || before == Typedef ||
+                                  startsDeclaration(at_, level().isInEffect));
+        if (!isType) return emit(Identifier);
+        level().head = Head::Variable;
+        type_ = at_;
+        if (at_->packsRows && level().holds <= Holds::Fields) packRows();
+        emit(TypeName);
+    }
+
+    TokenKind leadingKeyword() {
+        std::string_view text = at_->text;
+        auto begin = [&](Head head, TokenKind kind) {
+            level().head = head;
+            return kind;
+        };
+        if (level().holds == Holds::Items) {
+            if (text == "shader" || text == "class") return begin(Head::Shader, Shader);
+            if (text == "effect") return begin(Head::Effect, Effect);
+            if (text == "params") return begin(Head::Block, Params);
+        }
+        if (level().holds <= Holds::Members && text == "rgroup") return begin(Head::Block, Rgroup);
+        if (level().isInEffect && text == "mixin") return begin(Head::Mixin, Mixin);
+        if (text == "using" && (level().holds == Holds::Items || level().isInEffect)) return Using;
+        return Identifier;
+    }
+
+    TokenKind innerKeyword(TokenKind before) {
+        std::string_view text = at_->text;
+        if (before == Colon && at_[1].is(LeftParen) && level().holds != Holds::Statements) {
+            return text == "register" ? Register : text == "packoffset" ? Packoffset : Identifier;
+        }
+        if (before == Using && text == "params" && level().isInEffect) return Params;
+        if (before == Identifier && level().holds == Holds::ForeachHeader && text == "in") return In;
+        if (before != Mixin) return Identifier;
+        if (text == "clone" && at_[1].is(Semicolon)) return Clone;
+        if (!at_[1].is(Identifier) && !at_[1].is(LeftParen) && !at_[1].is(String)) return Identifier;
+        if (text == "compose") return Compose;
+        if (text == "macro") return MacroWord;
+        if (text == "child") return Child;
+        return text == "remove" ? Remove : text == "clone" ? Clone : Identifier;
+    }
+
+    /// The techniques of a Direct3D effect file mean nothing to a shader compiler.
+    bool skipTechnique() {
+        if (at_->text != "technique" && at_->text != "technique10" && at_->text != "technique11") return false;
+        const Token* at = at_ + (at_[1].is(Identifier) ? 2 : 1);
+        if (!at->is(LeftBrace)) return false;
+        for (int depth = 1; depth > 0 && !at[1].is(End);) {
+            ++at;
+            depth += at->is(LeftBrace) ? 1 : at->is(RightBrace) ? -1 : 0;
+        }
+        at_ = at;
+        isAtStart_ = true;
+        return true;
+    }
+
+    /// Carries out `#pragma pack_matrix(row_major)` on the member whose type is at hand.
+    void packRows() {
+        if (at_->text != "matrix" && !isMatrixTypeName(at_->text)) return;
+        for (auto token = output_.rbegin(); token != output_.rend() && token->is(Modifier); ++token) {
+            if (token->text == "column_major") return;
+        }
+        output_.push_back({"row_major", at_->location, Modifier});
+    }
+
+    void openParen() {
+        switch (previous()) {
+            case If:
+            case While:
+            case Switch: return open(LeftParen, Holds::Condition, RightParen);
+            case For: return open(LeftParen, Holds::ForHeader, RightParen);
+            case Foreach: return open(LeftParen, Holds::ForeachHeader, RightParen);
+            case Identifier:
+                if (level().head == Head::Variable) level().head = Head::Unknown;
+                return open(LeftParen, Holds::Other, RightParen);
+            case GenericClose:
+            case Register:
+            case Packoffset: return open(LeftParen, Holds::Other, RightParen);
+            default: return open(startsCast(at_) ? CastOpen : LeftParen, Holds::Other, RightParen);
+        }
+    }
+
+    Holds braceContent() {
+        if (previous() == Assign || level().holds >= Holds::Values) return Holds::Values;
+        switch (level().head) {
+            case Head::Namespace: return Holds::Items;
+            case Head::Shader:
+            case Head::Block: return Holds::Members;
+            case Head::Struct: return Holds::Fields;
+            case Head::Variable: return requireStateType();
+            default: return Holds::Statements;
+        }
+    }
+
+    /// To the grammar a misspelt `shader Name {` is a variable with a block of states, and its errors would mislead.
+    Holds requireStateType() {
+        std::string_view type = type_->text;
+        if (type.ends_with("State") || type.starts_with("sampler") || type.starts_with("Sampler")) return Holds::States;
+        if (type == "void" || isNumericTypeName(type)) {
+            reporter_.fatal(syntax_codes::kSyntax, at_->location, "expected '(', '=' or ';', found '{'");
+        }
+        std::string keywords = level().holds == Holds::Items ? "'shader', 'effect', 'params'" : "'cbuffer', 'rgroup'";
+        reporter_.fatal(syntax_codes::kSyntax, type_->location,
+                        "expected " + keywords + " or 'struct' to start a block, found " + inQuotes(type));
+    }
+
+    void less() {
+        if (level().head != Head::Shader && at_[1].is(Identifier) && at_[2].is(Identifier) && at_[3].is(Assign)) {
+            return open(Less, Holds::Annotations, Greater);
+        }
+        if (opensGenerics()) return open(GenericOpen, Holds::Generics, Greater);
+        emit(Less);
+    }
+
+    bool opensGenerics() {
+        if (previous() == TypeName || level().head == Head::Shader) return true;
+        const Token* after = previous() == Identifier ? afterGenericArguments(at_) : nullptr;
+        if (!after) return false;
+        return after->is(Dot) || after->is(Scope) || level().head == Head::Mixin || isTemplateName(output_.back().text);
+    }
+
+    void greater() {
+        Holds holds = level().holds;
+        if (holds == Holds::Annotations && previous() == Semicolon) levels_.pop_back();
+        if (holds != Holds::Generics) return emit(at_->kind);
+        bool closesTwo = at_->is(ShiftRight);
+        if (closesTwo && levels_[levels_.size() - 2].holds != Holds::Generics) return emit(ShiftRight);
+        for (int left = closesTwo ? 2 : 1; left > 0; --left) {
+            levels_.pop_back();
+            emit(GenericClose);
+        }
+    }
+
+    void open(TokenKind kind, Holds holds, TokenKind closer) {
+        if (levels_.size() > kMaxNesting) {
+            reporter_.fatal(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
+        }
+        levels_.push_back({holds, closer, level().isInEffect || level().head == Head::Effect});
+        isAtStart_ = holds <= Holds::Statements || holds == Holds::ForHeader;
+        emit(kind);
+    }
+
+    // Brackets that do not match are the parser's to report. Here they must only not confuse what follows.
+    void close() {
+        emit(at_->kind);
+        while (at_->is(RightBrace) && levels_.size() > 1 && level().closer != RightBrace) levels_.pop_back();
+        if (level().closer != at_->kind) return;
+        Holds held = level().holds;
+        levels_.pop_back();
+        if (held == Holds::Values || held == Holds::Other) return;
+        if (held == Holds::Fields || held == Holds::States) {
+            if (continuesDeclaration(held)) return;
+            output_.push_back({";", at_->location, Semicolon});
+        }
+        level().head = Head::Unknown;
+        isAtStart_ = true;
+    }
+
+    /// The ';' after a struct or a block of states is optional.
+    bool continuesDeclaration(Holds held) const {
+        if (at_[1].is(Semicolon) || at_[1].is(Comma)) return true;
+        TokenKind after = at_[2].kind;
+        return held == Holds::Fields && at_[1].is(Identifier) &&
+               (after == Semicolon || after == Comma || after == LeftBracket || after == Assign || after == Colon);
+    }
+
+    void endStatement() {
+        if (level().holds == Holds::ForHeader || level().holds == Holds::Annotations) return;
+        while (levels_.size() > 1 && level().closer != RightBrace) levels_.pop_back();
+        level().head = Head::Unknown;
+        isAtStart_ = level().holds <= Holds::Statements;
+    }
+
+    Level& level() { return levels_.back(); }
+    TokenKind previous() const { return output_.empty() ? End : output_.back().kind; }
+
+    void emit(TokenKind kind) {
+        output_.push_back(*at_);
+        output_.back().kind = kind;
+    }
+
+    const Token* at_;
+    const Token* type_ = nullptr;  // The latest TypeName.
+    Reporter& reporter_;
+    Tokens& output_;
+    std::vector<Level> levels_;
+    bool isAtStart_;  // Only attributes and modifiers have been read of the declaration or statement.
+};
+
+}  // namespace
+
+void classify(Tokens input, StartRule rule, Reporter& reporter, Tokens& output) {
+    ir::Location end = input.empty() ? ir::Location{1, 1} : input.back().location;
+    input.resize(input.size() + kEndPadding, {.location = end});
+    output.reserve(input.size());
+    Classifier(input.data(), rule, reporter, output).run();
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,100 @@
+#include "frontend/syntax/lookahead.h"
+
+namespace spvmix::frontend {
+namespace {
+
+using enum TokenKind;
+
+constexpr int kReach = 256;
+
+bool endsSearch(TokenKind kind) {
+    return kind == End || kind == Semicolon || kind == LeftBrace || kind == RightBrace;
+}
+
+/// The token after any `[...]` that start at `at`, or null if one is not closed nearby.
+const Token* afterSizes(const Token* at) {
+    for (int depth = 0, left = kReach; depth > 0 || at->is(LeftBracket); ++at) {
+        if (endsSearch(at->kind) || --left == 0) return nullptr;
+        depth += at->is(LeftBracket) ? 1 : at->is(RightBracket) ? -1 : 0;
+    }
+    return at;
+}
+
+}  // namespace
+
+const Token* afterGenericArguments(const Token* less) {
+    int angles = 1, brackets = 0;
+    for (const Token* at = less + 1; at - less < kReach && !endsSearch(at->kind); ++at) {
+        switch (at->kind) {
+            case LeftParen:
+            case LeftBracket: ++brackets; break;
+            case RightParen:
+            case RightBracket:
+                if (--brackets < 0) return nullptr;
+                break;
+            case Less:
+                if (brackets == 0) ++angles;
+                break;
+            case Greater:
+            case ShiftRight:
+                if (brackets == 0) angles -= at->is(Greater) ? 1 : 2;
+                if (angles <= 0) return at + 1;
+                break;
+            case AndAnd:
+            case OrOr:
+            case Question:
+            case Assign:
+                if (brackets == 0) return nullptr;
+                break;
+            default: break;
+        }
+    }
+    return nullptr;
+}
+
+bool startsDeclaration(const Token* name, bool mayBeDotted) {
+    const Token* at = name + 1;
+    while (mayBeDotted && at->is(Dot) && at[1].is(Identifier)) at += 2;
+    if (at->is(Less)) at = afterGenericArguments(at);
+    if (at) at = afterSizes(at);
+    return at && at->is(Identifier);
+}
+
+bool startsCast(const Token* paren) {
+    const Token* at = paren + 1;
+    while (at->is(Identifier) && asModifier(at)) ++at;
+    if (!at->is(Identifier)) return false;
+    const Token* name = at++;
+    bool isTemplate = at->is(Less) && isTemplateName(name->text);
+    if (isTemplate) at = afterGenericArguments(at);
+    if (at) at = afterSizes(at);
+    if (!at || !at->is(RightParen)) return false;
+    switch (at[1].kind) {
+        case Identifier:
+        case Integer:
+        case Float:
+        case Character:
+        case Bool:
+        case LeftParen:
+        case Not:
+        case Tilde: return true;
+        case Increment:
+        case Decrement: return at[2].is(Identifier) || at[2].is(LeftParen);
+        case Plus:
+        case Minus: return isTemplate || name != paren + 1 || isNumericTypeName(name->text);
+        default: return false;
+    }
+}
+
+const ModifierWord* asModifier(const Token* word) {
+    TokenKind next = word[1].kind;
+    if (next != Identifier && next != Struct && next != Typedef) return nullptr;
+    const ModifierWord* modifier = findModifier(word->text);
+    if (!modifier || modifier->isReserved) return modifier;
+    // In `line first;` the word is a type.
+    TokenKind after = word[2].kind;
+    bool isType = after == Semicolon || after == Assign || after == Comma || after == RightParen || after == Colon;
+    return isType ? nullptr : modifier;
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,16 @@
+// Rewrites of the preprocessor's tokens that need no knowledge of the grammar.
+#pragma once
+
+#include "frontend/preprocess/token.h"
+#include "frontend/syntax/parse.h"
+
+namespace spvmix::frontend {
+
+/// Replaces `MemberName` parameters in the base list and body of the shader that `options` names.
+void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena);
+
+/// Marks reserved words, joins neighbouring strings, turns `unsigned int` into `uint`, and drops the qualifier of a
+/// name in one of the file's namespaces.
+void normalise(Tokens& tokens, Arena& arena);
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,161 @@
+// SDSL, with the HLSL inside it and the effect language.
+//
+// There is no lexer: the tokens are the preprocessor's. On the way here frontend/syntax/classifier.cpp settles what
+// would need unbounded lookahead. It marks the words that are keywords where they stand, the name that starts a
+// declaration (TypeName), the '(' of a cast and the brackets of generic arguments. So one token decides everything but
+// a dangling 'else', and ANTLR generates switches in place of its adaptive prediction, which is slow to warm up.
+//
+// The tree builder reads labels only, which spares ANTLR a node for each token.
+parser grammar SdslParser;
+
+options { tokenVocab = SdslTokens; }
+
+file : items+=item* EOF ;
+
+loneExpression : value=expression EOF ;
+
+// Declarations
+
+item
+    : 'namespace' dottedName (';' | '{' items+=item* '}')
+    | 'using' dottedName ('=' dottedName)? ';'
+    | attributes+=attributeGroup* (asShader=shader | asEffect=effect | asParams=params | asBlock=block | asDeclaration=declaration)
+    | ';'
+    ;
+
+shader
+    : 'shader' name=Identifier
+      (GenericOpen (parameters+=parameter (',' parameters+=parameter)*)? GenericClose)?
+      (':' bases+=type (',' bases+=type)*)?
+      '{' members+=member* '}'
+    ;
+
+member : attributes+=attributeGroup* (asBlock=block | asDeclaration=declaration) | ';' ;
+
+block : ('cbuffer' | 'tbuffer' | 'rgroup') name=dottedName? bindings+=binding* '{' members+=member* '}' ;
+
+declaration
+    : (modifiers+=Modifier | isTypedef='typedef')*
+      (asStruct=structure | typeName=TypeName ('.' typeName=Identifier)* arguments=genericArguments? sizes+=size*)
+      modifiers+=Modifier*
+      (name=Identifier (asFunction=function | first=variable (',' names+=Identifier others+=variable)* ';') | ';')
+    ;
+
+structure : 'struct' name=Identifier? (':' bases+=type (',' bases+=type)*)? '{' members+=member* '}' ;
+
+function
+    : '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' bindings+=binding* (body=compound | ';')
+    ;
+
+parameter : attributes+=attributeGroup* declared=type sizes+=size* modifiers+=Modifier* (name=Identifier rest=variable)? ;
+
+// What follows a variable's name.
+variable
+    : sizes+=size* bindings+=binding* ('<' annotations+=annotation* '>')?
+      ('=' value=initialiser | open='{' states+=stateField* '}')?
+    ;
+
+size : '[' value=expression? ']' ;
+
+binding
+    : ':' ( name=Identifier
+          | name='register' '(' (places+=expression (',' places+=expression)*)? ')'
+          | name='packoffset' '(' offset=dottedName ')' )
+    ;
+
+annotation : Identifier name=Identifier '=' value=initialiser ';' ;
+
+stateField : name=Identifier size? '=' (value=expression | '<' resource=Identifier '>') ';' ;
+
+initialiser : value=expression | '{' elements+=initialiser? (',' elements+=initialiser?)* '}' ;
+
+attributeGroup
+    : '[' ( attributes+=attribute (',' attributes+=attribute)*
+          | '[' attributes+=attribute (',' attributes+=attribute)* ']' ) ']'
+    ;
+
+attribute : parts+=Identifier (parts+=('::' | '.') parts+=Identifier)* arguments=callArguments? ;
+
+type : modifiers+=Modifier* name=Identifier ('.' name=Identifier)* arguments=genericArguments? ;
+
+genericArguments : GenericOpen (values+=genericArgument (',' values+=genericArgument)*)? GenericClose ;
+
+genericArgument : modifiers+=Modifier* value=expression ;
+
+dottedName : parts+=Identifier ('.' parts+=Identifier)* ;
+
+// Statements
+
+compound : '{' statements+=statement* '}' ;
+
+statement
+    : values=expressionList ';'
+    | asDeclaration=declaration
+    | asCompound=compound
+    | asControl=control
+    | asMixin=mixinStatement
+    | 'using' 'params' used=dottedName ';'
+    | 'return' values=expressionList? ';'
+    | ('break' | 'continue' | 'discard') ';'
+    | attributes=attributeGroup attributed=statement
+    | ';'
+    ;
+
+control
+    : 'if' '(' condition=expressionList ')' body=statement ('else' otherwise=statement)?
+    | 'for' '(' (declared=declaration | first=expressionList? ';') condition=expressionList? ';' step=expressionList? ')'
+      body=statement
+    | 'foreach' '(' elementType=type name=Identifier 'in' condition=expressionList ')' body=statement
+    | 'while' '(' condition=expressionList ')' body=statement
+    | 'do' body=statement 'while' '(' condition=expressionList ')' ';'
+    | 'switch' '(' condition=expressionList ')' '{' cases+=switchCase* '}'
+    ;
+
+switchCase : ('case' label=expression | 'default') ':' statements+=statement* ;
+
+// Expressions. Operators are read as a flat run, which the tree builder groups by precedence: a long sum needs no
+// recursion, and a left-recursive rule would need adaptive prediction at each operator.
+
+expressionList : values+=expression (',' values+=expression)* ;
+
+expression
+    : first=operand
+      ( ( operators+=( '*' | '/' | '%' | '+' | '-' | '<<' | '>>' | '<' | '<=' | '>' | '>=' | '==' | '!='
+                     | '&' | '^' | '|' | '&&' | '||' | '=' | '+=' | OtherAssign )
+        | operators+='?' choices+=expressionList ':' )
+        others+=operand )*
+    ;
+
+operand
+    : prefixes+=prefix*
+      (atom=Identifier arguments=genericArguments? | atom=(Integer | Float | Character | Bool | String) | atom='(' inner=expressionList ')')
+      postfixes+=postfix*
+    ;
+
+prefix : '+' | '-' | '!' | '~' | '++' | '--' | CastOpen target=type sizes+=size* ')' ;
+
+postfix
+    : ('.' | '::') name=Identifier generics=genericArguments?
+    | '[' index=expressionList ']'
+    | arguments=callArguments
+    | '++'
+    | '--'
+    ;
+
+callArguments : '(' (values+=expression (',' values+=expression)*)? ')' ;
+
+// Effects
+
+effect : 'effect' name=Identifier body=compound ;
+
+params : 'params' name=Identifier '{' members+=member* '}' ;
+
+mixinStatement
+    : 'mixin'
+      ( value=operand
+      | verb='compose' name=Identifier how=('=' | '+=') value=operand
+      | verb=('macro' | 'child') value=operand ('=' assigned=expression)?
+      | verb='remove' value=operand
+      | verb='clone' value=operand? )
+      ';'
+    ;
