@@ -99,7 +99,7 @@ uint32_t ModuleWriter::declareNumeric(const Type& numeric) {
     const bool isReal = scalar >= Scalar::Float;
     const uint32_t part = numeric.kind() > TypeKind::Scalar ? type(numeric.element()) : 0;
     uint32_t& id = numericTypes_[numericIndex(numeric)];
-    if (numeric.is(TypeKind::Matrix) && !isReal) return id = arrayType(part, numeric.rows());
+    if (numeric.is(TypeKind::Matrix) && !numeric.isNativeMatrix()) return id = arrayType(part, numeric.rows());
 
     id = newId();
     if (numeric.is(TypeKind::Void)) {

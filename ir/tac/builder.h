@@ -6,8 +6,8 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include <initializer_list>
-#include <unordered_map>
 
+#include "ir/support/hash_index.h"
 #include "ir/tac/tac.h"
 
 namespace spvmix::ir::tac {
@@ -20,7 +20,7 @@ struct Operands : std::span<const Operand> {
 
 class Builder {
 public:
-    explicit Builder(Function& function) : function_(function) {}
+    explicit Builder(Function& function);
 
     /// These apply to the instructions added from now on.
     void setLocation(Location location) { location_ = location; }
@@ -47,11 +47,13 @@ public:
     const Constant& constantOf(Operand operand) const { return function_.constants[operand.index]; }
 
 private:
+    Operand foldOrAdd(Op op, uint32_t code, const Type& type, Operands operands);
+
     Function& function_;
     Location location_;
     std::string_view spelling_;
-    std::unordered_map<Hash, uint32_t> constants_;
-    std::unordered_map<Hash, uint32_t> symbols_;
+    HashIndex constants_;
+    HashIndex symbols_;
 };
 
 }  // namespace spvmix::ir::tac

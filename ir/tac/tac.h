@@ -15,7 +15,8 @@ enum class Op : uint8_t {
     Glsl,  // The GLSL.std.450 instruction `code`.
 
     Parameter,  // They come first, in order.
-    Local,      // A pointer to a function variable, which starts at zero.
+    Local,      // A pointer to a function variable, which starts at zero or at its constant operand. It may
+                // be used anywhere after this instruction.
     Call,       // symbol, arguments...
     Note,       // symbol, literal `Access`: an event for the summary. Stream accesses are stated only this way.
 
@@ -54,6 +55,8 @@ struct Operand {
     uint32_t index = 0;  // Into the function's `code`, `constants` or `symbols`; or the literal itself.
 
     static Operand literal(uint32_t word) { return {OperandKind::Literal, word}; }
+    static Operand value(uint32_t instruction) { return {OperandKind::Value, instruction}; }
+    bool isValue() const { return kind == OperandKind::Value; }
     bool isConstant() const { return kind == OperandKind::Constant; }
     bool operator==(const Operand&) const = default;
 };
@@ -62,13 +65,20 @@ struct Instruction {
     Op op = Op::Nop;
     Storage storage = Storage::None;  // Unless `None`, the result is a pointer to `type`.
     uint8_t hints = 0;
+    /// Besides the uses above, `compile` keeps the region's number in that of a `Foreach`, and `kNeverReached` in that
+    /// of an `EndIf`, `EndLoop` or `EndSwitch`.
     uint32_t code = 0;
-    Type type;  // Void if it has no result.
+    uint32_t next = 0;  // Of a marker: the next marker of its construct. Set by `linkMarkers`.
+    Type type;          // Void if it has no result.
     Range operands;
     Location location;
     /// What the source called: names the operation if a stage lacks it. Points to static text.
     std::string_view spelling;
+
+    bool isCore(uint32_t opcode) const { return op == Op::Core && code == opcode; }
 };
+
+inline constexpr uint32_t kNeverReached = 1;
 
 struct Function {
     std::string name;
@@ -81,6 +91,15 @@ struct Function {
     std::vector<Symbol> symbols;
     std::vector<uint32_t> symbolArguments;
     Location location;
+
+    std::span<const Operand> operandsOf(const Instruction& instruction) const {
+        return instruction.operands.of(operands);
+    }
+    /// Of a pointer, the type that it points to. Not for literals.
+    const Type& typeOf(Operand operand) const {
+        if (operand.kind == OperandKind::Value) return code[operand.index].type;
+        return operand.isConstant() ? constants[operand.index].type : symbols[operand.index].type;
+    }
 };
 
 /// One mixin, checked and lowered.

@@ -43,7 +43,7 @@ Layout layOutMatrix(const Type& type, LayoutRules rules, bool rowMajor) {
     const Layout line = layOutVector(type.scalarKind(), rowMajor ? type.columns() : type.rows(), rules);
     Layout layout = layOutArray(line, rowMajor ? type.rows() : type.columns(), rules);
     layout.matrixStride = layout.type.stride();
-    if (type.scalarKind() != Scalar::Float && type.scalarKind() != Scalar::Double) return layout;
+    if (!type.isNativeMatrix()) return layout;
 
     layout.type = type;
     // Vulkan's validator lets a member follow closely only a matrix that SPIR-V calls row-major.

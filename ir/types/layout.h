@@ -10,7 +10,7 @@ enum class LayoutRules : uint8_t {
     StorageBuffer,   // std430
 };
 
-/// A logical type as it lies in a buffer. A matrix of integers or bools becomes an array of its columns, or of its
+/// A logical type as it lies in a buffer. A matrix that is not native becomes an array of its columns, or of its
 /// rows if row-major; it still has a `matrixStride`, which SPIR-V must not be told.
 struct Layout {
     Type type;                  // Arrays have strides, structs have offsets, and a bool is a uint.

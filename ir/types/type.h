@@ -17,7 +17,7 @@ enum class TypeKind : uint8_t {
     Void,
     Scalar,
     Vector,
-    Matrix,  // HLSL's rows are SPIR-V's columns. Unless of floats or doubles, it is an array of rows in SPIR-V.
+    Matrix,  // HLSL's rows are SPIR-V's columns. Unless `isNativeMatrix`, it is an array of rows in SPIR-V.
     Array,
     Struct,
     Resource,
@@ -70,7 +70,7 @@ public:
     static Type vector(Scalar scalar, uint32_t size) {
         return {size == 1 ? TypeKind::Scalar : TypeKind::Vector, scalar, 1, size};
     }
-    /// Both sizes are 2 to 4.
+    /// Both sizes are 1 to 4.
     static Type matrix(Scalar scalar, uint32_t rows, uint32_t columns) {
         return {TypeKind::Matrix, scalar, rows, columns};
     }
@@ -94,6 +94,10 @@ public:
     Scalar scalarKind() const { return scalar_; }
     uint32_t rows() const { return rows_; }
     uint32_t columns() const { return columns_; }
+    /// Whether it is an `OpTypeMatrix`.
+    bool isNativeMatrix() const {
+        return kind_ == TypeKind::Matrix && scalar_ >= Scalar::Float && rows_ > 1 && columns_ > 1;
+    }
     Type withScalar(Scalar scalar) const { return {kind_, scalar, rows_, columns_}; }
 
     /// A vector's scalar, a matrix's row, an array's or resource's element, a sampled image's texture, a pointer's

@@ -68,8 +68,9 @@ std::string ir::Type::text() const {
     switch (kind_) {
         case TypeKind::Void: return "void";
         case TypeKind::Scalar:
-        case TypeKind::Vector:
-        case TypeKind::Matrix: return numericText(scalar_, rows_, columns_);
+        case TypeKind::Vector: return numericText(scalar_, 1, columns_);
+        case TypeKind::Matrix:
+            return numericText(scalar_, 1, 1) + std::to_string(rows_) + 'x' + std::to_string(columns_);
         case TypeKind::Array: return arrayText(*this);
         case TypeKind::Struct: return node_->name;
         case TypeKind::Resource: return resourceText(*this);

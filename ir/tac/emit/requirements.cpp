@@ -1,0 +1,52 @@
+// What an instruction asks of the device and of the stage, beyond what its opcode says.
+#include <algorithm>
+
+#include "ir/tac/emit/emit.h"
+#include "ir/tac/opcodes.h"
+
+namespace spvmix::ir::tac {
+namespace {
+
+void addImageFeatures(const Function& function, const Instruction& instruction, Features& features) {
+    const auto operands = function.operandsOf(instruction);
+    const auto mask = std::find_if(operands.begin(), operands.end(),
+                                   [](Operand operand) { return operand.kind == OperandKind::Literal; });
+    if (mask != operands.end()) {
+        if ((mask->index & (spv::ImageOperandsOffsetMask | spv::ImageOperandsConstOffsetsMask)) != 0) {
+            features.add(spv::CapabilityImageGatherExtended);
+        }
+        if ((mask->index & spv::ImageOperandsMinLodMask) != 0) features.add(spv::CapabilityMinLod);
+    }
+    const bool reads = instruction.code == spv::OpImageRead;
+    if (!reads && instruction.code != spv::OpImageWrite) return;
+    if (function.typeOf(operands[0]).traits().format != spv::ImageFormatUnknown) return;
+    features.add(reads ? spv::CapabilityStorageImageReadWithoutFormat : spv::CapabilityStorageImageWriteWithoutFormat);
+}
+
+bool ordersWorkgroupMemory(const Function& function, const Instruction& instruction) {
+    if (!instruction.isCore(spv::OpControlBarrier) && !instruction.isCore(spv::OpMemoryBarrier)) return false;
+    const auto operands = function.operandsOf(instruction);
+    const Operand scope = operands[operands.size() - 2];
+    return scope.isConstant() && function.constants[scope.index].lane(0) == spv::ScopeWorkgroup;
+}
+
+}  // namespace
+
+void addRequirements(const Function& function, const Instruction& instruction, ir::Function& out) {
+    const OpcodeTraits& traits = traitsOf(instruction);
+    if (traits.capability != spv::CapabilityShader) out.features.add(traits.capability);
+    if ((instruction.hints & kNonUniform) != 0) out.features.add(spv::CapabilityShaderNonUniform);
+    if (instruction.op == Op::Core && instruction.code >= spv::OpImageSampleImplicitLod &&
+        instruction.code <= spv::OpImageWrite) {
+        addImageFeatures(function, instruction, out.features);
+    }
+
+    const StageMask allowed = ordersWorkgroupMemory(function, instruction) ? maskOf(Stage::Compute) : traits.stages;
+    const auto isSame = [&](const StageRestriction& known) { return known.allowed == allowed; };
+    if (allowed == kAllStages || std::any_of(out.restrictions.begin(), out.restrictions.end(), isSame)) return;
+    std::string_view name = instruction.spelling.empty() ? traits.name : instruction.spelling;
+    if (instruction.op == Op::Discard && instruction.spelling != "clip") name = "discard";
+    out.restrictions.push_back({allowed, std::string(name), instruction.location});
+}
+
+}  // namespace spvmix::ir::tac

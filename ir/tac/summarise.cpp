@@ -1,0 +1,125 @@
+#include "ir/tac/summarise.h"
+
+namespace spvmix::ir::tac {
+namespace {
+
+template <class Vector>
+uint32_t sizeOf(const Vector& items) {
+    return static_cast<uint32_t>(items.size());
+}
+
+class Summariser {
+public:
+    Summariser(Function& function, ir::Function& out)
+        : function_(function), out_(out), states_(function.symbols.size()) {}
+
+    void run() {
+        markStreams();
+        symbols_.reserve(function_.symbols.size());
+        out_.uses.reserve(function_.symbols.size());
+        out_.regions.emplace_back();
+        for (region_ = 0; region_ < out_.regions.size(); ++region_) {
+            const uint32_t firstSymbol = sizeOf(symbols_);
+            const uint32_t firstUse = sizeOf(out_.uses);
+            summariseRegion(region_ == 0 ? Range{0, sizeOf(function_.code)} : bodies_[region_ - 1]);
+            out_.regions[region_].symbols = {firstSymbol, sizeOf(symbols_) - firstSymbol};
+            out_.regions[region_].uses = {firstUse, sizeOf(out_.uses) - firstUse};
+        }
+        function_.symbols = std::move(symbols_);
+        function_.symbolArguments = std::move(arguments_);
+    }
+
+private:
+    /// Of one of the function's original symbols.
+    struct State {
+        uint32_t region = kNone;  // The one that the next two are about.
+        uint32_t copy = 0;
+        uint8_t accesses = 0;  // A bit for each `Access` recorded.
+        bool isStream = false;
+    };
+
+    /// Only its notes tell a stream from any other variable.
+    void markStreams() {
+        for (const Instruction& instruction : function_.code) {
+            if (instruction.op != Op::Note) continue;
+            const auto operands = function_.operandsOf(instruction);
+            if (static_cast<Access>(operands[1].index) > Access::Mention) states_[operands[0].index].isStream = true;
+        }
+    }
+
+    void summariseRegion(Range body) {
+        for (uint32_t i = body.first; i < body.end(); ++i) {
+            Instruction& instruction = function_.code[i];
+            const auto operands = instruction.operands.of(function_.operands);
+            if (instruction.op == Op::Note) {
+                use(operands[0].index, static_cast<Access>(operands[1].index));
+                instruction.op = Op::Nop;
+                continue;
+            }
+            for (Operand& operand : operands) {
+                if (operand.kind != OperandKind::Symbol) continue;
+                mention(operand.index);
+                operand.index = copyOf(operand.index);
+            }
+            if (instruction.op == Op::Foreach) {
+                instruction.code = sizeOf(out_.regions);
+                out_.uses.push_back({Access::Foreach, instruction.code});
+                out_.regions.push_back({.slot = operands[0].index});
+                bodies_.push_back({i + 1, instruction.next - i - 1});
+                i = instruction.next;
+            }
+        }
+    }
+
+    void mention(uint32_t original) {
+        const Symbol& symbol = function_.symbols[original];
+        if (symbol.kind <= SymbolKind::DirectCall) {
+            for (const uint32_t argument : symbol.arguments.of(function_.symbolArguments)) mention(argument);
+            use(original, Access::Call);
+        } else if (symbol.kind == SymbolKind::Counter ||
+                   (symbol.kind == SymbolKind::Variable && !states_[original].isStream)) {
+            use(original, Access::Mention);
+        }
+    }
+
+    void use(uint32_t original, Access access) {
+        const uint32_t copy = copyOf(original);
+        const auto bit = static_cast<uint8_t>(1U << static_cast<unsigned>(access));
+        if ((states_[original].accesses & bit) == 0) out_.uses.push_back({access, copy});
+        states_[original].accesses |= bit;
+    }
+
+    uint32_t copyOf(uint32_t original) {
+        State& state = states_[original];
+        if (state.region == region_) return state.copy;
+
+        Symbol symbol = function_.symbols[original];
+        if (symbol.via != kNone) symbol.via = copyOf(symbol.via);
+        const auto arguments = symbol.arguments.of(function_.symbolArguments);
+        symbol.arguments.first = sizeOf(arguments_);
+        arguments_.resize(symbol.arguments.end());
+        for (size_t i = 0; i < arguments.size(); ++i) {
+            const uint32_t argument = copyOf(arguments[i]);
+            arguments_[symbol.arguments.first + i] = argument;
+        }
+        state = {.region = region_, .copy = sizeOf(symbols_), .isStream = state.isStream};
+        symbols_.push_back(std::move(symbol));
+        return state.copy;
+    }
+
+    Function& function_;
+    ir::Function& out_;
+    std::vector<State> states_;
+    std::vector<Range> bodies_;  // The instructions of each region but the first.
+    std::vector<Symbol> symbols_;
+    std::vector<uint32_t> arguments_;
+    uint32_t region_ = 0;
+};
+
+}  // namespace
+
+void summarise(Function& function, ir::Function& out) {
+    Summariser(function, out).run();
+}
+
+}  // namespace spvmix::ir::tac
