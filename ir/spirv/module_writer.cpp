@@ -33,6 +33,10 @@ bool isExtendedFormat(uint32_t format) {
            within(spv::ImageFormatRgb10a2ui, spv::ImageFormatR8ui);
 }
 
+bool holdsMatrices(const Type& type) {
+    return type.is(TypeKind::Array) ? holdsMatrices(type.element()) : type.isNativeMatrix();
+}
+
 template <class Visit>
 void forEachFeature(Features features, Visit visit) {
     for (uint64_t rest = features.bits; rest; rest &= rest - 1) visit(kFeatures[std::countr_zero(rest)]);
@@ -165,15 +169,17 @@ uint32_t ModuleWriter::declareStruct(const Type& structure) {
     uint32_t member = 0;
     for (const Field& field : structure.fields()) {
         memberName(id, member, field.name);
-        if (structure.isLaidOut()) layOutMember(id, member, field.offset, field.matrixStride, field.rowMajor);
+        if (structure.isLaidOut())
+            layOutMember(id, member, field.offset, field.type, field.matrixStride, field.rowMajor);
         ++member;
     }
     return id;
 }
 
-void ModuleWriter::layOutMember(uint32_t id, uint32_t member, uint32_t offset, uint32_t matrixStride, bool rowMajor) {
+void ModuleWriter::layOutMember(uint32_t id, uint32_t member, uint32_t offset, const Type& laidOut,
+                                uint32_t matrixStride, bool rowMajor) {
     annotations.add(spv::OpMemberDecorate, id, member, spv::DecorationOffset, offset);
-    if (!matrixStride) return;
+    if (!matrixStride || !holdsMatrices(laidOut)) return;
     // HLSL's rows are SPIR-V's columns, so the two words swap.
     annotations.add(spv::OpMemberDecorate, id, member, rowMajor ? spv::DecorationColMajor : spv::DecorationRowMajor);
     annotations.add(spv::OpMemberDecorate, id, member, spv::DecorationMatrixStride, matrixStride);
@@ -213,7 +219,8 @@ uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
     decorate(elements, spv::DecorationArrayStride, buffer.stride());
     decorate(id, spv::DecorationBlock);
     const bool mayBeMatrix = buffer.element().is(TypeKind::Matrix) || buffer.element().is(TypeKind::Array);
-    layOutMember(id, 0, 0, mayBeMatrix ? layOut(buffer.element(), LayoutRules::StorageBuffer).matrixStride : 0, false);
+    layOutMember(id, 0, 0, buffer.bufferElement(),
+                 mayBeMatrix ? layOut(buffer.element(), LayoutRules::StorageBuffer).matrixStride : 0, false);
     if (!buffer.traits().isWritable) annotations.add(spv::OpMemberDecorate, id, 0, spv::DecorationNonWritable);
     return id;
 }

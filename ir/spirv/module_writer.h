@@ -52,8 +52,9 @@ public:
     void decorate(uint32_t id, spv::Decoration decoration, Words... operands) {
         annotations.add(spv::OpDecorate, id, decoration, operands...);
     }
-    /// `matrixStride` is 0 unless the member is a matrix or an array of them; `rowMajor` is as HLSL means it.
-    void layOutMember(uint32_t id, uint32_t member, uint32_t offset, uint32_t matrixStride, bool rowMajor);
+    /// `matrixStride` and `rowMajor`, which is as HLSL means it, count if `laidOut` is a matrix or an array of them.
+    void layOutMember(uint32_t id, uint32_t member, uint32_t offset, const Type& laidOut, uint32_t matrixStride,
+                      bool rowMajor);
 
     size_t wordCount() const;
     /// `out` has room for `wordCount()` words.
@@ -76,7 +77,8 @@ public:
 
 private:
     static size_t numericIndex(const Type& type) {
-        return (static_cast<size_t>(type.scalarKind()) * 5 + type.rows()) * 5 + type.columns();
+        const size_t matrixRows = type.is(TypeKind::Matrix) ? type.rows() : 0;
+        return (static_cast<size_t>(type.scalarKind()) * 5 + matrixRows) * 5 + type.columns();
     }
 
     uint32_t declareNumeric(const Type& type);

@@ -1,0 +1,2 @@
+spvmix_add_library(mixer)
+target_link_libraries(spvmix_mixer PUBLIC spvmix::ir)

@@ -1,0 +1,270 @@
+// Marks from the entry points along the fragments' symbol tables, without looking at any instruction.
+#include "mixer/bind/dispatch.h"
+#include "mixer/limits.h"
+#include "mixer/passes.h"
+#include "mixer/report.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+using ir::SymbolKind;
+
+/// The index of the item with the symbol's name, or the list's size.
+template <class Item>
+uint32_t findMember(const std::vector<Item>& items, const ir::Symbol& symbol) {
+    if (symbol.index < items.size() && items[symbol.index].name.hash == symbol.member) return symbol.index;
+    const auto isNamed = [&](const Item& item) { return item.name.hash == symbol.member; };
+    return static_cast<uint32_t>(std::find_if(items.begin(), items.end(), isNamed) - items.begin());
+}
+
+/// The copy of a region that is being bound.
+struct Scope {
+    LinkedFunction& function;
+    const ir::Region& region;
+    Target* targets;
+    const Scope* outer;
+    FilledSlot* element;  // In a `foreach`, a slot of just the current element.
+    uint32_t depth;       // How many `foreach` bodies it lies in.
+
+    const Target& targetOf(uint32_t symbol) const { return targets[symbol - region.symbols.first]; }
+    Entry& entry() const { return *function.entry; }
+    Site siteOf(const ir::Symbol& symbol) const { return {function.entry, symbol.location}; }
+
+    /// Null if what `via` names could not be bound.
+    Node* nodeOf(const ir::Symbol& symbol) const {
+        if (symbol.via == ir::kNone) return entry().node;
+        const FilledSlot* slot = targetOf(symbol.via).slot;
+        return slot ? slot->elements.front() : nullptr;
+    }
+};
+
+class Binder {
+public:
+    explicit Binder(Link& link) : link_(link), arena_(link.arena) {}
+
+    void bindEntry(EntryCall& call) {
+        if (!call.method) return;
+        call.function = &linkFunction(*call.method->entry, call.method->declaration().function, {}, call.site());
+        // Initialisers run before the entry method, so what they call is no recursion even if it uses them.
+        while (!uninitialised_.empty()) {
+            LinkedVariable& variable = *uninitialised_.back();
+            uninitialised_.pop();
+            if (!variable.initialiser)
+                variable.initialiser =
+                    &linkFunction(*variable.entry, variable.declaration->initialiser, {}, variable.site());
+        }
+    }
+
+private:
+    struct Call {
+        const LinkedFunction* callee;
+        Site site;
+    };
+
+    LinkedFunction& linkFunction(Entry& entry, uint32_t index, std::span<LinkedVariable* const> buffers, Site site) {
+        if (!entry.functions) entry.functions = arena_.array<LinkedFunction*>(entry.fragment->functions.size()).data();
+        for (LinkedFunction* known = entry.functions[index]; known; known = known->forOtherBuffers) {
+            if (!std::equal(buffers.begin(), buffers.end(), known->buffers.begin())) continue;
+            if (known->isBeingBound) reportRecursion(*known, site);
+            return *known;
+        }
+        const ir::Function& code = entry.fragment->functions[index];
+        LinkedFunction& function = *arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]});
+        entry.functions[index] = &function;
+        if (!charge(code.words.size(), site)) return function;
+
+        function.dependsOnStage = code.dependsOnStage;
+        if (code.dependsOnStage) noteWholeStreams(code);
+        function.isBeingBound = true;
+        calls_.push({&function, site});
+        function.body = bindRegion({function, code.regions[0], nullptr, nullptr, nullptr, 0});
+        calls_.pop();
+        function.isBeingBound = false;
+        return function;
+    }
+
+    BoundRegion bindRegion(Scope scope) {
+        const ir::Function& code = *scope.function.code;
+        BoundRegion bound{scope.targets = arena_.uninitialised<Target>(scope.region.symbols.count)};
+        Target* target = scope.targets;
+        for (const ir::Symbol& symbol : scope.region.symbols.of(code.symbols)) *target++ = bindSymbol(scope, symbol);
+        if (code.regions.size() == 1) return bound;
+        for (const ir::Use& use : scope.region.uses.of(code.uses))
+            if (use.access == ir::Access::Foreach)
+                bound.unrolled =
+                    arena_.make(Unrolled{use.target, unroll(scope, code.regions[use.target]), bound.unrolled});
+        return bound;
+    }
+
+    std::span<BoundRegion> unroll(const Scope& outer, const ir::Region& body) {
+        const ir::Function& code = *outer.function.code;
+        const FilledSlot* slot = outer.targetOf(body.slot).slot;
+        if (!slot) return {};
+        uint64_t words = 1 + body.symbols.count;
+        for (const ir::Step& step : body.steps.of(code.steps)) words += step.words.count;
+        if (!charge(words * slot->elements.size(), outer.siteOf(code.symbols[body.slot]))) return {};
+
+        const std::span<BoundRegion> copies = arena_.array<BoundRegion>(slot->elements.size());
+        for (size_t i = 0; i < copies.size(); ++i) {
+            FilledSlot* element = arena_.make(FilledSlot{slot->elements.subspan(i, 1)});
+            copies[i] = bindRegion({outer.function, body, nullptr, &outer, element, outer.depth + 1});
+        }
+        return copies;
+    }
+
+    // A symbol that cannot be bound is reported and becomes null, as do those that depend on it.
+    Target bindSymbol(const Scope& scope, const ir::Symbol& symbol) {
+        switch (symbol.kind) {
+            case SymbolKind::Call:
+            case SymbolKind::BaseCall:
+            case SymbolKind::DirectCall: return {.function = bindCall(scope, symbol)};
+            case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
+            case SymbolKind::MemberIndex: return scope.targetOf(symbol.via);
+            case SymbolKind::FieldIndex:
+                if (LinkedVariable* stream = scope.targetOf(symbol.via).variable) stream->fieldOf |= 1U << symbol.index;
+                return scope.targetOf(symbol.via);
+            case SymbolKind::BufferParameter: return {.variable = scope.function.buffers[symbol.index]};
+            case SymbolKind::Counter: return {.variable = bindCounter(scope, symbol)};
+            case SymbolKind::Slot: return {.slot = bindSlot(scope, symbol)};
+            case SymbolKind::SlotElement: return {.slot = bindElement(scope, symbol)};
+            case SymbolKind::ForeachElement: break;
+        }
+        const Scope* loop = &scope;
+        while (loop->depth != symbol.index + 1) loop = loop->outer;
+        return {.slot = loop->element};
+    }
+
+    LinkedFunction* bindCall(const Scope& scope, const ir::Symbol& call) {
+        Entry* entry = &scope.entry();
+        uint32_t index = call.index;
+        if (call.kind != SymbolKind::DirectCall) {
+            Node* node = scope.nodeOf(call);
+            const Override* method = node ? dispatch(link_, *entry, *node, call) : nullptr;
+            if (!method) return nullptr;
+            entry = method->entry;
+            index = method->declaration().function;
+        }
+        const std::span<LinkedVariable*> buffers = arena_.array<LinkedVariable*>(call.arguments.count);
+        for (uint32_t i = 0; i < buffers.size(); ++i)
+            buffers[i] = scope.targetOf(scope.function.code->symbolArguments[call.arguments.first + i]).variable;
+        LinkedFunction& callee = linkFunction(*entry, index, buffers, scope.siteOf(call));
+        scope.function.dependsOnStage |= callee.dependsOnStage;
+        return &callee;
+    }
+
+    LinkedVariable* bindVariable(const Scope& scope, const ir::Symbol& symbol) {
+        Node* node = scope.nodeOf(symbol);
+        if (!node) return nullptr;
+        Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
+        const uint32_t index = owner ? findMember(owner->fragment->variables, symbol) : 0;
+        if (!owner || index == owner->fragment->variables.size() ||
+            owner->fragment->variables[index].isStage != symbol.isStage) {
+            reportMissing(scope, *node, symbol);
+            return nullptr;
+        }
+        LinkedVariable& variable = link_.variable(*owner, index);
+        if (variable.type() != symbol.type) reportMismatch(scope, symbol, variable);
+        if (variable.declaration->initialiser != ir::kNone && !variable.initialiser) uninitialised_.push(&variable);
+        return &variable;
+    }
+
+    LinkedVariable* bindCounter(const Scope& scope, const ir::Symbol& symbol) {
+        const LinkedVariable* buffer = scope.targetOf(symbol.via).variable;
+        if (!buffer) return nullptr;
+        const uint32_t counter = buffer->declaration->counter;
+        if (counter != ir::kNone) return &link_.variable(*buffer->entry, counter);
+        reportError(link_, codes::kMissingMember, scope.siteOf(symbol),
+                    fmt::format("buffer '{}' has no counter", buffer->declaration->name.text));
+        return nullptr;
+    }
+
+    FilledSlot* bindSlot(const Scope& scope, const ir::Symbol& symbol) {
+        Node* node = scope.nodeOf(symbol);
+        if (!node) return nullptr;
+        const Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
+        const uint32_t index = owner ? findMember(owner->fragment->slots, symbol) : 0;
+        if (owner && index < owner->fragment->slots.size() && owner->fragment->slots[index].isStage == symbol.isStage)
+            return &owner->slots[index];
+        reportMissing(scope, *node, symbol);
+        return nullptr;
+    }
+
+    FilledSlot* bindElement(const Scope& scope, const ir::Symbol& symbol) {
+        const FilledSlot* slot = scope.targetOf(symbol.via).slot;
+        if (!slot) return nullptr;
+        if (symbol.index < slot->elements.size())
+            return arena_.make(FilledSlot{slot->elements.subspan(symbol.index, 1)});
+        reportError(link_, codes::kSlotIndex, scope.siteOf(symbol),
+                    fmt::format("index {} is out of range for slot array '{}', whose length here is {}", symbol.index,
+                                scope.function.code->symbols[symbol.via].name, slot->elements.size()));
+        return nullptr;
+    }
+
+    void noteWholeStreams(const ir::Function& code) {
+        for (const ir::Step& step : code.steps) {
+            const bool readsWhole = step.kind == ir::StepKind::StoreStreams || step.kind == ir::StepKind::EmitVertex ||
+                                    step.kind == ir::StepKind::ConvertStreams;
+            if (readsWhole && step.from == ir::StreamsKind::Streams) link_.copiesWholeStreams = true;
+        }
+    }
+
+    bool charge(uint64_t words, Site site) {
+        if (isRunaway_) return false;
+        codeWords_ += words;
+        if (codeWords_ <= kMaxCodeWords && calls_.size() < kMaxCallDepth) return true;
+        isRunaway_ = true;
+        reportError(link_, codes::kLinkLimit, site,
+                    codeWords_ > kMaxCodeWords ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
+                                               : fmt::format("calls are nested more than {} deep", kMaxCallDepth));
+        return false;
+    }
+
+    void reportRecursion(const LinkedFunction& callee, Site site) {
+        constexpr size_t kMostNotes = 10;
+        std::vector<Note> notes;
+        for (size_t i = calls_.size() - 1; calls_[i].callee != &callee && notes.size() < kMostNotes; --i) {
+            notes.push_back({fmt::format("'{}' is called from '{}'", calls_[i].callee->code->name,
+                                         calls_[i - 1].callee->code->name),
+                             locate(link_, calls_[i].site)});
+        }
+        reportError(link_, codes::kRecursion, site,
+                    fmt::format("this call to '{}' is recursive, and shaders cannot use recursion", callee.code->name),
+                    std::move(notes));
+    }
+
+    void reportMissing(const Scope& scope, const Node& node, const ir::Symbol& symbol) {
+        std::vector<Note> notes;
+        if (&node != scope.entry().node) noteCompositionPath(link_, node, notes);
+        reportError(link_, codes::kMissingMember, scope.siteOf(symbol),
+                    fmt::format("'{}.{}' is not part of {}", scope.entry().fragment->classes[symbol.owner].name.text,
+                                symbol.name, symbol.via == ir::kNone ? "the program" : "what fills this slot"),
+                    std::move(notes));
+    }
+
+    void reportMismatch(const Scope& scope, const ir::Symbol& symbol, const LinkedVariable& variable) {
+        reportError(link_, codes::kMemberMismatch, scope.siteOf(symbol),
+                    fmt::format("'{}' is '{}' under this node's macros, but '{}' under those of the node that holds it",
+                                symbol.name, symbol.type.text(), variable.type().text()),
+                    {{"it is declared here", locate(link_, variable.site())}});
+    }
+
+    Link& link_;
+    ir::Arena& arena_;
+    ir::ArenaVector<Call> calls_{arena_, 64};
+    ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
+    uint64_t codeWords_ = 0;
+    bool isRunaway_ = false;
+};
+
+}  // namespace
+
+void bindSymbols(Link& link) {
+    Binder binder(link);
+    for (LinkedStage& stage : link.stages) {
+        binder.bindEntry(stage.main);
+        binder.bindEntry(stage.patchConstants);
+    }
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,136 @@
+#include "mixer/bind/dispatch.h"
+
+#include "mixer/report.h"
+#include "mixer/tree/names.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+void addToChain(Link& link, Entry& entry, uint32_t index) {
+    const ir::Method& method = entry.fragment->methods[index];
+    const ir::Hash key = ir::combine(method.signature, entry.node->number);
+    Override& added = entry.overrides[index];
+    added = {&entry, index, nullptr};
+
+    // Outside the root a stage method matters only where it overrides a plain one, which then leads to the root.
+    const bool isPresent = entry.has(method);
+    if (!isPresent && (entry.node->isRoot() || method.chainOwner == ir::kOwnClass || !link.chains.find(key))) return;
+
+    const ir::Hash owner = entry.instance->identityOf(method.chainOwner);
+    Chain** place = &link.chains[key];
+    while (*place && (*place)->owner != owner) place = &(*place)->next;
+    if (!*place && !isPresent) return;
+    if (!*place) *place = link.arena.make(Chain{.owner = owner});
+    added.previous = std::exchange((*place)->last, &added);
+}
+
+bool isAbstract(const Override& method) {
+    return method.declaration().function == ir::kNone;
+}
+
+// A mixin that declares the method uses its own chain. Any other uses the first, unless that has no body.
+const Chain* chooseChain(const Chain* first, const Entry& caller, const ir::Symbol& call) {
+    if (!first || !first->next) return first;
+    if (call.via == ir::kNone && call.index != ir::kNone) {
+        const ir::Hash owner = caller.instance->identityOf(caller.fragment->methods[call.index].chainOwner);
+        for (const Chain* chain = first; chain; chain = chain->next)
+            if (chain->owner == owner) return chain;
+    }
+    for (const Chain* chain = first; chain; chain = chain->next)
+        if (!isAbstract(*chain->last)) return chain;
+    return first;
+}
+
+const Override* findLast(Link& link, const Entry& caller, Node& node, const ir::Symbol& call) {
+    const Chain* chain = chooseChain(findChains(link, call.isStage ? *link.root : node, call.member), caller, call);
+    // What fills a slot need not derive from the slot's type, nor agree with it on `stage`.
+    if (!chain) chain = chooseChain(findChains(link, call.isStage ? node : *link.root, call.member), caller, call);
+    if (!chain) return nullptr;
+    const Override* last = chain->last;
+    if (!call.isStage && !node.isRoot() && last->entry->node->isRoot() && !last->declaration().isStage) return nullptr;
+    if (last->entry->has(last->declaration())) return last;
+    for (const Chain* inRoot = findChains(link, *link.root, call.member); inRoot; inRoot = inRoot->next)
+        if (inRoot->owner == chain->owner) return inRoot->last;
+    return nullptr;
+}
+
+const Override* findPrevious(Link& link, const Entry& caller, const ir::Symbol& call) {
+    const Chain* chain = findChains(link, *caller.node, call.member);
+    const Override* found = call.index != ir::kNone ? caller.overrides[call.index].previous : nullptr;
+    for (; chain && !found; chain = chain->next) {
+        found = chain->last;
+        while (found && found->entry->position >= caller.position) found = found->previous;
+    }
+    while (found && !found->entry->has(found->declaration())) found = found->previous;
+    return found;
+}
+
+void reportNoMethod(Link& link, const Entry& caller, const Node& node, const ir::Symbol& call) {
+    const Site site{&caller, call.location};
+    if (call.kind == ir::SymbolKind::BaseCall) {
+        const bool isHoisted = call.isStage && !caller.node->isRoot();
+        reportError(link, codes::kNoBaseMethod, site,
+                    isHoisted ? fmt::format("'base.{}' is a stage method, so in a slot only a stage method can call it",
+                                            call.name)
+                              : fmt::format("no mixin before '{}' has the method for 'base.{}' to call",
+                                            textOf(*caller.instance), call.name));
+        return;
+    }
+    std::vector<Note> notes;
+    if (&node != caller.node) noteCompositionPath(link, node, notes);
+    reportError(link, codes::kMissingMember, site,
+                node.entries.empty() ? fmt::format("'{}' is called on a slot that is filled with no mixins", call.name)
+                                     : fmt::format("'{}' has no method '{}' of this signature",
+                                                   textOf(*node.entries.back()->instance), call.name),
+                std::move(notes));
+}
+
+void reportAbstract(Link& link, const Entry& caller, const Override& method, const ir::Symbol& call) {
+    std::vector<Note> notes{{fmt::format("'{}' declares it without a body", textOf(*method.entry->instance)),
+                             locate(link, {method.entry, method.details().location})}};
+    if (method.entry->node != caller.node) noteCompositionPath(link, *method.entry->node, notes);
+    reportError(link, codes::kAbstractCall, {&caller, call.location},
+                fmt::format("'{}' is abstract, and no {}mixin implements it", call.name,
+                            call.kind == ir::SymbolKind::BaseCall ? "earlier " : ""),
+                std::move(notes));
+}
+
+}  // namespace
+
+void indexNode(Link& link, Node& node) {
+    node.isIndexed = true;
+    for (Entry* entry : node.entries) {
+        const ir::Fragment& fragment = *entry->fragment;
+        const auto methodCount = static_cast<uint32_t>(fragment.methods.size());
+        entry->overrides = link.arena.uninitialised<Override>(methodCount);
+        for (uint32_t i = 0; i < methodCount; ++i) addToChain(link, *entry, i);
+        if (!node.isRoot() && (entry->slots || !fragment.variables.empty()))
+            link.ownEntries[ir::combine(entry->instance->shader->identity, node.number)] = entry;
+    }
+}
+
+const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call) {
+    const bool isBaseCall = call.kind == ir::SymbolKind::BaseCall;
+    const Override* method = isBaseCall ? findPrevious(link, caller, call) : findLast(link, caller, node, call);
+    if (!method) {
+        reportNoMethod(link, caller, node, call);
+    } else if (isAbstract(*method)) {
+        reportAbstract(link, caller, *method, call);
+        return nullptr;
+    }
+    return method;
+}
+
+Entry* findOwner(Link& link, Entry& user, Node& node, const ir::Symbol& member) {
+    const bool isOwn = member.owner == ir::kOwnClass;
+    if (!member.isStage && !node.isRoot()) {
+        if (isOwn && &node == user.node) return &user;
+        if (!node.isIndexed) indexNode(link, node);
+        return link.ownEntries.find(ir::combine(user.instance->identityOf(member.owner), node.number));
+    }
+    const Class* shader = isOwn ? user.instance->shader : link.classes.find(user.instance->identityOf(member.owner));
+    return shader && shader->rootEntry && shader->rootEntry->has(member.isStage) ? shader->rootEntry : nullptr;
+}
+
+}  // namespace spvmix::mixer

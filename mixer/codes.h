@@ -1,0 +1,43 @@
+// The codes of the diagnostics that a link gives.
+#pragma once
+
+#include <string_view>
+
+namespace spvmix::mixer::codes {
+
+// A call reaches an abstract method that no mixin implements.
+inline constexpr std::string_view kAbstractCall = "abstract-call";
+// `base.f()` has no earlier method to call.
+inline constexpr std::string_view kNoBaseMethod = "no-base-method";
+// What fills a slot lacks a member that is used through the slot.
+inline constexpr std::string_view kMissingMember = "missing-member";
+// Macros give one member different types in different nodes.
+inline constexpr std::string_view kMemberMismatch = "member-mismatch";
+// A method calls itself, directly or not.
+inline constexpr std::string_view kRecursion = "recursion";
+// The default of an unfilled slot contains that slot again.
+inline constexpr std::string_view kSlotCycle = "slot-cycle";
+// Several elements are given for a slot that is not an array.
+inline constexpr std::string_view kSlotNotArray = "slot-not-array";
+// A constant index is past the end of a slot array.
+inline constexpr std::string_view kSlotIndex = "slot-index";
+// Warning: the composition fills a slot that none of its mixins declares.
+inline constexpr std::string_view kUnknownSlot = "unknown-slot";
+// Streams with one semantic have different types.
+inline constexpr std::string_view kSemanticConflict = "semantic-conflict";
+// Parameters with one key have different types.
+inline constexpr std::string_view kKeyConflict = "key-conflict";
+// The entry points do not make a pipeline.
+inline constexpr std::string_view kEntryPoints = "entry-points";
+// An entry method lacks an attribute or parameter that its stage needs, or has one that it cannot get.
+inline constexpr std::string_view kEntrySignature = "entry-signature";
+// An operation, variable or system value is reached from a stage that does not have it.
+inline constexpr std::string_view kWrongStage = "wrong-stage";
+// A stream is read that nothing writes and no vertex attribute can feed.
+inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
+// A stream's type or semantic cannot cross a stage's boundary.
+inline constexpr std::string_view kBadVarying = "bad-varying";
+// The program is past one of the linker's limits.
+inline constexpr std::string_view kLinkLimit = "link-limit";
+
+}  // namespace spvmix::mixer::codes

@@ -1,0 +1,113 @@
+#include "mixer/emit/function_copier.h"
+#include "mixer/emit/ports.h"
+#include "mixer/emit/wrapper.h"
+#include "mixer/limits.h"
+#include "mixer/passes.h"
+#include "mixer/report.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+constexpr uint32_t kMaxIdBound = 4'194'303;
+
+/// Declares the execution modes of one entry point.
+class ExecutionModes {
+public:
+    ExecutionModes(StageEmitter& out, uint32_t entry) : out_(out), shape_(out.stage.shape), entry_(entry) {}
+
+    void declare() {
+        switch (out_.stage.stage) {
+            case Stage::Vertex: break;
+            case Stage::TessControl:
+                out_.writer.features.add(spv::CapabilityTessellation);
+                add(spv::ExecutionModeOutputVertices, shape_.outputControlPoints);
+                break;
+            case Stage::TessEval:
+                add(shape_.domain);
+                add(shape_.partitioning);
+                if (shape_.topology) add(shape_.topology);
+                break;
+            case Stage::Geometry: declareGeometry(); break;
+            case Stage::Fragment: declarePixel(); break;
+            case Stage::Compute:
+                add(spv::ExecutionModeLocalSize, shape_.threads[0], shape_.threads[1], shape_.threads[2]);
+        }
+    }
+
+private:
+    template <class... Words>
+    void add(uint32_t mode, Words... operands) {
+        out_.writer.executionModes.add(spv::OpExecutionMode, entry_, mode, operands...);
+        out_.addToHash(ir::combine(0, mode, operands...));
+    }
+
+    void declareGeometry() {
+        constexpr std::array kInputs{spv::ExecutionModeInputPoints, spv::ExecutionModeInputLines,
+                                     spv::ExecutionModeInputLinesAdjacency, spv::ExecutionModeTriangles,
+                                     spv::ExecutionModeInputTrianglesAdjacency};
+        out_.writer.features.add(spv::CapabilityGeometry);
+        add(kInputs[static_cast<size_t>(shape_.inputPrimitive) - 1]);
+        add(shape_.outputPrimitive == Primitive::Points  ? spv::ExecutionModeOutputPoints
+            : shape_.outputPrimitive == Primitive::Lines ? spv::ExecutionModeOutputLineStrip
+                                                         : spv::ExecutionModeOutputTriangleStrip);
+        add(spv::ExecutionModeOutputVertices, shape_.maxVertexCount);
+        add(spv::ExecutionModeInvocations, std::max(shape_.instances, 1U));
+    }
+
+    void declarePixel() {
+        add(spv::ExecutionModeOriginUpperLeft);
+        if (shape_.earlyDepthStencil) add(spv::ExecutionModeEarlyFragmentTests);
+        for (const Port& port : out_.stage.outputs) {
+            const ir::SystemValue value = port.stream->semantic.systemValue;
+            if (port.builtIn == spv::BuiltInFragDepth) add(spv::ExecutionModeDepthReplacing);
+            if (value == ir::SystemValue::DepthGreater) add(spv::ExecutionModeDepthGreater);
+            if (value == ir::SystemValue::DepthLess) add(spv::ExecutionModeDepthLess);
+            if (value == ir::SystemValue::StencilRef) add(spv::ExecutionModeStencilRefReplacingEXT);
+        }
+    }
+
+    StageEmitter& out_;
+    const StageShape& shape_;
+    uint32_t entry_;
+};
+
+void emitStage(StageEmitter& out) {
+    declarePorts(out);
+    FunctionCopier copier(out);
+    const auto include = [&](LinkedFunction& function, Site site) {
+        copier.include(function, site);
+        out.addToHash(function.hash);
+    };
+    for (const EntryCall* call : {&out.stage.main, &out.stage.patchConstants})
+        if (call->method) include(*call->function, call->site());
+    // An initialiser may use further statics, so the list grows on the way.
+    for (size_t i = 0; i < out.initialised.size(); ++i)
+        include(*out.initialised[i]->initialiser, out.initialised[i]->site());
+    std::sort(out.initialised.begin(), out.initialised.end(), inMergedOrder);
+
+    const uint32_t entry = emitWrapper(out);
+    ExecutionModes(out, entry).declare();
+    const size_t index = indexOf(out.stage.stage);  // Also its `spv::ExecutionModel`.
+    if (out.interface.size() > kMaxVariables || out.writer.idBound() > kMaxIdBound) {
+        reportError(out.link, codes::kLinkLimit, out.stage.main.method ? out.stage.main.site() : Site{},
+                    fmt::format("the {} stage needs more than {} variables or {} ids", kStageWords[index],
+                                kMaxVariables, kMaxIdBound));
+        return;
+    }
+    out.writer.name(entry, kEntryNames[index]);
+    out.writer.entryPoints.addWithText(spv::OpEntryPoint, {static_cast<uint32_t>(index), entry}, kEntryNames[index],
+                                       out.interface.span());
+}
+
+}  // namespace
+
+void emitModule(Link& link, ir::ModuleWriter& writer) {
+    for (LinkedStage& stage : link.stages) {
+        if (!stage.exists) continue;
+        StageEmitter out(link, writer, stage);
+        emitStage(out);
+    }
+}
+
+}  // namespace spvmix::mixer

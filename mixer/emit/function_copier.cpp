@@ -1,0 +1,166 @@
+#include "mixer/emit/function_copier.h"
+
+#include "mixer/emit/ports.h"
+#include "mixer/report.h"
+
+namespace spvmix::mixer {
+
+using ir::StepKind;
+using ir::SymbolKind;
+
+void FunctionCopier::include(LinkedFunction& function, Site caller) {
+    if (function.emittedIn & out_.mask) return;
+    const bool isShared = function.emittedIn && !function.dependsOnStage;
+    function.emittedIn |= out_.mask;
+    const ir::Function& code = *function.code;
+    if (code.dependsOnStage) declareStreamTypes(out_);
+
+    calls_.push({&function, caller});
+    for (const ir::StageRestriction& restriction : code.restrictions)
+        if (!(restriction.allowed & out_.mask))
+            reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
+    function.hash = includeTargets(function, code.regions[0], function.body, code.hash);
+    calls_.pop();
+    if (!isShared) copy(function);
+}
+
+ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
+                                        const BoundRegion& bound, ir::Hash hash) {
+    const ir::Function& code = *function.code;
+    const Target* target = bound.targets;
+    for (const ir::Symbol& symbol : region.symbols.of(code.symbols)) {
+        const Target bindsTo = *target++;
+        if (!symbol.isInCode || symbol.kind >= SymbolKind::Slot) continue;
+        if (symbol.kind <= SymbolKind::DirectCall) {
+            include(*bindsTo.function, {function.entry, symbol.location});
+            hash = ir::combine(hash, bindsTo.function->hash);
+        } else if (symbol.kind == SymbolKind::FieldIndex) {
+            hash = ir::combine(hash, bindsTo.variable->fieldIndex[symbol.index]);
+        } else {
+            if (bindsTo.variable->is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)
+                reportWrongStage({function.entry, symbol.location}, "groupshared " + symbol.name,
+                                 maskOf(Stage::Compute));
+            out_.use(*bindsTo.variable);
+            hash = ir::combine(hash, bindsTo.variable->ordinal);
+        }
+    }
+    for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next)
+        for (const BoundRegion& element : loop->copies)
+            hash = includeTargets(function, code.regions[loop->region], element, ir::combine(hash, loop->region));
+    return hash;
+}
+
+void FunctionCopier::copy(LinkedFunction& function) {
+    const ir::Function& code = *function.code;
+    const ir::Fragment& fragment = *function.entry->fragment;
+    ids_.clear();
+    uint32_t* id = ids_.extend(code.firstSymbolId() + code.symbols.size()) + code.localCount;
+    renumber({0, code.localCount});
+    for (const uint32_t global : code.globals) *id++ = out_.writer.global(fragment.globals[global], fragment);
+
+    function.id = ids_[0];
+    out_.writer.name(function.id, code.name);
+    out_.writer.features.add(code.features);
+    copyRegion(function, code.regions[0], function.body);
+}
+
+void FunctionCopier::renumber(ir::Range locals) {
+    uint32_t next = out_.writer.newId(locals.count);
+    for (uint32_t& id : locals.of(ids_)) id = next++;
+}
+
+void FunctionCopier::copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
+    const ir::Function& code = *function.code;
+    mapSymbols(code, region, bound);
+    if (!code.nonUniformIds.empty() || !code.preciseIds.empty()) decorateLocals(code, region);
+    for (const ir::Step& step : region.steps.of(code.steps)) {
+        if (step.kind == StepKind::Copy) {
+            relocate(code, step);
+        } else if (step.kind == StepKind::Foreach) {
+            for (const BoundRegion& element : bound.copiesOf(step.a)) {
+                renumber(code.regions[step.a].locals);
+                copyRegion(function, code.regions[step.a], element);
+            }
+        } else {
+            expand(step);
+        }
+    }
+}
+
+void FunctionCopier::mapSymbols(const ir::Function& code, const ir::Region& region, const BoundRegion& bound) {
+    uint32_t* ids = ids_.data() + code.firstSymbolId() + region.symbols.first;
+    const std::span<const ir::Symbol> symbols = region.symbols.of(code.symbols);
+    for (size_t i = 0; i < symbols.size(); ++i) {
+        const ir::Symbol& symbol = symbols[i];
+        const Target target = bound.targets[i];
+        if (!symbol.isInCode || symbol.kind >= SymbolKind::Slot) continue;
+        if (symbol.kind <= SymbolKind::DirectCall) {
+            ids[i] = target.function->id;
+        } else if (symbol.kind == SymbolKind::MemberIndex) {
+            ids[i] = out_.writer.intConstant(target.variable->member);
+        } else if (symbol.kind == SymbolKind::FieldIndex) {
+            ids[i] = out_.writer.intConstant(target.variable->fieldIndex[symbol.index]);
+        } else {
+            ids[i] = target.variable->id;
+        }
+    }
+}
+
+void FunctionCopier::relocate(const ir::Function& code, const ir::Step& step) {
+    const uint32_t* ids = ids_.data();
+    const uint32_t* from = code.words.data();
+    const uint32_t first = step.words.first;
+    uint32_t* to = out_.writer.functions.extend(step.words.count);
+    std::memcpy(to, from + first, step.words.count * sizeof(uint32_t));
+#pragma GCC unroll 4
+    for (const uint32_t at : step.relocations.of(code.relocations)) to[at - first] = ids[from[at]];
+}
+
+void FunctionCopier::expand(const ir::Step& step) {
+    switch (step.kind) {
+        case StepKind::LoadStreams: convertStreams(out_, {}, step.to, ids_[step.result]); break;
+        case StepKind::StoreStreams: storeStreams(out_, {ids_[step.a], step.from}); break;
+        case StepKind::ConvertStreams:
+            convertStreams(out_, {ids_[step.a], step.from}, step.to, ids_[step.result]);
+            break;
+        case StepKind::CombineStreams: combineStreams(out_, step, ids_[step.a], ids_[step.b], ids_[step.result]); break;
+        case StepKind::EmitVertex:
+            writeOutputs(out_, {ids_[step.a], step.from});
+            out_.writer.functions.add(spv::OpEmitVertex);
+            break;
+        case StepKind::Copy:
+        case StepKind::Foreach: break;
+    }
+}
+
+void FunctionCopier::decorateLocals(const ir::Function& code, const ir::Region& region) {
+    // Regions are in text order, so the last one that has an id is the innermost.
+    const auto defines = [&](uint32_t local) {
+        const auto has = [&](const ir::Region& other) { return local - other.locals.first < other.locals.count; };
+        const auto innermost = std::find_if(code.regions.rbegin(), code.regions.rend() - 1, has);
+        return &*innermost == &region;
+    };
+    for (const uint32_t local : code.nonUniformIds)
+        if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationNonUniform);
+    for (const uint32_t local : code.preciseIds)
+        if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationNoContraction);
+}
+
+void FunctionCopier::reportWrongStage(Site site, std::string_view what, StageMask allowed) {
+    constexpr size_t kMostCallers = 8;
+    std::string stages;
+    for (size_t stage = 0; stage < kStageCount; ++stage)
+        if (allowed & 1U << stage) stages += fmt::format("{}{}", stages.empty() ? "" : " or ", kStageWords[stage]);
+    std::vector<Note> notes;
+    for (size_t i = calls_.size() - 1; i > 0 && notes.size() < kMostCallers; --i) {
+        notes.push_back(
+            {fmt::format("'{}' is called from '{}'", calls_[i].callee->code->name, calls_[i - 1].callee->code->name),
+             locate(out_.link, calls_[i].site)});
+    }
+    reportError(out_.link, codes::kWrongStage, site,
+                fmt::format("'{}' works only in the {} stage, but the {} stage reaches it", what, stages,
+                            kStageWords[indexOf(out_.stage.stage)]),
+                std::move(notes));
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,198 @@
+#include "mixer/emit/ports.h"
+
+#include "mixer/stages/system_values.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+using ir::Storage;
+using ir::Type;
+
+bool isDistance(const Port& port) {
+    return port.builtIn == spv::BuiltInClipDistance || port.builtIn == spv::BuiltInCullDistance;
+}
+
+Type scalarOf(const Type& flat) {
+    return flat.is(ir::TypeKind::Scalar) ? flat : flat.element();
+}
+
+uint32_t convertScalar(StageEmitter& out, uint32_t id, Scalar from, Scalar to) {
+    if (from == to) return id;
+    ir::ModuleWriter& writer = out.writer;
+    const uint32_t type = writer.type(Type::scalar(to));
+    const bool fromReal = from >= Scalar::Float, toReal = to >= Scalar::Float;
+    if (to == Scalar::Bool)
+        return out.value(fromReal ? spv::OpFUnordNotEqual : spv::OpINotEqual, type, id, writer.scalarConstant(from, 0));
+    if (from == Scalar::Bool) {
+        const uint32_t one = writer.constant(ir::Constant::splat(Type::scalar(to), 1));
+        return out.value(spv::OpSelect, type, id, one, writer.scalarConstant(to, 0));
+    }
+    if (fromReal == toReal) return out.value(fromReal ? spv::OpFConvert : spv::OpBitcast, type, id);
+    if (fromReal) return out.value(to == Scalar::Int ? spv::OpConvertFToS : spv::OpConvertFToU, type, id);
+    return out.value(from == Scalar::Int ? spv::OpConvertSToF : spv::OpConvertUToF, type, id);
+}
+
+uint32_t component(StageEmitter& out, uint32_t id, const Type& flat, uint32_t index, Scalar to) {
+    const Type scalar = scalarOf(flat);
+    return convertScalar(out, flat.is(ir::TypeKind::Scalar) ? id : out.extract(id, scalar, index), scalar.scalarKind(),
+                         to);
+}
+
+// Between a stream's type and its port's: components are dropped, or added as zeros.
+uint32_t adapt(StageEmitter& out, uint32_t id, const Type& from, const Type& to) {
+    if (from == to) return id;
+    const Scalar scalar = scalarOf(to).scalarKind();
+    const std::span<uint32_t> parts = out.link.arena.array<uint32_t>(to.scalarCount());
+    for (uint32_t i = 0; i < parts.size(); ++i)
+        parts[i] = i < from.scalarCount() ? component(out, id, from, i, scalar) : out.writer.scalarConstant(scalar, 0);
+    return to.is(ir::TypeKind::Scalar) ? parts[0] : out.construct(out.writer.type(to), parts);
+}
+
+// All clip distances share one array, in the order of their semantics' indices; cull distances share another.
+uint32_t distancesBefore(const LinkedStage& stage, spv::BuiltIn builtIn, uint32_t semanticIndex) {
+    uint64_t count = 0;
+    for (const Port& port : stage.outputs)
+        if (port.builtIn == builtIn && port.stream->semantic.index < semanticIndex)
+            count += port.stream->type().scalarCount();
+    return static_cast<uint32_t>(count);
+}
+
+uint32_t vertexCount(const LinkedStage& stage, Storage storage) {
+    return storage == Storage::Input ? stage.shape.inputVertices : stage.shape.outputControlPoints;
+}
+
+void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type, Storage storage) {
+    const bool isPixelInput = out.stage.stage == Stage::Fragment && storage == Storage::Input;
+    const bool feedsVarying = out.stage.stage < Stage::Fragment && storage == Storage::Output && !port.isBuiltIn();
+    if (!isPixelInput && !feedsVarying) return;
+    const uint8_t modes = port.isBuiltIn() ? 0 : port.stream->interpolation;
+    if (modes & ir::kFlat || contains(type, Scalar::Int) || contains(type, Scalar::UInt) ||
+        contains(type, Scalar::Double))
+        return out.writer.decorate(port.id, spv::DecorationFlat);
+    if (modes & ir::kNoPerspective) out.writer.decorate(port.id, spv::DecorationNoPerspective);
+    if (modes & ir::kPerSample) {
+        out.writer.features.add(spv::CapabilitySampleRateShading);
+        out.writer.decorate(port.id, spv::DecorationSample);
+    } else if (modes & ir::kCentroid) {
+        out.writer.decorate(port.id, spv::DecorationCentroid);
+    }
+}
+
+void declarePort(StageEmitter& out, Port& port, Storage storage) {
+    ir::ModuleWriter& writer = out.writer;
+    const Type type = typeOf(port);
+    uint32_t typeId = writer.type(type);
+    if (port.isArrayed) typeId = writer.arrayType(typeId, vertexCount(out.stage, storage));
+    if (isDistance(port)) typeId = writer.arrayType(typeId, distancesBefore(out.stage, port.builtIn, ir::kNone));
+    port.id = out.interface.push(writer.variable(storage, typeId));
+    if (port.isBuiltIn()) {
+        writer.features.add(capabilityFor(port.builtIn, out.stage.stage));
+        writer.decorate(port.id, spv::DecorationBuiltIn, port.builtIn);
+    } else {
+        writer.decorate(port.id, spv::DecorationLocation, port.location);
+        writer.name(port.id, port.stream->declaration->name.text);
+    }
+    if (port.isPatch) writer.decorate(port.id, spv::DecorationPatch);
+    decorateInterpolation(out, port, type, storage);
+}
+
+void declareAll(StageEmitter& out, std::span<Port> ports, Storage storage) {
+    for (Port& port : ports) {
+        const auto isSame = [&](const Port& other) { return other.builtIn == port.builtIn; };
+        const Port* first = port.isBuiltIn() ? std::find_if(ports.data(), &port, isSame) : &port;
+        if (first == &port) declarePort(out, port, storage);
+        port.id = first->id;
+        out.use(*port.stream);
+        out.addToHash(ir::combine(port.stream->ordinal, uint64_t{port.builtIn} << 32 | port.location,
+                                  port.stream->interpolation << 8 | static_cast<uint32_t>(storage)));
+    }
+}
+
+void storeElement(StageEmitter& out, const Port& port, uint32_t index, const Type& type, uint32_t id) {
+    const uint32_t pointer = out.writer.pointerType(Storage::Output, out.writer.type(type));
+    const uint32_t element = out.value(spv::OpAccessChain, pointer, port.id, index);
+    out.writer.functions.add(spv::OpStore, element, id);
+}
+
+void writePort(StageEmitter& out, const Port& port, StreamValue source, uint32_t controlPoint) {
+    const Type& streamType = port.stream->type();
+    const Type type = typeOf(port);
+    const uint32_t content = fieldOf(out, source, *port.stream);
+    if (isDistance(port)) {
+        const uint32_t first = distancesBefore(out.stage, port.builtIn, port.stream->semantic.index);
+        for (uint32_t i = 0; i < streamType.scalarCount(); ++i) {
+            const uint32_t distance = component(out, content, streamType, i, Scalar::Float);
+            storeElement(out, port, out.writer.intConstant(first + i), type, distance);
+        }
+        return;
+    }
+    const uint32_t id = adapt(out, content, streamType, type);
+    if (port.isArrayed) return storeElement(out, port, controlPoint, type, id);
+    out.writer.functions.add(spv::OpStore, port.id, id);
+}
+
+}  // namespace
+
+void declarePorts(StageEmitter& out) {
+    declareAll(out, out.stage.inputs, Storage::Input);
+    declareAll(out, out.stage.outputs, Storage::Output);
+}
+
+void readInputs(StageEmitter& out) {
+    for (const Port& port : out.stage.inputs) {
+        if (port.isArrayed) continue;
+        const Type type = typeOf(port);
+        const uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
+        out.store(*port.stream, adapt(out, id, type, port.stream->type()));
+    }
+}
+
+uint32_t readVertices(StageEmitter& out, const Type& array) {
+    const ir::StreamsKind kind = array.element().streamsKind();
+    const bool isOwnOutput = kind == ir::StreamsKind::Output && out.stage.stage == Stage::TessControl;
+    const std::span<Port> ports = isOwnOutput ? out.stage.outputs : out.stage.inputs;
+    const std::span<LinkedVariable*> fields = out.stage.fields[indexOf(kind)];
+    const uint32_t count = array.count();
+
+    const std::span<uint32_t> parts = out.link.arena.array<uint32_t>(count * fields.size());
+    for (size_t field = 0; field < fields.size(); ++field) {
+        LinkedVariable& stream = *fields[field];
+        const auto port =
+            std::find_if(ports.begin(), ports.end(), [&](const Port& p) { return p.stream == &stream && p.isArrayed; });
+        const bool hasPort = port != ports.end();
+        const Type type = hasPort ? typeOf(*port) : stream.type();
+        const uint32_t all = hasPort
+                                 ? out.value(spv::OpLoad, out.writer.arrayType(out.writer.type(type), count), port->id)
+                                 : out.load(stream);
+        for (uint32_t vertex = 0; vertex < count; ++vertex)
+            parts[vertex * fields.size() + field] =
+                hasPort ? adapt(out, out.extract(all, type, vertex), type, stream.type()) : all;
+    }
+    const std::span<uint32_t> vertices = out.link.arena.array<uint32_t>(count);
+    for (uint32_t vertex = 0; vertex < count; ++vertex)
+        vertices[vertex] =
+            out.construct(out.writer.streamTypes[indexOf(kind)], parts.subspan(vertex * fields.size(), fields.size()));
+    return out.construct(out.writer.type(array), vertices);
+}
+
+uint32_t readInvocation(StageEmitter& out) {
+    const uint32_t type = out.writer.type(Type::scalar(Scalar::UInt));
+    for (const Port& port : out.stage.inputs)
+        if (port.builtIn == spv::BuiltInInvocationId) return out.value(spv::OpLoad, type, port.id);
+    const uint32_t variable = out.interface.push(out.writer.variable(Storage::Input, type));
+    out.writer.decorate(variable, spv::DecorationBuiltIn, spv::BuiltInInvocationId);
+    return out.value(spv::OpLoad, type, variable);
+}
+
+void writeOutputs(StageEmitter& out, StreamValue source, uint32_t controlPoint) {
+    for (const Port& port : out.stage.outputs)
+        if (!port.isPatch) writePort(out, port, source, controlPoint);
+}
+
+void writePatchOutputs(StageEmitter& out) {
+    for (const Port& port : out.stage.outputs)
+        if (port.isPatch) writePort(out, port, {}, 0);
+}
+
+}  // namespace spvmix::mixer

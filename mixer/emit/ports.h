@@ -1,0 +1,24 @@
+// A stage's input and output variables, and the copies between them and the streams.
+#pragma once
+
+#include "mixer/emit/stream_values.h"
+
+namespace spvmix::mixer {
+
+void declarePorts(StageEmitter& out);
+
+/// Copies the inputs that exist once per invocation into their streams.
+void readInputs(StageEmitter& out);
+
+/// An array of `Input` or `Output`, made from the per-vertex inputs or from the hull stage's own outputs.
+uint32_t readVertices(StageEmitter& out, const ir::Type& array);
+
+/// Loads `InvocationId`, declaring it if no stream asked for it.
+uint32_t readInvocation(StageEmitter& out);
+
+/// Writes all outputs but a patch's. In the hull stage, `controlPoint` is the id of the vertex's index.
+void writeOutputs(StageEmitter& out, StreamValue source, uint32_t controlPoint = 0);
+
+void writePatchOutputs(StageEmitter& out);
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,82 @@
+#include "mixer/emit/stage_emitter.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+ir::Storage storageOfResource(const ir::Type& type) {
+    if (type.is(ir::TypeKind::Array)) return storageOfResource(type.element());
+    return type.traits().kind == ResourceKind::StorageBuffer ? ir::Storage::StorageBuffer
+                                                             : ir::Storage::UniformConstant;
+}
+
+}  // namespace
+
+uint32_t StageEmitter::construct(uint32_t type, std::span<const uint32_t> parts, uint32_t result) {
+    if (!result) result = writer.newId();
+    if (parts.empty()) {
+        writer.functions.add(spv::OpCopyObject, type, result, writer.nullConstant(type));
+    } else {
+        writer.functions.addWithList(spv::OpCompositeConstruct, {type, result}, parts);
+    }
+    return result;
+}
+
+void StageEmitter::introduce(LinkedVariable& variable) {
+    variable.emittedIn |= mask;
+    variable.ordinal = variableCount_++;
+    LinkedBuffer* buffer = variable.buffer;
+    const Binding binding = buffer ? buffer->binding : variable.binding;
+    addToHash(variable.type().hash() + ir::combine(uint64_t{binding.set} << 32 | binding.number,
+                                                   uint64_t{variable.offset} << 1 | variable.declaration->rowMajor));
+    if (buffer) {
+        if (!buffer->id) buffer->id = declare(*buffer);
+        if (!(buffer->emittedIn & mask)) interface.push(buffer->id);
+        buffer->emittedIn |= mask;
+        variable.id = buffer->id;
+        return;
+    }
+    if (!variable.id) variable.id = declare(variable);
+    interface.push(variable.id);
+    if (variable.initialiser) initialised.push(&variable);
+}
+
+uint32_t StageEmitter::declare(const LinkedVariable& variable) {
+    const uint32_t type = writer.type(variable.type());
+    uint32_t id = 0;
+    if (variable.is(ir::VariableKind::Resource)) {
+        id = writer.variable(storageOfResource(variable.type()), type);
+        bind(id, variable.binding);
+    } else if (variable.is(ir::VariableKind::GroupShared)) {
+        id = writer.variable(ir::Storage::Workgroup, type);
+    } else {
+        id = writer.variable(ir::Storage::Private, type, writer.nullConstant(type));
+    }
+    writer.name(id, variable.key.empty() ? std::string_view(variable.declaration->name.text) : variable.key);
+    return id;
+}
+
+uint32_t StageEmitter::declare(const LinkedBuffer& buffer) {
+    ir::ArenaVector<uint32_t> members(link.arena, buffer.members.size());
+    const uint32_t type = writer.newId();
+    writer.name(type, buffer.name);
+    writer.decorate(type, spv::DecorationBlock);
+    for (const LinkedVariable* member : buffer.members) {
+        const ir::Variable& declared = *member->declaration;
+        members.push(writer.type(declared.layout.type));
+        writer.memberName(type, member->member, member->key);
+        writer.layOutMember(type, member->member, member->offset, declared.layout.type, declared.layout.matrixStride,
+                            declared.rowMajor);
+    }
+    writer.declarations.addWithList(spv::OpTypeStruct, {type}, members.span());
+    const uint32_t id = writer.variable(buffer.isPushConstant ? ir::Storage::PushConstant : ir::Storage::Uniform, type);
+    if (!buffer.isPushConstant) bind(id, buffer.binding);
+    return id;
+}
+
+void StageEmitter::bind(uint32_t id, Binding binding) {
+    writer.decorate(id, spv::DecorationDescriptorSet, binding.set);
+    writer.decorate(id, spv::DecorationBinding, binding.number);
+}
+
+}  // namespace spvmix::mixer

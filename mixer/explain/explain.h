@@ -1,0 +1,13 @@
+// Describes a finished link to a person.
+#pragma once
+
+#include "mixer/link.h"
+
+namespace spvmix::mixer {
+
+std::string explainAsText(Link& link);
+
+/// For Graphviz: a box of mixins for each node, with its slots as arrows.
+std::string explainAsDot(Link& link);
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,76 @@
+#include "mixer/explain/facts.h"
+
+#include <unordered_set>
+
+#include "mixer/bind/dispatch.h"
+#include "mixer/tree/names.h"
+
+namespace spvmix::mixer {
+
+std::vector<Child> childrenOf(const Node& node) {
+    std::vector<Child> children;
+    for (const Entry* entry : node.entries) {
+        for (size_t i = 0; i < entry->fragment->slots.size(); ++i) {
+            const ir::Slot& slot = entry->fragment->slots[i];
+            if (!entry->has(slot.isStage)) continue;
+            if (entry->slots[i].elements.empty()) children.push_back({entry, &slot, nullptr});
+            for (Node* child : entry->slots[i].elements) children.push_back({entry, &slot, child});
+        }
+    }
+    return children;
+}
+
+std::vector<Node*> allNodes(const Link& link) {
+    std::vector<Node*> nodes;
+    std::vector<Node*> pending{link.root};
+    while (!pending.empty()) {
+        nodes.push_back(pending.back());
+        pending.pop_back();
+        const std::vector<Child> children = childrenOf(*nodes.back());
+        for (auto child = children.rbegin(); child != children.rend(); ++child)
+            if (child->node && !child->node->isRoot()) pending.push_back(child->node);
+    }
+    return nodes;
+}
+
+std::vector<const Chain*> chainsOf(Link& link, Node& node) {
+    std::vector<const Chain*> chains;
+    std::unordered_set<ir::Hash> seen;
+    for (const Entry* entry : node.entries)
+        for (const ir::Method& method : entry->fragment->methods)
+            if (seen.insert(method.signature).second)
+                for (const Chain* chain = findChains(link, node, method.signature); chain; chain = chain->next)
+                    chains.push_back(chain);
+    return chains;
+}
+
+bool isReached(const Override& method) {
+    const uint32_t function = method.declaration().function;
+    return function != ir::kNone && method.entry->functions && method.entry->functions[function];
+}
+
+std::string labelOf(const Link& link, Node& node) {
+    return node.isRoot() ? "root" : std::string(pathOf(node, link.arena).substr(1));
+}
+
+std::string remarkOn(const Link& link, const Entry& entry) {
+    if (!entry.hoistedFrom) {
+        const auto mixins = entry.node->mixins;
+        return std::find(mixins.begin(), mixins.end(), entry.instance) == mixins.end() ? "" : "listed";
+    }
+    const std::string_view what = entry.isClone         ? "clone methods"
+                                  : entry.hasOwnMembers ? "all members"
+                                                        : "stage members";
+    return std::string(what) + ", hoisted from " + labelOf(link, *entry.hoistedFrom);
+}
+
+std::string signatureOf(const Override& method) {
+    std::string text = method.details().name.text + "(";
+    for (const ir::Parameter& parameter : method.details().parameters) {
+        if (text.back() != '(') text += ", ";
+        text += parameter.role == ir::ParameterRole::OutputStream ? "stream" : parameter.type.text();
+    }
+    return text + ")";
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,34 @@
+// What both forms of explanation look up in a finished link.
+#pragma once
+
+#include "mixer/link.h"
+
+namespace spvmix::mixer {
+
+struct Child {
+    const Entry* holder;
+    const ir::Slot* slot;
+    Node* node;  // Null for a slot array without elements.
+};
+
+/// In merged order.
+std::vector<Child> childrenOf(const Node& node);
+
+/// The root first, then in merged order.
+std::vector<Node*> allNodes(const Link& link);
+
+/// The node's chains, in the order of their first methods.
+std::vector<const Chain*> chainsOf(Link& link, Node& node);
+
+bool isReached(const Override& method);
+
+/// `root`, or the path that its keys end with.
+std::string labelOf(const Link& link, Node& node);
+
+/// How the entry came into its node, if not by inheritance.
+std::string remarkOn(const Link& link, const Entry& entry);
+
+/// `Name(parameter types)`
+std::string signatureOf(const Override& method);
+
+}  // namespace spvmix::mixer

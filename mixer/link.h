@@ -1,0 +1,71 @@
+// The state of one link, which the passes fill in turn. All of it but the diagnostics lives in a scratch arena.
+#pragma once
+
+#include <spvmix/shader_mixer.h>
+
+#include "ir/support/arena.h"
+#include "mixer/stages/stage.h"
+
+namespace spvmix::mixer {
+
+/// One binding, in merged order. Exactly one of the two is set.
+struct Descriptor {
+    LinkedBuffer* buffer = nullptr;
+    LinkedVariable* resource = nullptr;
+
+    Binding& binding() const { return buffer ? buffer->binding : resource->binding; }
+};
+
+struct Link {
+    Link(ir::Arena& scratch, const ir::FragmentSnapshot& fragments, const Composition& whole,
+         const LinkOptions& linkOptions)
+        : arena(scratch), snapshot(fragments), composition(whole), options(linkOptions) {
+        for (size_t i = 0; i < kStageCount; ++i) stages[i].stage = static_cast<Stage>(i);
+    }
+
+    ir::Arena& arena;
+    const ir::FragmentSnapshot& snapshot;
+    const Composition& composition;
+    const LinkOptions& options;
+    Diagnostics diagnostics;
+    uint32_t errorCount = 0;
+
+    Node* root = nullptr;
+    ir::HashTable<Class*> classes{arena, 512};
+    ir::ArenaVector<Entry*> entries{arena, 512};  // In merged order.
+
+    ir::HashTable<Chain*> chains{arena, 1024};     // By node and signature.
+    ir::HashTable<Entry*> ownEntries{arena, 256};  // By node and class; not for the root.
+    bool copiesWholeStreams = false;               // Whether any `Streams` value is used other than field by field.
+
+    std::array<LinkedStage, kStageCount> stages;
+    ir::ArenaVector<LinkedVariable*> streams{arena, 128};  // Those that any stage touches, in merged order.
+
+    LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
+
+    ir::ArenaVector<Descriptor> descriptors{arena, 64};
+    LinkedBuffer* pushConstants = nullptr;
+
+    LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
+    bool has(Stage which) const { return stages[indexOf(which)].exists; }
+
+    /// Variable number `index` of the entry's fragment. Streams with one semantic give the same.
+    LinkedVariable& variable(Entry& entry, uint32_t index) {
+        LinkedVariable*& linked = variableCell(entry, index);
+        if (!linked) {
+            linked = new (arena.uninitialised<LinkedVariable>(1))
+                LinkedVariable{.declaration = &entry.fragment->variables[index],
+                               .entry = &entry,
+                               .order = uint64_t{entry.order} << 32 | index};
+            linked->interpolation = linked->declaration->interpolation;
+        }
+        return *linked;
+    }
+
+    LinkedVariable*& variableCell(Entry& entry, uint32_t index) {
+        if (!entry.variables) entry.variables = arena.array<LinkedVariable*>(entry.fragment->variables.size()).data();
+        return entry.variables[index];
+    }
+};
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,134 @@
+// A block of the source is kept whole if any member is used; anything outside a block is kept if it is used itself.
+// Kept `cbuffer` blocks of one name become one buffer, their members following each other in merged order.
+#include "mixer/limits.h"
+#include "mixer/passes.h"
+#include "mixer/report.h"
+#include "mixer/tree/names.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+constexpr uint32_t kRegisterBytes = 16;
+
+struct GrowingBuffer {
+    LinkedBuffer buffer;
+    ir::ArenaVector<LinkedVariable*> members;
+    uint32_t descriptor = ir::kNone;
+    uint32_t end = 0;         // The first free byte.
+    uint32_t blockStart = 0;  // What `packoffset` counts from.
+};
+
+class ParameterCollector {
+public:
+    explicit ParameterCollector(Link& link) : link_(link), arena_(link.arena) {}
+
+    void collect() {
+        for (Entry* entry : link_.entries)
+            if (entry->usesParameters) collect(*entry);
+        for (GrowingBuffer* growing : buffers_) {
+            growing->buffer.members = growing->members.span();
+            growing->buffer.size = ir::roundUp(growing->end, kRegisterBytes);
+        }
+        for (const Descriptor& descriptor : descriptors_)
+            if (descriptor.buffer || descriptor.resource) link_.descriptors.push(descriptor);
+    }
+
+private:
+    void collect(Entry& entry) {
+        const ir::Fragment& fragment = *entry.fragment;
+        for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
+            const ir::Variable& declared = fragment.variables[index];
+            const bool isUniform = declared.kind == ir::VariableKind::Uniform;
+            if ((!isUniform && declared.kind != ir::VariableKind::Resource) || !entry.has(declared.isStage)) continue;
+            const ir::Block* block = declared.block == ir::kNone ? nullptr : &fragment.blocks[declared.block];
+            const LinkedVariable* reached = link_.variableCell(entry, index);
+            if (block ? !entry.usedBlocks[declared.block] : !reached || !reached->usedIn) continue;
+
+            LinkedVariable& variable = link_.variable(entry, index);
+            giveKey(variable);
+            if (isUniform) {
+                addMember(variable, block, block && index == block->variables.first);
+            } else {
+                descriptors_.push({.resource = &variable});
+            }
+        }
+    }
+
+    void giveKey(LinkedVariable& variable) {
+        const LinkArgument first = variable.entry->instance->resolve(variable.declaration->key);
+        const std::string_view path = pathOf(*variable.entry->node, arena_);
+        variable.key = first.text;
+        if (!path.empty()) {
+            char* key = arena_.uninitialised<char>(first.text.size() + path.size());
+            variable.key = {key,
+                            std::copy(path.begin(), path.end(), std::copy(first.text.begin(), first.text.end(), key))};
+        }
+        const LinkedVariable*& earlier = byKey_[path.empty() ? first.hash : ir::hashBytes(variable.key)];
+        if (!earlier) earlier = &variable;
+        if (earlier->type() == variable.type()) return;
+        if (variable.is(ir::VariableKind::Resource) && earlier->type().spirvHash() == variable.type().spirvHash())
+            return;
+        reportError(
+            link_, codes::kKeyConflict, variable.site(),
+            fmt::format("key '{}' has type '{}' here, but '{}' elsewhere", variable.key, variable.type().text(),
+                        earlier->type().text()),
+            {{fmt::format("'{}' has the key first", earlier->declaration->name.text), locate(link_, earlier->site())}});
+    }
+
+    GrowingBuffer& bufferFor(const ir::Block* block) {
+        const bool isPushConstant = block && block->isPushConstant;
+        const std::string_view name = block ? std::string_view(block->name.text) : "Globals";
+        // A stage can have only one block of push constants, so all of them merge.
+        GrowingBuffer*& growing = byName_[isPushConstant ? 0 : block ? block->name.hash : globalsHash_];
+        if (!growing) {
+            growing = arena_.make(GrowingBuffer{{name, isPushConstant}, ir::ArenaVector<LinkedVariable*>(arena_, 32)});
+            buffers_.push(growing);
+            if (isPushConstant) link_.pushConstants = &growing->buffer;
+        }
+        if (block && growing->buffer.requested.binding == ir::kNone) growing->buffer.requested = block->requested;
+
+        // A buffer is bound where its first part is, but `Globals` where its last is.
+        if (!isPushConstant && (growing->descriptor == ir::kNone || !block)) {
+            if (growing->descriptor != ir::kNone) descriptors_[growing->descriptor] = {};
+            growing->descriptor = static_cast<uint32_t>(descriptors_.size());
+            descriptors_.push({.buffer = &growing->buffer});
+        }
+        return *growing;
+    }
+
+    void addMember(LinkedVariable& member, const ir::Block* block, bool opensBlock) {
+        GrowingBuffer& growing = bufferFor(block);
+        const ir::Variable& declared = *member.declaration;
+        if (opensBlock) growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);
+        member.offset = declared.packOffset == ir::kNone ? ir::placeInConstantBuffer(growing.end, declared.layout)
+                                                         : growing.blockStart + declared.packOffset;
+        member.buffer = &growing.buffer;
+        member.member = static_cast<uint32_t>(growing.members.size());
+        growing.members.push(&member);
+        const uint64_t end = uint64_t{member.offset} + declared.layout.extent;
+        if (end <= kMaxBufferBytes && growing.members.size() <= kMaxStructMembers) {
+            growing.end = static_cast<uint32_t>(end);
+        } else if (!link_.errorCount) {
+            reportError(link_, codes::kLinkLimit, member.site(),
+                        fmt::format("constant buffer '{}' grows past {} members or {} bytes", growing.buffer.name,
+                                    kMaxStructMembers, kMaxBufferBytes));
+        }
+    }
+
+    Link& link_;
+    ir::Arena& arena_;
+    ir::Hash globalsHash_ = ir::hashBytes("Globals");
+    ir::HashTable<const LinkedVariable*> byKey_{arena_, 128};
+    ir::HashTable<GrowingBuffer*> byName_{arena_, 16};
+    ir::ArenaVector<GrowingBuffer*> buffers_{arena_};
+    ir::ArenaVector<Descriptor> descriptors_{arena_, 64};
+};
+
+}  // namespace
+
+void collectParameters(Link& link) {
+    ParameterCollector(link).collect();
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,107 @@
+#include <spvmix/shader_mixer.h>
+
+#include <atomic>
+#include <thread>
+
+#include "ir/spirv/module_writer.h"
+#include "mixer/explain/explain.h"
+#include "mixer/passes.h"
+
+namespace spvmix {
+
+namespace {
+
+using namespace mixer;
+
+/// Stops after the first group of passes that finds errors.
+bool runPasses(Link& link, ir::ModuleWriter& writer) {
+    buildTree(link);
+    if (link.errorCount) return false;
+    orderEntries(link);
+    mergeStreams(link);
+    findEntryPoints(link);
+    if (link.errorCount) return false;
+    bindSymbols(link);
+    if (link.errorCount) return false;
+    // From here on every symbol has a target, and no call is recursive.
+    analyseUsage(link);
+    deriveInterfaces(link);
+    collectParameters(link);
+    if (link.errorCount) return false;
+    numberBindings(link);
+    emitModule(link, writer);
+    return !link.errorCount;
+}
+
+}  // namespace
+
+/// Keeps the arenas of finished links for later ones, without a lock.
+class ShaderMixer::ScratchPool {
+public:
+    ScratchPool() = default;
+    ScratchPool(const ScratchPool&) = delete;
+    ScratchPool& operator=(const ScratchPool&) = delete;
+    ~ScratchPool() {
+        for (Shelf& shelf : shelves_) delete shelf.arena.load();
+    }
+
+    template <class Value, class Finish>
+    Result<Value> link(const FragmentSource& source, const Composition& composition, const LinkOptions& options,
+                       Finish finish) {
+        // A thread goes back to the same shelf, and so finds memory that its own core has cached.
+        const size_t thread = std::hash<std::thread::id>()(std::this_thread::get_id());
+        const size_t at = ir::combine(0, thread) % shelves_.size();
+        std::unique_ptr<ir::Arena> arena = take(at);
+
+        const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
+        Link link(*arena, *snapshot, composition, options);
+        ir::ModuleWriter writer(*arena);
+        Result<Value> result;
+        if (runPasses(link, writer)) result.value.emplace(finish(link, writer));
+        result.diagnostics = std::move(link.diagnostics);
+
+        arena->reset();
+        putBack(at, std::move(arena));
+        return result;
+    }
+
+private:
+    static constexpr size_t kFirstChunkBytes = 512 << 10;
+
+    struct alignas(64) Shelf {
+        std::atomic<ir::Arena*> arena;
+    };
+
+    // Threads may share a home shelf; the one that finds it empty or full tries those after it.
+    std::unique_ptr<ir::Arena> take(size_t at) {
+        for (size_t step = 0; step < shelves_.size(); ++step) {
+            std::atomic<ir::Arena*>& shelf = shelves_[(at + step) % shelves_.size()].arena;
+            if (!shelf.load(std::memory_order_relaxed)) continue;
+            if (ir::Arena* arena = shelf.exchange(nullptr)) return std::unique_ptr<ir::Arena>(arena);
+        }
+        return std::make_unique<ir::Arena>(kFirstChunkBytes);
+    }
+
+    void putBack(size_t at, std::unique_ptr<ir::Arena> arena) {
+        for (size_t step = 0; step < shelves_.size() && arena; ++step)
+            arena.reset(shelves_[(at + step) % shelves_.size()].arena.exchange(arena.release()));
+    }
+
+    std::array<Shelf, 64> shelves_{};
+};
+
+ShaderMixer::ShaderMixer(const FragmentSource& source) : source_(source), scratch_(std::make_unique<ScratchPool>()) {}
+
+ShaderMixer::~ShaderMixer() = default;
+
+Result<Program> ShaderMixer::link(const Composition& composition, const LinkOptions& options) const {
+    return scratch_->link<Program>(source_, composition, options, makeProgram);
+}
+
+Result<std::string> ShaderMixer::explain(const Composition& composition, ExplainFormat format) const {
+    return scratch_->link<std::string>(source_, composition, {}, [format](Link& link, const ir::ModuleWriter&) {
+        return format == ExplainFormat::Dot ? explainAsDot(link) : explainAsText(link);
+    });
+}
+
+}  // namespace spvmix

@@ -1,0 +1,114 @@
+// Each stage's code is walked in text order, entering a callee at its first call and ignoring control flow. A stream
+// that is read before anything in that order writes it has to come from outside the stage.
+#include "mixer/passes.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+using ir::Access;
+
+class UsageAnalyser {
+public:
+    UsageAnalyser(Link& link, Stage stage) : link_(link), stage_(stage) {}
+
+    void walkEntry(const EntryCall& call) {
+        if (!call.method) return;
+        Entry& entry = *call.method->entry;
+        const ir::MethodDetails& method = call.method->details();
+        for (const ir::Parameter& parameter : method.parameters)
+            if (parameter.stream != ir::kNone && parameter.direction != ir::Direction::Out)
+                touch(link_.variable(entry, parameter.stream), Access::ReadInput, {&entry, parameter.location});
+        walk(*call.function);
+        for (const ir::Parameter& parameter : method.parameters)
+            if (parameter.stream != ir::kNone && parameter.direction != ir::Direction::In)
+                touch(link_.variable(entry, parameter.stream), Access::Write, {});
+        if (method.resultStream != ir::kNone) touch(link_.variable(entry, method.resultStream), Access::Write, {});
+    }
+
+    // They run before the entry method, so every stream that they read comes from outside.
+    void walkInitialisers() {
+        isBeforeEntry_ = true;
+        while (!initialisers_.empty()) {
+            LinkedFunction& initialiser = *initialisers_.back();
+            initialisers_.pop();
+            walk(initialiser);
+        }
+    }
+
+private:
+    void walk(LinkedFunction& function) {
+        if (function.analysedIn & maskOf(stage_)) return;
+        function.analysedIn |= maskOf(stage_);
+        walk(function, function.code->regions[0], function.body);
+    }
+
+    void walk(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
+        const ir::Function& code = *function.code;
+        for (const ir::Use& use : region.uses.of(code.uses)) {
+            if (use.access == Access::Foreach) {
+                for (const BoundRegion& copy : bound.copiesOf(use.target))
+                    walk(function, code.regions[use.target], copy);
+                continue;
+            }
+            const Target target = bound.targets[use.target - region.symbols.first];
+            if (use.access == Access::Call) {
+                walk(*target.function);
+            } else if (use.access == Access::Mention) {
+                mention(*target.variable);
+            } else {
+                touch(*target.variable, use.access, {function.entry, code.symbols[use.target].location});
+            }
+        }
+    }
+
+    void mention(LinkedVariable& variable) {
+        if (variable.usedIn & maskOf(stage_) || variable.isStream()) return;
+        variable.usedIn |= maskOf(stage_);
+        if (variable.initialiser) initialisers_.push(variable.initialiser);
+        if (!variable.is(ir::VariableKind::Uniform) && !variable.is(ir::VariableKind::Resource)) return;
+
+        Entry& entry = *variable.entry;
+        if (!std::exchange(entry.usesParameters, true))
+            entry.usedBlocks = link_.arena.array<bool>(entry.fragment->blocks.size()).data();
+        if (variable.declaration->block != ir::kNone) entry.usedBlocks[variable.declaration->block] = true;
+    }
+
+    void touch(LinkedVariable& stream, Access access, Site site) {
+        if (!stream.usedIn) link_.streams.push(&stream);
+        stream.usedIn |= maskOf(stage_);
+        uint8_t& flags = stream.flags[indexOf(stage_)];
+        flags |= kTouched;
+        if (access == Access::Write) {
+            flags |= kWritten;
+        } else if (access == Access::ReadOutput) {
+            // The domain stage's patch is the hull stage's output, and may be declared as such.
+            if (stage_ == Stage::TessControl) flags |= kReadAsOutput;
+            if (stage_ == Stage::TessEval && !(flags & kWritten)) flags |= kRead;
+        } else if (access == Access::ReadInput || isBeforeEntry_ || !(flags & kWritten)) {
+            flags |= kRead;
+        }
+        if (flags & (kRead | kReadAsOutput) && !stream.firstRead.entry) stream.firstRead = site;
+    }
+
+    Link& link_;
+    Stage stage_;
+    bool isBeforeEntry_ = false;
+    ir::ArenaVector<LinkedFunction*> initialisers_{link_.arena};
+};
+
+}  // namespace
+
+void analyseUsage(Link& link) {
+    for (const LinkedStage& stage : link.stages) {
+        if (!stage.exists) continue;
+        UsageAnalyser analyser(link, stage.stage);
+        analyser.walkEntry(stage.main);
+        analyser.walkEntry(stage.patchConstants);
+        analyser.walkInitialisers();
+    }
+    if (link.position && !link.position->usedIn) link.streams.push(link.position);
+    std::sort(link.streams.begin(), link.streams.end(), inMergedOrder);
+}
+
+}  // namespace spvmix::mixer

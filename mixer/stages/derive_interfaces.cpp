@@ -1,0 +1,286 @@
+// A stage outputs what the next one takes, plus the system values that it hands to the pipeline. It takes what it
+// reads, plus the outputs that it does not write: those pass through it.
+#include "mixer/limits.h"
+#include "mixer/passes.h"
+#include "mixer/report.h"
+#include "mixer/stages/system_values.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+using ir::SystemValue;
+
+constexpr uint32_t kColourTargets = 8;
+
+bool isPatch(const LinkedVariable& stream) {
+    return stream.is(ir::VariableKind::PatchStream) || ruleFor(stream.semantic.systemValue).producer == Producer::Hull;
+}
+
+class InterfaceBuilder {
+public:
+    /// `next` is null for the last stage.
+    InterfaceBuilder(Link& link, LinkedStage& stage, const LinkedStage* next)
+        : link_(link), stage_(stage), next_(next), at_(indexOf(stage.stage)) {}
+
+    void build() {
+        addOutputs();
+        for (LinkedVariable* stream : link_.streams)
+            if (needsValue(*stream)) addInput(*stream);
+        if (stage_.stage == Stage::Vertex && link_.options.previous) keepLocations();
+        numberInputs();
+        stage_.inputs = inputs_.span();
+        stage_.outputs = outputs_.span();
+        listFields();
+    }
+
+private:
+    bool isLastBeforeRasteriser() const { return next_ && next_->stage == Stage::Fragment; }
+    bool isSupplied() const { return !stage_.main.method; }
+
+    bool isWrittenBefore(const LinkedVariable& stream, size_t end) const {
+        return std::any_of(stream.flags.begin(), stream.flags.begin() + end,
+                           [](uint8_t flags) { return flags & kWritten; });
+    }
+
+    void addOutputs() {
+        for (const Port& wanted : next_ ? next_->inputs : std::span<Port>()) {
+            if (wanted.isBuiltIn()) continue;
+            addOutput({wanted.stream, spv::BuiltInMax, wanted.location,
+                       stage_.stage == Stage::TessControl && !wanted.isPatch, wanted.isPatch});
+        }
+        if (isSupplied()) return addOutput({&suppliedPosition(), spv::BuiltInPosition});
+
+        for (LinkedVariable* stream : link_.streams) {
+            if (stream->semantic.systemValue == SystemValue::None) continue;
+            const SystemValueRule rule = ruleFor(stream->semantic.systemValue);
+            if (!produces(*stream, rule)) continue;
+            const bool isTarget = rule.output == spv::BuiltInMax;
+            addOutput(
+                {stream, rule.output, isTarget ? stream->semantic.index : 0, false, rule.producer == Producer::Hull});
+            checkSystemOutput(outputs_.back());
+        }
+        const auto isPosition = [](const Port& port) { return port.builtIn == spv::BuiltInPosition; };
+        if (isLastBeforeRasteriser() && link_.position && std::none_of(outputs_.begin(), outputs_.end(), isPosition)) {
+            addOutput({link_.position, spv::BuiltInPosition});
+            checkSystemOutput(outputs_.back());
+        }
+    }
+
+    bool produces(const LinkedVariable& stream, const SystemValueRule& rule) const {
+        const bool writes = stream.flags[at_] & kWritten;
+        switch (rule.producer) {
+            case Producer::Hull: return stage_.stage == Stage::TessControl && writes;
+            case Producer::LastBeforeRasteriser: return isLastBeforeRasteriser() && isWrittenBefore(stream, at_ + 1);
+            case Producer::Geometry:
+                return stage_.stage == Stage::Geometry && (stream.flags[indexOf(Stage::Fragment)] & kInput);
+            case Producer::Pixel: return stage_.stage == Stage::Fragment && writes;
+            case Producer::Nobody: break;
+        }
+        return false;
+    }
+
+    void addOutput(const Port& port) {
+        port.stream->flags[at_] |= kOutput;
+        outputs_.push(port);
+    }
+
+    // An attribute named POSITION that passes straight through to the rasteriser.
+    LinkedVariable& suppliedPosition() {
+        static const ir::Variable declaration{
+            .name = ir::Name("Position"), .kind = ir::VariableKind::Stream, .type = ir::Type::vector(Scalar::Float, 4)};
+        LinkedVariable& stream = *link_.arena.make(LinkedVariable{.declaration = &declaration});
+        stream.semanticName = "POSITION";
+        stream.semantic.systemValue = SystemValue::Position;
+        return *link_.streams.push(&stream);
+    }
+
+    bool needsValue(const LinkedVariable& stream) const {
+        const uint8_t flags = stream.flags[at_];
+        // The hull stage can read its own outputs back only if they are varyings, so the domain stage declares them.
+        const bool hullReadsBack = stage_.stage == Stage::TessEval && (stream.flags[at_ - 1] & kReadAsOutput);
+        return flags & kRead || (flags & kOutput && !(flags & kWritten)) || hullReadsBack;
+    }
+
+    void addInput(LinkedVariable& stream) {
+        const SystemValueRule rule = ruleFor(stream.semantic.systemValue);
+        const bool isTessellation = stage_.stage == Stage::TessControl || stage_.stage == Stage::TessEval;
+        Port port{.stream = &stream, .isPatch = isTessellation && isPatch(stream)};
+        if (rule.givenTo & maskOf(stage_.stage)) {
+            port.builtIn = rule.input;
+        } else if ((port.isPatch && stage_.stage == Stage::TessControl) || !canBeFed(stream, rule)) {
+            return;
+        } else {
+            port.isArrayed = !port.isPatch && (isTessellation || stage_.stage == Stage::Geometry);
+        }
+        checkType(port);
+        stream.flags[at_] |= kInput;
+        inputs_.push(port);
+    }
+
+    // If not, and that is no error, the stream starts at zero.
+    bool canBeFed(const LinkedVariable& stream, const SystemValueRule& rule) {
+        const SystemValue value = stream.semantic.systemValue;
+        const std::string& name = stream.declaration->name.text;
+        if (value == SystemValue::Unknown) {
+            fail(codes::kBadVarying, stream.site(), fmt::format("'{}' is not a system value", stream.semanticName),
+                 stream);
+            return false;
+        }
+        const bool isAttribute =
+            value == SystemValue::Position || (value == SystemValue::None && stream.semantic.identity);
+        if (stage_.stage != Stage::Compute && (isAttribute || isWrittenBefore(stream, at_))) return true;
+        for (size_t earlier = 0; earlier < at_; ++earlier)
+            if (link_.stages[earlier].exists && rule.givenTo & 1U << earlier) return true;
+
+        if (rule.producer == Producer::Pixel && !rule.givenTo) return false;
+        if (value != SystemValue::None) {
+            fail(codes::kWrongStage, stream.firstRead,
+                 fmt::format("stream '{}' is read, but the {} stage does not have '{}'", name, kStageWords[at_],
+                             stream.semanticName),
+                 stream);
+        } else if (stage_.stage == Stage::Compute) {
+            fail(codes::kUnwrittenStream, stream.firstRead,
+                 fmt::format("stream '{}' is read before it is written, and the compute stage has no inputs", name),
+                 stream);
+        } else if (link_.stage(Stage::Vertex).main.method) {
+            fail(codes::kUnwrittenStream, stream.firstRead,
+                 fmt::format("stream '{}' is read in the {} stage before anything writes it, and has no semantic to "
+                             "make it a vertex input",
+                             name, kStageWords[at_]),
+                 stream);
+        } else {
+            return !link_.has(Stage::Vertex);  // The host brings a vertex stage of its own.
+        }
+        return false;
+    }
+
+    void checkType(const Port& port) {
+        const ir::Type& type = port.stream->type();
+        const bool isConverted = port.isBuiltIn() || contains(type, Scalar::Bool);
+        const bool isAttribute = stage_.stage == Stage::Vertex && !port.isBuiltIn();
+        ir::Type innermost = type;
+        while (innermost.is(ir::TypeKind::Array)) innermost = innermost.element();
+        if ((!isConverted || isFlat(type)) && (!isAttribute || innermost.isNumeric())) return;
+        fail(codes::kBadVarying, port.stream->site(),
+             fmt::format("stream '{}' cannot enter or leave the {} stage with type '{}'",
+                         port.stream->declaration->name.text, kStageWords[at_], type.text()),
+             *port.stream);
+    }
+
+    void checkSystemOutput(const Port& added) {
+        checkType(added);
+        const LinkedVariable& stream = *added.stream;
+        const uint64_t end = added.location + locationsOf(stream.type());
+        const bool isColour =
+            isFlat(stream.type()) || (stream.type().is(ir::TypeKind::Array) && isFlat(stream.type().element()));
+        if (!added.isBuiltIn() && (end > kColourTargets || !isColour)) {
+            fail(codes::kBadVarying, stream.site(),
+                 fmt::format("'{}' must be a scalar or vector for one of the {} colour targets", stream.semanticName,
+                             kColourTargets),
+                 stream);
+        }
+        if (added.builtIn == spv::BuiltInClipDistance || added.builtIn == spv::BuiltInCullDistance) return;
+        for (const Port& other : outputs_.span().first(outputs_.size() - 1)) {
+            const bool overlaps =
+                added.isBuiltIn() ||
+                (other.location < end && added.location < other.location + locationsOf(other.stream->type()));
+            if (other.builtIn != added.builtIn || !overlaps) continue;
+            reportError(link_, codes::kSemanticConflict, stream.site(),
+                        fmt::format("'{}' and '{}' are both written, but are one output of the {} stage",
+                                    stream.semanticName, other.stream->semanticName, kStageWords[at_]),
+                        {{"the other is declared here", locate(link_, other.stream->site())}});
+        }
+    }
+
+    bool claim(Port& port, uint64_t location) {
+        const uint64_t end = location + locationsOf(port.stream->type());
+        if (end > kMaxLocations ||
+            std::find(taken_.begin() + location, taken_.begin() + end, true) != taken_.begin() + end)
+            return false;
+        std::fill(taken_.begin() + location, taken_.begin() + end, true);
+        port.location = static_cast<uint32_t>(location);
+        return true;
+    }
+
+    void keepLocations() {
+        for (Port& port : inputs_) {
+            if (port.isBuiltIn()) continue;
+            const std::string_view semantic = normaliseSemantic(port.stream->semanticName, link_.arena);
+            for (const Varying& before : link_.options.previous->vertexInputs)
+                if (before.semantic == semantic && claim(port, before.location)) break;
+        }
+    }
+
+    void numberInputs() {
+        uint32_t next = 0;
+        for (Port& port : inputs_) {
+            if (port.isBuiltIn() || port.location != ir::kNone) continue;
+            while (next < kMaxLocations && !claim(port, next)) ++next;
+            if (next < kMaxLocations) continue;
+            fail(codes::kLinkLimit, port.stream->site(),
+                 fmt::format("the {} stage's inputs need more than {} locations", kStageWords[at_], kMaxLocations),
+                 *port.stream);
+            return;
+        }
+    }
+
+    void listFields() {
+        if (isSupplied()) return;
+        using enum ir::StreamsKind;
+        const auto list = [&](ir::StreamsKind kind, auto isField) {
+            ir::ArenaVector<LinkedVariable*> fields(link_.arena, 0);
+            for (LinkedVariable* stream : link_.streams) {
+                const uint8_t flags = stream->flags[at_];
+                if ((flags & kTouched && stream->fieldOf & 1U << indexOf(kind)) || isField(*stream, flags))
+                    fields.push(stream);
+            }
+            stage_.fields[indexOf(kind)] = fields.span();
+            if (fields.size() > kMaxStructMembers)
+                reportError(link_, codes::kLinkLimit, stage_.main.site(),
+                            fmt::format("the stage copies more than {} streams", kMaxStructMembers));
+        };
+        const bool isHull = stage_.stage == Stage::TessControl;
+        const bool hasPatches = isHull || stage_.stage == Stage::TessEval;
+        // A snapshot that is only ever read field by field needs no other fields.
+        list(Streams, [&](auto& stream, uint8_t flags) {
+            return link_.copiesWholeStreams && flags && !(isHull && isPatch(stream));
+        });
+        list(Input, [&](auto& stream, uint8_t flags) {
+            return flags & kInput && !(hasPatches && isPatch(stream)) &&
+                   !(ruleFor(stream.semantic.systemValue).givenTo & maskOf(stage_.stage));
+        });
+        list(Output, [&](auto& stream, uint8_t flags) { return flags & kOutput && !(isHull && isPatch(stream)); });
+        list(Constants, [](auto&, uint8_t) { return false; });
+    }
+
+    void fail(std::string_view code, Site site, std::string message, const LinkedVariable& stream) {
+        const bool isElsewhere =
+            site.entry && (site.entry != stream.entry || site.location.line != stream.declaration->location.line);
+        std::vector<Note> notes;
+        if (isElsewhere) notes.push_back({"it is declared here", locate(link_, stream.site())});
+        reportError(link_, code, site.entry ? site : stream.site(), std::move(message), std::move(notes));
+    }
+
+    Link& link_;
+    LinkedStage& stage_;
+    const LinkedStage* next_;
+    size_t at_;
+    ir::ArenaVector<Port> inputs_{link_.arena};
+    ir::ArenaVector<Port> outputs_{link_.arena};
+    std::array<bool, kMaxLocations> taken_{};
+};
+
+}  // namespace
+
+void deriveInterfaces(Link& link) {
+    const LinkedStage* next = nullptr;
+    for (size_t at = kStageCount; at-- > 0 && !link.errorCount;) {
+        LinkedStage& stage = link.stages[at];
+        if (!stage.exists) continue;
+        InterfaceBuilder(link, stage, next).build();
+        next = &stage;
+    }
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,192 @@
+#include "mixer/bind/dispatch.h"
+#include "mixer/passes.h"
+#include "mixer/report.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+const Override* overrideOf(Link& link, Entry& entry, uint32_t method) {
+    if (!entry.node->isIndexed) indexNode(link, *entry.node);
+    return &entry.overrides[method];
+}
+
+void pickEntryMethods(Link& link) {
+    for (size_t at = link.entries.size(); at-- > 0;) {
+        Entry& entry = *link.entries[at];
+        if (!entry.fragment->index.hasEntryMethod) continue;
+        for (LinkedStage& stage : link.stages) {
+            const uint32_t method = entry.fragment->index.entryMethods[indexOf(stage.stage)];
+            if (stage.exists || method == ir::kNone || !entry.has(entry.fragment->methods[method])) continue;
+            stage.exists = true;
+            stage.main.method = overrideOf(link, entry, method);
+        }
+    }
+}
+
+const Override* findByName(Link& link, const ir::Name& name) {
+    for (size_t at = link.entries.size(); at-- > 0;) {
+        Entry& entry = *link.entries[at];
+        for (auto i = static_cast<uint32_t>(entry.fragment->methods.size()); i-- > 0;)
+            if (entry.fragment->methodDetails[i].name == name && entry.has(entry.fragment->methods[i]))
+                return overrideOf(link, entry, i);
+    }
+    return nullptr;
+}
+
+void checkPipeline(Link& link) {
+    const auto require = [&](Stage stage, Stage needed) {
+        if (!link.has(stage) || link.has(needed)) return;
+        reportError(link, codes::kEntryPoints, link.stage(stage).main.site(),
+                    fmt::format("a program with '{}' also needs '{}'", kEntryNames[indexOf(stage)],
+                                kEntryNames[indexOf(needed)]));
+    };
+    if (link.has(Stage::Compute)) {
+        for (const LinkedStage& other : link.stages) {
+            if (!other.exists || other.stage == Stage::Compute) continue;
+            const std::string_view name = kEntryNames[indexOf(other.stage)];
+            reportError(link, codes::kEntryPoints, link.stage(Stage::Compute).main.site(),
+                        fmt::format("one program cannot have both the compute entry point 'CSMain' and '{}'", name),
+                        {{fmt::format("'{}' is declared here", name), locate(link, other.main.site())}});
+        }
+        return;
+    }
+    if (!link.has(Stage::Fragment)) {
+        const Entry* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
+        reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
+                    last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins");
+    }
+    for (const Stage stage : {Stage::TessControl, Stage::TessEval, Stage::Geometry}) require(stage, Stage::Vertex);
+    require(Stage::TessControl, Stage::TessEval);
+    require(Stage::TessEval, Stage::TessControl);
+}
+
+void inheritAttributes(StageShape& shape, const Override* method) {
+    const auto inherit = [](uint32_t& value, uint32_t earlier) { value = value ? value : earlier; };
+    for (; method; method = method->previous) {
+        const ir::StageAttributes& written = method->details().attributes;
+        if (!shape.threads[0]) shape.threads = written.threads;
+        inherit(shape.maxVertexCount, written.maxVertexCount);
+        inherit(shape.instances, written.instances);
+        inherit(shape.outputControlPoints, written.outputControlPoints);
+        inherit(shape.domain, written.domain);
+        inherit(shape.partitioning, written.partitioning);
+        inherit(shape.topology, written.topology);
+        shape.earlyDepthStencil |= written.earlyDepthStencil;
+        if (!shape.patchConstantFunction && !written.patchConstantFunction.empty())
+            shape.patchConstantFunction = &written.patchConstantFunction;
+    }
+}
+
+uint32_t vertexCountOf(Primitive primitive) {
+    constexpr std::array<uint32_t, 6> kCounts{0, 1, 2, 4, 3, 6};
+    return kCounts[static_cast<size_t>(primitive)];
+}
+
+// Returns what is wrong with the parameter, or nothing.
+std::string_view readParameter(LinkedStage& stage, const ir::Parameter& parameter, bool isPatchFunction) {
+    StageShape& shape = stage.shape;
+    const bool isGeometry = stage.stage == Stage::Geometry;
+    switch (parameter.role) {
+        case ir::ParameterRole::Plain:
+            return parameter.stream == ir::kNone ? "a parameter of an entry method needs a semantic" : "";
+        case ir::ParameterRole::OutputStream:
+            shape.outputPrimitive = parameter.primitive;
+            return isGeometry ? "" : "only the geometry stage has an output stream";
+        case ir::ParameterRole::Streams: return "";
+        case ir::ParameterRole::Vertices: break;
+    }
+    if (stage.stage < Stage::TessControl || stage.stage > Stage::Geometry)
+        return "only the hull, domain and geometry stages take several vertices";
+    if (parameter.direction != ir::Direction::In) return "a stage cannot write to the vertices that it is given";
+    const uint32_t count = parameter.type.count();
+    if (parameter.type.element().streamsKind() == ir::StreamsKind::Output && stage.stage == Stage::TessControl) {
+        if (!isPatchFunction) return "only the patch-constant function sees the output control points";
+        return count == shape.outputControlPoints ? "" : "the patch's size differs from 'outputcontrolpoints'";
+    }
+    if (shape.inputVertices && shape.inputVertices != count) return "the stage's input patches differ in size";
+    shape.inputVertices = count;
+    shape.inputPrimitive = parameter.primitive;
+    if (isGeometry && parameter.primitive == Primitive::None)
+        return "the geometry stage's input needs a primitive, such as 'triangle'";
+    return isGeometry && vertexCountOf(parameter.primitive) != count ? "the array's size does not fit the primitive"
+                                                                     : "";
+}
+
+void readSignature(Link& link, LinkedStage& stage, const EntryCall& call) {
+    const ir::MethodDetails& method = call.method->details();
+    if (call.method->declaration().function == ir::kNone) {
+        reportError(link, codes::kAbstractCall, call.site(),
+                    fmt::format("'{}' is abstract, and no mixin implements it", method.name.text));
+    }
+    for (const ir::Parameter& parameter : method.parameters) {
+        const std::string_view fault = readParameter(stage, parameter, &call == &stage.patchConstants);
+        if (!fault.empty())
+            reportError(link, codes::kEntrySignature, {call.method->entry, parameter.location}, std::string(fault));
+    }
+    if (!method.result.is(ir::TypeKind::Void) && !method.result.is(ir::TypeKind::Streams) &&
+        method.resultStream == ir::kNone) {
+        reportError(link, codes::kEntrySignature, call.site(),
+                    fmt::format("the result of '{}' needs a semantic, or must be void", method.name.text));
+    }
+}
+
+void findPatchFunction(Link& link, LinkedStage& hull) {
+    const ir::Name* name = hull.shape.patchConstantFunction;
+    if (!name) return;
+    hull.patchConstants.method = findByName(link, *name);
+    if (hull.patchConstants.method) return readSignature(link, hull, hull.patchConstants);
+    reportError(link, codes::kEntrySignature, hull.main.site(),
+                fmt::format("'patchconstantfunc' names '{}', but no mixin has that method", name->text));
+}
+
+void checkShape(Link& link, LinkedStage& stage) {
+    StageShape& shape = stage.shape;
+    const auto require = [&](bool holds, std::string_view what) {
+        if (holds) return;
+        reportError(link, codes::kEntrySignature, stage.main.site(),
+                    fmt::format("'{}' needs {}", kEntryNames[indexOf(stage.stage)], what));
+    };
+    if (stage.stage == Stage::Compute) {
+        require(shape.threads[0], "the attribute 'numthreads'");
+    } else if (stage.stage == Stage::Geometry) {
+        require(shape.maxVertexCount, "the attribute 'maxvertexcount'");
+        require(shape.inputVertices, "an input parameter, such as 'triangle Input input[3]'");
+        require(shape.outputPrimitive != Primitive::None, "an output stream, such as 'inout TriangleStream<Output>'");
+    } else if (stage.stage == Stage::TessControl) {
+        require(shape.outputControlPoints, "the attribute 'outputcontrolpoints'");
+        require(shape.partitioning, "the attribute 'partitioning'");
+        require(shape.patchConstantFunction, "the attribute 'patchconstantfunc'");
+        if (!shape.inputVertices) shape.inputVertices = shape.outputControlPoints;
+    } else if (stage.stage == Stage::TessEval) {
+        const StageShape& hull = link.stage(Stage::TessControl).shape;
+        if (!shape.domain) shape.domain = hull.domain;
+        if (!shape.inputVertices) shape.inputVertices = hull.outputControlPoints;
+        shape.partitioning = hull.partitioning;
+        shape.topology = hull.topology;
+        require(shape.domain, "the attribute 'domain'");
+        require(!hull.domain || hull.domain == shape.domain, "the same 'domain' as 'HSMain'");
+        require(!shape.domain || shape.topology || shape.domain == spv::ExecutionModeIsolines,
+                "the attribute 'outputtopology' on 'HSMain'");
+        require(!hull.outputControlPoints || shape.inputVertices == hull.outputControlPoints,
+                "a patch of the size that 'outputcontrolpoints' gives");
+    }
+}
+
+}  // namespace
+
+void findEntryPoints(Link& link) {
+    pickEntryMethods(link);
+    checkPipeline(link);
+    if (link.errorCount) return;
+    for (LinkedStage& stage : link.stages) {
+        if (!stage.exists) continue;
+        inheritAttributes(stage.shape, stage.main.method);
+        readSignature(link, stage, stage.main);
+        if (stage.stage == Stage::TessControl) findPatchFunction(link, stage);
+        checkShape(link, stage);
+    }
+    if (link.options.supplyVertexStage && link.has(Stage::Fragment)) link.stage(Stage::Vertex).exists = true;
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,40 @@
+// What each system value is in SPIR-V, and which stages have it.
+#pragma once
+
+#include "ir/support/arena.h"
+#include "mixer/stages/stage.h"
+
+namespace spvmix::mixer {
+
+/// Who hands a system value to the fixed parts of the pipeline.
+enum class Producer : uint8_t { Nobody, Hull, LastBeforeRasteriser, Geometry, Pixel };
+
+struct SystemValueRule {
+    StageMask givenTo = 0;  // The stages that get it from the pipeline, not from the stage before.
+    spv::BuiltIn input = spv::BuiltInMax;
+    Producer producer = Producer::Nobody;
+    spv::BuiltIn output = spv::BuiltInMax;  // None for a colour target.
+    Scalar scalar = Scalar::UInt;
+    uint8_t components = 1;
+    uint8_t elements = 0;  // If it is an array.
+};
+
+SystemValueRule ruleFor(ir::SystemValue value);
+
+/// The type of a port's variable, or of one vertex's element of it.
+ir::Type typeOf(const Port& port);
+
+/// The capability that a built-in needs in a stage, beyond the stage's own.
+spv::Capability capabilityFor(spv::BuiltIn builtIn, Stage stage);
+
+/// A scalar, a vector or an array of scalars: what can be converted to and from a built-in or a bool's stand-in.
+bool isFlat(const ir::Type& type);
+
+bool contains(const ir::Type& type, Scalar scalar);
+
+uint64_t locationsOf(const ir::Type& type);
+
+/// In upper case, and ending with its index.
+std::string_view normaliseSemantic(std::string_view semantic, ir::Arena& arena);
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,79 @@
+#include "mixer/tree/instances.h"
+
+#include "ir/composition/literal.h"
+#include "mixer/report.h"
+
+namespace spvmix::mixer {
+
+namespace {
+
+ir::Hash keyOf(ir::Hash identity, const ir::ResolvedFragment& resolved) {
+    return ir::combine(identity, reinterpret_cast<uintptr_t>(&resolved));
+}
+
+}  // namespace
+
+const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<const std::string> arguments,
+                                             const Node& node, const Composition::Origin& origin) {
+    Diagnostics errors;
+    const ir::ResolvedFragment* found = link_.snapshot.find({name, arguments, node.macros, &link_.composition}, errors);
+    for (Diagnostic& error : errors) {
+        if (error.location.file.empty()) error.location = locate(link_, node, origin);
+        if (error.severity == Severity::Error) noteCompositionPath(link_, node, error.notes);
+        report(link_, std::move(error));
+    }
+    assert(found || link_.errorCount);
+    return found;
+}
+
+Instance* Instances::ofMixin(const Composition::Mixin& mixin, const Node& node) {
+    const ir::ResolvedFragment* resolved = fetch(mixin.name, mixin.arguments, node, mixin.origin);
+    if (!resolved) return nullptr;
+
+    const ir::ClassRef& self = resolved->fragment->self();
+    ir::Hash identity = self.shape;
+    auto* arguments = link_.arena.uninitialised<LinkArgument>(self.linkArguments.empty() ? 0 : self.arguments.size());
+    for (const uint32_t at : self.linkArguments) {
+        const std::string_view text = ir::unquoted(mixin.arguments[at]);
+        arguments[at] = {text, ir::hashBytes(text)};
+        identity = ir::combine(identity, arguments[at].hash);
+    }
+    Instance* known = known_.find(keyOf(identity, *resolved));
+    return known ? known : make(identity, *resolved, arguments);
+}
+
+Instance* Instances::ofSlotType(const Node& node) {
+    const Instance& holder = *node.holder->instance;
+    const ir::ClassRef& type = holder.fragment->classes[node.slot->type];
+    std::vector<std::string> arguments;
+    arguments.reserve(type.arguments.size());
+    for (const ir::LinkName& argument : type.arguments) arguments.emplace_back(holder.resolve(argument).text);
+    const ir::ResolvedFragment* resolved = fetch(type.name.text, arguments, node, nullptr);
+    return resolved ? ofNamedClass(holder, node.slot->type, *resolved) : nullptr;
+}
+
+Instance* Instances::ofNamedClass(const Instance& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved) {
+    const ir::Hash identity = namer.identityOf(index);
+    if (Instance* known = known_.find(keyOf(identity, resolved))) return known;
+
+    const ir::ClassRef& named = namer.fragment->classes[index];
+    auto* arguments = link_.arena.uninitialised<LinkArgument>(named.linkArguments.empty() ? 0 : named.arguments.size());
+    for (const uint32_t at : named.linkArguments) arguments[at] = namer.resolve(named.arguments[at]);
+    return make(identity, resolved, arguments);
+}
+
+Instance* Instances::make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments) {
+    const ir::Fragment& fragment = *resolved.fragment;
+    Class*& shader = link_.classes[identity];
+    if (!shader) shader = link_.arena.make(Class{.identity = identity});
+
+    const size_t baseCount = resolved.bases.size();
+    const std::span bases(link_.arena.uninitialised<Instance*>(baseCount), baseCount);
+    Instance* instance = link_.arena.make(Instance{shader, &resolved, &fragment, arguments, bases});
+    known_[keyOf(identity, resolved)] = instance;
+    for (size_t i = 0; i < baseCount; ++i) bases[i] = ofNamedClass(*instance, fragment.bases[i], *resolved.bases[i]);
+    for (const Diagnostic& warning : fragment.warnings) report(link_, warning);
+    return instance;
+}
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "mixer/link.h"
+
+namespace spvmix::mixer {
+
+/// Fetches fragments and binds their link-time arguments, making each instance once.
+class Instances {
+public:
+    explicit Instances(Link& link) : link_(link), known_(link.arena, 512) {}
+
+    /// These two report why, when they return null.
+    Instance* ofMixin(const Composition::Mixin& mixin, const Node& node);
+    Instance* ofSlotType(const Node& node);
+
+private:
+    const ir::ResolvedFragment* fetch(std::string_view name, std::span<const std::string> arguments, const Node& node,
+                                      const Composition::Origin& origin);
+    Instance* ofNamedClass(const Instance& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved);
+    Instance* make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments);
+
+    Link& link_;
+    ir::HashTable<Instance*> known_;
+};
+
+}  // namespace spvmix::mixer
