@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "ir/fragment/fragment_file.h"
+#include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix::frontend {
 namespace {

@@ -6,7 +6,7 @@
 #include "frontend/library/errors.h"
 #include "frontend/library/loader.h"
 #include "frontend/library/version.h"
-#include "ir/fragment/fragment_file.h"
+#include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix {
 

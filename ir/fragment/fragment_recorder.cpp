@@ -6,8 +6,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "ir/fragment/fragment_file.h"
 #include "ir/fragment/snapshot.h"
+#include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix {
 

@@ -1,0 +1,25 @@
+// The codes of the errors in composition files and fragment files.
+#pragma once
+
+#include <string_view>
+
+namespace spvmix::ir::codes {
+
+// A composition file is not JSON.
+inline constexpr std::string_view kInvalidJson = "invalid-json";
+// A composition file has an unknown or repeated key, or a value of the wrong kind.
+inline constexpr std::string_view kInvalidComposition = "invalid-composition";
+// Compositions are nested more than 256 deep.
+inline constexpr std::string_view kCompositionTooDeep = "composition-too-deep";
+// A composition file is larger than 16 MiB.
+inline constexpr std::string_view kFileTooLarge = "file-too-large";
+// A fragment file is damaged, cut off or not a fragment.
+inline constexpr std::string_view kInvalidFragment = "invalid-fragment";
+// A fragment file was written in another version of the format.
+inline constexpr std::string_view kFragmentVersion = "fragment-version";
+// A folder of fragments cannot be read, or holds none.
+inline constexpr std::string_view kUnreadableFragments = "unreadable-fragments";
+// A folder of fragments lacks a shader, or lacks it for these arguments and macros.
+inline constexpr std::string_view kMissingFragment = "missing-fragment";
+
+}  // namespace spvmix::ir::codes

@@ -1,0 +1,174 @@
+// Reads a composition file. Every mixin and slot remembers its place, so that a link's errors can point into the file.
+#include <fmt/core.h>
+#include <spvmix/composition.h>
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "ir/codes.h"
+#include "ir/json/located_json.h"
+#include "ir/support/suggest.h"
+#include "ir/support/text.h"
+
+namespace spvmix {
+namespace {
+
+using ir::JsonValue;
+using Kind = JsonValue::Kind;
+
+constexpr size_t kMostBytes = size_t{16} << 20;
+constexpr size_t kDeepestNesting = 256;
+constexpr size_t kJsonLevelsPerNode = 3;  // The node, its "compose", and an array.
+constexpr size_t kMostErrors = 20;
+/// A generated file may be one long line, which each of its mixins must not copy.
+constexpr size_t kLongestKeptLine = 400;
+
+class CompositionReader {
+public:
+    CompositionReader(std::string_view text, std::string_view fileName) : text_(text), fileName_(fileName) {
+        for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1))
+            lineStarts_.push_back(end + 1);
+    }
+
+    Result<Composition> run() {
+        JsonValue root;
+        const auto fault = ir::parseJson(text_, (kDeepestNesting + 2) * kJsonLevelsPerNode, root);
+        Composition composition;
+        if (!fault) {
+            composition = readNode(root, 0);
+        } else if (fault->isTooDeep) {
+            reportTooDeep({.offset = fault->offset});
+        } else {
+            report({.offset = fault->offset}, fmt::format("this is not valid JSON: {}", fault->message),
+                   ir::codes::kInvalidJson);
+        }
+        if (!errors_.empty()) return {std::nullopt, std::move(errors_)};
+        return {std::move(composition)};
+    }
+
+private:
+    SourceLocation locate(const JsonValue& value, size_t longestLine) const {
+        const auto next = std::upper_bound(lineStarts_.begin(), lineStarts_.end(), value.offset);
+        const size_t start = next[-1];
+        const size_t length = (next == lineStarts_.end() ? text_.size() : *next - 1) - start;
+        return {.file = std::string(fileName_),
+                .line = static_cast<uint32_t>(next - lineStarts_.begin()),
+                .column = static_cast<uint32_t>(value.offset - start + 1),
+                .length = static_cast<uint32_t>(value.length),
+                .lineText = std::string(text_.substr(start, length <= longestLine ? length : 0))};
+    }
+
+    Composition::Origin originOf(const JsonValue& value) const {
+        return std::make_shared<const SourceLocation>(locate(value, kLongestKeptLine));
+    }
+
+    void report(const JsonValue& value, std::string message, std::string_view code = ir::codes::kInvalidComposition) {
+        if (errors_.size() == kMostErrors) return;
+        errors_.push_back({Severity::Error, std::string(code), std::move(message), locate(value, kMostBytes)});
+    }
+
+    void reportTooDeep(const JsonValue& value) {
+        report(value, fmt::format("compositions are nested deeper than the limit of {}", kDeepestNesting),
+               ir::codes::kCompositionTooDeep);
+    }
+
+    bool expect(const JsonValue& value, Kind kind, const char* message) {
+        if (value.kind != kind) report(value, message);
+        return value.kind == kind;
+    }
+
+    void addMixin(Composition& node, const JsonValue& name) const {
+        node.mix(name.text).mixins.back().origin = originOf(name);
+    }
+
+    Composition readNode(const JsonValue& value, size_t depth) {
+        Composition node;
+        if (depth > kDeepestNesting) {
+            reportTooDeep(value);
+        } else if (value.kind == Kind::String) {
+            addMixin(node, value);
+        } else if (expect(value, Kind::Object, "expected a shader's name in quotes, or a composition in braces")) {
+            reportRepeatedKeys(value);
+            for (size_t i = 0; i < value.items.size(); i += 2)
+                readMember(node, value.items[i], value.items[i + 1], depth);
+        }
+        return node;
+    }
+
+    void reportRepeatedKeys(const JsonValue& object) {
+        std::unordered_set<std::string_view> seen;
+        for (size_t i = 0; i < object.items.size(); i += 2) {
+            const JsonValue& key = object.items[i];
+            if (!seen.insert(key.text).second) report(key, fmt::format("'{}' is given twice", key.text));
+        }
+    }
+
+    void readMember(Composition& node, const JsonValue& key, const JsonValue& value, size_t depth) {
+        if (key.text == "mixins") return readMixins(node, value);
+        if (key.text == "compose") return readSlots(node, value, depth);
+        if (key.text == "macros") return readMacros(node, value);
+
+        constexpr std::array<std::string_view, 3> kKeys{"mixins", "compose", "macros"};
+        const std::string closest = ir::closestName(key.text, kKeys);
+        report(key, closest.empty()
+                        ? fmt::format("unknown key '{}'; a composition has 'mixins', 'compose' and 'macros'", key.text)
+                        : fmt::format("unknown key '{}'; did you mean '{}'?", key.text, closest));
+    }
+
+    void readMixins(Composition& node, const JsonValue& list) {
+        if (!expect(list, Kind::Array, "'mixins' must be an array of shaders' names")) return;
+        for (const JsonValue& name : list.items) {
+            if (expect(name, Kind::String, "expected a shader's name in quotes")) addMixin(node, name);
+        }
+    }
+
+    void readSlots(Composition& node, const JsonValue& slots, size_t depth) {
+        if (!expect(slots, Kind::Object, "'compose' must be an object with a key for each slot")) return;
+        reportRepeatedKeys(slots);
+        for (size_t i = 0; i < slots.items.size(); i += 2) {
+            const JsonValue& content = slots.items[i + 1];
+            Composition::Slot slot{.name = slots.items[i].text,
+                                   .isArray = content.kind == Kind::Array,
+                                   .origin = originOf(slots.items[i])};
+            for (const JsonValue& element : slot.isArray ? std::span(content.items) : std::span(&content, 1)) {
+                slot.elements.push_back(readNode(element, depth + 1));
+            }
+            node.slots.push_back(std::move(slot));
+        }
+    }
+
+    void readMacros(Composition& node, const JsonValue& macros) {
+        if (!expect(macros, Kind::Object, "'macros' must be an object with a key for each macro")) return;
+        for (size_t i = 0; i < macros.items.size(); i += 2) {
+            const JsonValue& value = macros.items[i + 1];
+            if (value.kind == Kind::Bool) {
+                // Unlike the words, these mean the same to `#if` as to `if`.
+                node.define(macros.items[i].text, value.text == "true" ? "1" : "0");
+            } else if (value.kind == Kind::Number ||
+                       expect(value, Kind::String, "a macro's value must be a string, a number or a bool")) {
+                node.define(macros.items[i].text, value.text);
+            }
+        }
+    }
+
+    std::string_view text_;
+    std::string_view fileName_;
+    std::vector<size_t> lineStarts_{0};
+    Diagnostics errors_;
+};
+
+}  // namespace
+
+Result<Composition> parseComposition(std::string_view json, std::string_view fileName) {
+    const auto refusal = [&](std::string_view code, const char* message) -> Result<Composition> {
+        return {std::nullopt, {{Severity::Error, std::string(code), message, {std::string(fileName)}}}};
+    };
+    if (json.size() > kMostBytes)
+        return refusal(ir::codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");
+    const std::optional<std::string> text = ir::decodeText(json);
+    if (!text) return refusal(ir::codes::kInvalidJson, "the file is not text in UTF-8, UTF-16 or Windows-1252");
+    return CompositionReader(*text, fileName).run();
+}
+
+}  // namespace spvmix
