@@ -15,6 +15,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeCompileCommand());
         commands.push_back(makeCheckCommand());
         commands.push_back(makeExplainCommand());
+        commands.push_back(makeDiffCommand());
         commands.push_back(makeBenchCommand());
         return static_cast<int>(runCommandLine(commands, argumentCount, arguments));
     } catch (const std::exception& error) {
