@@ -1,6 +1,3 @@
-if(NOT TARGET spvmix_frontend OR NOT TARGET spvmix_mixer)
-    return()
-endif()
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

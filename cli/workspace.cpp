@@ -76,7 +76,8 @@ ExitCode Workspace::readMacros() {
     for (const std::string& text : arguments_.macros) {
         const size_t equals = text.find('=');
         const std::string name = text.substr(0, equals);
-        if (!isMacroName(name)) return refuseUsage(fmt::format("-D takes NAME or NAME=VALUE, not '{}'", text));
+        if (!isMacroName(name.substr(0, name.find('('))))
+            return refuseUsage(fmt::format("-D takes NAME or NAME=VALUE, not '{}'", text));
         loadOptions_.macros.push_back({name, equals == std::string::npos ? "1" : text.substr(equals + 1)});
     }
     return ExitCode::Success;
