@@ -1,0 +1,1 @@
+spvmix_add_suite(frontend spvmix::frontend Threads::Threads)
