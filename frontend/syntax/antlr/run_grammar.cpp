@@ -6,6 +6,11 @@
 namespace spvmix::frontend {
 namespace {
 
+bool holdsMembers(size_t rule) {
+    return rule == Grammar::RuleItem || rule == Grammar::RuleShader || rule == Grammar::RuleBlock ||
+           rule == Grammar::RuleStructure || rule == Grammar::RuleParams;
+}
+
 /// Reports an error once, unwinds to the nearest statement or declaration, and skips the rest of that.
 class ErrorStrategy final : public antlr4::ANTLRErrorStrategy {
 public:
@@ -16,6 +21,12 @@ public:
         if (found == reported_) return;
         reported_ = found;
         antlr4::misc::IntervalSet expected = parser->getExpectedTokens();
+        // Having left a loop, ANTLR knows only what ends it. What the loop repeats is the more helpful thing to name.
+        size_t rule = parser->getContext()->getRuleIndex();
+        if (rule == Grammar::RuleFile || (expected.contains(size_t(Grammar::RightBrace)) && holdsMembers(rule))) {
+            expected.add(Grammar::Cbuffer);
+        }
+        if (rule == Grammar::RuleCompound && expected.contains(size_t(Grammar::RightBrace))) expected.add(Grammar::If);
         auto isExpected = [&](TokenKind kind) {
             return expected.contains(kind == TokenKind::End ? size_t(antlr4::Token::EOF) : size_t(kind));
         };
