@@ -14,6 +14,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeLinkCommand());
         commands.push_back(makeCompileCommand());
         commands.push_back(makeCheckCommand());
+        commands.push_back(makeTestCommand());
         commands.push_back(makeExplainCommand());
         commands.push_back(makeDiffCommand());
         commands.push_back(makeBenchCommand());

@@ -1,0 +1,35 @@
+// The codes of the runtime's diagnostics.
+#pragma once
+
+#include <string_view>
+
+namespace spvmix::runtime::codes {
+
+// There is no Vulkan loader, no Vulkan 1.3 device, or no validation layer though one was asked for.
+inline constexpr std::string_view kNoDevice = "no-device";
+// A Vulkan call failed.
+inline constexpr std::string_view kVulkanFailure = "vulkan-failure";
+// The program or resource needs a feature, a format or a limit that the device does not have.
+inline constexpr std::string_view kDeviceLimit = "device-limit";
+// A buffer's or texture's description and content do not agree.
+inline constexpr std::string_view kInvalidResource = "invalid-resource";
+// The program reads a vertex attribute that the mesh lacks, or has with another type.
+inline constexpr std::string_view kMissingAttribute = "missing-attribute";
+// The program's stages or outputs do not suit the pipeline state.
+inline constexpr std::string_view kPipelineMismatch = "pipeline-mismatch";
+// A parameter was set that the program does not have.
+inline constexpr std::string_view kUnknownKey = "unknown-key";
+// A parameter was given a value or resource of another type.
+inline constexpr std::string_view kParameterType = "parameter-type";
+// A value given as text is malformed.
+inline constexpr std::string_view kInvalidValue = "invalid-value";
+// A program was bound with a texture made after the frame began.
+inline constexpr std::string_view kPendingUpload = "pending-upload";
+// A test header is malformed, or names something that the program does not have.
+inline constexpr std::string_view kInvalidCase = "invalid-case";
+// A picture could not be read or written.
+inline constexpr std::string_view kImageFile = "image-file";
+// A window could not be opened.
+inline constexpr std::string_view kNoWindow = "no-window";
+
+}  // namespace spvmix::runtime::codes

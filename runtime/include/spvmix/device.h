@@ -1,0 +1,144 @@
+// The Vulkan device that programs run on, with its buffers, textures and frames.
+#pragma once
+
+#include <spvmix/diagnostic.h>
+#include <spvmix/reflection.h>
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace spvmix {
+
+namespace runtime {
+struct BufferObject;
+struct DeviceState;
+struct FrameState;
+struct TextureObject;
+}  // namespace runtime
+
+/// A Vulkan 1.2 or later device, and a queue that can draw and dispatch.
+struct DeviceHandles {
+    PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr;
+    VkInstance instance = VK_NULL_HANDLE;
+    VkPhysicalDevice physicalDevice = VK_NULL_HANDLE;
+    VkDevice device = VK_NULL_HANDLE;
+    VkQueue queue = VK_NULL_HANDLE;  ///< Used by Device::submit and Texture::read only.
+    uint32_t queueFamily = 0;
+};
+
+struct DeviceOptions {
+    /// Turns on the validation layer, with synchronisation validation. See Device::takeMessages.
+    bool validation = false;
+    std::vector<std::string> instanceExtensions;
+    std::vector<std::string> deviceExtensions;
+};
+
+class Frame;
+
+/// A shared reference to a device. Every member may be called from any thread.
+class Device {
+public:
+    /// Makes a Vulkan 1.3 device: a GPU if there is one, and otherwise a software driver such as lavapipe.
+    static Result<Device> create(const DeviceOptions& options = {});
+    /// Uses the host's device, which must outlive every object of ours.
+    static Result<Device> adopt(const DeviceHandles& handles);
+
+    const DeviceHandles& handles() const;
+    std::string name() const;
+
+    /// For tools: lets `record` fill a command buffer of ours, runs it on the queue and waits for it.
+    Diagnostics submit(const std::function<void(Frame&)>& record) const;
+
+    /// What the validation layer has said since the last call.
+    std::vector<std::string> takeMessages() const;
+    /// How many Vulkan objects of ours exist.
+    size_t objectCount() const;
+
+    const std::shared_ptr<runtime::DeviceState>& state() const { return state_; }
+
+private:
+    explicit Device(std::shared_ptr<runtime::DeviceState> state) : state_(std::move(state)) {}
+    std::shared_ptr<runtime::DeviceState> state_;
+};
+
+/// Keeps alive whatever one command buffer uses. Have one for each frame in flight, and destroy it or begin it
+/// again only when that frame has finished on the device.
+class Frame {
+public:
+    explicit Frame(const Device& device);
+    ~Frame();
+    Frame(Frame&&) noexcept;
+    Frame& operator=(Frame&&) noexcept;
+
+    /// Lets go of the previous frame's objects, and records the uploads of textures made since the last frame.
+    /// `commands` must be recording, outside a render pass, and be submitted before frames that begin later.
+    void begin(VkCommandBuffer commands);
+    VkCommandBuffer commands() const;
+
+    runtime::FrameState& state() const { return *state_; }
+
+private:
+    std::unique_ptr<runtime::FrameState> state_;
+};
+
+/// A shared reference to a buffer.
+class Buffer {
+public:
+    /// A buffer in host-visible memory, fit for any use. A `Buffer<T>` or `RWBuffer<T>` needs a `texelFormat`.
+    static Result<Buffer> create(const Device& device, std::span<const std::byte> content,
+                                 VkFormat texelFormat = VK_FORMAT_UNDEFINED);
+    /// Refers to the host's storage buffer, or its texel buffer view. The host keeps them alive.
+    static Buffer wrap(const VkDescriptorBufferInfo& range);
+    static Buffer wrap(VkBufferView view, VkFormat texelFormat);
+
+    VkBuffer handle() const;
+    /// The mapped memory. Empty for the host's buffers.
+    std::span<std::byte> bytes() const;
+
+    const std::shared_ptr<const runtime::BufferObject>& state() const { return state_; }
+
+private:
+    explicit Buffer(std::shared_ptr<const runtime::BufferObject> state) : state_(std::move(state)) {}
+    std::shared_ptr<const runtime::BufferObject> state_;
+};
+
+struct TextureDescription {
+    VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+    VkExtent3D size{1, 1, 1};
+    TextureShape shape = TextureShape::Plane;
+    bool isLayered = false;
+    uint32_t layers = 1;  ///< Of a cube, six for each cube.
+    uint32_t mips = 1;
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+};
+
+/// A shared reference to an image and its view.
+class Texture {
+public:
+    /// `texels` holds each mip in turn, with its layers in turn; or one texel, which fills the texture; or nothing,
+    /// for zeros. The next Frame::begin uploads it. A texture that is more than sampled stays in the general layout.
+    static Result<Texture> create(const Device& device, const TextureDescription& description,
+                                  std::span<const std::byte> texels = {});
+    /// Refers to the host's view, which the host keeps alive, and in `layout` whenever a program uses it.
+    static Texture wrap(VkImageView view, VkImageLayout layout, const TextureDescription& description = {});
+
+    const TextureDescription& description() const;
+    VkImageView view() const;
+
+    /// For tools: waits for the queue, and returns the first mip of a texture that `create` made.
+    Result<std::vector<std::byte>> read(const Device& device) const;
+
+    const std::shared_ptr<const runtime::TextureObject>& state() const { return state_; }
+
+private:
+    explicit Texture(std::shared_ptr<const runtime::TextureObject> state) : state_(std::move(state)) {}
+    std::shared_ptr<const runtime::TextureObject> state_;
+};
+
+}  // namespace spvmix

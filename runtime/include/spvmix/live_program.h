@@ -1,0 +1,93 @@
+// A linked program on a device, whose code can be replaced while its values stay.
+#pragma once
+
+#include <spvmix/device.h>
+#include <spvmix/parameters.h>
+#include <spvmix/program.h>
+
+#include <optional>
+
+namespace spvmix {
+
+namespace runtime {
+struct PipelineObject;
+}
+
+struct VertexAttribute {
+    std::string semantic;                             ///< As reflection spells it, such as "TEXCOORD0".
+    VkFormat format = VK_FORMAT_R32G32B32A32_SFLOAT;  ///< Of one row, for a matrix. Rows follow one another.
+    uint32_t offset = 0;
+    uint32_t binding = 0;
+};
+
+struct ColourTarget {
+    VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+    VkPipelineColorBlendAttachmentState blend{.colorWriteMask = 0xF};
+};
+
+/// What a pipeline needs besides its program. The viewport and the scissor are dynamic.
+struct PipelineState {
+    std::vector<VkVertexInputBindingDescription> vertexBindings;
+    std::vector<VertexAttribute> vertexAttributes;  ///< All that the mesh has; a program takes those it reads.
+    bool zeroMissingAttributes = false;             ///< Otherwise reading what the mesh lacks is an error.
+    /// By default a list of what the first stage after the vertex stage takes.
+    std::optional<VkPrimitiveTopology> topology;
+    VkCullModeFlags cullMode = VK_CULL_MODE_NONE;
+    VkFrontFace frontFace = VK_FRONT_FACE_CLOCKWISE;
+
+    std::vector<ColourTarget> colourTargets;
+    VkFormat depthFormat = VK_FORMAT_UNDEFINED;
+    VkCompareOp depthCompare = VK_COMPARE_OP_LESS_OR_EQUAL;
+    bool depthWrite = true;
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    VkRenderPass renderPass = VK_NULL_HANDLE;  ///< Null for dynamic rendering.
+    uint32_t subpass = 0;
+
+    /// Makes samplers that have an inline state immutable. Otherwise that state is only their default.
+    bool immutableSamplers = true;
+};
+
+/// A program as the driver has compiled it. Immutable, and cheap to copy.
+class Pipeline {
+public:
+    /// Any thread may call this. If no stage's hash differs from `previous`, which must have been made with the same
+    /// `state`, the driver compiles nothing.
+    static Result<Pipeline> create(const Device& device, const Program& program, const PipelineState& state = {},
+                                   const Pipeline* previous = nullptr);
+
+    const Program& program() const;
+    VkPipeline handle() const;
+
+    const std::shared_ptr<const runtime::PipelineObject>& state() const { return state_; }
+
+private:
+    explicit Pipeline(std::shared_ptr<const runtime::PipelineObject> state) : state_(std::move(state)) {}
+    std::shared_ptr<const runtime::PipelineObject> state_;
+};
+
+/// A pipeline with its parameters. For one thread at a time; any number of them may share a pipeline.
+class LiveProgram {
+public:
+    explicit LiveProgram(const Pipeline& pipeline);
+    ~LiveProgram();
+    LiveProgram(LiveProgram&&) noexcept;
+    LiveProgram& operator=(LiveProgram&&) noexcept;
+
+    const Pipeline& pipeline() const { return pipeline_; }
+    Parameters& parameters() { return parameters_; }
+
+    /// Binds the pipeline and the parameters as they are now. The host then draws or dispatches, unless this returned
+    /// an error. Setting a parameter afterwards does not affect what has been recorded.
+    Diagnostics bind(Frame& frame);
+
+    /// Replaces the pipeline. Call it before Frame::begin. Returns a warning for each value that no longer fits its
+    /// key; such a value is kept, and applies again if its type comes back.
+    Diagnostics swap(const Pipeline& pipeline);
+
+private:
+    Pipeline pipeline_;
+    std::unique_ptr<runtime::ParameterStore> store_;
+    Parameters parameters_;
+};
+
+}  // namespace spvmix

@@ -1,0 +1,98 @@
+// The type checks of parameters.
+#include "runtime/parameters/fit.h"
+
+#include "runtime/parameters/packing.h"
+#include "runtime/vulkan/formats.h"
+
+namespace spvmix::runtime {
+namespace {
+
+bool formatFits(VkFormat given, const Resource& resource) {
+    if (resource.format != 0) return given == formatFor(resource).vulkan;
+    const Format* format = findFormat(given);
+    return !format || format->scalar() == wideFormat(resource.element.scalar).scalar();
+}
+
+bool textureFits(const TextureDescription& texture, const Resource& resource) {
+    if (resource.kind != ResourceKind::Texture && resource.kind != ResourceKind::Image) return false;
+    const TextureDescription needed = describeFor(resource, texture.format);
+    return texture.shape == needed.shape && texture.isLayered == needed.isLayered &&
+           (texture.samples > 1) == resource.isMultisampled && (texture.usage & needed.usage) != 0 &&
+           formatFits(texture.format, resource);
+}
+
+bool bufferFits(const BufferObject& buffer, std::string_view elementLayout, const Resource& resource) {
+    if (resource.kind == ResourceKind::StorageBuffer) {
+        return buffer.range.buffer && (elementLayout.empty() || elementLayout == elementLayoutOf(resource));
+    }
+    const bool hasTexels =
+        resource.kind == ResourceKind::TexelBuffer || resource.kind == ResourceKind::StorageTexelBuffer;
+    return hasTexels && buffer.view && formatFits(buffer.texelFormat, resource);
+}
+
+std::string textureName(TextureShape shape, bool isMultisampled, bool isLayered) {
+    constexpr std::array<std::string_view, 5> kShapes{"", "1D", "2D", "3D", "Cube"};
+    return fmt::format("Texture{}{}{}", kShapes[static_cast<size_t>(shape)], isMultisampled ? "MS" : "",
+                       isLayered ? "Array" : "");
+}
+
+std::string formatName(VkFormat vulkan) {
+    const Format* format = findFormat(vulkan);
+    if (format && !format->name.empty()) return std::string(format->name);
+    return fmt::format("VkFormat {}", static_cast<int>(vulkan));
+}
+
+}  // namespace
+
+bool fits(const ValueShape& value, const ValueType& type) {
+    return type.fieldCount == 0 && value.scalar == type.scalar && value.rows == type.rows &&
+           value.columns == type.columns && value.isArray == !type.dimensions.empty();
+}
+
+bool fits(const GivenResource& given, const Resource& resource) {
+    if (const auto* texture = std::get_if<TextureRef>(&given.object)) {
+        return textureFits((*texture)->description, resource);
+    }
+    if (const auto* buffer = std::get_if<BufferRef>(&given.object)) {
+        return bufferFits(**buffer, given.elementLayout, resource);
+    }
+    return resource.kind == ResourceKind::Sampler;
+}
+
+std::string elementLayoutOf(const Resource& resource) {
+    return resource.kind == ResourceKind::StorageBuffer ? layoutSignature(ElementArray(resource).type()) : "";
+}
+
+std::string describe(const ValueShape& value) {
+    const std::string element = toText(ValueType{value.scalar, value.rows, value.columns});
+    return value.isArray ? fmt::format("{}[{}]", element, value.count) : element;
+}
+
+std::string describe(const GivenResource& given) {
+    if (const auto* reference = std::get_if<TextureRef>(&given.object)) {
+        const TextureDescription& texture = (*reference)->description;
+        return fmt::format("{}{}<{}>", (texture.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0 ? "RW" : "",
+                           textureName(texture.shape, texture.samples > 1, texture.isLayered),
+                           formatName(texture.format));
+    }
+    if (const auto* buffer = std::get_if<BufferRef>(&given.object)) {
+        if ((*buffer)->view) return fmt::format("Buffer<{}>", formatName((*buffer)->texelFormat));
+        return given.elementLayout.empty() ? "StructuredBuffer" : "StructuredBuffer of an earlier layout";
+    }
+    return "SamplerState";
+}
+
+std::string describe(const Resource& resource) {
+    const std::string element = resource.format != 0 ? std::string(formatFor(resource).name) : toText(resource.element);
+    const std::string texture = textureName(resource.shape, resource.isMultisampled, resource.isLayered);
+    switch (resource.kind) {
+        case ResourceKind::Sampler: return resource.isComparison ? "SamplerComparisonState" : "SamplerState";
+        case ResourceKind::Texture: return fmt::format("{}<{}>", texture, element);
+        case ResourceKind::Image: return fmt::format("RW{}<{}>", texture, element);
+        case ResourceKind::TexelBuffer: return fmt::format("Buffer<{}>", element);
+        case ResourceKind::StorageTexelBuffer: return fmt::format("RWBuffer<{}>", element);
+        default: return fmt::format("{}StructuredBuffer<{}>", resource.isWritable ? "RW" : "", element);
+    }
+}
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,110 @@
+// Reads and writes numbers at their reflected offsets.
+#include "runtime/parameters/packing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace spvmix::runtime {
+namespace {
+
+// The least that Vulkan lets a device limit a storage buffer to.
+constexpr uint32_t kLargestBuffer = 1U << 27;
+
+uint32_t offsetOf(const ValueType& type, uint32_t component) {
+    const uint32_t size = type.scalar == Scalar::Double ? 8 : 4;
+    const uint32_t row = component / type.columns;
+    const uint32_t column = component % type.columns;
+    if (type.matrixStride == 0) return component * size;
+    return type.rowMajor ? row * type.matrixStride + column * size : column * type.matrixStride + row * size;
+}
+
+template <class T>
+void store(std::byte* place, T value) {
+    std::memcpy(place, &value, sizeof value);
+}
+
+template <class T>
+T load(const std::byte* place) {
+    T value;
+    std::memcpy(&value, place, sizeof value);
+    return value;
+}
+
+void storeScalar(std::byte* place, Scalar scalar, double value) {
+    switch (scalar) {
+        case Scalar::Float: store(place, static_cast<float>(value)); break;
+        case Scalar::Double: store(place, value); break;
+        default: store(place, static_cast<uint32_t>(static_cast<int64_t>(value)));
+    }
+}
+
+}  // namespace
+
+size_t elementCount(const ValueType& type) {
+    size_t count = 1;
+    for (const ArrayDimension& dimension : type.dimensions) count *= dimension.count;
+    return count;
+}
+
+ValueType elementOf(ValueType type) {
+    type.dimensions = type.dimensions.subspan(1);
+    return type;
+}
+
+std::span<const double> pack(std::byte* value, const ValueType& type, std::span<const double> numbers) {
+    if (!type.dimensions.empty()) {
+        const ValueType element = elementOf(type);
+        for (size_t i = 0; i < type.dimensions[0].count && !numbers.empty(); ++i) {
+            numbers = pack(value + i * type.dimensions[0].stride, element, numbers);
+        }
+    } else if (type.fieldCount > 0) {
+        for (const StructField& field : type.fields()) numbers = pack(value + field.offset, field.type, numbers);
+    } else {
+        const size_t count = std::min<size_t>(componentCount(type), numbers.size());
+        for (uint32_t i = 0; i < count; ++i) storeScalar(value + offsetOf(type, i), type.scalar, numbers[i]);
+        numbers = numbers.subspan(count);
+    }
+    return numbers;
+}
+
+double unpack(const std::byte* value, const ValueType& type, uint32_t component) {
+    const std::byte* place = value + offsetOf(type, component);
+    switch (type.scalar) {
+        case Scalar::Bool: return load<uint32_t>(place) != 0;
+        case Scalar::Int: return load<int32_t>(place);
+        case Scalar::UInt: return load<uint32_t>(place);
+        case Scalar::Float: return load<float>(place);
+        default: return load<double>(place);
+    }
+}
+
+std::string layoutSignature(const ValueType& type) {
+    std::string text;
+    for (const ArrayDimension& dimension : type.dimensions) {
+        text += fmt::format("[{} {}]", dimension.count, dimension.stride);
+    }
+    if (type.fieldCount == 0) {
+        return text + fmt::format("{} {} {} {} {}", static_cast<int>(type.scalar), type.rows, type.columns,
+                                  type.rowMajor, type.matrixStride);
+    }
+    for (const StructField& field : type.fields()) {
+        text += fmt::format("({} {})", field.offset, layoutSignature(field.type));
+    }
+    return text;
+}
+
+ElementArray::ElementArray(const ValueType& element, uint32_t stride) : element_(element) {
+    stride = std::max(stride, 1U);
+    dimensions_.push_back({kLargestBuffer / stride, stride});
+    dimensions_.insert(dimensions_.end(), element.dimensions.begin(), element.dimensions.end());
+}
+
+ValueType ElementArray::type() const {
+    ValueType array = element_;
+    array.dimensions = dimensions_;
+    return array;
+}
+
+}  // namespace spvmix::runtime

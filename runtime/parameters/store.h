@@ -1,0 +1,59 @@
+// What the host has set, by key. It outlives any one program, which is how values survive a swap.
+#pragma once
+
+#include <map>
+
+#include "runtime/parameters/bound_values.h"
+#include "runtime/parameters/fit.h"
+#include "runtime/parameters/literal.h"
+
+namespace spvmix::runtime {
+
+class ParameterStore {
+public:
+    explicit ParameterStore(std::shared_ptr<const PipelineObject> pipeline) : bound_(std::move(pipeline)) {}
+
+    BoundValues& bound() { return bound_; }
+
+    ParameterHandle handle(std::string_view key);
+    Diagnostics set(ParameterHandle handle, const Value& value);
+    Diagnostics set(ParameterHandle handle, GivenResource given, uint32_t element);
+    Diagnostics set(std::string_view key, const Literal& literal);
+
+    Diagnostics swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
+
+private:
+    /// What the host gave for one key.
+    struct Given {
+        ValueShape shape;
+        std::vector<double> numbers;
+        std::vector<GivenResource> resources;  ///< By element.
+        uint64_t order = 0;                    ///< An array and one of its elements are two keys; the later wins.
+        bool isInherited = false;              ///< From a key that was renamed to this one.
+    };
+
+    struct Slot {
+        std::string key;
+        Given given;
+        bool wasNoted = false;
+        std::vector<Place> places;  ///< These two are for the current program.
+        std::vector<uint32_t> resources;
+    };
+
+    Slot& slotOf(ParameterHandle handle);
+    void resolve(Slot& slot) const;
+    std::string typeOf(const Slot& slot) const;
+    void checkValue(const Slot& slot, const ValueShape& shape) const;
+    Diagnostics commitValue(Slot& slot, const ValueShape& shape);
+    Diagnostics commit(Slot& slot);
+    void apply(uint32_t index, uint32_t element, GivenResource& given);
+    void inherit(const Renames& renames);
+    void applyAgain(Slot& slot, Diagnostics& warnings);
+
+    BoundValues bound_;
+    std::vector<Slot> slots_;
+    std::map<std::string, ParameterHandle, std::less<>> handles_;
+    uint64_t nextOrder_ = 1;
+};
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,164 @@
+// Turns a reflection into descriptor set layouts, with a placeholder for every resource.
+#include <algorithm>
+#include <map>
+
+#include "runtime/program/pipeline.h"
+#include "runtime/vulkan/formats.h"
+
+namespace spvmix::runtime {
+namespace {
+
+constexpr size_t kPlaceholderBufferSize = 1024;
+
+VkDescriptorType descriptorTypeOf(const Resource& resource) {
+    switch (resource.kind) {
+        case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+        case ResourceKind::Texture: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+        case ResourceKind::Image: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        case ResourceKind::TexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+        case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+        case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        default: fail(codes::kDeviceLimit, "the acceleration structure '{}' cannot be bound", resource.key);
+    }
+}
+
+// White, which leaves alone whatever it multiplies. Reflection does not say which textures are compared, so where
+// any may be, the placeholder is a depth texture that also reads as white.
+TextureRef placeholderTexture(DeviceState& device, const Resource& resource, bool mayCompare) {
+    const bool isFloat = resource.element.scalar == Scalar::Float;
+    const bool asDepth = mayCompare && isFloat && resource.shape != TextureShape::Volume && !resource.isMultisampled;
+    const Format& format = isFloat ? *findFormat(asDepth ? VK_FORMAT_D16_UNORM : VK_FORMAT_R8G8B8A8_UNORM)
+                                   : wideFormat(resource.element.scalar);
+    const std::string key = keyOf(format.vulkan, resource.shape, resource.isLayered, resource.isMultisampled);
+    return device.placeholderTextures.get(key, [&] {
+        std::vector<std::byte> texel(format.texelSize);
+        for (uint32_t channel = 0; channel < format.channels; ++channel) format.encode(texel.data(), channel, 1);
+        constexpr VkComponentSwizzle kRed = VK_COMPONENT_SWIZZLE_R;
+        return createTexture(device, describeFor(resource, format.vulkan), texel, {kRed, kRed, kRed, kRed});
+    });
+}
+
+// What shaders can write has the key in its identity: writes to one placeholder must not show in another.
+Descriptor placeholder(DeviceState& device, const Resource& resource, bool mayCompare) {
+    const VkFormat format = formatFor(resource).vulkan;
+    const auto identity = [&] {
+        return keyOf(format, resource.kind, resource.shape, resource.isLayered, resource.isMultisampled) +
+               std::string(resource.key);
+    };
+    switch (resource.kind) {
+        case ResourceKind::Sampler:
+            return {.sampler = getSampler(device, resource.samplerState ? *resource.samplerState : SamplerState{},
+                                          resource.isComparison)};
+        case ResourceKind::Texture: return {.texture = placeholderTexture(device, resource, mayCompare)};
+        case ResourceKind::Image:
+            return {.texture = device.placeholderTextures.get(
+                        identity(), [&] { return createTexture(device, describeFor(resource, format), {}); })};
+        case ResourceKind::TexelBuffer:
+        case ResourceKind::StorageTexelBuffer:
+            return {.buffer = device.placeholderBuffers.get(
+                        identity(), [&] { return createBuffer(device.gpu, kPlaceholderBufferSize, format); })};
+        default: return {};
+    }
+}
+
+// Beyond these a driver may crash instead of refusing.
+void checkLimits(const VkPhysicalDeviceLimits& limits, const Reflection& reflection) {
+    const auto atMost = [](size_t limit, size_t needed, std::string_view what) {
+        if (needed > limit)
+            fail(codes::kDeviceLimit, "the program needs {} {}, but the device has {}", needed, what, limit);
+    };
+    std::map<ResourceKind, size_t> counts;
+    for (const Resource& resource : reflection.resources) {
+        counts[resource.kind] += resource.count;
+        atMost(limits.maxBoundDescriptorSets, size_t{resource.set} + 1, "descriptor sets");
+    }
+    for (const ConstantBuffer& buffer : reflection.constantBuffers) {
+        atMost(limits.maxUniformBufferRange, buffer.size, "bytes in one constant buffer");
+        atMost(limits.maxBoundDescriptorSets, size_t{buffer.set} + 1, "descriptor sets");
+    }
+    atMost(limits.maxPerStageDescriptorUniformBuffers, reflection.constantBuffers.size(), "constant buffers");
+    atMost(limits.maxPerStageDescriptorSamplers, counts[ResourceKind::Sampler], "samplers");
+    atMost(limits.maxPerStageDescriptorStorageBuffers, counts[ResourceKind::StorageBuffer], "storage buffers");
+    atMost(limits.maxPerStageDescriptorSampledImages, counts[ResourceKind::Texture] + counts[ResourceKind::TexelBuffer],
+           "textures");
+    atMost(limits.maxPerStageDescriptorStorageImages,
+           counts[ResourceKind::Image] + counts[ResourceKind::StorageTexelBuffer], "writable textures");
+    if (reflection.pushConstants) {
+        atMost(limits.maxPushConstantsSize, reflection.pushConstants->size, "bytes of push constants");
+    }
+    for (const EntryPoint& entry : reflection.entryPoints) {
+        const auto [x, y, z] = entry.workgroupSize;
+        atMost(limits.maxComputeWorkGroupInvocations, size_t{x} * y * z, "threads in a group");
+        atMost(limits.maxTessellationPatchSize, entry.inputControlPoints, "control points");
+    }
+    for (const Varying& input : reflection.vertexInputs) {
+        atMost(limits.maxVertexInputAttributes, input.location + locationCount(input.type), "vertex attributes");
+    }
+}
+
+struct Entry {
+    uint32_t set;
+    Binding binding;
+    Descriptor initial;
+    DescriptorPlace* place;
+};
+
+// In the order of set and binding.
+std::vector<Entry> listEntries(DeviceState& device, const Reflection& reflection, bool immutableSamplers,
+                               PipelineLayout& layout) {
+    const bool mayCompare = std::any_of(reflection.resources.begin(), reflection.resources.end(),
+                                        [](const Resource& resource) { return resource.isComparison; });
+    layout.constantBuffers.resize(reflection.constantBuffers.size());
+    layout.resources.resize(reflection.resources.size());
+    std::vector<Entry> entries;
+    for (size_t i = 0; i < reflection.constantBuffers.size(); ++i) {
+        const ConstantBuffer& buffer = reflection.constantBuffers[i];
+        entries.push_back({buffer.set, {.number = buffer.binding}, {}, &layout.constantBuffers[i]});
+    }
+    for (size_t i = 0; i < reflection.resources.size(); ++i) {
+        const Resource& resource = reflection.resources[i];
+        Entry entry{resource.set,
+                    {resource.binding, descriptorTypeOf(resource), resource.count},
+                    placeholder(device, resource, mayCompare),
+                    &layout.resources[i]};
+        if (immutableSamplers && resource.samplerState) entry.binding.immutableSampler = entry.initial.sampler;
+        entries.push_back(std::move(entry));
+    }
+    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+        return std::tie(a.set, a.binding.number) < std::tie(b.set, b.binding.number);
+    });
+    return entries;
+}
+
+}  // namespace
+
+PipelineLayout createLayout(DeviceState& device, const Reflection& reflection, bool immutableSamplers) {
+    const GpuRef& gpu = device.gpu;
+    checkLimits(gpu->properties.limits, reflection);
+    PipelineLayout layout;
+    // Every stage sees every binding, so that a set survives an edit that uses it in one more stage.
+    layout.stages = findStage(reflection, Stage::Compute) ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_ALL_GRAPHICS;
+    layout.pushSize = reflection.pushConstants ? reflection.pushConstants->size : 0;
+
+    std::vector<std::vector<Binding>> bindings;
+    for (Entry& entry : listEntries(device, reflection, immutableSamplers, layout)) {
+        bindings.resize(entry.set + 1);
+        layout.defaults.resize(entry.set + 1);
+        *entry.place = {entry.set, countOf(layout.defaults.back())};
+        layout.defaults.back().insert(layout.defaults.back().end(), entry.binding.count, entry.initial);
+        bindings.back().push_back(std::move(entry.binding));
+    }
+    std::vector<VkDescriptorSetLayout> handles;
+    for (std::vector<Binding>& set : bindings) {
+        layout.sets.push_back(SetLayout::get(device, std::move(set), layout.stages));
+        handles.push_back(layout.sets.back()->handle());
+    }
+    const VkPushConstantRange push{layout.stages, 0, layout.pushSize};
+    layout.handle = make(gpu, gpu->vkCreatePipelineLayout, gpu->vkDestroyPipelineLayout,
+                         {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, countOf(handles), handles.data(),
+                          layout.pushSize > 0 ? 1U : 0U, &push},
+                         "create a pipeline layout");
+    return layout;
+}
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,16 @@
+// Runs one case on a linked program.
+#pragma once
+
+#include <spvmix/shader_test.h>
+
+#include "runtime/testing/header.h"
+
+namespace spvmix::runtime {
+
+/// Fails if the header or the module is at fault; a wrong value is a result.
+CaseResult runOnDevice(const Device& device, const Program& program, CaseHeader& header);
+
+/// A failed case, with the diagnostics as its message.
+CaseResult failedWith(const Diagnostics& diagnostics);
+
+}  // namespace spvmix::runtime

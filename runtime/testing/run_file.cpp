@@ -1,0 +1,129 @@
+// Links the cases of one file, and checks those that expect a diagnostic.
+#include <spvmix/shader_library.h>
+#include <spvmix/shader_mixer.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "runtime/failure.h"
+#include "runtime/parameters/literal.h"
+#include "runtime/testing/run_case.h"
+
+namespace spvmix::runtime {
+namespace {
+
+class ExpectedDiagnostic {
+public:
+    explicit ExpectedDiagnostic(CaseHeader& header)
+        : severity_(header.label() == "Error" ? Severity::Error : Severity::Warning),
+          line_(readCount(header.take("Line").value_or("0"))),
+          mentions_(header.take("Mentions").value_or("")),
+          code_(header.take("Code").value_or("")) {
+        header.requireAllTaken();
+        if (line_ == 0 && mentions_.empty() && code_.empty()) fail(codes::kInvalidCase, "the case expects nothing");
+    }
+
+    CaseResult check(const Result<Program>& linked) const {
+        const Diagnostics& all = linked.diagnostics;
+        if (static_cast<bool>(linked) == (severity_ == Severity::Warning) &&
+            std::any_of(all.begin(), all.end(), [&](const Diagnostic& each) { return matches(each); })) {
+            return {.passed = true};
+        }
+        std::string text = severity_ == Severity::Error ? "expected an error" : "expected to link with a warning";
+        if (line_ != 0) text += fmt::format(" at line {}", line_);
+        if (!code_.empty()) text += fmt::format(" with the code '{}'", code_);
+        if (!mentions_.empty()) text += fmt::format(" that mentions '{}'", mentions_);
+        return {.message = text + (all.empty() ? ", got none" : ", got:\n" + failedWith(all).message)};
+    }
+
+private:
+    bool matches(const Diagnostic& diagnostic) const {
+        if (diagnostic.severity != severity_ || (line_ != 0 && diagnostic.location.line != line_)) return false;
+        if (!code_.empty() && diagnostic.code != code_) return false;
+        std::string text = lowered(diagnostic.message);
+        for (const Note& note : diagnostic.notes) text += "\n" + lowered(note.message);
+        for (size_t start = 0, end = 0; start < mentions_.size(); start = end + 1) {
+            end = std::min(mentions_.find('|', start), mentions_.size());
+            if (text.find(lowered(mentions_.substr(start, end - start))) == std::string::npos) return false;
+        }
+        return true;
+    }
+
+    Severity severity_;
+    uint32_t line_;
+    std::string mentions_;
+    std::string code_;
+};
+
+class FileRunner {
+public:
+    FileRunner(const Device& device, std::string path, const LibraryOptions& libraryOptions, LoadOptions loadOptions)
+        : device_(device),
+          path_(std::move(path)),
+          loadOptions_(std::move(loadOptions)),
+          library_(libraryOptions),
+          mixer_(library_) {}
+
+    CaseResult run(std::string_view text) {
+        CaseHeader header(text);
+        const Result<Program> linked = link(header);
+        if (header.label() == "Error" || header.label() == "Warning") return ExpectedDiagnostic(header).check(linked);
+        return runOnDevice(device_, require(linked), header);
+    }
+
+private:
+    Result<Program> link(CaseHeader& header) {
+        LoadOptions options = loadOptions_;
+        for (auto& [name, value] : header.takeAll("define")) options.macros.push_back({name, value});
+        // This also makes the file known, which another root needs even where the file has none of its own.
+        Result<Composition> root = library_.load(path_, options);
+        if (const auto other = header.take("root")) root = library_.expandEffects(*other, options);
+        if (!root) return {.diagnostics = std::move(root.diagnostics)};
+        Result<Program> linked = mixer_.link(*root, {.supplyVertexStage = true});
+        linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
+        return linked;
+    }
+
+    const Device& device_;
+    std::string path_;
+    LoadOptions loadOptions_;
+    ShaderLibrary library_;
+    ShaderMixer mixer_;
+};
+
+// Headers are ASCII, so UTF-16 needs only its zeros and its mark dropped.
+std::string asNarrow(std::string bytes) {
+    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+    std::erase(bytes, '\0');
+    return bytes.substr(2);
+}
+
+}  // namespace
+}  // namespace spvmix::runtime
+
+namespace spvmix {
+
+using namespace runtime;
+
+std::vector<CaseResult> testFile(const Device& device, const std::string& path, const LibraryOptions& libraryOptions,
+                                 const LoadOptions& loadOptions) {
+    std::ifstream file(path, std::ios::binary);
+    std::string source;
+    // getline reports a failed read through the stream, where an iterator would throw.
+    for (std::string line; std::getline(file, line);) source += line + '\n';
+    if (!file.eof()) return {{.message = "the file cannot be read"}};
+    source = asNarrow(std::move(source));
+
+    FileRunner runner(device, path, libraryOptions, loadOptions);
+    std::vector<CaseResult> results;
+    for (const HeaderLine& line : findHeaderLines(source)) {
+        const Result<CaseResult> result = attemptResult([&] { return runner.run(line.text); });
+        results.push_back(result ? *result : failedWith(result.diagnostics));
+        results.back().line = line.number;
+    }
+    if (!results.empty()) return results;
+    return {{.line = 1,
+             .message = "the file has no case, such as '// PSMain(ExpectedResult=#FF0000FF)' on its first line"}};
+}
+
+}  // namespace spvmix

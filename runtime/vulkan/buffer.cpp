@@ -1,0 +1,132 @@
+// Buffers in host-visible memory.
+#include "runtime/vulkan/buffer.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/vulkan/device_state.h"
+#include "runtime/vulkan/formats.h"
+
+namespace spvmix::runtime {
+namespace {
+
+VkBufferUsageFlags texelUsage(const Gpu& gpu, VkFormat format) {
+    if (format == VK_FORMAT_UNDEFINED) return 0;
+    const VkFormatFeatureFlags features = gpu.formatProperties(format).bufferFeatures;
+    if ((features & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT) == 0) {
+        fail(codes::kDeviceLimit, "the device has no texel buffers of VkFormat {}", static_cast<int>(format));
+    }
+    const bool isStorable = (features & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT) != 0;
+    return VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | (isStorable ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT : 0);
+}
+
+BufferRef createFilled(const GpuRef& gpu, std::span<const std::byte> content, VkFormat texelFormat) {
+    BufferRef buffer = createBuffer(gpu, content.size(), texelFormat);
+    std::copy(content.begin(), content.end(), buffer->bytes.begin());
+    return buffer;
+}
+
+}  // namespace
+
+Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) {
+    for (uint32_t type = 0; type < gpu->memory.memoryTypeCount; ++type) {
+        if ((needs.memoryTypeBits >> type & 1) == 0) continue;
+        if ((gpu->memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
+        return make(gpu, gpu->vkAllocateMemory, gpu->vkFreeMemory,
+                    {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, "allocate memory");
+    }
+    fail(codes::kDeviceLimit, "the device has no suitable type of memory");
+}
+
+BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat) {
+    const Format* format = findFormat(texelFormat);
+    if (size == 0) fail(codes::kInvalidResource, "a buffer cannot be empty");
+    if (format && size % format->texelSize != 0) {
+        fail(codes::kInvalidResource, "{} bytes are not a whole number of texels of {} bytes", size, format->texelSize);
+    }
+    constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                          VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    auto object = std::make_shared<BufferObject>();
+    object->buffer = make(
+        gpu, gpu->vkCreateBuffer, gpu->vkDestroyBuffer,
+        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = kUsage | texelUsage(*gpu, texelFormat)},
+        "create a buffer");
+    VkMemoryRequirements needs;
+    gpu->vkGetBufferMemoryRequirements(gpu->device, object->buffer, &needs);
+    object->memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    check(gpu->vkBindBufferMemory(gpu->device, object->buffer, object->memory, 0), "bind a buffer's memory");
+    void* mapped = nullptr;
+    check(gpu->vkMapMemory(gpu->device, object->memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
+    object->bytes = {static_cast<std::byte*>(mapped), size};
+    std::fill(object->bytes.begin(), object->bytes.end(), std::byte{});
+    object->range = {object->buffer, 0, size};
+    if (texelFormat != VK_FORMAT_UNDEFINED) {
+        object->ownedView =
+            make(gpu, gpu->vkCreateBufferView, gpu->vkDestroyBufferView,
+                 {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, object->buffer, texelFormat, 0, size},
+                 "create a texel buffer");
+        object->view = object->ownedView;
+        object->texelFormat = texelFormat;
+    }
+    return object;
+}
+
+BufferRef SlicePool::take(std::span<const std::byte> content) {
+    if (content.empty() || content.size() > kChunkSize) return createFilled(gpu_, content, VK_FORMAT_UNDEFINED);
+    const size_t sizeClass = std::bit_width((content.size() - 1) / kSmallest);
+    std::unique_lock lock(mutex_);
+    if (free_[sizeClass].empty()) grow(sizeClass);
+    BufferObject* slice = free_[sizeClass].back().release();
+    free_[sizeClass].pop_back();
+    lock.unlock();
+
+    slice->range.range = content.size();
+    std::copy(content.begin(), content.end(), slice->bytes.begin());
+    return {slice, [pool = shared_from_this(), sizeClass](BufferObject* unused) {
+                const std::lock_guard returning(pool->mutex_);
+                pool->free_[sizeClass].emplace_back(unused);
+            }};
+}
+
+void SlicePool::grow(size_t sizeClass) {
+    const size_t size = kSmallest << sizeClass;
+    const BufferObject& chunk = *chunks_.emplace_back(createBuffer(gpu_, kChunkSize));
+    for (size_t offset = 0; offset < kChunkSize; offset += size) {
+        BufferObject& slice = *free_[sizeClass].emplace_back(std::make_unique<BufferObject>());
+        slice.range = {chunk.buffer, offset, size};
+        slice.bytes = chunk.bytes.subspan(offset, size);
+    }
+}
+
+}  // namespace spvmix::runtime
+
+namespace spvmix {
+
+Result<Buffer> Buffer::create(const Device& device, std::span<const std::byte> content, VkFormat texelFormat) {
+    return runtime::attemptResult(
+        [&] { return Buffer(runtime::createFilled(device.state()->gpu, content, texelFormat)); });
+}
+
+Buffer Buffer::wrap(const VkDescriptorBufferInfo& range) {
+    auto object = std::make_shared<runtime::BufferObject>();
+    object->range = range;
+    return Buffer(std::move(object));
+}
+
+Buffer Buffer::wrap(VkBufferView view, VkFormat texelFormat) {
+    auto object = std::make_shared<runtime::BufferObject>();
+    object->view = view;
+    object->texelFormat = texelFormat;
+    return Buffer(std::move(object));
+}
+
+VkBuffer Buffer::handle() const {
+    return state_->range.buffer;
+}
+
+std::span<std::byte> Buffer::bytes() const {
+    return state_->bytes;
+}
+
+}  // namespace spvmix

@@ -1,0 +1,131 @@
+// Devices, frames and submission.
+#include "runtime/vulkan/device_state.h"
+
+namespace spvmix::runtime {
+
+DeviceState::DeviceState(GpuRef device)
+    : gpu(std::move(device)),
+      pipelineCache(make(gpu, gpu->vkCreatePipelineCache, gpu->vkDestroyPipelineCache,
+                         {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO}, "create a pipeline cache")),
+      slices(std::make_shared<SlicePool>(gpu)) {}
+
+void recordBarrier(const Gpu& gpu, VkCommandBuffer commands) {
+    const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                                  VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    gpu.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0,
+                             nullptr, 0, nullptr);
+}
+
+Submission::Submission(const Device& device) : gpu_(device.state()->gpu), frame_(device) {
+    if (!gpu_->queue) fail(codes::kNoDevice, "the host gave no queue to submit to");
+    pool_ = make(gpu_, gpu_->vkCreateCommandPool, gpu_->vkDestroyCommandPool,
+                 {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, gpu_->queueFamily}, "create a command pool");
+    fence_ =
+        make(gpu_, gpu_->vkCreateFence, gpu_->vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence");
+    const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    check(gpu_->vkAllocateCommandBuffers(gpu_->device, &info, &commands_), "allocate a command buffer");
+}
+
+Submission::~Submission() {
+    if (isRunning_) gpu_->vkWaitForFences(gpu_->device, 1, fence_.address(), VK_TRUE, UINT64_MAX);
+}
+
+Frame& Submission::begin() {
+    wait();
+    check(gpu_->vkResetCommandPool(gpu_->device, pool_, 0), "reset a command pool");
+    const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                        VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(gpu_->vkBeginCommandBuffer(commands_, &info), "begin a command buffer");
+    frame_.begin(commands_);
+    return frame_;
+}
+
+void Submission::submit(VkSemaphore waitFor, VkSemaphore signal) {
+    recordBarrier(*gpu_, commands_);
+    check(gpu_->vkEndCommandBuffer(commands_), "end a command buffer");
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkSubmitInfo info{VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            nullptr,
+                            waitFor ? 1U : 0U,
+                            &waitFor,
+                            &stages,
+                            1,
+                            &commands_,
+                            signal ? 1U : 0U,
+                            &signal};
+    check(gpu_->vkQueueSubmit(gpu_->queue, 1, &info, fence_), "submit commands");
+    isRunning_ = true;
+}
+
+void Submission::wait() {
+    if (!std::exchange(isRunning_, false)) return;
+    check(gpu_->vkWaitForFences(gpu_->device, 1, fence_.address(), VK_TRUE, UINT64_MAX), "wait for the device");
+    check(gpu_->vkResetFences(gpu_->device, 1, fence_.address()), "reset a fence");
+}
+
+}  // namespace spvmix::runtime
+
+namespace spvmix {
+
+using namespace runtime;
+
+Result<Device> Device::create(const DeviceOptions& options) {
+    return attemptResult([&] { return Device(std::make_shared<DeviceState>(createGpu(options))); });
+}
+
+Result<Device> Device::adopt(const DeviceHandles& handles) {
+    return attemptResult([&] { return Device(std::make_shared<DeviceState>(adoptGpu(handles))); });
+}
+
+const DeviceHandles& Device::handles() const {
+    return *state_->gpu;
+}
+
+std::string Device::name() const {
+    return state_->gpu->properties.deviceName;
+}
+
+Diagnostics Device::submit(const std::function<void(Frame&)>& record) const {
+    return attempt([&] {
+        const std::lock_guard lock(state_->queueMutex);
+        Submission submission(*this);
+        record(submission.begin());
+        submission.submit();
+        submission.wait();
+    });
+}
+
+std::vector<std::string> Device::takeMessages() const {
+    return state_->gpu->messages->take();
+}
+
+size_t Device::objectCount() const {
+    return state_->gpu->objectCount;
+}
+
+Frame::Frame(const Device& device) : state_(std::make_unique<FrameState>(FrameState{.device = device.state()})) {}
+Frame::~Frame() = default;
+Frame::Frame(Frame&&) noexcept = default;
+Frame& Frame::operator=(Frame&&) noexcept = default;
+
+void Frame::begin(VkCommandBuffer commands) {
+    state_->commands = commands;
+    state_->kept.clear();
+    DeviceState& device = *state_->device;
+    const std::lock_guard lock(device.uploadMutex);
+    for (const Upload& upload : device.uploads) {
+        const TextureRef texture = upload.texture.lock();
+        if (!texture) continue;
+        recordUpload(*device.gpu, commands, *texture, upload);
+        state_->kept.insert(state_->kept.end(), {texture, upload.staging});
+    }
+    device.uploads.clear();
+}
+
+VkCommandBuffer Frame::commands() const {
+    return state_->commands;
+}
+
+}  // namespace spvmix

@@ -1,0 +1,63 @@
+// What the programs on one device share, and what one frame holds.
+#pragma once
+
+#include "runtime/vulkan/texture.h"
+#include "runtime/vulkan/weak_cache.h"
+
+namespace spvmix::runtime {
+
+class SetLayout;
+using SamplerRef = std::shared_ptr<const Owned<VkSampler>>;
+
+struct DeviceState {
+    explicit DeviceState(GpuRef device);
+
+    GpuRef gpu;
+    Owned<VkPipelineCache> pipelineCache;
+    std::shared_ptr<SlicePool> slices;
+
+    WeakCache<const Owned<VkSampler>> samplers;
+    WeakCache<SetLayout> setLayouts;
+    WeakCache<const TextureObject> placeholderTextures;
+    WeakCache<const BufferObject> placeholderBuffers;
+
+    std::mutex uploadMutex;
+    std::vector<Upload> uploads;
+    std::mutex queueMutex;
+};
+
+struct FrameState {
+    std::shared_ptr<DeviceState> device;
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    std::vector<std::shared_ptr<const void>> kept;
+};
+
+/// `state.comparison` counts only if `isComparison`, which the shader's type of sampler decides.
+SamplerRef getSampler(DeviceState& device, const SamplerState& state, bool isComparison);
+
+/// Orders everything before against everything after, the host's reads included.
+void recordBarrier(const Gpu& gpu, VkCommandBuffer commands);
+
+/// A command buffer of our own with its frame, for tools that have no host to lend one.
+class Submission {
+public:
+    explicit Submission(const Device& device);
+    Submission(const Submission&) = delete;
+    Submission& operator=(const Submission&) = delete;
+    ~Submission();
+
+    /// Waits for the previous use to finish.
+    Frame& begin();
+    void submit(VkSemaphore waitFor = VK_NULL_HANDLE, VkSemaphore signal = VK_NULL_HANDLE);
+    void wait();
+
+private:
+    GpuRef gpu_;
+    Owned<VkCommandPool> pool_;
+    Owned<VkFence> fence_;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    Frame frame_;
+    bool isRunning_ = false;
+};
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,41 @@
+// The uncompressed formats that the runtime can fill and read back.
+#pragma once
+
+#include <spvmix/reflection.h>
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+
+namespace spvmix::runtime {
+
+enum class Encoding : uint8_t { Float, UNorm, SNorm, Int, UInt, Packed, PackedUInt };
+
+struct Format {
+    VkFormat vulkan;
+    std::string_view name;
+    uint32_t spirv;  ///< The `ImageFormat`, or 0.
+    uint32_t channels;
+    uint32_t texelSize;
+    Encoding encoding;
+
+    Scalar scalar() const;
+    /// Reads or writes one channel. Both fail on a packed format.
+    double decode(const std::byte* texel, uint32_t channel) const;
+    void encode(std::byte* texel, uint32_t channel, double value) const;
+};
+
+/// Null if it is not one of ours.
+const Format* findFormat(VkFormat format);
+const Format* findFormat(std::string_view name);
+
+/// 32 bits a channel. Three channels become four, which every device has.
+const Format& wideFormat(Scalar scalar, uint32_t channels = 4);
+/// The format that a resource declares, or else a wide one for its element.
+const Format& formatFor(const Resource& resource);
+
+VkImageAspectFlags aspectsOf(VkFormat format);
+inline bool isDepth(VkFormat format) {
+    return (aspectsOf(format) & VK_IMAGE_ASPECT_DEPTH_BIT) != 0;
+}
+
+}  // namespace spvmix::runtime

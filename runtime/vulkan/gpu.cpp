@@ -1,0 +1,211 @@
+// Finds the Vulkan loader and makes a device of our own, or takes the host's.
+#include "runtime/vulkan/gpu.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace spvmix::runtime {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+
+PFN_vkGetInstanceProcAddr openLoader() {
+    for (const char* name : {"libvulkan.so.1", "libvulkan.1.dylib"}) {
+        // Never closed: drivers leave threads and exit handlers behind.
+        if (void* loader = dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
+            return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+        }
+    }
+    fail(codes::kNoDevice, "the Vulkan loader is not installed (Debian's package is 'libvulkan1')");
+}
+
+std::vector<const char*> pointersTo(const std::vector<std::string>& names) {
+    std::vector<const char*> pointers;
+    pointers.reserve(names.size());
+    for (const std::string& name : names) pointers.push_back(name.c_str());
+    return pointers;
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL logMessage(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                                          const VkDebugUtilsMessengerCallbackDataEXT* data, void* log) {
+    static_cast<MessageLog*>(log)->add(data->pMessage);
+    return VK_FALSE;
+}
+
+void createInstance(Gpu& gpu, const DeviceOptions& options) {
+    const VkApplicationInfo application{
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "spvmix", .apiVersion = VK_API_VERSION_1_3};
+    const auto enable = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    // That cache is a file in the user's home folder.
+    const auto disable = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
+    const VkValidationFeaturesEXT validation{
+        VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &enable, 1, &disable};
+    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    std::vector<const char*> extensions = pointersTo(options.instanceExtensions);
+    if (options.validation) {
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+        info.pNext = &validation;
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &kValidationLayer;
+    }
+    info.enabledExtensionCount = countOf(extensions);
+    info.ppEnabledExtensionNames = extensions.data();
+
+    const auto create = reinterpret_cast<PFN_vkCreateInstance>(gpu.getInstanceProcAddr(nullptr, "vkCreateInstance"));
+    VkInstance instance = VK_NULL_HANDLE;
+    const VkResult result = create(&info, nullptr, &instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT) {
+        fail(codes::kNoDevice, "the validation layer is not installed (Debian's package is 'vulkan-validationlayers')");
+    }
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
+        fail(codes::kNoDevice, "no Vulkan driver is installed (Debian's package is 'mesa-vulkan-drivers')");
+    }
+    check(result, "create a Vulkan instance");
+    gpu.instance = instance;
+    gpu.load(gpu.getInstanceProcAddr, instance);
+}
+
+void createMessenger(Gpu& gpu) {
+    const VkDebugUtilsMessengerCreateInfoEXT info{
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = logMessage,
+        .pUserData = gpu.messages.get()};
+    check(gpu.vkCreateDebugUtilsMessengerEXT(gpu.instance, &info, nullptr, &gpu.messenger), "listen to validation");
+}
+
+std::optional<uint32_t> findQueueFamily(const Gpu& gpu, VkPhysicalDevice device) {
+    constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    const auto families = enumerate<VkQueueFamilyProperties>(gpu.vkGetPhysicalDeviceQueueFamilyProperties, device);
+    for (uint32_t i = 0; i < families.size(); ++i) {
+        if ((families[i].queueFlags & kNeeded) == kNeeded) return i;
+    }
+    return std::nullopt;
+}
+
+int preferenceFor(VkPhysicalDeviceType type) {
+    switch (type) {
+        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 4;
+        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 3;
+        case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return 2;
+        default: return 1;
+    }
+}
+
+void choosePhysicalDevice(Gpu& gpu) {
+    int best = 0;
+    for (VkPhysicalDevice device : enumerate<VkPhysicalDevice>(gpu.vkEnumeratePhysicalDevices, gpu.instance)) {
+        VkPhysicalDeviceProperties properties;
+        gpu.vkGetPhysicalDeviceProperties(device, &properties);
+        const std::optional<uint32_t> family = findQueueFamily(gpu, device);
+        if (properties.apiVersion < VK_API_VERSION_1_3 || !family) continue;
+        if (preferenceFor(properties.deviceType) <= best) continue;
+        best = preferenceFor(properties.deviceType);
+        gpu.physicalDevice = device;
+        gpu.queueFamily = *family;
+    }
+    if (best == 0) {
+        fail(codes::kNoDevice, "no device has Vulkan 1.3 (Debian's package 'mesa-vulkan-drivers' has a software one)");
+    }
+}
+
+// We cannot know what programs will come, so every core feature is enabled.
+void createDevice(Gpu& gpu, const DeviceOptions& options) {
+    VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
+    VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
+    VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11};
+    gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &features);
+    // With this one, a stage that emits points would have to write their size, which HLSL does not.
+    features.features.shaderTessellationAndGeometryPointSize = VK_FALSE;
+
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue{
+        VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, gpu.queueFamily, 1, &priority};
+    const std::vector<const char*> extensions = pointersTo(options.deviceExtensions);
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .pNext = &features,
+                                  .queueCreateInfoCount = 1,
+                                  .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = countOf(extensions),
+                                  .ppEnabledExtensionNames = extensions.data()};
+    VkDevice device = VK_NULL_HANDLE;
+    check(gpu.vkCreateDevice(gpu.physicalDevice, &info, nullptr, &device), "create a Vulkan device");
+    gpu.device = device;
+    gpu.load(device);
+    gpu.vkGetDeviceQueue(device, gpu.queueFamily, 0, &gpu.queue);
+}
+
+void readProperties(Gpu& gpu) {
+    gpu.vkGetPhysicalDeviceProperties(gpu.physicalDevice, &gpu.properties);
+    gpu.vkGetPhysicalDeviceMemoryProperties(gpu.physicalDevice, &gpu.memory);
+    gpu.vkGetPhysicalDeviceFeatures(gpu.physicalDevice, &gpu.features);
+}
+
+}  // namespace
+
+void MessageLog::add(std::string message) {
+    const std::lock_guard lock(mutex_);
+    messages_.push_back(std::move(message));
+}
+
+std::vector<std::string> MessageLog::take() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(messages_, {});
+}
+
+Gpu::~Gpu() {
+    if (!isOurs) return;
+    if (device) vkDestroyDevice(device, nullptr);
+    if (messenger) vkDestroyDebugUtilsMessengerEXT(instance, messenger, nullptr);
+    if (instance) vkDestroyInstance(instance, nullptr);
+}
+
+VkFormatProperties Gpu::formatProperties(VkFormat format) const {
+    VkFormatProperties result;
+    vkGetPhysicalDeviceFormatProperties(physicalDevice, format, &result);
+    return result;
+}
+
+GpuRef createGpu(const DeviceOptions& options) {
+    auto gpu = std::make_shared<Gpu>();
+    gpu->isOurs = true;
+    gpu->getInstanceProcAddr = openLoader();
+    createInstance(*gpu, options);
+    if (options.validation) createMessenger(*gpu);
+    choosePhysicalDevice(*gpu);
+    createDevice(*gpu, options);
+    readProperties(*gpu);
+    return gpu;
+}
+
+GpuRef adoptGpu(const DeviceHandles& handles) {
+    if (!handles.getInstanceProcAddr || !handles.instance || !handles.physicalDevice || !handles.device) {
+        fail(codes::kNoDevice, "the host's 'getInstanceProcAddr', instance, physical device and device are all needed");
+    }
+    auto gpu = std::make_shared<Gpu>();
+    static_cast<DeviceHandles&>(*gpu) = handles;
+    gpu->load(handles.getInstanceProcAddr, handles.instance);
+    gpu->load(handles.device);
+    readProperties(*gpu);
+    if (gpu->properties.apiVersion < VK_API_VERSION_1_2) fail(codes::kNoDevice, "the device lacks Vulkan 1.2");
+    return gpu;
+}
+
+void check(VkResult result, std::string_view action) {
+    if (result >= VK_SUCCESS) return;
+    switch (result) {
+        case VK_ERROR_OUT_OF_HOST_MEMORY:
+        case VK_ERROR_OUT_OF_DEVICE_MEMORY: fail(codes::kVulkanFailure, "cannot {}: out of memory", action);
+        case VK_ERROR_DEVICE_LOST: fail(codes::kVulkanFailure, "cannot {}: the device is lost", action);
+        case VK_ERROR_EXTENSION_NOT_PRESENT: fail(codes::kVulkanFailure, "cannot {}: an extension is missing", action);
+        default: fail(codes::kVulkanFailure, "cannot {}: VkResult is {}", action, static_cast<int>(result));
+    }
+}
+
+}  // namespace spvmix::runtime

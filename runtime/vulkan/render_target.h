@@ -1,0 +1,32 @@
+// Textures to draw to, for the tools that have no host to lend a render pass.
+#pragma once
+
+#include <spvmix/live_program.h>
+
+#include "runtime/vulkan/device_state.h"
+
+namespace spvmix::runtime {
+
+/// Has the colour targets, depth format and samples of a PipelineState.
+class RenderTarget {
+public:
+    RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size);
+
+    /// Clears and starts rendering, with the viewport and scissor on the whole target.
+    void begin(Frame& frame, const Float4& background) const;
+    void end(Frame& frame) const;
+
+    VkExtent2D size() const { return size_; }
+    /// Resolved, if the target is multisampled.
+    const Texture& colour(size_t index) const { return colours_[index]; }
+    const std::optional<Texture>& depth() const { return depth_; }
+
+private:
+    GpuRef gpu_;
+    VkExtent2D size_;
+    std::vector<Texture> colours_;
+    std::vector<Texture> multisampled_;
+    std::optional<Texture> depth_;
+};
+
+}  // namespace spvmix::runtime

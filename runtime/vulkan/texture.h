@@ -1,0 +1,43 @@
+// Images. Making one never touches the queue: the next frame records its upload.
+#pragma once
+
+#include "runtime/vulkan/buffer.h"
+
+namespace spvmix::runtime {
+
+struct TextureObject {
+    Owned<VkDeviceMemory> memory;
+    Owned<VkImage> image;
+    Owned<VkImageView> ownedView;
+
+    TextureDescription description;
+    VkImageView view = VK_NULL_HANDLE;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
+    mutable std::atomic<bool> awaitsUpload = false;
+};
+
+using TextureRef = std::shared_ptr<const TextureObject>;
+
+struct Upload {
+    std::weak_ptr<const TextureObject> texture;
+    BufferRef staging;  ///< Null if the texture is cleared instead.
+    VkClearValue clear{};
+};
+
+TextureRef createTexture(DeviceState& device, const TextureDescription& description, std::span<const std::byte> texels,
+                         VkComponentMapping swizzle = {});
+
+void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject& texture, const Upload& upload);
+
+/// The smallest texture that a resource can take.
+TextureDescription describeFor(const Resource& resource, VkFormat format);
+
+VkExtent3D sizeOfMip(const TextureDescription& description, uint32_t mip);
+/// In the first `mips` levels, with all their layers.
+size_t texelCount(const TextureDescription& description, uint32_t mips);
+
+/// Changes an image's layout, after everything before and before everything after.
+void changeLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from,
+                  VkImageLayout to);
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,1 @@
+spvmix_add_suite(cases spvmix_test_support)

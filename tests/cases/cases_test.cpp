@@ -1,0 +1,27 @@
+// Runs the cases in the header of every shader file below this folder.
+#include <doctest/doctest.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/shader_test.h>
+
+#include <set>
+
+#include "tests/support/support.h"
+
+namespace spvmix::test {
+
+TEST_CASE("every case file passes") {
+    std::set<std::string> paths;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(SPVMIX_SOURCE_DIR "/tests/cases")) {
+        if (entry.path().extension() == ".sdsl") paths.insert(entry.path().string());
+    }
+    REQUIRE(!paths.empty());
+    for (const std::string& path : paths) {
+        SUBCASE(path.c_str()) {
+            for (const CaseResult& result : testFile(device(), path, {}, {})) {
+                CHECK_MESSAGE(result.passed, path, ":", result.line, ": ", result.message);
+            }
+        }
+    }
+}
+
+}  // namespace spvmix::test

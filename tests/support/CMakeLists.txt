@@ -1,0 +1,5 @@
+add_library(spvmix_test_support STATIC checks.cpp linking.cpp)
+spvmix_configure_target(spvmix_test_support)
+target_compile_options(spvmix_test_support PRIVATE -O0)
+target_link_libraries(spvmix_test_support
+    PUBLIC spvmix_test_main spvmix::runtime spvmix::backend spvmix::frontend spvmix::mixer)
