@@ -98,7 +98,7 @@ private:
     std::mutex mutex_;
     SourceSettings settings_;
     uint64_t versionNumber_ = 0;
-    PublishedPointer<Version> current_;
+    ir::PublishedPointer<Version> current_;
 };
 
 ShaderLibrary::ShaderLibrary(const LibraryOptions& options) : state_(std::make_unique<State>(options)) {}

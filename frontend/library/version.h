@@ -2,8 +2,8 @@
 // without a lock; the rest goes to the Scope of its macros.
 #pragma once
 
-#include "frontend/library/published.h"
 #include "frontend/library/scope.h"
+#include "ir/support/published.h"
 
 namespace spvmix::frontend {
 
@@ -41,8 +41,8 @@ private:
     Sources sources_;
     uint64_t number_;
 
-    mutable PublishedTable<ShaderOutline> genericShaders_;    // By name and macros.
-    mutable PublishedTable<ir::ResolvedFragment> fragments_;  // By those and the arguments that key a fragment.
+    mutable ir::PublishedTable<ShaderOutline> genericShaders_;    // By name and macros.
+    mutable ir::PublishedTable<ir::ResolvedFragment> fragments_;  // By those and the arguments that key a fragment.
 
     mutable std::mutex mutex_;
     mutable std::unordered_map<ir::Hash, std::unique_ptr<Scope>> scopes_;

@@ -7,7 +7,7 @@ namespace spvmix::ir {
 
 std::vector<uint32_t> writeFragment(const Fragment& fragment);
 
-/// Errors have no file.
+/// Trusts nothing in `words`. An error has no file, for the caller to name it.
 Result<Fragment> readFragment(std::span<const uint32_t> words);
 
 }  // namespace spvmix::ir

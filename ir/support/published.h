@@ -9,7 +9,7 @@
 
 #include "ir/support/hash.h"
 
-namespace spvmix::frontend {
+namespace spvmix::ir {
 
 /// Maps well-mixed hashes to pointers. Entries are never changed or removed.
 template <class Value>
@@ -17,7 +17,7 @@ class PublishedTable {
 public:
     PublishedTable() { grow(256); }
 
-    const Value* find(ir::Hash key) const {
+    const Value* find(Hash key) const {
         const Cells& cells = *current_.load(std::memory_order_acquire);
         for (size_t at = key;; ++at) {
             const Cell& cell = cells[at & (cells.size() - 1)];
@@ -26,7 +26,7 @@ public:
         }
     }
 
-    void insert(ir::Hash key, const Value* value) {
+    void insert(Hash key, const Value* value) {
         const std::lock_guard lock(mutex_);
         if (find(key)) return;
         if (++count_ * 2 > generations_.back()->size()) grow(generations_.back()->size() * 4);
@@ -35,12 +35,12 @@ public:
 
 private:
     struct Cell {
-        ir::Hash key = 0;  // Written before `value`, and read only once that is set.
+        Hash key = 0;  // Written before `value`, and read only once that is set.
         std::atomic<const Value*> value = nullptr;
     };
     using Cells = std::vector<Cell>;
 
-    static void place(Cells& cells, ir::Hash key, const Value* value) {
+    static void place(Cells& cells, Hash key, const Value* value) {
         size_t at = key & (cells.size() - 1);
         while (cells[at].value.load(std::memory_order_relaxed)) at = (at + 1) & (cells.size() - 1);
         cells[at].key = key;
@@ -92,4 +92,4 @@ private:
     std::unique_ptr<Pointer> owner_;
 };
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix::ir
