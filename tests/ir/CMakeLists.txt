@@ -1,0 +1,1 @@
+spvmix_add_suite(ir spvmix_test_support)

@@ -1,0 +1,195 @@
+// Fragments as files: valid SPIR-V, lossless, and never trusted.
+#include <doctest/doctest.h>
+#include <spvmix/fragment_recorder.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/validate.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "ir/fragment_file/format.h"
+#include "ir/fragment_file/fragment_file.h"
+#include "tests/support/support.h"
+
+namespace spvmix::ir {
+namespace {
+
+using Words = std::vector<uint32_t>;
+
+// Every kind of symbol and of late step.
+constexpr const char* kSource = R"(
+#ifndef COUNT
+#define COUNT 2
+#endif
+float twice(float x) { return 2 * x; }
+shader Light { float Power = 1; float shine() { return Power; } }
+shader Lamp<int N, LinkType Key> : Light {
+    [Link(Key)] Texture2D Map;
+    SamplerState Nearest { Filter = MIN_MAG_MIP_POINT; };
+    override float shine() { return base.shine() * N + Map.Sample(Nearest, 0).x; }
+}
+shader Scene {
+    struct Item { float3 at; float4x4 turn; };
+    cbuffer PerDraw { [Summary("Two")] Item Items[COUNT]; row_major int2x3 Grid; bool IsOn; }
+    StructuredBuffer<float> Weights;
+    RWStructuredBuffer<uint> Log;
+    static float total = 1;
+    compose Light lights[];
+    stream float4 Position : SV_Position;
+    stream float4 Place : POSITION;
+    stream float4 Colour : SV_Target;
+
+    float first(StructuredBuffer<float> numbers) { return numbers[0]; }
+    void VSMain() { streams.Position = mul(streams.Place, Items[1].turn); }
+    [maxvertexcount(1)]
+    void GSMain(line Input ends[2], inout PointStream<Output> points) {
+        streams = ends[0] * 0.5 + ends[1] * 0.5;
+        streams.Position.x = ends[1].Position.x;
+        points.Append(streams);
+    }
+    void PSMain() {
+        foreach (var light in lights) {
+            foreach (var other in lights) total += light.shine() * other.Power;
+        }
+        Streams before = streams;
+        streams.Colour = twice(total) + first(Weights) + lights[0].shine() + before.Position;
+        if (IsOn) Log[Log.IncrementCounter()] = Grid[1][2];
+    }
+})";
+
+Composition scene(const char* lamp = "Lamp<3, Sky.Map>") {
+    return Composition("Scene").append("lights", "Light").append("lights", lamp);
+}
+
+Words wordsOf(const FragmentSource& source, const Composition& composition) {
+    const Program program = test::valueOf(ShaderMixer(source).link(composition));
+    return {program.words().begin(), program.words().end()};
+}
+
+struct Compiled {
+    ShaderLibrary library;
+    std::vector<FragmentFile> files;
+    test::TemporaryFolder folder;
+
+    explicit Compiled(const std::vector<Composition>& compositions = {scene()}, bool debugInfo = false)
+        : library({.debugInfo = debugInfo}) {
+        library.setSource("Scene.sdsl", kSource);
+        const FragmentRecorder recorder(library);
+        for (const Composition& composition : compositions) wordsOf(recorder, composition);
+        files = recorder.files();
+        for (const FragmentFile& file : files)
+            folder.write(file.name, {reinterpret_cast<const char*>(file.words.data()), file.words.size() * 4});
+    }
+
+    const Words& largest() const {
+        return std::max_element(files.begin(), files.end(),
+                                [](const auto& a, const auto& b) { return a.words.size() < b.words.size(); })
+            ->words;
+    }
+};
+
+/// Of the word in which `text` starts.
+size_t positionOf(const Words& words, std::string_view text) {
+    return std::string_view(reinterpret_cast<const char*>(words.data()), words.size() * 4).find(text) / 4;
+}
+
+std::string refusalOf(const Words& words) {
+    const Result<Fragment> read = readFragment(words);
+    return read ? "" : read.diagnostics.at(0).code;
+}
+
+TEST_CASE("fragment files are valid SPIR-V, and link to the same bytes as their source") {
+    for (const bool debugInfo : {false, true}) {
+        const Compiled compiled({scene()}, debugInfo);
+        CHECK(compiled.files.size() == 3);
+        for (const FragmentFile& file : compiled.files) {
+            CHECK(toText(validate(file.words, ModuleKind::Fragment)) == "");
+            CHECK(writeFragment(test::valueOf(readFragment(file.words))) == file.words);
+        }
+        const std::string text = disassemble(compiled.largest());
+        CHECK(text.find("LinkageAttributes \"Scene.PSMain\" Export") != std::string::npos);
+        CHECK(text.find("LinkageAttributes \"Scene.Weights\" Import") != std::string::npos);
+
+        const auto loaded = test::valueOf(loadFragments(compiled.folder.path()));
+        for (const Composition& composition : {scene(), scene("Lamp<1 + 2, Other.Key>")}) {
+            CHECK(wordsOf(*loaded, composition) == wordsOf(compiled.library, composition));
+            CHECK(toJson(ShaderMixer(*loaded).link(composition)->reflection()) ==
+                  toJson(ShaderMixer(compiled.library).link(composition)->reflection()));
+        }
+    }
+}
+
+TEST_CASE("a folder serves the variant that saw the same macros, and names what it lacks") {
+    const Compiled compiled({scene(), scene().define("COUNT", "5")});
+    const auto loaded = test::valueOf(loadFragments(compiled.folder.path()));
+    const Composition larger = scene().define("COUNT", "5").define("UNREAD");
+    CHECK(wordsOf(*loaded, larger) == wordsOf(compiled.library, larger));
+    CHECK(wordsOf(*loaded, scene()) == wordsOf(compiled.library, scene()));
+    CHECK(wordsOf(*loaded, larger) != wordsOf(*loaded, scene()));
+
+    const auto messageFor = [&](const Composition& composition) {
+        return ShaderMixer(*loaded).link(composition).diagnostics.at(0).message;
+    };
+    CHECK(messageFor(scene("Lamp<4.0, K>")).ends_with("has no fragment of 'Lamp<4, K>'"));
+    CHECK(messageFor(scene("Lihgt")).ends_with("did you mean 'Light'?"));
+    CHECK(messageFor(scene().define("COUNT", "6")).ends_with("'Scene' that was compiled with these macros and bases"));
+}
+
+TEST_CASE("texts that no OpString can hold survive") {
+    Fragment fragment;
+    fragment.classes.push_back(ClassRef::make(Name("Long"), {}, {}));
+    fragment.macros = {{"ZERO", std::string("a\0\0b", 4)}, {"LONG", std::string(600000, 'x')}};
+    const Words words = writeFragment(fragment);
+    CHECK(toText(validate(words, ModuleKind::Fragment)) == "");
+    const Fragment read = test::valueOf(readFragment(words));
+    CHECK(read.macros[0].value == fragment.macros[0].value);
+    CHECK(read.macros[1].value == fragment.macros[1].value);
+}
+
+TEST_CASE("a damaged, cut-off or newer file is refused by name") {
+    const Compiled compiled;
+    const Words& good = compiled.largest();
+    for (size_t at = 0; at < good.size(); at += 13) {
+        Words damaged = good;
+        damaged[at] ^= 1U << at % 32;
+        CHECK(refusalOf(damaged) != "");
+        CHECK(refusalOf({good.begin(), good.begin() + at}) == "invalid-fragment");
+    }
+    Words newer = good;
+    ++newer[positionOf(good, fragment_file::kSetPrefix) + fragment_file::kSetPrefix.size() / 4];
+    CHECK(refusalOf(newer) == "fragment-version");
+    CHECK(refusalOf(wordsOf(compiled.library, scene())) == "invalid-fragment");
+
+    const std::string path = compiled.folder.write("Broken.spv", "junk");
+    CHECK(loadFragments(compiled.folder.path()).diagnostics.at(0).location.file == path);
+    CHECK(loadFragments(path + ".absent").diagnostics.at(0).code == "unreadable-fragments");
+}
+
+TEST_CASE("an index out of range is refused even under a right checksum") {
+    const Compiled compiled;
+    const Fragment good = test::valueOf(readFragment(compiled.largest()));
+    const auto refusalAfter = [&](auto change) {
+        Fragment fragment = good;
+        change(fragment);
+        return refusalOf(writeFragment(fragment));
+    };
+    CHECK(refusalAfter([](Fragment&) {}) == "");
+    CHECK(refusalAfter([](Fragment& f) { f.bases.push_back(99); }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { f.methods[0].function = 99; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { f.blocks[0].variables.count = kNone; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { f.functions.back().regions[0].uses.count = 999; }) == "invalid-fragment");
+
+    // Whatever else a word becomes, reading must end in an answer.
+    const size_t checksum = positionOf(compiled.largest(), fragment_file::kChecksumPrefix) + 2;
+    size_t refusals = 0;
+    for (size_t at = checksum + fragment_file::kChecksumWords; at < compiled.largest().size(); at += 11) {
+        Words changed = compiled.largest();
+        changed[at] += 1 + at % 3;
+        std::memcpy(&changed[checksum], fragment_file::checksumOf(changed, checksum).data(), 16);
+        refusals += refusalOf(changed).empty() ? 0 : 1;
+    }
+    CHECK(refusals > 0);
+}
+
+}  // namespace
+}  // namespace spvmix::ir
