@@ -9,6 +9,8 @@
 
 namespace spvmix::frontend {
 
+/// The most elements in one dimension of an array: a SPIR-V instruction must be able to list them.
+inline constexpr uint32_t kMaxArrayLength = 65'000;
 /// The most scalars in one variable or type.
 inline constexpr uint32_t kMaxScalars = 1U << 20;
 /// How deeply arrays and structs may nest in one type.

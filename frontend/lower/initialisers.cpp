@@ -1,0 +1,166 @@
+// Making a value of a given type: initialiser lists, constructors, casts, implicit conversions and constants.
+#include "frontend/lower/lowerer.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+uint64_t countScalars(std::span<const Term> items) {
+    uint64_t count = 0;
+    for (const Term& item : items) count += item.type.scalarCount();
+    return count;
+}
+
+}  // namespace
+
+Term Lowerer::convert(const Term& value, const Type& type, Location location) {
+    if (!value) return {};
+    if (conversionCost(value.type, type)) return code_.convert(value, type);
+    return fail(codes::kTypeMismatch, location,
+                fmt::format("cannot convert '{}' to '{}'", value.type.text(), type.text()));
+}
+
+Term Lowerer::initialValue(const Node& declaration) {
+    const ast::Variable variable{declaration};
+    if (variable.type().text == "var" || (!variable.sizes().empty() && variable.sizes()[0] == nullptr)) {
+        return inferredValue(declaration);
+    }
+    const std::optional<Type> type = declaredType(declaration);
+    return type ? initialise(*variable.initialiser(), *type) : Term();
+}
+
+Term Lowerer::inferredValue(const Node& declaration) {
+    const ast::Variable variable{declaration};
+    const Node& initialiser = *variable.initialiser();
+    if (variable.type().text == "var") {
+        const Term value = computed(initialiser);
+        return value ? Term(value.type, value.id) : value;
+    }
+    const std::optional<Type> element = withSizes(declaration, namedType(variable.type()), variable.sizes().subspan(1));
+    if (!element) return {};
+    if (!initialiser.is(Kind::Braces)) {
+        const Term value = computed(initialiser);
+        const uint32_t count = value.type.is(TypeKind::Array) ? value.type.count() : 1;
+        return convert(value, Type::array(*element, count), initialiser.location);
+    }
+    std::vector<Term> items;
+    if (!flatten(initialiser, items)) return {};
+    const uint64_t each = std::max<uint64_t>(element->scalarCount(), 1);
+    const std::optional<Type> type =
+        arrayOf(*element, static_cast<int64_t>((countScalars(items) + each - 1) / each), initialiser.location);
+    return type ? fromList(initialiser, *type, items) : Term();
+}
+
+Term Lowerer::initialise(const Node& initialiser, const Type& type) {
+    if (!initialiser.is(Kind::Braces)) return convert(computed(initialiser), type, initialiser.location);
+    std::vector<Term> items;
+    return flatten(initialiser, items) ? fromList(initialiser, type, items) : Term();
+}
+
+/// Inner braces mean nothing in HLSL: only the order of the scalars counts.
+bool Lowerer::flatten(const Node& braces, std::vector<Term>& items) {
+    bool isValid = true;
+    for (const Node* item : braces.children()) {
+        if (item->is(Kind::Braces)) {
+            isValid = flatten(*item, items) && isValid;
+            continue;
+        }
+        Term value = computed(*item);
+        if (value && !isData(value.type)) {
+            value = fail(codes::kInvalidInitialiser, item->location,
+                         fmt::format("a list cannot hold a '{}'", value.type.text()));
+        }
+        isValid = isValid && value;
+        items.push_back(std::move(value));
+    }
+    return isValid;
+}
+
+Term Lowerer::fromList(const Node& list, const Type& type, std::span<const Term> items) {
+    if (!isData(type)) {
+        return fail(codes::kInvalidInitialiser, list.location,
+                    fmt::format("a '{}' cannot be made from a list", type.text()));
+    }
+    const uint64_t count = countScalars(items);
+    if (count == type.scalarCount()) return code_.assemble(type, items);
+    return fail(codes::kInvalidInitialiser, list.location,
+                fmt::format("'{}' has {} components, but {} are given", type.text(), type.scalarCount(), count));
+}
+
+Term Lowerer::constructor(const Node& call, const Type& type) {
+    std::vector<Term> items;
+    bool isValid = true;
+    for (const Node* argument : call.children().subspan(1)) {
+        Term value = computed(*argument);
+        if (value && !isData(value.type)) value = convert(value, type, argument->location);
+        isValid = isValid && value;
+        items.push_back(std::move(value));
+    }
+    if (!isValid) return {};
+    if (!type.isNumeric()) {
+        return fail(codes::kInvalidInitialiser, call.location,
+                    fmt::format("'{}' has no constructor: use a cast, or a list in braces", type.text()));
+    }
+    const bool isCast = items.size() == 1 && (type.is(TypeKind::Scalar) || items[0].type.is(TypeKind::Scalar));
+    return isCast ? convert(items[0], type, call.location) : fromList(call, type, items);
+}
+
+Term Lowerer::cast(const Node& node) {
+    const std::optional<Type> type = withSizes(node, namedType(node[0]), node[1].children());
+    const Term value = computed(node[2]);
+    return type && value ? convertExplicitly(value, *type, node.location) : Term();
+}
+
+Term Lowerer::convertExplicitly(const Term& value, const Type& type, Location location) {
+    if (type.is(TypeKind::Void)) return {type, {}};
+    if (conversionCost(value.type, type)) return code_.convert(value, type);
+    if (value.type.is(TypeKind::Scalar)) {
+        const bool isZero = value.id.isConstant() && code_.constantOf(value.id).lanes.empty();
+        if (isZero && (isData(type) || type.dependsOnStage())) return code_.zero(type);
+        if (isData(type)) return fill(type, value);
+    }
+    const bool flattens = isData(value.type) && isData(type) && !(value.type.isNumeric() && type.isNumeric());
+    if (flattens && value.type.scalarCount() >= type.scalarCount()) return code_.assemble(type, {&value, 1});
+    return fail(codes::kTypeMismatch, location,
+                fmt::format("cannot cast '{}' to '{}'", value.type.text(), type.text()));
+}
+
+Term Lowerer::fill(const Type& type, const Term& scalar) {
+    if (type.isNumeric()) return code_.convert(scalar, type);
+    if (type.is(TypeKind::Array)) return code_.construct(type, std::vector(type.count(), fill(type.element(), scalar)));
+    std::vector<Term> fields;
+    for (const ir::Field& field : type.fields()) fields.push_back(fill(field.type, scalar));
+    return code_.construct(type, fields);
+}
+
+std::optional<Constant> Lowerer::requireConstant(const Term& value, uint32_t readsBefore, const Node& expression,
+                                                 std::string_view what) {
+    if (!value) return std::nullopt;
+    if (value.id.isConstant() && readsBefore == variableReads_) return code_.constantOf(value.id);
+    const std::string name = ast::dottedName(expression);
+    fail(codes::kNotConstant, expression.location,
+         fmt::format("{} must be a constant{}", what, name.empty() ? "" : fmt::format(", and '{}' is not", name)));
+    return std::nullopt;
+}
+
+std::optional<Constant> Lowerer::constant(const Node& expression, std::string_view what) {
+    const uint32_t readsBefore = variableReads_;
+    return requireConstant(computed(expression), readsBefore, expression, what);
+}
+
+std::optional<Constant> Lowerer::constant(const Node& expression, const Type& type, std::string_view what) {
+    const uint32_t readsBefore = variableReads_;
+    return requireConstant(initialise(expression, type), readsBefore, expression, what);
+}
+
+std::optional<int64_t> Lowerer::integerConstant(const Node& expression, std::string_view what) {
+    const std::optional<Constant> value = constant(expression, what);
+    if (!value) return std::nullopt;
+    if (value->type.is(TypeKind::Scalar) && !isFloating(value->type.scalarKind())) {
+        return static_cast<int64_t>(value->numbers()[0]);
+    }
+    fail(codes::kTypeMismatch, expression.location,
+         fmt::format("{} must be an integer, not a '{}'", what, value->type.text()));
+    return std::nullopt;
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,110 @@
+// Barriers and atomic operations.
+#include "frontend/lower/intrinsics.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+constexpr uint32_t kGroupMemory = spv::MemorySemanticsWorkgroupMemoryMask;
+constexpr uint32_t kDeviceMemory =
+    uint32_t{spv::MemorySemanticsUniformMemoryMask} | uint32_t{spv::MemorySemanticsImageMemoryMask};
+
+template <uint32_t memory, bool waits>
+Term barrier(Invocation& call) {
+    Emitter& code = call.code;
+    const Operand scope = code.word(memory == kGroupMemory ? spv::ScopeWorkgroup : spv::ScopeDevice);
+    const Operand semantics = code.word(memory | uint32_t{spv::MemorySemanticsAcquireReleaseMask});
+    if (waits) {
+        code.perform(spv::OpControlBarrier, {code.word(spv::ScopeWorkgroup), scope, semantics});
+    } else {
+        code.perform(spv::OpMemoryBarrier, {scope, semantics});
+    }
+    return Invocation::nothing();
+}
+
+/// Nothing, after an error, if no atomic operation can reach it.
+std::optional<Operand> atomicPointer(Invocation& call, const Value& target) {
+    if (target.is(Category::Place) &&
+        (target.storage == Storage::StorageBuffer || target.storage == Storage::Workgroup)) {
+        return call.lowerer.checkWritable(target) ? std::optional(call.lowerer.pointerTo(target)) : std::nullopt;
+    }
+    if (!target.is(Category::Texel)) {
+        call.reject("works only on 'groupshared' variables and the elements of 'RW' buffers and textures");
+        return std::nullopt;
+    }
+    if (!call.lowerer.checkWritable(target)) return std::nullopt;
+    const uint32_t format = target.stored.traits().format;
+    if (format != spv::ImageFormatR32ui && format != spv::ImageFormatR32i && format != spv::ImageFormatR32f) {
+        call.reject(
+            fmt::format("needs texels of one 32-bit component, which '{}' does not have", target.stored.text()));
+        return std::nullopt;
+    }
+    const Operand pointer = call.code.pointer(spv::OpImageTexelPointer, Storage::Image, target.type(),
+                                              {target.term.id, target.indices[0], call.code.word(0)});
+    if (target.isNonUniform) call.code.hint(pointer, ir::tac::kNonUniform);
+    return pointer;
+}
+
+Term interlocked(Invocation& call) {
+    return atomicOperation(call, call.arguments[0], 1);
+}
+
+constexpr Intrinsic atomic(std::string_view name, spv::Op onInt, spv::Op onUint) {
+    return {name, 2, 3, interlocked, Domain::Any, {0, onInt, onUint}, 0b101};
+}
+
+constexpr Intrinsic synchronising(std::string_view name, Term (*lower)(Invocation&)) {
+    return {.name = name, .lower = lower, .hasEffect = true};
+}
+
+constexpr Opcodes kCompareExchange{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
+
+constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+    synchronising("GroupMemoryBarrier", barrier<kGroupMemory, false>),
+    synchronising("GroupMemoryBarrierWithGroupSync", barrier<kGroupMemory, true>),
+    synchronising("DeviceMemoryBarrier", barrier<kDeviceMemory, false>),
+    synchronising("DeviceMemoryBarrierWithGroupSync", barrier<kDeviceMemory, true>),
+    synchronising("AllMemoryBarrier", barrier<kGroupMemory | kDeviceMemory, false>),
+    synchronising("AllMemoryBarrierWithGroupSync", barrier<kGroupMemory | kDeviceMemory, true>),
+    atomic("InterlockedAdd", spv::OpAtomicIAdd, spv::OpAtomicIAdd),
+    atomic("InterlockedMin", spv::OpAtomicSMin, spv::OpAtomicUMin),
+    atomic("InterlockedMax", spv::OpAtomicSMax, spv::OpAtomicUMax),
+    atomic("InterlockedAnd", spv::OpAtomicAnd, spv::OpAtomicAnd),
+    atomic("InterlockedOr", spv::OpAtomicOr, spv::OpAtomicOr),
+    atomic("InterlockedXor", spv::OpAtomicXor, spv::OpAtomicXor),
+    atomic("InterlockedExchange", spv::OpAtomicExchange, spv::OpAtomicExchange),
+    {"InterlockedCompareExchange", 4, 4, interlocked, Domain::Any, kCompareExchange, 0b1001},
+    {"InterlockedCompareStore", 3, 3, interlocked, Domain::Any, kCompareExchange, 0b1},
+});
+
+}  // namespace
+
+Term atomicOperation(Invocation& call, const Value& target, size_t first) {
+    Emitter& code = call.code;
+    const Type& type = target.type();
+    if (!type.is(TypeKind::Scalar) || !isInteger(type.scalarKind())) {
+        return call.reject(fmt::format("works on an 'int' or 'uint', not '{}'", type.text()));
+    }
+    // The words of a byte-address buffer have no sign of their own, so the value's counts.
+    const Value& operand = call.arguments[first];
+    const bool isSignedWord =
+        call.object && operand.type() == intType() && !(operand.term.isLiteral && operand.term.exact >= 0);
+    const uint32_t opcode = call.intrinsic.codes.of(isSignedWord ? Scalar::Int : type.scalarKind());
+    const bool compares = opcode == spv::OpAtomicCompareExchange;
+    const size_t last = compares ? first + 1 : first;
+    const Term comparand = call.argument(first, type);
+    const Term value = compares ? call.argument(last, type) : comparand;
+    const std::optional<Operand> pointer = atomicPointer(call, target);
+    if (!comparand || !value || !pointer) return {};
+
+    const Operand scope = code.word(target.storage == Storage::Workgroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
+    const Operand relaxed = code.word(spv::MemorySemanticsMaskNone);
+    const Term original = compares ? code.op(opcode, type, {*pointer, scope, relaxed, relaxed, value.id, comparand.id})
+                                   : code.op(opcode, type, {*pointer, scope, relaxed, value.id});
+    return Invocation::nothing(call.arguments.size() == last + 1 || call.output(last + 1, original));
+}
+
+Intrinsics synchronisingIntrinsics() {
+    return kIntrinsics;
+}
+
+}  // namespace spvmix::frontend::sema

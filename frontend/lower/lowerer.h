@@ -1,0 +1,257 @@
+// Checks one function and translates it to three-address code, in one walk. An expression with an error gives an
+// invalid Value or Term, which whatever takes it passes on without another message.
+#pragma once
+
+#include <unordered_set>
+
+#include "frontend/lower/value.h"
+#include "frontend/sema/scoped_names.h"
+
+namespace spvmix::frontend::sema {
+
+struct Context {
+    bool isFileLevel = false;
+    bool isStage = false;  // The code runs in the root.
+};
+
+/// Locals and parameters that must live in memory. Any other is just a name for its first value.
+using MemoryNames = std::unordered_set<std::string_view>;
+
+class Lowerer {
+public:
+    Lowerer(Scope& scope, ir::tac::Function& function, MemoryNames memoryNames = {})
+        : scope_(scope), code_(function), memoryNames_(std::move(memoryNames)) {}
+
+    void setContext(Context context) { context_ = context; }
+    Scope& scope() { return scope_; }
+    Emitter& code() { return code_; }
+    /// Reports an error.
+    Term fail(codes::Code code, Location location, std::string message);
+
+    // statements.cpp
+
+    void lowerBody(const Callable& callable);
+    /// Stores the first value of the shader's static variable number `index`.
+    void lowerInitialiser(const Node& declaration, uint32_t index);
+    /// If so, the code is useless: the function must be lowered again with `memoryNames()`, which has grown.
+    bool needsAnotherPass() const { return needsAnotherPass_; }
+    const MemoryNames& memoryNames() const { return memoryNames_; }
+    bool isPrecise() const { return isPrecise_; }
+    void discardIf(const Term& condition);
+
+    // types.cpp
+
+    bool namesType(std::string_view name);
+    std::optional<Type> namedType(const Node& name);
+    /// Of a Variable or Typedef, all of whose sizes must be stated.
+    std::optional<Type> declaredType(const Node& declaration);
+    /// The same, or else what follows from its initialiser.
+    std::optional<Type> variableType(const Node& declaration);
+    std::optional<Type> structType(const Node& declaration);
+    bool isRowMajor(const Node& declaration);
+
+    // initialisers.cpp
+
+    /// The value of a Variable's initialiser, in the variable's type.
+    Term initialValue(const Node& declaration);
+    /// `what` names the expression in the error if it is not constant.
+    std::optional<Constant> constant(const Node& expression, std::string_view what);
+    std::optional<Constant> constant(const Node& expression, const Type& type, std::string_view what);
+    std::optional<int64_t> integerConstant(const Node& expression, std::string_view what);
+    /// Implicitly.
+    Term convert(const Term& value, const Type& type, Location location);
+
+    // places.cpp
+
+    Term load(const Value& value);
+    /// Converts the value to the target's type, and returns that.
+    Term store(const Value& target, const Term& value);
+    /// Reports why not, if it cannot be written.
+    bool checkWritable(const Value& target);
+    /// To a place, with its swizzle if that is of one scalar.
+    Operand pointerTo(const Value& place);
+    /// One step further into a place. `part` is that step's number if it selects a field.
+    Value descend(Value place, Operand index, uint32_t part = 0);
+    Value newLocal(const Type& type);
+
+    // names.cpp
+
+    /// A stream that the mixer feeds from a built-in.
+    Term loadSystemValue(std::string_view semantic, const Type& type);
+    /// The counter of a buffer, as a place.
+    Value counterOf(const Value& buffer);
+
+    void markNonUniform() { hasNonUniformIndex_ = true; }
+
+private:
+    struct Local {
+        Value value;
+        const Node* node = nullptr;
+        bool isType = false;
+        bool isRowMajor = false;  // Of a typedef.
+        bool isConstant = false;  // It is `const`, and made of nothing but constants.
+        uint32_t construct = 0;   // Where it was declared.
+    };
+    using Locals = ScopedNames<Local>;
+
+    /// What `break` would leave.
+    struct Breakable {
+        bool isLoop = false;
+        bool isLeft = false;
+        bool isContinued = false;
+    };
+
+    /// For as long as it lives, code is inside one more branch or loop.
+    class Construct {
+    public:
+        Construct(Lowerer& lowerer, Location location, bool isDead = false);
+        Construct(const Construct&) = delete;
+        Construct& operator=(const Construct&) = delete;
+        ~Construct();
+
+    private:
+        Lowerer& lowerer_;
+        uint32_t outer_;
+        bool wasDead_;
+    };
+
+    // statements.cpp. Each returns whether control can reach the statement's end.
+    bool statement(const Node& node, uint8_t hints = 0);
+    bool statements(ast::Nodes nodes);
+    bool scoped(const Node& node);
+    bool attributed(const Node& node);
+    bool ifStatement(const Node& node, uint8_t hints);
+    bool loop(const Node& node, uint8_t hints);
+    bool foreachStatement(const Node& node);
+    bool switchStatement(const Node& node, uint8_t hints);
+    void caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault);
+    void jump(const Node& node);
+    void returnStatement(const Node& node);
+    void evaluateAndDrop(const Node& expression);
+    Term condition(const Node& expression);
+    bool isConstantly(const Term& condition, bool value);
+
+    // locals.cpp
+    void bindParameters(const Callable& callable);
+    void declareLocal(const Node& node);
+    Value localVariable(const Node& node);
+    Value staticLocal(const Node& node);
+    Value resourceAlias(const Node& node, const Type& type);
+    Value bind(const Node& node, const Term& value);
+    void addLocal(const Node& node, Local local);
+    /// False if the target is no local of a resource type.
+    bool rebindAlias(const Node& assignment);
+    void requireMemory(std::string_view variable);
+
+    // expressions.cpp
+    Value expression(const Node& node);
+    Value dispatch(const Node& node);
+    Term computed(const Node& node) { return load(expression(node)); }
+    Term literal(const Node& node);
+    Value comma(const Node& node);
+    Value assignment(const Node& node);
+    Term increment(const Node& node);
+    Value conditional(const Node& node);
+    Term branchingConditional(const Node& node, const Term& condition);
+    Term selectBetween(const Node& node, const Term& condition, const Term& whenTrue, const Term& whenFalse);
+    std::optional<Type> conditionalType(const Node& node, const Type& a, const Type& b);
+    bool isCheap(const Node& expression);
+
+    // operators.cpp
+    Term unary(const Node& node);
+    Term binary(const Node& node);
+    Term operate(const Node& node, const Term& a, const Term& b);
+    Term operateOnStreams(const Node& node, const Term& a, const Term& b);
+
+    // names.cpp
+    Search unqualified() const { return {context_.isFileLevel ? Search::Area::File : Search::Area::Unqualified}; }
+    Value name(const Node& node);
+    Value shaderNamed(const Node& name);
+    Term reportUndeclared(const Node& name);
+    /// `via` is the node whose member it is, if not the function's own.
+    Value memberValue(const Found& found, Location location, const Value* via = nullptr);
+    Value variablePlace(const Found& found, Location location, const Value* via);
+    Value ownVariable(uint32_t index, Location location);
+    Operand memberSymbol(ir::Symbol symbol, const Ancestor& owner, const Value* via);
+    Value slotValue(const Found& found, Location location, const Value* via);
+    Value aliasedResource(const Found& found, Location location);
+    Value nodeMember(const Value& object, const Node& access);
+    Found findStream(const Node& access, const Search& search);
+    Value streamsMember(const Node& access);
+    Value streamsField(const Value& object, const Node& access);
+
+    // access.cpp
+    Value member(const Node& node);
+    Value memberOf(Value object, const Node& access);
+    Value field(Value object, const Node& access);
+    Value swizzle(Value object, const Node& access);
+    Value withSwizzle(Value object, std::span<const uint8_t> positions);
+    Value index(const Node& node);
+    Value indexValue(Value object, const Node& node);
+    Value indexAt(Value object, uint32_t position);
+    Value indexAtRunTime(Value object, const Term& position);
+    Value slotElement(Value slots, const Node& node);
+    Value inMemory(const Value& value);
+
+    // places.cpp
+    Term loadWhole(const Value& place);
+    void storeWhole(const Value& place, const Term& value);
+    void storeSwizzled(const Value& place, const Term& value);
+    Value scalarPlace(Value place, uint32_t position);
+
+    // calls.cpp
+    Value call(const Node& node);
+    Value callByName(const Node& node);
+    Value callOnObject(const Node& node);
+    Value callOnStruct(const Node& node, const Type& type, const Value* object);
+    /// Those that `outputs` has no bit for are read at once, which keeps the order of evaluation.
+    std::optional<std::vector<Value>> arguments(const Node& call, uint64_t outputs);
+    Value callMethod(const Node& node, std::span<const Found> candidates, const Value* object);
+    Term reportNoOverload(const Node& node, std::span<const Found> candidates, std::span<const Argument> arguments);
+    Term invoke(const Found& callee, std::span<const Value> arguments, const Value* object, Location location);
+    Operand calleeSymbol(const Found& callee, const Value* object, std::span<const uint32_t> buffers,
+                         Location location);
+
+    // initialisers.cpp
+    Term initialise(const Node& initialiser, const Type& type);
+    bool flatten(const Node& braces, std::vector<Term>& items);
+    Term fromList(const Node& list, const Type& type, std::span<const Term> items);
+    Term inferredValue(const Node& declaration);
+    Term constructor(const Node& call, const Type& type);
+    Term cast(const Node& node);
+    Term convertExplicitly(const Term& value, const Type& type, Location location);
+    Term fill(const Type& type, const Term& scalar);
+    std::optional<Constant> requireConstant(const Term& value, uint32_t readsBefore, const Node& expression,
+                                            std::string_view what);
+
+    // types.cpp
+    Found findType(std::string_view name);
+    std::optional<Type> builtinType(const Node& name);
+    std::optional<Type> shapedType(const Node& name);
+    std::optional<Type> resourceTypeOf(const Node& name, const ir::ResourceTraits& traits);
+    std::optional<Type> patchType(const Node& name);
+    std::optional<Type> withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes);
+    std::optional<Type> arrayOf(const Type& element, int64_t count, Location location);
+    std::optional<Type> withinLimits(const Type& type, Location location);
+    bool addField(const Node& declaration, std::vector<ir::Field>& fields);
+
+    Scope& scope_;
+    Emitter code_;
+    Context context_;
+    const Callable* callable_ = nullptr;
+    Locals locals_;
+    MemoryNames memoryNames_;
+    std::vector<Breakable> breakables_;
+    uint32_t foreachDepth_ = 0;
+    uint32_t construct_ = 0;
+    uint32_t constructCount_ = 0;
+    uint32_t constructDepth_ = 0;
+    /// Counts uses of locals that are not constants, even if their values happen to be known.
+    uint32_t variableReads_ = 0;
+    bool isDead_ = false;  // Under a condition that is constantly false.
+    bool needsAnotherPass_ = false;
+    bool hasNonUniformIndex_ = false;
+    bool isPrecise_ = false;
+};
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,305 @@
+// Statements, and whether control can reach the end of each.
+#include <algorithm>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/attributes.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+// Just under SPIR-V's own limits.
+constexpr uint32_t kMaxConstructDepth = 1000;
+constexpr size_t kMaxCases = 16'000;
+
+std::optional<uint8_t> hintOf(std::string_view attribute) {
+    if (attribute == "unroll") return ir::tac::kUnroll;
+    if (attribute == "loop" || attribute == "fastopt") return ir::tac::kDontUnroll;
+    if (attribute == "flatten") return ir::tac::kFlatten;
+    if (attribute == "branch" || attribute == "forcecase" || attribute == "call") return ir::tac::kBranch;
+    return attribute == "allow_uav_condition" ? std::optional<uint8_t>(0) : std::nullopt;
+}
+
+/// At most one of two hints that contradict each other.
+uint8_t either(uint8_t hints, uint8_t preferred, uint8_t other) {
+    return (hints & preferred) != 0 ? preferred : hints & other;
+}
+
+}  // namespace
+
+Lowerer::Construct::Construct(Lowerer& lowerer, Location location, bool isDead)
+    : lowerer_(lowerer), outer_(lowerer.construct_), wasDead_(lowerer.isDead_) {
+    lowerer.construct_ = ++lowerer.constructCount_;
+    lowerer.isDead_ = wasDead_ || isDead;
+    if (++lowerer.constructDepth_ == kMaxConstructDepth) {
+        lowerer.fail(codes::kTooLarge, location, fmt::format("branches and loops nest {} deep", kMaxConstructDepth));
+    }
+}
+
+Lowerer::Construct::~Construct() {
+    lowerer_.construct_ = outer_;
+    lowerer_.isDead_ = wasDead_;
+    --lowerer_.constructDepth_;
+}
+
+Term Lowerer::fail(codes::Code code, Location location, std::string message) {
+    scope_.error(code, location, std::move(message));
+    return {};
+}
+
+void Lowerer::lowerBody(const Callable& callable) {
+    callable_ = &callable;
+    isPrecise_ = callable.node->has(ast::kPrecise);
+    const Locals::Block parameters(locals_);
+    bindParameters(callable);
+    if (!statements(ast::Function{*callable.node}.body()->children()) || callable.result.is(TypeKind::Void)) return;
+    fail(codes::kMissingReturn, callable.node->location,
+         fmt::format("'{}' can reach its end without returning a '{}'", callable.name, callable.result.text()));
+}
+
+void Lowerer::lowerInitialiser(const Node& declaration, uint32_t index) {
+    const Term value = initialValue(declaration);
+    if (value) store(ownVariable(index, declaration.location), value);
+}
+
+bool Lowerer::statement(const Node& node, uint8_t hints) {
+    code_.setLocation(node.location);
+    switch (node.kind) {
+        case Kind::Block: return scoped(node);
+        case Kind::Expression: evaluateAndDrop(node[0]); return true;
+        case Kind::Declaration:
+            for (const Node* declaration : node.children()) declareLocal(*declaration);
+            return true;
+        case Kind::Attributed: return attributed(node);
+        case Kind::If: return ifStatement(node, either(hints, ir::tac::kBranch, ir::tac::kFlatten));
+        case Kind::Switch: return switchStatement(node, either(hints, ir::tac::kBranch, ir::tac::kFlatten));
+        case Kind::Foreach: return foreachStatement(node);
+        case Kind::Return: returnStatement(node); return false;
+        case Kind::Discard: code_.mark(Op::Discard); return false;
+        case Kind::Break:
+        case Kind::Continue: jump(node); return false;
+        default: return loop(node, either(hints, ir::tac::kDontUnroll, ir::tac::kUnroll));
+    }
+}
+
+bool Lowerer::statements(ast::Nodes nodes) {
+    const bool wasDead = isDead_;
+    bool reachesEnd = true;
+    for (const Node* node : nodes) {
+        reachesEnd = statement(*node) && reachesEnd;
+        isDead_ = isDead_ || !reachesEnd;
+    }
+    isDead_ = wasDead;
+    return reachesEnd;
+}
+
+bool Lowerer::scoped(const Node& node) {
+    const Locals::Block block(locals_);
+    return node.is(Kind::Block) ? statements(node.children()) : statement(node);
+}
+
+bool Lowerer::attributed(const Node& node) {
+    uint8_t hints = 0;
+    for (const Node* attribute : node[0].children()) {
+        if (const std::optional<uint8_t> hint = hintOf(lowerCase(attribute->text))) {
+            hints |= *hint;
+        } else {
+            scope_.warning(codes::kIgnoredAttribute, attribute->location,
+                           fmt::format("attribute '{}' has no effect", attribute->text));
+        }
+    }
+    return statement(node[1], hints);
+}
+
+void Lowerer::evaluateAndDrop(const Node& expression) {
+    const Value value = this->expression(expression);
+    if (!value.isResource() && !value.is(Category::Computed)) load(value);
+}
+
+Term Lowerer::condition(const Node& expression) {
+    const Term value = computed(expression);
+    if (value && value.type.is(TypeKind::Scalar)) return code_.withScalar(value, Scalar::Bool);
+    if (value) {
+        Diagnostic& error = scope_.error(codes::kTypeMismatch, expression.location,
+                                         fmt::format("a condition must be a scalar, not '{}'", value.type.text()));
+        if (value.type.isNumeric()) error.notes.push_back({"use 'any' or 'all'", {}});
+    }
+    // Something that is not constant, so that the statement is checked as usual.
+    return load(newLocal(boolType()));
+}
+
+bool Lowerer::isConstantly(const Term& condition, bool value) {
+    return condition.id.isConstant() && (code_.constantOf(condition.id).lane(0) != 0) == value;
+}
+
+void Lowerer::discardIf(const Term& condition) {
+    code_.mark(Op::If, {condition.id});
+    code_.mark(Op::Discard);
+    code_.mark(Op::EndIf);
+}
+
+bool Lowerer::ifStatement(const Node& node, uint8_t hints) {
+    const Term test = condition(node[0]);
+    code_.hint(code_.mark(Op::If, {test.id}), hints);
+    bool reachesEnd = false;
+    for (const bool side : {true, false}) {
+        const Node* body = node.child(side ? 1 : 2);
+        const bool isDead = isConstantly(test, !side);
+        if (!side && body != nullptr) code_.mark(Op::Else);
+        const Construct branch(*this, node.location, isDead);
+        const bool reachesBranchEnd = body == nullptr || scoped(*body);
+        reachesEnd = reachesEnd || (reachesBranchEnd && !isDead);
+    }
+    code_.mark(Op::EndIf);
+    return reachesEnd;
+}
+
+bool Lowerer::loop(const Node& node, uint8_t hints) {
+    const bool isFor = node.is(Kind::For);
+    const bool testsLast = node.is(Kind::DoWhile);
+    const Node* testNode = node.child(isFor ? 1 : 0);
+    const Locals::Block block(locals_);
+    if (isFor && node.child(0) != nullptr) statement(node[0]);
+
+    const Construct construct(*this, node.location);
+    code_.hint(code_.mark(Op::Loop), hints);
+    Term test;
+    if (testNode != nullptr && !testsLast) {
+        test = condition(*testNode);
+        code_.mark(Op::While, {test.id});
+        isDead_ = isDead_ || isConstantly(test, false);
+    }
+    breakables_.push_back({.isLoop = true});
+    const bool reachesBodyEnd = scoped(node[isFor ? 3 : 1]);
+    const Breakable exits = breakables_.back();
+    breakables_.pop_back();
+
+    code_.mark(Op::Continuing);
+    if (isFor && node.child(2) != nullptr) evaluateAndDrop(node[2]);
+    if (testsLast) {
+        test = condition(*testNode);
+        code_.mark(Op::EndLoop, {test.id});
+    } else {
+        code_.mark(Op::EndLoop);
+    }
+    const bool reachesTest = !testsLast || reachesBodyEnd || exits.isContinued;
+    return exits.isLeft || (reachesTest && test && !isConstantly(test, true));
+}
+
+bool Lowerer::foreachStatement(const Node& node) {
+    Value element = expression(node[1]);
+    if (element && !element.is(Category::NodeArray)) {
+        element = fail(codes::kTypeMismatch, node[1].location, "'foreach' runs only over an array of slots");
+    }
+    if (element && node[0].text != "var" && !scope_.resolver().exists(node[0].text)) {
+        fail(codes::kUnknownType, node[0].location, fmt::format("'{}' is neither 'var' nor a shader", node[0].text));
+    }
+    code_.mark(Op::Foreach, {element.term.id});
+    if (element) {
+        element.category = Category::Node;
+        element.variable = node.text;
+        element.term.id = code_.symbol({.kind = ir::SymbolKind::ForeachElement,
+                                        .index = foreachDepth_,
+                                        .name = std::string(node.text),
+                                        .location = node.location});
+    }
+    const Locals::Block block(locals_);
+    const Construct construct(*this, node.location);
+    addLocal(node, {.value = std::move(element)});
+    ++foreachDepth_;
+    scoped(node[2]);
+    --foreachDepth_;
+    code_.mark(Op::EndForeach);
+    return true;
+}
+
+bool Lowerer::switchStatement(const Node& node, uint8_t hints) {
+    Term selector = computed(node[0]);
+    if (selector && !selector.type.is(TypeKind::Scalar)) {
+        selector = fail(codes::kTypeMismatch, node[0].location,
+                        fmt::format("a 'switch' needs an integer, not '{}'", selector.type.text()));
+    }
+    if (!selector) selector = code_.zero(intType());
+    if (!isInteger(selector.type.scalarKind())) selector = code_.withScalar(selector, Scalar::Int);
+    ast::Nodes cases = node.children().subspan(1);
+    if (cases.size() > kMaxCases) {
+        fail(codes::kTooLarge, node.location, fmt::format("a 'switch' can have at most {} cases", kMaxCases));
+    }
+
+    code_.hint(code_.mark(Op::Switch, {selector.id}), hints);
+    const Locals::Block block(locals_);
+    breakables_.emplace_back();
+    std::unordered_set<uint32_t> seen;
+    bool hasDefault = false;
+    bool reachesEnd = true;
+    while (!cases.empty()) {
+        size_t stacked = 1;
+        while (stacked < cases.size() && cases[stacked - 1]->childCount == 1) ++stacked;
+        caseLabels(cases.first(stacked), seen, hasDefault);
+        const ast::Nodes body = cases[stacked - 1]->children().subspan(1);
+        // Later cases see these variables too, but not the values computed here.
+        for (const Node* inner : body) {
+            if (!inner->is(Kind::Declaration)) continue;
+            for (const Node* declaration : inner->children()) memoryNames_.insert(declaration->text);
+        }
+        const Construct construct(*this, node.location);
+        reachesEnd = statements(body);
+        cases = cases.subspan(stacked);
+    }
+    code_.mark(Op::EndSwitch);
+    const bool isLeft = breakables_.back().isLeft;
+    breakables_.pop_back();
+    return reachesEnd || isLeft || !hasDefault;
+}
+
+void Lowerer::caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault) {
+    std::vector<Operand> labels;
+    bool isDefault = false;
+    for (const Node* entry : cases) {
+        if (entry->child(0) == nullptr) {
+            if (hasDefault) fail(codes::kDuplicateCase, entry->location, "the 'switch' already has a 'default'");
+            isDefault = hasDefault = true;
+        } else if (const std::optional<int64_t> label = integerConstant((*entry)[0], "a case's label")) {
+            if (!seen.insert(static_cast<uint32_t>(*label)).second) {
+                fail(codes::kDuplicateCase, (*entry)[0].location,
+                     fmt::format("the 'switch' already has a case {}", *label));
+            }
+            labels.push_back(Operand::literal(static_cast<uint32_t>(*label)));
+        }
+    }
+    code_.mark(isDefault ? Op::Default : Op::Case, labels);
+}
+
+void Lowerer::jump(const Node& node) {
+    const bool isBreak = node.is(Kind::Break);
+    const auto target = std::find_if(breakables_.rbegin(), breakables_.rend(),
+                                     [&](const Breakable& breakable) { return isBreak || breakable.isLoop; });
+    if (target == breakables_.rend()) {
+        Diagnostic& error =
+            scope_.error(codes::kMisplacedJump, node.location,
+                         isBreak ? "'break' is not inside a loop or 'switch'" : "'continue' is not inside a loop");
+        if (foreachDepth_ > 0) error.notes.push_back({"a 'foreach' is unrolled, so it does not count as a loop", {}});
+        return;
+    }
+    if (!isDead_) (isBreak ? target->isLeft : target->isContinued) = true;
+    code_.mark(isBreak ? Op::Break : Op::Continue);
+}
+
+void Lowerer::returnStatement(const Node& node) {
+    const Type& result = callable_->result;
+    const Node* expression = node.child(0);
+    if (result.is(TypeKind::Void)) {
+        const Term value = expression != nullptr ? computed(*expression) : Term();
+        if (value && !value.type.is(TypeKind::Void)) {
+            fail(codes::kTypeMismatch, node.location,
+                 fmt::format("'{}' is 'void', so it cannot return a '{}'", callable_->name, value.type.text()));
+        }
+        code_.mark(Op::Return);
+    } else if (expression == nullptr) {
+        fail(codes::kMissingReturn, node.location,
+             fmt::format("'{}' must return a '{}'", callable_->name, result.text()));
+    } else if (const Term value = initialise(*expression, result)) {
+        code_.mark(Op::Return, {value.id});
+    }
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,241 @@
+// From the syntax of a type to the type. Array sizes are expressions, which is why this is the Lowerer's job.
+#include <algorithm>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+/// Just under SPIR-V's own limit.
+constexpr size_t kMaxFields = 16'000;
+
+struct Size {
+    uint64_t leaves = 0;  // Scalars, and whatever has no parts.
+    uint32_t depth = 0;
+};
+
+Size sizeOf(const Type& type) {
+    if (type.is(TypeKind::Array)) {
+        const Size element = sizeOf(type.element());
+        return {element.leaves * type.count(), element.depth + 1};
+    }
+    if (type.fields().empty()) return {std::max<uint64_t>(type.scalarCount(), 1), 0};
+    Size size;
+    for (const ir::Field& field : type.fields()) {
+        if (size.leaves > kMaxScalars) break;
+        const Size inner = sizeOf(field.type);
+        size = {size.leaves + inner.leaves, std::max(size.depth, inner.depth + 1)};
+    }
+    return size;
+}
+
+}  // namespace
+
+Found Lowerer::findType(std::string_view name) {
+    return scope_.find(name, kType | kBroken, {context_.isFileLevel ? Search::Area::File : Search::Area::Everywhere});
+}
+
+bool Lowerer::namesType(std::string_view name) {
+    if (const Local* local = locals_.find(name)) return local->isType;
+    return isBuiltinType(name) || name == "var" || findType(name);
+}
+
+std::optional<Type> Lowerer::namedType(const Node& name) {
+    if (name.childCount == 0) {
+        if (std::optional<Type> numeric = numericType(name.text)) return numeric;
+        const Local* local = locals_.find(name.text);
+        if (local != nullptr && local->isType) return local->value ? std::optional(local->value.type()) : std::nullopt;
+        if (const Found found = findType(name.text)) {
+            return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
+        }
+    }
+    if (isBuiltinType(name.text)) return builtinType(name);
+
+    if (name.text == "var") {
+        fail(codes::kUnknownType, name.location, "'var' needs a variable with an initialiser");
+    } else if (scope_.resolver().exists(name.text)) {
+        fail(codes::kUnknownType, name.location, fmt::format("shader '{}' can be the type of a slot only", name.text));
+    } else {
+        std::vector<std::string_view> names = scope_.namesIn(kType, {Search::Area::Everywhere});
+        collectBuiltinTypeNames(names);
+        scope_.suggest(scope_.error(codes::kUnknownType, name.location, fmt::format("unknown type '{}'", name.text)),
+                       name.text, names);
+    }
+    return std::nullopt;
+}
+
+std::optional<Type> Lowerer::builtinType(const Node& name) {
+    if (const auto traits = resourceTraits(name.text)) return resourceTypeOf(name, *traits);
+    if (name.text == "vector" || name.text == "matrix") return shapedType(name);
+    if (isPatch(name.text)) return patchType(name);
+    if (outputPrimitive(name.text) != Primitive::None) {
+        fail(codes::kUnknownType, name.location, fmt::format("only a parameter can be a '{}'", name.text));
+    } else if (name.childCount != 0) {
+        fail(codes::kUnknownType, name.location, fmt::format("type '{}' takes no arguments", name.text));
+    } else {
+        const std::optional<ir::StreamsKind> kind = streamsKind(name.text);
+        return kind ? Type::streams(*kind) : Type();
+    }
+    return std::nullopt;
+}
+
+std::optional<Type> Lowerer::shapedType(const Node& name) {
+    const uint32_t dimensions = name.text == "vector" ? 1 : 2;
+    const std::optional<Type> element = name.childCount == 0 ? floatType() : namedType(name[0]);
+    if (!element) return std::nullopt;
+    std::array<uint32_t, 2> sizes{4, 4};
+    bool isValid = element->is(TypeKind::Scalar) && name.childCount <= 1 + dimensions;
+    for (uint32_t i = 1; isValid && i < name.childCount; ++i) {
+        const std::optional<int64_t> size = integerConstant(name[i], "a size");
+        if (!size) return std::nullopt;
+        isValid = *size >= 1 && *size <= 4;
+        sizes[i - 1] = static_cast<uint32_t>(*size);
+    }
+    if (!isValid) {
+        fail(codes::kUnknownType, name.location,
+             fmt::format("'{}' takes a scalar type and {} from 1 to 4", name.text,
+                         dimensions == 1 ? "a size" : "two sizes"));
+        return std::nullopt;
+    }
+    const Scalar scalar = element->scalarKind();
+    return dimensions == 1 ? Type::vector(scalar, sizes[0]) : matrixType(scalar, sizes[0], sizes[1]);
+}
+
+std::optional<Type> Lowerer::resourceTypeOf(const Node& name, const ir::ResourceTraits& traits) {
+    const bool isStorage = traits.kind == ResourceKind::StorageBuffer;
+    const bool takesElement = traits.kind != ResourceKind::Sampler && traits.flavour != ir::BufferFlavour::ByteAddress;
+    const uint32_t most = traits.isMultisampled ? 2 : (takesElement ? 1 : 0);
+    if (name.childCount > most || (name.childCount == 0 && isStorage && takesElement)) {
+        fail(codes::kUnknownType, name.location,
+             fmt::format("'{}' takes {}", name.text, takesElement ? "the type of its elements" : "no arguments"));
+        return std::nullopt;
+    }
+    if (name.childCount == 0) return resourceType(traits, defaultElement(traits));
+
+    std::optional<Type> element = namedType(name[0]);
+    if (!element) return std::nullopt;
+    const bool isTexel =
+        element->isNumeric() && !element->is(TypeKind::Matrix) && element->scalarKind() != Scalar::Double;
+    if (isStorage ? !isData(*element) || element->scalarCount() == 0 : !isTexel) {
+        fail(codes::kUnknownType, name[0].location, fmt::format("a '{}' cannot hold '{}'", name.text, element->text()));
+        return std::nullopt;
+    }
+    return resourceType(traits, *element, name[0].modifiers);
+}
+
+std::optional<Type> Lowerer::patchType(const Node& name) {
+    constexpr int64_t kMaxControlPoints = 32;
+    const std::optional<ir::StreamsKind> kind = name.childCount == 2 ? streamsKind(name[0].text) : std::nullopt;
+    const std::optional<int64_t> count = kind ? integerConstant(name[1], "a patch's size") : 0;
+    if (!count) return std::nullopt;
+    if (kind && *count >= 1 && *count <= kMaxControlPoints) {
+        return Type::array(Type::streams(*kind), static_cast<uint32_t>(*count));
+    }
+    fail(codes::kUnknownType, name.location,
+         fmt::format("'{}' takes 'Input' or 'Output', and a size from 1 to {}", name.text, kMaxControlPoints));
+    return std::nullopt;
+}
+
+std::optional<Type> Lowerer::declaredType(const Node& declaration) {
+    const ast::Variable variable{declaration};
+    return withSizes(declaration, namedType(variable.type()), variable.sizes());
+}
+
+std::optional<Type> Lowerer::variableType(const Node& declaration) {
+    const ast::Variable variable{declaration};
+    const bool isInferred =
+        variable.type().text == "var" || (!variable.sizes().empty() && variable.sizes()[0] == nullptr);
+    if (!isInferred || variable.initialiser() == nullptr) return declaredType(declaration);
+    const Term value = inferredValue(declaration);
+    return value ? std::optional(value.type) : std::nullopt;
+}
+
+std::optional<Type> Lowerer::withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes) {
+    for (size_t i = sizes.size(); element && i-- > 0;) {
+        if (sizes[i] == nullptr) {
+            fail(codes::kInvalidArraySize, owner.location,
+                 owner.text.empty() ? "the array needs a size" : fmt::format("array '{}' needs a size", owner.text));
+            return std::nullopt;
+        }
+        const std::optional<int64_t> count = integerConstant(*sizes[i], "an array's size");
+        element = count ? arrayOf(*element, *count, sizes[i]->location) : std::nullopt;
+    }
+    return element;
+}
+
+std::optional<Type> Lowerer::arrayOf(const Type& element, int64_t count, Location location) {
+    if (element.is(TypeKind::Void)) {
+        fail(codes::kInvalidDeclaration, location, "an array cannot hold 'void'");
+    } else if (count < 1) {
+        fail(codes::kInvalidArraySize, location, fmt::format("an array's size must be positive, not {}", count));
+    } else if (count > kMaxArrayLength) {
+        fail(codes::kTooLarge, location,
+             fmt::format("an array can have at most {} elements, not {}", kMaxArrayLength, count));
+    } else {
+        return withinLimits(Type::array(element, static_cast<uint32_t>(count)), location);
+    }
+    return std::nullopt;
+}
+
+std::optional<Type> Lowerer::withinLimits(const Type& type, Location location) {
+    const Size size = sizeOf(type);
+    if (size.leaves <= kMaxScalars && size.depth <= kMaxTypeDepth && type.fields().size() <= kMaxFields) return type;
+    fail(codes::kTooLarge, location,
+         fmt::format("a type can have at most {} scalars, {} fields and {} levels of arrays and structs", kMaxScalars,
+                     kMaxFields, kMaxTypeDepth));
+    return std::nullopt;
+}
+
+std::optional<Type> Lowerer::structType(const Node& declaration) {
+    const ast::Aggregate aggregate{declaration};
+    std::vector<ir::Field> fields;
+    bool isValid = true;
+    for (const Node* baseName : aggregate.bindings()) {
+        const std::optional<Type> base = namedType(*baseName);
+        if (base && !base->is(TypeKind::Struct)) {
+            fail(codes::kInvalidDeclaration, baseName->location, fmt::format("'{}' is not a struct", baseName->text));
+        }
+        isValid = isValid && base && base->is(TypeKind::Struct);
+        if (isValid) fields.insert(fields.end(), base->fields().begin(), base->fields().end());
+    }
+    const Locals::Block block(locals_);
+    for (const Node* member : aggregate.members()) {
+        if (fields.size() > kMaxFields) break;
+        if (member->is(Kind::Struct) || member->is(Kind::Typedef)) declareLocal(*member);
+        if (member->is(Kind::Variable)) isValid = addField(*member, fields) && isValid;
+    }
+    if (!isValid) return std::nullopt;
+    return withinLimits(Type::structure(declaration.text, std::move(fields)), declaration.location);
+}
+
+bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields) {
+    const std::optional<Type> type = declaredType(declaration);
+    if (!type) return false;
+    const std::string_view name = declaration.text;
+    if (!isData(*type)) {
+        fail(codes::kUnsupported, declaration.location,
+             fmt::format("field '{}' cannot have the type '{}'", name, type->text()));
+    } else if (declaration.has(ast::kStatic) || ast::Variable{declaration}.initialiser() != nullptr) {
+        fail(codes::kUnsupported, declaration.location,
+             fmt::format("field '{}' can neither be 'static' nor have an initialiser", name));
+    } else if (std::any_of(fields.begin(), fields.end(), [&](const ir::Field& other) { return other.name == name; })) {
+        fail(codes::kRedefinition, declaration.location, fmt::format("the struct already has a field '{}'", name));
+    } else {
+        const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);
+        fields.push_back({.name = std::string(name), .type = *type, .rowMajor = rowMajor});
+        return true;
+    }
+    return false;
+}
+
+bool Lowerer::isRowMajor(const Node& declaration) {
+    if (declaration.has(ast::kRowMajor | ast::kColumnMajor)) return !declaration.has(ast::kColumnMajor);
+    const std::string_view typeName = ast::Variable{declaration}.type().text;
+    if (numericType(typeName)) return false;
+    if (const Local* local = locals_.find(typeName)) return local->isRowMajor;
+    const Found found = findType(typeName);
+    return found && found.member->isRowMajor;
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,271 @@
+#include "frontend/sema/attributes.h"
+
+#include <charconv>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/builtin_types.h"
+#include "ir/support/suggest.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+/// Far above any device's limit, and low enough for tables indexed by set or binding.
+constexpr uint32_t kMaxSet = 31;
+constexpr uint32_t kMaxBinding = 65'535;
+
+std::string sourceText(const Node& node);
+
+std::string listText(ast::Nodes nodes) {
+    std::string text;
+    for (const Node* node : nodes) text += (text.empty() ? "" : ", ") + sourceText(*node);
+    return text;
+}
+
+/// An expression as written, but for its spacing.
+std::string sourceText(const Node& node) {
+    switch (node.kind) {
+        case Kind::String: return fmt::format("\"{}\"", node.text);
+        case Kind::Paren: return fmt::format("({})", sourceText(node[0]));
+        case Kind::Member: return fmt::format("{}.{}", sourceText(node[0]), node.text);
+        case Kind::Index: return fmt::format("{}[{}]", sourceText(node[0]), sourceText(node[1]));
+        case Kind::Call: return fmt::format("{}({})", sourceText(node[0]), listText(node.children().subspan(1)));
+        case Kind::Unary: return fmt::format("{}{}", ast::spelling(node.op), sourceText(node[0]));
+        case Kind::Cast: return fmt::format("({}){}", sourceText(node[0]), sourceText(node[2]));
+        case Kind::Comma: return listText(node.children());
+        case Kind::Braces: return fmt::format("{{{}}}", listText(node.children()));
+        case Kind::Binary:
+            return fmt::format("{} {} {}", sourceText(node[0]), ast::spelling(node.op), sourceText(node[1]));
+        case Kind::Assign:
+            return fmt::format("{} {}= {}", sourceText(node[0]), ast::spelling(node.op), sourceText(node[1]));
+        case Kind::Conditional:
+            return fmt::format("{} ? {} : {}", sourceText(node[0]), sourceText(node[1]), sourceText(node[2]));
+        default:
+            return node.childCount == 0 ? std::string(node.text)
+                                        : fmt::format("{}<{}>", node.text, listText(node.children()));
+    }
+}
+
+void reject(const Level& level, const Node& node, std::string message) {
+    level.scope.error(codes::kInvalidAttribute, node.location, std::move(message));
+}
+
+std::optional<uint32_t> parseNumber(std::string_view digits) {
+    uint32_t number = 0;
+    const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return result.ec == std::errc() && result.ptr == digits.data() + digits.size() ? std::optional(number)
+                                                                                   : std::nullopt;
+}
+
+/// Empty, after an error, unless the attribute has one string or dotted name.
+std::string textArgument(const Level& level, const Node& attribute) {
+    std::string text = attribute.childCount == 1 ? ast::dottedName(attribute[0]) : "";
+    if (text.empty()) reject(level, attribute, fmt::format("'{}' takes one string", attribute.text));
+    return text;
+}
+
+uint32_t numberArgument(const Level& level, const Node& attribute, size_t index, uint32_t lowest, uint32_t highest) {
+    const std::optional<int64_t> number = level.lowerer.integerConstant(attribute[index], "an attribute's argument");
+    if (number && *number >= lowest && *number <= highest) return static_cast<uint32_t>(*number);
+    if (number) {
+        reject(level, attribute[index],
+               fmt::format("'{}' takes a number from {} to {}, not {}", attribute.text, lowest, highest, *number));
+    }
+    return lowest;
+}
+
+bool hasArguments(const Level& level, const Node& attribute, uint32_t count) {
+    if (attribute.childCount == count) return true;
+    reject(level, attribute, fmt::format("'{}' takes {} argument{}", attribute.text, count, count == 1 ? "" : "s"));
+    return false;
+}
+
+void applyRegister(const Level& level, const Node& node, ir::RequestedBinding& requested) {
+    for (const Node* part : node.children()) {
+        const std::string text = lowerCase(part->text);
+        const bool isSpace = text.starts_with("space");
+        // Such as `ps_5_0`, which limits the register to one profile.
+        if (text.find('_') != std::string::npos || text == "ps" || text == "vs" || text.empty()) continue;
+        const std::optional<uint32_t> number = parseNumber(std::string_view(text).substr(isSpace ? 5 : 1));
+        if (!number || *number > (isSpace ? kMaxSet : kMaxBinding) || text.find_first_of("btusc") != 0) {
+            reject(level, *part,
+                   fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
+        } else {
+            (isSpace ? requested.set : requested.binding) = *number;
+        }
+    }
+}
+
+void applyBinding(const Level& level, const Node& attribute, ir::RequestedBinding& requested) {
+    if (attribute.childCount != 1 && !hasArguments(level, attribute, 2)) return;
+    requested.binding = numberArgument(level, attribute, 0, 0, kMaxBinding);
+    requested.set = attribute.childCount == 2 ? numberArgument(level, attribute, 1, 0, kMaxSet) : 0;
+}
+
+void applyPackOffset(const Level& level, const Node& node, ir::Variable& variable) {
+    const std::string text = lowerCase(node.text);
+    const size_t dot = std::min(text.find('.'), text.size());
+    const std::optional<uint32_t> row = text.starts_with('c') ? parseNumber(text.substr(1, dot - 1)) : std::nullopt;
+    size_t component = dot == text.size() ? 0 : std::string_view("xyzwrgba").find(text.substr(dot + 1));
+    if (dot != text.size() && text.size() != dot + 2) component = std::string_view::npos;
+    if (!row || *row >= 4096 || component == std::string_view::npos) {
+        return reject(level, node, fmt::format("'{}' is no offset from 'c0' to 'c4095.w'", node.text));
+    }
+    variable.packOffset = *row * 16 + static_cast<uint32_t>(component % 4) * 4;
+}
+
+Type withElement(const Type& type, const Type& element) {
+    return type.is(TypeKind::Array) ? Type::array(withElement(type.element(), element), type.count()) : element;
+}
+
+void applyImageFormat(const Level& level, const Node& attribute, ir::Variable& variable) {
+    const Type image = innermost(variable.type);
+    if (!image.is(TypeKind::Resource) || !image.traits().isWritable || isStorageBuffer(image)) {
+        return reject(level, attribute, "only an 'RWTexture' or 'RWBuffer' has an image format");
+    }
+    const std::string name = lowerCase(textArgument(level, attribute));
+    std::vector<std::string_view> fitting;
+    for (const ImageFormat& format : imageFormats()) {
+        if (format.components != 0 && format.scalar != texelScalar(image)) continue;
+        fitting.push_back(format.name);
+        if (format.name != name) continue;
+        ir::ResourceTraits traits = image.traits();
+        traits.format = format.format;
+        variable.type = withElement(variable.type, Type::resource(traits, image.element()));
+        return;
+    }
+    if (name.empty()) return;
+    level.scope.suggest(level.scope.error(codes::kInvalidAttribute, attribute[0].location,
+                                          fmt::format("'{}' is no image format for '{}'", name, image.text())),
+                        name, fitting);
+}
+
+void applyColour(const Level& level, const Node& attribute, ir::Variable& variable) {
+    const Type element = innermost(variable.type);
+    variable.isColour = element.is(TypeKind::Vector) && element.scalarKind() == Scalar::Float && element.count() > 2;
+    if (variable.isColour) return;
+    reject(level, attribute, fmt::format("'Color' needs a 'float3' or 'float4', not '{}'", variable.type.text()));
+}
+
+struct Choice {
+    std::string_view name;
+    uint32_t mode;
+};
+
+uint32_t choose(const Level& level, const Node& attribute, std::initializer_list<Choice> choices) {
+    const std::string text = lowerCase(textArgument(level, attribute));
+    std::string names;
+    for (const Choice& choice : choices) {
+        if (choice.name == text) return choice.mode;
+        names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice.name);
+    }
+    if (!text.empty())
+        reject(level, attribute[0], fmt::format("'{}' is one of {}, not '{}'", attribute.text, names, text));
+    return 0;
+}
+
+uint32_t countOf(const Level& level, const Node& attribute, uint32_t highest) {
+    return hasArguments(level, attribute, 1) ? numberArgument(level, attribute, 0, 1, highest) : 1;
+}
+
+void applyStageAttribute(const Level& level, const Node& attribute, ir::StageAttributes& result) {
+    static constexpr std::array<std::string_view, 10> kKnown{
+        "numthreads",   "maxvertexcount", "instance",          "outputcontrolpoints", "domain",
+        "partitioning", "outputtopology", "patchconstantfunc", "earlydepthstencil",   "maxtessfactor"};
+    const std::string name = lowerCase(attribute.text);
+    if (name == "numthreads") {
+        if (!hasArguments(level, attribute, 3)) return;
+        for (size_t i = 0; i < 3; ++i) result.threads[i] = numberArgument(level, attribute, i, 1, 1024);
+    } else if (name == "maxvertexcount") {
+        result.maxVertexCount = countOf(level, attribute, 1024);
+    } else if (name == "instance") {
+        result.instances = countOf(level, attribute, 32);
+    } else if (name == "outputcontrolpoints") {
+        result.outputControlPoints = countOf(level, attribute, 32);
+    } else if (name == "domain") {
+        result.domain = choose(level, attribute,
+                               {{"tri", spv::ExecutionModeTriangles},
+                                {"quad", spv::ExecutionModeQuads},
+                                {"isoline", spv::ExecutionModeIsolines}});
+    } else if (name == "partitioning") {
+        result.partitioning = choose(level, attribute,
+                                     {{"integer", spv::ExecutionModeSpacingEqual},
+                                      {"fractional_odd", spv::ExecutionModeSpacingFractionalOdd},
+                                      {"fractional_even", spv::ExecutionModeSpacingFractionalEven}});
+    } else if (name == "outputtopology") {
+        result.topology = choose(level, attribute,
+                                 {{"triangle_cw", spv::ExecutionModeVertexOrderCw},
+                                  {"triangle_ccw", spv::ExecutionModeVertexOrderCcw},
+                                  {"point", spv::ExecutionModePointMode},
+                                  {"line", 0}});
+    } else if (name == "patchconstantfunc") {
+        result.patchConstantFunction = ir::Name(textArgument(level, attribute));
+    } else if (name == "earlydepthstencil") {
+        result.earlyDepthStencil = true;
+    } else if (name != "maxtessfactor" && !ir::closestName(name, kKnown).empty()) {
+        // Any other name may be the user's own, but one so close to a known name is probably a slip.
+        level.scope.suggest(level.scope.warning(codes::kIgnoredAttribute, attribute.location,
+                                                fmt::format("attribute '{}' has no effect", attribute.text)),
+                            name, kKnown);
+    }
+}
+
+}  // namespace
+
+std::string lowerCase(std::string_view text) {
+    std::string result(text);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return result;
+}
+
+ir::UserAttribute userAttribute(const Node& attribute) {
+    ir::UserAttribute result{std::string(attribute.text), {}};
+    for (const Node* argument : attribute.children()) {
+        result.arguments.push_back(argument->is(Kind::String) ? std::string(argument->text) : sourceText(*argument));
+    }
+    return result;
+}
+
+void applyVariableAttributes(const Level& level, const Node& node, ir::Variable& variable) {
+    const bool isResource = variable.kind == ir::VariableKind::Resource;
+    variable.key.literal = ir::Name(fmt::format("{}.{}", level.interface.name(), node.text));
+    for (const Node* binding : ast::Variable{node}.bindings()) {
+        if (binding->is(Kind::Register) && isResource) applyRegister(level, *binding, variable.requested);
+        if (binding->is(Kind::PackOffset)) applyPackOffset(level, *binding, variable);
+    }
+    for (const Node* attribute : ast::Variable{node}.attributes()) {
+        if (attribute->text == "Link") {
+            variable.key = level.scope.linkName(textArgument(level, *attribute));
+        } else if (attribute->text == "Color") {
+            applyColour(level, *attribute, variable);
+        } else if (attribute->text == "vk::binding" && isResource) {
+            applyBinding(level, *attribute, variable.requested);
+        } else if (attribute->text == "vk::image_format") {
+            applyImageFormat(level, *attribute, variable);
+        } else if (attribute->text == "vk::push_constant") {
+            reject(level, *attribute, "'vk::push_constant' belongs on a 'cbuffer'");
+        } else {
+            variable.attributes.push_back(userAttribute(*attribute));
+        }
+    }
+}
+
+void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block) {
+    const ast::Aggregate aggregate{node};
+    if (const Node* binding = ast::find(aggregate.bindings(), Kind::Register)) {
+        applyRegister(level, *binding, block.requested);
+    }
+    for (const Node* attribute : aggregate.attributes()) {
+        if (attribute->text == "vk::binding") applyBinding(level, *attribute, block.requested);
+        if (attribute->text == "vk::push_constant") block.isPushConstant = true;
+    }
+}
+
+ir::StageAttributes stageAttributes(const Level& level, const Node& function) {
+    ir::StageAttributes result;
+    for (const Node* attribute : ast::Function{function}.attributes()) applyStageAttribute(level, *attribute, result);
+    return result;
+}
+
+}  // namespace spvmix::frontend::sema

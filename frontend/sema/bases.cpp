@@ -1,0 +1,278 @@
+// Declared bases, hidden bases (the shaders that a body names), and the linearised list of ancestors.
+#include <unordered_set>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/declarer.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::GenericKind;
+
+/// An identifier is one of the shader's own parameters or a file-level constant if it matches, and otherwise text.
+std::optional<std::string> argumentText(Scope& scope, Lowerer& lowerer, const Node& argument) {
+    if (argument.is(Kind::String)) return std::string(argument.text);
+    std::string name = ast::dottedName(argument);
+    if (name.empty()) {
+        const std::optional<Constant> value = lowerer.constant(argument, "a generic argument");
+        return value ? std::optional(value->text()) : std::nullopt;
+    }
+    const std::vector<ir::GenericParameter>& generics = scope.output().generics;
+    for (size_t i = 0; i < generics.size(); ++i) {
+        if (generics[i].name != name) continue;
+        return generics[i].isBoundAtLink() ? name : scope.interface().source.arguments[i];
+    }
+    const Found constant = scope.find(name, kConstant, {Search::Area::File});
+    return constant ? constant.member->value.text() : name;
+}
+
+std::optional<std::vector<std::string>> argumentTexts(Scope& scope, Lowerer& lowerer, const Node& name) {
+    std::vector<std::string> texts;
+    for (const Node* argument : name.children()) {
+        std::optional<std::string> text = argumentText(scope, lowerer, *argument);
+        if (!text) return std::nullopt;
+        texts.push_back(std::move(*text));
+    }
+    return texts;
+}
+
+/// Adds bases to one interface, each after its own ancestors, keeping first occurrences.
+class Lineariser {
+public:
+    explicit Lineariser(const Level& level) : level_(level), interface_(level.interface) {}
+
+    /// `name` is a Name with its arguments.
+    std::optional<Ancestor> add(const Node& name) {
+        const auto arguments = argumentTexts(level_.scope, level_.lowerer, name);
+        InterfacePtr base = arguments ? level_.scope.resolve(name.text, *arguments, name.location) : nullptr;
+        if (!base) return std::nullopt;
+        const ClassRef* ref = bindLinkArguments(*base, name, *arguments);
+        if (ref == nullptr) return std::nullopt;
+
+        const Ancestor result{base.get(), ref};
+        if (append(result)) {
+            const ir::ClassIndex index = level_.scope.classOf(*ref);
+            interface_.declarations.bases.push_back(index);
+            interface_.declarations.dependencies.push_back({index, base->declarations.interfaceHash});
+        }
+        interface_.bases.push_back(std::move(base));
+        return result;
+    }
+
+private:
+    const ClassRef* bindLinkArguments(const Interface& base, const Node& name, std::span<const std::string> texts) {
+        const ClassRef& declared = base.refs.front();
+        for (size_t i = 0; i < texts.size(); ++i) {
+            const ir::GenericParameter& parameter = base.declarations.generics[i];
+            const bool isForwarded = name[i].is(Kind::Name) && level_.scope.linkName(texts[i]).parameter != kNone;
+            if (parameter.isBoundAtLink() || !isForwarded) continue;
+            level_.scope.error(codes::kInvalidGeneric, name[i].location,
+                               fmt::format("'{}' is not known until link time, so it cannot be the argument for '{}'",
+                                           texts[i], parameter.name));
+            return nullptr;
+        }
+        if (declared.linkArguments.empty()) return &declared;
+        ClassRef& ref = interface_.refs.emplace_back(declared);
+        for (const uint32_t i : ref.linkArguments) ref.arguments[i] = level_.scope.linkName(texts[i]);
+        return &ref;
+    }
+
+    /// False if it was there already.
+    bool append(const Ancestor& base) {
+        std::vector<Ancestor>& ancestors = interface_.ancestors;
+        // A first base's list has no repeats and needs no change, which keeps a long chain cheap.
+        if (ancestors.empty() && base.ref->linkArguments.empty()) {
+            ancestors.reserve(base.interface->ancestors.size() + 1);
+            ancestors = base.interface->ancestors;
+            ancestors.push_back(base);
+            return true;
+        }
+        for (size_t i = present_.size(); i < ancestors.size(); ++i) present_.insert(identityOf(*ancestors[i].ref));
+        if (!present_.insert(identityOf(*base.ref)).second) return false;
+        for (const Ancestor& inner : base.interface->ancestors) {
+            const ClassRef& ref = rebase(*inner.ref, *base.ref, interface_.refs);
+            if (present_.insert(identityOf(ref)).second) ancestors.push_back({inner.interface, &ref});
+        }
+        ancestors.push_back(base);
+        return true;
+    }
+
+    const Level& level_;
+    Interface& interface_;
+    std::unordered_set<Hash> present_;
+};
+
+/// Finds each `Name.member` whose name is nothing but a shader's, in text order.
+class HiddenBaseScan {
+public:
+    explicit HiddenBaseScan(const Level& level) : level_(level), scope_(level.scope), lineariser_(level) {}
+
+    bool run() {
+        for (const Node* member : level_.interface.source.shader->members()) scanMember(*member);
+        // Only now, as declaring a base from deep in an expression would add up on the stack.
+        bool succeeded = true;
+        for (const Node& name : named_) {
+            if (addBase(name)) continue;
+            succeeded = false;
+            if (name.childCount != 0) break;
+        }
+        return succeeded;
+    }
+
+private:
+    using Locals = ScopedNames<bool>;
+
+    void scanMember(const Node& member) {
+        if (member.is(Kind::Variable) || member.is(Kind::Typedef)) return scanDeclarator(member);
+        if (member.is(Kind::Function) || member.is(Kind::Struct)) return scan(member);
+        for (const Node* inner : ast::Aggregate{member}.members()) scanMember(*inner);
+    }
+
+    void scanDeclarator(const Node& node) {
+        const ast::Variable variable{node};
+        scan(variable.type());
+        scanAll(variable.sizes());
+        if (variable.initialiser() != nullptr) scan(*variable.initialiser());
+    }
+
+    void scanAll(ast::Nodes nodes) {
+        for (const Node* node : nodes) {
+            if (node != nullptr) scan(*node);
+        }
+    }
+
+    void scan(const Node& node) {
+        switch (node.kind) {
+            case Kind::Member: return scanAccess(node);
+            case Kind::Name: noteAlias(node.text); return scanAll(node.children());
+            case Kind::Variable:
+            case Kind::Typedef: scanDeclarator(node); return locals_.add(node.text, true);
+            case Kind::Attribute:
+                // A user's attribute may hold any dotted text.
+                if (isEvaluatedAttribute(node.text)) scanAll(node.children());
+                return;
+            case Kind::Struct:
+            case Kind::Foreach:
+            case Kind::Function:
+            case Kind::Block:
+            case Kind::Switch:
+            case Kind::For: return scanScope(node);
+            default: return scanAll(node.children());
+        }
+    }
+
+    static bool isEvaluatedAttribute(std::string_view name) {
+        return name == "numthreads" || name == "maxvertexcount" || name == "outputcontrolpoints" || name == "instance";
+    }
+
+    void scanScope(const Node& node) {
+        const Locals::Block block(locals_);
+        if (node.is(Kind::Foreach)) {
+            scan(node[1]);
+            locals_.add(node.text, true);
+            return scan(node[2]);
+        }
+        if (node.is(Kind::Struct)) {
+            for (const Node* field : ast::Aggregate{node}.members()) {
+                if (field->is(Kind::Variable)) locals_.add(field->text, true);
+            }
+        }
+        scanAll(node.children());
+    }
+
+    void scanAccess(const Node& access) {
+        const Node& object = access[0];
+        if (object.is(Kind::Name) && !isValue(object.text)) return noteShader(object);
+        const bool isOnStreams = object.is(Kind::Member) && object[0].is(Kind::Name) && object[0].text == "streams";
+        if (isOnStreams && !isOwnOrInheritedStream(object.text)) {
+            return noteShader({.kind = Kind::Name, .location = object.location, .text = object.text});
+        }
+        scan(object);
+    }
+
+    bool isValue(std::string_view name) {
+        if (name == "streams" || name == "this" || name == "base" || locals_.find(name) != nullptr) return true;
+        for (const Found& found : scope_.findAll(name, kValues)) {
+            if (!found.member->node->has(ast::kStream | ast::kPatchStream)) return true;
+        }
+        return false;
+    }
+
+    bool isOwnOrInheritedStream(std::string_view name) { return bool(scope_.find(name, kStream | kPending)); }
+
+    /// A resource parameter's argument counts as written where the parameter is.
+    void noteAlias(std::string_view name) {
+        const Interface& interface = level_.interface;
+        for (size_t i = 0; i < interface.declarations.generics.size(); ++i) {
+            const ir::GenericParameter& parameter = interface.declarations.generics[i];
+            if (parameter.kind != GenericKind::Resource || parameter.name != name) continue;
+            const std::string_view argument = interface.source.arguments[i];
+            const size_t dot = argument.find('.');
+            if (dot == std::string_view::npos) continue;
+            const Location location = interface.source.shader->parameters()[i]->location;
+            noteShader({.kind = Kind::Name, .location = location, .text = argument.substr(0, dot)});
+        }
+    }
+
+    void noteShader(const Node& name) { named_.push_back(name); }
+
+    /// False after an error.
+    bool addBase(const Node& name) {
+        if (name.childCount == 0 && scope_.findAncestor(name.text)) return true;
+        const std::optional<std::string> key = qualifierKey(scope_, level_.lowerer, name);
+        if (!key) return false;
+        if (!seen_.insert(*key).second || !scope_.resolver().exists(name.text)) return true;
+
+        const std::optional<Ancestor> base = *key == ownKey() ? scope_.self() : lineariser_.add(name);
+        scope_.forgetLookups();
+        if (base) level_.interface.qualifiers.emplace(*key, *base);
+        return base.has_value();
+    }
+
+    std::string ownKey() const {
+        const Interface& interface = level_.interface;
+        std::string key(interface.name());
+        for (size_t i = 0; i < interface.declarations.generics.size(); ++i) {
+            const ir::GenericParameter& parameter = interface.declarations.generics[i];
+            key += ',' + (parameter.isBoundAtLink() ? parameter.name : interface.source.arguments[i]);
+        }
+        return key;
+    }
+
+    const Level& level_;
+    Scope& scope_;
+    Lineariser lineariser_;
+    Locals locals_;
+    std::unordered_set<std::string> seen_;
+    std::vector<Node> named_;
+};
+
+}  // namespace
+
+bool addDeclaredBases(const Level& level) {
+    Lineariser lineariser(level);
+    bool succeeded = true;
+    for (const Node* base : level.interface.source.shader->bases()) {
+        if (lineariser.add(*base)) continue;
+        succeeded = false;
+        // Going on after runaway generics, as in `G<N> : G<2 * N>, G<2 * N + 1>`, would take exponential time.
+        if (base->childCount != 0) break;
+    }
+    level.interface.visibleAncestors = level.interface.ancestors.size();
+    level.scope.forgetLookups();
+    return succeeded;
+}
+
+bool addHiddenBases(const Level& level) {
+    return HiddenBaseScan(level).run();
+}
+
+std::optional<std::string> qualifierKey(Scope& scope, Lowerer& lowerer, const Node& name) {
+    const auto arguments = argumentTexts(scope, lowerer, name);
+    if (!arguments) return std::nullopt;
+    std::string key(name.text);
+    for (const std::string& argument : *arguments) key += ',' + argument;
+    return key;
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,188 @@
+// `declare`: the order of its steps, and the declaration of types and constants.
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/attributes.h"
+#include "frontend/sema/declarer.h"
+#include "ir/composition/literal.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::GenericKind;
+
+ClassRef selfReference(const Instantiation& source, std::span<const ir::GenericParameter> generics) {
+    std::vector<ir::LinkName> arguments(generics.size());
+    for (uint32_t i = 0; i < generics.size(); ++i) {
+        if (generics[i].isBoundAtLink()) {
+            arguments[i].parameter = i;
+        } else {
+            arguments[i].literal = ir::Name(source.arguments[i]);
+        }
+    }
+    return ClassRef::make(ir::Name(source.shader->name()), generics, std::move(arguments));
+}
+
+void declareGenericParameters(const Level& level) {
+    const Instantiation& source = level.interface.source;
+    for (uint32_t i = 0; i < source.shader->parameters().size(); ++i) {
+        const ir::GenericParameter& parameter = level.interface.declarations.generics[i];
+        if (parameter.kind == GenericKind::MemberName) continue;
+        Member member{.kind = parameter.isBoundAtLink() ? kLinkParameter : kAlias,
+                      .name = parameter.name,
+                      .node = source.shader->parameters()[i],
+                      .index = i,
+                      .isGenericParameter = true};
+        if (parameter.kind == GenericKind::Value) {
+            std::optional<Constant> value = ir::parseLiteral(source.arguments[i], parameter.type);
+            member.kind = value ? kConstant : kBroken;
+            if (value) {
+                member.value = std::move(*value);
+            } else {
+                level.scope.error(codes::kInvalidGeneric, member.node->location,
+                                  fmt::format("'{}' is no value for '{}'", source.arguments[i], parameter.name));
+            }
+        }
+        level.table.add(std::move(member));
+    }
+}
+
+/// From now on these names hide those of bases, although what they mean is not known yet.
+void announceValues(const Level& level, ast::Nodes members) {
+    forEachMember(members, [&](const Node& node) {
+        if (node.is(Kind::Variable)) level.add({.kind = kPending, .name = std::string(node.text), .node = &node});
+    });
+}
+
+void declareType(const Level& level, const Node& node) {
+    const bool isStruct = node.is(Kind::Struct);
+    const std::optional<Type> type = isStruct ? level.lowerer.structType(node) : level.lowerer.declaredType(node);
+    if (!type) return level.addBroken(node);
+    level.add({.kind = kType,
+               .name = std::string(node.text),
+               .node = &node,
+               .value = {*type, {}},
+               .isRowMajor = !isStruct && level.lowerer.isRowMajor(node)});
+    if (isStruct && !level.isFile()) level.interface.declarations.declaresStruct = true;
+}
+
+/// If the value is not constant the name stays pending, and any errors are found again when it is lowered.
+void tryConstant(const Level& level, const Node& node) {
+    const Scope::Checkpoint before = level.scope.checkpoint();
+    const Term value = level.lowerer.initialValue(node);
+    if (!value || !value.id.isConstant() || level.scope.errorCount() != before.errorCount) {
+        return level.scope.rollBack(before);
+    }
+    level.table.add({.kind = kConstant,
+                     .name = std::string(node.text),
+                     .node = &node,
+                     .value = level.lowerer.code().constantOf(value.id)});
+}
+
+void declareTypesAndConstants(const Level& level, ast::Nodes members) {
+    forEachMember(members, [&](const Node& node) {
+        if (node.is(Kind::Struct) || node.is(Kind::Typedef)) declareType(level, node);
+        if (node.is(Kind::Variable) && looksConstant(node)) tryConstant(level, node);
+    });
+}
+
+void declareFileLevel(const Level& level, ast::Nodes declarations) {
+    announceValues(level, declarations);
+    declareTypesAndConstants(level, declarations);
+    declareFunctions(level, declarations);
+    forEachMember(declarations, [&](const Node& node) {
+        if (!node.is(Kind::Variable) || looksConstant(node)) return;
+        level.scope.error(codes::kInvalidDeclaration, node.location,
+                          fmt::format("variable '{}' must be a constant or a member of a shader", node.text));
+        level.addBroken(node);
+    });
+}
+
+bool declareAll(Interface& interface, Scope& scope) {
+    const ast::Shader& shader = *interface.source.shader;
+    const ast::Nodes above = std::span(interface.source.parse->file.declarations).first(shader.declarationsAbove);
+    ir::tac::Function scratch;
+    Lowerer lowerer(scope, scratch);
+    const Level file{interface, scope, lowerer, interface.fileMembers};
+    const Level own{interface, scope, lowerer, interface.members};
+
+    lowerer.setContext({.isFileLevel = true});
+    declareFileLevel(file, above);
+    lowerer.setContext({});
+
+    declareGenericParameters(own);
+    if (!addDeclaredBases(own)) return false;
+    announceValues(own, shader.members());
+    if (!addHiddenBases(own)) return false;
+
+    declareTypesAndConstants(own, shader.members());
+    declareVariables(own, shader.members());
+    declareFunctions(own, shader.members());
+
+    // Statics come last, as the size of an array may follow from an initialiser that uses any other member.
+    lowerer.setContext({.isFileLevel = true});
+    declareStatics(file, above);
+    lowerer.setContext({});
+    declareStatics(own, shader.members());
+
+    for (const Node* attribute : shader.attributes()) {
+        interface.declarations.attributes.push_back(userAttribute(*attribute));
+    }
+    return true;
+}
+
+}  // namespace
+
+bool Level::add(Member member) const {
+    const MemberKinds rivals = member.kind == kType ? MemberKinds{kType} : kValues | kStream;
+    for (const Member& earlier : table.find(ir::hashBytes(member.name))) {
+        if ((earlier.kind & rivals) == 0 || earlier.isGenericParameter) continue;
+        if (member.kind == kType && earlier.value.type == member.value.type && member.node->is(Kind::Typedef)) {
+            return false;
+        }
+        scope.error(codes::kRedefinition, member.node->location, fmt::format("'{}' is already declared", member.name))
+            .notes.push_back({"the first declaration is here", scope.locate(earlier.node->location)});
+        return false;
+    }
+    table.add(std::move(member));
+    return true;
+}
+
+uint32_t Level::addVariable(ir::Variable variable, const Node* node) const {
+    std::vector<ir::Variable>& variables = interface.declarations.variables;
+    interface.variableNodes.resize(variables.size());
+    interface.variableNodes.push_back(node);
+    variables.push_back(std::move(variable));
+    return static_cast<uint32_t>(variables.size() - 1);
+}
+
+bool looksConstant(const Node& variable) {
+    const Node* initialiser = ast::Variable{variable}.initialiser();
+    return variable.has(ast::kConst) && !variable.has(ast::kUniform | ast::kStream | ast::kPatchStream) &&
+           initialiser != nullptr && !initialiser->is(Kind::StateBlock) && !initialiser->is(Kind::StageAlias);
+}
+
+}  // namespace spvmix::frontend::sema
+
+namespace spvmix::frontend {
+
+Declared declare(const Instantiation& instantiation, Resolver& resolver) {
+    Result<std::vector<ir::GenericParameter>> generics = genericParameters(*instantiation.parse, *instantiation.shader);
+    if (!generics) return {nullptr, std::move(generics.diagnostics)};
+
+    auto interface = std::make_shared<Interface>();
+    interface->source = instantiation;
+    interface->source.arguments.resize(generics->size());
+    ir::Declarations& declarations = interface->declarations;
+    declarations.generics = std::move(*generics);
+    declarations.location = instantiation.shader->node->location;
+    interface->refs.push_back(sema::selfReference(interface->source, declarations.generics));
+    declarations.classes.push_back(interface->refs.front());
+
+    sema::Scope scope(*interface, declarations, resolver);
+    if (!sema::declareAll(*interface, scope)) return {nullptr, scope.takeErrors()};
+    interface->hasErrors = scope.errorCount() != 0;
+    declarations.warnings = scope.takeWarnings();
+    declarations.interfaceHash = sema::hashInterface(*interface);
+    return {std::move(interface), scope.takeErrors()};
+}
+
+}  // namespace spvmix::frontend

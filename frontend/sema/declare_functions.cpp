@@ -1,0 +1,318 @@
+// Declares methods and file-level functions: their signatures, their override chains, and what an entry point needs.
+#include <algorithm>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/attributes.h"
+#include "frontend/sema/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::ParameterRole;
+
+/// SPIR-V's own limit.
+constexpr size_t kMaxParameters = 255;
+
+struct InputPrimitive {
+    uint32_t modifier;
+    Primitive primitive;
+    uint32_t vertices;
+};
+constexpr auto kInputPrimitives = std::to_array<InputPrimitive>({
+    {ast::kPoint, Primitive::Points, 1},
+    {ast::kLine, Primitive::Lines, 2},
+    {ast::kLineAdj, Primitive::LinesWithAdjacency, 4},
+    {ast::kTriangle, Primitive::Triangles, 3},
+    {ast::kTriangleAdj, Primitive::TrianglesWithAdjacency, 6},
+});
+
+bool hasBody(const Callable& callable) {
+    return ast::Function{*callable.node}.body() != nullptr;
+}
+
+bool hasLowPrecisionParameter(const Node& function) {
+    const ast::Nodes parameters = ast::Function{function}.parameters();
+    return std::any_of(parameters.begin(), parameters.end(),
+                       [](const Node* parameter) { return isLowPrecision(ast::Variable{*parameter}.type().text); });
+}
+
+bool isEntryName(std::string_view name) {
+    return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
+}
+
+bool isTessFactor(const ir::Semantic& semantic) {
+    return semantic.systemValue == ir::SystemValue::TessFactor ||
+           semantic.systemValue == ir::SystemValue::InsideTessFactor;
+}
+
+/// Which method is the patch-constant function is not known until link time.
+bool mayBePatchConstantFunction(const Callable& callable) {
+    return std::any_of(callable.parameters.begin(), callable.parameters.end(), [](const CallParameter& parameter) {
+        if (parameter.declared.type.dependsOnStage()) return true;
+        if (parameter.node == nullptr) return false;
+        const Node* semantic = ast::find(ast::Variable{*parameter.node}.bindings(), Kind::Semantic);
+        return semantic != nullptr && isTessFactor(ir::parseSemantic(semantic->text));
+    });
+}
+
+void finishSignature(Callable& callable) {
+    std::vector<Type> passed;
+    callable.parameterHash = ir::hashBytes(callable.name);
+    for (const CallParameter& parameter : callable.parameters) {
+        const ir::Parameter& declared = parameter.declared;
+        const Primitive emitted = parameter.isOutputStream() ? declared.primitive : Primitive::None;
+        callable.parameterHash = ir::combine(callable.parameterHash, declared.type.hash(),
+                                             static_cast<Hash>(declared.direction), static_cast<Hash>(emitted));
+        if (parameter.isOutputStream() || isStorageBuffer(innermost(declared.type))) continue;
+        const ir::Storage storage = passingStorage(declared);
+        passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
+    }
+    callable.signature = ir::combine(callable.parameterHash, callable.result.hash());
+    callable.spirvType = Type::function(callable.result, std::move(passed));
+}
+
+class FunctionDeclarer {
+public:
+    explicit FunctionDeclarer(const Level& level)
+        : level_(level), scope_(level.scope), declarations_(level.interface.declarations) {}
+
+    void declare(const Node& node, const Type& owningStruct = {}) {
+        std::optional<Callable> callable = callableOf(node, owningStruct);
+        if (!callable) {
+            const std::string name = qualifiedName(node, owningStruct);
+            return level_.table.add({.kind = kBroken, .name = name, .node = &node});
+        }
+        if (node.has(ast::kAbstract) && hasBody(*callable)) {
+            refuse(node, fmt::format("abstract method '{}' cannot have a body", node.text));
+        }
+        if (mergeWithEarlier(*callable)) return;
+
+        const auto index = static_cast<uint32_t>(level_.table.callables.size());
+        if (!level_.isFile()) addMethod(*callable);
+        level_.table.add({.kind = kMethod, .name = callable->name, .node = &node, .index = index});
+        level_.table.callables.push_back(std::move(*callable));
+    }
+
+private:
+    static std::string qualifiedName(const Node& node, const Type& owningStruct) {
+        if (owningStruct.is(TypeKind::Void)) return std::string(node.text);
+        return fmt::format("{}::{}", owningStruct.structName(), node.text);
+    }
+
+    bool refuse(const Node& node, std::string message) {
+        scope_.error(codes::kInvalidDeclaration, node.location, std::move(message));
+        return false;
+    }
+
+    std::optional<Callable> callableOf(const Node& node, const Type& owningStruct) {
+        const ast::Function function{node};
+        const size_t errorsBefore = scope_.errorCount();
+        Callable callable{.name = qualifiedName(node, owningStruct), .node = &node, .owningStruct = owningStruct};
+        const std::optional<Type> result = level_.lowerer.namedType(function.result());
+        bool isValid = result.has_value();
+        if (result) callable.result = *result;
+        if (innermost(callable.result).is(TypeKind::Resource)) {
+            scope_.error(codes::kUnsupported, node.location, fmt::format("'{}' cannot return a resource", node.text));
+        }
+        if (function.parameters().size() >= kMaxParameters) {
+            scope_.error(codes::kTooLarge, node.location,
+                         fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));
+        }
+        if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
+            callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
+        }
+        for (const Node* parameter : function.parameters()) isValid = addParameter(*parameter, callable) && isValid;
+        if (!isValid || scope_.errorCount() != errorsBefore) return std::nullopt;
+        finishSignature(callable);
+        return callable;
+    }
+
+    bool addParameter(const Node& node, Callable& callable) {
+        const ast::Variable variable{node};
+        CallParameter parameter{.declared = {.location = node.location}, .node = &node};
+        ir::Parameter& declared = parameter.declared;
+        if (node.has(ast::kOut)) declared.direction = node.has(ast::kIn) ? Direction::InOut : Direction::Out;
+        declared.primitive = outputPrimitive(variable.type().text);
+        if (declared.primitive != Primitive::None) {
+            declared.role = ParameterRole::OutputStream;
+            declared.direction = Direction::InOut;
+            const Node& type = variable.type();
+            if (type.childCount != 1 || !streamsKind(type[0].text)) {
+                return refuse(type, fmt::format("an output stream's type is written '{}<Output>'", type.text));
+            }
+        } else if (!describeValueParameter(node, declared)) {
+            return false;
+        }
+
+        if (variable.initialiser() != nullptr) {
+            if (declared.direction != Direction::In) return refuse(node, "an 'out' parameter cannot have a default");
+            parameter.defaultValue = level_.lowerer.constant(*variable.initialiser(), declared.type, "a default value");
+            if (!parameter.defaultValue) return false;
+        } else if (!callable.parameters.empty() && callable.parameters.back().defaultValue) {
+            return refuse(node,
+                          fmt::format("parameter '{}' follows one with a default, so it needs one too", node.text));
+        }
+        callable.parameters.push_back(std::move(parameter));
+        return true;
+    }
+
+    bool describeValueParameter(const Node& node, ir::Parameter& declared) {
+        const std::optional<Type> type = level_.lowerer.declaredType(node);
+        if (!type) return false;
+        if (type->is(TypeKind::Void)) return refuse(node, "a parameter cannot have the type 'void'");
+        declared.type = *type;
+        // A resource is passed by reference in any case.
+        if (innermost(*type).is(TypeKind::Resource)) {
+            if (declared.direction == Direction::Out) return refuse(node, "a resource cannot be an 'out' parameter");
+            declared.direction = Direction::In;
+        }
+        if (type->dependsOnStage()) {
+            declared.role = type->is(TypeKind::Array) ? ParameterRole::Vertices : ParameterRole::Streams;
+        }
+        for (const InputPrimitive& input : kInputPrimitives) {
+            if (!node.has(input.modifier)) continue;
+            declared.primitive = input.primitive;
+            if (type->is(TypeKind::Array) && type->count() == input.vertices) continue;
+            return refuse(node,
+                          fmt::format("for its primitive, '{}' must be an array of {}", node.text, input.vertices));
+        }
+        return true;
+    }
+
+    /// True if it has the parameters of an earlier function, and so is none of its own.
+    bool mergeWithEarlier(Callable& callable) {
+        for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
+            if (member.kind != kMethod) continue;
+            Callable& earlier = level_.table.callables[member.index];
+            if (earlier.parameterHash != callable.parameterHash) continue;
+
+            const Node& node = *callable.node;
+            const bool isPrototype = !hasBody(earlier) || !hasBody(callable);
+            if (isPrototype && earlier.signature == callable.signature) {
+                if (hasBody(callable)) definePrototype(earlier, callable);
+            } else if (hasLowPrecisionParameter(node) && !hasLowPrecisionParameter(*earlier.node)) {
+                scope_.warning(
+                    codes::kIgnoredOverload, node.location,
+                    fmt::format("'half' is 'float', so calls of this overload of '{}' go to the one on line {}",
+                                node.text, earlier.node->location.line));
+            } else {
+                scope_
+                    .error(codes::kRedefinition, node.location,
+                           fmt::format("'{}' is already defined with these parameters", node.text))
+                    .notes.push_back({"the first definition is here", scope_.locate(earlier.node->location)});
+            }
+            return true;
+        }
+        return false;
+    }
+
+    static void definePrototype(Callable& prototype, const Callable& definition) {
+        prototype.node = definition.node;
+        for (size_t i = 0; i < prototype.parameters.size(); ++i) {
+            CallParameter& parameter = prototype.parameters[i];
+            parameter.node = definition.parameters[i].node;
+            if (!parameter.defaultValue) parameter.defaultValue = definition.parameters[i].defaultValue;
+        }
+    }
+
+    void addMethod(Callable& callable) {
+        const Node& node = *callable.node;
+        ir::Method method{
+            .signature = callable.signature, .isStage = node.has(ast::kStage), .isClone = node.has(ast::kClone)};
+        joinChain(callable, method);
+
+        ir::MethodDetails details{.name = ir::Name(callable.name),
+                                  .result = callable.result,
+                                  .attributes = stageAttributes(level_, node),
+                                  .location = node.location};
+        const bool isEntry = isEntryName(callable.name);
+        const bool isCalledByWrapper = isEntry || mayBePatchConstantFunction(callable);
+        for (const CallParameter& parameter : callable.parameters) {
+            ir::Parameter& declared = details.parameters.emplace_back(parameter.declared);
+            if (!isCalledByWrapper || parameter.node == nullptr || declared.role != ParameterRole::Plain) continue;
+            const bool isPerPatch = !isEntry && declared.direction != Direction::In;
+            declared.stream = addParameterStream(callable, method, *parameter.node, declared.type, isPerPatch);
+        }
+        if (isCalledByWrapper)
+            details.resultStream = addParameterStream(callable, method, node, callable.result, !isEntry);
+        declarations_.methods.push_back(method);
+        declarations_.methodDetails.push_back(std::move(details));
+    }
+
+    void joinChain(const Callable& callable, ir::Method& method) {
+        const Node& node = *callable.node;
+        const std::vector<Found> inherited = scope_.findAll(callable.name, kMethod, {Search::Area::Bases});
+        const auto latest = std::find_if(inherited.rbegin(), inherited.rend(), [&](const Found& found) {
+            return found.callable().signature == callable.signature;
+        });
+        if (latest == inherited.rend()) {
+            if (node.has(ast::kOverride) && !inherited.empty()) reportMismatch(callable, inherited.back());
+            return;
+        }
+        if (!node.has(ast::kOverride) && hasBody(latest->callable())) return;
+
+        const ir::Method& overridden = latest->declarations().methods[latest->member->index];
+        std::list<ClassRef> storage;
+        const ClassRef& owner = latest->declarations().classes[overridden.chainOwner];
+        method.chainOwner = scope_.classOf(rebase(owner, *latest->owner.ref, storage));
+        method.isStage = method.isStage || overridden.isStage;
+    }
+
+    void reportMismatch(const Callable& callable, const Found& inherited) {
+        scope_.noteDeclaration(
+            scope_.error(codes::kOverrideMismatch, callable.node->location,
+                         fmt::format("'{}' is an override, but no base has that signature", describe(callable))),
+            inherited, fmt::format("'{}' has '{}'", inherited.owner.interface->name(), describe(inherited.callable())));
+    }
+
+    /// `node` is a parameter, or the function for its result.
+    uint32_t addParameterStream(const Callable& callable, const ir::Method& method, const Node& node, const Type& type,
+                                bool isPerPatch) {
+        const bool isResult = node.is(Kind::Function);
+        const Node* semantic =
+            ast::find(isResult ? ast::Function{node}.bindings() : ast::Variable{node}.bindings(), Kind::Semantic);
+        if (semantic == nullptr || !isData(type)) return kNone;
+
+        const size_t number = declarations_.variables.size();
+        ir::Variable stream{
+            .name = ir::Name(fmt::format("{}.{}.{}", callable.name, isResult ? "result" : node.text, number)),
+            .isStage = method.isStage,
+            .type = type,
+            .location = node.location,
+            .semanticName = scope_.linkName(semantic->text),
+            .interpolation = interpolationOf(node),
+            .isParameter = true};
+        stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
+        const bool isPatchStream = isPerPatch || isTessFactor(stream.semantic);
+        stream.kind = isPatchStream ? ir::VariableKind::PatchStream : ir::VariableKind::Stream;
+        return level_.addVariable(std::move(stream), nullptr);
+    }
+
+    const Level& level_;
+    Scope& scope_;
+    ir::Declarations& declarations_;
+};
+
+}  // namespace
+
+void declareFunctions(const Level& level, ast::Nodes members) {
+    FunctionDeclarer declarer(level);
+    // Of two overloads that differ only in precision, the full one is kept.
+    for (const bool isLow : {false, true}) {
+        forEachMember(members, [&](const Node& node) {
+            if (node.is(Kind::Function) && hasLowPrecisionParameter(node) == isLow) declarer.declare(node);
+        });
+    }
+    forEachMember(members, [&](const Node& node) {
+        if (!node.is(Kind::Struct)) return;
+        const Search own{level.isFile() ? Search::Area::File : Search::Area::Unqualified};
+        const Found found = level.scope.find(node.text, kType, own);
+        if (!found || found.member->node != &node) return;
+        const Type type = found.member->value.type;
+        for (const Node* member : ast::Aggregate{node}.members()) {
+            if (member->is(Kind::Function)) declarer.declare(*member, type);
+        }
+    });
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,318 @@
+// Declares a shader's slots, streams, uniforms, resources and statics, and the blocks that group them.
+#include <algorithm>
+
+#include "frontend/lower/lowerer.h"
+#include "frontend/sema/attributes.h"
+#include "frontend/sema/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::VariableKind;
+
+struct Draft {
+    const Node* node = nullptr;
+    ir::Variable variable;
+};
+
+bool isPending(const Level& level, const Node& node) {
+    const std::span<const Member> sameName = level.table.find(ir::hashBytes(node.text));
+    return std::any_of(sameName.begin(), sameName.end(),
+                       [&](const Member& member) { return member.kind == kPending && member.node == &node; });
+}
+
+bool isStatic(const Level& level, const Node& node) {
+    if (node.has(ast::kGroupShared | ast::kStream | ast::kPatchStream)) return false;
+    // A `static` texture or sampler is still a descriptor.
+    return looksConstant(node) ||
+           (node.has(ast::kStatic) && !resourceTraits(ast::Variable{node}.type().text) && !level.isFile());
+}
+
+void refuse(const Level& level, const Node& node, std::string message) {
+    level.scope.error(codes::kInvalidDeclaration, node.location, std::move(message));
+    level.addBroken(node);
+}
+
+void publish(const Level& level, Draft draft, bool isReadOnly = false) {
+    const bool isStream =
+        draft.variable.kind == VariableKind::Stream || draft.variable.kind == VariableKind::PatchStream;
+    level.table.add({.kind = isStream ? kStream : kVariable,
+                     .name = std::string(draft.node->text),
+                     .node = draft.node,
+                     .index = level.addVariable(std::move(draft.variable), draft.node),
+                     .isReadOnly = isReadOnly});
+}
+
+class VariableDeclarer {
+public:
+    explicit VariableDeclarer(const Level& level) : level_(level), declarations_(level.interface.declarations) {}
+
+    void run(ast::Nodes members) {
+        std::vector<Draft> samplers;
+        for (const Node* member : members) {
+            std::optional<Draft> draft = draftOf(*member);
+            if (!draft) continue;
+            const Type element = innermost(draft->variable.type);
+            if (element.is(TypeKind::Resource) && element.traits().kind == ResourceKind::Sampler) {
+                samplers.push_back(std::move(*draft));
+            } else {
+                publishOutsideBlock(std::move(*draft));
+            }
+        }
+        for (const Node* member : members) {
+            if (isBlock(*member)) declareBlock(*member);
+        }
+        for (Draft& sampler : samplers) publishOutsideBlock(std::move(sampler));
+        addCounters();
+    }
+
+private:
+    static bool isBlock(const Node& node) {
+        return node.is(Kind::CBuffer) || node.is(Kind::TBuffer) || node.is(Kind::RGroup);
+    }
+
+    /// Nothing for what is no variable of this pass.
+    std::optional<Draft> draftOf(const Node& node) {
+        if (!node.is(Kind::Variable) || !isPending(level_, node) || isStatic(level_, node)) return std::nullopt;
+        const Node& typeName = ast::Variable{node}.type();
+        if (node.has(ast::kCompose) ||
+            (!level_.lowerer.namesType(typeName.text) && level_.scope.resolver().exists(typeName.text))) {
+            declareSlot(node);
+            return std::nullopt;
+        }
+        const std::optional<Type> type = level_.lowerer.variableType(node);
+        Draft draft{&node, {.name = ir::Name(node.text), .isStage = node.has(ast::kStage), .location = node.location}};
+        if (type) draft.variable.type = *type;
+        if (type && classify(draft) && checkInitialiser(draft)) return draft;
+        level_.addBroken(node);
+        return std::nullopt;
+    }
+
+    bool classify(Draft& draft) {
+        const Node& node = *draft.node;
+        ir::Variable& variable = draft.variable;
+        const bool isPrivate = node.has(ast::kStream | ast::kPatchStream | ast::kGroupShared);
+        const bool isResource = innermost(variable.type).is(TypeKind::Resource);
+        if (!isData(variable.type) && (isPrivate || !isResource)) {
+            return fail(node, fmt::format("member '{}' cannot have the type '{}'", node.text, variable.type.text()));
+        }
+        if (isResource && variable.type.is(TypeKind::Array) && variable.type.element().is(TypeKind::Array)) {
+            return fail(node,
+                        fmt::format("'{}' is an array of resources, so it can have only one dimension", node.text));
+        }
+        if (node.has(ast::kGroupShared)) {
+            variable.kind = VariableKind::GroupShared;
+        } else if (isPrivate) {
+            describeStream(node, variable);
+        } else {
+            variable.kind = isResource ? VariableKind::Resource : VariableKind::Uniform;
+            applyVariableAttributes(level_, node, variable);
+        }
+        if (variable.kind != VariableKind::Uniform) return true;
+        if (variable.type.scalarCount() == 0) return fail(node, fmt::format("uniform '{}' holds no data", node.text));
+        variable.rowMajor = level_.lowerer.isRowMajor(node);
+        variable.layout = ir::layOut(variable.type, ir::LayoutRules::ConstantBuffer, variable.rowMajor);
+        return true;
+    }
+
+    void describeStream(const Node& node, ir::Variable& variable) {
+        variable.kind = node.has(ast::kPatchStream) ? VariableKind::PatchStream : VariableKind::Stream;
+        variable.interpolation = interpolationOf(node);
+        if (const Node* semantic = ast::find(ast::Variable{node}.bindings(), Kind::Semantic)) {
+            variable.semanticName = level_.scope.linkName(semantic->text);
+            variable.semantic = ir::parseSemantic(variable.semanticName.literal.text);
+        }
+    }
+
+    bool checkInitialiser(Draft& draft) {
+        const Node* initialiser = ast::Variable{*draft.node}.initialiser();
+        if (initialiser == nullptr) return true;
+        const Type element = innermost(draft.variable.type);
+        if (initialiser->is(Kind::StateBlock) && element.is(TypeKind::Resource) &&
+            element.traits().kind == ResourceKind::Sampler) {
+            draft.variable.samplerState = samplerState(level_, *initialiser);
+            return true;
+        }
+        if (draft.variable.kind == VariableKind::Uniform) return true;
+        level_.scope.error(codes::kInvalidInitialiser, initialiser->location,
+                           fmt::format("'{}' is a stream, resource or 'groupshared', so it cannot have an initialiser",
+                                       draft.node->text));
+        return true;
+    }
+
+    bool fail(const Node& node, std::string message) {
+        level_.scope.error(codes::kInvalidDeclaration, node.location, std::move(message));
+        return false;
+    }
+
+    void declareSlot(const Node& node) {
+        const ast::Variable variable{node};
+        const Node& type = variable.type();
+        const ast::Nodes sizes = variable.sizes();
+        const bool isAlias = variable.initialiser() != nullptr && variable.initialiser()->is(Kind::StageAlias);
+        if (!level_.scope.resolver().exists(type.text)) {
+            // Asking for it gives the error, with a suggestion.
+            level_.scope.resolve(type.text, {}, type.location);
+            return level_.addBroken(node);
+        }
+        if (type.childCount != 0) {
+            return refuse(level_, node, fmt::format("the type of slot '{}' cannot be generic", node.text));
+        }
+        if (sizes.size() > 1 || (sizes.size() == 1 && (sizes[0] != nullptr || isAlias))) {
+            return refuse(level_, node,
+                          fmt::format("an array of slots is written '{}[]', and nothing more", node.text));
+        }
+        if (variable.initialiser() != nullptr && !isAlias) {
+            return refuse(level_, node, fmt::format("slot '{}' can only be initialised with 'stage'", node.text));
+        }
+        level_.table.add({.kind = kSlot,
+                          .name = std::string(node.text),
+                          .node = &node,
+                          .index = static_cast<uint32_t>(declarations_.slots.size())});
+        declarations_.slots.push_back({.name = ir::Name(node.text),
+                                       .type = level_.scope.classOf(ClassRef::make(ir::Name(type.text), {}, {})),
+                                       .isArray = !sizes.empty(),
+                                       .isStage = node.has(ast::kStage),
+                                       .isRootAlias = isAlias,
+                                       .location = node.location});
+    }
+
+    void publishOutsideBlock(Draft draft) {
+        if (draft.variable.packOffset != kNone) {
+            level_.scope.error(
+                codes::kInvalidAttribute, draft.node->location,
+                fmt::format("'{}' is no value in a 'cbuffer', so it has no 'packoffset'", draft.node->text));
+        }
+        publish(level_, std::move(draft));
+    }
+
+    void declareBlock(const Node& node) {
+        std::vector<Draft> uniforms;
+        std::vector<Draft> resources;
+        for (const Node* member : ast::Aggregate{node}.members()) {
+            if (isBlock(*member)) declareBlock(*member);
+            std::optional<Draft> draft = draftOf(*member);
+            if (!draft) continue;
+            draft->variable.isStage = draft->variable.isStage || node.has(ast::kStage);
+            const VariableKind kind = draft->variable.kind;
+            if (kind == VariableKind::Uniform || kind == VariableKind::Resource) {
+                (kind == VariableKind::Uniform ? uniforms : resources).push_back(std::move(*draft));
+            } else {
+                publishOutsideBlock(std::move(*draft));
+            }
+        }
+        checkStagesAgree(node, uniforms);
+        orderByPackOffset(uniforms);
+        addBlock(node, uniforms, false);
+        addBlock(node, resources, true);
+    }
+
+    void checkStagesAgree(const Node& block, std::span<const Draft> uniforms) {
+        for (const Draft& draft : uniforms) {
+            if (draft.variable.isStage == uniforms[0].variable.isStage) continue;
+            fail(*draft.node, fmt::format("'{}' and '{}' are in one cbuffer '{}', so both or neither must be 'stage'",
+                                          draft.node->text, uniforms[0].node->text, block.text));
+            return;
+        }
+    }
+
+    void orderByPackOffset(std::vector<Draft>& uniforms) {
+        const auto isBefore = [](const Draft& a, const Draft& b) {
+            return a.variable.packOffset < b.variable.packOffset;
+        };
+        if (!std::is_sorted(uniforms.begin(), uniforms.end(), isBefore)) {
+            std::stable_sort(uniforms.begin(), uniforms.end(), isBefore);
+        }
+        const Draft* previous = nullptr;
+        for (const Draft& draft : uniforms) {
+            const uint32_t offset = draft.variable.packOffset;
+            if (offset == kNone) break;
+            std::string fault;
+            if (ir::placeInConstantBuffer(offset, draft.variable.layout) != offset) {
+                fault = "is misaligned, or crosses into the next register";
+            } else if (previous != nullptr &&
+                       previous->variable.packOffset + previous->variable.layout.extent > offset) {
+                fault = fmt::format("overlaps '{}'", previous->node->text);
+            }
+            if (!fault.empty()) {
+                level_.scope.error(codes::kInvalidAttribute, draft.node->location,
+                                   fmt::format("at its 'packoffset', '{}' {}", draft.node->text, fault));
+            }
+            previous = &draft;
+        }
+    }
+
+    void addBlock(const Node& node, std::vector<Draft>& drafts, bool isResourceGroup) {
+        if (drafts.empty()) return;
+        const size_t dot = std::min(node.text.find('.'), node.text.size());
+        ir::Block block{
+            .name = ir::Name(node.text.empty() ? "Globals" : node.text.substr(0, dot)),
+            .logicalGroup = std::string(node.text.substr(std::min(dot + 1, node.text.size()))),
+            .isResourceGroup = isResourceGroup,
+            .variables = {static_cast<uint32_t>(declarations_.variables.size()), static_cast<uint32_t>(drafts.size())},
+            .location = node.location};
+        if (!isResourceGroup) applyBlockAttributes(level_, node, block);
+        for (Draft& draft : drafts) {
+            draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
+            publish(level_, std::move(draft));
+        }
+        declarations_.blocks.push_back(std::move(block));
+    }
+
+    /// Any buffer that can have a counter gets one, which a link keeps only if it is used.
+    void addCounters() {
+        const size_t count = declarations_.variables.size();
+        for (size_t i = 0; i < count; ++i) {
+            const ir::Variable& buffer = declarations_.variables[i];
+            if (!hasCounter(buffer.type)) continue;
+            const std::string key = buffer.key.literal.empty()
+                                        ? fmt::format("{}.{}", level_.interface.name(), buffer.name.text)
+                                        : buffer.key.literal.text;
+            const uint32_t counter = level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
+                                                         .kind = VariableKind::Resource,
+                                                         .isStage = buffer.isStage,
+                                                         .type = counterType(),
+                                                         .location = buffer.location,
+                                                         .key = {.literal = ir::Name(key + ".Counter")}},
+                                                        nullptr);
+            declarations_.variables[i].counter = counter;
+        }
+    }
+
+    const Level& level_;
+    ir::Declarations& declarations_;
+};
+
+}  // namespace
+
+uint8_t interpolationOf(const Node& variable) {
+    return (variable.has(ast::kNoInterpolation) ? ir::kFlat : 0) |
+           (variable.has(ast::kNoPerspective) ? ir::kNoPerspective : 0) |
+           (variable.has(ast::kCentroid) ? ir::kCentroid : 0) | (variable.has(ast::kSample) ? ir::kPerSample : 0);
+}
+
+void declareVariables(const Level& level, ast::Nodes members) {
+    VariableDeclarer(level).run(members);
+}
+
+void declareStatics(const Level& level, ast::Nodes members) {
+    forEachMember(members, [&](const Node& node) {
+        if (!node.is(Kind::Variable) || !isPending(level, node)) return;
+        const std::optional<Type> type = level.lowerer.variableType(node);
+        if (!type) return level.addBroken(node);
+        if (!isData(*type)) {
+            return refuse(level, node, fmt::format("static '{}' cannot have the type '{}'", node.text, type->text()));
+        }
+        // Code at file level runs in whichever node calls it, so what it uses must be the root's.
+        publish(level,
+                {&node,
+                 {.name = ir::Name(fmt::format("{}{}", level.isFile() ? "::" : "", node.text)),
+                  .kind = VariableKind::Static,
+                  .isStage = node.has(ast::kStage) || level.isFile(),
+                  .type = *type,
+                  .location = node.location}},
+                node.has(ast::kConst));
+    });
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,58 @@
+// The steps of `declare`. They fill in one Interface, and evaluate types and constants with a Lowerer whose code is
+// thrown away.
+#pragma once
+
+#include "frontend/sema/scope.h"
+
+namespace spvmix::frontend::sema {
+
+class Lowerer;
+
+/// As the argument of a resource parameter, it stands for a variable of the shader's own.
+inline constexpr std::string_view kStandInResource = "__standIn";
+
+/// Declarations of one level: a file's or a shader's.
+struct Level {
+    Interface& interface;
+    Scope& scope;
+    Lowerer& lowerer;
+    MemberTable& table;
+
+    bool isFile() const { return &table == &interface.fileMembers; }
+    /// Reports it instead if the level already has a rival of that name.
+    bool add(Member member) const;
+    void addBroken(const Node& node) const {
+        table.add({.kind = kBroken, .name = std::string(node.text), .node = &node});
+    }
+    uint32_t addVariable(ir::Variable variable, const Node* node) const;
+};
+
+/// False if one cannot be had.
+bool addDeclaredBases(const Level& level);
+bool addHiddenBases(const Level& level);
+/// What `Interface::qualifiers` knows a generic shader by. Nothing after an error in an argument.
+std::optional<std::string> qualifierKey(Scope& scope, Lowerer& lowerer, const Node& name);
+
+/// Slots, and variables that are not `static`, in merged order.
+void declareVariables(const Level& level, ast::Nodes members);
+/// Those that are `static`, or `const` with a value that is not known until the shader runs.
+void declareStatics(const Level& level, ast::Nodes members);
+void declareFunctions(const Level& level, ast::Nodes members);
+
+/// Whether it is declared like a constant, whether or not its value turns out to be one.
+bool looksConstant(const Node& variable);
+uint8_t interpolationOf(const Node& variable);
+
+/// Calls `visit` for each member, and for those of its blocks in their place.
+template <class Visit>
+void forEachMember(ast::Nodes members, const Visit& visit) {
+    for (const Node* member : members) {
+        if (member->is(Kind::CBuffer) || member->is(Kind::TBuffer) || member->is(Kind::RGroup)) {
+            forEachMember(ast::Aggregate{*member}.members(), visit);
+        } else {
+            visit(*member);
+        }
+    }
+}
+
+}  // namespace spvmix::frontend::sema

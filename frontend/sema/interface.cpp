@@ -1,0 +1,126 @@
+// Member tables, references to instances, and the hash that says whether dependants must be compiled again.
+#include "frontend/sema/interface.h"
+
+#include <algorithm>
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::combine;
+
+Hash hashVariable(const ir::Declarations& declarations, const ir::Variable& variable) {
+    const bool isPushed = variable.block != kNone && declarations.blocks[variable.block].isPushConstant;
+    return combine(variable.type.hash(), static_cast<Hash>(variable.kind), variable.isStage, variable.rowMajor,
+                   isPushed, variable.semanticName.literal.hash, variable.semanticName.parameter);
+}
+
+Hash hashMethod(const Interface& interface, uint32_t index) {
+    const ir::Method& method = interface.declarations.methods[index];
+    const Callable& callable = interface.members.callables[index];
+    Hash hash = combine(method.signature, method.isStage, ast::Function{*callable.node}.body() == nullptr,
+                        identityOf(interface.declarations.classes[method.chainOwner]));
+    for (const CallParameter& parameter : callable.parameters) {
+        const std::optional<Constant>& value = parameter.defaultValue;
+        hash = combine(hash, value ? ir::hashConstant(value->type, value->lanes) : 0);
+    }
+    return hash;
+}
+
+Hash hashMember(const Interface& interface, const Member& member) {
+    const ir::Declarations& declarations = interface.declarations;
+    switch (member.kind) {
+        case kVariable:
+        case kStream: return hashVariable(declarations, declarations.variables[member.index]);
+        case kMethod: return hashMethod(interface, member.index);
+        case kSlot: {
+            const ir::Slot& slot = declarations.slots[member.index];
+            return combine(declarations.classes[slot.type].shape, slot.isArray, slot.isStage, slot.isRootAlias);
+        }
+        default: return combine(member.value.type.hash(), ir::hashConstant(member.value.type, member.value.lanes));
+    }
+}
+
+}  // namespace
+
+std::span<const Member> MemberTable::find(Hash name) const {
+    const auto found = byName_.find(name);
+    return found == byName_.end() ? std::span<const Member>() : found->second;
+}
+
+void MemberTable::add(Member member) {
+    std::vector<Member>& sameName = byName_[ir::hashBytes(member.name)];
+    const auto pending = std::find_if(sameName.begin(), sameName.end(), [&](const Member& other) {
+        return other.kind == kPending && other.node == member.node;
+    });
+    if (pending == sameName.end()) {
+        sameName.push_back(std::move(member));
+    } else {
+        *pending = std::move(member);
+    }
+}
+
+void MemberTable::collectNames(MemberKinds kinds, std::vector<std::string_view>& names) const {
+    for (const auto& entry : byName_) {
+        for (const Member& member : entry.second) {
+            if ((member.kind & kinds) != 0) names.push_back(member.name);
+        }
+    }
+}
+
+Hash identityOf(const ClassRef& ref) {
+    Hash hash = ref.shape;
+    for (const uint32_t i : ref.linkArguments) {
+        hash = combine(hash, ref.arguments[i].literal.hash, ref.arguments[i].parameter);
+    }
+    return hash;
+}
+
+const ClassRef& rebase(const ClassRef& inner, const ClassRef& outer, std::list<ClassRef>& storage) {
+    const auto isForwarded = [&](uint32_t i) { return inner.arguments[i].parameter != kNone; };
+    if (std::none_of(inner.linkArguments.begin(), inner.linkArguments.end(), isForwarded)) return inner;
+
+    ClassRef& result = storage.emplace_back(inner);
+    for (const uint32_t i : inner.linkArguments) {
+        if (isForwarded(i)) result.arguments[i] = outer.arguments[inner.arguments[i].parameter];
+    }
+    return result;
+}
+
+Hash hashInterface(const Interface& interface) {
+    const ir::Declarations& declarations = interface.declarations;
+    Hash hash = identityOf(declarations.self());
+    for (const ir::GenericParameter& parameter : declarations.generics) {
+        hash = combine(hash, static_cast<Hash>(parameter.kind), parameter.type.hash());
+    }
+    for (const ir::Dependency& base : declarations.dependencies) {
+        hash = combine(hash, identityOf(declarations.classes[base.shader]), base.interfaceHash);
+    }
+    // A sum, as the table has no fixed order.
+    Hash members = 0;
+    for (const auto& entry : interface.members.byName()) {
+        for (const Member& member : entry.second) {
+            members += combine(entry.first, member.kind, member.index, member.isReadOnly, member.isRowMajor,
+                               hashMember(interface, member));
+        }
+    }
+    return combine(hash, members);
+}
+
+bool isStorageBuffer(const Type& type) {
+    return type.is(TypeKind::Resource) && type.traits().kind == ResourceKind::StorageBuffer;
+}
+
+Type innermost(Type type) {
+    while (type.is(TypeKind::Array)) type = type.element();
+    return type;
+}
+
+}  // namespace spvmix::frontend::sema
+
+namespace spvmix::frontend {
+
+const ir::Declarations& declarationsOf(const Interface& interface) {
+    return interface.declarations;
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,252 @@
+#include "frontend/sema/scope.h"
+
+#include <algorithm>
+
+#include "ir/support/suggest.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+/// Of each severity for one shader. More would help nobody, and each costs a search for its line.
+constexpr size_t kMaxDiagnostics = 100;
+
+using Area = Search::Area;
+
+/// Whether the choice between two inherited members of one name can change a program.
+bool areInterchangeable(const Found& a, const Found& b) {
+    if (a.member->kind != b.member->kind) return false;
+    if (a.member->kind == kConstant) return a.member->value == b.member->value;
+    if (a.member->kind != kStream) return false;
+    const ir::Semantic& first = a.declarations().variables[a.member->index].semantic;
+    return first.identity != 0 && first.identity == b.declarations().variables[b.member->index].semantic.identity;
+}
+
+}  // namespace
+
+const Callable& Found::callable() const {
+    return (isFileLevel() ? owner.interface->fileMembers : owner.interface->members).callables[member->index];
+}
+
+Scope::Scope(const Interface& interface, ir::Declarations& output, Resolver& resolver)
+    : interface_(interface), output_(output), resolver_(resolver), self_(interface.refs.front()) {
+    for (uint32_t i = 0; i < output.classes.size(); ++i) classes_.emplace(identityOf(output.classes[i]), i);
+}
+
+const std::vector<Scope::Inherited>& Scope::inherited(Hash name) {
+    const auto [entry, isNew] = inherited_.try_emplace(name);
+    for (size_t i = 0; isNew && i < interface_.ancestors.size(); ++i) {
+        const Ancestor& ancestor = interface_.ancestors[i];
+        for (const Member& member : ancestor.interface->members.find(name)) {
+            if (member.isGenericParameter) continue;
+            entry->second.push_back({{&member, ancestor}, i < interface_.visibleAncestors});
+        }
+    }
+    return entry->second;
+}
+
+template <class Visit>
+void Scope::forEach(std::string_view name, MemberKinds kinds, const Search& search, Visit visit) {
+    const Hash hash = ir::hashBytes(name);
+    const auto visitTable = [&](const MemberTable& table, const Ancestor& owner) {
+        for (const Member& member : table.find(hash)) {
+            if ((member.kind & kinds) == 0 || (member.isGenericParameter && owner.ref != &self_)) continue;
+            if (!visit(Found{&member, owner})) return false;
+        }
+        return true;
+    };
+
+    if (search.area == Area::Other) {
+        if (!visitTable(search.shader.interface->members, search.shader)) return;
+        for (const Ancestor& ancestor : search.shader.interface->ancestors) {
+            if (ancestor.interface->members.find(hash).empty()) continue;
+            const ClassRef& ref = rebase(*ancestor.ref, *search.shader.ref, refs_);
+            if (!visitTable(ancestor.interface->members, {ancestor.interface, &ref})) return;
+        }
+        return;
+    }
+    if (search.area != Area::File) {
+        if (search.area != Area::Bases && !visitTable(interface_.members, self())) return;
+        for (const Inherited& entry : inherited(hash)) {
+            const bool isSeen = entry.isVisible || search.area == Area::Everywhere;
+            if (isSeen && (entry.found.member->kind & kinds) != 0 && !visit(entry.found)) return;
+        }
+    }
+    if (search.area != Area::Bases) visitTable(interface_.fileMembers, {&interface_, nullptr});
+}
+
+std::vector<Found> Scope::findAll(std::string_view name, MemberKinds kinds, const Search& search) {
+    std::vector<Found> all;
+    forEach(name, kinds, search, [&](const Found& found) {
+        all.push_back(found);
+        return true;
+    });
+    return all;
+}
+
+Found Scope::find(std::string_view name, MemberKinds kinds, const Search& search) {
+    Found first;
+    forEach(name, kinds, search, [&](const Found& found) {
+        first = found;
+        return false;
+    });
+    return first;
+}
+
+Found Scope::findForUse(const Node& use, MemberKinds kinds, const Search& search) {
+    Found first;
+    Found rival;
+    forEach(use.text, kinds, search, [&](const Found& found) {
+        if (!first) {
+            first = found;
+            return search.area == Area::Unqualified && found.owner.ref != &self_;
+        }
+        if (!found.isFileLevel() && !areInterchangeable(first, found)) rival = found;
+        return !rival;
+    });
+    if (!rival) return first;
+
+    const std::string_view chosen = first.owner.interface->name();
+    std::string message = fmt::format("both '{}' and '{}' declare '{}', and this is that of '{}'", chosen,
+                                      rival.owner.interface->name(), use.text, chosen);
+    const auto isRepeat = [&](const Diagnostic& earlier) { return earlier.message == message; };
+    if (std::none_of(warnings_.begin(), warnings_.end(), isRepeat)) {
+        warning(codes::kAmbiguousName, use.location, std::move(message))
+            .notes.push_back({fmt::format("write '{}.{}' to say so", chosen, use.text), {}});
+    }
+    return first;
+}
+
+std::vector<std::string_view> Scope::namesIn(MemberKinds kinds, const Search& search) const {
+    std::vector<std::string_view> names;
+    if (errors_.size() >= kMaxDiagnostics) return names;
+    const Interface& shader = search.area == Area::Other ? *search.shader.interface : interface_;
+    if (search.area != Area::Other) shader.fileMembers.collectNames(kinds, names);
+    if (search.area == Area::File) return names;
+
+    shader.members.collectNames(kinds, names);
+    const bool seesAll = search.area == Area::Other || search.area == Area::Everywhere;
+    for (size_t i = 0; i < (seesAll ? shader.ancestors.size() : shader.visibleAncestors); ++i) {
+        shader.ancestors[i].interface->members.collectNames(kinds, names);
+    }
+    return names;
+}
+
+std::optional<Ancestor> Scope::findAncestor(std::string_view name) const {
+    if (name == interface_.name()) return self();
+    for (const Ancestor& ancestor : interface_.ancestors) {
+        if (ancestor.ref->name.text == name) return ancestor;
+    }
+    return std::nullopt;
+}
+
+ir::ClassIndex Scope::classOf(const ClassRef& ref) {
+    const auto [entry, isNew] = classes_.try_emplace(identityOf(ref), output_.classes.size());
+    if (isNew) output_.classes.push_back(ref);
+    return entry->second;
+}
+
+void Scope::requireFullImport(const ClassRef& owner) {
+    const ir::ClassIndex index = classOf(owner);
+    std::vector<ir::ClassIndex>& imports = output_.fullImports;
+    if (std::find(imports.begin(), imports.end(), index) == imports.end()) imports.push_back(index);
+}
+
+std::optional<Ancestor> Scope::slotType(const Found& slot, Location use) {
+    if (!isLowering()) {
+        error(codes::kNotConstant, use, fmt::format("a declaration cannot depend on the slot '{}'", slot.member->name));
+        return std::nullopt;
+    }
+    const ir::Slot& declared = slot.declarations().slots[slot.member->index];
+    const ClassRef& type = slot.declarations().classes[declared.type];
+    const ir::ClassIndex index = classOf(type);
+    auto known = slotTypes_.find(index);
+    if (known == slotTypes_.end()) {
+        InterfacePtr interface = resolve(type.name.text, {}, slot.owner.ref == &self_ ? declared.location : use);
+        if (!interface) return std::nullopt;
+        const auto isListed = [&](const ir::Dependency& dependency) { return dependency.shader == index; };
+        if (index != ir::kOwnClass &&
+            std::none_of(output_.dependencies.begin(), output_.dependencies.end(), isListed)) {
+            output_.dependencies.push_back({index, interface->declarations.interfaceHash});
+        }
+        known = slotTypes_.emplace(index, std::move(interface)).first;
+    }
+    return Ancestor{known->second.get(), &known->second->declarations.self()};
+}
+
+InterfacePtr Scope::resolve(std::string_view shader, std::span<const std::string> arguments, Location location) {
+    Diagnostics reported;
+    InterfacePtr interface = resolver_.find(shader, arguments, reported);
+    if (interface && !interface->hasErrors) return interface;
+
+    ++errorCount_;
+    for (Diagnostic& diagnostic : reported) {
+        if (diagnostic.location.file.empty()) diagnostic.location = locate(location);
+        const auto isRepeat = [&](const Diagnostic& earlier) {
+            return earlier.message == diagnostic.message && earlier.location.line == diagnostic.location.line &&
+                   earlier.location.file == diagnostic.location.file;
+        };
+        if (errors_.size() < kMaxDiagnostics && std::none_of(errors_.begin(), errors_.end(), isRepeat)) {
+            errors_.push_back(std::move(diagnostic));
+        }
+    }
+    if (errors_.empty()) error(codes::kUndeclaredName, location, fmt::format("shader '{}' has errors", shader));
+    return nullptr;
+}
+
+uint32_t Scope::hiddenVariable(ir::Variable variable) {
+    std::vector<ir::Variable>& variables = output_.variables;
+    for (auto i = static_cast<uint32_t>(variables.size()); i-- > 0;) {
+        if (variables[i].name == variable.name) return i;
+    }
+    variables.push_back(std::move(variable));
+    return static_cast<uint32_t>(variables.size() - 1);
+}
+
+uint32_t Scope::requestFileFunction(uint32_t callable) {
+    const auto position = std::find(fileFunctions_.begin(), fileFunctions_.end(), callable) - fileFunctions_.begin();
+    if (static_cast<size_t>(position) == fileFunctions_.size()) fileFunctions_.push_back(callable);
+    return static_cast<uint32_t>(position);
+}
+
+ir::LinkName Scope::linkName(std::string_view text) const {
+    for (uint32_t i = 0; i < output_.generics.size(); ++i) {
+        if (output_.generics[i].isBoundAtLink() && output_.generics[i].name == text) return {.parameter = i};
+    }
+    return {.literal = ir::Name(text)};
+}
+
+Diagnostic& Scope::report(Diagnostics& list, Diagnostic diagnostic, Location location) {
+    if (list.size() >= kMaxDiagnostics) return surplus_ = {};
+    diagnostic.location = locate(location);
+    return list.emplace_back(std::move(diagnostic));
+}
+
+Diagnostic& Scope::error(codes::Code code, Location location, std::string message) {
+    ++errorCount_;
+    return report(errors_, {Severity::Error, std::string(code), std::move(message)}, location);
+}
+
+Diagnostic& Scope::warning(codes::Code code, Location location, std::string message) {
+    return report(warnings_, {Severity::Warning, std::string(code), std::move(message)}, location);
+}
+
+void Scope::suggest(Diagnostic& diagnostic, std::string_view name, std::span<const std::string_view> candidates) const {
+    if (&diagnostic == &surplus_) return;
+    const std::string closest = ir::closestName(name, candidates);
+    if (!closest.empty() && closest != name)
+        diagnostic.notes.push_back({fmt::format("did you mean '{}'?", closest), {}});
+}
+
+void Scope::noteDeclaration(Diagnostic& diagnostic, const Found& found, std::string message) const {
+    if (&diagnostic == &surplus_) return;
+    const Parse& parse = *found.owner.interface->source.parse;
+    diagnostic.notes.push_back({std::move(message), parse.locate(found.member->node->location)});
+}
+
+void Scope::rollBack(const Checkpoint& checkpoint) {
+    errorCount_ = checkpoint.errorCount;
+    errors_.resize(checkpoint.errors);
+    warnings_.resize(checkpoint.warnings);
+}
+
+}  // namespace spvmix::frontend::sema
