@@ -1,0 +1,1 @@
+spvmix_add_suite(expressions spvmix_test_support)
