@@ -151,7 +151,7 @@ void Lexer::rejoin(Token& token) {
 
 Tokens Lexer::restOfLine() {
     Tokens tokens;
-    for (skipSpace(); !startsLine_ && at_ != end_; skipSpace()) tokens.push_back(next());
+    for (skipSpace(); !startsLine_ && at_ != end_ && tokens.size() <= kMaxTokens; skipSpace()) tokens.push_back(next());
     return tokens;
 }
 

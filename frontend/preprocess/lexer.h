@@ -15,7 +15,7 @@ public:
         : at_(text.data()), end_(at_ + text.size()), lineStart_(at_), file_(file), arena_(&arena) {}
 
     Token next();
-    /// The tokens up to the end of the line.
+    /// The tokens up to the end of the line, but no more than one beyond kMaxTokens.
     Tokens restOfLine();
 
     /// Where a comment began that ran to the end of the text.

@@ -13,7 +13,6 @@ namespace {
 using enum TokenKind;
 using namespace syntax_codes;
 
-constexpr size_t kMaxTokens = size_t(1) << 21;
 constexpr size_t kMaxIncludeDepth = 64;
 constexpr size_t kMaxIncludes = 10000;
 constexpr size_t kMaxIncludedBytes = 4 * kMaxFileBytes;
@@ -60,10 +59,7 @@ public:
     void run(Tokens& output) {
         Expander expander(context_, this);
         for (Token token = expander.next(); !token.is(End); token = expander.next()) {
-            if (output.size() == kMaxTokens) {
-                reporter_.fatal(kFileTooLarge, token.location,
-                                "the file has more than the limit of two million tokens");
-            }
+            if (output.size() == kMaxTokens) reporter_.tooManyTokens(token.location);
             token.packsRows = packsRows_;
             output.push_back(token);
         }
@@ -74,7 +70,10 @@ public:
             OpenFile& file = files_.back();
             Token token = file.lexer.next();
             if (token.kind == Hash && token.startsLine) {
-                directive(file.lexer.restOfLine());
+                Tokens line = file.lexer.restOfLine();
+                directiveTokens_ += line.size();
+                if (directiveTokens_ > kMaxTokens) reporter_.tooManyTokens(token.location);
+                directive(std::move(line));
             } else if (token.kind == End) {
                 checkClosed(file);
                 if (files_.size() == 1) return token;
@@ -230,6 +229,7 @@ private:
     ExpansionContext context_;
     std::vector<OpenFile> files_;
     std::vector<uint16_t> readOnce_;
+    size_t directiveTokens_ = 0;
     size_t includeCount_ = 0;
     size_t includedBytes_ = 0;
     bool packsRows_ = false;

@@ -50,6 +50,9 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
+/// The most in one file. It bounds the parser's memory, which the file's size alone would not.
+inline constexpr size_t kMaxTokens = size_t(1) << 20;
+
 /// How tightly a binary operator binds, from 1 for `||`. 0 for any other kind.
 int precedenceOf(TokenKind kind);
 

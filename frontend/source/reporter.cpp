@@ -23,6 +23,10 @@ void Reporter::fatal(Diagnostics errors, ir::Location cause, const std::string& 
     throw Abandoned();
 }
 
+void Reporter::tooManyTokens(ir::Location location) {
+    fatal(syntax_codes::kFileTooLarge, location, "the file comes to more than the limit of a million tokens");
+}
+
 bool Reporter::warning(std::string_view code, ir::Location location, std::string message) {
     if (warningCount_ == kMaxCount) return false;
     ++warningCount_;

@@ -19,6 +19,8 @@ public:
     /// Throws Abandoned when there have been too many.
     void error(std::string_view code, ir::Location location, std::string message);
     [[noreturn]] void fatal(std::string_view code, ir::Location location, std::string message);
+    /// The file has outgrown kMaxTokens at this place.
+    [[noreturn]] void tooManyTokens(ir::Location location);
     /// False if it was dropped as one too many.
     bool warning(std::string_view code, ir::Location location, std::string message);
     /// Adds to the latest diagnostic.

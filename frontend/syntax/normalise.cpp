@@ -32,7 +32,7 @@ size_t joinStrings(Tokens& tokens, size_t first, Arena& arena) {
 
 }  // namespace
 
-void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena) {
+void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena, Reporter& reporter) {
     if (options.substitutions.empty()) return;
     size_t i = findBaseList(tokens, options.substitutedShader);
     Tokens result(tokens.begin(), tokens.begin() + ptrdiff_t(i));
@@ -47,6 +47,7 @@ void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& a
         } else {
             Tokens replacement = lexAll(found->text, token.location, arena);
             result.insert(result.end(), replacement.begin(), replacement.end());
+            if (result.size() > kMaxTokens) reporter.tooManyTokens(token.location);
         }
     }
     result.insert(result.end(), tokens.begin() + ptrdiff_t(i), tokens.end());

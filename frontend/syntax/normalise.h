@@ -2,12 +2,13 @@
 #pragma once
 
 #include "frontend/preprocess/token.h"
+#include "frontend/source/reporter.h"
 #include "frontend/syntax/parse.h"
 
 namespace spvmix::frontend {
 
 /// Replaces `MemberName` parameters in the base list and body of the shader that `options` names.
-void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena);
+void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena, Reporter& reporter);
 
 /// Marks reserved words, joins neighbouring strings, turns `unsigned int` into `uint`, and drops the qualifier of a
 /// name in one of the file's namespaces.

@@ -51,7 +51,7 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
 
     attempt([&] { preprocess(result->sources, macros, options.resolveInclude, scratch, reporter, tokens); });
     result->macros = macros.use();
-    substituteMemberNames(tokens, options, scratch);
+    attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
     normalise(tokens, scratch);
     attempt([&] { classify(std::move(tokens), rule, reporter, classified); });
     // Syntax errors after a failed directive would mostly be its echo.

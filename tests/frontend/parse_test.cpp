@@ -289,6 +289,13 @@ TEST_CASE("nesting is bounded, above what people write") {
     CHECK(inBody(repeated("a ? ", 5000)) == "nesting-limit");
 }
 
+TEST_CASE("text that multiplies is bounded") {
+    CHECK(onlyCode(repeated("[A]", 1000) + "int a" + repeated(", a", 1000) + ';') == "file-too-large");
+    std::vector<Substitution> substitutions = {{"M", repeated(";", 2000)}};
+    CHECK(onlyCode("shader S {" + repeated("M ", 2000) + '}',
+                   {.substitutedShader = "S", .substitutions = substitutions}) == "file-too-large");
+}
+
 TEST_CASE("damaged text gives a tree or a located error") {
     REQUIRE(complaints(std::string(kSample)) == "");
     std::mt19937 random(1);

@@ -128,6 +128,10 @@ void TreeBuilder::declaration(const Grammar::DeclarationContext& context, Specif
     if (context.asFunction) {
         output.push_back(function(context.name, *context.asFunction, specifier));
     } else if (context.name) {
+        // Each further variable repeats the attributes and the type, for whatever walks the tree.
+        const Token& start = ours(static_cast<const antlr4::ParserRuleContext*>(context.parent)->start);
+        repeatedTokens_ += context.names.size() * size_t(&ours(context.name) - &start);
+        if (repeatedTokens_ > kMaxTokens) reporter_.tooManyTokens(start.location);
         output.push_back(variable(context.name, context.first, specifier));
         for (size_t i = 0; i < context.names.size(); ++i) {
             output.push_back(variable(context.names[i], context.others[i], specifier));

@@ -79,6 +79,7 @@ private:
     ast::NodeFactory factory_;
     Reporter& reporter_;
     ir::Hash declarationsHash_ = 0;
+    size_t repeatedTokens_ = 0;
 };
 
 uint32_t flagsOf(const std::vector<antlr4::Token*>& modifiers);
