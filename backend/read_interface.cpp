@@ -173,10 +173,9 @@ private:
         if (type.pointer) return "pointer";
         if (type.basetype == cross::SPIRType::Struct) return ir::spellStruct(membersOf(type));
         // SPIR-V's columns are HLSL's rows.
-        return ir::spellNumeric(
-            scalarName(type), type.columns, type.vecsize,
-            !has_member_decoration(structure.self, member, spv::DecorationRowMajor),
-            type.columns > 1 ? get_member_decoration(structure.self, member, spv::DecorationMatrixStride) : 0);
+        return ir::spellNumeric(scalarName(type), type.columns, type.vecsize,
+                                !has_member_decoration(structure.self, member, spv::DecorationRowMajor),
+                                type.columns > 1 ? type_struct_member_matrix_stride(structure, member) : 0);
     }
 
     ShaderInterface found_;

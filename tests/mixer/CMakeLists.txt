@@ -1,0 +1,1 @@
+spvmix_add_suite(mixer spvmix_test_support)

@@ -1,0 +1,138 @@
+// The mixer as a whole: emitted decorations, limits, notes and explanations.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/validate.h>
+
+#include "tests/support/support.h"
+
+namespace spvmix {
+namespace {
+
+constexpr std::string_view kTerms = R"(shader Term { float Value() { return 1; } }
+shader Plus : Term { float Step; override float Value() { return base.Value() + Step; } }
+shader Fixed : Term { override float Value() { return 5; } }
+shader Wrap : Term { compose Term Inner; override float Value() { return Inner.Value() + 1; } }
+shader Test : Term {
+    stream float4 Colour : SV_Target0; stream float2 Uv : TEXCOORD0; compose Term Terms[];
+    void PSMain() { float sum = Value(); foreach (var term in Terms) sum += term.Value(); streams.Colour = float4(sum, streams.Uv, 0); } }
+)";
+
+bool mentions(const std::string& text, std::string_view part) {
+    return text.find(part) != std::string::npos;
+}
+
+Composition nested(int depth) {
+    Composition inner("Term");
+    for (int i = 0; i < depth; ++i) inner = std::move(Composition("Wrap").compose("Inner", std::move(inner)));
+    return std::move(Composition("Test").append("Terms", std::move(inner)));
+}
+
+TEST_CASE("wide and deep compositions give the right sum") {
+    Composition wide("Test");
+    for (int i = 0; i < 300; ++i) wide.append("Terms", "Fixed");
+    CHECK(test::draw(test::link(kTerms, wide))[0] == 1501);
+    CHECK(test::draw(test::link(kTerms, nested(255)))[0] == 257);
+}
+
+TEST_CASE("runaway compositions are refused") {
+    const auto codeOf = [](const Result<Program>& result) { return result ? "" : result.diagnostics.at(0).code; };
+    CHECK(codeOf(test::tryLink(kTerms, nested(256))) == "link-limit");
+
+    std::string doubling = "shader Level0 {}\n";
+    for (int i = 1; i <= 40; ++i)
+        doubling += fmt::format("shader Level{} {{ compose Level{} A; compose Level{} B; }}\n", i, i - 1, i - 1);
+    CHECK(codeOf(test::tryLink(doubling, Composition("Level40"))) == "link-limit");
+
+    std::string loops;
+    for (int i = 0; i < 8; ++i) loops += fmt::format("foreach (var t{} in Terms) ", i);
+    Composition unrolled("Loops");
+    for (int i = 0; i < 30; ++i) unrolled.append("Terms", "Term");
+    CHECK(
+        codeOf(test::tryLink(
+            fmt::format(
+                "{} shader Loops : Test {{ override void PSMain() {{ streams.Colour = 0; {} streams.Colour += 1; }} }}",
+                kTerms, loops),
+            unrolled)) == "link-limit");
+}
+
+TEST_CASE("an error in a nested mixin has notes for the inheritance and the slots that lead to it") {
+    const std::string source = std::string(kTerms) + R"(
+        shader Hollow : Term { abstract float Core(); override float Value() { return Core(); } }
+        shader Shell : Hollow {})";
+    const Result<Program> result =
+        test::tryLink(source, Composition("Test").append("Terms", Composition("Wrap").compose("Inner", "Shell")));
+    REQUIRE(!result);
+    const std::string text = toText(result.diagnostics);
+    CAPTURE(text);
+    CHECK(mentions(text, "Test.sdsl:9:"));
+    CHECK(mentions(text, "'Hollow' is inherited through Shell : Hollow"));
+    CHECK(mentions(text, "in slot 'Inner' of 'Wrap'"));
+    CHECK(mentions(text, "in slot 'Terms[0]' of 'Test'"));
+}
+
+TEST_CASE("dead methods and variables are left out, and a method that two stages share is emitted once") {
+    const std::string text = disassemble(test::link(R"(shader Test {
+        stream float4 Position : POSITION; stream float4 Clip : SV_Position; stream float4 Colour : SV_Target0;
+        Texture2D Unseen;
+        float4 Shared(float4 v) { return v * 2; }
+        float4 Dead() { return Unseen.Load(0); }
+        void VSMain() { streams.Clip = Shared(streams.Position); }
+        void PSMain() { streams.Colour = Shared(streams.Clip); if (false) streams.Colour = Dead(); } })")
+                                             .words());
+    CHECK(!mentions(text, "Dead"));
+    CHECK(!mentions(text, "Unseen"));
+    CHECK(mentions(text, "\"Test.Shared\""));
+    CHECK(text.find("\"Test.Shared\"") == text.rfind("\"Test.Shared\""));
+}
+
+TEST_CASE("interpolation modifiers become decorations") {
+    for (const auto& [modifier, decoration] : {std::pair{"nointerpolation", " Flat"},
+                                               {"noperspective", " NoPerspective"},
+                                               {"centroid", " Centroid"},
+                                               {"sample", " Sample\n"}}) {
+        const auto module = [](std::string_view prefix) {
+            return disassemble(
+                test::link(
+                    fmt::format("shader Test {{ {} stream float2 Uv : TEXCOORD0; stream float4 Colour : SV_Target0;"
+                                " void PSMain() {{ streams.Colour = streams.Uv.x; }} }}",
+                                prefix))
+                    .words());
+        };
+        CAPTURE(modifier);
+        CHECK(mentions(module(modifier), decoration));
+        CHECK(!mentions(module(""), decoration));
+    }
+}
+
+TEST_CASE("a program outlives its library and mixer") {
+    const Program program = test::link(kTerms, Composition{"Test", "Plus"});
+    test::link(kTerms, nested(20));
+    CHECK(program.reflection().constantBuffers[0].members[0].key == "Plus.Step");
+    CHECK(test::draw(program, "uniform.Step=2")[0] == 3);
+}
+
+TEST_CASE("explain says which override won, and where streams and parameters come from") {
+    ShaderLibrary library;
+    library.setSource("Terms.sdsl", kTerms);
+    const ShaderMixer mixer(library);
+    const Composition composition = Composition{"Test", "Fixed", "Plus"}.append("Terms", "Wrap");
+    const std::string text = test::valueOf(mixer.explain(composition));
+    CAPTURE(text);
+    CHECK(mentions(text, "    Terms[0]: Wrap\n      Inner: Term (not filled)\n"));
+    CHECK(mentions(text,
+                   "Value()\n      wins        Plus at Terms.sdsl:2\n      via base    Fixed at Terms.sdsl:3\n"
+                   "      overridden  Term at Terms.sdsl:1\n"));
+    CHECK(mentions(text,
+                   "float2 Uv : TEXCOORD0, declared by Test at Terms.sdsl:6\n    pixel    input, location 0\n"
+                   "    pixel    read by Test.PSMain at Terms.sdsl:7\n"));
+    CHECK(mentions(text, "Plus.Step: float Step of Plus at Terms.sdsl:2"));
+
+    const std::string dot = test::valueOf(mixer.explain(composition, ExplainFormat::Dot));
+    CAPTURE(dot);
+    CHECK(mentions(dot, "n0:e1 -> n1:top"));
+    CHECK(mentions(dot, ">Plus</td><td port=\"e3\" align=\"left\"><b>Value</b>"));
+}
+
+}  // namespace
+}  // namespace spvmix

@@ -1,0 +1,3 @@
+find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
+spvmix_add_suite(transition spvmix_test_support)
+target_compile_definitions(test_transition PRIVATE GLSLANG_VALIDATOR="${GLSLANG_VALIDATOR}")
