@@ -1,0 +1,213 @@
+// Runs the real command, as a script would.
+#include <doctest/doctest.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/support.h"
+
+namespace spvmix::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+struct Outcome {
+    int code = -1;
+    std::string output;
+    std::string errors;
+};
+
+bool has(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+/// A working folder with a few shaders.
+class Project : public TemporaryFolder {
+public:
+    Project() {
+        write("shaders/Tint.sdsl",
+              "shader Tint<int N> { cbuffer PerDraw { float Gain[N]; }; float Get() { return Gain[0]; } };");
+        write("shaders/Flat.sdsl", R"(#ifndef LEVEL
+            #define LEVEL 1
+            #endif
+            shader Flat : Tint<2> { stream float4 Colour : SV_Target0; void PSMain() { streams.Colour = Get() * LEVEL; } };)");
+        write("shaders/Look.sdfx", "effect Look { using params K; mixin Flat; mixin macro K.LEVEL; }");
+        write("flat.json", R"({"mixins": ["Flat"], "macros": {"LEVEL": "2"}})");
+        write("Broken.sdsl", "shader Broken\n{\n    float f() { return oops; }\n};\n");
+    }
+
+    /// `script` is run by the shell, which knows `spvmix`.
+    Outcome run(const std::string& script) const {
+        const std::string line =
+            "spvmix() { '" SPVMIX_PROGRAM "' \"$@\"; }; cd '" + path() + "' && (" + script + ") >.out 2>.err";
+        const int status = std::system(line.c_str());
+        return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+    }
+
+    std::string succeed(const std::string& script) const {
+        const Outcome outcome = run(script);
+        INFO(script, "\n", outcome.errors);
+        REQUIRE(outcome.code == 0);
+        return outcome.output;
+    }
+
+    std::string read(const std::string& name) const { return readFile(path() + "/" + name); }
+    bool exists(const std::string& name) const { return fs::exists(path() + "/" + name); }
+};
+
+TEST_CASE_FIXTURE(Project, "exit codes: 0 for success, 1 for bad input, 2 for wrong usage") {
+    const std::pair<const char*, int> cases[] = {
+        {"--version", 0},
+        {"check shaders", 0},
+        {"check Broken.sdsl shaders", 1},
+        {"check nowhere", 1},
+        {"link Nothing -o a.spv", 1},
+        {"link gone.json -o a.spv", 1},
+        {"link shaders/Flat.sdsl -o nowhere/a.spv", 1},
+        {"link shaders/Flat.sdsl -o shaders", 1},
+        {"link Flat --fragments nowhere -o a.spv", 1},
+        {"link Look -I shaders --params gone.json -o a.spv", 1},
+        {"", 2},
+        {"lnik", 2},
+        {"link shaders/Flat.sdsl", 2},
+        {"link Flat Look -o a.spv", 2},
+        {"link Flat -o a.spv --frobnicate", 2},
+        {"link Flat -o a.spv -D 1=2", 2},
+        {"link Flat -o a.spv --param K.LEVEL", 2},
+        {"link Flat -o a.spv --diagnostics xml", 2},
+        {"compile Flat --all --emit tac -o a", 2},
+    };
+    for (const auto& each : cases) {
+        const Outcome outcome = run(std::string("spvmix ") + each.first);
+        INFO(std::string(each.first), "\n", outcome.errors);
+        CHECK(outcome.code == each.second);
+        CHECK(outcome.errors.empty() == (each.second == 0));
+    }
+    CHECK(!exists("a.spv"));
+    for (const std::string command : {"link", "compile", "check", "explain", "bench"}) {
+        CHECK(has(succeed("spvmix " + command + " --help"), "Examples:\n  spvmix " + command));
+    }
+}
+
+TEST_CASE_FIXTURE(Project, "every way to say the same input gives the same module") {
+    const std::string module = succeed("spvmix link flat.json -I shaders -o -");
+    write("level.json", R"({"K.LEVEL": 2})");
+    write("other.json", R"({"K.LEVEL": 9})");
+    for (const std::string input :
+         {"shaders/Flat.sdsl -DLEVEL=2", "-I shaders Flat -D LEVEL=2 -j 1", "Look -Ishaders --params level.json",
+          "shaders/Look.sdfx --params other.json --param K.LEVEL=2"}) {
+        INFO(input);
+        CHECK(succeed("spvmix link " + input + " -o /dev/stdout") == module);
+    }
+    const std::string plain = succeed("spvmix link shaders/Flat.sdsl -o -");
+    CHECK(plain != module);
+    CHECK(succeed("spvmix link flat.json -I shaders -D LEVEL -o -") == plain);
+    succeed("spvmix explain Look -I shaders --param K.LEVEL=2 --composition -o look.json");
+    CHECK(succeed("spvmix link look.json -I shaders -o -") == module);
+}
+
+TEST_CASE_FIXTURE(Project, "an output is replaced whole or not at all, and is never an input") {
+    write("a.spv", "old");
+    CHECK(run("spvmix link Broken.sdsl -o a.spv").code == 1);
+    CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect nowhere/a.json").code == 1);
+    CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect ./a.spv").code == 1);
+    CHECK(run("ulimit -f 0; spvmix link shaders/Flat.sdsl -o a.spv").code == 1);
+    CHECK(read("a.spv") == "old");
+    CHECK(succeed("find . -name '*.tmp'").empty());
+
+    const std::string before = read("flat.json") + read("shaders/Tint.sdsl");
+    succeed("ln -s flat.json alias");
+    for (const std::string output : {"-o alias", "-o shaders/Tint.sdsl", "-o b.spv --reflect ./flat.json"}) {
+        CHECK(has(run("spvmix link flat.json -I shaders " + output).errors, "[output-is-input]"));
+    }
+    CHECK(read("flat.json") + read("shaders/Tint.sdsl") == before);
+
+    succeed("ln -s a.spv link.spv && spvmix link shaders/Flat.sdsl -o link.spv && spirv-val a.spv && test -L link.spv");
+    const Json reflection = Json::parse(succeed("spvmix link shaders/Flat.sdsl -o /dev/null --reflect -"));
+    CHECK(reflection["constantBuffers"][0]["members"][0]["key"] == "Tint.Gain");
+}
+
+TEST_CASE_FIXTURE(Project, "diagnostics as text, in colour and as JSON, and never a flood") {
+    const std::string text = run("spvmix check Broken.sdsl").errors;
+    CHECK(text.starts_with("Broken.sdsl:3:24: error: "));
+    CHECK(!has(text, "\x1b["));
+    CHECK(has(run("spvmix check Broken.sdsl --color always").errors, "\x1b["));
+    CHECK(Json::parse(run("spvmix check Broken.sdsl ./Broken.sdsl --diagnostics json").errors).size() == 2);
+    CHECK(Json::parse(run("spvmix check shaders --diagnostics json").errors).empty());
+
+    for (int i = 0; i < 300; ++i) write("many/S" + std::to_string(i) + ".sdsl", read("Broken.sdsl"));
+    const Outcome many = run("spvmix check many");
+    CHECK(many.output == "300 files checked, 300 with errors\n");
+    CHECK((many.errors.size() < 20'000 && has(many.errors, "more errors")));
+    CHECK(has(run("spvmix check many --all-diagnostics").errors, "S99.sdsl"));
+}
+
+TEST_CASE_FIXTURE(Project, "compile gives one fragment, or its code") {
+    succeed("spvmix compile 'Tint<3>' -I shaders -o tint.spv && spirv-val tint.spv");
+    CHECK(has(succeed("spirv-dis tint.spv"), "Tint.Get"));
+    CHECK(has(succeed("spvmix compile shaders/Flat.sdsl --emit tac"), "Flat.PSMain"));
+    CHECK(has(run("spvmix compile shaders/Tint.sdsl -o tint.spv").errors, "[generic-argument-count]"));
+}
+
+TEST_CASE_FIXTURE(Project, "the sample materials link from their fragments alone, to the same bytes") {
+    fs::copy(SPVMIX_SOURCE_DIR "/samples/shaders", path() + "/samples", fs::copy_options::recursive);
+    std::map<std::string, std::string> modules;
+    for (const fs::directory_entry& material : fs::directory_iterator(SPVMIX_SOURCE_DIR "/samples/materials")) {
+        const std::string input = "'" + material.path().string() + "'";
+        modules[input] = succeed("spvmix link " + input + " -I samples -o - --reflect -");
+        succeed("spvmix compile " + input + " -I samples --all -o fragments");
+    }
+    REQUIRE(modules.size() >= 3);
+    fs::remove_all(path() + "/samples");
+    for (const auto& [input, module] : modules) {
+        CHECK(succeed("spvmix link " + input + " --fragments fragments -o - --reflect -") == module);
+    }
+
+    for (const fs::directory_entry& file : fs::directory_iterator(path() + "/fragments")) {
+        const std::string name = file.path().filename();
+        INFO(name);
+        const std::string text = succeed("spirv-val fragments/" + name + " && spirv-dis fragments/" + name);
+        const std::string shader = name.substr(0, name.find_first_of("-."));
+        CHECK(has(text, has(text, "OpLabel") ? "%" + shader + "_" : shader));
+    }
+}
+
+TEST_CASE_FIXTURE(Project, "fragments serve only the macros that they were compiled with") {
+    const std::string plain = succeed("spvmix link Flat -I shaders -o -");
+    const std::string doubled = succeed("spvmix link flat.json -I shaders -o -");
+    succeed("spvmix compile Flat -I shaders --all -o out && spvmix compile flat.json -I shaders --all -o out");
+    succeed("rm -r shaders");
+    CHECK(succeed("spvmix link Flat --fragments out -D UNREAD -o -") == plain);
+    CHECK(succeed("spvmix link shaders/Flat.sdsl --fragments out -o -") == plain);
+    CHECK(succeed("spvmix link flat.json --fragments out -o -") == doubled);
+    CHECK(run("spvmix link Flat --fragments out -D LEVEL=3 -o -").code == 1);
+}
+
+TEST_CASE_FIXTURE(Project, "several processes share a cache, and a trace shows what it spares") {
+    const std::string link = "spvmix link flat.json -I shaders --cache cache ";
+    succeed("for i in 1 2 3 4; do " + link + "-o $i.spv & done; wait");
+    const std::string module = succeed("spvmix link flat.json -I shaders -o - --time-trace cold.json");
+    for (const std::string name : {"1", "2", "3", "4"}) CHECK(read(name + ".spv") == module);
+    CHECK(succeed(link + "-o - --time-trace warm.json") == module);
+
+    const auto count = [&](const std::string& file, const std::string& phase) {
+        const Json events = Json::parse(read(file))["traceEvents"];
+        return std::count_if(events.begin(), events.end(), [&](const Json& event) { return event["name"] == phase; });
+    };
+    CHECK((count("cold.json", "lower") == 2 && count("cold.json", "link") == 1));
+    CHECK((count("warm.json", "lower") == 0 && count("warm.json", "preprocess+parse") == 0));
+}
+
+TEST_CASE_FIXTURE(Project, "explain and bench") {
+    CHECK(has(succeed("spvmix explain flat.json -I shaders"), "Tint<2>"));
+    CHECK(has(succeed("spvmix explain flat.json -I shaders --dot"), "digraph"));
+    const Json figures = Json::parse(succeed("spvmix bench flat.json -I shaders --seconds 0"));
+    CHECK((figures["linkMicroseconds"] > 0 && figures["firstLinkMilliseconds"] > 0));
+}
+
+}  // namespace
+}  // namespace spvmix::test

@@ -1,0 +1,63 @@
+// A library with a few small shaders, and short ways to link from it.
+#pragma once
+
+#include <doctest/doctest.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/shader_mixer.h>
+
+#include "tests/support/support.h"
+
+namespace spvmix::test {
+
+using Words = std::vector<uint32_t>;
+
+inline constexpr const char* kTerm = "shader Term { float Value() { return 1; } };";
+inline constexpr const char* kSum = R"(shader Sum : Term {
+    stream float4 Colour : SV_Target0;
+    compose Term Terms[];
+    void PSMain() { float s = Value(); foreach (var t in Terms) s += t.Value(); streams.Colour = s; }
+};)";
+
+/// A shader that adds `amount` to its base's value.
+inline std::string adder(const std::string& name, const std::string& amount, const std::string& base = "Term") {
+    return "shader " + name + " : " + base + " { override float Value() { return base.Value() + " + amount + "; } };\n";
+}
+
+inline Result<Program> linkFrom(const FragmentSource& source, const Composition& composition) {
+    return ShaderMixer(source).link(composition, {.supplyVertexStage = true});
+}
+
+inline Words wordsOf(const FragmentSource& source, const Composition& composition) {
+    const Program program = valueOf(linkFrom(source, composition));
+    return {program.words().begin(), program.words().end()};
+}
+
+/// What the program draws.
+inline double sumOf(const FragmentSource& source, const Composition& composition) {
+    const Program program = valueOf(linkFrom(source, composition));
+    checkValid(program);
+    return draw(program).at(0);
+}
+
+inline Diagnostic onlyError(const Diagnostics& diagnostics) {
+    INFO(toText(diagnostics));
+    REQUIRE(diagnostics.size() == 1);
+    REQUIRE(diagnostics[0].severity == Severity::Error);
+    return diagnostics[0];
+}
+
+inline bool mentions(const Diagnostic& diagnostic, const std::string& text) {
+    return diagnostic.message.find(text) != std::string::npos;
+}
+
+inline void addBasics(ShaderLibrary& library) {
+    library.setSource("Term.sdsl", kTerm);
+    library.setSource("Sum.sdsl", kSum);
+}
+
+inline void writeBasics(const TemporaryFolder& folder, const std::string& subfolder = ".") {
+    folder.write(subfolder + "/Term.sdsl", kTerm);
+    folder.write(subfolder + "/Sum.sdsl", kSum);
+}
+
+}  // namespace spvmix::test
