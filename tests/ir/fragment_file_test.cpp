@@ -108,7 +108,7 @@ TEST_CASE("fragment files are valid SPIR-V, and link to the same bytes as their 
         }
         const std::string text = disassemble(compiled.largest());
         CHECK(text.find("LinkageAttributes \"Scene.PSMain\" Export") != std::string::npos);
-        CHECK(text.find("LinkageAttributes \"Scene.Weights\" Import") != std::string::npos);
+        CHECK(text.find("LinkageAttributes \"Scene.Log\" Import") != std::string::npos);
 
         const auto loaded = test::valueOf(loadFragments(compiled.folder.path()));
         for (const Composition& composition : {scene(), scene("Lamp<1 + 2, Other.Key>")}) {

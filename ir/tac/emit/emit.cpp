@@ -193,7 +193,24 @@ private:
 
     bool isDirectlyInForeach() const { return !open_.empty() && open_.back().opener->op == Op::Foreach; }
 
+    /// Whether nothing can follow this jump or construct.
+    bool isDeadEnd(const Instruction& instruction) const {
+        if (!opensConstruct(instruction.op) || instruction.op == Op::Foreach) return isJump(instruction.op);
+        return function_.code[endOf(function_.code, position_)].code == kNeverReached;
+    }
+
+    /// The next copy of a `foreach` body needs a reachable block to start in, so a dead end there is put in `if
+    /// (true)`.
     void emitControl(const Instruction& instruction) {
+        if (isDirectlyInForeach() && isDeadEnd(instruction)) {
+            open_.back().merge = writer_.newLocal();
+            branchOn(writer_.constant(Constant::splat(Type::scalar(Scalar::Bool), 1)), open_.back().merge, 0);
+        }
+        emitMarkerOrJump(instruction);
+        if (isDirectlyInForeach() && !isOpen_) label(open_.back().merge);
+    }
+
+    void emitMarkerOrJump(const Instruction& instruction) {
         switch (instruction.op) {
             case Op::If: return emitIf(instruction);
             case Op::Else: return emitElse();
@@ -214,7 +231,7 @@ private:
                 open_.pop_back();
                 line_ = {};
                 return writer_.leaveRegion();
-            default: return isDirectlyInForeach() ? emitGuardedJump(instruction) : emitJump(instruction);
+            default: return emitJump(instruction);
         }
     }
 
@@ -297,15 +314,7 @@ private:
             endBlock(spv::OpBranch, construct.header);
         }
         fallInto(construct.merge);
-        if (instruction.code == kNeverReached && !isDirectlyInForeach()) endBlock(spv::OpUnreachable);
-    }
-
-    /// The next copy of a `foreach` body needs an open block to start in.
-    void emitGuardedJump(const Instruction& instruction) {
-        const Id merge = writer_.newLocal();
-        branchOn(writer_.constant(Constant::splat(Type::scalar(Scalar::Bool), 1)), merge, 0);
-        emitJump(instruction);
-        label(merge);
+        if (instruction.code == kNeverReached) endBlock(spv::OpUnreachable);
     }
 
     void emitJump(const Instruction& instruction) {
