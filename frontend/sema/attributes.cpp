@@ -104,13 +104,13 @@ void applyBinding(const Level& level, const Node& attribute, ir::RequestedBindin
 void applyPackOffset(const Level& level, const Node& node, ir::Variable& variable) {
     const std::string text = lowerCase(node.text);
     const size_t dot = std::min(text.find('.'), text.size());
-    const std::optional<uint32_t> row = text.starts_with('c') ? parseNumber(text.substr(1, dot - 1)) : std::nullopt;
+    const uint32_t row = text.starts_with('c') ? parseNumber(text.substr(1, dot - 1)).value_or(ir::kNone) : ir::kNone;
     size_t component = dot == text.size() ? 0 : std::string_view("xyzwrgba").find(text.substr(dot + 1));
     if (dot != text.size() && text.size() != dot + 2) component = std::string_view::npos;
-    if (!row || *row >= 4096 || component == std::string_view::npos) {
+    if (row >= 4096 || component == std::string_view::npos) {
         return reject(level, node, fmt::format("'{}' is no offset from 'c0' to 'c4095.w'", node.text));
     }
-    variable.packOffset = *row * 16 + static_cast<uint32_t>(component % 4) * 4;
+    variable.packOffset = row * 16 + static_cast<uint32_t>(component % 4) * 4;
 }
 
 Type withElement(const Type& type, const Type& element) {

@@ -92,10 +92,11 @@ private:
 };
 
 // Headers are ASCII, so UTF-16 needs only its zeros and its mark dropped.
-std::string asNarrow(std::string bytes) {
+std::string asNarrow(const std::string& bytes) {
     if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-    std::erase(bytes, '\0');
-    return bytes.substr(2);
+    std::string narrow = bytes.substr(2);
+    std::erase(narrow, '\0');
+    return narrow;
 }
 
 }  // namespace
@@ -112,7 +113,7 @@ std::vector<CaseResult> testFile(const Device& device, const std::string& path, 
     // getline reports a failed read through the stream, where an iterator would throw.
     for (std::string line; std::getline(file, line);) source += line + '\n';
     if (!file.eof()) return {{.message = "the file cannot be read"}};
-    source = asNarrow(std::move(source));
+    source = asNarrow(source);
 
     FileRunner runner(device, path, libraryOptions, loadOptions);
     std::vector<CaseResult> results;
