@@ -11,12 +11,17 @@ struct Omission {
     std::string_view reason;
 };
 
+constexpr std::string_view kNoPartitioning = "the tessellator rounds the factors itself";
+
 constexpr auto kOmissions = std::to_array<Omission>({
     {"tex1D", "use the methods of a 'Texture1D'"},
     {"tex2D", "use the methods of a 'Texture2D'"},
     {"tex3D", "use the methods of a 'Texture3D'"},
     {"texCUBE", "use the methods of a 'TextureCube'"},
-    {"EvaluateAttribute", "declare the stream 'centroid' or 'sample'"},
+    {"ProcessIsolineTessFactors", kNoPartitioning},
+    {"ProcessTriTessFactors", kNoPartitioning},
+    {"ProcessQuadTessFactors", kNoPartitioning},
+    {"Process2DQuadTessFactors", kNoPartitioning},
     {"GetRenderTargetSample", "Vulkan has no such query"},
     {"CheckAccessFullyMapped", "spvmix has no sparse resources"},
     {"printf", "a shader has no output for text"},

@@ -23,7 +23,7 @@ struct Intrinsic {
     Term (*lower)(Invocation&) = nullptr;
     Domain domain = Domain::Any;
     Opcodes codes;        // Whatever `lower` needs to know.
-    uint8_t outputs = 0;  // A bit for each argument that may be written.
+    uint8_t outputs = 0;  // A bit for each argument that is needed as a place, mostly to be written.
     bool hasEffect = false;
 
     bool isPure() const { return !hasEffect && outputs == 0; }

@@ -20,7 +20,7 @@ using MemoryNames = std::unordered_set<std::string_view>;
 class Lowerer {
 public:
     Lowerer(Scope& scope, ir::tac::Function& function, MemoryNames memoryNames = {})
-        : scope_(scope), code_(function), memoryNames_(std::move(memoryNames)) {}
+        : scope_(scope), code_(function), faults_(function.faults), memoryNames_(std::move(memoryNames)) {}
 
     void setContext(Context context) { context_ = context; }
     Scope& scope() { return scope_; }
@@ -94,6 +94,13 @@ private:
     };
     using Locals = ScopedNames<Local>;
 
+    /// Whether control can reach the end of a statement.
+    enum class Flow : uint8_t {
+        Never,
+        IfUnmatched,  // Only past a `switch` without a `default`, whose cases may well cover every value.
+        Maybe,
+    };
+
     /// What `break` would leave.
     struct Breakable {
         bool isLoop = false;
@@ -115,16 +122,18 @@ private:
         bool wasDead_;
     };
 
-    // statements.cpp. Each returns whether control can reach the statement's end.
-    bool statement(const Node& node, uint8_t hints = 0);
-    bool statements(ast::Nodes nodes);
-    bool scoped(const Node& node);
-    bool attributed(const Node& node);
-    bool ifStatement(const Node& node, uint8_t hints);
-    bool loop(const Node& node, uint8_t hints);
-    bool foreachStatement(const Node& node);
-    bool switchStatement(const Node& node, uint8_t hints);
+    // statements.cpp
+    Flow statement(const Node& node, uint8_t hints = 0);
+    Flow statements(ast::Nodes nodes);
+    Flow scoped(const Node& node);
+    Flow attributed(const Node& node);
+    Flow ifStatement(const Node& node, uint8_t hints);
+    Flow loop(const Node& node, uint8_t hints);
+    Flow foreachStatement(const Node& node);
+    Flow switchStatement(const Node& node, uint8_t hints);
     void caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault);
+    /// An error in an entry method. In any other it is a warning, and an error once a link reaches the method.
+    void failIfReached(codes::Code code, Location location, std::string message);
     void jump(const Node& node);
     void returnStatement(const Node& node);
     void evaluateAndDrop(const Node& expression);
@@ -237,6 +246,7 @@ private:
 
     Scope& scope_;
     Emitter code_;
+    std::vector<ir::Fault>& faults_;
     Context context_;
     const Callable* callable_ = nullptr;
     Locals locals_;

@@ -117,7 +117,12 @@ Term Lowerer::reportUndeclared(const Node& name) {
 Value Lowerer::memberValue(const Found& found, Location location, const Value* via) {
     const Member& member = *found.member;
     switch (member.kind) {
-        case kConstant: return code_.term(member.value);
+        case kConstant: {
+            Value constant = code_.term(member.value);
+            constant.variable = member.name;
+            constant.readOnlyBecause = "a constant";
+            return constant;
+        }
         case kVariable:
         case kStream: return variablePlace(found, location, via);
         case kSlot: return slotValue(found, location, via);

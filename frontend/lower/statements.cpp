@@ -51,9 +51,28 @@ void Lowerer::lowerBody(const Callable& callable) {
     isPrecise_ = callable.node->has(ast::kPrecise);
     const Locals::Block parameters(locals_);
     bindParameters(callable);
-    if (!statements(ast::Function{*callable.node}.body()->children()) || callable.result.is(TypeKind::Void)) return;
-    fail(codes::kMissingReturn, callable.node->location,
-         fmt::format("'{}' can reach its end without returning a '{}'", callable.name, callable.result.text()));
+    const Flow flow = statements(ast::Function{*callable.node}.body()->children());
+    if (flow == Flow::Never || callable.result.is(TypeKind::Void)) return;
+    const Location location = callable.node->location;
+    if (flow == Flow::IfUnmatched) {
+        scope_.warning(codes::kMissingReturn, location,
+                       fmt::format("'{}' returns zero if no case of its 'switch' matches", callable.name));
+    } else {
+        failIfReached(
+            codes::kMissingReturn, location,
+            fmt::format("'{}' can reach its end without returning a '{}'", callable.name, callable.result.text()));
+    }
+}
+
+// Stride's older compiler checked only the results of methods that were called, so working libraries hold others.
+void Lowerer::failIfReached(codes::Code code, Location location, std::string message) {
+    if (isEntryName(callable_->name)) {
+        fail(code, location, std::move(message));
+        return;
+    }
+    scope_.warning(codes::kUnusableMethod, location, message)
+        .notes.push_back({fmt::format("this is an error in a program that calls '{}'", callable_->name), {}});
+    faults_.push_back({std::string(code), std::move(message), location});
 }
 
 void Lowerer::lowerInitialiser(const Node& declaration, uint32_t index) {
@@ -61,43 +80,43 @@ void Lowerer::lowerInitialiser(const Node& declaration, uint32_t index) {
     if (value) store(ownVariable(index, declaration.location), value);
 }
 
-bool Lowerer::statement(const Node& node, uint8_t hints) {
+Lowerer::Flow Lowerer::statement(const Node& node, uint8_t hints) {
     code_.setLocation(node.location);
     switch (node.kind) {
         case Kind::Block: return scoped(node);
-        case Kind::Expression: evaluateAndDrop(node[0]); return true;
+        case Kind::Expression: evaluateAndDrop(node[0]); return Flow::Maybe;
         case Kind::Declaration:
             for (const Node* declaration : node.children()) declareLocal(*declaration);
-            return true;
+            return Flow::Maybe;
         case Kind::Attributed: return attributed(node);
         case Kind::If: return ifStatement(node, either(hints, ir::tac::kBranch, ir::tac::kFlatten));
         case Kind::Switch: return switchStatement(node, either(hints, ir::tac::kBranch, ir::tac::kFlatten));
         case Kind::Foreach: return foreachStatement(node);
-        case Kind::Return: returnStatement(node); return false;
-        case Kind::Discard: code_.mark(Op::Discard); return false;
+        case Kind::Return: returnStatement(node); return Flow::Never;
+        case Kind::Discard: code_.mark(Op::Discard); return Flow::Never;
         case Kind::Break:
-        case Kind::Continue: jump(node); return false;
+        case Kind::Continue: jump(node); return Flow::Never;
         default: return loop(node, either(hints, ir::tac::kDontUnroll, ir::tac::kUnroll));
     }
 }
 
-bool Lowerer::statements(ast::Nodes nodes) {
+Lowerer::Flow Lowerer::statements(ast::Nodes nodes) {
     const bool wasDead = isDead_;
-    bool reachesEnd = true;
+    Flow flow = Flow::Maybe;
     for (const Node* node : nodes) {
-        reachesEnd = statement(*node) && reachesEnd;
-        isDead_ = isDead_ || !reachesEnd;
+        flow = std::min(flow, statement(*node));
+        isDead_ = isDead_ || flow == Flow::Never;
     }
     isDead_ = wasDead;
-    return reachesEnd;
+    return flow;
 }
 
-bool Lowerer::scoped(const Node& node) {
+Lowerer::Flow Lowerer::scoped(const Node& node) {
     const Locals::Block block(locals_);
     return node.is(Kind::Block) ? statements(node.children()) : statement(node);
 }
 
-bool Lowerer::attributed(const Node& node) {
+Lowerer::Flow Lowerer::attributed(const Node& node) {
     uint8_t hints = 0;
     for (const Node* attribute : node[0].children()) {
         if (const std::optional<uint8_t> hint = hintOf(lowerCase(attribute->text))) {
@@ -137,23 +156,23 @@ void Lowerer::discardIf(const Term& condition) {
     code_.mark(Op::EndIf);
 }
 
-bool Lowerer::ifStatement(const Node& node, uint8_t hints) {
+Lowerer::Flow Lowerer::ifStatement(const Node& node, uint8_t hints) {
     const Term test = condition(node[0]);
     code_.hint(code_.mark(Op::If, {test.id}), hints);
-    bool reachesEnd = false;
+    Flow flow = Flow::Never;
     for (const bool side : {true, false}) {
         const Node* body = node.child(side ? 1 : 2);
         const bool isDead = isConstantly(test, !side);
         if (!side && body != nullptr) code_.mark(Op::Else);
         const Construct branch(*this, node.location, isDead);
-        const bool reachesBranchEnd = body == nullptr || scoped(*body);
-        reachesEnd = reachesEnd || (reachesBranchEnd && !isDead);
+        const Flow branchFlow = body == nullptr ? Flow::Maybe : scoped(*body);
+        if (!isDead) flow = std::max(flow, branchFlow);
     }
     code_.mark(Op::EndIf);
-    return reachesEnd;
+    return flow;
 }
 
-bool Lowerer::loop(const Node& node, uint8_t hints) {
+Lowerer::Flow Lowerer::loop(const Node& node, uint8_t hints) {
     const bool isFor = node.is(Kind::For);
     const bool testsLast = node.is(Kind::DoWhile);
     const Node* testNode = node.child(isFor ? 1 : 0);
@@ -169,7 +188,7 @@ bool Lowerer::loop(const Node& node, uint8_t hints) {
         isDead_ = isDead_ || isConstantly(test, false);
     }
     breakables_.push_back({.isLoop = true});
-    const bool reachesBodyEnd = scoped(node[isFor ? 3 : 1]);
+    const bool reachesBodyEnd = scoped(node[isFor ? 3 : 1]) != Flow::Never;
     const Breakable exits = breakables_.back();
     breakables_.pop_back();
 
@@ -182,10 +201,10 @@ bool Lowerer::loop(const Node& node, uint8_t hints) {
         code_.mark(Op::EndLoop);
     }
     const bool reachesTest = !testsLast || reachesBodyEnd || exits.isContinued;
-    return exits.isLeft || (reachesTest && test && !isConstantly(test, true));
+    return exits.isLeft || (reachesTest && test && !isConstantly(test, true)) ? Flow::Maybe : Flow::Never;
 }
 
-bool Lowerer::foreachStatement(const Node& node) {
+Lowerer::Flow Lowerer::foreachStatement(const Node& node) {
     Value element = expression(node[1]);
     if (element && !element.is(Category::NodeArray)) {
         element = fail(codes::kTypeMismatch, node[1].location, "'foreach' runs only over an array of slots");
@@ -209,10 +228,10 @@ bool Lowerer::foreachStatement(const Node& node) {
     scoped(node[2]);
     --foreachDepth_;
     code_.mark(Op::EndForeach);
-    return true;
+    return Flow::Maybe;
 }
 
-bool Lowerer::switchStatement(const Node& node, uint8_t hints) {
+Lowerer::Flow Lowerer::switchStatement(const Node& node, uint8_t hints) {
     Term selector = computed(node[0]);
     if (selector && !selector.type.is(TypeKind::Scalar)) {
         selector = fail(codes::kTypeMismatch, node[0].location,
@@ -230,7 +249,7 @@ bool Lowerer::switchStatement(const Node& node, uint8_t hints) {
     breakables_.emplace_back();
     std::unordered_set<uint32_t> seen;
     bool hasDefault = false;
-    bool reachesEnd = true;
+    Flow flow = Flow::Maybe;
     while (!cases.empty()) {
         size_t stacked = 1;
         while (stacked < cases.size() && cases[stacked - 1]->childCount == 1) ++stacked;
@@ -242,13 +261,13 @@ bool Lowerer::switchStatement(const Node& node, uint8_t hints) {
             for (const Node* declaration : inner->children()) memoryNames_.insert(declaration->text);
         }
         const Construct construct(*this, node.location);
-        reachesEnd = statements(body);
+        flow = statements(body);
         cases = cases.subspan(stacked);
     }
     code_.mark(Op::EndSwitch);
     const bool isLeft = breakables_.back().isLeft;
     breakables_.pop_back();
-    return reachesEnd || isLeft || !hasDefault;
+    return isLeft ? Flow::Maybe : std::max(flow, hasDefault ? Flow::Never : Flow::IfUnmatched);
 }
 
 void Lowerer::caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault) {
@@ -297,8 +316,15 @@ void Lowerer::returnStatement(const Node& node) {
     } else if (expression == nullptr) {
         fail(codes::kMissingReturn, node.location,
              fmt::format("'{}' must return a '{}'", callable_->name, result.text()));
-    } else if (const Term value = initialise(*expression, result)) {
-        code_.mark(Op::Return, {value.id});
+    } else {
+        Term value = expression->is(Kind::Braces) ? initialise(*expression, result) : computed(*expression);
+        if (value && value.type.isNumeric() && result.isNumeric() && !conversionCost(value.type, result)) {
+            failIfReached(codes::kTypeMismatch, expression->location,
+                          fmt::format("cannot convert '{}' to '{}', the result of '{}'", value.type.text(),
+                                      result.text(), callable_->name));
+            value = code_.zero(result);
+        }
+        code_.mark(Op::Return, {convert(value, result, expression->location).id});
     }
 }
 

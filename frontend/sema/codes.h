@@ -58,9 +58,11 @@ inline constexpr Code kUnsupported = "unsupported";
 // A type, function or statement is larger than the stated limits.
 inline constexpr Code kTooLarge = "too-large";
 
+// Warning: a method returns nothing, or too few components, which is an error only once a link reaches it.
+inline constexpr Code kUnusableMethod = "unusable-method";
 // Warning: several bases declare the name, and the earliest one's is used.
 inline constexpr Code kAmbiguousName = "ambiguous-name";
-// Warning: a uniform's initialiser is not constant, so it gives no default value.
+// Warning: the initialiser of a stream or slot, or that of a uniform if it is not constant, has no effect.
 inline constexpr Code kIgnoredInitialiser = "ignored-initialiser";
 // Warning: an attribute on a method or statement that means nothing there.
 inline constexpr Code kIgnoredAttribute = "ignored-attribute";

@@ -36,10 +36,6 @@ bool hasLowPrecisionParameter(const Node& function) {
                        [](const Node* parameter) { return isLowPrecision(ast::Variable{*parameter}.type().text); });
 }
 
-bool isEntryName(std::string_view name) {
-    return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
-}
-
 bool isTessFactor(const ir::Semantic& semantic) {
     return semantic.systemValue == ir::SystemValue::TessFactor ||
            semantic.systemValue == ir::SystemValue::InsideTessFactor;
@@ -294,6 +290,10 @@ private:
 };
 
 }  // namespace
+
+bool isEntryName(std::string_view name) {
+    return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
+}
 
 void declareFunctions(const Level& level, ast::Nodes members) {
     FunctionDeclarer declarer(level);

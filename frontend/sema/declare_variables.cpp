@@ -83,7 +83,10 @@ private:
         const std::optional<Type> type = level_.lowerer.variableType(node);
         Draft draft{&node, {.name = ir::Name(node.text), .isStage = node.has(ast::kStage), .location = node.location}};
         if (type) draft.variable.type = *type;
-        if (type && classify(draft) && checkInitialiser(draft)) return draft;
+        if (type && classify(draft)) {
+            checkInitialiser(draft);
+            return draft;
+        }
         level_.addBroken(node);
         return std::nullopt;
     }
@@ -124,20 +127,28 @@ private:
         }
     }
 
-    bool checkInitialiser(Draft& draft) {
+    void checkInitialiser(Draft& draft) {
         const Node* initialiser = ast::Variable{*draft.node}.initialiser();
-        if (initialiser == nullptr) return true;
+        if (initialiser == nullptr) return;
         const Type element = innermost(draft.variable.type);
         if (initialiser->is(Kind::StateBlock) && element.is(TypeKind::Resource) &&
             element.traits().kind == ResourceKind::Sampler) {
             draft.variable.samplerState = samplerState(level_, *initialiser);
-            return true;
+            return;
         }
-        if (draft.variable.kind == VariableKind::Uniform) return true;
-        level_.scope.error(codes::kInvalidInitialiser, initialiser->location,
-                           fmt::format("'{}' is a stream, resource or 'groupshared', so it cannot have an initialiser",
-                                       draft.node->text));
-        return true;
+        if (draft.variable.kind == VariableKind::Uniform) return;
+        if (draft.node->has(ast::kStream | ast::kPatchStream)) {
+            ignoreInitialiser(*draft.node, "stream");
+            return;
+        }
+        level_.scope.error(
+            codes::kInvalidInitialiser, initialiser->location,
+            fmt::format("'{}' is a resource or 'groupshared', so it cannot have an initialiser", draft.node->text));
+    }
+
+    void ignoreInitialiser(const Node& node, std::string_view what) {
+        level_.scope.warning(codes::kIgnoredInitialiser, node.location,
+                             fmt::format("the initialiser of {} '{}' has no effect", what, node.text));
     }
 
     bool fail(const Node& node, std::string message) {
@@ -162,9 +173,7 @@ private:
             return refuse(level_, node,
                           fmt::format("an array of slots is written '{}[]', and nothing more", node.text));
         }
-        if (variable.initialiser() != nullptr && !isAlias) {
-            return refuse(level_, node, fmt::format("slot '{}' can only be initialised with 'stage'", node.text));
-        }
+        if (variable.initialiser() != nullptr && !isAlias) ignoreInitialiser(node, "slot");
         level_.table.add({.kind = kSlot,
                           .name = std::string(node.text),
                           .node = &node,

@@ -81,6 +81,7 @@ struct Function {
     std::vector<Step> steps;
     std::vector<Region> regions;
     std::vector<StageRestriction> restrictions;
+    std::vector<Fault> faults;
     std::vector<uint32_t> nonUniformIds;  // Locals to decorate `NonUniform`.
     std::vector<uint32_t> preciseIds;     // Locals to decorate `NoContraction`.
     Features features;                    // What its instructions need; types bring their own.

@@ -52,6 +52,13 @@ enum class Access : uint8_t {
     Foreach,     // `target` is a region, not a symbol.
 };
 
+/// An error in a function that counts only if a link reaches the function.
+struct Fault {
+    std::string code;
+    std::string message;
+    Location location;
+};
+
 struct Use {
     Access access = Access::Call;
     uint32_t target = 0;

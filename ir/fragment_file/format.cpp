@@ -66,6 +66,7 @@ private:
     bool isSound(const Parameter& parameter) const {
         return isNoneOrIn(parameter.stream, f_.variables) && isSound(parameter.location);
     }
+    bool isSound(const Fault& fault) const { return isSound(fault.location); }
     bool isSound(const StageRestriction& restriction) const { return isSound(restriction.location); }
 
     bool isSound(const ClassRef& shader) const {
@@ -92,7 +93,8 @@ private:
         const bool hasSoundLists =
             function.localCount > 0 && !function.regions.empty() && function.features.bits >> kFeatures.size() == 0 &&
             areBelow(function.globals, f_.globals.size()) && areBelow(function.nonUniformIds, function.localCount) &&
-            areBelow(function.preciseIds, function.localCount) && areSound(function.restrictions);
+            areBelow(function.preciseIds, function.localCount) && areSound(function.restrictions) &&
+            areSound(function.faults);
         if (!hasSoundLists) return false;
 
         // Regions own their symbols and steps in order, and each is entered from exactly one before it.

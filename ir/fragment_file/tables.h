@@ -137,6 +137,9 @@ void transfer(auto& a, Is<Use> auto& v) {
 void transfer(auto& a, Is<Region> auto& v) {
     a(v.steps, v.symbols, v.uses, v.locals, v.slot);
 }
+void transfer(auto& a, Is<Fault> auto& v) {
+    a(v.code, v.message, v.location);
+}
 void transfer(auto& a, Is<StageRestriction> auto& v) {
     a(v.allowed, v.operation, v.location);
 }
@@ -190,7 +193,7 @@ void transfer(auto& a, Is<Step> auto& v) {
 void transfer(auto& a, Is<Function> auto& v) {
     a.begin(Record::Function);
     a(v.name, v.localCount, v.globals, v.symbolArguments, v.uses, v.steps, v.regions, v.restrictions);
-    a(v.nonUniformIds, v.preciseIds, v.features.bits, v.dependsOnStage, v.hash);
+    a(v.nonUniformIds, v.preciseIds, v.features.bits, v.dependsOnStage, v.hash, v.faults);
     a.positions(v.relocations);
     a(v.symbols);
 }

@@ -53,6 +53,7 @@ Fragment compile(Module module, const CompileOptions& options) {
     for (Function& function : module.functions) {
         assertValid(function, "lowering");
         ir::Function& out = fragment.functions.emplace_back();
+        out.faults = std::move(function.faults);
         linkMarkers(function);
         summarise(function, out);
         optimise(function);

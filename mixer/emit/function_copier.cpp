@@ -19,6 +19,9 @@ void FunctionCopier::include(LinkedFunction& function, Site caller) {
     for (const ir::StageRestriction& restriction : code.restrictions)
         if (!(restriction.allowed & out_.mask))
             reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
+    for (const ir::Fault& fault : code.faults)
+        reportError(out_.link, fault.code, {function.entry, fault.location}, fault.message,
+                    {{fmt::format("'{}' is called from here", code.name), locate(out_.link, caller)}});
     function.hash = includeTargets(function, code.regions[0], function.body, code.hash);
     calls_.pop();
     if (!isShared) copy(function);
