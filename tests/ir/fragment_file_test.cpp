@@ -66,6 +66,12 @@ Words wordsOf(const FragmentSource& source, const Composition& composition) {
     return {program.words().begin(), program.words().end()};
 }
 
+void save(const std::vector<FragmentFile>& files, const test::TemporaryFolder& folder) {
+    for (const FragmentFile& file : files) {
+        folder.write(file.name, {reinterpret_cast<const char*>(file.words.data()), file.words.size() * 4});
+    }
+}
+
 struct Compiled {
     ShaderLibrary library;
     std::vector<FragmentFile> files;
@@ -77,8 +83,7 @@ struct Compiled {
         const FragmentRecorder recorder(library);
         for (const Composition& composition : compositions) wordsOf(recorder, composition);
         files = recorder.files();
-        for (const FragmentFile& file : files)
-            folder.write(file.name, {reinterpret_cast<const char*>(file.words.data()), file.words.size() * 4});
+        save(files, folder);
     }
 
     const Words& largest() const {
@@ -133,6 +138,21 @@ TEST_CASE("a folder serves the variant that saw the same macros, and names what 
     CHECK(messageFor(scene("Lamp<4.0, K>")).ends_with("has no fragment of 'Lamp<4, K>'"));
     CHECK(messageFor(scene("Lihgt")).ends_with("did you mean 'Light'?"));
     CHECK(messageFor(scene().define("COUNT", "6")).ends_with("'Scene' that was compiled with these macros and bases"));
+}
+
+TEST_CASE("a fragment is chosen by its base's interface, even if it reads no macro itself") {
+    ShaderLibrary library;
+    library.setSource("Sized.sdsl", "shader Sized { static const float Size = SIZE; }");
+    library.setSource("User.sdsl",
+                      "shader User : Sized { stream float4 C : SV_Target; void PSMain() { streams.C = Size; } }");
+    const std::array variants{Composition("User").define("SIZE", "2"), Composition("User").define("SIZE", "3")};
+    const FragmentRecorder recorder(library);
+    CHECK(wordsOf(recorder, variants[0]) != wordsOf(recorder, variants[1]));
+
+    const test::TemporaryFolder folder;
+    save(recorder.files(), folder);
+    const auto loaded = test::valueOf(loadFragments(folder.path()));
+    for (const Composition& variant : variants) CHECK(wordsOf(*loaded, variant) == wordsOf(library, variant));
 }
 
 TEST_CASE("texts that no OpString can hold survive") {

@@ -1,4 +1,4 @@
-// Types, layouts, semantics, literals, diagnostics and composition files.
+// Types, layouts, semantics, literals, diagnostics, composition files and reflection as JSON.
 #include <doctest/doctest.h>
 #include <spvmix/composition.h>
 
@@ -194,6 +194,19 @@ TEST_CASE("faults in a composition file are located") {
     CHECK(firstLine(nested(256)).empty());
     CHECK(firstLine(nested(257)).ends_with("[composition-too-deep]"));
     CHECK(firstLine(std::string(1000000, '[')).ends_with("[composition-too-deep]"));
+}
+
+TEST_CASE("reflection as JSON leaves out what says nothing") {
+    const std::array defaults{double{0.1F}, 2.0};
+    const std::array members{BufferMember{
+        .key = "A.b", .name = "b", .offset = 4, .size = 8, .type = {.columns = 2}, .defaultValue = defaults}};
+    const std::array buffers{
+        ConstantBuffer{.name = "Globals", .size = 16, .stages = maskOf(Stage::TessEval), .members = members}};
+    std::string json = toJson(Reflection{.constantBuffers = buffers});
+    std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
+    CHECK(json == R"({"entryPoints":[],"vertexInputs":[],"colourTargets":[],"constantBuffers":[{"name":"Globals",)"
+                  R"("set":0,"binding":0,"size":16,"stages":["tess_eval"],"members":[{"key":"A.b","name":"b",)"
+                  R"("offset":4,"size":8,"type":"float2","default":[0.1,2]}]}],"resources":[],"shaders":[]})");
 }
 
 }  // namespace
