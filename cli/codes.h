@@ -13,5 +13,7 @@ inline constexpr std::string_view kOutputIsInput = "output-is-input";
 inline constexpr std::string_view kNoInput = "no-input";
 // 'compile' without '--all' was given something other than one shader.
 inline constexpr std::string_view kNotOneShader = "not-one-shader";
+// Vulkan's validation layer said something.
+inline constexpr std::string_view kValidationMessage = "validation-message";
 
 }  // namespace spvmix::cli::codes

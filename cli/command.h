@@ -51,6 +51,8 @@ std::unique_ptr<Command> makeLinkCommand();
 std::unique_ptr<Command> makeCompileCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeTestCommand();
+std::unique_ptr<Command> makeRenderCommand();
+std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeDiffCommand();

@@ -65,6 +65,13 @@ void Reporter::finish() {
     }
 }
 
+void Reporter::restart() {
+    if (!seen_.empty()) finish();
+    Reporter fresh;
+    fresh.settings = settings;
+    *this = std::move(fresh);
+}
+
 bool Reporter::usesColour() const {
     if (settings.colour != "auto") return settings.colour == "always";
     const char* noColour = std::getenv("NO_COLOR");

@@ -20,6 +20,8 @@ public:
     bool report(const Diagnostics& diagnostics);
     /// Prints the JSON array, or how many diagnostics were left out.
     void finish();
+    /// Finishes what has been reported, and forgets it.
+    void restart();
 
 private:
     bool usesColour() const;

@@ -29,6 +29,12 @@ public:
 
     /// Prints to standard error. True if there is no error among them.
     bool report(const Diagnostics& diagnostics) { return reporter_.report(diagnostics); }
+    /// For commands that keep running: reports even what has been reported before.
+    void reportAnew(const Diagnostics& diagnostics) {
+        reporter_.restart();
+        reporter_.report(diagnostics);
+        reporter_.restart();
+    }
     /// Reports the result's diagnostics and hands on its value.
     template <class T>
     std::optional<T> take(Result<T> result) {

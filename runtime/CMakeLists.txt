@@ -1,6 +1,10 @@
 spvmix_add_library(runtime)
-# Only the headers: the loader is opened at run time, so programs start on machines without Vulkan.
+# Only the headers of Vulkan and GLFW: both are opened at run time, so programs start on machines without them.
 find_package(Vulkan REQUIRED)
+find_path(GLFW_INCLUDE GLFW/glfw3.h REQUIRED)
+find_path(STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_library(STB_LIBRARY NAMES libstb.a stb REQUIRED)
+target_include_directories(spvmix_runtime SYSTEM PRIVATE ${GLFW_INCLUDE} ${STB_INCLUDE})
 target_link_libraries(spvmix_runtime
-    PUBLIC spvmix::ir Vulkan::Headers
-    PRIVATE spvmix::backend spvmix::frontend spvmix::mixer Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC spvmix::frontend spvmix::mixer Vulkan::Headers
+    PRIVATE spvmix::backend spvmix::tools ${STB_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

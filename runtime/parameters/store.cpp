@@ -25,6 +25,10 @@ void copyNumbers(const Value& value, std::vector<double>& numbers) {
     }
 }
 
+ValueShape shapeOf(const Value& value) {
+    return {value.scalar, value.rows, value.columns, value.isArray, value.count};
+}
+
 [[noreturn]] void refuse(std::string_view key, std::string_view type, std::string_view given) {
     fail(codes::kParameterType, "'{}' is a '{}', but was given a '{}'", key, type, given);
 }
@@ -79,7 +83,7 @@ Diagnostics ParameterStore::commitValue(Slot& slot, const ValueShape& shape) {
 
 Diagnostics ParameterStore::set(ParameterHandle handle, const Value& value) {
     Slot& slot = slotOf(handle);
-    const ValueShape shape{value.scalar, value.rows, value.columns, value.isArray, value.count};
+    const ValueShape shape = shapeOf(value);
     checkValue(slot, shape);
     copyNumbers(value, slot.given.numbers);
     return commitValue(slot, shape);
@@ -119,6 +123,24 @@ Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uin
     if (element >= slot.given.resources.size()) slot.given.resources.resize(element + 1);
     slot.given.resources[element] = std::move(given);
     return commit(slot);
+}
+
+void ParameterStore::suggest(std::string_view key, const Value& value) {
+    const Slot& slot = slotOf(handle(key));
+    if (slot.given.order != 0) return;
+    std::vector<double> numbers;
+    copyNumbers(value, numbers);
+    for (const Place& place : slot.places) {
+        if (fits(shapeOf(value), place.type)) bound_.write(place, numbers);
+    }
+}
+
+void ParameterStore::suggest(std::string_view key, const Texture& texture) {
+    const Slot& slot = slotOf(handle(key));
+    GivenResource given{texture.state()};
+    for (const uint32_t index : slot.resources) {
+        if (slot.given.order == 0 && fits(given, bound_.resource(index))) apply(index, 0, given);
+    }
 }
 
 void ParameterStore::apply(uint32_t index, uint32_t element, GivenResource& given) {

@@ -20,6 +20,10 @@ public:
     Diagnostics set(ParameterHandle handle, GivenResource given, uint32_t element);
     Diagnostics set(std::string_view key, const Literal& literal);
 
+    /// Stands in for a default: it is ignored if it does not fit or the host has set the key, and a swap forgets it.
+    void suggest(std::string_view key, const Value& value);
+    void suggest(std::string_view key, const Texture& texture);
+
     Diagnostics swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
 
 private:

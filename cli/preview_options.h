@@ -1,0 +1,35 @@
+// The options that 'render' and 'view' share.
+#pragma once
+
+#include <spvmix/preview.h>
+
+#include "cli/workspace.h"
+
+namespace spvmix::cli {
+
+class PreviewOptions {
+public:
+    std::string input;
+    bool encodesSrgb = false;
+    bool validates = false;
+
+    /// They point into this object.
+    std::vector<Option> options();
+    /// Prints why not, if the options make no scene.
+    std::optional<PreviewScene> scene() const;
+    /// Applies each --set, and reports. True if there was no error.
+    bool apply(const Preview& preview, Parameters& parameters, Workspace& workspace) const;
+
+private:
+    std::string shape_;
+    std::string size_ = "512x512";
+    std::vector<std::string> settings_;
+    double yaw_ = PreviewScene{}.yaw;
+    double pitch_ = PreviewScene{}.pitch;
+    double time_ = 0;
+};
+
+/// Reports what the validation layer has said. True if it said nothing.
+bool reportValidation(const Device& device, Workspace& workspace);
+
+}  // namespace spvmix::cli

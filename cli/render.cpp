@@ -1,0 +1,57 @@
+// spvmix render: draws a program on a shape, to a PNG file.
+#include <spvmix/shader_mixer.h>
+
+#include "cli/preview_options.h"
+
+namespace spvmix::cli {
+namespace {
+
+class RenderCommand final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Option> options = options_.options();
+        options.insert(options.begin() + 1, {"-o,--output", &output_, "FILE", "The PNG file to write", true});
+        return {
+            "render",
+            "Draw a program on a sphere, a cube or a quad",
+            std::move(options),
+            {"spvmix render samples/materials/marble.json -I samples/shaders -o marble.png",
+             "spvmix render Wall.sdsl --shape cube --set Wall.Map=bricks.png --set Wall.Tint=1,0.8,0.8 -o wall.png"}};
+    }
+
+    ExitCode run(Workspace& workspace) override {
+        const std::optional<PreviewScene> scene = options_.scene();
+        if (!scene) return ExitCode::BadUsage;
+        const std::optional<Picture> picture = draw(workspace, *scene);
+        return picture ? workspace.write(output_, toPng(*picture)) : ExitCode::BadInput;
+    }
+
+private:
+    std::optional<Picture> draw(Workspace& workspace, const PreviewScene& scene) const {
+        const auto root = workspace.load(options_.input);
+        if (!root) return std::nullopt;
+        const auto linked = workspace.take(ShaderMixer(workspace.library()).link(*root, {.supplyVertexStage = true}));
+        if (!linked) return std::nullopt;
+        const auto device = workspace.take(Device::create({.validation = options_.validates}));
+        if (!device) return std::nullopt;
+        const auto preview = workspace.take(Preview::create(*device, options_.encodesSrgb));
+        if (!preview) return std::nullopt;
+        const auto pipeline = workspace.take(Pipeline::create(*device, *linked, preview->pipelineState()));
+        if (!pipeline) return std::nullopt;
+        LiveProgram program(*pipeline);
+        if (!options_.apply(*preview, program.parameters(), workspace)) return std::nullopt;
+        const auto picture = workspace.take(preview->render(program, scene));
+        return reportValidation(*device, workspace) ? picture : std::nullopt;
+    }
+
+    PreviewOptions options_;
+    std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeRenderCommand() {
+    return std::make_unique<RenderCommand>();
+}
+
+}  // namespace spvmix::cli

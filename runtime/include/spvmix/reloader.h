@@ -1,0 +1,77 @@
+// Keeps live programs up to date with their sources and compositions, with the slow work on a thread of its own.
+#pragma once
+
+#include <spvmix/live_program.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/transition.h>
+
+#include <chrono>
+
+namespace spvmix {
+
+/// What a live program is made from.
+struct ProgramSource {
+    /// A shader or effect name, a source file or a composition file. If it is empty, `composition` is linked.
+    std::string input;
+    Composition composition;
+    LoadOptions loadOptions;
+    bool setPerGroup = false;  ///< These two are as in LinkOptions.
+    bool supplyVertexStage = false;
+};
+
+/// The outcome of one edit, or of one change of composition.
+struct ReloadReport {
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+
+    struct Swap {
+        std::shared_ptr<LiveProgram> program;
+        Transition transition;
+        StageMask changedStages = 0;  ///< By their hashes. If none, the driver compiled nothing.
+    };
+
+    /// If one is an error, no program that the edit touches was swapped.
+    Diagnostics diagnostics;
+    std::vector<Swap> swaps;
+
+    Milliseconds debounce{};    ///< From the first change to a file until the files were quiet.
+    Milliseconds ourTime{};     ///< Reading, compiling, linking and comparing.
+    Milliseconds driverTime{};  ///< Making shader modules and pipelines.
+    Milliseconds swapTime{};    ///< The only part spent on the thread that called `update`.
+};
+
+/// One line, such as "texture 'Wall.Map' added; fragment stage changed (0.41 ms ours, 12.3 ms driver)".
+std::string toText(const ReloadReport& report);
+
+struct ReloaderOptions {
+    bool watchFiles = true;
+    std::chrono::milliseconds debounce{20};
+};
+
+/// Any thread may call any member, but `update` belongs to the thread that uses the programs.
+class Reloader {
+public:
+    /// `library` must outlive the reloader.
+    Reloader(const Device& device, ShaderLibrary& library, const ReloaderOptions& options = {});
+    ~Reloader();
+    Reloader(const Reloader&) = delete;
+    Reloader& operator=(const Reloader&) = delete;
+
+    /// Links and compiles on the calling thread. The program is kept up to date for as long as the host holds it.
+    Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state = {});
+
+    /// Starts to replace what one of this reloader's programs is made from.
+    void change(const LiveProgram& program, const ProgramSource& source);
+    /// Starts to link every program again. Call it after ShaderLibrary::setSource; the watcher does so for files.
+    void reload();
+
+    /// Swaps in whatever is ready, and never waits for what is not. Call it between frames, before Frame::begin.
+    std::vector<ReloadReport> update();
+    /// For tools and tests: waits until `update` has something to report, and says whether it has.
+    bool waitForReport(std::chrono::milliseconds timeout);
+
+private:
+    class Worker;
+    std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace spvmix

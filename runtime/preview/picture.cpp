@@ -1,0 +1,86 @@
+// PNG files, through stb, and textures from them.
+#include <spvmix/preview.h>
+#include <stb_image.h>
+#include <stb_image_resize.h>
+#include <stb_image_write.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "runtime/vulkan/texture.h"
+
+namespace spvmix {
+namespace {
+
+using namespace runtime;
+
+constexpr int kChannels = 4;
+constexpr int kLargestSide = 16384;
+
+// stb reads many formats, some with no signature at all; only its PNG reader is trusted with a user's file.
+bool startsLikePng(std::FILE* file) {
+    std::array<char, 4> signature{};
+    const size_t count = std::fread(signature.data(), 1, signature.size(), file);
+    std::rewind(file);
+    return std::string_view(signature.data(), count) == "\x89PNG";
+}
+
+Picture decode(const std::string& path) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file) fail(codes::kImageFile, "cannot open '{}': {}", path, std::generic_category().message(errno));
+    int width = 0, height = 0, channels = 0;
+    if (!startsLikePng(file.get()) || !stbi_info_from_file(file.get(), &width, &height, &channels)) {
+        fail(codes::kImageFile, "'{}' is not a PNG file", path);
+    }
+    if (std::max(width, height) > kLargestSide) {
+        fail(codes::kImageFile, "'{}' has a side of over {} pixels", path, kLargestSide);
+    }
+    const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
+        stbi_load_from_file(file.get(), &width, &height, &channels, kChannels), stbi_image_free);
+    if (!pixels) fail(codes::kImageFile, "'{}' is damaged", path);
+    return {static_cast<uint32_t>(width),
+            static_cast<uint32_t>(height),
+            {pixels.get(), pixels.get() + size_t{kChannels} * width * height}};
+}
+
+bool isWhole(const Picture& picture) {
+    return !picture.pixels.empty() && picture.pixels.size() == size_t{kChannels} * picture.width * picture.height;
+}
+
+}  // namespace
+
+Result<Picture> readPng(const std::string& path) {
+    return attemptResult([&] { return decode(path); });
+}
+
+std::string toPng(const Picture& picture) {
+    std::string bytes;
+    if (!isWhole(picture)) return bytes;
+    const auto append = [](void* context, void* data, int size) {
+        static_cast<std::string*>(context)->append(static_cast<const char*>(data), static_cast<size_t>(size));
+    };
+    stbi_write_png_to_func(append, &bytes, static_cast<int>(picture.width), static_cast<int>(picture.height), kChannels,
+                           picture.pixels.data(), 0);
+    return bytes;
+}
+
+Result<Texture> toTexture(const Device& device, const Picture& picture) {
+    return attemptResult([&] {
+        if (!isWhole(picture)) fail(codes::kInvalidResource, "the picture's size and its pixels do not agree");
+        const TextureDescription description{.size = {picture.width, picture.height, 1},
+                                             .mips = std::bit_width(std::max(picture.width, picture.height))};
+        std::vector<uint8_t> texels = picture.pixels;
+        texels.resize(texelCount(description, description.mips) * kChannels);
+        for (uint32_t mip = 1; mip < description.mips; ++mip) {
+            const VkExtent3D from = sizeOfMip(description, mip - 1), to = sizeOfMip(description, mip);
+            stbir_resize_uint8(&texels[texelCount(description, mip - 1) * kChannels], static_cast<int>(from.width),
+                               static_cast<int>(from.height), 0, &texels[texelCount(description, mip) * kChannels],
+                               static_cast<int>(to.width), static_cast<int>(to.height), 0, kChannels);
+        }
+        return require(Texture::create(device, description, std::as_bytes(std::span(texels))));
+    });
+}
+
+}  // namespace spvmix

@@ -1,0 +1,20 @@
+// What pictures and windows share: drawing one program on one shape.
+#pragma once
+
+#include "runtime/preview/meshes.h"
+#include "runtime/vulkan/render_target.h"
+
+namespace spvmix::runtime {
+
+struct PreviewState {
+    Device device;
+    PipelineState pipelineState;
+    Meshes meshes;
+    Buffer vertices;
+    Buffer indices;
+    Texture flatNormals;
+
+    Diagnostics draw(Frame& frame, const RenderTarget& target, LiveProgram& program, const PreviewScene& scene) const;
+};
+
+}  // namespace spvmix::runtime

@@ -1,0 +1,205 @@
+// The reloader's thread and queues. Its mutex is held only to hand things over, so `update` never waits for work.
+#include <spvmix/library_watcher.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <thread>
+
+#include "runtime/program/pipeline.h"
+#include "runtime/reload/relinker.h"
+
+namespace spvmix {
+
+using namespace runtime;
+using Clock = std::chrono::steady_clock;
+
+class Reloader::Worker {
+public:
+    Worker(const Device& device, ShaderLibrary& library, const ReloaderOptions& options)
+        : device_(device), library_(library), relinker_(device, library) {
+        if (options.watchFiles) {
+            watcher_.emplace(
+                library, [this](const WatchEvent& event) { onEdit(event); }, options.debounce);
+        }
+        thread_ = std::thread([this] { run(); });
+    }
+
+    ~Worker() {
+        post([&] { isStopping_ = true; });
+        thread_.join();
+        watcher_.reset();
+    }
+
+    Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state) {
+        const auto version = library_.snapshot();
+        const Result<Program> linked = relinker_.link(source, nullptr);
+        if (watcher_) watcher_->update();
+        if (!linked) return {.diagnostics = linked.diagnostics};
+        const Result<Pipeline> pipeline = Pipeline::create(device_, *linked, state);
+        if (!pipeline) return {.diagnostics = pipeline.diagnostics};
+        auto live = std::make_shared<LiveProgram>(*pipeline);
+        post([&] {
+            programs_.push_back(std::make_shared<Tracked>(Tracked{live, source, state, *pipeline, linked}));
+            // An edit meanwhile was handled without this program.
+            if (library_.snapshot() != version) requestEdit(Clock::now(), Clock::now());
+        });
+        return {live, linked.diagnostics};
+    }
+
+    void change(const LiveProgram& live, const ProgramSource& source) {
+        post([&] {
+            for (const auto& program : programs_) {
+                if (program->live.lock().get() != &live) continue;
+                std::erase_if(changes_, [&](const Change& waiting) { return waiting.program == program; });
+                changes_.push_back({program, source});
+            }
+        });
+    }
+
+    void onEdit(const WatchEvent& event) {
+        post([&] {
+            if (!event.diagnostics.empty()) ready_.push_back({{.diagnostics = event.diagnostics}});
+            if (event.hasChanged) requestEdit(event.firstSeen, event.settled);
+        });
+    }
+
+    std::vector<Batch> takeReady() {
+        const std::lock_guard lock(mutex_);
+        return std::exchange(ready_, {});
+    }
+
+    bool waitForReport(std::chrono::milliseconds timeout) {
+        std::unique_lock lock(mutex_);
+        return signal_.wait_for(lock, timeout, [&] { return !ready_.empty(); });
+    }
+
+private:
+    struct Change {
+        std::shared_ptr<Tracked> program;
+        ProgramSource source;
+    };
+
+    struct Edit {
+        Clock::time_point firstSeen;
+        Clock::time_point settled;
+    };
+
+    template <class Action>
+    void post(Action&& action) {
+        {
+            const std::lock_guard lock(mutex_);
+            action();
+        }
+        signal_.notify_all();
+    }
+
+    void requestEdit(Clock::time_point firstSeen, Clock::time_point settled) {
+        edit_ = Edit{edit_ ? edit_->firstSeen : firstSeen, settled};
+    }
+
+    void run() {
+        for (;;) {
+            std::unique_lock lock(mutex_);
+            signal_.wait(lock, [&] { return isStopping_ || edit_ || !changes_.empty(); });
+            if (isStopping_) return;
+            const std::optional<Edit> edit = std::exchange(edit_, std::nullopt);
+            std::vector<Change> changes = std::exchange(changes_, {});
+            // The copy also keeps what is dropped here from being destroyed under the lock.
+            TrackedList programs = programs_;
+            std::erase_if(programs_, isDropped);
+            lock.unlock();
+
+            std::erase_if(programs, isDropped);
+            if (edit) {
+                if (std::optional<Batch> batch = relinker_.relink(programs)) publish(std::move(*batch), *edit);
+            }
+            for (Change& change : changes) {
+                const Clock::time_point start = Clock::now();
+                publish(relinker_.change(change.program, std::move(change.source)), {start, start});
+            }
+            if (watcher_) watcher_->update();
+        }
+    }
+
+    static bool isDropped(const std::shared_ptr<Tracked>& program) { return program->live.expired(); }
+
+    void publish(Batch batch, const Edit& edit) {
+        batch.report.debounce = edit.settled - edit.firstSeen;
+        batch.report.ourTime = Clock::now() - edit.settled - batch.report.driverTime;
+        post([&] { ready_.push_back(std::move(batch)); });
+    }
+
+    Device device_;
+    ShaderLibrary& library_;
+    Relinker relinker_;
+
+    std::mutex mutex_;
+    std::condition_variable signal_;
+    TrackedList programs_;
+    std::optional<Edit> edit_;
+    std::vector<Change> changes_;
+    std::vector<Batch> ready_;
+    bool isStopping_ = false;
+
+    std::optional<LibraryWatcher> watcher_;
+    std::thread thread_;
+};
+
+Reloader::Reloader(const Device& device, ShaderLibrary& library, const ReloaderOptions& options)
+    : worker_(std::make_unique<Worker>(device, library, options)) {}
+
+Reloader::~Reloader() = default;
+
+Result<std::shared_ptr<LiveProgram>> Reloader::add(const ProgramSource& source, const PipelineState& state) {
+    return worker_->add(source, state);
+}
+
+void Reloader::change(const LiveProgram& program, const ProgramSource& source) {
+    worker_->change(program, source);
+}
+
+void Reloader::reload() {
+    const Clock::time_point now = Clock::now();
+    worker_->onEdit({true, now, now});
+}
+
+std::vector<ReloadReport> Reloader::update() {
+    std::vector<ReloadReport> reports;
+    for (Batch& batch : worker_->takeReady()) {
+        const Clock::time_point start = Clock::now();
+        ReloadReport& report = reports.emplace_back(std::move(batch.report));
+        for (Batch::Entry& entry : batch.entries) {
+            const std::shared_ptr<LiveProgram> live = entry.program->live.lock();
+            if (!live) continue;
+            for (Diagnostic& warning : live->swap(entry.pipeline)) report.diagnostics.push_back(std::move(warning));
+            report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages});
+        }
+        report.swapTime = Clock::now() - start;
+    }
+    return reports;
+}
+
+bool Reloader::waitForReport(std::chrono::milliseconds timeout) {
+    return worker_->waitForReport(timeout);
+}
+
+std::string toText(const ReloadReport& report) {
+    if (hasErrors(report.diagnostics)) return "not reloaded: the last good code keeps drawing";
+    if (report.swaps.empty()) return "the code in use is up to date";
+    std::string text = report.swaps.size() > 1 ? fmt::format("{} programs: ", report.swaps.size()) : "";
+    StageMask stages = 0;
+    for (const ReloadReport::Swap& swap : report.swaps) {
+        stages |= swap.changedStages;
+        const std::string& summary = swap.transition.summary;
+        if (!summary.empty() && text.find(summary) == std::string::npos) text += summary + "; ";
+    }
+    std::string names;
+    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage) {
+        if ((stages & maskOf(Stage{stage})) != 0)
+            names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(Stage{stage}));
+    }
+    return fmt::format("{}{} code changed ({:.2f} ms ours, {:.2f} ms driver)", text, names.empty() ? "no" : names,
+                       (report.ourTime + report.swapTime).count(), report.driverTime.count());
+}
+
+}  // namespace spvmix
