@@ -70,8 +70,8 @@ void Lowerer::failIfReached(codes::Code code, Location location, std::string mes
         fail(code, location, std::move(message));
         return;
     }
-    scope_.warning(codes::kUnusableMethod, location, message)
-        .notes.push_back({fmt::format("this is an error in a program that calls '{}'", callable_->name), {}});
+    scope_.warning(codes::kUnusableMethod, location,
+                   fmt::format("{}, so a program that calls it will not link", message));
     faults_.push_back({std::string(code), std::move(message), location});
 }
 
