@@ -6,6 +6,7 @@
 #include <spvmix/program.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace spvmix {
@@ -18,6 +19,8 @@ struct LinkOptions {
     bool supplyVertexStage = false;
     /// Bindings and vertex locations that survive from this earlier link keep their numbers.
     const Reflection* previous = nullptr;
+    /// Links just this stage of a plain HLSL file, with the locations and bindings that it has among the others.
+    std::optional<Stage> onlyStage;
 };
 
 enum class ExplainFormat : uint8_t { Text, Dot };
@@ -33,6 +36,9 @@ public:
 
     /// One SPIR-V 1.4 module for Vulkan 1.2. The same input always gives the same bytes.
     Result<Program> link(const Composition& composition, const LinkOptions& options = {}) const;
+
+    /// The stages that it has entry points for. This compiles it, but does not link it.
+    Result<StageMask> stagesOf(const Composition& composition) const;
 
     /// Why the program is what it is: its nodes, mixin order, override chains, streams and parameters.
     Result<std::string> explain(const Composition& composition, ExplainFormat format = ExplainFormat::Text) const;
