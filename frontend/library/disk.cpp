@@ -42,39 +42,8 @@ std::error_code writeAll(int descriptor, std::string_view bytes) {
     return {};
 }
 
-using FolderIdentity = std::pair<dev_t, ino_t>;
-
-/// Adds the files of one folder to the listing, and returns its subfolders.
-std::vector<std::string> enter(const std::string& folder, std::set<FolderIdentity>& entered, FolderListing& listing) {
-    const auto closeFolder = [](DIR* open) { closedir(open); };
-    const std::unique_ptr<DIR, decltype(closeFolder)> handle(opendir(folder.empty() ? "." : folder.c_str()));
-    struct stat status {};
-    if (!handle || fstat(dirfd(handle.get()), &status) != 0) return {};
-    if (!entered.emplace(status.st_dev, status.st_ino).second) return {};
-    listing.folders.push_back(folder);
-
-    std::vector<std::string> subfolders;
-    const size_t firstFile = listing.files.size();
-    while (const dirent* entry = readdir(handle.get())) {
-        if (entry->d_name[0] == '.') continue;
-        std::string path = joinPath(folder, entry->d_name);
-        const bool mustAsk = entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
-        if (mustAsk ? isFile(path) : entry->d_type == DT_REG) {
-            listing.files.push_back(std::move(path));
-        } else if (mustAsk ? isFolder(path) : entry->d_type == DT_DIR) {
-            subfolders.push_back(std::move(path));
-        }
-    }
-    std::sort(listing.files.begin() + static_cast<ptrdiff_t>(firstFile), listing.files.end());
-    std::sort(subfolders.begin(), subfolders.end());
-    return subfolders;
-}
-
-}  // namespace
-
-std::error_code readFile(const std::string& path, size_t limit, std::string& bytes) {
+std::error_code readAll(const Descriptor& file, size_t limit, std::string& bytes) {
     bytes.clear();
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat status {};
     if (file.get() < 0 || fstat(file.get(), &status) != 0) return lastError();
     if (static_cast<size_t>(status.st_size) > limit) return std::make_error_code(std::errc::file_too_large);
@@ -93,6 +62,56 @@ std::error_code readFile(const std::string& path, size_t limit, std::string& byt
     buffer.resize(size);
     bytes = std::move(buffer);
     return {};
+}
+
+using FolderIdentity = std::pair<dev_t, ino_t>;
+
+/// Adds the files of one folder to the listing, and returns its subfolders.
+std::vector<std::string> enter(const std::string& folder, const LinkFilter& follows, std::set<FolderIdentity>& entered,
+                               FolderListing& listing) {
+    const auto closeFolder = [](DIR* open) { closedir(open); };
+    const std::unique_ptr<DIR, decltype(closeFolder)> handle(opendir(folder.empty() ? "." : folder.c_str()));
+    struct stat status {};
+    if (!handle || fstat(dirfd(handle.get()), &status) != 0) return {};
+    if (!entered.emplace(status.st_dev, status.st_ino).second) return {};
+    listing.folders.push_back(folder);
+
+    std::vector<std::string> subfolders;
+    const size_t firstFile = listing.files.size();
+    while (const dirent* entry = readdir(handle.get())) {
+        if (entry->d_name[0] == '.') continue;
+        std::string path = joinPath(folder, entry->d_name);
+        const bool mustAsk = entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
+        if (mustAsk && follows && !follows(path)) continue;
+        if (mustAsk ? isFile(path) : entry->d_type == DT_REG) {
+            listing.files.push_back(std::move(path));
+        } else if (mustAsk ? isFolder(path) : entry->d_type == DT_DIR) {
+            subfolders.push_back(std::move(path));
+        }
+    }
+    std::sort(listing.files.begin() + static_cast<ptrdiff_t>(firstFile), listing.files.end());
+    std::sort(subfolders.begin(), subfolders.end());
+    return subfolders;
+}
+
+}  // namespace
+
+std::error_code readFile(const std::string& path, size_t limit, std::string& bytes) {
+    return readAll(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)), limit, bytes);
+}
+
+std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std::string& bytes) {
+    constexpr int kFolderFlags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    auto folder = std::make_unique<Descriptor>(open("/", kFolderFlags));
+    size_t start = 1;
+    for (size_t end = path.find('/', start); end != std::string::npos; end = path.find('/', start)) {
+        const int inner = openat(folder->get(), path.substr(start, end - start).c_str(), kFolderFlags);
+        if (inner < 0) return lastError();
+        folder = std::make_unique<Descriptor>(inner);
+        start = end + 1;
+    }
+    const int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    return readAll(Descriptor(openat(folder->get(), path.c_str() + start, flags)), limit, bytes);
 }
 
 PendingFile::~PendingFile() {
@@ -123,14 +142,14 @@ std::error_code PendingFile::commit() {
     return {};
 }
 
-FolderListing listFolder(const std::string& folder, bool withSubfolders) {
+FolderListing listFolder(const std::string& folder, bool withSubfolders, const LinkFilter& follows) {
     FolderListing listing;
     std::set<FolderIdentity> entered;
     std::vector<std::string> waiting{folder};
     while (!waiting.empty()) {
         const std::string next = std::move(waiting.back());
         waiting.pop_back();
-        const std::vector<std::string> subfolders = enter(next, entered, listing);
+        const std::vector<std::string> subfolders = enter(next, follows, entered, listing);
         if (withSubfolders) waiting.insert(waiting.end(), subfolders.rbegin(), subfolders.rend());
     }
     return listing;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -11,6 +12,8 @@ namespace spvmix::frontend {
 
 /// Fails with `file_too_large`, without reading it all, if the file has more than `limit` bytes.
 std::error_code readFile(const std::string& path, size_t limit, std::string& bytes);
+/// The same for an absolute path, but fails if any part of it is a link.
+std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std::string& bytes);
 
 /// A file's next content, written beside it, so that readers see the old content or all of the new.
 class PendingFile {
@@ -36,8 +39,11 @@ struct FolderListing {
     std::vector<std::string> folders;
 };
 
+/// Says whether to follow the link at a path.
+using LinkFilter = std::function<bool(const std::string&)>;
+
 /// Leaves out what cannot be read, and names that start with a dot. An empty `folder` is the current one.
-FolderListing listFolder(const std::string& folder, bool withSubfolders);
+FolderListing listFolder(const std::string& folder, bool withSubfolders, const LinkFilter& follows = {});
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);

@@ -24,16 +24,16 @@ const FolderIndex& DiskView::index(const std::string& folder, bool withSubfolder
 
 FilePtr DiskView::read(const std::string& path) const {
     const TimeTrace::Span span(trace_, "read", path);
-    if (!isFile(path)) return nullptr;
     std::string bytes;
-    if (const std::error_code error = readFile(path, kMaxFileBytes, bytes)) return std::make_shared<File>(path, error);
-    return std::make_shared<File>(path, bytes);
+    const std::error_code error = fence_.read(path, kMaxFileBytes, bytes);
+    if (error == std::errc::no_such_file_or_directory) return nullptr;
+    return error ? std::make_shared<File>(path, error) : std::make_shared<File>(path, bytes);
 }
 
 std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, bool withSubfolders) const {
     const TimeTrace::Span span(trace_, "read", folder);
     auto index = std::make_shared<FolderIndex>();
-    index->listing = listFolder(folder, withSubfolders);
+    index->listing = fence_.list(folder, withSubfolders);
     std::erase_if(index->listing.files, [](const std::string& path) { return !isSourcePath(path); });
     index->shaderFiles.reserve(index->listing.files.size());
     for (const std::string& path : index->listing.files) {
@@ -43,7 +43,7 @@ std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, boo
 }
 
 std::shared_ptr<DiskView> DiskView::copy() const {
-    auto view = std::make_shared<DiskView>(trace_);
+    auto view = std::make_shared<DiskView>(trace_, fence_);
     const std::lock_guard lock(mutex_);
     view->files_ = files_;
     view->indices_ = indices_;
@@ -101,6 +101,7 @@ std::vector<std::string> DiskView::folders() const {
     }
     std::sort(paths.begin(), paths.end());
     paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+    std::erase_if(paths, [&](const std::string& path) { return !fence_.contains(path); });
     return paths;
 }
 

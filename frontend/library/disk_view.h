@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "frontend/library/disk.h"
+#include "frontend/library/fence.h"
 #include "frontend/library/file.h"
 
 namespace spvmix {
@@ -24,7 +24,7 @@ struct FolderIndex {
 /// What it returns lives as long as it does. Any number of threads may use it.
 class DiskView {
 public:
-    explicit DiskView(TimeTrace* trace) : trace_(trace) {}
+    DiskView(TimeTrace* trace, Fence fence) : trace_(trace), fence_(std::move(fence)) {}
 
     /// Null if there is no such file.
     const File* open(const std::string& path);
@@ -44,6 +44,7 @@ private:
     std::shared_ptr<DiskView> copy() const;
 
     TimeTrace* trace_;
+    Fence fence_;
     mutable std::mutex mutex_;  // Held while reading too, so that a refresh cannot miss a read under way.
     std::unordered_map<std::string, FilePtr> files_;
     std::map<std::pair<std::string, bool>, std::shared_ptr<const FolderIndex>> indices_;

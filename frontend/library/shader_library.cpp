@@ -52,7 +52,15 @@ public:
         store->trace = options.trace;
         if (!options.cacheFolder.empty()) store->cache = std::make_unique<DiskCache>(options);
         settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
-        settings_.disk = std::make_shared<DiskView>(options.trace);
+        settings_.disk = std::make_shared<DiskView>(options.trace, Fence(options.confinedTo));
+    }
+
+    explicit State(const std::shared_ptr<const Version>& version, std::shared_ptr<Store> shared)
+        : store(std::move(shared)),
+          settings_(version->sources().settings()),
+          versionNumber_(version->number()),
+          isFork_(true) {
+        current_.store(version);
     }
 
     /// Made when first asked for, so that a burst of edits makes one version.
@@ -60,7 +68,8 @@ public:
         if (std::shared_ptr<const Version> current = current_.load()) return current;
         const std::lock_guard lock(mutex_);
         if (std::shared_ptr<const Version> current = current_.load()) return current;
-        if (++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
+        // Forks do not age what they share.
+        if (!isFork_ && ++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
             store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
         }
         auto next = std::make_shared<const Version>(store, settings_, versionNumber_);
@@ -98,12 +107,19 @@ private:
     std::mutex mutex_;
     SourceSettings settings_;
     uint64_t versionNumber_ = 0;
+    bool isFork_ = false;
     ir::PublishedPointer<Version> current_;
 };
 
 ShaderLibrary::ShaderLibrary(const LibraryOptions& options) : state_(std::make_unique<State>(options)) {}
 
+ShaderLibrary::ShaderLibrary(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
 ShaderLibrary::~ShaderLibrary() = default;
+
+std::unique_ptr<ShaderLibrary> ShaderLibrary::fork() const {
+    return std::unique_ptr<ShaderLibrary>(new ShaderLibrary(std::make_unique<State>(state_->version(), state_->store)));
+}
 
 void ShaderLibrary::setSource(const std::string& fileName, std::string_view bytes) {
     FilePtr file = std::make_shared<File>(fileName, bytes);

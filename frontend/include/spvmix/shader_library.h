@@ -27,6 +27,8 @@ struct LibraryOptions {
     uint32_t threads = 0;
     /// If set, receives the time of each phase. It must outlive the library.
     TimeTrace* trace = nullptr;
+    /// If not empty, no source outside these folders is read: not by a path, an `#include` or a link.
+    std::vector<std::filesystem::path> confinedTo;
 };
 
 struct LoadOptions {
@@ -50,6 +52,10 @@ class ShaderLibrary final : public FragmentSource {
 public:
     explicit ShaderLibrary(const LibraryOptions& options = {});
     ~ShaderLibrary() override;
+
+    /// A library that starts as this one is now, and shares what is compiled. Afterwards neither sees the other's
+    /// loads, edits or refreshes, but files first read by the fork count among this one's too. It is cheap.
+    std::unique_ptr<ShaderLibrary> fork() const;
 
     /// Adds or replaces a file held in memory, such as "Sun.sdsl". It is searched before the folders.
     void setSource(const std::string& fileName, std::string_view bytes);
@@ -88,6 +94,8 @@ public:
 
 private:
     class State;
+    explicit ShaderLibrary(std::unique_ptr<State> state);
+
     std::unique_ptr<State> state_;
 };
 
