@@ -33,6 +33,8 @@ inline constexpr std::string_view kEntryPoints = "entry-points";
 inline constexpr std::string_view kEntrySignature = "entry-signature";
 // An operation, variable or system value is reached from a stage that does not have it.
 inline constexpr std::string_view kWrongStage = "wrong-stage";
+// An `EvaluateAttribute` intrinsic is given a stream that is no interpolated input of the pixel stage.
+inline constexpr std::string_view kNotInterpolated = "not-interpolated";
 // A stream is read that nothing writes and no vertex attribute can feed.
 inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 // A stream's type or semantic cannot cross a stage's boundary.

@@ -68,6 +68,7 @@ Intrinsics geometryIntrinsics();
 Intrinsics bitIntrinsics();
 Intrinsics synchronisingIntrinsics();
 Intrinsics waveIntrinsics();
+Intrinsics interpolationIntrinsics();
 Intrinsics samplingMethods();
 Intrinsics imageMethods();
 Intrinsics bufferMethods(const ir::ResourceTraits& traits);

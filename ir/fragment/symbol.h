@@ -17,6 +17,7 @@ enum class SymbolKind : uint8_t {
     FieldIndex,       // An `int` constant: where the stream `via` is in the struct of `StreamsKind` `index`.
     BufferParameter,  // The variable passed as storage-buffer parameter number `index`, counting only those.
     Counter,          // The counter of the buffer `via`.
+    InputPort,        // The pixel stage's input variable for the stream `via`.
 
     // Nodes. They have no id, and serve as the `via` of calls, variables and slots.
     Slot,            // `member`, a name's hash, of `owner`. Unless an array, it stands for its node.

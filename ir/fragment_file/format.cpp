@@ -157,6 +157,7 @@ private:
                 return symbol.via != kNone && symbol.index <= static_cast<uint32_t>(StreamsKind::Constants);
             case SymbolKind::MemberIndex:
             case SymbolKind::Counter:
+            case SymbolKind::InputPort:
             case SymbolKind::SlotElement: return symbol.via != kNone;
             case SymbolKind::ForeachElement: return symbol.index < depth;
             default: return true;

@@ -90,6 +90,7 @@ std::string Imports::nameOf(const Function& function, const Symbol& symbol) cons
         case SymbolKind::BufferParameter: return fmt::format("{}.{}", function.name, symbol.name);
         case SymbolKind::MemberIndex: return via() + ".member";
         case SymbolKind::FieldIndex: return via() + ".field";
+        case SymbolKind::InputPort: return via() + ".input";
         case SymbolKind::Counter: return via() + ".counter";
         case SymbolKind::SlotElement: return fmt::format("{}[{}]", via(), symbol.index);
         case SymbolKind::ForeachElement: return fmt::format("element{}", symbol.index);

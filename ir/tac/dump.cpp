@@ -16,6 +16,7 @@ std::string symbolText(const Function& function, uint32_t index) {
         case SymbolKind::BaseCall: return "base." + symbol.name;
         case SymbolKind::MemberIndex: return fmt::format("member({})", via);
         case SymbolKind::FieldIndex: return fmt::format("field({})", via);
+        case SymbolKind::InputPort: return fmt::format("input({})", via);
         case SymbolKind::Counter: return fmt::format("counter({})", via);
         case SymbolKind::SlotElement: return fmt::format("{}[{}]", via, symbol.index);
         case SymbolKind::ForeachElement: return fmt::format("element{}", symbol.index);

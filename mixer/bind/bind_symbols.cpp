@@ -120,6 +120,7 @@ private:
             case SymbolKind::BaseCall:
             case SymbolKind::DirectCall: return {.function = bindCall(scope, symbol)};
             case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
+            case SymbolKind::InputPort:
             case SymbolKind::MemberIndex: return scope.targetOf(symbol.via);
             case SymbolKind::FieldIndex:
                 if (LinkedVariable* stream = scope.targetOf(symbol.via).variable) stream->fieldOf |= 1U << symbol.index;

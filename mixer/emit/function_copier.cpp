@@ -39,6 +39,14 @@ ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir
             hash = ir::combine(hash, bindsTo.function->hash);
         } else if (symbol.kind == SymbolKind::FieldIndex) {
             hash = ir::combine(hash, bindsTo.variable->fieldIndex[symbol.index]);
+        } else if (symbol.kind == SymbolKind::InputPort) {
+            // In another stage the interpolation itself has been reported.
+            if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, *bindsTo.variable))
+                reportError(out_.link, codes::kNotInterpolated, {function.entry, symbol.location},
+                            fmt::format("stream '{}' is not interpolated from an earlier stage here: it is a system "
+                                        "value, or the pixel stage writes it first",
+                                        symbol.name));
+            hash = ir::combine(hash, bindsTo.variable->ordinal);
         } else {
             if (bindsTo.variable->is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)
                 reportWrongStage({function.entry, symbol.location}, "groupshared " + symbol.name,
@@ -103,6 +111,8 @@ void FunctionCopier::mapSymbols(const ir::Function& code, const ir::Region& regi
             ids[i] = out_.writer.intConstant(target.variable->member);
         } else if (symbol.kind == SymbolKind::FieldIndex) {
             ids[i] = out_.writer.intConstant(target.variable->fieldIndex[symbol.index]);
+        } else if (symbol.kind == SymbolKind::InputPort) {
+            ids[i] = interpolatedInput(out_, *target.variable);
         } else {
             ids[i] = target.variable->id;
         }

@@ -176,6 +176,12 @@ uint32_t readVertices(StageEmitter& out, const Type& array) {
     return out.construct(out.writer.type(array), vertices);
 }
 
+uint32_t interpolatedInput(const StageEmitter& out, const LinkedVariable& stream) {
+    for (const Port& port : out.stage.inputs)
+        if (port.stream == &stream && !port.isBuiltIn()) return port.id;
+    return 0;
+}
+
 uint32_t readInvocation(StageEmitter& out) {
     const uint32_t type = out.writer.type(Type::scalar(Scalar::UInt));
     for (const Port& port : out.stage.inputs)

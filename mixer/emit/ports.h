@@ -13,6 +13,9 @@ void readInputs(StageEmitter& out);
 /// An array of `Input` or `Output`, made from the per-vertex inputs or from the hull stage's own outputs.
 uint32_t readVertices(StageEmitter& out, const ir::Type& array);
 
+/// The input variable that carries a stream from the stage before, or 0 if there is none.
+uint32_t interpolatedInput(const StageEmitter& out, const LinkedVariable& stream);
+
 /// Loads `InvocationId`, declaring it if no stream asked for it.
 uint32_t readInvocation(StageEmitter& out);
 
