@@ -34,7 +34,7 @@ Node* NodeFactory::operation(Kind kind, Op op, ir::Location location, std::initi
 }
 
 const Node* NodeFactory::list(Nodes items) {
-    static constexpr Node kEmpty;
+    static constexpr Node kEmpty{};
     return items.empty() ? &kEmpty : make(Kind::List, items[0] ? items[0]->location : ir::Location(), {}, items);
 }
 
