@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/preprocess/condition.h"
+#include "frontend/preprocess/effect_names.h"
 #include "frontend/preprocess/expander.h"
 #include "frontend/preprocess/lexer.h"
 #include "frontend/preprocess/literal.h"
@@ -79,6 +80,7 @@ public:
                 if (files_.size() == 1) return token;
                 files_.pop_back();
             } else if (file.isActive()) {
+                token.isPainted = effectNames_.take(token);
                 return token;
             }
         }
@@ -227,6 +229,7 @@ private:
     const IncludeResolver& resolveInclude_;
     Reporter& reporter_;
     ExpansionContext context_;
+    EffectNames effectNames_;
     std::vector<OpenFile> files_;
     std::vector<uint16_t> readOnce_;
     size_t directiveTokens_ = 0;
