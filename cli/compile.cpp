@@ -6,6 +6,7 @@
 #include "cli/codes.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
+#include "mixer/codes.h"
 
 namespace spvmix::cli {
 namespace {
@@ -17,7 +18,7 @@ public:
             "compile",
             "Compile one shader to a fragment, or with --all every shader that an input needs",
             {
-                {"INPUT", &input_, "", "A source file or Name<arguments>; with --all, anything that links", true},
+                {"INPUT", &input_, "", "A source file or Name<arguments>; with --all, any INPUT", true},
                 {"-o,--output", &output_, "PATH", "The file to write; with --all, the folder"},
                 {"--all", &all_, "", "Write every fragment that linking the input needs"},
                 {"--emit", &format_, "", "A fragment, or the three-address code as text", false, {"spirv", "tac"}},
@@ -55,7 +56,12 @@ private:
 
     ExitCode compileAll(Workspace& workspace, const Composition& composition) const {
         const FragmentRecorder recorder(workspace.library());
-        if (!workspace.take(ShaderMixer(recorder).link(composition))) return ExitCode::BadInput;
+        Diagnostics diagnostics = ShaderMixer(recorder).link(composition).diagnostics;
+        // A part of a program, such as what fills a slot, needs fragments too.
+        if (!composition.mixins.empty()) {
+            std::erase_if(diagnostics, [](const Diagnostic& it) { return it.code == mixer::codes::kEntryPoints; });
+        }
+        if (!workspace.report(diagnostics)) return ExitCode::BadInput;
 
         std::error_code error;
         std::filesystem::create_directories(output_, error);

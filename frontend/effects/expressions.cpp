@@ -21,9 +21,10 @@ std::string keyText(const ast::Node& key) {
     return fmt::format("{}.{}", key[0].text, key.text);
 }
 
-/// Nothing if `object` has no such member. Whatever is read from null is null.
+/// Nothing if `object` has no such member. Null stands for a key of any type that is not set.
 std::optional<EffectValue> memberOf(const EffectValue& object, std::string_view name) {
-    if (object.isNull()) return object;
+    const size_t letter = name.size() == 1 ? std::string_view("XYZWxyzwRGBArgba").find(name) : std::string_view::npos;
+    if (object.isNull()) return letter == std::string_view::npos ? object : EffectValue(0);
     if (const auto* set = object.as<EffectParameters>()) {
         if (const EffectValue* found = set->find(name)) return *found;
         return name == "Parameters" ? object : EffectValue();
@@ -35,7 +36,6 @@ std::optional<EffectValue> memberOf(const EffectValue& object, std::string_view 
     const auto* list = object.as<EffectValue::List>();
     if (!list) return std::nullopt;
     if (name == "Count" || name == "Length") return list->size();
-    const size_t letter = name.size() == 1 ? std::string_view("XYZWxyzwRGBArgba").find(name) : std::string_view::npos;
     if (letter == std::string_view::npos || letter % 4 >= list->size()) return std::nullopt;
     return (*list)[letter % 4];
 }

@@ -71,7 +71,13 @@ Result<Composition> Loader::loadName(const std::string& name, const EffectParame
     const Definition effect = hasArguments ? Definition() : find(ast::Kind::Effect, name.substr(0, dot), errors);
     if (effect) return runEffect(effect, dot == std::string::npos ? "" : name.substr(dot + 1), parameters, *this);
     if (!errors.empty()) return {.diagnostics = std::move(errors)};
-    return {Composition(name)};
+    if (hasArguments || dot == std::string::npos) return {Composition(name)};
+
+    const std::string main = name.substr(0, dot);
+    const std::string other = suggest(main);
+    const std::string hint = other.empty() ? "" : fmt::format("; did you mean '{}'?", other);
+    return {.diagnostics = {makeError(codes::kUnknownShader,
+                                      fmt::format("there is no file '{}' and no effect '{}'{}", name, main, hint))}};
 }
 
 Result<Composition> Loader::loadSource(const File& file, const EffectParameters& parameters) {

@@ -183,7 +183,6 @@ Diagnostics Scope::declareAnew(Instance& instance) {
     if (hasErrors(instantiation.parse->diagnostics) || !instantiation.shader) {
         Diagnostics errors = instantiation.parse->diagnostics;
         if (errors.empty()) errors.push_back(makeError(codes::kBadGenericArgument, "the arguments hide the shader"));
-        for (Diagnostic& error : errors) error.notes.push_back({fmt::format("in '{}'", instance.text), {}});
         return errors;
     }
 

@@ -150,6 +150,7 @@ TEST_CASE_FIXTURE(Project, "compile gives one fragment, or its code") {
     succeed("spvmix compile 'Tint<3>' -I shaders -o tint.spv && spirv-val tint.spv");
     CHECK(has(succeed("spirv-dis tint.spv"), "Tint.Get"));
     CHECK(has(succeed("spvmix compile shaders/Flat.sdsl --emit tac"), "Flat.PSMain"));
+    CHECK(succeed("spvmix compile 'Tint<3>' -I shaders --all -o part && ls part").starts_with("Tint-"));
     CHECK(has(run("spvmix compile shaders/Tint.sdsl -o tint.spv").errors, "[generic-argument-count]"));
 }
 

@@ -142,6 +142,17 @@ TEST_CASE("effects: they are found in any file, expanded in compositions, and bl
     CHECK((checked[0].code == "unknown-mixin" && checked[1].code == "effect-undeclared"));
 }
 
+TEST_CASE("effects: one may define a macro that a shader of its own file reads") {
+    ShaderLibrary library;
+    addBasics(library);
+    library.setSource("Add.sdsl", "#ifndef Gain\n#define Gain 1\n#endif\n" + adder("Add", "Gain * STEP") + R"(
+        params Knobs { int Gain = 3; }
+        effect Scaled { using params Knobs; mixin Sum; mixin Add;
+            if (Knobs.Gain > 1) { mixin macro Knobs.Gain; } mixin macro STEP = 10; })");
+    CHECK(sumOf(library, valueOf(library.load("Scaled"))) == 31);
+    CHECK(sumOf(library, valueOf(library.load("Scaled", {.macros = {{"STEP", "100"}}}))) == 301);
+}
+
 TEST_CASE("effects: parameters from text") {
     const auto argument = [](const char* text) {
         ShaderLibrary library;
