@@ -9,12 +9,19 @@ namespace spvmix {
 
 Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind) {
     Diagnostic error{.code = std::string(backend::codes::kInvalidModule), .message = "the module is not valid SPIR-V"};
-    spvtools::SpirvTools tools(kind == ModuleKind::Program ? SPV_ENV_VULKAN_1_2 : SPV_ENV_UNIVERSAL_1_4);
+    spvtools::SpirvTools tools(kind == ModuleKind::Fragment ? SPV_ENV_UNIVERSAL_1_4 : SPV_ENV_VULKAN_1_2);
     tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
         error.notes.push_back({.message = message});
     });
-    if (tools.Validate(words.data(), words.size())) return {};
+    spvtools::ValidatorOptions options;
+    options.SetScalarBlockLayout(kind == ModuleKind::ScalarLayoutProgram);
+    if (tools.Validate(words.data(), words.size(), options)) return {};
     return {error};
+}
+
+Diagnostics validate(const Program& program) {
+    const bool isScalar = program.reflection().layout == BufferLayout::Scalar;
+    return validate(program.words(), isScalar ? ModuleKind::ScalarLayoutProgram : ModuleKind::Program);
 }
 
 std::string disassemble(std::span<const uint32_t> words) {

@@ -81,8 +81,13 @@ ExitCode runCommandLine(const Commands& commands, int argumentCount, const char*
         return ExitCode::BadUsage;
     }
 
+    // CLI11 would read -Os as -O -s.
+    std::vector<const char*> words(arguments, arguments + argumentCount);
+    for (const char*& word : words) {
+        if (std::string_view(word) == "-Os") word = "--optimise-size";
+    }
     try {
-        program.parse(argumentCount, arguments);
+        program.parse(argumentCount, words.data());
     } catch (const CLI::ParseError& error) {
         if (error.get_exit_code() != 0) return refuse(program, error, arguments[1]);
         program.exit(error);

@@ -29,6 +29,7 @@ std::vector<Option> Workspace::options() {
         {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
         {"--params", &arguments_.parameterFile, "FILE", "Read effect parameters from a JSON file; --param wins"},
         {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
+        {"--layout", &arguments_.layout, "", "How to pack constant buffers", false, {"d3d", "std140", "scalar"}},
         {"-j,--jobs", &libraryOptions_.threads, "N", "Compile on at most N threads (default: one for each core)"},
         {"--cache", &arguments_.cacheFolder, "DIR", "Keep compiled mixins in this folder"},
         {"--cache-limit", &arguments_.cacheMebibytes, "MIB", "The size that the cache may grow to (default: 256)"},
@@ -64,6 +65,9 @@ ExitCode Workspace::prepare() {
             report(
                 {{Severity::Warning, std::string(codes::kCannotWrite), "cannot write to the cache folder", {folder}}});
         }
+    }
+    for (const BufferLayout layout : {BufferLayout::Std140, BufferLayout::Scalar}) {
+        if (arguments_.layout == nameOf(layout)) libraryOptions_.layout = layout;
     }
     libraryOptions_.cacheFolder = arguments_.cacheFolder;
     libraryOptions_.cacheLimitBytes = uint64_t{arguments_.cacheMebibytes} << 20;

@@ -22,6 +22,12 @@ public:
     /// Null without --time-trace.
     TimeTrace* trace() { return libraryOptions_.trace; }
 
+    /// Sets the layout, unless --layout has. Call it before `library()`.
+    void preferLayout(BufferLayout layout) {
+        if (!isLayoutGiven()) libraryOptions_.layout = layout;
+    }
+    bool isLayoutGiven() const { return !arguments_.layout.empty(); }
+
     /// Made on first use.
     ShaderLibrary& library();
     /// Loads an INPUT into `library()`, with the macros and parameters given, and reports.
@@ -72,6 +78,7 @@ private:
         std::vector<std::string> macros;
         std::vector<std::string> parameters;
         std::string parameterFile;
+        std::string layout;
         std::string cacheFolder;
         uint32_t cacheMebibytes = 256;
         std::string traceFile;

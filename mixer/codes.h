@@ -27,6 +27,8 @@ inline constexpr std::string_view kUnknownSlot = "unknown-slot";
 inline constexpr std::string_view kSemanticConflict = "semantic-conflict";
 // Parameters with one key have different types.
 inline constexpr std::string_view kKeyConflict = "key-conflict";
+// Fragments of one link were compiled with different layouts.
+inline constexpr std::string_view kMixedLayouts = "mixed-layouts";
 // The entry points do not make a pipeline.
 inline constexpr std::string_view kEntryPoints = "entry-points";
 // An entry method lacks an attribute or parameter that its stage needs, or has one that it cannot get.

@@ -45,6 +45,7 @@ struct Link {
 
     ir::ArenaVector<Descriptor> descriptors{arena, 64};
     LinkedBuffer* pushConstants = nullptr;
+    BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
     bool has(Stage which) const { return stages[indexOf(which)].exists; }

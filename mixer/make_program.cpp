@@ -34,6 +34,7 @@ public:
         reflection.resources = resources.span();
         if (link_.pushConstants) reflection.pushConstants = storage_.make(describe(*link_.pushConstants));
         reflection.shaders = shaders();
+        reflection.layout = link_.layout;
         return reflection;
     }
 

@@ -57,7 +57,8 @@ std::vector<Entry> listEntries(const std::string& folder) {
 DiskCache::DiskCache(const LibraryOptions& options)
     : folder_(options.cacheFolder),
       limit_(options.cacheLimitBytes),
-      compiler_(ir::combine(ir::hashBytes(compilerIdentity()), options.debugInfo)),
+      compiler_(
+          ir::combine(ir::hashBytes(compilerIdentity()), options.debugInfo, static_cast<ir::Hash>(options.layout))),
       trace_(options.trace) {
     std::error_code ignored;
     std::filesystem::create_directories(folder_, ignored);

@@ -176,7 +176,7 @@ bool Scope::reuseInterface(Instance& instance) {
 
 Diagnostics Scope::declareAnew(Instance& instance) {
     const std::vector<Substitution> substitutions = substitutionsOf(instance);
-    Instantiation instantiation{.arguments = instance.arguments};
+    Instantiation instantiation{.arguments = instance.arguments, .layout = store_.layout};
     instantiation.parse = substitutions.empty() ? outliner_.parseOf(*instance.site.file)
                                                 : outliner_.parseSubstituted(instance.site, substitutions);
     instantiation.shader = instantiation.parse->file.findShader(instance.site.shader->name);

@@ -48,6 +48,7 @@ class ShaderLibrary::State {
 public:
     explicit State(const LibraryOptions& options) {
         store->debugInfo = options.debugInfo;
+        store->layout = options.layout;
         store->threads = options.threads;
         store->trace = options.trace;
         if (!options.cacheFolder.empty()) store->cache = std::make_unique<DiskCache>(options);

@@ -34,6 +34,7 @@ private:
 
 struct Store {
     bool debugInfo = false;
+    BufferLayout layout = BufferLayout::Direct3D;
     uint32_t threads = 0;
     TimeTrace* trace = nullptr;
     std::unique_ptr<DiskCache> cache;  // May be null.

@@ -173,6 +173,7 @@ Declared declare(const Instantiation& instantiation, Resolver& resolver) {
     interface->source.arguments.resize(generics->size());
     ir::Declarations& declarations = interface->declarations;
     declarations.generics = std::move(*generics);
+    declarations.layout = instantiation.layout;
     declarations.location = instantiation.shader->node->location;
     interface->refs.push_back(sema::selfReference(interface->source, declarations.generics));
     declarations.classes.push_back(interface->refs.front());

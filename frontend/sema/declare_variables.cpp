@@ -114,9 +114,11 @@ private:
         if (variable.kind != VariableKind::Uniform) return true;
         if (variable.type.scalarCount() == 0) return fail(node, fmt::format("uniform '{}' holds no data", node.text));
         variable.rowMajor = level_.lowerer.isRowMajor(node);
-        variable.layout = ir::layOut(variable.type, ir::LayoutRules::ConstantBuffer, variable.rowMajor);
+        variable.layout = ir::layOut(variable.type, layoutRules(), variable.rowMajor);
         return true;
     }
+
+    ir::LayoutRules layoutRules() const { return ir::rulesOf(level_.interface.declarations.layout); }
 
     void describeStream(const Node& node, ir::Variable& variable) {
         variable.kind = node.has(ast::kPatchStream) ? VariableKind::PatchStream : VariableKind::Stream;
@@ -237,8 +239,9 @@ private:
             const uint32_t offset = draft.variable.packOffset;
             if (offset == kNone) break;
             std::string fault;
-            if (ir::placeInConstantBuffer(offset, draft.variable.layout) != offset) {
-                fault = "is misaligned, or crosses into the next register";
+            if (ir::placeMember(offset, draft.variable.layout, layoutRules()) != offset) {
+                fault = layoutRules() == ir::LayoutRules::Std140 ? "is misaligned for the layout 'std140'"
+                                                                 : "is misaligned, or crosses into the next register";
             } else if (previous != nullptr &&
                        previous->variable.packOffset + previous->variable.layout.extent > offset) {
                 fault = fmt::format("overlaps '{}'", previous->node->text);

@@ -49,6 +49,7 @@ struct Instantiation {
     const ast::Shader* shader = nullptr;
     /// Canonical, one for each parameter. Those bound at link time are ignored.
     std::vector<std::string> arguments;
+    BufferLayout layout = BufferLayout::Direct3D;
 };
 
 struct Declared {

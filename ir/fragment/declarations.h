@@ -205,6 +205,7 @@ struct Declarations {
     /// Owners (this mixin too) of the non-stage members that its stage methods and stage initialisers use.
     std::vector<ClassIndex> fullImports;
     bool declaresStruct = false;
+    BufferLayout layout = BufferLayout::Direct3D;  // Of its uniforms, and of those that its code reads.
 
     std::vector<Block> blocks;
     /// In merged order: plain members, then each block's, then samplers outside any block.

@@ -72,7 +72,7 @@ Imports::Usage Imports::usageInChain(const Function& function, const Symbol& bas
     Usage usage{result.storage()};
     if (usage.storage != Storage::Uniform && usage.storage != Storage::PushConstant) return usage;
 
-    Type reached = layOut(base.type, LayoutRules::ConstantBuffer).type;
+    Type reached = layOut(base.type, rulesOf(fragment_.layout)).type;
     constexpr size_t kWordsUpToMember = 5;
     for (size_t i = kWordsUpToMember; i < chain.size(); ++i) {
         if (reached.is(TypeKind::Struct)) return usage;
@@ -155,7 +155,7 @@ uint32_t Imports::declareVariable(const Symbol& symbol, Usage usage, std::string
         type = Type::resource({.kind = ResourceKind::StorageBuffer, .isWritable = true}, Type::scalar(Scalar::UInt));
     } else if (usage.storage == Storage::Uniform || usage.storage == Storage::PushConstant) {
         type = Type::structure(fmt::format("{}.block", name),
-                               {{symbol.name, layOut(type, LayoutRules::ConstantBuffer, usage.isRowMajor).type}});
+                               {{symbol.name, layOut(type, rulesOf(fragment_.layout), usage.isRowMajor).type}});
     }
     const uint32_t id =
         module_.variable(usage.storage != Storage::None ? usage.storage : usualStorageOf(type), module_.type(type));

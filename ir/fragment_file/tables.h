@@ -12,6 +12,9 @@ namespace spvmix::ir::fragment_file {
 constexpr auto lastOf(Scalar) {
     return Scalar::Double;
 }
+constexpr auto lastOf(BufferLayout) {
+    return BufferLayout::Scalar;
+}
 constexpr auto lastOf(TypeKind) {
     return TypeKind::Function;
 }
@@ -205,7 +208,8 @@ void transfer(auto& a, Is<Placement> auto& v) {
 
 void transfer(auto& a, Is<Fragment> auto& v) {
     a.begin(Record::Shader);
-    a(v.generics, v.bases, v.fullImports, v.declaresStruct, v.methods, v.attributes, v.location, v.files, v.warnings);
+    a(v.generics, v.bases, v.fullImports, v.declaresStruct, v.layout, v.methods, v.attributes, v.location, v.files,
+      v.warnings);
     a(v.interfaceHash, v.dependencies, v.macros, v.macrosAsked);
     a(v.classes, v.blocks, v.variables, v.slots, v.methodDetails, v.globals, v.functions);
 }

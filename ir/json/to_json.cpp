@@ -260,6 +260,7 @@ std::string toJson(const Reflection& reflection) {
     json["entryPoints"] = listOf(reflection.entryPoints, describeEntryPoint);
     json["vertexInputs"] = listOf(reflection.vertexInputs, describeVarying);
     json["colourTargets"] = listOf(reflection.colourTargets, describeVarying);
+    json["layout"] = nameOf(reflection.layout);
     json["constantBuffers"] =
         listOf(reflection.constantBuffers, [](const ConstantBuffer& buffer) { return describeBuffer(buffer, true); });
     if (reflection.pushConstants != nullptr) json["pushConstants"] = describeBuffer(*reflection.pushConstants, false);

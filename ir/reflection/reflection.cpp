@@ -8,4 +8,9 @@ std::string_view nameOf(Stage stage) {
     return kNames[static_cast<size_t>(stage)];
 }
 
+std::string_view nameOf(BufferLayout layout) {
+    constexpr std::array<std::string_view, 3> kNames{"d3d", "std140", "scalar"};
+    return kNames[static_cast<size_t>(layout)];
+}
+
 }  // namespace spvmix

@@ -15,14 +15,15 @@ uint32_t limited(uint64_t size) {
 /// The alignment of an array, matrix or struct that holds `member`.
 uint32_t enclosingAlignment(const Layout& member, LayoutRules rules) {
     uint32_t alignment = member.alignment;
-    if (rules == LayoutRules::StorageBuffer) return alignment;
+    if (rules == LayoutRules::StorageBuffer || rules == LayoutRules::Scalar) return alignment;
     if (member.type.is(TypeKind::Vector) && member.size > 16) alignment = 32;
     return std::max(alignment, 16U);
 }
 
 Layout layOutVector(Scalar scalar, uint32_t count, LayoutRules rules) {
     const uint32_t width = scalar == Scalar::Double ? 8 : 4;
-    const uint32_t alignedCount = rules == LayoutRules::ConstantBuffer ? 1 : (count == 3 ? 4 : count);
+    const bool isPacked = rules == LayoutRules::ConstantBuffer || rules == LayoutRules::Scalar;
+    const uint32_t alignedCount = isPacked ? 1 : (count == 3 ? 4 : count);
     return {.type = Type::vector(scalar == Scalar::Bool ? Scalar::UInt : scalar, count),
             .size = width * count,
             .extent = width * count,
@@ -52,14 +53,12 @@ Layout layOutMatrix(const Type& type, LayoutRules rules, bool rowMajor) {
 }
 
 Layout layOutStruct(const Type& type, LayoutRules rules) {
-    const bool isConstantBuffer = rules == LayoutRules::ConstantBuffer;
-    Layout layout{.alignment = isConstantBuffer ? 16U : 4U};
+    Layout layout{.alignment = enclosingAlignment({}, rules)};
     std::vector<Field> fields(type.fields().begin(), type.fields().end());
     for (Field& field : fields) {
         const Layout member = layOut(field.type, rules, field.rowMajor);
         field.type = member.type;
-        field.offset =
-            isConstantBuffer ? placeInConstantBuffer(layout.extent, member) : roundUp(layout.extent, member.alignment);
+        field.offset = placeMember(layout.extent, member, rules);
         field.size = member.size;
         field.matrixStride = member.matrixStride;
         layout.size = limited(uint64_t{field.offset} + member.size);

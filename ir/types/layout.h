@@ -7,8 +7,15 @@ namespace spvmix::ir {
 
 enum class LayoutRules : uint8_t {
     ConstantBuffer,  // Direct3D's packing, except that nothing moves into the padding of an array or struct.
-    StorageBuffer,   // std430
+    Std140,
+    Scalar,
+    StorageBuffer,  // std430
 };
+
+constexpr LayoutRules rulesOf(BufferLayout layout) {
+    if (layout == BufferLayout::Direct3D) return LayoutRules::ConstantBuffer;
+    return layout == BufferLayout::Std140 ? LayoutRules::Std140 : LayoutRules::Scalar;
+}
 
 /// A logical type as it lies in a buffer. A matrix that is not native becomes an array of its columns, or of its
 /// rows if row-major; it still has a `matrixStride`, which SPIR-V must not be told.
@@ -16,7 +23,7 @@ struct Layout {
     Type type;                  // Arrays have strides, structs have offsets, and a bool is a uint.
     uint32_t size = 0;          // Without trailing padding.
     uint32_t extent = 0;        // The next member starts no earlier than this far after the start.
-    uint32_t alignment = 4;     // Under `ConstantBuffer`, a vector has its scalar's.
+    uint32_t alignment = 4;     // Under `ConstantBuffer` and `Scalar`, a vector has its scalar's.
     uint32_t matrixStride = 0;  // If it is a matrix or an array of them.
 };
 
@@ -26,10 +33,10 @@ constexpr uint32_t roundUp(uint32_t value, uint32_t powerOfTwo) {
     return (value + powerOfTwo - 1) & ~(powerOfTwo - 1);
 }
 
-/// The offset of a constant-buffer member when `end` is the first free byte. A vector must not cross 16 bytes.
-constexpr uint32_t placeInConstantBuffer(uint32_t end, const Layout& member) {
+/// The offset of a member when `end` is the first free byte. In Direct3D a vector must not cross 16 bytes.
+constexpr uint32_t placeMember(uint32_t end, const Layout& member, LayoutRules rules) {
     const uint32_t offset = roundUp(end, member.alignment);
-    return offset % 16 + member.size > 16 ? roundUp(offset, 16) : offset;
+    return rules == LayoutRules::ConstantBuffer && offset % 16 + member.size > 16 ? roundUp(offset, 16) : offset;
 }
 
 }  // namespace spvmix::ir

@@ -24,8 +24,11 @@ public:
     explicit ParameterCollector(Link& link) : link_(link), arena_(link.arena) {}
 
     void collect() {
-        for (Entry* entry : link_.entries)
+        if (!link_.entries.span().empty()) link_.layout = link_.entries[0]->fragment->layout;
+        for (Entry* entry : link_.entries) {
+            if (entry->fragment->layout != link_.layout) return refuseLayout(*entry, *link_.entries[0]);
             if (entry->usesParameters) collect(*entry);
+        }
         for (GrowingBuffer* growing : buffers_) {
             growing->buffer.members = growing->members.span();
             growing->buffer.size = ir::roundUp(growing->end, kRegisterBytes);
@@ -35,6 +38,13 @@ public:
     }
 
 private:
+    void refuseLayout(const Entry& entry, const Entry& first) {
+        reportError(
+            link_, codes::kMixedLayouts, {&entry, entry.fragment->location},
+            fmt::format("'{}' was compiled with the layout '{}', but '{}' with '{}'", entry.fragment->self().name.text,
+                        nameOf(entry.fragment->layout), first.fragment->self().name.text, nameOf(link_.layout)));
+    }
+
     void collect(Entry& entry) {
         const ir::Fragment& fragment = *entry.fragment;
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
@@ -101,8 +111,9 @@ private:
         GrowingBuffer& growing = bufferFor(block);
         const ir::Variable& declared = *member.declaration;
         if (opensBlock) growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);
-        member.offset = declared.packOffset == ir::kNone ? ir::placeInConstantBuffer(growing.end, declared.layout)
-                                                         : growing.blockStart + declared.packOffset;
+        member.offset = declared.packOffset == ir::kNone
+                            ? ir::placeMember(growing.end, declared.layout, ir::rulesOf(link_.layout))
+                            : growing.blockStart + declared.packOffset;
         member.buffer = &growing.buffer;
         member.member = static_cast<uint32_t>(growing.members.size());
         growing.members.push(&member);

@@ -109,7 +109,7 @@ CaseResult runDispatch(const Device& device, const Program& program, CaseHeader&
 }  // namespace
 
 CaseResult runOnDevice(const Device& device, const Program& program, CaseHeader& header) {
-    require(validate(program.words()));
+    require(validate(program));
     try {
         return findStage(program.reflection(), Stage::Compute) ? runDispatch(device, program, header)
                                                                : runDraw(device, program, header);

@@ -23,7 +23,7 @@ void checkNoMessages() {
 }
 
 void checkValid(const Program& program) {
-    const Diagnostics errors = validate(program.words());
+    const Diagnostics errors = validate(program);
     if (!errors.empty()) FAIL_CHECK(toText(errors));
 }
 

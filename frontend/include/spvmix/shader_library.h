@@ -4,6 +4,7 @@
 #include <spvmix/diagnostic.h>
 #include <spvmix/effect_parameters.h>
 #include <spvmix/fragment_source.h>
+#include <spvmix/reflection.h>
 
 #include <filesystem>
 #include <memory>
@@ -19,6 +20,8 @@ struct LibraryOptions {
     std::vector<std::filesystem::path> searchPaths;
     /// Puts source text and line numbers into modules, for graphics debuggers.
     bool debugInfo = false;
+    /// How constant buffers are packed. It is part of each compiled mixin, and a link cannot mix layouts.
+    BufferLayout layout = BufferLayout::Direct3D;
     /// If not empty, compiled mixins are kept in this folder, which several processes may share.
     std::filesystem::path cacheFolder;
     /// The entries used longest ago are deleted when the folder outgrows this.

@@ -24,6 +24,12 @@ std::string_view nameOf(Stage stage);
 /// In a buffer a bool takes four bytes, and is true when not zero.
 enum class Scalar : uint8_t { Bool, Int, UInt, Float, Double };
 
+/// How the members of constant buffers are packed.
+enum class BufferLayout : uint8_t { Direct3D, Std140, Scalar };
+
+/// "d3d", "std140" or "scalar".
+std::string_view nameOf(BufferLayout layout);
+
 struct ArrayDimension {
     uint32_t count = 0;
     uint32_t stride = 0;  ///< In bytes; 0 outside buffers.
@@ -168,6 +174,7 @@ struct Reflection {
     const ConstantBuffer* pushConstants = nullptr;  ///< Its set and binding mean nothing.
     std::span<const Resource> resources;
     std::span<const ShaderInfo> shaders;
+    BufferLayout layout = BufferLayout::Direct3D;  ///< `Scalar` needs Vulkan's `scalarBlockLayout` feature.
 };
 
 std::string toJson(const Reflection& reflection);
