@@ -56,5 +56,6 @@ std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeDiffCommand();
+std::unique_ptr<Command> makePackCommand();
 
 }  // namespace spvmix::cli

@@ -18,7 +18,8 @@ public:
                 {"-o,--output", &output_, "FILE", "Where to write the module; - is standard output", true},
                 {"--reflect", &reflectionFile_, "FILE", "Also write its reflection, as JSON"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
-                {"--fragments", &fragmentFolder_, "DIR", "Link from what 'compile --all' wrote, not from source"},
+                {"--fragments", &fragmentPath_, "PATH",
+                 "Link from a pack or from what 'compile --all' wrote, not from source"},
             },
             {
                 "spvmix link Sky.sdsl -o sky.spv",
@@ -29,13 +30,14 @@ public:
     }
 
     ExitCode run(Workspace& workspace) override {
-        if (fragmentFolder_.empty()) {
+        if (fragmentPath_.empty()) {
             const std::optional<Composition> composition = workspace.load(input_);
             return composition ? link(workspace, workspace.library(), *composition) : ExitCode::BadInput;
         }
-        const auto fragments = workspace.take(loadFragments(fragmentFolder_));
+        const auto fragments = workspace.take(loadFragments(fragmentPath_));
         if (!fragments) return ExitCode::BadInput;
-        for (const std::string& file : frontend::listFolder(fragmentFolder_, false).files) {
+        workspace.markAsInput(fragmentPath_);
+        for (const std::string& file : frontend::listFolder(fragmentPath_, false).files) {
             if (frontend::hasExtension(file, ".spv")) workspace.markAsInput(file);
         }
         const std::optional<Composition> composition = loadWithoutSources(workspace);
@@ -65,7 +67,7 @@ private:
     std::string input_;
     std::string output_;
     std::string reflectionFile_;
-    std::string fragmentFolder_;
+    std::string fragmentPath_;
     LinkOptions options_;
 };
 

@@ -19,6 +19,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeViewCommand());
         commands.push_back(makeExplainCommand());
         commands.push_back(makeDiffCommand());
+        commands.push_back(makePackCommand());
         commands.push_back(makeBenchCommand());
         return static_cast<int>(runCommandLine(commands, argumentCount, arguments));
     } catch (const std::exception& error) {

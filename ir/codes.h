@@ -1,4 +1,4 @@
-// The codes of the errors in composition files and fragment files.
+// The codes of the errors in composition files, fragment files and packs.
 #pragma once
 
 #include <string_view>
@@ -21,5 +21,11 @@ inline constexpr std::string_view kFragmentVersion = "fragment-version";
 inline constexpr std::string_view kUnreadableFragments = "unreadable-fragments";
 // A folder of fragments lacks a shader, or lacks it for these arguments and macros.
 inline constexpr std::string_view kMissingFragment = "missing-fragment";
+// A pack or NVRHI blob cannot be read, is damaged or cut off, or is something else.
+inline constexpr std::string_view kInvalidPack = "invalid-pack";
+// A pack was written in another version of the format.
+inline constexpr std::string_view kPackVersion = "pack-version";
+// What is put into one pack disagrees: one variant or fragment with two contents, or two targets.
+inline constexpr std::string_view kPackConflict = "pack-conflict";
 
 }  // namespace spvmix::ir::codes

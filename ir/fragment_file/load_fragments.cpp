@@ -1,6 +1,7 @@
-// Reads every fragment file of a folder.
+// Reads every fragment of a folder or a pack.
 #include <fmt/core.h>
 #include <spvmix/fragment_source.h>
+#include <spvmix/pack.h>
 
 #include <algorithm>
 #include <fstream>
@@ -58,27 +59,53 @@ Result<ir::Fragment> readFile(const fs::path& path) {
     return fragment;
 }
 
-}  // namespace
-
-Result<std::unique_ptr<FragmentSource>> loadFragments(const fs::path& folder) {
-    std::error_code error;
-    const std::vector<fs::path> paths = listFiles(folder, error);
-    if (error || paths.empty()) {
-        return {std::nullopt,
-                errorIn(folder, ir::codes::kUnreadableFragments,
-                        error ? fmt::format("the folder of fragments cannot be read ({})", error.message())
-                              : "the folder holds no fragments")};
+Result<ir::Fragment> readItem(const Pack& pack, const PackItem& item) {
+    Result<ir::Fragment> fragment = ir::readFragment(PackVariant{.code = item.bytes}.words());
+    for (Diagnostic& diagnostic : fragment.diagnostics) {
+        diagnostic.location.file = pack.name();
+        diagnostic.notes.push_back({fmt::format("in its fragment '{}'", item.name)});
     }
+    return fragment;
+}
 
+template <class Place, class Read>
+Result<std::unique_ptr<FragmentSource>> readAll(const std::vector<Place>& places, Read read, std::string origin) {
     std::vector<std::shared_ptr<const ir::Fragment>> fragments;
     Diagnostics errors;
-    for (const fs::path& path : paths) {
-        Result<ir::Fragment> fragment = readFile(path);
+    for (const Place& place : places) {
+        Result<ir::Fragment> fragment = read(place);
         if (fragment.value) fragments.push_back(std::make_shared<const ir::Fragment>(std::move(*fragment.value)));
         errors.insert(errors.end(), fragment.diagnostics.begin(), fragment.diagnostics.end());
     }
     if (!errors.empty()) return {std::nullopt, std::move(errors)};
-    return {std::make_unique<FixedSource>(std::make_shared<ir::FragmentSet>(std::move(fragments), folder.string()))};
+    return {std::make_unique<FixedSource>(std::make_shared<ir::FragmentSet>(std::move(fragments), std::move(origin)))};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<FragmentSource>> loadFragments(const Pack& pack) {
+    const std::vector<PackItem> items = pack.fragments();
+    if (items.empty())
+        return {std::nullopt, errorIn(pack.name(), ir::codes::kUnreadableFragments, "the pack holds no fragments")};
+    return readAll(
+        items, [&](const PackItem& item) { return readItem(pack, item); }, pack.name());
+}
+
+Result<std::unique_ptr<FragmentSource>> loadFragments(const fs::path& path) {
+    std::error_code error;
+    if (fs::is_regular_file(path, error)) {
+        Result<Pack> pack = Pack::open(path);
+        if (!pack) return {std::nullopt, std::move(pack.diagnostics)};
+        return loadFragments(*pack);
+    }
+    const std::vector<fs::path> paths = listFiles(path, error);
+    if (error || paths.empty()) {
+        return {std::nullopt,
+                errorIn(path, ir::codes::kUnreadableFragments,
+                        error ? fmt::format("the folder or pack of fragments cannot be read ({})", error.message())
+                              : "the folder holds no fragments")};
+    }
+    return readAll(paths, readFile, path.string());
 }
 
 }  // namespace spvmix

@@ -1,0 +1,241 @@
+// spvmix pack: looks into packs, joins them, and converts them to and from other files.
+#include <fmt/core.h>
+#include <spvmix/pack.h>
+#include <spvmix/validate.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/codes.h"
+#include "cli/workspace.h"
+#include "frontend/library/disk.h"
+#include "ir/support/hash.h"
+
+namespace spvmix::cli {
+namespace {
+
+std::vector<std::string> stageNames() {
+    std::vector<std::string> names;
+    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage)
+        names.emplace_back(nameOf(static_cast<Stage>(stage)));
+    return names;
+}
+
+/// Text that had to be changed or cut gets a hash, so that different texts stay different files.
+std::string asFileName(std::string_view text) {
+    constexpr size_t kLongest = 100;
+    std::string name(text.substr(0, kLongest));
+    for (char& c : name) {
+        const bool isPlain =
+            std::isalnum(static_cast<unsigned char>(c)) || std::string_view("_-=., ").find(c) != std::string_view::npos;
+        if (!isPlain) c = '_';
+    }
+    const bool isChanged = name != text;
+    std::replace(name.begin(), name.end(), ' ', '+');
+    return isChanged ? fmt::format("{}~{:016x}", name, ir::hashBytes(text)) : name;
+}
+
+class PackCommand final : public Command {
+public:
+    Usage usage() override {
+        return {
+            "pack",
+            "List, check, join, unpack or convert packs",
+            {
+                {"ACTION",
+                 &action_,
+                 "",
+                 "'export' and 'import' convert to and from NVRHI blobs",
+                 true,
+                 {"list", "verify", "merge", "extract", "export", "import"}},
+                {"FILE", &files_, "", "The packs, or for 'import' the blobs", true},
+                {"-o,--output", &output_, "PATH", "The pack to write; for 'extract' and 'export', a folder"},
+                {"--shader", &shader_, "NAME", "Only this shader; for 'import', its name instead of the file's"},
+                {"--stage", &stage_, "", "Only this stage; for 'import', its stage instead of the file's", false,
+                 stageNames()},
+            },
+            {
+                "spvmix pack list game.pack",
+                "spvmix pack merge shard0.pack shard1.pack -o game.pack",
+                "spvmix pack extract game.pack --shader Water --stage fragment -D FOAM=1 -o unpacked",
+                "spvmix pack import Water.vertex.bin Water.fragment.bin -o water.pack",
+            },
+        };
+    }
+
+    ExitCode run(Workspace& workspace) override {
+        workspace_ = &workspace;
+        const bool writesFiles = action_ != "list" && action_ != "verify";
+        if (writesFiles && output_.empty()) return Workspace::refuseUsage("'pack " + action_ + "' needs -o");
+        if (action_ == "import") return importBlobs();
+        if (action_ == "verify") return verifyAll();
+        if (action_ == "merge") return merge();
+        if (files_.size() != 1) return Workspace::refuseUsage("'pack " + action_ + "' takes one pack");
+
+        const std::optional<Pack> pack = workspace.take(Pack::open(files_[0]));
+        if (!pack) return ExitCode::BadInput;
+        workspace.markAsInput(files_[0]);
+        const std::vector<PackVariant> chosen = choose(*pack);
+        if (action_ == "list") return list(chosen);
+        if (chosen.empty() && (isFiltered() || action_ == "export"))
+            return workspace.fail(files_[0], codes::kNoInput, "the pack has no such variant");
+        return action_ == "extract" ? extract(*pack, chosen) : exportBlobs(*pack, chosen);
+    }
+
+private:
+    bool isFiltered() const { return !shader_.empty() || !stage_.empty() || !workspace_->loadOptions().macros.empty(); }
+
+    std::vector<PackVariant> choose(const Pack& pack) const {
+        const std::vector<Composition::Macro>& defines = workspace_->loadOptions().macros;
+        std::vector<PackVariant> chosen;
+        for (size_t i = 0; i < pack.variantCount(); ++i) {
+            const PackVariant variant = pack.variant(i);
+            const auto isDefined = [&](const Composition::Macro& define) {
+                return fmt::format(" {} ", variant.key).find(fmt::format(" {}={} ", define.name, define.value)) !=
+                       std::string::npos;
+            };
+            if ((shader_.empty() || variant.shader == shader_) && (stage_.empty() || nameOf(variant.stage) == stage_) &&
+                std::all_of(defines.begin(), defines.end(), isDefined))
+                chosen.push_back(variant);
+        }
+        return chosen;
+    }
+
+    ExitCode list(const std::vector<PackVariant>& variants) {
+        std::string text;
+        for (const PackVariant& variant : variants)
+            text += fmt::format("{}\t{}\t{}\t{}\n", variant.shader, nameOf(variant.stage), variant.code.size(),
+                                variant.key);
+        return workspace_->write(output_.empty() ? "-" : output_, text);
+    }
+
+    /// Beyond what opening checks: that each module is valid, and each reflection and fragment can be read.
+    Diagnostics verify(const Pack& pack) const {
+        std::set<const char*> seen;
+        for (size_t i = 0; i < pack.variantCount(); ++i) {
+            const PackVariant variant = pack.variant(i);
+            Diagnostics faults;
+            if (!variant.reflection.empty() && seen.insert(variant.reflection.data()).second)
+                faults = decodeProgram({}, variant.reflection).diagnostics;
+            if (faults.empty() && !variant.words().empty() && seen.insert(variant.code.data()).second)
+                faults = validate(variant.words());
+            if (faults.empty()) continue;
+            faults[0].location = {pack.name()};
+            faults[0].notes.push_back(
+                {fmt::format("in the {} stage of '{}' {}", nameOf(variant.stage), variant.shader, variant.key)});
+            return faults;
+        }
+        return pack.fragments().empty() ? Diagnostics{} : loadFragments(pack).diagnostics;
+    }
+
+    ExitCode verifyAll() {
+        bool areSound = true;
+        for (const std::string& file : files_) {
+            const std::optional<Pack> pack = workspace_->take(Pack::open(file));
+            const bool isSound = pack && workspace_->report(verify(*pack));
+            if (isSound) {
+                workspace_->write("-", fmt::format("{}: sound, with {} variants for {} and {} fragments\n", file,
+                                                   pack->variantCount(), pack->target(), pack->fragments().size()));
+            }
+            areSound &= isSound;
+        }
+        return areSound ? ExitCode::Success : ExitCode::BadInput;
+    }
+
+    ExitCode save(PackWriter& writer) {
+        const std::optional<std::string> bytes = workspace_->take(writer.finish());
+        return bytes ? workspace_->write(output_, *bytes) : ExitCode::BadInput;
+    }
+
+    // The output may be one of the packs: it then only gains.
+    ExitCode merge() {
+        if (isFiltered()) return Workspace::refuseUsage("'pack merge' takes whole packs");
+        std::optional<PackWriter> writer;
+        for (const std::string& file : files_) {
+            const std::optional<Pack> pack = workspace_->take(Pack::open(file));
+            if (!pack) return ExitCode::BadInput;
+            if (!writer) writer.emplace(pack->target());
+            writer->merge(*pack);
+        }
+        return save(*writer);
+    }
+
+    bool saveIn(const std::string& name, std::string_view bytes) {
+        const std::filesystem::path path = std::filesystem::path(output_) / name;
+        std::error_code ignored;  // Writing reports it.
+        std::filesystem::create_directories(path.parent_path(), ignored);
+        return workspace_->write(path.string(), bytes) == ExitCode::Success;
+    }
+
+    ExitCode extract(const Pack& pack, const std::vector<PackVariant>& variants) {
+        const std::string extension = pack.target() == "spirv" ? "spv" : asFileName(pack.target());
+        for (const PackVariant& variant : variants) {
+            const std::string stem = fmt::format("{}.{}{}{}", asFileName(variant.shader), nameOf(variant.stage),
+                                                 variant.key.empty() ? "" : ".", asFileName(variant.key));
+            if (!saveIn(fmt::format("{}.{}", stem, extension), variant.code)) return ExitCode::BadInput;
+            if (!variant.targetBindings.empty() && !saveIn(stem + ".bindings.json", variant.targetBindings))
+                return ExitCode::BadInput;
+            if (variant.reflection.empty()) continue;
+            const std::optional<Program> program = workspace_->take(decodeProgram({}, variant.reflection));
+            if (!program || !saveIn(stem + ".json", toJson(program->reflection()))) return ExitCode::BadInput;
+        }
+        if (isFiltered()) return ExitCode::Success;
+        for (const PackItem& fragment : pack.fragments())
+            if (!saveIn("fragments/" + asFileName(frontend::stemOf(fragment.name)) + ".spv", fragment.bytes))
+                return ExitCode::BadInput;
+        return ExitCode::Success;
+    }
+
+    ExitCode exportBlobs(const Pack& pack, const std::vector<PackVariant>& variants) {
+        if (!workspace_->loadOptions().macros.empty())
+            return Workspace::refuseUsage("a blob holds every variant, so 'pack export' takes no -D");
+        std::set<std::pair<std::string_view, Stage>> done;
+        for (const PackVariant& variant : variants) {
+            if (!done.emplace(variant.shader, variant.stage).second) continue;
+            const std::string name = fmt::format("{}.{}.bin", asFileName(variant.shader), nameOf(variant.stage));
+            if (!saveIn(name, exportNvrhiBlob(pack, variant.shader, variant.stage))) return ExitCode::BadInput;
+        }
+        return ExitCode::Success;
+    }
+
+    ExitCode importBlobs() {
+        const std::vector<std::string> stages = stageNames();
+        PackWriter writer;
+        for (const std::string& file : files_) {
+            const std::string_view stem = frontend::stemOf(file);
+            const std::string_view suffix = stem.substr(stem.rfind('.') + 1);
+            const bool namesStage = suffix != stem && std::find(stages.begin(), stages.end(), suffix) != stages.end();
+            if (!namesStage && stage_.empty())
+                return Workspace::refuseUsage("'" + file + "' is not named like NAME.vertex.bin, so give --stage");
+            const auto stage =
+                std::find(stages.begin(), stages.end(), stage_.empty() ? suffix : std::string_view(stage_)) -
+                stages.begin();
+            const std::string_view shader = !shader_.empty() ? std::string_view(shader_)
+                                            : namesStage     ? frontend::stemOf(stem)
+                                                             : stem;
+
+            std::string blob;
+            if (const std::error_code error = frontend::readFile(file, UINT32_MAX, blob))
+                return workspace_->fail(file, codes::kNoInput, "the file cannot be read: " + error.message());
+            workspace_->markAsInput(file);
+            if (!workspace_->report(importNvrhiBlob(blob, shader, static_cast<Stage>(stage), writer, file)))
+                return ExitCode::BadInput;
+        }
+        return save(writer);
+    }
+
+    Workspace* workspace_ = nullptr;
+    std::string action_;
+    std::vector<std::string> files_;
+    std::string output_;
+    std::string shader_;
+    std::string stage_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makePackCommand() {
+    return std::make_unique<PackCommand>();
+}
+
+}  // namespace spvmix::cli

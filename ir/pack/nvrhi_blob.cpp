@@ -1,0 +1,67 @@
+// NVRHI's blob: "NVSP", then for each variant a 32-bit key size, a 32-bit data size, the key and the data, unpadded.
+#include <fmt/core.h>
+#include <spvmix/pack.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "ir/codes.h"
+
+namespace spvmix {
+
+namespace {
+
+constexpr std::string_view kSignature = "NVSP";
+
+using Sizes = std::array<uint32_t, 2>;
+
+// Other tools leave the defines in the order of their configuration, and may give a name alone.
+std::string sortKey(std::string_view key) {
+    std::vector<Composition::Macro> defines;
+    while (!key.empty()) {
+        const std::string_view define = key.substr(0, key.find(' '));
+        const size_t sign = define.find('=');
+        if (!define.empty())
+            defines.push_back({std::string(define.substr(0, sign)),
+                               sign == std::string_view::npos ? "1" : std::string(define.substr(sign + 1))});
+        key.remove_prefix(std::min(define.size() + 1, key.size()));
+    }
+    return variantKey(defines);
+}
+
+}  // namespace
+
+std::string exportNvrhiBlob(const Pack& pack, std::string_view shader, Stage stage) {
+    std::string blob(kSignature);
+    for (size_t i = 0; i < pack.variantCount(); ++i) {
+        const PackVariant variant = pack.variant(i);
+        if (variant.stage != stage || variant.shader != shader) continue;
+        const Sizes sizes{static_cast<uint32_t>(variant.key.size()), static_cast<uint32_t>(variant.code.size())};
+        blob.append(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes))
+            .append(variant.key)
+            .append(variant.code);
+    }
+    return blob;
+}
+
+Diagnostics importNvrhiBlob(std::string_view blob, std::string_view shader, Stage stage, PackWriter& writer,
+                            std::string_view fileName) {
+    const auto refuse = [&](std::string message) {
+        return Diagnostics{
+            {Severity::Error, std::string(ir::codes::kInvalidPack), std::move(message), {std::string(fileName)}}};
+    };
+    if (!blob.starts_with(kSignature)) return refuse("the file is not an NVRHI blob: it does not start with 'NVSP'");
+    std::vector<PackItem> variants;
+    for (blob.remove_prefix(kSignature.size()); !blob.empty();) {
+        Sizes sizes{};
+        std::memcpy(sizes.data(), blob.data(), std::min(blob.size(), sizeof(sizes)));
+        const uint64_t length = sizeof(sizes) + sizes[0] + sizes[1];
+        if (length > blob.size()) return refuse(fmt::format("the blob is cut off in variant {}", variants.size() + 1));
+        variants.push_back({blob.substr(sizeof(sizes), sizes[0]), blob.substr(sizeof(sizes) + sizes[0], sizes[1])});
+        blob.remove_prefix(length);
+    }
+    for (const PackItem& variant : variants) writer.add({shader, stage, sortKey(variant.name), variant.bytes});
+    return {};
+}
+
+}  // namespace spvmix
