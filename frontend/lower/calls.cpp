@@ -187,6 +187,7 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
         }
         return {};
     }
+    if (object == nullptr) warnOfRivalChain(node, overload.best, candidates);
     const Callable& callee = overload.best.callable();
     if (callee.takesThis()) {
         if (object == nullptr || !(object->type() == callee.owningStruct)) {
@@ -196,6 +197,22 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
         values->insert(values->begin(), *object);
     }
     return invoke(overload.best, *values, callee.owningStruct.is(TypeKind::Void) ? object : nullptr, node[0].location);
+}
+
+/// Two bases may each start a chain of one signature. A call then goes to the first, whatever the second overrides.
+void Lowerer::warnOfRivalChain(const Node& node, const Found& chosen, std::span<const Found> candidates) {
+    if (chosen.isFileLevel() || chosen.owner.ref == scope_.self().ref) return;
+    for (const Found& other : candidates) {
+        if (other.isFileLevel() || other.member == chosen.member ||
+            other.callable().signature != chosen.callable().signature)
+            continue;
+        if (other.declarations().methods[other.member->index].chainOwner != ir::kOwnClass) continue;
+        const std::string_view first = chosen.owner.interface->name();
+        scope_.warning(codes::kAmbiguousName, node[0].location,
+                       fmt::format("'{}' declares '{}' without overriding that of '{}', so this call never reaches it",
+                                   other.owner.interface->name(), node[0].text, first));
+        return;
+    }
 }
 
 Term Lowerer::reportNoOverload(const Node& node, std::span<const Found> candidates,

@@ -117,11 +117,17 @@ Value Lowerer::conditional(const Node& node) {
     }
     Value whenTrue = expression(node[1]);
     const bool picksResource = whenTrue.isResource() && test && test.type.is(TypeKind::Scalar) && test.id.isConstant();
-    if (!picksResource) whenTrue = load(whenTrue);
+    if (!picksResource) whenTrue = loadSide(whenTrue);
     Value whenFalse = expression(node[2]);
     if (picksResource && whenFalse.isResource()) return isConstantly(test, true) ? whenTrue : whenFalse;
     const Term first = load(whenTrue);
-    return selectBetween(node, test, first, load(whenFalse));
+    return first || !whenFalse.isResource() ? selectBetween(node, test, first, load(whenFalse)) : first;
+}
+
+Term Lowerer::loadSide(const Value& side) {
+    if (!side.isResource()) return load(side);
+    return fail(codes::kUnsupported, side.location,
+                "'?:' can choose a resource only by a constant: use an array of them and an index");
 }
 
 std::optional<Type> Lowerer::conditionalType(const Node& node, const Type& a, const Type& b) {
@@ -163,7 +169,7 @@ Term Lowerer::branchingConditional(const Node& node, const Term& condition) {
     for (size_t side = 0; side < 2; ++side) {
         if (side == 1) code_.mark(Op::Else);
         const Construct branch(*this, node.location, isConstantly(condition, side == 1));
-        sides[side] = computed(node[1 + side]);
+        sides[side] = loadSide(expression(node[1 + side]));
         const Term& value = sides[side];
         if (!value || value.type.is(TypeKind::Void) || value.id.isConstant()) continue;
         sharesVariable =

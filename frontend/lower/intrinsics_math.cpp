@@ -102,12 +102,13 @@ Term all(Invocation& call) {
 Term clip(Invocation& call) {
     const Term value = call.numeric(0);
     if (!value) return {};
-    call.lowerer.discardIf(call.code.any(call.code.binary(ast::Op::Less, value, call.code.zero(value.type))));
+    call.lowerer.discardIf(call.code.any(call.code.binary(ast::Op::Less, value, call.code.zero(value.type))),
+                           call.location);
     return Invocation::nothing();
 }
 
 Term abort(Invocation& call) {
-    call.lowerer.discardIf(call.code.number(boolType(), 1));
+    call.lowerer.discardIf(call.code.number(boolType(), 1), call.location);
     return Invocation::nothing();
 }
 

@@ -20,6 +20,13 @@ void collectAssigned(const Node& node, MemoryNames& names) {
     }
 }
 
+void collectDeclared(const Node& node, MemoryNames& names) {
+    if (node.is(Kind::Variable)) names.insert(node.text);
+    for (const Node* child : node.children()) {
+        if (child != nullptr) collectDeclared(*child, names);
+    }
+}
+
 /// Marks all of a function's arithmetic, which includes whatever leads to its `precise` values.
 void forbidContraction(Function& function) {
     for (ir::tac::Instruction& instruction : function.code) {
@@ -55,7 +62,7 @@ private:
         MemoryNames memoryNames;
         collectAssigned(*ast::Function{*callable.node}.body(), memoryNames);
         const Scope::Checkpoint before = scope_.checkpoint();
-        while (true) {
+        for (int pass = 0;; ++pass) {
             Function function{.name = fmt::format("{}.{}", interface_.name(), callable.name),
                               .result = callable.result,
                               .location = callable.node->location};
@@ -65,6 +72,8 @@ private:
             if (lowerer.isPrecise()) forbidContraction(function);
             if (!lowerer.needsAnotherPass()) return function;
             memoryNames = lowerer.memoryNames();
+            // Each pass might find only one more, which would take quadratic time.
+            if (pass == 2) collectDeclared(*callable.node, memoryNames);
             scope_.rollBack(before);
         }
     }

@@ -37,7 +37,7 @@ public:
     bool needsAnotherPass() const { return needsAnotherPass_; }
     const MemoryNames& memoryNames() const { return memoryNames_; }
     bool isPrecise() const { return isPrecise_; }
-    void discardIf(const Term& condition);
+    void discardIf(const Term& condition, Location location);
 
     // types.cpp
 
@@ -162,6 +162,7 @@ private:
     Term increment(const Node& node);
     Value conditional(const Node& node);
     Term branchingConditional(const Node& node, const Term& condition);
+    Term loadSide(const Value& side);
     Term selectBetween(const Node& node, const Term& condition, const Term& whenTrue, const Term& whenFalse);
     std::optional<Type> conditionalType(const Node& node, const Type& a, const Type& b);
     bool isCheap(const Node& expression);
@@ -216,6 +217,7 @@ private:
     /// Those that `outputs` has no bit for are read at once, which keeps the order of evaluation.
     std::optional<std::vector<Value>> arguments(const Node& call, uint64_t outputs);
     Value callMethod(const Node& node, std::span<const Found> candidates, const Value* object);
+    void warnOfRivalChain(const Node& node, const Found& chosen, std::span<const Found> candidates);
     Term reportNoOverload(const Node& node, std::span<const Found> candidates, std::span<const Argument> arguments);
     Term invoke(const Found& callee, std::span<const Value> arguments, const Value* object, Location location);
     Operand calleeSymbol(const Found& callee, const Value* object, std::span<const uint32_t> buffers,
@@ -242,7 +244,7 @@ private:
     std::optional<Type> withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes);
     std::optional<Type> arrayOf(const Type& element, int64_t count, Location location);
     std::optional<Type> withinLimits(const Type& type, Location location);
-    bool addField(const Node& declaration, std::vector<ir::Field>& fields);
+    bool addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names);
 
     Scope& scope_;
     Emitter code_;
@@ -258,7 +260,8 @@ private:
     uint32_t constructDepth_ = 0;
     /// Counts uses of locals that are not constants, even if their values happen to be known.
     uint32_t variableReads_ = 0;
-    bool isDead_ = false;  // Under a condition that is constantly false.
+    bool isDead_ = false;        // Under a condition that is constantly false.
+    bool isContinuing_ = false;  // In a loop's step, or the condition of a `do`.
     bool needsAnotherPass_ = false;
     bool hasNonUniformIndex_ = false;
     bool isPrecise_ = false;

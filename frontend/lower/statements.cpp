@@ -150,7 +150,10 @@ bool Lowerer::isConstantly(const Term& condition, bool value) {
     return condition.id.isConstant() && (code_.constantOf(condition.id).lane(0) != 0) == value;
 }
 
-void Lowerer::discardIf(const Term& condition) {
+void Lowerer::discardIf(const Term& condition, Location location) {
+    if (isContinuing_)
+        fail(codes::kUnsupported, location,
+             "a pixel cannot be discarded in the step of a 'for' or the condition of a 'do'");
     code_.mark(Op::If, {condition.id});
     code_.mark(Op::Discard);
     code_.mark(Op::EndIf);
@@ -193,6 +196,7 @@ Lowerer::Flow Lowerer::loop(const Node& node, uint8_t hints) {
     breakables_.pop_back();
 
     code_.mark(Op::Continuing);
+    isContinuing_ = true;
     if (isFor && node.child(2) != nullptr) evaluateAndDrop(node[2]);
     if (testsLast) {
         test = condition(*testNode);
@@ -200,6 +204,7 @@ Lowerer::Flow Lowerer::loop(const Node& node, uint8_t hints) {
     } else {
         code_.mark(Op::EndLoop);
     }
+    isContinuing_ = false;
     const bool reachesTest = !testsLast || reachesBodyEnd || exits.isContinued;
     return exits.isLeft || (reachesTest && test && !isConstantly(test, true)) ? Flow::Maybe : Flow::Never;
 }

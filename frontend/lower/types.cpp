@@ -199,17 +199,19 @@ std::optional<Type> Lowerer::structType(const Node& declaration) {
         isValid = isValid && base && base->is(TypeKind::Struct);
         if (isValid) fields.insert(fields.end(), base->fields().begin(), base->fields().end());
     }
+    std::unordered_set<Hash> names;
+    for (const ir::Field& inherited : fields) names.insert(ir::hashBytes(inherited.name));
     const Locals::Block block(locals_);
     for (const Node* member : aggregate.members()) {
         if (fields.size() > kMaxFields) break;
         if (member->is(Kind::Struct) || member->is(Kind::Typedef)) declareLocal(*member);
-        if (member->is(Kind::Variable)) isValid = addField(*member, fields) && isValid;
+        if (member->is(Kind::Variable)) isValid = addField(*member, fields, names) && isValid;
     }
     if (!isValid) return std::nullopt;
     return withinLimits(Type::structure(declaration.text, std::move(fields)), declaration.location);
 }
 
-bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields) {
+bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names) {
     const std::optional<Type> type = declaredType(declaration);
     if (!type) return false;
     const std::string_view name = declaration.text;
@@ -219,7 +221,7 @@ bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields) 
     } else if (declaration.has(ast::kStatic) || ast::Variable{declaration}.initialiser() != nullptr) {
         fail(codes::kUnsupported, declaration.location,
              fmt::format("field '{}' can neither be 'static' nor have an initialiser", name));
-    } else if (std::any_of(fields.begin(), fields.end(), [&](const ir::Field& other) { return other.name == name; })) {
+    } else if (!names.insert(ir::hashBytes(name)).second) {
         fail(codes::kRedefinition, declaration.location, fmt::format("the struct already has a field '{}'", name));
     } else {
         const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);

@@ -204,7 +204,8 @@ uint32_t ModuleWriter::declareImage(const Type& image) {
         features.add(isStorage ? spv::CapabilityImageCubeArray : spv::CapabilitySampledCubeArray);
     if (isExtendedFormat(traits.format)) features.add(spv::CapabilityStorageImageExtendedFormats);
 
-    const uint32_t texel = type(Type::scalar(image.element().scalarKind()));
+    const Scalar scalar = image.element().scalarKind();
+    const uint32_t texel = type(Type::scalar(scalar == Scalar::Bool ? Scalar::UInt : scalar));
     constexpr uint32_t kNotDepth = 0;  // Vulkan ignores it, and takes comparison from the instruction.
     return internType(spv::OpTypeImage, {texel, dimension, kNotDepth, traits.isLayered, traits.isMultisampled,
                                          isStorage ? 2U : 1U, traits.format});
