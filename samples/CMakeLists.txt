@@ -8,3 +8,7 @@ foreach(sample demo switching)
     spvmix_configure_target(spvmix_${sample})
     target_link_libraries(spvmix_${sample} PRIVATE spvmix_sample_materials)
 endforeach()
+
+add_executable(spvmix_game game.cpp)
+spvmix_configure_target(spvmix_game)
+target_link_libraries(spvmix_game PRIVATE spvmix::mixer)

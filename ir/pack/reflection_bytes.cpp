@@ -20,6 +20,9 @@ constexpr Scalar lastOf(Scalar) {
 constexpr ResourceKind lastOf(ResourceKind) {
     return ResourceKind::AccelerationStructure;
 }
+constexpr BufferLayout lastOf(BufferLayout) {
+    return BufferLayout::Scalar;
+}
 constexpr TextureShape lastOf(TextureShape) {
     return TextureShape::Cube;
 }
@@ -73,7 +76,7 @@ void transfer(auto& io, EntryPoint& it) {
 
 void transfer(auto& io, Reflection& it) {
     io(it.entryPoints, it.vertexInputs, it.colourTargets, it.constantBuffers, it.pushConstants, it.resources,
-       it.shaders);
+       it.shaders, it.layout);
 }
 
 template <class Number, size_t Count>

@@ -1,0 +1,4 @@
+spvmix_add_suite(pack spvmix_test_support)
+target_compile_definitions(test_pack PRIVATE
+    SPVMIX_PROGRAM="$<TARGET_FILE:spvmix>" SPVMIX_GAME="$<TARGET_FILE:spvmix_game>" NM_PROGRAM="${CMAKE_NM}")
+add_dependencies(test_pack spvmix spvmix_game)
