@@ -75,12 +75,12 @@ std::vector<Material> gallery() {
     const Composition rust{"Noise<2.6, 5>", "Threshold<0.46, 0.56>"};
     const Composition cracks{"Veins<2, 16>", "Threshold<0, 0.4>"};
     const Composition inlay{"Veins<2.5, 9>", "Threshold<0.12, 0.17>"};
-    const Composition gold = "Colour<1, 0.66, 0.22>";
+    const Composition gold = "Colour<1, 0.6, 0.16>";
     return {
         {.name = "plastic",
          .albedo = "Parameter<Plastic.Colour>",
          .roughness = "Level<0.25>",
-         .values = {{"Plastic.Colour", {0.75F, 0.03F, 0.02F, 1}}}},
+         .values = {{"Plastic.Colour", {0.6F, 0.02F, 0.015F, 1}}}},
         {.name = "gold", .albedo = gold, .roughness = "Level<0.22>", .metalness = "Level<1>"},
         {.name = "marble",
          .albedo = blend("Colour<0.06, 0.08, 0.11>", "Colour<0.85, 0.82, 0.76>", {"Veins<3, 11>", "Threshold<0, 0.6>"}),
@@ -102,11 +102,11 @@ std::vector<Material> gallery() {
          .roughness = Composition(rust).mix("Remap<0.25, 0.9>"),
          .metalness = Composition(rust).mix("Remap<1, 0>"),
          .height = Composition("Multiply").append("factors", rust).append("factors", "Noise<20, 2>")},
-        {.name = "velvet", .albedo = "Colour<0.1, 0.004, 0.06>", .sheen = "Colour<1.6, 0.4, 1.1>"},
+        {.name = "velvet", .albedo = "Colour<0.1, 0.004, 0.06>", .sheen = "Colour<0.8, 0.2, 0.5>"},
         {.name = "lava",
          .albedo = "Level<0.025>",
          .roughness = "Level<0.55>",
-         .emission = blend("Colour<4, 0.55, 0.03>", "Level<0>", cracks),
+         .emission = blend("Colour<4, 0.4, 0.02>", "Level<0>", cracks),
          .height = cracks},
         {.name = "jade and gold",
          .albedo = blend(gold, blend("Colour<0, 0.05, 0.03>", "Colour<0.02, 0.36, 0.2>", "Noise<4, 4>"), inlay),

@@ -33,6 +33,11 @@ ValueShape shapeOf(const Value& value) {
     fail(codes::kParameterType, "'{}' is a '{}', but was given a '{}'", key, type, given);
 }
 
+// The swap itself has happened, so nothing that goes wrong with one value is an error.
+void warnOf(Diagnostics faults, Diagnostics& warnings) {
+    for (Diagnostic& fault : faults) warnings.emplace_back(std::move(fault)).severity = Severity::Warning;
+}
+
 bool isWithin(std::string_view key, std::string_view root) {
     return key.starts_with(root) && (key.size() == root.size() || key[root.size()] == '[' || key[root.size()] == '.');
 }
@@ -77,6 +82,7 @@ Diagnostics ParameterStore::commit(Slot& slot) {
 
 Diagnostics ParameterStore::commitValue(Slot& slot, const ValueShape& shape) {
     slot.given.shape = shape;
+    slot.given.text.reset();
     for (const Place& place : slot.places) bound_.write(place, slot.given.numbers);
     return commit(slot);
 }
@@ -93,6 +99,7 @@ Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
     Slot& whole = slotOf(handle(key));
     if (whole.places.empty()) {
         if (!whole.resources.empty()) refuse(key, typeOf(whole), "value");
+        whole.given.text = literal;
         return commit(whole);
     }
     for (const Leaf& leaf : readLeaves(literal, whole.places[0].type)) {
@@ -135,9 +142,8 @@ void ParameterStore::suggest(std::string_view key, const Value& value) {
     }
 }
 
-void ParameterStore::suggest(std::string_view key, const Texture& texture) {
+void ParameterStore::suggest(std::string_view key, GivenResource given) {
     const Slot& slot = slotOf(handle(key));
-    GivenResource given{texture.state()};
     for (const uint32_t index : slot.resources) {
         if (slot.given.order == 0 && fits(given, bound_.resource(index))) apply(index, 0, given);
     }
@@ -202,6 +208,15 @@ void ParameterStore::applyAgain(Slot& slot, Diagnostics& warnings) {
     }
 }
 
+void ParameterStore::readWaitingText(Diagnostics& warnings) {
+    // By index, and with copies, because reading a struct adds slots.
+    for (size_t i = 0, count = slots_.size(); i < count; ++i) {
+        if (slots_[i].places.empty()) continue;
+        const std::optional<Literal> text = std::exchange(slots_[i].given.text, std::nullopt);
+        if (text) warnOf(attempt([&] { set(std::string(slots_[i].key), *text); }), warnings);
+    }
+}
+
 Diagnostics ParameterStore::swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames) {
     const BoundValues old = std::exchange(bound_, BoundValues(std::move(pipeline)));
     inherit(renames);
@@ -214,8 +229,9 @@ Diagnostics ParameterStore::swap(std::shared_ptr<const PipelineObject> pipeline,
                      [](const Slot* a, const Slot* b) { return a->given.order < b->given.order; });
     Diagnostics warnings;
     for (Slot* slot : ordered) {
-        for (Diagnostic& error : attempt([&] { applyAgain(*slot, warnings); })) warnings.push_back(std::move(error));
+        warnOf(attempt([&] { applyAgain(*slot, warnings); }), warnings);
     }
+    readWaitingText(warnings);
     bound_.reuse(old, renames);
     return warnings;
 }

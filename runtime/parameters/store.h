@@ -22,7 +22,7 @@ public:
 
     /// Stands in for a default: it is ignored if it does not fit or the host has set the key, and a swap forgets it.
     void suggest(std::string_view key, const Value& value);
-    void suggest(std::string_view key, const Texture& texture);
+    void suggest(std::string_view key, GivenResource given);
 
     Diagnostics swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
 
@@ -31,6 +31,7 @@ private:
     struct Given {
         ValueShape shape;
         std::vector<double> numbers;
+        std::optional<Literal> text;           ///< Waits until there is a type to read it as.
         std::vector<GivenResource> resources;  ///< By element.
         uint64_t order = 0;                    ///< An array and one of its elements are two keys; the later wins.
         bool isInherited = false;              ///< From a key that was renamed to this one.
@@ -52,6 +53,7 @@ private:
     Diagnostics commit(Slot& slot);
     void apply(uint32_t index, uint32_t element, GivenResource& given);
     void inherit(const Renames& renames);
+    void readWaitingText(Diagnostics& warnings);
     void applyAgain(Slot& slot, Diagnostics& warnings);
 
     BoundValues bound_;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "runtime/parameters/store.h"
-#include "runtime/preview/studio.h"
 #include "runtime/testing/header.h"
 
 namespace spvmix::runtime {
@@ -31,7 +30,7 @@ Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LivePro
     const Gpu& gpu = *device.state()->gpu;
     const Reflection& reflection = program.pipeline().program().reflection();
     VkCommandBuffer commands = frame.commands();
-    suggestStudioValues(scene, flatNormals, program.parameters().state());
+    studio.suggestValues(scene, program.parameters().state());
     frame.state().kept.insert(frame.state().kept.end(), {vertices.state(), indices.state()});
 
     target.begin(frame, backgroundFor(pipelineState.colourTargets[0].format, scene.background));
@@ -75,8 +74,7 @@ Result<Preview> Preview::create(const Device& device, bool encodeSrgb) {
         const Meshes meshes = makeMeshes();
         return Preview(std::make_shared<PreviewState>(PreviewState{
             device, state, meshes, require(Buffer::create(device, std::as_bytes(std::span(meshes.vertices)))),
-            require(Buffer::create(device, std::as_bytes(std::span(meshes.indices)))),
-            require(toTexture(device, {1, 1, {128, 128, 255, 255}}))}));
+            require(Buffer::create(device, std::as_bytes(std::span(meshes.indices)))), Studio(device)}));
     });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/preview/meshes.h"
+#include "runtime/preview/studio.h"
 #include "runtime/vulkan/render_target.h"
 
 namespace spvmix::runtime {
@@ -12,7 +13,7 @@ struct PreviewState {
     Meshes meshes;
     Buffer vertices;
     Buffer indices;
-    Texture flatNormals;
+    Studio studio;
 
     Diagnostics draw(Frame& frame, const RenderTarget& target, LiveProgram& program, const PreviewScene& scene) const;
 };

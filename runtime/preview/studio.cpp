@@ -72,7 +72,7 @@ void suggestLights(const BufferMember& member, ParameterStore& store) {
             const std::string key = fmt::format("{}[{}].{}", member.key, i, field.name);
             if (field.name.starts_with("Position")) store.suggest(key, position);
             if (field.name.starts_with("Direction")) store.suggest(key, scaled(position, -1 / distance));
-            if (field.name.starts_with("Colo")) store.suggest(key, scaled(colour, isLocal ? distance : 1.5F));
+            if (field.name.starts_with("Colo")) store.suggest(key, scaled(colour, isLocal ? distance : 1.0F));
         }
     }
 }
@@ -104,6 +104,14 @@ void suggestMember(const BufferMember& member, const PreviewScene& scene, const 
     if (member.name == "Lights") suggestLights(member, store);
 }
 
+// The placeholders of Stride's clustered lighting happen to list one point light: two texels, position and colour.
+Buffer createClusteredLight(const Device& device) {
+    const auto& [position, colour] = kLights[0];
+    const Float3 power = scaled(colour, 4);
+    const std::array<Float4, 2> texels{{{position[0], position[1], position[2], 0}, {power[0], power[1], power[2], 0}}};
+    return require(Buffer::create(device, std::as_bytes(std::span(texels)), VK_FORMAT_R32G32B32A32_SFLOAT));
+}
+
 template <class Visit>
 void forEachMember(const Reflection& reflection, Visit visit) {
     for (const ConstantBuffer& buffer : reflection.constantBuffers) {
@@ -121,14 +129,20 @@ bool hasCamera(const Reflection& reflection) {
     return found;
 }
 
-void suggestStudioValues(const PreviewScene& scene, const Texture& flatNormals, ParameterStore& store) {
+Studio::Studio(const Device& device)
+    : flatNormals_(require(toTexture(device, {1, 1, {128, 128, 255, 255}}))),
+      clusteredLight_(createClusteredLight(device)) {}
+
+void Studio::suggestValues(const PreviewScene& scene, ParameterStore& store) const {
     const Reflection& reflection = store.bound().pipeline().program.reflection();
     const Camera camera(scene);
     forEachMember(reflection, [&](const BufferMember& member) {
         if (member.defaultValue.empty()) suggestMember(member, scene, camera, store);
     });
     for (const Resource& resource : reflection.resources) {
-        if (resource.key.find("Normal") != std::string_view::npos) store.suggest(resource.key, flatNormals);
+        if (resource.key.find("Normal") != std::string_view::npos)
+            store.suggest(resource.key, GivenResource{flatNormals_.state()});
+        if (resource.name.ends_with("PointLights")) store.suggest(resource.key, GivenResource{clusteredLight_.state()});
     }
 }
 

@@ -9,6 +9,15 @@ class ParameterStore;
 
 bool hasCamera(const Reflection& reflection);
 
-void suggestStudioValues(const PreviewScene& scene, const Texture& flatNormals, ParameterStore& store);
+class Studio {
+public:
+    explicit Studio(const Device& device);
+
+    void suggestValues(const PreviewScene& scene, ParameterStore& store) const;
+
+private:
+    Texture flatNormals_;
+    Buffer clusteredLight_;
+};
 
 }  // namespace spvmix::runtime

@@ -61,6 +61,7 @@ void Swapchain::recreate(VkExtent2D size, bool isSrgb) {
 }
 
 void Swapchain::copy(VkCommandBuffer commands, const TextureObject& picture, VkImage image) const {
+    constexpr VkImageLayout kReading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     constexpr VkImageLayout kFilling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     constexpr VkImageSubresourceLayers kColour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const auto corner = [](auto size) {
@@ -68,9 +69,10 @@ void Swapchain::copy(VkCommandBuffer commands, const TextureObject& picture, VkI
     };
     const VkImageBlit whole{kColour, {{}, corner(picture.description.size)}, kColour, {{}, corner(size_)}};
     const VkFormat format = picture.description.format;
-    recordBarrier(*gpu_, commands);
+    changeLayout(*gpu_, commands, picture.image, format, picture.layout, kReading);
     changeLayout(*gpu_, commands, image, format, VK_IMAGE_LAYOUT_UNDEFINED, kFilling);
-    gpu_->vkCmdBlitImage(commands, picture.image, picture.layout, image, kFilling, 1, &whole, VK_FILTER_NEAREST);
+    gpu_->vkCmdBlitImage(commands, picture.image, kReading, image, kFilling, 1, &whole, VK_FILTER_NEAREST);
+    changeLayout(*gpu_, commands, picture.image, format, kReading, picture.layout);
     changeLayout(*gpu_, commands, image, format, kFilling, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/program/compared_textures.h"
 #include "runtime/program/pipeline.h"
 #include "runtime/vulkan/formats.h"
 
@@ -22,12 +23,11 @@ VkDescriptorType descriptorTypeOf(const Resource& resource) {
     }
 }
 
-// White, which leaves alone whatever it multiplies. Reflection does not say which textures are compared, so where
-// any may be, the placeholder is a depth texture that also reads as white.
-TextureRef placeholderTexture(DeviceState& device, const Resource& resource, bool mayCompare) {
+// White, which leaves alone whatever it multiplies.
+TextureRef placeholderTexture(DeviceState& device, const Resource& resource, bool isCompared) {
     const bool isFloat = resource.element.scalar == Scalar::Float;
-    const bool asDepth = mayCompare && isFloat && resource.shape != TextureShape::Volume && !resource.isMultisampled;
-    const Format& format = isFloat ? *findFormat(asDepth ? VK_FORMAT_D16_UNORM : VK_FORMAT_R8G8B8A8_UNORM)
+
+    const Format& format = isFloat ? *findFormat(isCompared ? VK_FORMAT_D16_UNORM : VK_FORMAT_R8G8B8A8_UNORM)
                                    : wideFormat(resource.element.scalar);
     const std::string key = keyOf(format.vulkan, resource.shape, resource.isLayered, resource.isMultisampled);
     return device.placeholderTextures.get(key, [&] {
@@ -39,7 +39,7 @@ TextureRef placeholderTexture(DeviceState& device, const Resource& resource, boo
 }
 
 // What shaders can write has the key in its identity: writes to one placeholder must not show in another.
-Descriptor placeholder(DeviceState& device, const Resource& resource, bool mayCompare) {
+Descriptor placeholder(DeviceState& device, const Resource& resource, bool isCompared) {
     const VkFormat format = formatFor(resource).vulkan;
     const auto identity = [&] {
         return keyOf(format, resource.kind, resource.shape, resource.isLayered, resource.isMultisampled) +
@@ -49,7 +49,7 @@ Descriptor placeholder(DeviceState& device, const Resource& resource, bool mayCo
         case ResourceKind::Sampler:
             return {.sampler = getSampler(device, resource.samplerState ? *resource.samplerState : SamplerState{},
                                           resource.isComparison)};
-        case ResourceKind::Texture: return {.texture = placeholderTexture(device, resource, mayCompare)};
+        case ResourceKind::Texture: return {.texture = placeholderTexture(device, resource, isCompared)};
         case ResourceKind::Image:
             return {.texture = device.placeholderTextures.get(
                         identity(), [&] { return createTexture(device, describeFor(resource, format), {}); })};
@@ -104,10 +104,10 @@ struct Entry {
 };
 
 // In the order of set and binding.
-std::vector<Entry> listEntries(DeviceState& device, const Reflection& reflection, bool immutableSamplers,
+std::vector<Entry> listEntries(DeviceState& device, const Program& program, bool immutableSamplers,
                                PipelineLayout& layout) {
-    const bool mayCompare = std::any_of(reflection.resources.begin(), reflection.resources.end(),
-                                        [](const Resource& resource) { return resource.isComparison; });
+    const Reflection& reflection = program.reflection();
+    const std::vector<bool> isCompared = findComparedTextures(program);
     layout.constantBuffers.resize(reflection.constantBuffers.size());
     layout.resources.resize(reflection.resources.size());
     std::vector<Entry> entries;
@@ -119,7 +119,7 @@ std::vector<Entry> listEntries(DeviceState& device, const Reflection& reflection
         const Resource& resource = reflection.resources[i];
         Entry entry{resource.set,
                     {resource.binding, descriptorTypeOf(resource), resource.count},
-                    placeholder(device, resource, mayCompare),
+                    placeholder(device, resource, isCompared[i]),
                     &layout.resources[i]};
         if (immutableSamplers && resource.samplerState) entry.binding.immutableSampler = entry.initial.sampler;
         entries.push_back(std::move(entry));
@@ -132,8 +132,9 @@ std::vector<Entry> listEntries(DeviceState& device, const Reflection& reflection
 
 }  // namespace
 
-PipelineLayout createLayout(DeviceState& device, const Reflection& reflection, bool immutableSamplers) {
+PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers) {
     const GpuRef& gpu = device.gpu;
+    const Reflection& reflection = program.reflection();
     checkLimits(gpu->properties.limits, reflection);
     PipelineLayout layout;
     // Every stage sees every binding, so that a set survives an edit that uses it in one more stage.
@@ -141,7 +142,7 @@ PipelineLayout createLayout(DeviceState& device, const Reflection& reflection, b
     layout.pushSize = reflection.pushConstants ? reflection.pushConstants->size : 0;
 
     std::vector<std::vector<Binding>> bindings;
-    for (Entry& entry : listEntries(device, reflection, immutableSamplers, layout)) {
+    for (Entry& entry : listEntries(device, program, immutableSamplers, layout)) {
         bindings.resize(entry.set + 1);
         layout.defaults.resize(entry.set + 1);
         *entry.place = {entry.set, countOf(layout.defaults.back())};

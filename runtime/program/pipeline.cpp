@@ -233,7 +233,7 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
         if (!findStage(reflection, Stage::Compute)) checkStages(*device.state()->gpu, reflection);
         auto pipeline = std::make_shared<PipelineObject>(
             PipelineObject{device.state(), program, state.immutableSamplers,
-                           createLayout(*device.state(), reflection, state.immutableSamplers)});
+                           createLayout(*device.state(), program, state.immutableSamplers)});
         const VertexInput input = matchAttributes(*pipeline, state);
         pipeline->changedStages = changedStages(previous ? previous->program().reflection() : Reflection{}, reflection);
         if (previous && canReuse(*previous->state_, *pipeline)) {

@@ -44,7 +44,7 @@ struct PipelineObject {
     }
 };
 
-PipelineLayout createLayout(DeviceState& device, const Reflection& reflection, bool immutableSamplers);
+PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers);
 
 /// Null if the program lacks the stage.
 const EntryPoint* findStage(const Reflection& reflection, Stage stage);

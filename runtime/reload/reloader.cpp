@@ -32,7 +32,12 @@ public:
 
     Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state) {
         const auto version = library_.snapshot();
-        const Result<Program> linked = relinker_.link(source, nullptr);
+        Result<Program> linked = relinker_.link(source, nullptr);
+        // The host may have written a file a moment ago, which the watcher has yet to report.
+        if (!linked && watcher_ && library_.refresh()) {
+            post([&] { requestEdit(Clock::now(), Clock::now()); });
+            linked = relinker_.link(source, nullptr);
+        }
         if (watcher_) watcher_->update();
         if (!linked) return {.diagnostics = linked.diagnostics};
         const Result<Pipeline> pipeline = Pipeline::create(device_, *linked, state);

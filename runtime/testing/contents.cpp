@@ -92,13 +92,11 @@ std::vector<Leaf> readElements(const Literal& literal, const Resource& resource,
     return readLeaves(literal, ElementArray(texel, format->texelSize).type());
 }
 
-Texture makeTexture(const Device& device, const Resource& resource, const Literal* content, bool mayCompare) {
+Texture makeTexture(const Device& device, const Resource& resource, const Literal* content, bool isCompared) {
     TextureFields fields = readTextureFields(resource, content);
     const Format* format = fields.format ? fields.format : &chooseFormat(resource, fields.texels);
-    // Zeros read the same from a depth texture, which alone may be compared.
-    const bool asDepth = !content && mayCompare && resource.kind == ResourceKind::Texture && !resource.isMultisampled &&
-                         format->scalar() == Scalar::Float && resource.shape != TextureShape::Volume;
-    fields.description.format = asDepth ? VK_FORMAT_D32_SFLOAT : format->vulkan;
+    if (isCompared && !fields.format) format = findFormat(VK_FORMAT_D32_SFLOAT);
+    fields.description.format = format->vulkan;
     const std::vector<std::byte> bytes =
         fields.texels ? toBytes(*fields.texels, resource, format) : std::vector<std::byte>();
     return require(Texture::create(device, fields.description, bytes));

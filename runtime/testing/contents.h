@@ -11,7 +11,7 @@ namespace spvmix::runtime {
 /// The elements of a buffer or the texels of a texture, with their offsets. `format` is null for a storage buffer.
 std::vector<Leaf> readElements(const Literal& literal, const Resource& resource, const Format* format);
 
-Texture makeTexture(const Device& device, const Resource& resource, const Literal* content, bool mayCompare);
+Texture makeTexture(const Device& device, const Resource& resource, const Literal* content, bool isCompared);
 /// An unlisted buffer has room for what is `expected`.
 Buffer makeBuffer(const Device& device, const Resource& resource, const Literal* content, const Literal* expected);
 SamplerState makeSampler(const Resource& resource, const Literal* content);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/parameters/packing.h"
+#include "runtime/program/compared_textures.h"
 #include "runtime/testing/contents.h"
 #include "runtime/vulkan/buffer.h"
 
@@ -71,9 +72,9 @@ bool CaseResources::expectsContent() const {
     return std::any_of(elements_.begin(), elements_.end(), [](const auto& entry) { return entry.second.expected; });
 }
 
-void CaseResources::bind(const Device& device, Parameters& parameters) {
-    const bool mayCompare = std::any_of(reflection_.resources.begin(), reflection_.resources.end(),
-                                        [](const Resource& resource) { return resource.isComparison; });
+void CaseResources::bind(const Device& device, LiveProgram& program) {
+    Parameters& parameters = program.parameters();
+    const std::vector<bool> isCompared = findComparedTextures(program.pipeline().program());
     for (const Resource& resource : reflection_.resources) {
         for (uint32_t index = 0; index < resource.count; ++index) {
             Element& element = elements_[{resource.key, index}];
@@ -81,7 +82,8 @@ void CaseResources::bind(const Device& device, Parameters& parameters) {
             if (resource.kind == ResourceKind::Sampler) {
                 require(parameters.set(resource.key, makeSampler(resource, content), index));
             } else if (resource.kind == ResourceKind::Texture || resource.kind == ResourceKind::Image) {
-                element.texture = makeTexture(device, resource, content, mayCompare);
+                element.texture =
+                    makeTexture(device, resource, content, isCompared[&resource - reflection_.resources.data()]);
                 require(parameters.set(resource.key, *element.texture, index));
             } else {
                 element.buffer = makeBuffer(device, resource, content, orNull(element.expected));

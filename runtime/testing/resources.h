@@ -1,7 +1,7 @@
 // The textures, buffers and samplers of one case: made from its header, and compared with it afterwards.
 #pragma once
 
-#include <spvmix/parameters.h>
+#include <spvmix/live_program.h>
 
 #include <map>
 
@@ -15,7 +15,7 @@ public:
     CaseResources(const Reflection& reflection, CaseHeader& header);
 
     bool expectsContent() const;
-    void bind(const Device& device, Parameters& parameters);
+    void bind(const Device& device, LiveProgram& program);
     void compare(const Device& device, Comparison& comparison) const;
 
 private:

@@ -50,7 +50,7 @@ struct Run {
           resources(linked.reflection(), header),
           program(require(Pipeline::create(device, linked, state))) {
         setUniforms(linked.reflection(), header, program.parameters());
-        resources.bind(device, program.parameters());
+        resources.bind(device, program);
     }
 
     /// The driver may crash on what the layer has already refused.
