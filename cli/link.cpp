@@ -18,6 +18,7 @@ public:
                 {"-o,--output", &output_, "FILE", "Where to write the module; - is standard output", true},
                 {"--reflect", &reflectionFile_, "FILE", "Also write its reflection, as JSON"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
+                {"--stage", &stage_, "", "Link just this stage of a plain HLSL file", false, {"vs", "ps", "cs"}},
                 {"--fragments", &fragmentPath_, "PATH",
                  "Link from a pack or from what 'compile --all' wrote, not from source"},
             },
@@ -30,6 +31,9 @@ public:
     }
 
     ExitCode run(Workspace& workspace) override {
+        if (!stage_.empty()) {
+            options_.onlyStage = stage_ == "vs" ? Stage::Vertex : stage_ == "ps" ? Stage::Fragment : Stage::Compute;
+        }
         if (fragmentPath_.empty()) {
             const std::optional<Composition> composition = workspace.load(input_);
             return composition ? link(workspace, workspace.library(), *composition) : ExitCode::BadInput;
@@ -68,6 +72,7 @@ private:
     std::string output_;
     std::string reflectionFile_;
     std::string fragmentPath_;
+    std::string stage_;
     LinkOptions options_;
 };
 

@@ -28,6 +28,11 @@ std::vector<Option> Workspace::options() {
         {"-D,--define", &arguments_.macros, "NAME[=VALUE]", "Define a macro, overriding the root composition's"},
         {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
         {"--params", &arguments_.parameterFile, "FILE", "Read effect parameters from a JSON file; --param wins"},
+        {"--entry", &arguments_.hlsl.entries, "[vs=|ps=|cs=]NAME", "An entry point of a plain HLSL file"},
+        {"--shift-t", &arguments_.hlsl.shiftT, "N", "In plain HLSL, the binding of register t0 (default: 0)"},
+        {"--shift-s", &arguments_.hlsl.shiftS, "N", "That of s0 (default: 128)"},
+        {"--shift-b", &arguments_.hlsl.shiftB, "N", "That of b0 (default: 256)"},
+        {"--shift-u", &arguments_.hlsl.shiftU, "N", "That of u0 (default: 384)"},
         {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
         {"--layout", &arguments_.layout, "", "How to pack constant buffers", false, {"d3d", "std140", "scalar"}},
         {"-j,--jobs", &libraryOptions_.threads, "N", "Compile on at most N threads (default: one for each core)"},
@@ -77,6 +82,7 @@ ExitCode Workspace::prepare() {
 }
 
 ExitCode Workspace::readMacros() {
+    loadOptions_.macros = arguments_.hlsl.toMacros();
     for (const std::string& text : arguments_.macros) {
         const size_t equals = text.find('=');
         const std::string name = text.substr(0, equals);

@@ -1,6 +1,7 @@
 // What all commands share: the options that say how sources are read, the reporting of diagnostics, and output files.
 #pragma once
 
+#include <spvmix/hlsl.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/time_trace.h>
 
@@ -82,6 +83,7 @@ private:
         std::string cacheFolder;
         uint32_t cacheMebibytes = 256;
         std::string traceFile;
+        HlslOptions hlsl;
     };
 
     Arguments arguments_;

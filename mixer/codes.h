@@ -41,6 +41,10 @@ inline constexpr std::string_view kNotInterpolated = "not-interpolated";
 inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 // A stream's type or semantic cannot cross a stage's boundary.
 inline constexpr std::string_view kBadVarying = "bad-varying";
+// An input of a plain HLSL pixel stage fits no output of the vertex stage (a warning if it is linked alone).
+inline constexpr std::string_view kStageMismatch = "stage-mismatch";
+// Two resources that a plain HLSL program uses have one binding.
+inline constexpr std::string_view kBindingConflict = "binding-conflict";
 // The program is past one of the linker's limits.
 inline constexpr std::string_view kLinkLimit = "link-limit";
 

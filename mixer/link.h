@@ -20,7 +20,7 @@ struct Link {
     Link(ir::Arena& scratch, const ir::FragmentSnapshot& fragments, const Composition& whole,
          const LinkOptions& linkOptions)
         : arena(scratch), snapshot(fragments), composition(whole), options(linkOptions) {
-        for (size_t i = 0; i < kStageCount; ++i) stages[i].stage = static_cast<Stage>(i);
+        for (size_t i = 0; i < kStageCount; ++i) stages[i] = {static_cast<Stage>(i), kEntryNames[i]};
     }
 
     ir::Arena& arena;
@@ -40,6 +40,8 @@ struct Link {
 
     std::array<LinkedStage, kStageCount> stages;
     ir::ArenaVector<LinkedVariable*> streams{arena, 128};  // Those that any stage touches, in merged order.
+
+    Entry* plainFile = nullptr;  // Set if the program is a plain HLSL file.
 
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
 

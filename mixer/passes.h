@@ -15,8 +15,14 @@ void buildTree(Link& link);
 /// Numbers the entries in merged order, which decides every order in the output.
 void orderEntries(Link& link);
 
+/// Sets `plainFile`, which must be the only shader.
+void findPlainFile(Link& link);
+
 /// Makes one variable of the streams that share a semantic.
 void mergeStreams(Link& link);
+
+/// The first step of `findEntryPoints`, which checks nothing.
+void pickEntryMethods(Link& link);
 
 /// Picks each stage's entry method, and checks that the stages make a pipeline.
 void findEntryPoints(Link& link);

@@ -18,6 +18,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     buildTree(link);
     if (link.errorCount) return false;
     orderEntries(link);
+    findPlainFile(link);
     mergeStreams(link);
     findEntryPoints(link);
     if (link.errorCount) return false;
@@ -96,6 +97,22 @@ ShaderMixer::~ShaderMixer() = default;
 
 Result<Program> ShaderMixer::link(const Composition& composition, const LinkOptions& options) const {
     return scratch_->link<Program>(source_, composition, options, makeProgram);
+}
+
+Result<StageMask> ShaderMixer::stagesOf(const Composition& composition) const {
+    constexpr size_t kTreeBytes = 64 << 10;
+    ir::Arena arena(kTreeBytes);
+    const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source_.snapshot();
+    const LinkOptions options;
+    Link link(arena, *snapshot, composition, options);
+    buildTree(link);
+    if (link.errorCount) return {.diagnostics = std::move(link.diagnostics)};
+    orderEntries(link);
+    pickEntryMethods(link);
+    StageMask stages = 0;
+    for (const LinkedStage& stage : link.stages)
+        if (stage.exists) stages |= maskOf(stage.stage);
+    return {stages, std::move(link.diagnostics)};
 }
 
 Result<std::string> ShaderMixer::explain(const Composition& composition, ExplainFormat format) const {

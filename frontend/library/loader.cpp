@@ -4,6 +4,7 @@
 
 #include "frontend/library/errors.h"
 #include "ir/composition/literal.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -33,6 +34,7 @@ Diagnostic noRoot(const Parse& parse, const std::string& path) {
 }  // namespace
 
 InputKind classifyInput(const std::string& input, const Sources& sources) {
+    if (ir::isPlainHlsl(input)) return InputKind::HlslFile;
     if (isSourcePath(input)) return InputKind::SourceFile;
     if (hasExtension(input, ".json")) return InputKind::CompositionFile;
     // A file that merely shares a shader's name, such as a program, is not meant.
@@ -54,6 +56,11 @@ Result<Composition> Loader::load(const std::string& input, InputKind kind, const
     const File* file = outliner_.sources().open(input);
     if (!file) return {.diagnostics = {missingFile(input)}};
     if (!file->content()) return {.diagnostics = file->content().diagnostics};
+    if (kind == InputKind::HlslFile) {
+        Composition composition;
+        composition.mixins.push_back({.name = input});
+        return {std::move(composition)};
+    }
     if (kind == InputKind::SourceFile) return loadSource(*file, parameters);
 
     Result<Composition> parsed = parseComposition((*file->content())->text, input);

@@ -6,7 +6,7 @@
 
 namespace spvmix::frontend {
 
-enum class InputKind : uint8_t { Name, SourceFile, CompositionFile };
+enum class InputKind : uint8_t { Name, SourceFile, HlslFile, CompositionFile };
 
 InputKind classifyInput(const std::string& input, const Sources& sources);
 

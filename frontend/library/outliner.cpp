@@ -4,6 +4,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/library/errors.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -162,9 +163,15 @@ std::shared_ptr<const Parse> Outliner::runParser(const File& file, ParseOptions 
                                                  std::vector<Inclusion>& inclusions) {
     const TimeTrace::Span span(store_.trace, "preprocess+parse", file.path());
     options.macros = macros_;
+    const auto find = [&](std::string_view name, const std::string& includer) {
+        const File* included = sources_.findInclude(name, includer);
+        inclusions.push_back({std::string(name), includer, included ? included->hash() : 0});
+        return included;
+    };
     options.resolveInclude = [&](std::string_view name, const SourceFile& includer) {
-        const File* included = sources_.findInclude(name, includer.path);
-        inclusions.push_back({std::string(name), includer.path, included ? included->hash() : 0});
+        const File* included = find(name, includer.path);
+        // The folder of a plain HLSL file is no search folder, but serves the includes of its includes.
+        if (!included && ir::isPlainHlsl(file.path())) included = find(name, file.path());
         return included ? included->content() : Result<SourcePtr>();
     };
     ++store_.parses;
@@ -172,6 +179,7 @@ std::shared_ptr<const Parse> Outliner::runParser(const File& file, ParseOptions 
 }
 
 bool Outliner::exists(std::string_view shader, const ShaderSite* asker) const {
+    if (asker && ir::isPlainHlsl(asker->file->path())) return false;
     return (asker && asker->outline->find(shader)) || sources_.hasLikelyFile(shader);
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <unordered_set>
 
+#include "ir/fragment/plain_hlsl.h"
 #include "ir/support/suggest.h"
 
 namespace spvmix::frontend {
@@ -58,12 +59,14 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
 }
 
 const File* Sources::likelyFile(std::string_view shader) const {
+    if (ir::isPlainHlsl(shader)) return open(std::string(shader));
     if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
     const std::string* path = pathOnDisk(shader);
     return path ? open(*path) : nullptr;
 }
 
 bool Sources::hasLikelyFile(std::string_view shader) const {
+    if (ir::isPlainHlsl(shader)) return open(std::string(shader)) != nullptr;
     return nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/lower/lowerer.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -58,14 +59,19 @@ public:
     }
 
 private:
+    /// A plain HLSL file's shader is named by its path, which a module must not depend on.
+    std::string qualified(std::string_view member) const {
+        return ir::isPlainHlsl(interface_.name()) ? std::string(member)
+                                                  : fmt::format("{}.{}", interface_.name(), member);
+    }
+
     Function lowerCallable(const Callable& callable, Context context) {
         MemoryNames memoryNames;
         collectAssigned(*ast::Function{*callable.node}.body(), memoryNames);
         const Scope::Checkpoint before = scope_.checkpoint();
         for (int pass = 0;; ++pass) {
-            Function function{.name = fmt::format("{}.{}", interface_.name(), callable.name),
-                              .result = callable.result,
-                              .location = callable.node->location};
+            Function function{
+                .name = qualified(callable.name), .result = callable.result, .location = callable.node->location};
             Lowerer lowerer(scope_, function, std::move(memoryNames));
             lowerer.setContext(context);
             lowerer.lowerBody(callable);
@@ -100,8 +106,7 @@ private:
             if (variable.kind == ir::VariableKind::Uniform) evaluateDefault(*node, i);
             if (variable.kind != ir::VariableKind::Static) continue;
 
-            Function function{.name = fmt::format("{}.{}.initialise", interface_.name(), node->text),
-                              .location = node->location};
+            Function function{.name = qualified(node->text) + ".initialise", .location = node->location};
             Lowerer lowerer(scope_, function);
             lowerer.setContext({.isFileLevel = variable.name.text != node->text, .isStage = variable.isStage});
             lowerer.lowerInitialiser(*node, i);

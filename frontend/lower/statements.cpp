@@ -3,6 +3,7 @@
 
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -66,7 +67,7 @@ void Lowerer::lowerBody(const Callable& callable) {
 
 // Stride's older compiler checked only the results of methods that were called, so working libraries hold others.
 void Lowerer::failIfReached(codes::Code code, Location location, std::string message) {
-    if (isEntryName(callable_->name)) {
+    if (isEntryName(callable_->name) || ir::isPlainHlsl(scope_.interface().name())) {
         fail(code, location, std::move(message));
         return;
     }

@@ -4,6 +4,8 @@
 
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/builtin_types.h"
+#include "frontend/sema/plain_bindings.h"
+#include "ir/fragment/plain_hlsl.h"
 #include "ir/support/suggest.h"
 
 namespace spvmix::frontend::sema {
@@ -89,8 +91,12 @@ void applyRegister(const Level& level, const Node& node, ir::RequestedBinding& r
         if (!number || *number > (isSpace ? kMaxSet : kMaxBinding) || text.find_first_of("btusc") != 0) {
             reject(level, *part,
                    fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
+        } else if (isSpace) {
+            requested.set = *number;
+        } else if (const uint32_t shift = registerShift(level, text[0]); shift <= kMaxBinding - *number) {
+            requested.binding = *number + shift;
         } else {
-            (isSpace ? requested.set : requested.binding) = *number;
+            reject(level, *part, fmt::format("with its shift, '{}' is past binding {}", part->text, kMaxBinding));
         }
     }
 }
@@ -227,9 +233,14 @@ ir::UserAttribute userAttribute(const Node& attribute) {
     return result;
 }
 
+std::string defaultKey(const Level& level, std::string_view member) {
+    const std::string_view shader = level.interface.name();
+    return ir::isPlainHlsl(shader) ? std::string(member) : fmt::format("{}.{}", shader, member);
+}
+
 void applyVariableAttributes(const Level& level, const Node& node, ir::Variable& variable) {
     const bool isResource = variable.kind == ir::VariableKind::Resource;
-    variable.key.literal = ir::Name(fmt::format("{}.{}", level.interface.name(), node.text));
+    variable.key.literal = ir::Name(defaultKey(level, node.text));
     for (const Node* binding : ast::Variable{node}.bindings()) {
         if (binding->is(Kind::Register) && isResource) applyRegister(level, *binding, variable.requested);
         if (binding->is(Kind::PackOffset)) applyPackOffset(level, *binding, variable);
@@ -260,6 +271,15 @@ void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block
         if (attribute->text == "vk::binding") applyBinding(level, *attribute, block.requested);
         if (attribute->text == "vk::push_constant") block.isPushConstant = true;
     }
+}
+
+uint32_t explicitLocation(const Level& level, const Node& parameter) {
+    for (const Node* attribute : ast::Variable{parameter}.attributes()) {
+        if (attribute->text == "vk::location" && hasArguments(level, *attribute, 1)) {
+            return numberArgument(level, *attribute, 0, 0, kMaxBinding);
+        }
+    }
+    return kNone;
 }
 
 ir::StageAttributes stageAttributes(const Level& level, const Node& function) {

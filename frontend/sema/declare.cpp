@@ -2,7 +2,9 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/declarer.h"
+#include "frontend/sema/plain_bindings.h"
 #include "ir/composition/literal.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -115,6 +117,7 @@ bool declareAll(Interface& interface, Scope& scope) {
 
     declareTypesAndConstants(own, shader.members());
     declareVariables(own, shader.members());
+    if (ir::isPlainHlsl(interface.name())) bindUnregistered(own);
     declareFunctions(own, shader.members());
 
     // Statics come last, as the size of an array may follow from an initialiser that uses any other member.

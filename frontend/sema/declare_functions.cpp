@@ -4,6 +4,7 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -279,6 +280,10 @@ private:
             .interpolation = interpolationOf(node),
             .isParameter = true};
         stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
+        if (ir::stageOfAdapter(callable.name)) {
+            stream.name = ir::Name(node.text);
+            stream.requested.binding = explicitLocation(level_, node);
+        }
         const bool isPatchStream = isPerPatch || isTessFactor(stream.semantic);
         stream.kind = isPatchStream ? ir::VariableKind::PatchStream : ir::VariableKind::Stream;
         return level_.addVariable(std::move(stream), nullptr);
@@ -292,6 +297,7 @@ private:
 }  // namespace
 
 bool isEntryName(std::string_view name) {
+    if (ir::stageOfAdapter(name)) return true;
     return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -48,17 +49,22 @@ public:
     explicit VariableDeclarer(const Level& level) : level_(level), declarations_(level.interface.declarations) {}
 
     void run(ast::Nodes members) {
+        const bool isPlainHlsl = ir::isPlainHlsl(level_.interface.name());
         std::vector<Draft> samplers;
+        std::vector<Draft> globals;
         for (const Node* member : members) {
             std::optional<Draft> draft = draftOf(*member);
             if (!draft) continue;
             const Type element = innermost(draft->variable.type);
             if (element.is(TypeKind::Resource) && element.traits().kind == ResourceKind::Sampler) {
                 samplers.push_back(std::move(*draft));
+            } else if (isPlainHlsl && draft->variable.kind == VariableKind::Uniform) {
+                globals.push_back(std::move(*draft));
             } else {
                 publishOutsideBlock(std::move(*draft));
             }
         }
+        addGlobalsBlock(globals);
         for (const Node* member : members) {
             if (isBlock(*member)) declareBlock(*member);
         }
@@ -264,6 +270,21 @@ private:
             .variables = {static_cast<uint32_t>(declarations_.variables.size()), static_cast<uint32_t>(drafts.size())},
             .location = node.location};
         if (!isResourceGroup) applyBlockAttributes(level_, node, block);
+        publishBlock(std::move(block), drafts);
+    }
+
+    /// A block is kept whole, so every stage of a plain HLSL file finds its loose uniforms at the same offsets.
+    void addGlobalsBlock(std::vector<Draft>& drafts) {
+        if (drafts.empty()) return;
+        orderByPackOffset(drafts);
+        const auto first = static_cast<uint32_t>(declarations_.variables.size());
+        publishBlock({.name = ir::Name("$Globals"),
+                      .variables = {first, static_cast<uint32_t>(drafts.size())},
+                      .location = drafts.front().node->location},
+                     drafts);
+    }
+
+    void publishBlock(ir::Block block, std::vector<Draft>& drafts) {
         for (Draft& draft : drafts) {
             draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
             publish(level_, std::move(draft));
@@ -277,9 +298,8 @@ private:
         for (size_t i = 0; i < count; ++i) {
             const ir::Variable& buffer = declarations_.variables[i];
             if (!hasCounter(buffer.type)) continue;
-            const std::string key = buffer.key.literal.empty()
-                                        ? fmt::format("{}.{}", level_.interface.name(), buffer.name.text)
-                                        : buffer.key.literal.text;
+            const std::string key =
+                buffer.key.literal.empty() ? defaultKey(level_, buffer.name.text) : buffer.key.literal.text;
             const uint32_t counter = level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
                                                          .kind = VariableKind::Resource,
                                                          .isStage = buffer.isStage,

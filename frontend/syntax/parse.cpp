@@ -1,9 +1,11 @@
 #include "frontend/syntax/parse.h"
 
+#include "frontend/hlsl/implicit_shader.h"
 #include "frontend/preprocess/preprocessor.h"
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/normalise.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -47,8 +49,10 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
     MacroTable macros(options.macros, scratch, reporter);
     Tokens tokens, classified;
     tokens.reserve(std::min<size_t>(source->text.size() / 4, 65536) + 16);
+    const bool isPlainHlsl = rule == StartRule::File && ir::isPlainHlsl(source->path);
     result->sources.push_back(std::move(source));
 
+    if (isPlainHlsl) attempt([&] { hlsl::readSettings(macros); });
     attempt([&] { preprocess(result->sources, macros, options.resolveInclude, scratch, reporter, tokens); });
     result->macros = macros.use();
     attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
@@ -56,6 +60,7 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
     attempt([&] { classify(std::move(tokens), rule, reporter, classified); });
     // Syntax errors after a failed directive would mostly be its echo.
     if (!reporter.hasErrors()) attempt([&] { runGrammar(classified, rule, reporter, *result); });
+    if (isPlainHlsl && !reporter.hasErrors()) attempt([&] { hlsl::makeImplicitShader(*result, classified, reporter); });
     if (reporter.hasErrors()) {
         result->file = outline(classified, result->arena);
         result->expression = nullptr;

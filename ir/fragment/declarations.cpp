@@ -2,8 +2,19 @@
 #include <algorithm>
 
 #include "ir/fragment/fragment.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::ir {
+namespace {
+
+std::optional<Stage> entryStage(const Declarations& declarations, std::string_view method) {
+    constexpr std::array<std::string_view, 6> kEntryNames{"VSMain", "HSMain", "DSMain", "GSMain", "PSMain", "CSMain"};
+    if (!declarations.classes.empty() && isPlainHlsl(declarations.self().name.text)) return stageOfAdapter(method);
+    const auto* entry = std::find(kEntryNames.begin(), kEntryNames.end(), method);
+    return entry == kEntryNames.end() ? std::nullopt : std::optional(static_cast<Stage>(entry - kEntryNames.begin()));
+}
+
+}  // namespace
 
 ClassRef ClassRef::make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments) {
     ClassRef result;
@@ -21,7 +32,6 @@ ClassRef ClassRef::make(Name name, std::span<const GenericParameter> generics, s
 }
 
 FragmentIndex indexDeclarations(const Declarations& declarations) {
-    constexpr std::array<std::string_view, 6> kEntryNames{"VSMain", "HSMain", "DSMain", "GSMain", "PSMain", "CSMain"};
     const auto anyIsStage = [](const auto& members) {
         return std::any_of(members.begin(), members.end(), [](const auto& member) { return member.isStage; });
     };
@@ -32,9 +42,9 @@ FragmentIndex indexDeclarations(const Declarations& declarations) {
     index.entryMethods.fill(kNone);
     for (uint32_t i = 0; i < declarations.methods.size(); ++i) {
         index.hasCloneMethods = index.hasCloneMethods || declarations.methods[i].isClone;
-        const auto* entry = std::find(kEntryNames.begin(), kEntryNames.end(), declarations.methodDetails[i].name.text);
-        if (entry == kEntryNames.end()) continue;
-        index.entryMethods[entry - kEntryNames.begin()] = i;
+        const std::optional<Stage> stage = entryStage(declarations, declarations.methodDetails[i].name.text);
+        if (!stage) continue;
+        index.entryMethods[static_cast<size_t>(*stage)] = i;
         index.hasEntryMethod = true;
     }
     for (uint32_t i = 0; i < declarations.variables.size(); ++i) {

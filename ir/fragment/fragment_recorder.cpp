@@ -49,8 +49,11 @@ public:
 
 private:
     static std::string stemOf(const ir::ClassRef& shader, ir::Hash macros) {
-        if (macros == 0 && shader.arguments.size() == shader.linkArguments.size()) return shader.name.text;
-        return fmt::format("{}-{:012x}", shader.name.text, ir::combine(shader.shape, macros) >> 16);
+        // A plain HLSL file is named by its path.
+        const std::string name = shader.name.text.substr(shader.name.text.rfind('/') + 1);
+        const bool isWhole = name == shader.name.text && shader.arguments.size() == shader.linkArguments.size();
+        if (macros == 0 && isWhole) return name;
+        return fmt::format("{}-{:012x}", name, ir::combine(shader.shape, macros) >> 16);
     }
 
     /// Returns a hash of the composition's macros that it and its bases read; 0 if there are none.

@@ -95,8 +95,8 @@ void emitStage(StageEmitter& out) {
                                 kMaxVariables, kMaxIdBound));
         return;
     }
-    out.writer.name(entry, kEntryNames[index]);
-    out.writer.entryPoints.addWithText(spv::OpEntryPoint, {static_cast<uint32_t>(index), entry}, kEntryNames[index],
+    out.writer.name(entry, out.stage.name);
+    out.writer.entryPoints.addWithText(spv::OpEntryPoint, {static_cast<uint32_t>(index), entry}, out.stage.name,
                                        out.interface.span());
 }
 

@@ -104,6 +104,7 @@ void declareAll(StageEmitter& out, std::span<Port> ports, Storage storage) {
         if (first == &port) declarePort(out, port, storage);
         port.id = first->id;
         out.use(*port.stream);
+        if (port.widerType) out.addToHash(port.widerType->hash());
         out.addToHash(ir::combine(port.stream->ordinal, uint64_t{port.builtIn} << 32 | port.location,
                                   port.stream->interpolation << 8 | static_cast<uint32_t>(storage)));
     }

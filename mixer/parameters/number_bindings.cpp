@@ -2,6 +2,7 @@
 // lowest free ones in merged order, so a renamed binding lands where the old one was.
 #include "mixer/parameters/groups.h"
 #include "mixer/passes.h"
+#include "mixer/report.h"
 
 namespace spvmix::mixer {
 
@@ -12,10 +13,10 @@ public:
     explicit BindingNumberer(Link& link) : link_(link), previous_(link.options.previous) {}
 
     void number() {
+        if (link_.plainFile) return grantRequests();
         if (link_.options.setPerGroup) chooseSets();
         for (const Descriptor& descriptor : link_.descriptors) {
-            const auto& requested =
-                descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
+            const ir::RequestedBinding& requested = requestOf(descriptor);
             if (requested.binding == ir::kNone) continue;
             if (requested.set || !link_.options.setPerGroup) descriptor.binding().set = requested.set;
             claim(descriptor, requested.binding);
@@ -35,6 +36,35 @@ private:
         std::string_view name;
         uint32_t set = ir::kNone;
     };
+
+    static const ir::RequestedBinding& requestOf(const Descriptor& descriptor) {
+        return descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
+    }
+
+    static std::string_view nameOf(const Descriptor& descriptor) {
+        return descriptor.buffer ? descriptor.buffer->name
+                                 : std::string_view(descriptor.resource->declaration->name.text);
+    }
+
+    Site siteOf(const Descriptor& descriptor) const {
+        if (descriptor.resource) return descriptor.resource->site();
+        return {link_.plainFile, blockOf(*descriptor.buffer->members.front())->location};
+    }
+
+    // A plain HLSL file has settled every binding, and its host relies on them.
+    void grantRequests() {
+        ir::HashTable<const Descriptor*> owners(link_.arena, 64);
+        for (const Descriptor& descriptor : link_.descriptors) {
+            const ir::RequestedBinding& requested = requestOf(descriptor);
+            descriptor.binding() = {requested.set, requested.binding};
+            const Descriptor* rival = std::exchange(owners[ir::combine(requested.set, requested.binding)], &descriptor);
+            if (!rival) continue;
+            reportError(link_, codes::kBindingConflict, siteOf(descriptor),
+                        fmt::format("'{}' and '{}' both have binding {} of set {}; change a register or a shift",
+                                    nameOf(*rival), nameOf(descriptor), requested.binding, requested.set),
+                        {{fmt::format("'{}' is declared here", nameOf(*rival)), locate(link_, siteOf(*rival))}});
+        }
+    }
 
     static std::string_view groupName(const Descriptor& descriptor) {
         return descriptor.buffer ? descriptor.buffer->name : groupOf(*descriptor.resource);

@@ -3,6 +3,7 @@
 #include "mixer/limits.h"
 #include "mixer/passes.h"
 #include "mixer/report.h"
+#include "mixer/stages/declared_ports.h"
 #include "mixer/stages/system_values.h"
 
 namespace spvmix::mixer {
@@ -24,6 +25,7 @@ public:
         : link_(link), stage_(stage), next_(next), at_(indexOf(stage.stage)) {}
 
     void build() {
+        if (link_.plainFile && !isSupplied()) return adoptDeclaredPorts();
         addOutputs();
         for (LinkedVariable* stream : link_.streams)
             if (needsValue(*stream)) addInput(*stream);
@@ -37,6 +39,23 @@ public:
 private:
     bool isLastBeforeRasteriser() const { return next_ && next_->stage == Stage::Fragment; }
     bool isSupplied() const { return !stage_.main.method; }
+
+    void adoptDeclaredPorts() {
+        stage_.inputs = declaredInputs(link_, stage_.stage);
+        for (const Port& port : stage_.inputs) {
+            checkType(port);
+            port.stream->flags[at_] |= kInput;
+        }
+        for (const Port& port : declaredOutputs(link_, stage_.stage)) {
+            addOutput(port);
+            if (port.isBuiltIn() || stage_.stage == Stage::Fragment) {
+                checkSystemOutput(port);
+            } else {
+                checkType(port);
+            }
+        }
+        stage_.outputs = outputs_.span();
+    }
 
     bool isWrittenBefore(const LinkedVariable& stream, size_t end) const {
         return std::any_of(stream.flags.begin(), stream.flags.begin() + end,

@@ -1,3 +1,4 @@
+#include "ir/fragment/plain_hlsl.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/passes.h"
 #include "mixer/report.h"
@@ -11,19 +12,6 @@ const Override* overrideOf(Link& link, Entry& entry, uint32_t method) {
     return &entry.overrides[method];
 }
 
-void pickEntryMethods(Link& link) {
-    for (size_t at = link.entries.size(); at-- > 0;) {
-        Entry& entry = *link.entries[at];
-        if (!entry.fragment->index.hasEntryMethod) continue;
-        for (LinkedStage& stage : link.stages) {
-            const uint32_t method = entry.fragment->index.entryMethods[indexOf(stage.stage)];
-            if (stage.exists || method == ir::kNone || !entry.has(entry.fragment->methods[method])) continue;
-            stage.exists = true;
-            stage.main.method = overrideOf(link, entry, method);
-        }
-    }
-}
-
 const Override* findByName(Link& link, const ir::Name& name) {
     for (size_t at = link.entries.size(); at-- > 0;) {
         Entry& entry = *link.entries[at];
@@ -32,6 +20,20 @@ const Override* findByName(Link& link, const ir::Name& name) {
                 return overrideOf(link, entry, i);
     }
     return nullptr;
+}
+
+void selectPlainStages(Link& link) {
+    const std::optional<Stage> only = link.options.onlyStage;
+    bool hasAny = false;
+    for (LinkedStage& stage : link.stages) {
+        if (only && stage.stage != *only) stage = {stage.stage, stage.name};
+        if (stage.exists) stage.name = ir::functionOfAdapter(stage.main.method->details().name.text);
+        hasAny |= stage.exists;
+    }
+    if (hasAny) return;
+    reportError(link, codes::kEntryPoints, {link.plainFile, link.plainFile->fragment->location},
+                only ? fmt::format("the file has no entry point for the {} stage", kStageWords[indexOf(*only)])
+                     : "the file has no function 'MainVS', 'MainPS' or 'MainCS', and no other entry point was named");
 }
 
 void checkPipeline(Link& link) {
@@ -44,14 +46,15 @@ void checkPipeline(Link& link) {
     if (link.has(Stage::Compute)) {
         for (const LinkedStage& other : link.stages) {
             if (!other.exists || other.stage == Stage::Compute) continue;
-            const std::string_view name = kEntryNames[indexOf(other.stage)];
+            const std::string_view name = other.name;
             reportError(link, codes::kEntryPoints, link.stage(Stage::Compute).main.site(),
-                        fmt::format("one program cannot have both the compute entry point 'CSMain' and '{}'", name),
+                        fmt::format("one program cannot have both the compute entry point '{}' and '{}'",
+                                    link.stage(Stage::Compute).name, name),
                         {{fmt::format("'{}' is declared here", name), locate(link, other.main.site())}});
         }
         return;
     }
-    if (!link.has(Stage::Fragment)) {
+    if (!link.has(Stage::Fragment) && !link.plainFile) {
         const Entry* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
         reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
                     last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins");
@@ -144,8 +147,7 @@ void checkShape(Link& link, LinkedStage& stage) {
     StageShape& shape = stage.shape;
     const auto require = [&](bool holds, std::string_view what) {
         if (holds) return;
-        reportError(link, codes::kEntrySignature, stage.main.site(),
-                    fmt::format("'{}' needs {}", kEntryNames[indexOf(stage.stage)], what));
+        reportError(link, codes::kEntrySignature, stage.main.site(), fmt::format("'{}' needs {}", stage.name, what));
     };
     if (stage.stage == Stage::Compute) {
         require(shape.threads[0], "the attribute 'numthreads'");
@@ -175,8 +177,39 @@ void checkShape(Link& link, LinkedStage& stage) {
 
 }  // namespace
 
+void findPlainFile(Link& link) {
+    for (Entry* entry : link.entries) {
+        const ir::Fragment& fragment = *entry->fragment;
+        if ((!fragment.index.hasEntryMethod && link.entries.size() > 1) || !ir::isPlainHlsl(fragment.self().name.text))
+            continue;
+        link.plainFile = entry;
+        if (link.entries.size() == 1) return;
+        return reportError(link, codes::kEntryPoints, {entry, fragment.location},
+                           "a plain HLSL file is a whole program, and cannot be mixed with other shaders");
+    }
+}
+
+void pickEntryMethods(Link& link) {
+    for (size_t at = link.entries.size(); at-- > 0;) {
+        Entry& entry = *link.entries[at];
+        if (!entry.fragment->index.hasEntryMethod) continue;
+        for (LinkedStage& stage : link.stages) {
+            const uint32_t method = entry.fragment->index.entryMethods[indexOf(stage.stage)];
+            if (stage.exists || method == ir::kNone || !entry.has(entry.fragment->methods[method])) continue;
+            stage.exists = true;
+            stage.main.method = overrideOf(link, entry, method);
+        }
+    }
+}
+
 void findEntryPoints(Link& link) {
     pickEntryMethods(link);
+    if (link.errorCount && link.plainFile) return;
+    if (link.plainFile) {
+        selectPlainStages(link);
+    } else if (link.options.onlyStage) {
+        reportError(link, codes::kEntryPoints, {}, "only a plain HLSL file can be linked one stage at a time");
+    }
     checkPipeline(link);
     if (link.errorCount) return;
     for (LinkedStage& stage : link.stages) {

@@ -18,6 +18,13 @@ void mergeStream(Link& link, ir::HashTable<LinkedVariable*>& bySemantic, Entry& 
     const ir::Semantic semantic = isForwarded ? ir::parseSemantic(name) : declared.semantic;
     if (!semantic.identity) return;
 
+    // In plain HLSL a semantic means something else on each side of each stage.
+    if (link.plainFile) {
+        LinkedVariable& stream = link.variable(entry, index);
+        stream.semanticName = name;
+        stream.semantic = semantic;
+        return;
+    }
     LinkedVariable*& first = bySemantic[semantic.identity];
     if (first && first->type() == declared.type) {
         first->interpolation |= declared.interpolation;

@@ -13,6 +13,7 @@ struct Port {
     bool isArrayed = false;  // It has an element for each vertex of a patch or primitive.
     bool isPatch = false;
     uint32_t id = 0;
+    const ir::Type* widerType = nullptr;  // Of the output that feeds it: Vulkan 1.2 wants both to have one type.
 
     bool isBuiltIn() const { return builtIn != spv::BuiltInMax; }
 };
@@ -43,6 +44,7 @@ struct StageShape {
 
 struct LinkedStage {
     Stage stage = Stage::Vertex;
+    std::string_view name;  // Of its entry point.
     bool exists = false;
     EntryCall main;  // Unset in a supplied vertex stage.
     EntryCall patchConstants;

@@ -61,7 +61,7 @@ ir::Type typeOf(const Port& port) {
         const ir::Type value = ir::Type::vector(rule.scalar, rule.components);
         return rule.elements ? ir::Type::array(value, rule.elements) : value;
     }
-    const ir::Type& type = port.stream->type();
+    const ir::Type& type = port.widerType ? *port.widerType : port.stream->type();
     if (!contains(type, Scalar::Bool)) return type;
     return type.isNumeric() ? type.withScalar(Scalar::UInt)
                             : ir::Type::array(ir::Type::scalar(Scalar::UInt), type.count());

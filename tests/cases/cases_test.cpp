@@ -12,7 +12,8 @@ namespace spvmix::test {
 TEST_CASE("every case file passes") {
     std::set<std::string> paths;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(SPVMIX_SOURCE_DIR "/tests/cases")) {
-        if (entry.path().extension() == ".sdsl") paths.insert(entry.path().string());
+        const std::filesystem::path extension = entry.path().extension();
+        if (extension == ".sdsl" || extension == ".hlsl") paths.insert(entry.path().string());
     }
     REQUIRE(!paths.empty());
     for (const std::string& path : paths) {

@@ -1,0 +1,13 @@
+// The interface of a plain HLSL entry point. It is declared, not derived: each value keeps its place, used or not, so
+// stages that are linked apart still fit together.
+#pragma once
+
+#include "mixer/link.h"
+
+namespace spvmix::mixer {
+
+/// In declaration order, with their locations.
+std::span<Port> declaredInputs(Link& link, Stage stage);
+std::span<Port> declaredOutputs(Link& link, Stage stage);
+
+}  // namespace spvmix::mixer
