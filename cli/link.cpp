@@ -1,19 +1,31 @@
-// spvmix link: one module with every stage.
+// spvmix link: one module with every stage, or a file for each stage.
 #include <spvmix/shader_mixer.h>
 
+#include <bit>
+
+#include "cli/target_flags.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
+#include "mixer/codes.h"
 
 namespace spvmix::cli {
 namespace {
+
+/// "out/sky.glsl" gives "out/sky.frag.glsl". Standard output and devices take all stages in turn.
+std::string pathFor(const std::string& output, StageMask stage) {
+    constexpr std::array kSuffixes{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"};
+    if (output == "-" || output == "/dev/stdout" || output == "/dev/null") return output;
+    const size_t extension = std::filesystem::path(output).extension().native().size();
+    return std::string(output).insert(output.size() - extension, kSuffixes[std::countr_zero(stage)]);
+}
 
 class LinkCommand final : public Command {
 public:
     Usage usage() override {
         return {
             "link",
-            "Link a shader, effect or composition into one SPIR-V module",
-            {
+            "Link a shader, effect or composition into SPIR-V, GLSL, HLSL or MSL",
+            targetFlags_.after({
                 {"INPUT", &input_, "", "A shader or effect name, a source file, or a composition file", true},
                 {"-o,--output", &output_, "FILE", "Where to write the module; - is standard output", true},
                 {"--reflect", &reflectionFile_, "FILE", "Also write its reflection, as JSON"},
@@ -21,11 +33,12 @@ public:
                 {"--stage", &stage_, "", "Link just this stage of a plain HLSL file", false, {"vs", "ps", "cs"}},
                 {"--fragments", &fragmentPath_, "PATH",
                  "Link from a pack or from what 'compile --all' wrote, not from source"},
-            },
+            }),
             {
                 "spvmix link Sky.sdsl -o sky.spv",
                 "spvmix link brick.json -I shaders -o brick.spv --reflect brick.reflection.json",
                 "spvmix link Water.ShadowCaster -I shaders --param Knobs.Taps=4 -o water.spv",
+                "spvmix link brick.json -I shaders --target glsl -O -o brick.glsl",
             },
         };
     }
@@ -34,6 +47,9 @@ public:
         if (!stage_.empty()) {
             options_.onlyStage = stage_ == "vs" ? Stage::Vertex : stage_ == "ps" ? Stage::Fragment : Stage::Compute;
         }
+        const std::optional<TargetOptions> target = targetFlags_.resolve(workspace);
+        if (!target) return ExitCode::BadUsage;
+        target_ = *target;
         if (fragmentPath_.empty()) {
             const std::optional<Composition> composition = workspace.load(input_);
             return composition ? link(workspace, workspace.library(), *composition) : ExitCode::BadInput;
@@ -63,9 +79,35 @@ private:
             program = workspace.take(ShaderMixer(source).link(composition, options_));
         }
         if (!program) return ExitCode::BadInput;
-        if (reflectionFile_.empty()) return workspace.write(output_, asBytes(program->words()));
-        const std::string reflection = toJson(program->reflection());
-        return workspace.write({{output_, asBytes(program->words())}, {reflectionFile_, reflection}});
+        if (const BufferLayout layout = program->reflection().layout;
+            workspace.isLayoutGiven() && layout != workspace.libraryOptions().layout) {
+            return workspace.fail(
+                fragmentPath_, mixer::codes::kMixedLayouts,
+                "these fragments were compiled with the layout '" + std::string(nameOf(layout)) + "'");
+        }
+        return write(workspace, *program);
+    }
+
+    std::optional<std::vector<TargetCode>> makeCode(Workspace& workspace, const Program& program) const {
+        const TimeTrace::Span span(workspace.trace(), "translate", input_);
+        Result<std::vector<TargetCode>> code = translate(program, target_);
+        for (Diagnostic& error : code.diagnostics) error.location.file = input_;
+        return workspace.take(std::move(code));
+    }
+
+    ExitCode write(Workspace& workspace, const Program& program) const {
+        const std::optional<std::vector<TargetCode>> code = makeCode(workspace, program);
+        if (!code) return ExitCode::BadInput;
+        const bool isSplit = target_.splitStages || target_.target != Target::Spirv;
+        std::vector<Workspace::Output> outputs;
+        for (const TargetCode& part : *code) {
+            outputs.push_back({isSplit ? pathFor(output_, part.stages) : output_, part.bytes});
+        }
+        if (reflectionFile_.empty()) return workspace.write(outputs);
+        const std::string reflection =
+            isSplit ? toJson(program.reflection(), target_.target, *code) : toJson(program.reflection());
+        outputs.push_back({reflectionFile_, reflection});
+        return workspace.write(outputs);
     }
 
     std::string input_;
@@ -74,6 +116,8 @@ private:
     std::string fragmentPath_;
     std::string stage_;
     LinkOptions options_;
+    TargetFlags targetFlags_;
+    TargetOptions target_;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ enum class Target : uint8_t { Spirv, Glsl, Essl, Hlsl, Msl };
 std::string_view nameOf(Target target);
 std::optional<Target> targetNamed(std::string_view name);
 
-/// The `LibraryOptions::layout` that the target can always take.
+/// The `LibraryOptions::layout` that suits the target.
 BufferLayout defaultLayout(Target target);
 
 enum class Optimisation : uint8_t { None, Speed, Size };

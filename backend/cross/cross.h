@@ -1,0 +1,31 @@
+// From SPIR-V to the text of another shading language.
+#pragma once
+
+#include <spvmix/target.h>
+
+#include "backend/rewrite/parsed_module.h"
+
+namespace spvmix::backend {
+
+/// One stage, in a module of its own.
+struct StageModule {
+    Stage stage = Stage::Vertex;
+    Words words;
+    Words unoptimised;  // Empty if `words` are.
+};
+
+/// "GLSL", "GLSL ES", "HLSL" or "MSL", for messages.
+std::string_view titleOf(Target target);
+/// The stage as HLSL calls it, for messages.
+std::string_view titleOf(Stage stage);
+
+/// An error for each stage, and for a layout, that the target lacks.
+Diagnostics checkPipeline(const Reflection& reflection, Target target);
+/// An error for each thing in a stage that the target lacks, and that SPIRV-Cross would write all the same.
+Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target);
+Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature);
+
+Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages, const Reflection& reflection,
+                                             Target target);
+
+}  // namespace spvmix::backend

@@ -1,0 +1,132 @@
+// What each target lacks.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <spirv/unified1/spirv.hpp>
+
+#include "backend/codes.h"
+#include "backend/cross/cross.h"
+#include "ir/types/layout.h"
+
+namespace spvmix::backend {
+namespace {
+
+constexpr uint32_t bitOf(Target target) {
+    return 1U << static_cast<unsigned>(target);
+}
+
+constexpr uint32_t kGlsl = bitOf(Target::Glsl);
+constexpr uint32_t kEssl = bitOf(Target::Essl);
+constexpr uint32_t kHlsl = bitOf(Target::Hlsl);
+constexpr uint32_t kMsl = bitOf(Target::Msl);
+
+/// An instruction that gives a feature away: any with the opcode if `word` is 0, or else one with `value` there.
+struct Gap {
+    uint32_t targets;
+    std::string_view feature;
+    spv::Op opcode;
+    uint32_t word = 0;
+    uint32_t value = 0;
+};
+
+constexpr std::array kGaps{
+    Gap{kEssl | kMsl, "'double'", spv::OpTypeFloat, 2, 64},
+    Gap{kMsl, "'SV_CullDistance'", spv::OpCapability, 1, spv::CapabilityCullDistance},
+    Gap{kMsl, "atomics on textures and typed buffers", spv::OpImageTexelPointer},
+    Gap{kEssl, "coarse and fine derivatives", spv::OpCapability, 1, spv::CapabilityDerivativeControl},
+    Gap{kEssl, "'CalculateLevelOfDetail'", spv::OpImageQueryLod},
+    Gap{kEssl, "a query of a texture's mip count", spv::OpImageQueryLevels},
+    Gap{kEssl, "a query of a texture's sample count", spv::OpImageQuerySamples},
+    Gap{kGlsl | kEssl, "wave intrinsics", spv::OpGroupNonUniformElect},
+    Gap{kGlsl | kEssl, "'NonUniformResourceIndex'", spv::OpDecorate, 2, spv::DecorationNonUniform},
+};
+
+bool shows(const Instruction& instruction, const Gap& gap) {
+    if (gap.opcode == spv::OpGroupNonUniformElect) {
+        return instruction.opcode >= spv::OpGroupNonUniformElect &&
+               instruction.opcode <= spv::OpGroupNonUniformQuadSwap;
+    }
+    return instruction.opcode == gap.opcode && (gap.word == 0 || instruction.words[gap.word] == gap.value);
+}
+
+/// The first field, however deep, that HLSL would put elsewhere. It has no `packoffset` inside a struct.
+const StructField* findMisplacedField(const ValueType& type) {
+    uint32_t end = 0;
+    for (const StructField& field : type.fields()) {
+        const bool startsRegister = !field.type.dimensions.empty() || field.type.fieldCount != 0;
+        const uint32_t offset = ir::roundUp(end, field.type.scalar == Scalar::Double ? 8 : 4);
+        if (field.offset != (startsRegister || offset % 16 + field.size > 16 ? ir::roundUp(offset, 16) : offset))
+            return &field;
+        if (const StructField* inner = findMisplacedField(field.type)) return inner;
+        end = field.offset + field.size;
+    }
+    return nullptr;
+}
+
+void checkHlslStructs(const ConstantBuffer& buffer, Diagnostics& errors) {
+    for (const BufferMember& member : buffer.members) {
+        const StructField* field = buffer.stages ? findMisplacedField(member.type) : nullptr;
+        if (!field) continue;
+        errors.push_back(
+            {.code = std::string(codes::kTargetLayout),
+             .message = fmt::format("HLSL cannot put the field '{}' of '{}' at offset {}", field->name, member.key,
+                                    field->offset),
+             .notes = {
+                 {"use the layout 'd3d', and put a struct's arrays, matrices and structs after its other fields"}}});
+    }
+}
+
+}  // namespace
+
+std::string_view titleOf(Target target) {
+    constexpr std::array<std::string_view, 5> kTitles{"SPIR-V", "GLSL", "GLSL ES", "HLSL", "MSL"};
+    return kTitles[static_cast<size_t>(target)];
+}
+
+std::string_view titleOf(Stage stage) {
+    constexpr std::array<std::string_view, 6> kTitles{"vertex", "hull", "domain", "geometry", "pixel", "compute"};
+    return kTitles[static_cast<size_t>(stage)];
+}
+
+Diagnostics checkPipeline(const Reflection& reflection, Target target) {
+    Diagnostics errors;
+    for (const EntryPoint& entry : reflection.entryPoints) {
+        const bool isOptional = entry.stage > Stage::Vertex && entry.stage < Stage::Fragment;
+        if (!isOptional || !(bitOf(target) & (kHlsl | kMsl))) continue;
+        errors.push_back({.code = std::string(codes::kTargetStage),
+                          .message = fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage),
+                                                 entry.name, titleOf(target)),
+                          .notes = {{"this target takes vertex, pixel and compute stages only"}}});
+    }
+    if (target == Target::Hlsl && reflection.layout != BufferLayout::Scalar) {
+        for (const ConstantBuffer& buffer : reflection.constantBuffers) checkHlslStructs(buffer, errors);
+        if (reflection.pushConstants) checkHlslStructs(*reflection.pushConstants, errors);
+    }
+    // SPIRV-Cross would not notice that a matrix's lines lie closer than these languages can put them.
+    if (reflection.layout == BufferLayout::Scalar && bitOf(target) & (kGlsl | kEssl | kHlsl)) {
+        errors.push_back({.code = std::string(codes::kTargetLayout),
+                          .message = fmt::format("{} cannot express the layout 'scalar'", titleOf(target)),
+                          .notes = {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}});
+    }
+    return errors;
+}
+
+Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature) {
+    return {.code = std::string(codes::kTargetFeature),
+            .message = fmt::format("the {} stage uses {}, which cannot be written as {}", titleOf(stage), feature,
+                                   titleOf(target))};
+}
+
+Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target) {
+    Diagnostics errors;
+    for (const Gap& gap : kGaps) {
+        const auto showsGap = [&](const Instruction& instruction) { return shows(instruction, gap); };
+        if (gap.targets & bitOf(target) &&
+            std::any_of(module.instructions.begin(), module.instructions.end(), showsGap)) {
+            errors.push_back(lacksFeature(target, stage, gap.feature));
+        }
+    }
+    return errors;
+}
+
+}  // namespace spvmix::backend

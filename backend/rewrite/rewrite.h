@@ -1,0 +1,20 @@
+// Steps from one module to another.
+#pragma once
+
+#include <spvmix/target.h>
+
+#include "backend/rewrite/parsed_module.h"
+
+namespace spvmix::backend {
+
+/// The entry points of `stages` and what they reach. Ids and declarations are ordered by first use, so a stage's
+/// bytes do not depend on the stages that it was linked with.
+Words extractStages(const ParsedModule& module, StageMask stages);
+
+/// Without names, lines and source text.
+Words strip(std::span<const uint32_t> words);
+
+/// Keeps every input, output and binding of each entry point.
+Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal);
+
+}  // namespace spvmix::backend

@@ -1,0 +1,51 @@
+// Reflection as JSON, with a target's bindings added.
+#include <spvmix/target.h>
+
+#include <nlohmann/json.hpp>
+
+namespace spvmix {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json describe(const TargetBinding& binding) {
+    constexpr std::array kClassNames{"descriptor", "uniform_buffer", "storage_buffer",   "texture",
+                                     "image",      "sampler",        "unordered_access", "buffer"};
+    Json json;
+    json["key"] = binding.key;
+    if (!binding.samplerKey.empty()) json["samplerKey"] = binding.samplerKey;
+    if (!binding.name.empty()) json["name"] = binding.name;
+    json["class"] = kClassNames[static_cast<size_t>(binding.slotClass)];
+    json["space"] = binding.space;
+    json["slot"] = binding.slot;
+    json["count"] = binding.count;
+    return json;
+}
+
+Json describe(const TargetCode& code) {
+    Json json;
+    json["stages"] = Json::array();
+    for (unsigned stage = 0; stage <= static_cast<unsigned>(Stage::Compute); ++stage) {
+        if (code.stages >> stage & 1U) json["stages"].push_back(nameOf(static_cast<Stage>(stage)));
+    }
+    if (!code.entryPoint.empty()) json["entryPoint"] = code.entryPoint;
+    json["bindings"] = Json::array();
+    for (const TargetBinding& binding : code.bindings) json["bindings"].push_back(describe(binding));
+    return json;
+}
+
+}  // namespace
+
+std::string toJson(const Reflection& reflection, Target target, std::span<const TargetCode> code) {
+    Json added;
+    added["target"] = nameOf(target);
+    added["code"] = Json::array();
+    for (const TargetCode& element : code) added["code"].push_back(describe(element));
+
+    // Joining the two objects as text saves parsing the larger one, once for every variant of a build.
+    std::string text = toJson(reflection);
+    text.erase(text.find_last_not_of(" \n", text.rfind('}') - 1) + 1);
+    return text + ',' + added.dump(2, ' ', false, Json::error_handler_t::replace).substr(1) + '\n';
+}
+
+}  // namespace spvmix

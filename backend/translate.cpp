@@ -1,0 +1,111 @@
+// The steps from a program to a target's code: split, optimise, validate, and then strip or cross-compile.
+#include <spvmix/target.h>
+#include <spvmix/validate.h>
+
+#include "backend/codes.h"
+#include "backend/cross/cross.h"
+#include "backend/cross/slots.h"
+#include "backend/rewrite/rewrite.h"
+
+namespace spvmix {
+namespace {
+
+using backend::ParsedModule;
+using backend::Words;
+
+class Translator {
+public:
+    Translator(const Program& program, const TargetOptions& options)
+        : program_(program), reflection_(program.reflection()), options_(options) {}
+
+    Result<std::vector<TargetCode>> translate() {
+        errors_ = backend::checkPipeline(reflection_, options_.target);
+        if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
+
+        std::vector<TargetCode> code;
+        if (isText()) {
+            const std::vector<backend::StageModule> stages = split();
+            if (errors_.empty()) return backend::crossCompile(stages, reflection_, options_.target);
+        } else if (options_.splitStages) {
+            for (const backend::StageModule& module : split())
+                code.push_back(asCode(module.words, maskOf(module.stage)));
+        } else {
+            code.push_back(asCode(finish({program_.words().begin(), program_.words().end()}), ~StageMask{0}));
+        }
+        if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
+        return {std::move(code)};
+    }
+
+private:
+    bool isText() const { return options_.target != Target::Spirv; }
+    bool optimises() const { return options_.optimisation != Optimisation::None; }
+    void add(const Diagnostics& errors) { errors_.insert(errors_.end(), errors.begin(), errors.end()); }
+
+    std::optional<ParsedModule> parse(std::span<const uint32_t> words) {
+        std::optional<ParsedModule> module = ParsedModule::parse(words);
+        if (!module) {
+            errors_.push_back(
+                {.code = std::string(backend::codes::kInvalidModule), .message = "the module is malformed"});
+        }
+        return module;
+    }
+
+    std::vector<backend::StageModule> split() {
+        std::vector<backend::StageModule> stages;
+        const std::optional<ParsedModule> whole = parse(program_.words());
+        if (!whole) return stages;
+        for (const EntryPoint& entry : reflection_.entryPoints) {
+            Words words = backend::extractStages(*whole, maskOf(entry.stage));
+            if (const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt) {
+                add(backend::checkFeatures(*module, entry.stage, options_.target));
+            }
+            Words unoptimised = isText() && optimises() ? words : Words();
+            stages.push_back({entry.stage, finish(std::move(words)), std::move(unoptimised)});
+        }
+        return stages;
+    }
+
+    Words finish(Words words) {
+        if (optimises() && errors_.empty()) {
+            Result<Words> optimised = backend::optimise(words, options_.optimisation);
+            add(optimised.diagnostics);
+            if (optimised) words = std::move(*optimised);
+        }
+        if (options_.strip && !isText()) words = backend::strip(words);
+        if (options_.validate) {
+            const bool isScalar = reflection_.layout == BufferLayout::Scalar;
+            add(validate(words, isScalar ? ModuleKind::ScalarLayoutProgram : ModuleKind::Program));
+        }
+        return words;
+    }
+
+    TargetCode asCode(const Words& words, StageMask stages) const {
+        TargetCode code{.bytes = {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)}};
+        for (const EntryPoint& entry : reflection_.entryPoints) {
+            if (!(stages & maskOf(entry.stage))) continue;
+            code.entryPoint = code.stages ? "" : entry.name;
+            code.stages |= maskOf(entry.stage);
+        }
+        for (const backend::Descriptor& descriptor : backend::descriptorsOf(reflection_)) {
+            if (descriptor.isPushConstant || !(descriptor.stages & stages)) continue;
+            code.bindings.push_back({.key = std::string(descriptor.key),
+                                     .space = descriptor.set,
+                                     .slot = descriptor.binding,
+                                     .count = descriptor.count()});
+        }
+        return code;
+    }
+
+    const Program& program_;
+    const Reflection& reflection_;
+    const TargetOptions& options_;
+    Diagnostics errors_;
+};
+
+}  // namespace
+
+Result<std::vector<TargetCode>> translate(const Program& program, const TargetOptions& options) {
+    return Translator(program, options).translate();
+}
+
+}  // namespace spvmix
