@@ -6,6 +6,7 @@
 #include <set>
 
 #include "runtime/program/pipeline.h"
+#include "runtime/reload/same_program.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -13,13 +14,7 @@ namespace {
 // Sources that never stop changing must still get a result.
 constexpr int kMostAttempts = 4;
 
-// Defaults, keys and sampler states can change while the code stays.
-bool isSame(const Program& a, const Program& b) {
-    return std::equal(a.words().begin(), a.words().end(), b.words().begin(), b.words().end()) &&
-           toJson(a.reflection()) == toJson(b.reflection());
-}
-
-bool isSame(const Result<Program>& a, const Result<Program>& b) {
+bool isSameOutcome(const Result<Program>& a, const Result<Program>& b) {
     if (a && b) return isSame(*a, *b);
     return !a && !b && toText(a.diagnostics) == toText(b.diagnostics);
 }
@@ -67,7 +62,7 @@ std::optional<Batch> Relinker::relink(const TrackedList& programs) {
     std::vector<bool> isTouched(programs.size());
     std::set<uint64_t> holds;
     for (size_t i = 0; i < programs.size(); ++i) {
-        isTouched[i] = !isSame(results[i], programs[i]->linked);
+        isTouched[i] = !isSameOutcome(results[i], programs[i]->linked);
         programs[i]->linked = std::move(results[i]);
         if (isTouched[i] && programs[i]->heldWith != 0) holds.insert(programs[i]->heldWith);
     }

@@ -136,12 +136,14 @@ TEST_CASE("values wait for a program that has their keys") {
 }
 
 TEST_CASE("synchronisation validation is on") {
-    LiveProgram program(valueOf(Pipeline::create(
-        device(),
-        link("shader Test { RWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void CSMain() { Out[0] = 1; } };"))));
+    const Texture texture = solid(all(0), VK_IMAGE_USAGE_STORAGE_BIT);
+    const VkClearColorValue colour{};
+    const VkImageSubresourceRange range{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     requireNoErrors(device().submit([&](Frame& frame) {
-        requireNoErrors(program.bind(frame));
-        for (int i = 0; i < 2; ++i) device().state()->gpu->vkCmdDispatch(frame.commands(), 1, 1, 1);
+        for (int i = 0; i < 2; ++i) {
+            device().state()->gpu->vkCmdClearColorImage(frame.commands(), texture.state()->image,
+                                                        VK_IMAGE_LAYOUT_GENERAL, &colour, 1, &range);
+        }
     }));
     const std::vector<std::string> messages = device().takeMessages();
     REQUIRE(messages.size() == 1);

@@ -139,6 +139,16 @@ TEST_CASE_FIXTURE(Project, "undoing a broken edit is reported, and swaps nothing
     CHECK(toText(save("Test.sdsl", pixelShader("", "1"))) == "the code in use is up to date");
 }
 
+TEST_CASE_FIXTURE(Project, "an edit to a default or a key takes effect, and the driver compiles nothing") {
+    folder.write("Test.sdsl", pixelShader("float Gain = 1;", "Gain"));
+    const auto program = add("Test");
+    requireNoErrors(program->parameters().set("Shared.Gain", 3.0F));
+    CHECK(save("Test.sdsl", pixelShader("float Gain = 2;", "Gain")).driverTime.count() == 0);
+    CHECK(host.draw(*program) == all(2));
+    CHECK(save("Test.sdsl", pixelShader("[Link(\"Shared.Gain\")] float Gain = 2;", "Gain")).swaps.size() == 1);
+    CHECK(host.draw(*program) == all(3));
+}
+
 TEST_CASE("sources in memory are reloaded on request, and nothing changes before 'update'") {
     Host host;
     ShaderLibrary library;
