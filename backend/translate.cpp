@@ -56,17 +56,17 @@ private:
         if (!whole) return stages;
         for (const EntryPoint& entry : reflection_.entryPoints) {
             Words words = backend::extractStages(*whole, maskOf(entry.stage));
-            if (const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt) {
-                add(backend::checkFeatures(*module, entry.stage, options_.target));
-            }
+            const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt;
+            if (module) add(backend::checkFeatures(*module, entry.stage, options_.target));
+            const bool inlines = module && backend::needsInlining(*module, options_.target);
             Words unoptimised = isText() && optimises() ? words : Words();
-            stages.push_back({entry.stage, finish(std::move(words)), std::move(unoptimised)});
+            stages.push_back({entry.stage, finish(std::move(words), inlines), std::move(unoptimised)});
         }
         return stages;
     }
 
-    Words finish(Words words) {
-        if (optimises() && errors_.empty()) {
+    Words finish(Words words, bool inlines = false) {
+        if ((optimises() || inlines) && errors_.empty()) {
             Result<Words> optimised = backend::optimise(words, options_.optimisation);
             add(optimised.diagnostics);
             if (optimised) words = std::move(*optimised);

@@ -2,17 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <spirv_cross/spirv_hlsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
 
 #include "backend/codes.h"
+#include "backend/cross/compilers.h"
 #include "backend/cross/cross.h"
 #include "backend/cross/slots.h"
 
 namespace spvmix::backend {
 namespace {
-
-namespace cross = spirv_cross;
 
 /// A variable of a stage, and where it is bound.
 struct Bound {
@@ -30,34 +28,6 @@ std::string laterSemantic(std::string_view semantic, uint32_t step) {
     const uint64_t index = std::strtoull(std::string(semantic.substr(digits)).c_str(), nullptr, 10);
     return fmt::format("{}{}", semantic.substr(0, digits), index + step);
 }
-
-/// SPIRV-Cross forgets the gaps in a struct of vectors when it works out an array's stride, and then refuses the right
-/// stride. No stride is written for a constant buffer, and `checkPipeline` has checked the struct, so it is told its
-/// own.
-class HlslCompiler : public cross::CompilerHLSL {
-public:
-    explicit HlslCompiler(const Words& words) : CompilerHLSL(words) {
-        const cross::ShaderResources all = get_shader_resources();
-        // A storage buffer's strides do become addresses.
-        for (const cross::Resource& buffer : all.storage_buffers) visit(buffer.base_type_id, false);
-        for (const cross::Resource& buffer : all.uniform_buffers) visit(buffer.base_type_id, true);
-        for (const cross::Resource& buffer : all.push_constant_buffers) visit(buffer.base_type_id, true);
-    }
-
-private:
-    void visit(uint32_t id, bool changesStride) {
-        const cross::SPIRType& type = get_type(id);
-        if (type.basetype != cross::SPIRType::Struct || !visited_.insert(id).second) return;
-        for (const uint32_t member : type.member_types) visit(member, changesStride);
-        if (type.array.empty()) return;
-        visit(type.parent_type, changesStride);
-        if (!changesStride) return;
-        set_decoration(id, spv::DecorationArrayStride,
-                       type_to_packed_array_stride(type, {}, cross::BufferPackingHLSLCbuffer));
-    }
-
-    std::unordered_set<uint32_t> visited_;
-};
 
 class StageWriter {
 public:
@@ -77,7 +47,7 @@ public:
 
 private:
     Result<TargetCode> writeGlsl() {
-        cross::CompilerGLSL compiler(module_.words);
+        GlslCompiler compiler(module_.words);
         cross::CompilerGLSL::Options options;
         options.es = target_ == Target::Essl;
         options.version = options.es ? 320 : 450;
@@ -96,7 +66,17 @@ private:
                           [&](const Bound& other) { return !other.id && isSamePlace(other.binding, pair.binding); });
             bound_.push_back(std::move(pair));
         }
-        return {compile(compiler)};
+        TargetCode code = compile(compiler);
+        // SPIRV-Cross gives such a look-up one coordinate too few.
+        if (code.bytes.find("uniform sampler1DShadow ") != std::string::npos) {
+            return {.diagnostics = {lacksFeature(target_, module_.stage, "a comparison on a 'Texture1D'")}};
+        }
+        if (options.es && std::any_of(bound_.begin(), bound_.end(),
+                                      [&](const Bound& variable) { return compiler.isTwoWayImage(variable.id); })) {
+            return {.diagnostics = {lacksFeature(target_, module_.stage,
+                                                 "an image of several channels for both reading and writing")}};
+        }
+        return {std::move(code)};
     }
 
     Result<TargetCode> writeHlsl() {

@@ -6,6 +6,7 @@
 
 #include "backend/codes.h"
 #include "backend/cross/cross.h"
+#include "ir/spirv/image_formats.h"
 #include "ir/types/layout.h"
 
 namespace spvmix::backend {
@@ -20,34 +21,54 @@ constexpr uint32_t kEssl = bitOf(Target::Essl);
 constexpr uint32_t kHlsl = bitOf(Target::Hlsl);
 constexpr uint32_t kMsl = bitOf(Target::Msl);
 
-/// An instruction that gives a feature away: any with the opcode if `word` is 0, or else one with `value` there.
+template <spv::Op Opcode>
+bool is(const Instruction& instruction) {
+    return instruction.opcode == Opcode;
+}
+
+template <spv::Op Opcode, size_t Word, uint32_t Value>
+bool has(const Instruction& instruction) {
+    return instruction.opcode == Opcode && instruction.words[Word] == Value;
+}
+
+template <spv::BuiltIn Which>
+bool isBuiltIn(const Instruction& instruction) {
+    return has<spv::OpDecorate, 2, spv::DecorationBuiltIn>(instruction) && instruction.words[3] == Which;
+}
+
+bool isWaveIntrinsic(const Instruction& instruction) {
+    return (instruction.opcode >= spv::OpGroupNonUniformElect &&
+            instruction.opcode <= spv::OpGroupNonUniformQuadSwap) ||
+           isBuiltIn<spv::BuiltInSubgroupSize>(instruction) ||
+           isBuiltIn<spv::BuiltInSubgroupLocalInvocationId>(instruction);
+}
+
+bool isImageOfRareFormat(const Instruction& instruction) {
+    return instruction.opcode == spv::OpTypeImage && ir::isExtendedFormat(instruction.words[8]);
+}
+
 struct Gap {
     uint32_t targets;
     std::string_view feature;
-    spv::Op opcode;
-    uint32_t word = 0;
-    uint32_t value = 0;
+    bool (*isShownBy)(const Instruction&);
 };
 
 constexpr std::array kGaps{
-    Gap{kEssl | kMsl, "'double'", spv::OpTypeFloat, 2, 64},
-    Gap{kMsl, "'SV_CullDistance'", spv::OpCapability, 1, spv::CapabilityCullDistance},
-    Gap{kMsl, "atomics on textures and typed buffers", spv::OpImageTexelPointer},
-    Gap{kEssl, "coarse and fine derivatives", spv::OpCapability, 1, spv::CapabilityDerivativeControl},
-    Gap{kEssl, "'CalculateLevelOfDetail'", spv::OpImageQueryLod},
-    Gap{kEssl, "a query of a texture's mip count", spv::OpImageQueryLevels},
-    Gap{kEssl, "a query of a texture's sample count", spv::OpImageQuerySamples},
-    Gap{kGlsl | kEssl, "wave intrinsics", spv::OpGroupNonUniformElect},
-    Gap{kGlsl | kEssl, "'NonUniformResourceIndex'", spv::OpDecorate, 2, spv::DecorationNonUniform},
+    Gap{kEssl | kMsl, "'double'", has<spv::OpTypeFloat, 2, 64>},
+    Gap{kMsl, "'SV_CullDistance'", isBuiltIn<spv::BuiltInCullDistance>},
+    Gap{kMsl, "atomics on textures and typed buffers", is<spv::OpImageTexelPointer>},
+    Gap{kEssl, "coarse and fine derivatives", has<spv::OpCapability, 1, spv::CapabilityDerivativeControl>},
+    Gap{kEssl, "'CalculateLevelOfDetail'", is<spv::OpImageQueryLod>},
+    Gap{kEssl, "a query of a texture's mip count", is<spv::OpImageQueryLevels>},
+    Gap{kEssl, "a query of a texture's sample count", is<spv::OpImageQuerySamples>},
+    Gap{kEssl, "a one-dimensional texture", has<spv::OpTypeImage, 3, spv::Dim1D>},
+    Gap{kEssl, "an image in one of the extended formats, such as 'rg32f'", isImageOfRareFormat},
+    Gap{kEssl | kHlsl, "'SV_ViewportArrayIndex'", isBuiltIn<spv::BuiltInViewportIndex>},
+    Gap{kEssl | kHlsl, "'SV_StencilRef'", isBuiltIn<spv::BuiltInFragStencilRefEXT>},
+    Gap{kHlsl, "'GatherCmp'", is<spv::OpImageDrefGather>},
+    Gap{kGlsl | kEssl, "wave intrinsics", isWaveIntrinsic},
+    Gap{kGlsl | kEssl, "'NonUniformResourceIndex'", has<spv::OpDecorate, 2, spv::DecorationNonUniform>},
 };
-
-bool shows(const Instruction& instruction, const Gap& gap) {
-    if (gap.opcode == spv::OpGroupNonUniformElect) {
-        return instruction.opcode >= spv::OpGroupNonUniformElect &&
-               instruction.opcode <= spv::OpGroupNonUniformQuadSwap;
-    }
-    return instruction.opcode == gap.opcode && (gap.word == 0 || instruction.words[gap.word] == gap.value);
-}
 
 /// The first field, however deep, that HLSL would put elsewhere. It has no `packoffset` inside a struct.
 const StructField* findMisplacedField(const ValueType& type) {
@@ -111,6 +132,20 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     return errors;
 }
 
+bool needsInlining(const ParsedModule& module, Target target) {
+    if (!(bitOf(target) & (kGlsl | kEssl))) return false;
+    constexpr uint32_t kWithoutSampler = 2;
+    std::vector<bool> isImage(module.bound());
+    for (const Instruction& instruction : module.instructions) {
+        const std::span<const uint32_t> words = instruction.words;
+        if (instruction.opcode == spv::OpTypeImage) isImage[words[1]] = words[7] == kWithoutSampler;
+        if (instruction.opcode == spv::OpTypeArray) isImage[words[1]] = isImage[words[2]];
+        if (instruction.opcode == spv::OpTypePointer) isImage[words[1]] = isImage[words[3]];
+        if (instruction.opcode == spv::OpFunctionParameter && isImage[words[1]]) return true;
+    }
+    return false;
+}
+
 Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature) {
     return {.code = std::string(codes::kTargetFeature),
             .message = fmt::format("the {} stage uses {}, which cannot be written as {}", titleOf(stage), feature,
@@ -120,9 +155,8 @@ Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature) {
 Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target) {
     Diagnostics errors;
     for (const Gap& gap : kGaps) {
-        const auto showsGap = [&](const Instruction& instruction) { return shows(instruction, gap); };
         if (gap.targets & bitOf(target) &&
-            std::any_of(module.instructions.begin(), module.instructions.end(), showsGap)) {
+            std::any_of(module.instructions.begin(), module.instructions.end(), gap.isShownBy)) {
             errors.push_back(lacksFeature(target, stage, gap.feature));
         }
     }

@@ -113,7 +113,7 @@ Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal) {
     Optimizer inlining(SPV_ENV_VULKAN_1_2);
     Optimizer simplification(SPV_ENV_VULKAN_1_2);
     addInlining(inlining);
-    addSimplification(simplification, goal);
+    if (goal != Optimisation::None) addSimplification(simplification, goal);
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
     options.set_preserve_bindings(true);

@@ -14,7 +14,7 @@ Words extractStages(const ParsedModule& module, StageMask stages);
 /// Without names, lines and source text.
 Words strip(std::span<const uint32_t> words);
 
-/// Keeps every input, output and binding of each entry point.
+/// Keeps every input, output and binding of each entry point. Without a goal it only inlines.
 Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal);
 
 }  // namespace spvmix::backend

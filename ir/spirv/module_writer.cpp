@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "ir/spirv/image_formats.h"
+
 namespace spvmix::ir {
 
 namespace {
@@ -24,13 +26,6 @@ spv::Dim dimensionOf(TextureShape shape) {
         case TextureShape::None: break;
     }
     return spv::DimBuffer;
-}
-
-bool isExtendedFormat(uint32_t format) {
-    const auto within = [format](uint32_t first, uint32_t last) { return format >= first && format <= last; };
-    return within(spv::ImageFormatRg32f, spv::ImageFormatR8Snorm) ||
-           within(spv::ImageFormatRg32i, spv::ImageFormatR8i) ||
-           within(spv::ImageFormatRgb10a2ui, spv::ImageFormatR8ui);
 }
 
 bool holdsMatrices(const Type& type) {

@@ -79,6 +79,8 @@ TEST_CASE_FIXTURE(Project, "exit codes: 0 for success, 1 for bad input, 2 for wr
         {"link Flat -o a.spv -D 1=2", 2},
         {"link Flat -o a.spv --param K.LEVEL", 2},
         {"link Flat -o a.spv --diagnostics xml", 2},
+        {"link Flat -o a.spv -O -Os", 2},
+        {"link Flat -o a.spv --target wgsl", 2},
         {"compile Flat --all --emit tac -o a", 2},
     };
     for (const auto& each : cases) {
@@ -201,6 +203,23 @@ TEST_CASE_FIXTURE(Project, "several processes share a cache, and a trace shows w
     };
     CHECK((count("cold.json", "lower") == 2 && count("cold.json", "link") == 1));
     CHECK((count("warm.json", "lower") == 0 && count("warm.json", "preprocess+parse") == 0));
+}
+
+TEST_CASE_FIXTURE(Project, "a target gets a file for each stage, and a layout that it can take") {
+    const std::string link = "spvmix link Flat -I shaders ";
+    succeed(link + "--target glsl -Os --validate -o flat.glsl --reflect glsl.json");
+    CHECK(read("flat.frag.glsl").starts_with("#version 450"));
+    const Json reflection = Json::parse(read("glsl.json"));
+    CHECK(reflection["layout"] == "std140");
+    CHECK(reflection["code"].back()["bindings"][0]["key"] == "PerDraw");
+    CHECK(has(run(link + "--target glsl --layout scalar -o flat.glsl").errors, "[target-layout]"));
+
+    succeed(link + "--split-stages --strip -o flat.spv");
+    CHECK(!has(read("flat.frag.spv"), "PerDraw"));
+
+    succeed("spvmix compile Flat -I shaders --all --layout scalar -o saved");
+    CHECK(succeed("spvmix link Flat --fragments saved -o -") == succeed(link + "--layout scalar -o -"));
+    CHECK(has(run("spvmix link Flat --fragments saved --layout d3d -o -").errors, "[mixed-layouts]"));
 }
 
 TEST_CASE_FIXTURE(Project, "explain and bench") {

@@ -1,0 +1,1 @@
+spvmix_add_suite(backend spvmix_test_support)
