@@ -50,6 +50,7 @@ ExitCode runCommandLine(const Commands& commands, int argumentCount, const char*
 std::unique_ptr<Command> makeLinkCommand();
 std::unique_ptr<Command> makeCompileCommand();
 std::unique_ptr<Command> makeCheckCommand();
+std::unique_ptr<Command> makeBuildCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeViewCommand();

@@ -14,6 +14,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeLinkCommand());
         commands.push_back(makeCompileCommand());
         commands.push_back(makeCheckCommand());
+        commands.push_back(makeBuildCommand());
         commands.push_back(makeTestCommand());
         commands.push_back(makeRenderCommand());
         commands.push_back(makeViewCommand());

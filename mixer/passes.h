@@ -33,6 +33,9 @@ void bindSymbols(Link& link);
 /// Replays the functions' summaries to learn what each stage reads, writes and mentions.
 void analyseUsage(Link& link);
 
+/// The streams and uniforms that `LinkOptions::keep` names.
+std::vector<LinkedVariable*> findKept(Link& link);
+
 /// Decides each stage's inputs and outputs, from the last stage to the first.
 void deriveInterfaces(Link& link);
 
@@ -43,6 +46,8 @@ void numberBindings(Link& link);
 
 /// Copies and relocates the live code, and wraps each entry method.
 void emitModule(Link& link, ir::ModuleWriter& writer);
+
+SharedInterface describeSharedInterface(Link& link);
 
 /// Copies the module and its reflection out of the scratch arena.
 Program makeProgram(const Link& link, const ir::ModuleWriter& writer);

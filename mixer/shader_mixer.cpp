@@ -31,6 +31,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     if (link.errorCount) return false;
     numberBindings(link);
     emitModule(link, writer);
+    if (link.options.shared) *link.options.shared = describeSharedInterface(link);
     return !link.errorCount;
 }
 

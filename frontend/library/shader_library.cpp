@@ -44,14 +44,16 @@ Instance* summarised(Scope& scope, const Composition::Mixin& mixin, Diagnostics&
 
 }  // namespace
 
+frontend::Store::Store(const LibraryOptions& options)
+    : debugInfo(options.debugInfo),
+      layout(options.layout),
+      threads(options.threads),
+      trace(options.trace),
+      cache(options.cacheFolder.empty() ? nullptr : std::make_unique<DiskCache>(options)) {}
+
 class ShaderLibrary::State {
 public:
-    explicit State(const LibraryOptions& options) {
-        store->debugInfo = options.debugInfo;
-        store->layout = options.layout;
-        store->threads = options.threads;
-        store->trace = options.trace;
-        if (!options.cacheFolder.empty()) store->cache = std::make_unique<DiskCache>(options);
+    explicit State(const LibraryOptions& options) : store(std::make_shared<Store>(options)) {
         settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
         settings_.disk = std::make_shared<DiskView>(options.trace, Fence(options.confinedTo));
     }
@@ -102,7 +104,7 @@ public:
         store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
     }
 
-    const std::shared_ptr<Store> store = std::make_shared<Store>();
+    const std::shared_ptr<Store> store;
 
 private:
     std::mutex mutex_;

@@ -41,7 +41,12 @@ const File* Sources::open(const std::string& path) const {
     return found != settings_.memoryFiles.end() ? found->second.get() : settings_.disk->open(path);
 }
 
+void Sources::note(Search::Kind kind, std::string_view name, std::string_view includer) const {
+    if (settings_.log) settings_.log->push_back({kind, std::string(name), std::string(includer)});
+}
+
 const File* Sources::findInclude(std::string_view name, std::string_view includer) const {
+    note(Search::Kind::Include, name, includer);
     std::string relative(name);
     std::replace(relative.begin(), relative.end(), '\\', '/');
     const auto normalPath = [&](std::string_view folder) {
@@ -59,6 +64,7 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
 }
 
 const File* Sources::likelyFile(std::string_view shader) const {
+    note(Search::Kind::File, shader);
     if (ir::isPlainHlsl(shader)) return open(std::string(shader));
     if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
     const std::string* path = pathOnDisk(shader);
@@ -66,6 +72,7 @@ const File* Sources::likelyFile(std::string_view shader) const {
 }
 
 bool Sources::hasLikelyFile(std::string_view shader) const {
+    note(Search::Kind::HasFile, shader);
     if (ir::isPlainHlsl(shader)) return open(std::string(shader)) != nullptr;
     return nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
 }
@@ -78,6 +85,8 @@ const std::string* Sources::pathOnDisk(std::string_view shader) const {
 }
 
 std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view name) const {
+    constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects, Search::Kind::Params};
+    note(kSearches[static_cast<size_t>(kind)], name);
     std::vector<const File*> files;
     for (const File* file : allFiles()) {
         if (file->mayDeclare(kind, name)) files.push_back(file);

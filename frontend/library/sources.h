@@ -6,11 +6,24 @@
 
 namespace spvmix::frontend {
 
+/// One question to `Sources`.
+struct Search {
+    enum class Kind : char { HasFile = 'h', File = 'n', Include = 'i', Shaders = 's', Effects = 'e', Params = 'p' };
+
+    Kind kind = Kind::File;
+    std::string name;
+    std::string includer;
+};
+
+using SearchLog = std::vector<Search>;
+
 struct SourceSettings {
     std::vector<std::string> givenFiles;
     std::map<std::string, FilePtr> memoryFiles;
     std::vector<std::string> searchPaths;
     std::shared_ptr<DiskView> disk;
+    /// If set, receives every search, and only one thread may use the sources.
+    SearchLog* log = nullptr;
 
     /// Puts `path` first among the given files. False if it was first already.
     bool give(const std::string& path);
@@ -37,6 +50,7 @@ public:
     std::string suggest(std::string_view name) const;
 
 private:
+    void note(Search::Kind kind, std::string_view name, std::string_view includer = {}) const;
     const std::vector<const FolderIndex*>& folders() const;
     const std::vector<const File*>& allFiles() const;
     const std::string* pathOnDisk(std::string_view shader) const;

@@ -33,6 +33,8 @@ private:
 };
 
 struct Store {
+    explicit Store(const LibraryOptions& options);
+
     bool debugInfo = false;
     BufferLayout layout = BufferLayout::Direct3D;
     uint32_t threads = 0;

@@ -1,13 +1,13 @@
 // Reads a composition file. Every mixin and slot remembers its place, so that a link's errors can point into the file.
+#include "ir/composition/parse_composition.h"
+
 #include <fmt/core.h>
-#include <spvmix/composition.h>
 
 #include <algorithm>
 #include <array>
 #include <unordered_set>
 
 #include "ir/codes.h"
-#include "ir/json/located_json.h"
 #include "ir/support/suggest.h"
 #include "ir/support/text.h"
 
@@ -21,19 +21,20 @@ constexpr size_t kMostBytes = size_t{16} << 20;
 constexpr size_t kDeepestNesting = 256;
 constexpr size_t kJsonLevelsPerNode = 3;  // The node, its "compose", and an array.
 constexpr size_t kMostErrors = 20;
-/// A generated file may be one long line, which each of its mixins must not copy.
-constexpr size_t kLongestKeptLine = 400;
 
 class CompositionReader {
 public:
-    CompositionReader(std::string_view text, std::string_view fileName) : text_(text), fileName_(fileName) {
-        for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1))
-            lineStarts_.push_back(end + 1);
+    explicit CompositionReader(const ir::JsonText& json) : json_(json) {}
+
+    Composition read(const JsonValue& value, Diagnostics& errors) {
+        Composition composition = readNode(value, 0);
+        errors.insert(errors.end(), errors_.begin(), errors_.end());
+        return composition;
     }
 
     Result<Composition> run() {
         JsonValue root;
-        const auto fault = ir::parseJson(text_, (kDeepestNesting + 2) * kJsonLevelsPerNode, root);
+        const auto fault = ir::parseJson(json_.text(), (kDeepestNesting + 2) * kJsonLevelsPerNode, root);
         Composition composition;
         if (!fault) {
             composition = readNode(root, 0);
@@ -48,24 +49,13 @@ public:
     }
 
 private:
-    SourceLocation locate(const JsonValue& value, size_t longestLine) const {
-        const auto next = std::upper_bound(lineStarts_.begin(), lineStarts_.end(), value.offset);
-        const size_t start = next[-1];
-        const size_t length = (next == lineStarts_.end() ? text_.size() : *next - 1) - start;
-        return {.file = std::string(fileName_),
-                .line = static_cast<uint32_t>(next - lineStarts_.begin()),
-                .column = static_cast<uint32_t>(value.offset - start + 1),
-                .length = static_cast<uint32_t>(value.length),
-                .lineText = std::string(text_.substr(start, length <= longestLine ? length : 0))};
-    }
-
     Composition::Origin originOf(const JsonValue& value) const {
-        return std::make_shared<const SourceLocation>(locate(value, kLongestKeptLine));
+        return std::make_shared<const SourceLocation>(json_.locate(value));
     }
 
     void report(const JsonValue& value, std::string message, std::string_view code = ir::codes::kInvalidComposition) {
         if (errors_.size() == kMostErrors) return;
-        errors_.push_back({Severity::Error, std::string(code), std::move(message), locate(value, kMostBytes)});
+        errors_.push_back({Severity::Error, std::string(code), std::move(message), json_.locate(value, kMostBytes)});
     }
 
     void reportTooDeep(const JsonValue& value) {
@@ -152,13 +142,31 @@ private:
         }
     }
 
-    std::string_view text_;
-    std::string_view fileName_;
-    std::vector<size_t> lineStarts_{0};
+    const ir::JsonText& json_;
     Diagnostics errors_;
 };
 
 }  // namespace
+
+ir::JsonText::JsonText(std::string_view text, std::string_view fileName) : text_(text), fileName_(fileName) {
+    for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1))
+        lineStarts_.push_back(end + 1);
+}
+
+SourceLocation ir::JsonText::locate(const JsonValue& value, size_t longestLine) const {
+    const auto next = std::upper_bound(lineStarts_.begin(), lineStarts_.end(), value.offset);
+    const size_t start = next[-1];
+    const size_t length = (next == lineStarts_.end() ? text_.size() : *next - 1) - start;
+    return {.file = std::string(fileName_),
+            .line = static_cast<uint32_t>(next - lineStarts_.begin()),
+            .column = static_cast<uint32_t>(value.offset - start + 1),
+            .length = static_cast<uint32_t>(value.length),
+            .lineText = std::string(text_.substr(start, length <= longestLine ? length : 0))};
+}
+
+Composition ir::readComposition(const JsonValue& value, const JsonText& json, Diagnostics& errors) {
+    return CompositionReader(json).read(value, errors);
+}
 
 Result<Composition> parseComposition(std::string_view json, std::string_view fileName) {
     const auto refusal = [&](std::string_view code, const char* message) -> Result<Composition> {
@@ -168,7 +176,7 @@ Result<Composition> parseComposition(std::string_view json, std::string_view fil
         return refusal(ir::codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");
     const std::optional<std::string> text = ir::decodeText(json);
     if (!text) return refusal(ir::codes::kInvalidJson, "the file is not text in UTF-8, UTF-16 or Windows-1252");
-    return CompositionReader(*text, fileName).run();
+    return CompositionReader(ir::JsonText(*text, fileName)).run();
 }
 
 }  // namespace spvmix

@@ -26,6 +26,11 @@ public:
         if (method.resultStream != ir::kNone) touch(link_.variable(entry, method.resultStream), Access::Write, {});
     }
 
+    void keep(LinkedVariable& variable) {
+        if (variable.isStream()) return touch(variable, Access::ReadInput, variable.site());
+        mention(variable);
+    }
+
     // They run before the entry method, so every stream that they read comes from outside.
     void walkInitialisers() {
         isBeforeEntry_ = true;
@@ -105,6 +110,8 @@ void analyseUsage(Link& link) {
         UsageAnalyser analyser(link, stage.stage);
         analyser.walkEntry(stage.main);
         analyser.walkEntry(stage.patchConstants);
+        if (stage.stage == Stage::Fragment && !link.options.keep.empty())
+            for (LinkedVariable* variable : findKept(link)) analyser.keep(*variable);
         analyser.walkInitialisers();
     }
     if (link.position && !link.position->usedIn) link.streams.push(link.position);

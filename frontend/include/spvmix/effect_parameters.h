@@ -20,6 +20,8 @@ public:
     EffectParameters& set(std::string_view key, EffectValue value);
     /// Null if the key was never set.
     const EffectValue* find(std::string_view key) const;
+    /// In the order in which they were first set.
+    const std::vector<std::string>& keys() const { return keys_; }
 
 private:
     std::vector<std::string> keys_;

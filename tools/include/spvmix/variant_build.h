@@ -17,6 +17,8 @@ struct BuildOptions {
     std::vector<std::filesystem::path> inputs;
     /// The pack to bring up to date. If empty, the pack is made in memory.
     std::filesystem::path output;
+    /// If not empty, receives a Makefile rule for `output`.
+    std::filesystem::path depfile;
     /// What to reuse and compare with. If null, the pack at `output`, if there is a sound one.
     const Pack* previous = nullptr;
 
@@ -24,9 +26,11 @@ struct BuildOptions {
     LibraryOptions library;
     /// For every variant. A variant's own macros and parameters win.
     LoadOptions load;
-    /// Stages are always split.
+    /// Stages are split, whatever this says, in plain HLSL and where a stage has variants of its own.
     TargetOptions target;
     bool setPerGroup = false;
+    /// Also stores the fragments that the SDSL variants are linked from, unless a manifest says otherwise.
+    bool storeFragments = false;
 
     /// Compiles even what is up to date.
     bool force = false;
@@ -56,7 +60,7 @@ struct BuildResult {
 
     size_t variantCount = 0;   ///< In this shard.
     size_t compiledCount = 0;  ///< The others were up to date.
-    /// Sorted by shader, key and stage.
+    /// Sorted by shader, stage and key.
     std::vector<VariantChange> changes;
 
     /// Every file that was read, and every folder in which a new file could matter. Also filled after a failure.
@@ -67,8 +71,5 @@ struct BuildResult {
 /// Compiles what is out of date, and replaces the pack whole or not at all. It keeps no state between calls: a pack
 /// records what its variants were made from, so a server passes the last good pack as `previous`.
 BuildResult buildVariants(const BuildOptions& options);
-
-/// A Makefile rule that makes `output` depend on `result.files` and `result.folders`.
-std::string toDepfile(const std::filesystem::path& output, const BuildResult& result);
 
 }  // namespace spvmix

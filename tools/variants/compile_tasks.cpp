@@ -1,0 +1,262 @@
+// Variants are taken in batches of whole groups. A batch is surveyed, linked and checked, and then its recipes are
+// written: where a group's variants have to fit each other, each depends on what the others read.
+#include "tools/variants/compile_tasks.h"
+
+#include <deque>
+#include <mutex>
+
+#include "frontend/library/errors.h"
+#include "frontend/library/parallel.h"
+#include "tools/codes.h"
+#include "tools/variants/portable.h"
+#include "tools/variants/tally.h"
+#include "tools/variants/workshop.h"
+
+namespace spvmix::tools {
+namespace {
+
+/// Enough to keep many cores busy between two waits.
+constexpr size_t kBatchSize = 4096;
+
+struct Group {
+    Task base;
+    StageFit fit;
+    Searches searches;  // Of the variants that all others depend on.
+    bool hasFailed = false;
+};
+
+struct Job {
+    Task task;
+    bool isStored = true;    // Otherwise it is up to date or another shard's, and linked only for its group's sake.
+    Group* group = nullptr;  // Only if the subject has sides.
+    const std::string* recipe = nullptr;
+};
+
+struct StageCode {
+    Stage stage = Stage::Vertex;
+    std::string code;
+    std::string reflection;
+    std::string targetBindings;
+};
+
+std::string_view bytesOf(const std::vector<uint32_t>& words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+void translatePart(const Variant& variant, const LinkedVariant::Part& part, TargetOptions options,
+                   std::vector<StageCode>& stages, Diagnostics& diagnostics) {
+    const Reflection& reflection = part.program.reflection();
+    const bool hasSides = variant.subject().hasSides();
+    options.splitStages = (options.splitStages || hasSides) && reflection.entryPoints.size() > 1;
+    const Result<std::vector<TargetCode>> modules = translate(part.program, options);
+    frontend::appendNew(diagnostics, modules.diagnostics);
+    if (!modules) return;
+    for (const TargetCode& module : *modules) {
+        for (const EntryPoint& entry : reflection.entryPoints) {
+            if (!(module.stages & stagesOf(variant.side()) & maskOf(entry.stage))) continue;
+            stages.push_back(
+                {entry.stage, module.bytes,
+                 hasSides ? encodeStageReflection(reflection, part.shared, entry.stage) : encodeReflection(reflection),
+                 options.target == Target::Spirv
+                     ? ""
+                     : toJson(Reflection{.layout = reflection.layout}, options.target, {&module, 1})});
+        }
+    }
+}
+
+class Compilation {
+public:
+    Compilation(const BuildOptions& options, const Plan& plan, std::span<const ir::Hash> settings,
+                std::shared_ptr<frontend::DiskView> disk, PackWriter& writer)
+        : options_(options), plan_(plan), settings_(settings), disk_(std::move(disk)), writer_(writer) {}
+
+    Diagnostics run(std::span<const Task> tasks) {
+        total_ = tasks.size();
+        reportProgress();
+        while (!tasks.empty() && !isCancelled_) {
+            while (!tasks.empty() && jobs_.size() < kBatchSize) tasks = tasks.subspan(addJobs(tasks));
+            runBatch();
+        }
+        if (isCancelled_) return {{Severity::Error, std::string(codes::kCancelled), "the build was cancelled"}};
+        return tally_.finish(plan_);
+    }
+
+private:
+    const Subject& subjectOf(Task task) const { return plan_.subjects[task.subject]; }
+
+    /// Takes the first task, with the others of its group. Returns how many it took.
+    size_t addJobs(std::span<const Task> tasks) {
+        const Task first = tasks.front();
+        const Subject& subject = subjectOf(first);
+        if (!subject.hasSides()) {
+            jobs_.push_back({first});
+            return 1;
+        }
+        Group& group = groups_.emplace_back();
+        group.base = {first.subject, first.variant - first.variant % subject.groupSize()};
+        size_t taken = 0;
+        for (uint32_t i = 0; i < subject.groupSize(); ++i) {
+            const Task task{first.subject, group.base.variant + i};
+            const bool isWanted =
+                taken < tasks.size() && tasks[taken].subject == task.subject && tasks[taken].variant == task.variant;
+            taken += isWanted ? 1 : 0;
+            if (isWanted || isNeededByGroup(task)) jobs_.push_back({task, isWanted, &group});
+        }
+        return taken;
+    }
+
+    /// In plain HLSL it is enough to hold each fragment variant against the vertex variants.
+    bool isNeededByGroup(Task task) const {
+        const Subject& subject = subjectOf(task);
+        return !subject.isHlsl() || task.variant % subject.groupSize() < subject.vertexCount;
+    }
+
+    void runBatch() {
+        forEachJob([&](Job& job, Workshop& workshop) { survey(job, workshop); });
+        for (Group& group : groups_) group.fit.settle(options_.setPerGroup);
+        forEachJob([&](Job& job, Workshop& workshop) { compile(job, workshop); });
+        for (const Group& group : groups_) {
+            if (group.hasFailed || isCancelled_) continue;
+            if (const auto misfit = group.fit.findMisfit(subjectOf(group.base))) tally_.add(group.base, {*misfit});
+        }
+        for (const Job& job : jobs_)
+            if (job.recipe && !tally_.hasErrors()) writeRecipe(job);
+        jobs_.clear();
+        groups_.clear();
+        recipes_.clear();
+    }
+
+    template <class Work>
+    void forEachJob(const Work& work) {
+        frontend::forEachInParallel(jobs_.size(), options_.library.threads, [&](size_t i) {
+            if (isCancelled_) return;
+            Diagnostics failure;
+            frontend::guard(failure, [&] {
+                std::unique_ptr<Workshop> workshop = takeWorkshop();
+                work(jobs_[i], *workshop);
+                const std::lock_guard lock(mutex_);
+                idleWorkshops_.push_back(std::move(workshop));
+            });
+            if (failure.empty()) return;
+            const std::lock_guard lock(mutex_);
+            tally_.add(jobs_[i].task, failure);
+        });
+    }
+
+    std::unique_ptr<Workshop> takeWorkshop() {
+        const std::lock_guard lock(mutex_);
+        if (idleWorkshops_.empty()) return std::make_unique<Workshop>(options_, disk_);
+        std::unique_ptr<Workshop> workshop = std::move(idleWorkshops_.back());
+        idleWorkshops_.pop_back();
+        return workshop;
+    }
+
+    /// Errors are left for the second link to meet.
+    void survey(const Job& job, Workshop& workshop) {
+        const Subject& subject = subjectOf(job.task);
+        if (!job.group || subject.isHlsl()) return;
+        const LinkedVariant linked = workshop.link({subject, job.task.variant}, nullptr, false);
+        const std::lock_guard lock(mutex_);
+        for (const LinkedVariant::Part& part : linked.parts)
+            job.group->fit.survey(job.task.variant, part.shared, part.program.reflection());
+        reportProgress();
+    }
+
+    void compile(Job& job, Workshop& workshop) {
+        const Subject& subject = subjectOf(job.task);
+        const Variant variant(subject, job.task.variant);
+        const StageFit* fit = job.group && !subject.isHlsl() ? &job.group->fit : nullptr;
+        LinkedVariant linked =
+            workshop.link(variant, fit, job.isStored && subject.storesFragments && !subject.isHlsl());
+
+        // After a failure the rest are still compiled for their errors, but nothing is optimised in vain.
+        std::vector<StageCode> stages;
+        if (linked.parts.empty()) isDoomed_ = true;
+        if (job.isStored && !isDoomed_) {
+            for (const LinkedVariant::Part& part : linked.parts)
+                translatePart(variant, part, options_.target, stages, linked.diagnostics);
+        }
+        std::set<std::string> fragments;
+        for (const FragmentFile& file : linked.fragments) fragments.insert(storeFragment(file));
+
+        const std::lock_guard lock(mutex_);
+        tally_.add(job.task, linked.diagnostics);
+        if (job.group) noteInGroup(job, variant, linked);
+        if (!job.isStored) return;
+        Recipe recipe{.searches = {linked.searches.begin(), linked.searches.end()},
+                      .fragments = {fragments.begin(), fragments.end()}};
+        for (const StageCode& each : stages) {
+            writer_.add({subject.name, each.stage, variant.keyFor(each.stage), each.code, each.reflection,
+                         each.targetBindings});
+            recipe.stages |= maskOf(each.stage);
+        }
+        if (!stages.empty()) job.recipe = &*recipes_.insert(recipe.text()).first;
+        ++done_;
+        reportProgress();
+    }
+
+    void noteInGroup(const Job& job, const Variant& variant, const LinkedVariant& linked) {
+        Group& group = *job.group;
+        group.hasFailed |= linked.parts.empty();
+        if (isNeededByGroup(job.task)) group.searches.insert(linked.searches.begin(), linked.searches.end());
+        for (const LinkedVariant::Part& part : linked.parts)
+            group.fit.note(job.task.variant, variant.side(), part.shared, part.program.reflection());
+    }
+
+    /// Returns its name in the pack.
+    std::string storeFragment(const FragmentFile& file) {
+        const ir::Hash hash = ir::hashBytes(bytesOf(file.words));
+        {
+            const std::lock_guard lock(mutex_);
+            if (const auto found = fragmentNames_.find(hash); found != fragmentNames_.end()) return found->second;
+        }
+        const FragmentFile portable = withoutFolders(file);
+        const std::lock_guard lock(mutex_);
+        writer_.addFragment({portable.name, bytesOf(portable.words)});
+        return fragmentNames_[hash] = portable.name;
+    }
+
+    void writeRecipe(const Job& job) {
+        const Variant variant(subjectOf(job.task), job.task.variant);
+        Recipe recipe = Recipe::parse(*job.recipe).value();
+        recipe.settings = hashSettings(settings_[job.task.subject], variant);
+        if (job.group) {
+            std::set<std::string_view> all(recipe.searches.begin(), recipe.searches.end());
+            all.insert(job.group->searches.begin(), job.group->searches.end());
+            recipe.searches.assign(all.begin(), all.end());
+        }
+        writer_.addRecord({recordNameOf(variant), recipe.text()});
+    }
+
+    void reportProgress() {
+        if (options_.progress && !options_.progress(done_, total_)) isCancelled_ = true;
+    }
+
+    const BuildOptions& options_;
+    const Plan& plan_;
+    std::span<const ir::Hash> settings_;
+    std::shared_ptr<frontend::DiskView> disk_;
+    std::vector<Job> jobs_;
+    std::atomic<bool> isCancelled_ = false;
+    std::atomic<bool> isDoomed_ = false;
+
+    std::mutex mutex_;  // Guards all below while jobs run.
+    PackWriter& writer_;
+    std::deque<Group> groups_;
+    std::set<std::string> recipes_;
+    std::unordered_map<ir::Hash, std::string> fragmentNames_;
+    std::vector<std::unique_ptr<Workshop>> idleWorkshops_;
+    Tally tally_;
+    size_t done_ = 0;
+    size_t total_ = 0;
+};
+
+}  // namespace
+
+Diagnostics compileTasks(const BuildOptions& options, const Plan& plan, std::span<const ir::Hash> settings,
+                         std::span<const Task> tasks, const std::shared_ptr<frontend::DiskView>& disk,
+                         PackWriter& writer) {
+    return Compilation(options, plan, settings, disk, writer).run(tasks);
+}
+
+}  // namespace spvmix::tools

@@ -1,0 +1,258 @@
+// Reads a manifest: a JSON list of files, compositions and effects, each with its variants.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_set>
+
+#include "frontend/library/disk.h"
+#include "ir/composition/parse_composition.h"
+#include "ir/support/suggest.h"
+#include "tools/codes.h"
+#include "tools/variants/plan.h"
+
+namespace spvmix::tools {
+namespace {
+
+using ir::JsonValue;
+using Kind = JsonValue::Kind;
+
+constexpr size_t kDeepestJson = 800;
+
+std::string toText(const JsonValue& value) {
+    if (value.kind == Kind::String) {
+        std::string text = "\"";
+        for (const char letter : value.text) {
+            const bool isPlain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' && letter != '\\';
+            text += isPlain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<int>(letter));
+        }
+        return text + '"';
+    }
+    if (value.kind != Kind::Array && value.kind != Kind::Object) return value.kind == Kind::Null ? "null" : value.text;
+    const bool isObject = value.kind == Kind::Object;
+    std::string text = isObject ? "{" : "[";
+    for (size_t i = 0; i < value.items.size(); ++i) {
+        if (i > 0) text += isObject && i % 2 == 1 ? ':' : ',';
+        text += toText(value.items[i]);
+    }
+    return text + (isObject ? '}' : ']');
+}
+
+const JsonValue* memberOf(const JsonValue& object, std::string_view key) {
+    for (size_t i = 0; object.kind == Kind::Object && i < object.items.size(); i += 2)
+        if (object.items[i].text == key) return &object.items[i + 1];
+    return nullptr;
+}
+
+bool fitsInKey(std::string_view text) {
+    const auto isSeparator = [](char letter) { return static_cast<unsigned char>(letter) <= ' ' || letter == '='; };
+    return !text.empty() && std::none_of(text.begin(), text.end(), isSeparator);
+}
+
+class ManifestReader {
+public:
+    ManifestReader(const std::string& path, std::string_view text, Diagnostics& errors)
+        : folder_(frontend::folderOf(path)), json_(text, path), errors_(errors) {}
+
+    std::vector<Subject> read(const JsonValue& root, Subject defaults) {
+        checkKeys(root, {"shaders", "searchPaths", "fragments"});
+        std::vector<std::string> folders;
+        for (const JsonValue& folder : listAt(root, "searchPaths")) {
+            if (!expect(folder, Kind::String, "a folder's path")) continue;
+            folders.push_back(resolve(folder.text));
+            if (!frontend::isFolder(folders.back())) refuse(folder, "there is no such folder");
+        }
+        defaults.searchPaths.insert(defaults.searchPaths.begin(), folders.begin(), folders.end());
+        readFlag(root, "fragments", defaults.storesFragments);
+
+        std::vector<Subject> subjects;
+        for (const JsonValue& entry : listAt(root, "shaders")) readEntry(entry, subjects.emplace_back(defaults));
+        return subjects;
+    }
+
+private:
+    void refuse(const JsonValue& value, std::string message) {
+        errors_.push_back({Severity::Error, std::string(codes::kBadManifest), std::move(message), json_.locate(value)});
+    }
+
+    bool expect(const JsonValue& value, Kind kind, std::string_view what) {
+        if (value.kind != kind) refuse(value, fmt::format("expected {}", what));
+        return value.kind == kind;
+    }
+
+    void checkKeys(const JsonValue& object, std::initializer_list<std::string_view> known) {
+        std::unordered_set<std::string_view> seen;
+        for (size_t i = 0; i < object.items.size(); i += 2) {
+            const JsonValue& key = object.items[i];
+            if (!seen.insert(key.text).second) refuse(key, fmt::format("'{}' is given twice", key.text));
+            if (known.size() == 0 || std::find(known.begin(), known.end(), key.text) != known.end()) continue;
+            const std::string closest = ir::closestName(key.text, {known.begin(), known.size()});
+            refuse(key, fmt::format("unknown key '{}'", key.text) +
+                            (closest.empty() ? "" : fmt::format("; did you mean '{}'?", closest)));
+        }
+    }
+
+    /// Null if it is absent or, after an error, of another kind.
+    const JsonValue* find(const JsonValue& object, std::string_view key, Kind kind, std::string_view what) {
+        const JsonValue* value = memberOf(object, key);
+        return value && expect(*value, kind, what) ? value : nullptr;
+    }
+
+    std::span<const JsonValue> listAt(const JsonValue& object, std::string_view key) {
+        const JsonValue* list = find(object, key, Kind::Array, "an array");
+        return list ? std::span(list->items) : std::span<const JsonValue>();
+    }
+
+    void readFlag(const JsonValue& object, std::string_view key, bool& flag) {
+        if (const JsonValue* value = find(object, key, Kind::Bool, "true or false")) flag = value->text == "true";
+    }
+
+    std::string resolve(const std::string& path) const {
+        return (std::filesystem::path(folder_) / path).lexically_normal().string();
+    }
+
+    void setFile(const JsonValue& path, Subject& subject) {
+        subject.file = resolve(path.text);
+        subject.name = frontend::stemOf(path.text);
+    }
+
+    void readEntry(const JsonValue& entry, Subject& subject) {
+        subject.place = json_.locate(entry);
+        if (entry.kind == Kind::String) return setFile(entry, subject);
+        if (!expect(entry, Kind::Object, "a file's path, or an object in braces")) return;
+        checkKeys(entry, {"name", "file", "effect", "composition", "variants", "vertexVariants", "fragmentVariants",
+                          "parameters", "macros", "debugSymbols", "fragments"});
+        readSource(entry, subject);
+        readFlag(entry, "fragments", subject.storesFragments);
+        readFlag(entry, "debugSymbols", subject.hasDebugInfo);
+        readVariants(entry, "variants", Side::Both, subject);
+        readVariants(entry, "vertexVariants", Side::Vertex, subject);
+        readVariants(entry, "fragmentVariants", Side::Fragment, subject);
+        if (const JsonValue* macros = find(entry, "macros", Kind::Object, "an object with a key for each macro"))
+            readMacros(*macros, subject);
+        if (const JsonValue* all = find(entry, "parameters", Kind::Object, "an object with a key for each parameter")) {
+            checkKeys(*all, {});
+            for (size_t i = 0; i < all->items.size(); i += 2) readParameter(all->items[i], all->items[i + 1], subject);
+        }
+    }
+
+    void readSource(const JsonValue& entry, Subject& subject) {
+        const JsonValue* composition = memberOf(entry, "composition");
+        if (!!composition + !!memberOf(entry, "file") + !!memberOf(entry, "effect") != 1)
+            return refuse(entry, "an entry needs exactly one of 'file', 'effect' and 'composition'");
+        if (const JsonValue* file = find(entry, "file", Kind::String, "a file's path")) setFile(*file, subject);
+        if (const JsonValue* effect = find(entry, "effect", Kind::String, "the name of an effect or shader")) {
+            subject.name = subject.effect = effect->text;
+            if (effect->text.empty()) refuse(*effect, "expected the name of an effect or shader");
+        }
+        if (composition) {
+            subject.composition = ir::readComposition(*composition, json_, errors_);
+            if (!memberOf(entry, "name")) refuse(entry, "a composition needs a 'name' to be looked up by");
+        }
+        if (const JsonValue* name = find(entry, "name", Kind::String, "a name in quotes")) subject.name = name->text;
+    }
+
+    void readVariants(const JsonValue& entry, std::string_view key, Side side, Subject& subject) {
+        const JsonValue* list = find(entry, key, Kind::String, "a string such as \"A B={0,1,2}\"");
+        if (!list) return;
+        SourceLocation start = json_.locate(*list);
+        ++start.column;
+        readAxes(list->text, side, start, subject, errors_);
+    }
+
+    /// As with a composition's macros, those of the command line win.
+    void readMacros(const JsonValue& macros, Subject& subject) {
+        JsonValue wrapper{.kind = Kind::Object, .items = {{.kind = Kind::String, .text = "macros"}, macros}};
+        const Composition parsed = ir::readComposition(wrapper, json_, errors_);
+        subject.load.macros.insert(subject.load.macros.begin(), parsed.macros.begin(), parsed.macros.end());
+    }
+
+    EffectValue valueOf(const JsonValue& value) {
+        if (value.kind == Kind::String) return value.text;
+        Result<EffectValue> parsed = EffectValue::parse(toText(value));
+        if (!parsed) refuse(value, parsed.diagnostics.front().message);
+        return parsed ? std::move(*parsed) : EffectValue();
+    }
+
+    void readParameter(const JsonValue& key, const JsonValue& given, Subject& subject) {
+        const JsonValue* fixed = given.kind == Kind::Object ? memberOf(given, "value") : &given;
+        if (fixed && given.kind != Kind::Array) {
+            if (fixed != &given) checkKeys(given, {"value"});
+            subject.load.parameters.set(key.text, valueOf(*fixed));
+            return;
+        }
+        if (!fitsInKey(key.text)) return refuse(key, "a parameter's key cannot be empty, or hold a blank or '='");
+        Axis axis{.name = key.text, .kind = Axis::Kind::Parameter, .place = json_.locate(key)};
+        if (given.kind == Kind::Array || memberOf(given, "values")) {
+            readChoices(given, axis);
+        } else {
+            readRange(given, axis);
+        }
+        addAxis(std::move(axis), subject, errors_);
+    }
+
+    void readChoices(const JsonValue& given, Axis& axis) {
+        const bool isLabelled = given.kind == Kind::Object;
+        if (isLabelled) checkKeys(given, {"values"});
+        const JsonValue* list =
+            isLabelled ? find(given, "values", Kind::Object, "an object of labelled values") : &given;
+        if (!list) return;
+        std::unordered_set<std::string> seen;
+        for (size_t i = 0; i < list->items.size(); i += isLabelled ? 2 : 1) {
+            const JsonValue& label = list->items[i];
+            const std::string text = label.kind == Kind::Null ? "null" : label.text;
+            if (!fitsInKey(text)) {
+                refuse(
+                    label,
+                    "this cannot be part of a key; give it a label of one word, as in {\"values\": {\"label\": ...}}");
+            } else if (!seen.insert(text).second) {
+                refuse(label, fmt::format("'{}' has the value '{}' twice", axis.name, text));
+            }
+            axis.labels.push_back(text);
+            axis.values.push_back(valueOf(list->items[isLabelled ? i + 1 : i]));
+        }
+        axis.count = axis.values.size();
+        if (axis.count == 0) refuse(*list, fmt::format("'{}' has no values", axis.name));
+    }
+
+    std::optional<int32_t> integerAt(const JsonValue& range, std::string_view key) {
+        const JsonValue* value = memberOf(range, key);
+        int32_t number = 0;
+        if (value && value->kind == Kind::Number) {
+            const char* end = value->text.data() + value->text.size();
+            const auto parsed = std::from_chars(value->text.data(), end, number);
+            if (parsed.ec == std::errc() && parsed.ptr == end) return number;
+        }
+        refuse(value ? *value : range, fmt::format("a range needs a whole number of 32 bits for '{}'", key));
+        return std::nullopt;
+    }
+
+    void readRange(const JsonValue& range, Axis& axis) {
+        checkKeys(range, {"from", "to", "step"});
+        const std::optional<int32_t> from = integerAt(range, "from");
+        const std::optional<int32_t> to = integerAt(range, "to");
+        const std::optional<int32_t> step = memberOf(range, "step") ? integerAt(range, "step") : 1;
+        if (!from || !to || !step) return;
+        if (*step <= 0 || *to < *from) return refuse(range, "a range must count upwards, by a step of at least 1");
+        axis.kind = Axis::Kind::Range;
+        axis.first = *from;
+        axis.step = *step;
+        axis.count = (int64_t{*to} - *from) / *step + 1;
+    }
+
+    std::string folder_;
+    ir::JsonText json_;
+    Diagnostics& errors_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Subject>> readManifest(const std::string& path, std::string_view text,
+                                                 const Subject& defaults, Diagnostics& errors) {
+    JsonValue root;
+    // What is not JSON is reported when it is read as a composition.
+    if (ir::parseJson(text, kDeepestJson, root) || !memberOf(root, "shaders")) return std::nullopt;
+    return ManifestReader(path, text, errors).read(root, defaults);
+}
+
+}  // namespace spvmix::tools

@@ -1,0 +1,173 @@
+// Turns a build's inputs into subjects, and counts their variants.
+#include "tools/variants/plan.h"
+
+#include <fmt/core.h>
+#include <spvmix/hlsl.h>
+
+#include <algorithm>
+
+#include "frontend/library/disk_view.h"
+#include "frontend/library/loader.h"
+#include "tools/codes.h"
+
+namespace spvmix::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+Diagnostic errorAt(const SourceLocation& place, std::string_view code, std::string message) {
+    return {Severity::Error, std::string(code), std::move(message), place};
+}
+
+class Planner {
+public:
+    Planner(const BuildOptions& options, frontend::DiskView& disk, Diagnostics& errors)
+        : disk_(disk), fence_(options.library.confinedTo), errors_(errors) {
+        defaults_.searchPaths.assign(options.library.searchPaths.begin(), options.library.searchPaths.end());
+        defaults_.load = options.load;
+        defaults_.hasDebugInfo = options.library.debugInfo;
+        defaults_.storesFragments = options.storeFragments;
+    }
+
+    void add(const std::string& input) {
+        if (fence_.contains(input) && frontend::isFolder(input)) return addFolder(input);
+        const std::string* text = read(input, {});
+        if (!text) return;
+        if (frontend::hasExtension(input, ".json")) {
+            if (auto listed = readManifest(input, *text, defaults_, errors_)) {
+                for (Subject& subject : *listed) addListed(std::move(subject));
+                return;
+            }
+        }
+        Subject subject = subjectFor(input, std::string(frontend::stemOf(input)));
+        readVariantComments(input, *text, subject, errors_);
+        plan.subjects.push_back(std::move(subject));
+    }
+
+    Plan plan;
+
+private:
+    /// Null after an error.
+    const std::string* read(const std::string& path, const SourceLocation& asker) {
+        const frontend::File* file = disk_.open(path);
+        if (file && file->content()) return &(*file->content())->text;
+        errors_.push_back(file ? file->content().diagnostics.front() : frontend::missingFile(path));
+        if (!asker.file.empty()) errors_.back().notes.push_back({"it is listed here", asker});
+        return nullptr;
+    }
+
+    Subject subjectFor(const std::string& path, std::string name) const {
+        Subject subject = defaults_;
+        subject.name = std::move(name);
+        subject.file = subject.place.file = path;
+        return subject;
+    }
+
+    void addListed(Subject subject) {
+        if (const std::string* text = subject.file.empty() ? nullptr : read(subject.file, subject.place))
+            readVariantComments(subject.file, *text, subject, errors_);
+        plan.subjects.push_back(std::move(subject));
+    }
+
+    /// Most SDSL files are mixins that are no program on their own, so only those that ask for it are built.
+    void addFolder(const std::string& folder) {
+        const frontend::FolderListing listing = fence_.list(folder, true);
+        plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
+        const size_t countBefore = plan.subjects.size() + errors_.size();
+        for (const std::string& path : listing.files) {
+            const bool isHlsl = frontend::hasExtension(path, ".hlsl");
+            const std::string* text = isHlsl || frontend::isSourcePath(path) ? read(path, {}) : nullptr;
+            if (!text) continue;
+            const fs::path relative =
+                fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
+            Subject subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
+            subject.searchPaths.insert(subject.searchPaths.begin(), folder);
+            if (readVariantComments(path, *text, subject, errors_) || isHlsl)
+                plan.subjects.push_back(std::move(subject));
+        }
+        if (plan.subjects.size() + errors_.size() == countBefore) {
+            errors_.push_back(
+                errorAt({folder}, codes::kNothingToBuild,
+                        "this folder holds no '.hlsl' file, and no SDSL file with a '// $variants' comment"));
+        }
+    }
+
+    frontend::DiskView& disk_;
+    frontend::Fence fence_;
+    Diagnostics& errors_;
+    Subject defaults_;
+};
+
+void checkNames(const std::vector<Subject>& sorted, Diagnostics& errors) {
+    for (size_t i = 0; i < sorted.size(); ++i) {
+        const Subject& subject = sorted[i];
+        const auto isControl = [](char letter) { return static_cast<unsigned char>(letter) < ' '; };
+        if (subject.name.empty() || std::any_of(subject.name.begin(), subject.name.end(), isControl)) {
+            errors.push_back(
+                errorAt(subject.place, codes::kShaderName, "a name cannot be empty, or hold a control character"));
+        } else if (i > 0 && sorted[i - 1].name == subject.name) {
+            errors.push_back(errorAt(subject.place, codes::kShaderName,
+                                     fmt::format("two shaders would be named '{}' in the pack", subject.name)));
+            errors.back().notes.push_back(
+                {"this is the other; a manifest can give either another name", sorted[i - 1].place});
+        }
+    }
+}
+
+/// In floating point, as 64 names already overflow an integer.
+double countOf(const Subject& subject, Side side) {
+    double count = 1;
+    for (const Axis& axis : subject.axes) count *= axis.side == side ? static_cast<double>(axis.count) : 1;
+    return count;
+}
+
+double countOf(const Subject& subject) {
+    return countOf(subject, Side::Both) * (countOf(subject, Side::Vertex) + countOf(subject, Side::Fragment) - 1);
+}
+
+std::string countText(double count) {
+    constexpr double kLargestExact = 0x1p53;
+    constexpr double kLargestShown = 1e300;
+    if (count > kLargestShown) return fmt::format("over {}", kLargestShown);
+    return count <= kLargestExact ? fmt::format("{:.0f}", count) : fmt::format("about {:.3g}", count);
+}
+
+void countVariants(std::vector<Subject>& subjects, Diagnostics& errors) {
+    double total = 0;
+    for (const Subject& subject : subjects) total += countOf(subject);
+    if (total > kMaxVariants) {
+        const Subject& largest =
+            *std::max_element(subjects.begin(), subjects.end(),
+                              [](const Subject& a, const Subject& b) { return countOf(a) < countOf(b); });
+        errors.push_back(errorAt(
+            largest.axes.empty() ? largest.place : largest.axes.front().place, codes::kTooManyVariants,
+            fmt::format("the build has {} variants, more than the limit of {}", countText(total), kMaxVariants)));
+        if (subjects.size() > 1)
+            errors.back().notes.push_back(
+                {fmt::format("'{}' has {} of them", largest.name, countText(countOf(largest))), {}});
+        return;
+    }
+    for (Subject& subject : subjects) {
+        subject.groupCount = static_cast<uint32_t>(countOf(subject, Side::Both));
+        subject.vertexCount = static_cast<uint32_t>(countOf(subject, Side::Vertex));
+        subject.fragmentCount = static_cast<uint32_t>(countOf(subject, Side::Fragment));
+    }
+}
+
+}  // namespace
+
+Plan makePlan(const BuildOptions& options, frontend::DiskView& disk, Diagnostics& errors) {
+    Planner planner(options, disk, errors);
+    std::vector<std::string> seen;
+    for (const fs::path& input : options.inputs) {
+        if (std::find(seen.begin(), seen.end(), input.native()) == seen.end()) planner.add(seen.emplace_back(input));
+    }
+    std::vector<Subject>& subjects = planner.plan.subjects;
+    std::stable_sort(subjects.begin(), subjects.end(),
+                     [](const Subject& a, const Subject& b) { return a.name < b.name; });
+    if (!hasErrors(errors)) checkNames(subjects, errors);
+    if (!hasErrors(errors)) countVariants(subjects, errors);
+    return std::move(planner.plan);
+}
+
+}  // namespace spvmix::tools

@@ -1,0 +1,175 @@
+// A build from start to end: plan, reuse, compile, write.
+#include <fmt/core.h>
+#include <spvmix/hlsl.h>
+
+#include "frontend/library/errors.h"
+#include "tools/codes.h"
+#include "tools/variants/compile_tasks.h"
+#include "tools/variants/outputs.h"
+#include "tools/variants/workshop.h"
+
+namespace spvmix {
+namespace {
+
+using namespace tools;
+namespace fs = std::filesystem;
+
+class Build {
+public:
+    Build(const BuildOptions& options, BuildResult& result)
+        : options_(options),
+          result_(result),
+          disk_(std::make_shared<frontend::DiskView>(options.library.trace,
+                                                     frontend::Fence(options.library.confinedTo))) {
+        if (!options.output.empty()) output_.emplace(options.output);
+        if (!options.depfile.empty()) depfile_.emplace(options.depfile);
+    }
+
+    void run() {
+        if (options_.shardIndex >= options_.shardCount) {
+            fail(codes::kBadShard, fmt::format("there is no shard {} of {}; they count from 0", options_.shardIndex,
+                                               options_.shardCount));
+            return;
+        }
+        plan_ = makePlan(options_, *disk_, result_.diagnostics);
+        listInputs();
+        if (hasErrors(result_.diagnostics) || !checkOutputs()) return;
+
+        const Pack* previous = options_.previous ? options_.previous : openOutput();
+        Reuse reuse(options_.force ? nullptr : previous);
+        const std::vector<Task> stale = findStale(reuse);
+        PackWriter writer(nameOf(options_.target.target));
+        const Diagnostics diagnostics = compileTasks(options_, plan_, settings_, stale, disk_, writer);
+        result_.diagnostics.insert(result_.diagnostics.end(), diagnostics.begin(), diagnostics.end());
+        result_.compiledCount = stale.size();
+        listInputs();
+        if (hasErrors(result_.diagnostics) || !checkOutputs()) return;
+
+        const bool isInPlace = !output_ || !options_.previous;
+        if (stale.empty() && isInPlace && reuse.adoptedAll() && previous->target() == nameOf(options_.target.target)) {
+            if (writeFiles(nullptr)) result_.pack = *previous;
+            return;
+        }
+        reuse.copyAdopted(plan_, writer);
+        finish(writer, previous);
+    }
+
+private:
+    bool fail(std::string_view code, std::string message, const fs::path& file = {}) {
+        result_.diagnostics.push_back({Severity::Error, std::string(code), std::move(message), {file}});
+        return false;
+    }
+
+    template <class T>
+    std::optional<T> take(Result<T> outcome) {
+        frontend::appendNew(result_.diagnostics, outcome.diagnostics);
+        return std::move(outcome.value);
+    }
+
+    /// A damaged pack is simply built again.
+    const Pack* openOutput() {
+        if (output_ && frontend::isFile(options_.output)) onDisk_ = Pack::open(options_.output).value;
+        return onDisk_ ? &*onDisk_ : nullptr;
+    }
+
+    /// A shard takes one run of each subject's variants, which keeps groups together. The runs rotate from subject to
+    /// subject, so that those with few variants are spread too.
+    std::vector<Task> findStale(Reuse& reuse) {
+        std::vector<Task> stale;
+        for (uint32_t index = 0; index < plan_.subjects.size(); ++index) {
+            const Subject& subject = plan_.subjects[index];
+            const frontend::Sources sources(sourceSettingsOf(subject, disk_));
+            settings_.push_back(
+                hashSettings(options_, subject, subject.file.empty() ? nullptr : sources.open(subject.file)));
+            const uint64_t run = (uint64_t{options_.shardIndex} + index) % options_.shardCount;
+            const auto startOf = [&](uint64_t which) {
+                return static_cast<uint32_t>(subject.variantCount() * which / options_.shardCount);
+            };
+            for (uint32_t number = startOf(run); number < startOf(run + 1); ++number) {
+                ++result_.variantCount;
+                if (!reuse.adopt({subject, number}, {index, number}, settings_.back(), sources))
+                    stale.push_back({index, number});
+            }
+        }
+        return stale;
+    }
+
+    void listInputs() {
+        const std::vector<std::string> files = disk_->files();
+        result_.files.assign(files.begin(), files.end());
+        std::vector<std::string> asked = disk_->folders();
+        asked.insert(asked.end(), plan_.folders.begin(), plan_.folders.end());
+        std::set<fs::path> folders;
+        for (const std::string& name : asked) {
+            // One that does not exist yet will appear in its nearest parent that does.
+            fs::path folder = (fs::path(name) / "").lexically_normal().parent_path();
+            while (folder.has_relative_path() && !frontend::isFolder(folder)) folder = folder.parent_path();
+            folders.insert(folder.empty() ? "." : folder);
+        }
+        result_.folders.assign(folders.begin(), folders.end());
+    }
+
+    bool checkOutput(const Replacement& output, const fs::path& given) {
+        const std::string& target = output.target().native();
+        std::error_code ignored;
+        if (frontend::isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
+        if (!fs::exists(output.target().parent_path() / ".", ignored))
+            return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
+        if (!frontend::isFile(target)) return true;
+        const auto isTarget = [&](const fs::path& file) { return frontend::isSameFile(file, target); };
+        if (frontend::isSourcePath(target) || isHlslPath(target) ||
+            std::any_of(result_.files.begin(), result_.files.end(), isTarget))
+            return fail(codes::kOutputIsInput, "the output would replace an input", given);
+        return true;
+    }
+
+    bool checkOutputs() {
+        if (output_ && depfile_ && output_->target() == depfile_->target())
+            return fail(codes::kOutputIsInput, "two outputs share a file", options_.depfile);
+        return (!output_ || checkOutput(*output_, options_.output)) &&
+               (!depfile_ || checkOutput(*depfile_, options_.depfile));
+    }
+
+    bool cannotWrite(const fs::path& file, const std::error_code& error) {
+        return fail(codes::kCannotWrite, "cannot write the output: " + error.message(), file);
+    }
+
+    /// The pack comes last, so that any failure leaves it as it was. `pack` is null if it is up to date.
+    bool writeFiles(const std::string* pack) {
+        const auto succeeds = [&](const fs::path& file, const std::error_code& error) {
+            return !error || cannotWrite(file, error);
+        };
+        const bool writesPack = pack && output_;
+        if (writesPack && !succeeds(options_.output, output_->write(*pack))) return false;
+        if (depfile_ && !(succeeds(options_.depfile, depfile_->write(toDepfile(options_, result_))) &&
+                          succeeds(options_.depfile, depfile_->commit())))
+            return false;
+        return !writesPack || succeeds(options_.output, output_->commit());
+    }
+
+    void finish(PackWriter& writer, const Pack* previous) {
+        std::optional<std::string> bytes = take(writer.finish());
+        if (!bytes || !writeFiles(&*bytes)) return;
+        result_.pack = take(Pack::fromBytes(std::move(*bytes), options_.output));
+        if (result_.pack) result_.changes = comparePacks(previous, *result_.pack);
+    }
+
+    const BuildOptions& options_;
+    BuildResult& result_;
+    std::shared_ptr<frontend::DiskView> disk_;  // Each file is read once, so an edit midway cannot mix two versions.
+    std::optional<Replacement> output_;
+    std::optional<Replacement> depfile_;
+    std::optional<Pack> onDisk_;
+    Plan plan_;
+    std::vector<ir::Hash> settings_;
+};
+
+}  // namespace
+
+BuildResult buildVariants(const BuildOptions& options) {
+    BuildResult result;
+    frontend::guard(result.diagnostics, [&] { Build(options, result).run(); });
+    return result;
+}
+
+}  // namespace spvmix
