@@ -15,5 +15,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spvmix_benchmark EXCLUDE_FROM_ALL ${sources})
 spvmix_configure_target(spvmix_benchmark)
 target_compile_definitions(spvmix_benchmark PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(spvmix_benchmark PRIVATE spvmix::frontend spvmix::mixer spvmix::runtime benchmark::benchmark
+target_link_libraries(spvmix_benchmark PRIVATE spvmix::frontend spvmix::mixer spvmix::tools spvmix::runtime benchmark::benchmark
     ${peers} SPIRV-Tools-link SPIRV-Tools-opt SPIRV-Tools-static Threads::Threads)

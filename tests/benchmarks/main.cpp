@@ -73,6 +73,7 @@ int main(int count, char** arguments) try {
         if (warmUp(subject)) registerBenchmarks(subject);
         allLink &= subject.program.has_value();
     }
+    registerVariantBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
     return allLink ? 0 : 1;

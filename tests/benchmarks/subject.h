@@ -28,6 +28,9 @@ void timeGlslang(benchmark::State& state, const Subject* subject);
 void timeSpirvLink(benchmark::State& state, const Subject* subject);
 void timeMemcpy(benchmark::State& state, const Subject* subject);
 
+/// They build the plain HLSL sample, whatever the compositions.
+void registerVariantBenchmarks();
+
 /// How often this thread has called `operator new`.
 size_t allocationCount();
 

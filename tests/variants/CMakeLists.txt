@@ -1,0 +1,6 @@
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(SPIRV-Tools-link REQUIRED)
+spvmix_add_suite(variants spvmix_test_support spvmix::tools SPIRV-Tools-link)
+target_compile_definitions(test_variants PRIVATE SPVMIX_PROGRAM="$<TARGET_FILE:spvmix>")
+add_dependencies(test_variants spvmix)
