@@ -79,7 +79,7 @@ Term storeWords(Invocation& call) {
     return Invocation::nothing();
 }
 
-Term interlocked(Invocation& call) {
+Term interlockedWord(Invocation& call) {
     const std::vector<Value> words = wordsAt(call, 1);
     return words.empty() ? Term() : atomicOperation(call, words[0], 1);
 }
@@ -99,11 +99,11 @@ Term restartStrip(Invocation& call) {
     return Invocation::nothing();
 }
 
-constexpr Intrinsic atomic(std::string_view name, spv::Op onInt, spv::Op onUint) {
-    return {name, 2, 3, interlocked, Domain::Any, {0, onInt, onUint}, 0b100};
+constexpr Intrinsic wordAtomic(std::string_view name, spv::Op onInt, spv::Op onUint) {
+    return {name, 2, 3, interlockedWord, Domain::Any, {0, onInt, onUint}, 0b100};
 }
 
-constexpr Opcodes kCompareExchange{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
+constexpr Opcodes kCompareWord{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
 constexpr Intrinsic kDimensions{"GetDimensions", 2, 2, structuredDimensions, Domain::Any, {}, 0b11};
 
 // In these two, the methods that only read come first.
@@ -126,15 +126,15 @@ constexpr auto kByteAddress = std::to_array<Intrinsic>({
     {"Store2", 2, 2, storeWords<2>},
     {"Store3", 2, 2, storeWords<3>},
     {"Store4", 2, 2, storeWords<4>},
-    atomic("InterlockedAdd", spv::OpAtomicIAdd, spv::OpAtomicIAdd),
-    atomic("InterlockedMin", spv::OpAtomicSMin, spv::OpAtomicUMin),
-    atomic("InterlockedMax", spv::OpAtomicSMax, spv::OpAtomicUMax),
-    atomic("InterlockedAnd", spv::OpAtomicAnd, spv::OpAtomicAnd),
-    atomic("InterlockedOr", spv::OpAtomicOr, spv::OpAtomicOr),
-    atomic("InterlockedXor", spv::OpAtomicXor, spv::OpAtomicXor),
-    atomic("InterlockedExchange", spv::OpAtomicExchange, spv::OpAtomicExchange),
-    {"InterlockedCompareExchange", 4, 4, interlocked, Domain::Any, kCompareExchange, 0b1000},
-    {"InterlockedCompareStore", 3, 3, interlocked, Domain::Any, kCompareExchange},
+    wordAtomic("InterlockedAdd", spv::OpAtomicIAdd, spv::OpAtomicIAdd),
+    wordAtomic("InterlockedMin", spv::OpAtomicSMin, spv::OpAtomicUMin),
+    wordAtomic("InterlockedMax", spv::OpAtomicSMax, spv::OpAtomicUMax),
+    wordAtomic("InterlockedAnd", spv::OpAtomicAnd, spv::OpAtomicAnd),
+    wordAtomic("InterlockedOr", spv::OpAtomicOr, spv::OpAtomicOr),
+    wordAtomic("InterlockedXor", spv::OpAtomicXor, spv::OpAtomicXor),
+    wordAtomic("InterlockedExchange", spv::OpAtomicExchange, spv::OpAtomicExchange),
+    {"InterlockedCompareExchange", 4, 4, interlockedWord, Domain::Any, kCompareWord, 0b1000},
+    {"InterlockedCompareStore", 3, 3, interlockedWord, Domain::Any, kCompareWord},
 });
 
 constexpr auto kAppend = std::to_array<Intrinsic>({kDimensions, {"Append", 1, 1, append}});

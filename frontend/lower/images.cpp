@@ -106,7 +106,7 @@ Term getSamplePosition(Invocation& call) {
                    {code.pointer(spv::OpAccessChain, Storage::Function, floatType(2), {table, pair.id})});
 }
 
-constexpr auto kMethods = std::to_array<Intrinsic>({
+constexpr auto kImageMethods = std::to_array<Intrinsic>({
     {"Load", 1, 4, load},
     {"GetDimensions", 1, 5, getDimensions, Domain::Any, {}, 0b11111},
     {"GetSamplePosition", 1, 1, getSamplePosition},
@@ -115,7 +115,7 @@ constexpr auto kMethods = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics imageMethods() {
-    return kMethods;
+    return kImageMethods;
 }
 
 Scalar texelScalar(const Type& image) {

@@ -117,7 +117,7 @@ Term nonUniformIndex(Invocation& call) {
     return call.numeric(0);
 }
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kBitIntrinsics = std::to_array<Intrinsic>({
     {"asfloat", 1, 1, reinterpret<Scalar::Float>, Number},
     {"asint", 1, 1, reinterpret<Scalar::Int>, Number},
     {"asuint", 1, 3, reinterpret<Scalar::UInt>, Number, {}, 0b110},
@@ -136,7 +136,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics bitIntrinsics() {
-    return kIntrinsics;
+    return kBitIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

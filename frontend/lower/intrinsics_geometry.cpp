@@ -141,7 +141,7 @@ Term lighting(Invocation& call) {
                           {one, diffuse, code.select(code.binary(ast::Op::Less, lowest, zero), zero, power), one});
 }
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kGeometryIntrinsics = std::to_array<Intrinsic>({
     {"length", 1, 1, onVectors, Floating, {GLSLstd450Length}},
     {"distance", 2, 2, onVectors, Floating, {GLSLstd450Distance}},
     {"normalize", 1, 1, onVectors, Floating, {GLSLstd450Normalize}},
@@ -160,7 +160,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics geometryIntrinsics() {
-    return kIntrinsics;
+    return kGeometryIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

@@ -40,7 +40,7 @@ Term evaluateAttribute(Invocation& call) {
 /// The first argument must arrive as a place, like an `out` argument, though it is never written.
 constexpr uint8_t kInPlace = 1;
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kInterpolationIntrinsics = std::to_array<Intrinsic>({
     {"EvaluateAttributeCentroid", 1, 1, evaluateAttribute, Domain::Float, {GLSLstd450InterpolateAtCentroid}, kInPlace},
     {"EvaluateAttributeAtSample", 2, 2, evaluateAttribute, Domain::Float, {GLSLstd450InterpolateAtSample}, kInPlace},
     {"EvaluateAttributeSnapped", 2, 2, evaluateAttribute, Domain::Float, {GLSLstd450InterpolateAtOffset}, kInPlace},
@@ -49,7 +49,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics interpolationIntrinsics() {
-    return kIntrinsics;
+    return kInterpolationIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

@@ -120,7 +120,7 @@ constexpr Intrinsic derivative(std::string_view name, spv::Op opcode) {
     return {name, 1, 1, coreOperation, Float, {opcode}};
 }
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
     extended("abs", 1, Number, {GLSLstd450FAbs, GLSLstd450SAbs}),
     extended("acos", 1, Float, {GLSLstd450Acos}),
     extended("asin", 1, Float, {GLSLstd450Asin}),
@@ -182,7 +182,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics mathIntrinsics() {
-    return kIntrinsics;
+    return kMathIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

@@ -58,7 +58,7 @@ constexpr Intrinsic synchronising(std::string_view name, Term (*lower)(Invocatio
 
 constexpr Opcodes kCompareExchange{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kSynchronisingIntrinsics = std::to_array<Intrinsic>({
     synchronising("GroupMemoryBarrier", barrier<kGroupMemory, false>),
     synchronising("GroupMemoryBarrierWithGroupSync", barrier<kGroupMemory, true>),
     synchronising("DeviceMemoryBarrier", barrier<kDeviceMemory, false>),
@@ -104,7 +104,7 @@ Term atomicOperation(Invocation& call, const Value& target, size_t first) {
 }
 
 Intrinsics synchronisingIntrinsics() {
-    return kIntrinsics;
+    return kSynchronisingIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

@@ -117,7 +117,7 @@ constexpr Intrinsic bitwise(std::string_view name, spv::Op opcode) {
     return wave(name, 1, arithmetic<kReduce>, Integer, {0, opcode, opcode});
 }
 
-constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kWaveIntrinsics = std::to_array<Intrinsic>({
     wave("WaveIsFirstLane", 0, isFirstLane),
     wave("WaveGetLaneIndex", 0, laneIndex),
     wave("WaveGetLaneCount", 0, laneCount),
@@ -147,7 +147,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics waveIntrinsics() {
-    return kIntrinsics;
+    return kWaveIntrinsics;
 }
 
 }  // namespace spvmix::frontend::sema

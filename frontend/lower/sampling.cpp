@@ -4,7 +4,7 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-enum class Level : uint8_t { Implicit, Bias, Explicit, Zero, Gradient };
+enum class Detail : uint8_t { Implicit, Bias, Explicit, Zero, Gradient };
 
 /// Takes the arguments of one call in order, and remembers whether any was wrong.
 class Sampling {
@@ -79,24 +79,24 @@ struct ImageOperands {
     }
 };
 
-Term sample(Invocation& call, Level level, bool compares) {
+Term sample(Invocation& call, Detail level, bool compares) {
     Emitter& code = call.code;
     Sampling sampling(call, compares);
     std::vector<Operand> operands{{}, sampling.coordinate};
     if (compares) operands.push_back(sampling.take(floatType()));
 
     ImageOperands extras;
-    if (level == Level::Bias) extras.add(spv::ImageOperandsBiasMask, {sampling.take(floatType())});
-    if (level == Level::Explicit) extras.add(spv::ImageOperandsLodMask, {sampling.take(floatType())});
-    if (level == Level::Zero) extras.add(spv::ImageOperandsLodMask, {code.zero(floatType()).id});
-    if (level == Level::Gradient)
+    if (level == Detail::Bias) extras.add(spv::ImageOperandsBiasMask, {sampling.take(floatType())});
+    if (level == Detail::Explicit) extras.add(spv::ImageOperandsLodMask, {sampling.take(floatType())});
+    if (level == Detail::Zero) extras.add(spv::ImageOperandsLodMask, {code.zero(floatType()).id});
+    if (level == Detail::Gradient)
         extras.add(spv::ImageOperandsGradMask, {sampling.takeGradient(), sampling.takeGradient()});
     if (sampling.remaining() != 0 && sampling.takesOffset()) {
         const Operand offset = sampling.takeOffset();
         if (!offset.isConstant()) sampling.reject("takes only a constant offset", codes::kNotConstant);
         extras.add(spv::ImageOperandsConstOffsetMask, {offset});
     }
-    if (sampling.remaining() != 0 && level != Level::Explicit && level != Level::Zero) {
+    if (sampling.remaining() != 0 && level != Detail::Explicit && level != Detail::Zero) {
         extras.add(spv::ImageOperandsMinLodMask, {sampling.take(floatType())});
     }
     const std::optional<Operand> image = sampling.sampledImage();
@@ -104,7 +104,7 @@ Term sample(Invocation& call, Level level, bool compares) {
     operands[0] = *image;
     extras.appendTo(operands);
 
-    const bool isImplicit = level == Level::Implicit || level == Level::Bias;
+    const bool isImplicit = level == Detail::Implicit || level == Detail::Bias;
     if (compares) {
         return code.op(isImplicit ? spv::OpImageSampleDrefImplicitLod : spv::OpImageSampleDrefExplicitLod, floatType(),
                        operands);
@@ -153,10 +153,11 @@ Term levelOfDetail(Invocation& call) {
     return call.code.part(call.code.op(spv::OpImageQueryLod, floatType(2), {*image, sampling.coordinate}), component);
 }
 
-template <Level level, bool compares>
+template <Detail level, bool compares>
 constexpr Intrinsic sampler(std::string_view name) {
-    const uint8_t fewest = 2 + (compares ? 1 : 0) +
-                           (level == Level::Gradient ? 2 : (level == Level::Bias || level == Level::Explicit ? 1 : 0));
+    const uint8_t fewest =
+        2 + (compares ? 1 : 0) +
+        (level == Detail::Gradient ? 2 : (level == Detail::Bias || level == Detail::Explicit ? 1 : 0));
     return {name, fewest, static_cast<uint8_t>(fewest + 3),
             [](Invocation& call) { return sample(call, level, compares); }};
 }
@@ -167,16 +168,16 @@ constexpr Intrinsic gatherer(std::string_view name) {
             [](Invocation& call) { return gather(call, component, compares); }};
 }
 
-constexpr auto kMethods = std::to_array<Intrinsic>({
-    sampler<Level::Implicit, false>("Sample"),
-    sampler<Level::Explicit, false>("SampleLevel"),
-    sampler<Level::Bias, false>("SampleBias"),
-    sampler<Level::Gradient, false>("SampleGrad"),
-    sampler<Level::Implicit, true>("SampleCmp"),
-    sampler<Level::Zero, true>("SampleCmpLevelZero"),
-    sampler<Level::Explicit, true>("SampleCmpLevel"),
-    sampler<Level::Bias, true>("SampleCmpBias"),
-    sampler<Level::Gradient, true>("SampleCmpGrad"),
+constexpr auto kSamplingMethods = std::to_array<Intrinsic>({
+    sampler<Detail::Implicit, false>("Sample"),
+    sampler<Detail::Explicit, false>("SampleLevel"),
+    sampler<Detail::Bias, false>("SampleBias"),
+    sampler<Detail::Gradient, false>("SampleGrad"),
+    sampler<Detail::Implicit, true>("SampleCmp"),
+    sampler<Detail::Zero, true>("SampleCmpLevelZero"),
+    sampler<Detail::Explicit, true>("SampleCmpLevel"),
+    sampler<Detail::Bias, true>("SampleCmpBias"),
+    sampler<Detail::Gradient, true>("SampleCmpGrad"),
     gatherer<0, false>("Gather"),
     gatherer<0, false>("GatherRed"),
     gatherer<1, false>("GatherGreen"),
@@ -194,7 +195,7 @@ constexpr auto kMethods = std::to_array<Intrinsic>({
 }  // namespace
 
 Intrinsics samplingMethods() {
-    return kMethods;
+    return kSamplingMethods;
 }
 
 }  // namespace spvmix::frontend::sema

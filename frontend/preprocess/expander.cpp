@@ -128,7 +128,7 @@ Tokens Expander::substitute(const Token& name, const MacroDefinition& macro, con
         spend(part.size() + 1, name);
         bool joins = followsPaste && hasLeftSide;
         hasLeftSide = joins || !part.empty();
-        if (joins && result.back().is(Comma) && macro.isVariadic && size_t(parameter + 1) == arguments.size()) {
+        if (joins && result.back().is(Comma) && macro.isVariadic && size_t(parameter) + 1 == arguments.size()) {
             // `, ## __VA_ARGS__` drops the comma when there are no such arguments.
             if (part.empty()) result.pop_back();
             hasLeftSide = !part.empty();

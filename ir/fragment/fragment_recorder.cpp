@@ -50,7 +50,7 @@ public:
 private:
     static std::string stemOf(const ir::ClassRef& shader, ir::Hash macros) {
         // A plain HLSL file is named by its path.
-        const std::string name = shader.name.text.substr(shader.name.text.rfind('/') + 1);
+        std::string name = shader.name.text.substr(shader.name.text.rfind('/') + 1);
         const bool isWhole = name == shader.name.text && shader.arguments.size() == shader.linkArguments.size();
         if (macros == 0 && isWhole) return name;
         return fmt::format("{}-{:012x}", name, ir::combine(shader.shape, macros) >> 16);

@@ -9,7 +9,7 @@ namespace spvmix {
 
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kReflectionVersion = 1;
 
 constexpr Stage lastOf(Stage) {
     return Stage::Compute;
@@ -183,7 +183,7 @@ private:
 
 std::string encodeReflection(const Reflection& reflection) {
     Encoder encode;
-    encode(kVersion, reflection);
+    encode(kReflectionVersion, reflection);
     return std::move(encode.bytes);
 }
 
@@ -193,7 +193,7 @@ Result<Program> decodeProgram(std::span<const uint32_t> words, std::string_view 
     uint32_t version = 0;
     Reflection decoded;
     decode(version, decoded);
-    if (version != kVersion || !decode.hasReadAll()) {
+    if (version != kReflectionVersion || !decode.hasReadAll()) {
         return {std::nullopt,
                 {{Severity::Error, std::string(ir::codes::kInvalidPack),
                   reflection.empty() ? "the variant has no reflection"

@@ -26,7 +26,7 @@ void addSide(Json& object, const std::string& side, const std::optional<ShaderIn
     }
 }
 
-Json describe(const BindingChange& binding) {
+Json jsonOf(const BindingChange& binding) {
     Json object{{"kind", nameOf(binding.kind)},
                 {"change", nameOf(binding.change)},
                 {"name", binding.name},
@@ -47,7 +47,7 @@ Json describe(const BindingChange& binding) {
 
 std::string toJson(const Transition& transition) {
     Json bindings = Json::array();
-    for (const BindingChange& binding : transition.bindings) bindings.push_back(describe(binding));
+    for (const BindingChange& binding : transition.bindings) bindings.push_back(jsonOf(binding));
     const Json whole{{"bindings", std::move(bindings)},
                      {"stagesAdded", transition.stagesAdded},
                      {"stagesRemoved", transition.stagesRemoved},
