@@ -58,7 +58,13 @@ void declareStreamTypes(StageEmitter& out) {
             out.writer.memberName(id, i, fields[i]->declaration->name.text);
             out.addToHash(ir::combine(fields[i]->declaration->name.hash, kind));
         }
-        out.writer.declarations.addWithList(spv::OpTypeStruct, {id}, types);
+        if (types.empty()) {
+            // A struct without members is valid, but Mesa can fail to make a pipeline that passes one.
+            const uint32_t filler = out.writer.type(ir::Type::scalar(Scalar::Float));
+            out.writer.declarations.add(spv::OpTypeStruct, id, filler);
+        } else {
+            out.writer.declarations.addWithList(spv::OpTypeStruct, {id}, types);
+        }
     }
 }
 
