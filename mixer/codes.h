@@ -13,6 +13,8 @@ inline constexpr std::string_view kNoBaseMethod = "no-base-method";
 inline constexpr std::string_view kMissingMember = "missing-member";
 // Macros give one member different types in different nodes.
 inline constexpr std::string_view kMemberMismatch = "member-mismatch";
+// Two files declare a shader of one name, and the program holds both.
+inline constexpr std::string_view kNameClash = "name-clash";
 // A method calls itself, directly or not.
 inline constexpr std::string_view kRecursion = "recursion";
 // The default of an unfilled slot contains that slot again.
@@ -37,10 +39,12 @@ inline constexpr std::string_view kEntrySignature = "entry-signature";
 inline constexpr std::string_view kWrongStage = "wrong-stage";
 // An `EvaluateAttribute` intrinsic is given a stream that is no interpolated input of the pixel stage.
 inline constexpr std::string_view kNotInterpolated = "not-interpolated";
-// A stream is read that nothing writes and no vertex attribute can feed.
+// A stream is read that nothing writes and no vertex attribute can feed (a warning without a vertex stage).
 inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 // A stream's type or semantic cannot cross a stage's boundary.
 inline constexpr std::string_view kBadVarying = "bad-varying";
+// Warning: a stream is written whose semantic starts with `SV_`, but is no system value.
+inline constexpr std::string_view kUnknownSystemValue = "unknown-system-value";
 // An input of a plain HLSL pixel stage fits no output of the vertex stage (a warning if it is linked alone).
 inline constexpr std::string_view kStageMismatch = "stage-mismatch";
 // Two resources that a plain HLSL program uses have one binding.

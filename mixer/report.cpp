@@ -60,8 +60,9 @@ void report(Link& link, Diagnostic diagnostic) {
     if (link.diagnostics.size() >= kMostDiagnostics && !isFirstError) return;
     for (const Diagnostic& earlier : link.diagnostics) {
         const SourceLocation& place = earlier.location;
-        if (earlier.message == diagnostic.message && place.file == diagnostic.location.file &&
-            place.line == diagnostic.location.line && place.column == diagnostic.location.column)
+        if (earlier.severity == diagnostic.severity && earlier.message == diagnostic.message &&
+            place.file == diagnostic.location.file && place.line == diagnostic.location.line &&
+            place.column == diagnostic.location.column)
             return;
     }
     link.diagnostics.push_back(std::move(diagnostic));

@@ -49,6 +49,9 @@ struct Instance {
     std::atomic<bool> hasResolvedBases = false;
 };
 
+/// The lines of a generic shader do not say which arguments made them wrong, so a note does.
+void noteInstantiation(const Instance& instance, Diagnostics& errors);
+
 /// What it returns lives as long as it does. Any number of threads may use it.
 class Scope {
 public:

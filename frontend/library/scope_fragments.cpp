@@ -30,19 +30,19 @@ bool quotesCurrentLines(const Diagnostics& warnings, const Sources& sources) {
     return true;
 }
 
-/// The lines of a generic shader do not say which arguments made them wrong.
+}  // namespace
+
 void noteInstantiation(const Instance& instance, Diagnostics& errors) {
     const std::vector<ir::GenericParameter>& generics = instance.site.shader->generics;
     if (std::all_of(generics.begin(), generics.end(), [](const auto& generic) { return generic.isBoundAtLink(); })) {
         return;
     }
+    const std::string text = fmt::format("while compiling '{}'", instance.text);
     for (Diagnostic& error : errors) {
-        if (error.location.file != instance.site.file->path()) continue;
-        error.notes.push_back({fmt::format("while compiling '{}'", instance.text), {}});
+        const bool isNoted = !error.notes.empty() && error.notes.back().message == text;
+        if (error.location.file == instance.site.file->path() && !isNoted) error.notes.push_back({text, {}});
     }
 }
-
-}  // namespace
 
 std::vector<FragmentRecordPtr> Scope::recordsOf(Instance& instance) {
     std::vector<FragmentRecordPtr> records = store_.fragments.items(instance.subject);

@@ -95,6 +95,7 @@ InterfacePtr Scope::declareInChain(Instance& instance, Diagnostics& errors) {
             passRefusalUp(instance, diagnostics);
         } else if (instance.state != Instance::State::Declared) {
             instance.state = Instance::State::Faulty;
+            noteInstantiation(instance, diagnostics);
             appendNew(instance.declareErrors, diagnostics);
         }
     }

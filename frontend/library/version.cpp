@@ -1,5 +1,7 @@
 #include "frontend/library/version.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "frontend/library/errors.h"
@@ -40,6 +42,33 @@ void addWithBases(Instance& instance, std::unordered_set<const Instance*>& seen,
     if (instance.hasResolvedBases || !seen.insert(&instance).second) return;
     for (Instance* base : instance.bases) addWithBases(*base, seen, order);
     order.push_back(&instance);
+}
+
+/// A link asks for a slot's default by name alone, and must get the shader that the slot was checked against.
+bool checkSlotTypes(const Instance& instance, Outliner& outliner, Diagnostics& errors) {
+    const ir::Fragment& fragment = *instance.resolved.fragment;
+    for (const ir::Slot& slot : fragment.slots) {
+        const std::string& type = fragment.classes[slot.type].name.text;
+        const ShaderOutline* own = slot.isArray || slot.isRootAlias ? nullptr : instance.site.outline->find(type);
+        const File* other = own ? outliner.sources().likelyFile(type) : nullptr;
+        if (!other || other == instance.site.file || !outliner.outlineOf(*other).find(type)) continue;
+
+        const auto placeIn = [&](const File& file) {
+            const Parse& parse = *outliner.parseOf(file);
+            return parse.locate(parse.file.findShader(type)->node->location);
+        };
+        Diagnostic error =
+            makeError(codes::kAmbiguousShader,
+                      fmt::format("'{}' is the type of slot '{}', but another shader of that name hides it", type,
+                                  slot.name.text),
+                      placeIn(*instance.site.file));
+        const SourceLocation hider = placeIn(*other);
+        if (hider.file == error.location.file) continue;  // Both files include it.
+        error.notes.push_back({"the other is declared here", hider});
+        errors.push_back(std::move(error));
+        return false;
+    }
+    return true;
 }
 
 }  // namespace
@@ -93,7 +122,8 @@ const ir::ResolvedFragment* Version::findSlowly(const ir::FragmentRequest& reque
         appendNew(errors, each->compileErrors);
         isSound &= each->resolved.fragment != nullptr;
     }
-    if (!isSound) return nullptr;
+    const auto hasSoundSlots = [&](const Instance* each) { return checkSlotTypes(*each, here.outliner(), errors); };
+    if (!isSound || !std::all_of(needed.begin(), needed.end(), hasSoundSlots)) return nullptr;
 
     const ir::ResolvedFragment* resolved = &here.resolveBases(*instance);
     const ir::Hash key = nameKeyOf(request);

@@ -72,6 +72,11 @@ private:
 
         for (LinkedVariable* stream : link_.streams) {
             if (stream->semantic.systemValue == SystemValue::None) continue;
+            if (stream->semantic.systemValue == SystemValue::Unknown && stream->flags[at_] & kWritten) {
+                warn(codes::kUnknownSystemValue, stream->site(),
+                     fmt::format("'{}' is not a system value, so what is written to '{}' goes nowhere",
+                                 stream->semanticName, stream->declaration->name.text));
+            }
             const SystemValueRule rule = ruleFor(stream->semantic.systemValue);
             if (!produces(*stream, rule)) continue;
             const bool isTarget = rule.output == spv::BuiltInMax;
@@ -169,6 +174,8 @@ private:
                              name, kStageWords[at_]),
                  stream);
         } else {
+            warn(codes::kUnwrittenStream, stream.firstRead,
+                 fmt::format("stream '{}' is read before anything writes it, and has no semantic", name));
             return !link_.has(Stage::Vertex);  // The host brings a vertex stage of its own.
         }
         return false;
@@ -273,10 +280,16 @@ private:
         list(Constants, [](auto&, uint8_t) { return false; });
     }
 
+    void warn(std::string_view code, Site site, std::string message) {
+        report(link_, {Severity::Warning, std::string(code), std::move(message), locate(link_, site), {}});
+    }
+
     void fail(std::string_view code, Site site, std::string message, const LinkedVariable& stream) {
         const bool isElsewhere =
             site.entry && (site.entry != stream.entry || site.location.line != stream.declaration->location.line);
         std::vector<Note> notes;
+        if (code == codes::kUnwrittenStream && isWrittenBefore(stream, at_ + 1))
+            notes.push_back({"'+=', an 'inout' argument and a store to some components, such as '.xy', also read it"});
         if (isElsewhere) notes.push_back({"it is declared here", locate(link_, stream.site())});
         reportError(link_, code, site.entry ? site : stream.site(), std::move(message), std::move(notes));
     }

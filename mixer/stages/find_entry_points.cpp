@@ -1,4 +1,5 @@
 #include "ir/fragment/plain_hlsl.h"
+#include "ir/support/suggest.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/passes.h"
 #include "mixer/report.h"
@@ -36,6 +37,20 @@ void selectPlainStages(Link& link) {
                      : "the file has no function 'MainVS', 'MainPS' or 'MainCS', and no other entry point was named");
 }
 
+std::vector<Note> noteMisspeltEntries(const Link& link) {
+    constexpr std::array<std::string_view, 2> kWanted{"PSMain", "CSMain"};
+    for (const Entry* entry : link.root->entries) {
+        for (const ir::MethodDetails& method : entry->fragment->methodDetails) {
+            const std::string& name = method.name.text;
+            if (std::find(kEntryNames.begin(), kEntryNames.end(), name) != kEntryNames.end()) continue;
+            if (const std::string meant = ir::closestName(name, kWanted); !meant.empty())
+                return {
+                    {fmt::format("did you mean '{}' for '{}'?", meant, name), locate(link, {entry, method.location})}};
+        }
+    }
+    return {};
+}
+
 void checkPipeline(Link& link) {
     const auto require = [&](Stage stage, Stage needed) {
         if (!link.has(stage) || link.has(needed)) return;
@@ -57,7 +72,8 @@ void checkPipeline(Link& link) {
     if (!link.has(Stage::Fragment) && !link.plainFile) {
         const Entry* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
         reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
-                    last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins");
+                    last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins",
+                    noteMisspeltEntries(link));
     }
     for (const Stage stage : {Stage::TessControl, Stage::TessEval, Stage::Geometry}) require(stage, Stage::Vertex);
     require(Stage::TessControl, Stage::TessEval);

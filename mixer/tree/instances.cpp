@@ -11,6 +11,30 @@ ir::Hash keyOf(ir::Hash identity, const ir::ResolvedFragment& resolved) {
     return ir::combine(identity, reinterpret_cast<uintptr_t>(&resolved));
 }
 
+// Without folders, as fragments may have been compiled from different working folders.
+std::string_view fileNameOf(const ir::Fragment& fragment, size_t file) {
+    if (file >= fragment.files.size()) return {};
+    const std::string_view path = fragment.files[file].path;
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
+// Two fragments of one class are one shader under other macros, or else one that several files include.
+bool areOneShader(const ir::Fragment& a, const ir::Fragment& b) {
+    return fileNameOf(a, 0) == fileNameOf(b, 0) || fileNameOf(a, a.location.file) == fileNameOf(b, b.location.file);
+}
+
+void reportNamesakes(Link& link, const ir::Fragment& first, const ir::Fragment& second) {
+    const auto placeOf = [&](const ir::Fragment& fragment) {
+        const Entry entry{.fragment = &fragment};
+        return locate(link, {&entry, fragment.location});
+    };
+    report(link, {Severity::Error,
+                  std::string(codes::kNameClash),
+                  fmt::format("the program holds two different shaders named '{}'", second.self().name.text),
+                  placeOf(second),
+                  {{"the other is declared here", placeOf(first)}}});
+}
+
 }  // namespace
 
 const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<const std::string> arguments,
@@ -65,7 +89,11 @@ Instance* Instances::ofNamedClass(const Instance& namer, ir::ClassIndex index, c
 Instance* Instances::make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments) {
     const ir::Fragment& fragment = *resolved.fragment;
     Class*& shader = link_.classes[identity];
-    if (!shader) shader = link_.arena.make(Class{.identity = identity});
+    if (!shader) {
+        shader = link_.arena.make(Class{.identity = identity, .firstFragment = &fragment});
+    } else if (!areOneShader(*shader->firstFragment, fragment)) {
+        reportNamesakes(link_, *shader->firstFragment, fragment);
+    }
 
     const size_t baseCount = resolved.bases.size();
     const std::span bases(link_.arena.uninitialised<Instance*>(baseCount), baseCount);

@@ -20,6 +20,7 @@ struct LinkArgument {
 /// A shader with all of its arguments. Macros are no part of its identity, so it owns one set of `stage` members.
 struct Class {
     ir::Hash identity = 0;
+    const ir::Fragment* firstFragment = nullptr;
     Entry* rootEntry = nullptr;
     Instance* inRootList = nullptr;  // Set if the root's own mixins include it.
     const Node* listedIn = nullptr;  // The latest node whose linearisation reached it.

@@ -134,5 +134,24 @@ TEST_CASE("explain says which override won, and where streams and parameters com
     CHECK(mentions(dot, ">Plus</td><td port=\"e3\" align=\"left\"><b>Value</b>"));
 }
 
+TEST_CASE("two shaders of one name are refused, but one that two files include is not") {
+    const auto codeOf = [](const std::string& left, const std::string& right) {
+        ShaderLibrary library;
+        library.setSource("shared.hlsli", "shader Part { float Value() { return 1; } }");
+        library.setSource("Left.sdsl", left);
+        library.setSource("Right.sdsl", right);
+        library.setSource("Top.sdsl", "shader Top : Left, Right { void PSMain() {} }");
+        const Result<Program> program = ShaderMixer(library).link(Composition("Top"));
+        return program ? std::string() : program.diagnostics.at(0).code;
+    };
+    const std::string one = "shader Part { float Value() { return 1; } }\n";
+    const std::string two = "shader Part { float Value() { return 2; } }\n";
+    const std::string included = "#include \"shared.hlsli\"\n";
+    CHECK(codeOf(one + "shader Left : Part {}", two + "shader Right : Part {}") == "name-clash");
+    CHECK(codeOf(one + "shader Left {}", two + "shader Right { compose Part Slot; }") == "ambiguous-shader");
+    CHECK(codeOf(one + "shader Left {}", two + "shader Right : Part {}").empty());
+    CHECK(codeOf(included + "shader Left : Part {}", included + "shader Right : Part {}").empty());
+}
+
 }  // namespace
 }  // namespace spvmix
