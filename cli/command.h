@@ -54,6 +54,7 @@ std::unique_ptr<Command> makeBuildCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeViewCommand();
+std::unique_ptr<Command> makeServeCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeDiffCommand();

@@ -18,6 +18,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeTestCommand());
         commands.push_back(makeRenderCommand());
         commands.push_back(makeViewCommand());
+        commands.push_back(makeServeCommand());
         commands.push_back(makeExplainCommand());
         commands.push_back(makeDiffCommand());
         commands.push_back(makePackCommand());

@@ -6,5 +6,5 @@ find_path(STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY NAMES libstb.a stb REQUIRED)
 target_include_directories(spvmix_runtime SYSTEM PRIVATE ${GLFW_INCLUDE} ${STB_INCLUDE})
 target_link_libraries(spvmix_runtime
-    PUBLIC spvmix::frontend spvmix::mixer Vulkan::Headers
-    PRIVATE spvmix::backend spvmix::tools ${STB_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC spvmix::frontend spvmix::mixer spvmix::tools Vulkan::Headers
+    PRIVATE spvmix::backend ${STB_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

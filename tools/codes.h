@@ -5,6 +5,18 @@
 
 namespace spvmix::tools::codes {
 
+// The server's socket cannot be made, or its path is taken.
+inline constexpr std::string_view kCannotListen = "cannot-listen";
+// A client asked for a path outside the server's search folders.
+inline constexpr std::string_view kOutsideSearchFolders = "outside-search-folders";
+// A client asked for a variant that is not in the server's build.
+inline constexpr std::string_view kVariantNotBuilt = "variant-not-built";
+// The client has no server that is ready, or lost it.
+inline constexpr std::string_view kNoServer = "no-server";
+// A client's request is malformed or too large.
+inline constexpr std::string_view kRequestRefused = "request-refused";
+// The client cannot make sense of the server's answer.
+inline constexpr std::string_view kServerFault = "server-fault";
 // The system refused to watch a folder, so edits there go unnoticed.
 inline constexpr std::string_view kCannotWatch = "cannot-watch";
 // A `// $variants` comment, or such a list in a manifest, is malformed.

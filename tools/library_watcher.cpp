@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <map>
+#include <mutex>
 #include <set>
 #include <thread>
 #include <utility>
@@ -81,6 +82,16 @@ public:
         if (loop_.data) uv_async_send(&wake_);
     }
 
+    void watchAlso(const std::vector<fs::path>& folders) {
+        const std::lock_guard lock(mutex_);
+        for (const fs::path& folder : folders) {
+            std::error_code error;
+            const fs::path real = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder, error), error);
+            if (!error && otherFolders_.insert(real).second) newOtherFolders_.push_back(real);
+        }
+        if (!newOtherFolders_.empty()) wake();
+    }
+
 private:
     struct Watch {
         uv_fs_event_t handle{};
@@ -132,14 +143,20 @@ private:
         } else {
             for (const fs::path& path : paths) event.hasChanged |= library_.invalidate(path);
         }
+        std::unique_lock lock(mutex_);
+        const std::set<fs::path> others = otherFolders_;
+        event.paths = std::exchange(newOtherFolders_, {});
+        lock.unlock();
+        if (!others.empty()) event.paths.insert(event.paths.end(), paths.begin(), paths.end());
         // Files may have changed between being read and being watched.
-        while (watchFolders(event.diagnostics)) event.hasChanged |= library_.refresh();
-        if (event.hasChanged || !event.diagnostics.empty()) listener_(event);
+        while (watchFolders(others, event.diagnostics)) event.hasChanged |= library_.refresh();
+        if (event.hasChanged || !event.diagnostics.empty() || !event.paths.empty()) listener_(event);
     }
 
     /// Whether it started any watch.
-    bool watchFolders(Diagnostics& warnings) {
+    bool watchFolders(const std::set<fs::path>& others, Diagnostics& warnings) {
         std::set<fs::path> wanted;
+        for (const fs::path& folder : others) wanted.insert(nearestFolder(folder));
         for (const fs::path& folder : library_.foldersToWatch()) wanted.insert(nearestFolder(folder));
         std::erase_if(watches_, [&](const auto& entry) {
             const Watch& watch = *entry.second;
@@ -180,6 +197,9 @@ private:
     std::set<fs::path> changed_;
     Clock::time_point firstSeen_;
     std::atomic<bool> isStopping_ = false;
+    std::mutex mutex_;  // For the next two.
+    std::set<fs::path> otherFolders_;
+    std::vector<fs::path> newOtherFolders_;
     std::thread thread_;
 };
 
@@ -191,6 +211,10 @@ LibraryWatcher::~LibraryWatcher() = default;
 
 void LibraryWatcher::update() {
     loop_->wake();
+}
+
+void LibraryWatcher::watchAlso(const std::vector<fs::path>& folders) {
+    loop_->watchAlso(folders);
 }
 
 }  // namespace spvmix

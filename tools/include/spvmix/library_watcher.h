@@ -4,6 +4,7 @@
 #include <spvmix/diagnostic.h>
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <memory>
 
@@ -17,6 +18,8 @@ struct WatchEvent {
     std::chrono::steady_clock::time_point firstSeen;  ///< When the first change of the burst was noticed.
     std::chrono::steady_clock::time_point settled;    ///< When the library was told.
     Diagnostics diagnostics;                          ///< A warning for each folder that cannot be watched.
+    /// After `watchAlso`: each path that may have changed, whether or not the library cares.
+    std::vector<std::filesystem::path> paths;
 };
 
 /// Watches whole folders, so it also sees files that do not exist yet, and saves that replace a file by renaming.
@@ -33,6 +36,9 @@ public:
     /// Call this after loading or linking, which can bring in more folders. It does not wait, and no edit is missed
     /// meanwhile. Any thread may call it.
     void update();
+    /// Adds folders that something other than the library reads. From then on the listener hears of every change. A
+    /// folder is itself reported when it is added, as an edit may have come first. Any thread may call it.
+    void watchAlso(const std::vector<std::filesystem::path>& folders);
 
 private:
     class Loop;

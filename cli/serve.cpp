@@ -1,0 +1,141 @@
+// spvmix serve: runs the compile server until a signal ends it.
+#include <fmt/core.h>
+#include <spvmix/compile_server.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <ctime>
+
+#include "cli/codes.h"
+#include "cli/target_flags.h"
+#include "cli/workspace.h"
+#include "frontend/library/disk.h"
+
+namespace spvmix::cli {
+namespace {
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+/// A log that can no longer be written is no reason to stop serving.
+void append(std::FILE* file, const std::string& text) {
+    std::fwrite(text.data(), 1, text.size(), file);
+    std::fflush(file);
+}
+
+std::string timeStamp() {
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", localtime_r(&now, &local))};
+}
+
+class ServeCommand final : public Command {
+public:
+    Usage usage() override {
+        return {
+            "serve",
+            "Keep shaders built, and tell editors and games when they change",
+            targetFlags_.after({
+                {"PATH", &paths_, "", "What to keep built: source files, compositions, manifests or folders"},
+                {"--socket", &socket_, "PATH", "The local socket to make; only its owner can open it", true},
+                {"-o,--output", &output_, "FILE", "Keep this pack up to date; otherwise the build stays in memory"},
+                {"--set-per-group", &setPerGroup_, "", "Give each resource group of the build its own descriptor set"},
+                {"--log", &logFile_, "FILE", "Also append events and diagnostics to this file"},
+                {"--debounce", &debounce_, "MS", "How long files must be quiet before a change counts (default: 20)"},
+            }),
+            {
+                "spvmix serve --socket spvmix.sock -I shaders",
+                "spvmix serve --socket spvmix.sock materials -I shaders -o game.pack --log serve.log",
+            },
+        };
+    }
+
+    ExitCode run(Workspace& workspace) override {
+        const std::optional<TargetOptions> target = targetFlags_.resolve(workspace);
+        if (!target) return ExitCode::BadUsage;
+        if (!output_.empty() && paths_.empty()) return Workspace::refuseUsage("-o needs a PATH to build");
+        for (const std::string& path : paths_) {
+            if (access(path.c_str(), F_OK) != 0)
+                return workspace.fail(path, codes::kNoInput, "there is no such file or folder");
+        }
+        if (const ExitCode code = openLog(workspace); code != ExitCode::Success) return code;
+
+        ServerOptions options{.socket = socket_, .debounce = std::chrono::milliseconds(debounce_)};
+        options.build.inputs.assign(paths_.begin(), paths_.end());
+        options.build.output = output_;
+        options.build.library = workspace.libraryOptions();
+        options.build.load = workspace.loadOptions();
+        options.build.target = *target;
+        options.build.setPerGroup = setPerGroup_;
+        if (paths_.empty() && options.build.library.searchPaths.empty()) options.build.library.searchPaths = {"."};
+        options.log = [&](const std::string& line, const Diagnostics& diagnostics) {
+            workspace.reportAnew(diagnostics);
+            if (log_) append(log_.get(), fmt::format("{} {}\n{}", timeStamp(), line, toText(diagnostics)));
+            append(stdout, line + '\n');
+        };
+        return serve(std::move(options), workspace);
+    }
+
+private:
+    ExitCode openLog(Workspace& workspace) {
+        if (logFile_.empty()) return ExitCode::Success;
+        const std::array kSources{".sdsl", ".sdfx", ".hlsl", ".hlsli", ".json"};
+        const auto isSource = [&](const char* extension) { return frontend::hasExtension(logFile_, extension); };
+        if (std::any_of(kSources.begin(), kSources.end(), isSource) || logFile_ == output_ ||
+            frontend::isSameFile(logFile_, output_)) {
+            return workspace.fail(logFile_, codes::kOutputIsInput, "the log must not be a source file or the pack");
+        }
+        log_.reset(std::fopen(logFile_.c_str(), "ae"));
+        if (log_) return ExitCode::Success;
+        return workspace.fail(logFile_, codes::kCannotWrite,
+                              "cannot write the log: " + std::generic_category().message(errno));
+    }
+
+    static ExitCode serve(ServerOptions options, Workspace& workspace) {
+        std::signal(SIGPIPE, SIG_IGN);
+        sigset_t stops;
+        sigemptyset(&stops);
+        sigaddset(&stops, SIGINT);
+        sigaddset(&stops, SIGTERM);
+        // Under nohup this one is ignored, and must stay so.
+        if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+            std::signal(SIGHUP, SIG_DFL);
+            sigaddset(&stops, SIGHUP);
+        }
+        // Before any thread starts, so that all inherit it.
+        pthread_sigmask(SIG_BLOCK, &stops, nullptr);
+
+        const Result<std::unique_ptr<CompileServer>> server = CompileServer::start(std::move(options));
+        if (!server) {
+            workspace.report(server.diagnostics);
+            return ExitCode::BadInput;
+        }
+        int received = 0;
+        sigwait(&stops, &received);
+        // A second signal does not wait for compiles under way.
+        pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
+        return ExitCode::Success;
+    }
+
+    std::vector<std::string> paths_;
+    std::string socket_;
+    std::string output_;
+    std::string logFile_;
+    uint32_t debounce_ = 20;
+    bool setPerGroup_ = false;
+    TargetFlags targetFlags_;
+    std::unique_ptr<std::FILE, CloseFile> log_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeServeCommand() {
+    return std::make_unique<ServeCommand>();
+}
+
+}  // namespace spvmix::cli

@@ -1,0 +1,194 @@
+// The C++ client and live programs, against the real server as it comes and goes.
+#include <spvmix/preview.h>
+#include <spvmix/server_reloader.h>
+
+#include <future>
+
+#include "tests/server/fixture.h"
+
+namespace spvmix::test {
+namespace {
+
+using Kind = ServerEvent::Kind;
+
+const ClientOptions kOptions{.connectTimeout = kPatience, .retryInterval = std::chrono::milliseconds(5)};
+
+class Events {
+public:
+    auto sink() {
+        return [this](const ServerEvent& event) {
+            const std::lock_guard lock(mutex_);
+            events_.push_back(event);
+        };
+    }
+
+    ServerEvent expect(Kind kind) {
+        await([&] {
+            const std::lock_guard lock(mutex_);
+            return !events_.empty();
+        });
+        const std::lock_guard lock(mutex_);
+        ServerEvent event = std::move(events_.front());
+        events_.pop_front();
+        INFO(toText(event.diagnostics));
+        REQUIRE(event.kind == kind);
+        return event;
+    }
+
+private:
+    std::mutex mutex_;
+    std::deque<ServerEvent> events_;
+};
+
+ProgramRequest drawable(const char* input) {
+    return {.input = input, .supplyVertexStage = true};
+}
+
+}  // namespace
+
+TEST_CASE("base64 has the standard's digits and padding") {
+    const std::pair<std::string, std::string> cases[] = {
+        {"", ""}, {"a", "YQ=="}, {"ab", "YWI="}, {"\xfb\xff\xfe", "+//+"}};
+    for (const auto& [bytes, text] : cases) {
+        CHECK(bytesToJson(std::as_bytes(std::span(bytes))) == '"' + text + '"');
+        CHECK(fromBase64(text).value_or("none") == bytes);
+    }
+    CHECK(!fromBase64("a*cd"));
+}
+
+TEST_CASE_FIXTURE(Project, "client: calls wait for a server, and say when there is none") {
+    CompileClient impatient(socket(), {}, {.connectTimeout = std::chrono::milliseconds(20)});
+    CHECK(firstCodeOf(impatient.link(drawable("Plain")).diagnostics) == "no-server");
+
+    write("shaders/Scaled.sdsl", pixelShader("Scaled", "Level() * SCALE + OFFSET"));
+    write("shaders/Look.sdfx", "effect Look { using params K; mixin Scaled; mixin macro K.SCALE; }");
+    write("shaders/Broken.sdsl", pixelShader("Broken", "oops"));
+    CompileClient client(socket(), {}, kOptions);
+    const auto linkScaled = [&](int scale) {
+        return client.link({.composition = "Look",
+                            .macros = {{"OFFSET", "100"}},
+                            .parameters = fmt::format("{{\n\"K.SCALE\": {} }}", scale),
+                            .supplyVertexStage = true});
+    };
+    std::vector<std::future<Result<Program>>> links;
+    for (int scale = 0; scale < 4; ++scale) links.push_back(std::async(std::launch::async, linkScaled, scale));
+    const Server server(*this);
+    for (int scale = 0; scale < 4; ++scale) {
+        const Program program = valueOf(links[scale].get());
+        checkValid(program);
+        CHECK(draw(program)[0] == 100 + scale);
+    }
+
+    CHECK(client.compile("Plain.sdsl").empty());
+    CHECK(has(toText(client.compile("Broken.sdsl")), "Broken.sdsl:1:"));
+    CHECK(firstCodeOf(client.subscribe(drawable("Broken")).diagnostics) == "undeclared-name");
+    CHECK(firstCodeOf(client.link({.input = "Plain", .parameters = "{"}).diagnostics) == "request-refused");
+    CHECK(firstCodeOf(client.link({.input = std::string(size_t{2} << 20, 'x')}).diagnostics) == "request-refused");
+    CHECK(client.link(drawable("Plain")));
+}
+
+TEST_CASE_FIXTURE(Project, "client: it reconnects, and catches up on all of its programs or none") {
+    write("shaders/Other.sdsl", pixelShader("Other", "Level() + 10"));
+    Events events;
+    CompileClient client(socket(), events.sink(), kOptions);
+    std::optional<Server> server(std::in_place, *this);
+    const SubscribedProgram plain = valueOf(client.subscribe(drawable("Plain")));
+    const SubscribedProgram other = valueOf(client.subscribe(drawable("Other")));
+    events.expect(Kind::Ready);
+
+    const auto restart = [&](const auto& edit) {
+        server.reset();
+        events.expect(Kind::Disconnected);
+        edit();
+        server.emplace(*this);
+        events.expect(Kind::Ready);
+    };
+    restart([] {});
+    restart([&] {
+        save("shaders/Base.sdsl", baseShader("Gain + 2", "float Gain;"));
+        save("shaders/Other.sdsl", pixelShader("Other", "oops"));
+    });
+    CHECK(firstCodeOf(events.expect(Kind::Failed).diagnostics) == "undeclared-name");
+
+    save("shaders/Other.sdsl", pixelShader("Other", "Level() + 20"));
+    ServerEvent event = events.expect(Kind::Changed);
+    REQUIRE(event.programs.size() == 2);
+    CHECK(event.programs[0].id == plain.id);
+    CHECK(has(event.programs[0].transition.summary, "added"));
+    CHECK(draw(event.programs[0].program)[0] == 2);
+    CHECK(draw(event.programs[1].program)[0] == 22);
+
+    client.unsubscribe(plain.id);
+    restart([&] { save("shaders/Base.sdsl", baseShader("3")); });
+    event = events.expect(Kind::Changed);
+    REQUIRE(event.programs.size() == 1);
+    CHECK(event.programs[0].id == other.id);
+    CHECK(draw(event.programs[0].program)[0] == 23);
+}
+
+TEST_CASE_FIXTURE(Project, "build: the client hears of variants, and fetches them") {
+    write("shaders/Lit.sdsl", "// $variants N={1,2}\n" + pixelShader("Lit", "Level() * N"));
+    const Server server(*this, "shaders");
+    Events events;
+    CompileClient client(socket(), events.sink(), kOptions);
+    events.expect(Kind::Ready);
+    save("shaders/Base.sdsl", baseShader("Gain", "float Gain;"));
+    const ServerEvent event = events.expect(Kind::Changed);
+    REQUIRE(event.variants.size() == 2);
+    const ServerEvent::VariantChange& second = event.variants[1];
+    CHECK(second.key == "N=2");
+    CHECK(has(second.transition, "added"));
+    const Program program = valueOf(client.variant(second.shader, second.stage, second.key));
+    checkValid(program);
+    CHECK(has(toJson(program.reflection()), "Gain"));
+}
+
+TEST_CASE_FIXTURE(Project, "live programs: their pixels follow the server, and survive errors and its absence") {
+    const Preview preview = valueOf(Preview::create(device()));
+    const auto redOf = [&](LiveProgram& program) {
+        return static_cast<int>(valueOf(preview.render(program, {.width = 2, .height = 2})).pixels[0]);
+    };
+    ServerReloader reloader(device(), socket(), kOptions);
+    const auto nextReport = [&] {
+        REQUIRE(reloader.waitForReport(kPatience));
+        return reloader.update().back();
+    };
+    write("shaders/Base.sdsl", baseShader("Gain / 255", "float Gain = 10;"));
+    write("shaders/Twice.sdsl", pixelShader("Twice", "Gain * 2 / 255"));
+    std::optional<Server> server(std::in_place, *this);
+    const auto plain = valueOf(reloader.add(drawable("Plain"), preview.pipelineState()));
+    auto twice = valueOf(reloader.add(drawable("Twice"), preview.pipelineState()));
+    CHECK(redOf(*plain) == 10);
+    requireNoErrors(plain->parameters().set("Base.Gain", 30.0F));
+
+    // The value that the host set outlives a change of layout.
+    save("shaders/Base.sdsl", baseShader("(Gain + Lift) / 255", "float Lift = 5; float Gain = 20;"));
+    REQUIRE(reloader.waitForReport(kPatience));
+    CHECK(redOf(*plain) == 30);
+    ReloadReport report = nextReport();
+    REQUIRE(report.swaps.size() == 2);
+    CHECK(!report.swaps[0].transition.summary.empty());
+    CHECK(redOf(*plain) == 35);
+    CHECK(redOf(*twice) == 40);
+
+    save("shaders/Base.sdsl", baseShader("70.0 / 255"));
+    CHECK(firstCodeOf(nextReport().diagnostics) == "undeclared-name");
+    CHECK(redOf(*plain) == 35);
+
+    // A program that the host has dropped no longer holds the other back.
+    report = {};
+    twice.reset();
+    save("shaders/Base.sdsl", baseShader("80.0 / 255"));
+    while (redOf(*plain) != 80) nextReport();
+
+    server.reset();
+    CHECK(firstCodeOf(nextReport().diagnostics) == "no-server");
+    save("shaders/Base.sdsl", baseShader("90.0 / 255"));
+    CHECK(redOf(*plain) == 80);
+    server.emplace(*this);
+    CHECK(nextReport().swaps.size() == 1);
+    CHECK(redOf(*plain) == 90);
+    checkNoMessages();
+}
+
+}  // namespace spvmix::test

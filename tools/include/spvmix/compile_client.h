@@ -1,0 +1,91 @@
+// A client of `spvmix serve` that reconnects, and subscribes again, by itself. It needs no compiler.
+#pragma once
+
+#include <spvmix/composition.h>
+#include <spvmix/program.h>
+#include <spvmix/transition.h>
+
+#include <chrono>
+#include <functional>
+
+namespace spvmix {
+
+/// What the server is to link.
+struct ProgramRequest {
+    /// A shader or effect name, or a file in the server's search folders. If it is empty, `composition` is linked.
+    std::string input;
+    Composition composition;
+    std::vector<Composition::Macro> macros;
+    std::string parameters;    ///< For effects: a JSON object, or empty.
+    bool setPerGroup = false;  ///< These two are as in LinkOptions.
+    bool supplyVertexStage = false;
+};
+
+struct SubscribedProgram {
+    uint64_t id = 0;  ///< It outlasts reconnections.
+    Program program;
+};
+
+struct ServerEvent {
+    enum class Kind : uint8_t {
+        Ready,         ///< The first time, and after each reconnection. The diagnostics are those of the build.
+        Changed,       ///< Everything has compiled. The diagnostics are warnings.
+        Failed,        ///< Keep the code that you have.
+        Disconnected,  ///< The client keeps trying.
+    };
+
+    struct ProgramChange {
+        uint64_t id = 0;
+        Program program;
+        Transition transition;  ///< From the program that this client last handed over.
+    };
+
+    /// A stage of the server's build that differs. Those that changed while disconnected are not listed.
+    struct VariantChange {
+        std::string shader;
+        Stage stage = Stage::Vertex;
+        std::string key;
+        std::string change;      ///< "added", "changed" or "removed".
+        std::string transition;  ///< As JSON; empty if the interface is as it was.
+    };
+
+    Kind kind = Kind::Ready;
+    std::vector<ProgramChange> programs;
+    std::vector<VariantChange> variants;
+    Diagnostics diagnostics;
+};
+
+struct ClientOptions {
+    /// How long a call waits for a server to be there and ready.
+    std::chrono::milliseconds connectTimeout{10'000};
+    /// How long it then waits for the answer.
+    std::chrono::milliseconds answerTimeout{120'000};
+    std::chrono::milliseconds retryInterval{100};
+};
+
+/// Any thread may call any member, the listener included; calls wait for their answers.
+class CompileClient {
+public:
+    /// Never waits: the server may start later. `listener` gets each event in order, on a thread of the client's.
+    explicit CompileClient(std::string socket, std::function<void(const ServerEvent&)> listener = {},
+                           const ClientOptions& options = {});
+    ~CompileClient();
+    CompileClient(const CompileClient&) = delete;
+    CompileClient& operator=(const CompileClient&) = delete;
+
+    /// Compiles everything in a source file, without linking.
+    Diagnostics compile(const std::string& file, const std::vector<Composition::Macro>& macros = {});
+    Result<Program> link(const ProgramRequest& request);
+    /// One stage of the server's build, as last announced. It has no words if the target is not SPIR-V.
+    Result<Program> variant(const std::string& shader, Stage stage, const std::string& key = {});
+
+    /// Links, and from then on reports each new version of the program. The first report can come before this returns.
+    Result<SubscribedProgram> subscribe(const ProgramRequest& request);
+    void unsubscribe(uint64_t id);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace spvmix

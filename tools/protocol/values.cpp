@@ -1,0 +1,142 @@
+#include "tools/protocol/values.h"
+
+#include <spvmix/pack.h>
+
+#include <algorithm>
+#include <array>
+
+#include "tools/codes.h"
+
+namespace spvmix::tools {
+namespace {
+
+constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr uint8_t kNoDigit = 0xFF;
+constexpr auto kDigitValues = [] {
+    std::array<uint8_t, 256> values{};
+    values.fill(kNoDigit);
+    for (size_t i = 0; i < kDigits.size(); ++i) values[static_cast<uint8_t>(kDigits[i])] = static_cast<uint8_t>(i);
+    return values;
+}();
+
+/// A generated file may be one long line, which each of its diagnostics must not repeat.
+constexpr size_t kLongestLineText = 1000;
+
+void addPlace(JsonObject& object, const SourceLocation& place) {
+    if (!place.file.empty()) object.text("file", place.file);
+    if (place.line == 0) return;
+    object.number("line", place.line).number("column", place.column).number("length", place.length);
+    if (place.lineText.size() <= kLongestLineText) object.text("lineText", place.lineText);
+}
+
+SourceLocation placeOf(const JsonValue& object) {
+    const auto number = [&](std::string_view key) { return static_cast<uint32_t>(numberOf(object, key)); };
+    return {textOf(object, "file"), number("line"), number("column"), number("length"), textOf(object, "lineText")};
+}
+
+std::string diagnosticToJson(const Diagnostic& diagnostic) {
+    JsonObject object;
+    object.text("severity", diagnostic.severity == Severity::Error ? "error" : "warning");
+    object.text("code", diagnostic.code).text("message", diagnostic.message);
+    addPlace(object, diagnostic.location);
+    std::vector<std::string> notes;
+    for (const Note& note : diagnostic.notes) {
+        JsonObject described;
+        addPlace(described.text("message", note.message), note.location);
+        notes.push_back(described.finish());
+    }
+    return object.json("notes", jsonArray(notes)).finish();
+}
+
+}  // namespace
+
+std::string bytesToJson(std::span<const std::byte> bytes) {
+    std::string text = "\"";
+    text.reserve(bytes.size() / 3 * 4 + 6);
+    for (size_t at = 0; at < bytes.size(); at += 3) {
+        const size_t count = std::min<size_t>(3, bytes.size() - at);
+        uint32_t group = 0;
+        for (size_t i = 0; i < count; ++i) group |= std::to_integer<uint32_t>(bytes[at + i]) << (16 - 8 * i);
+        for (size_t i = 0; i < 4; ++i) text += i <= count ? kDigits[(group >> (18 - 6 * i)) & 63] : '=';
+    }
+    return text + '"';
+}
+
+std::optional<std::string> fromBase64(std::string_view text) {
+    while (text.ends_with('=')) text.remove_suffix(1);
+    std::string bytes;
+    uint32_t bits = 0;
+    uint32_t bitCount = 0;
+    for (const char letter : text) {
+        const uint8_t value = kDigitValues[static_cast<uint8_t>(letter)];
+        if (value == kNoDigit) return std::nullopt;
+        bits = bits << 6 | value;
+        bitCount += 6;
+        if (bitCount < 8) continue;
+        bitCount -= 8;
+        bytes += static_cast<char>(bits >> bitCount);
+    }
+    return bytes;
+}
+
+std::string diagnosticsToJson(const Diagnostics& diagnostics) {
+    std::vector<std::string> items;
+    items.reserve(diagnostics.size());
+    for (const Diagnostic& diagnostic : diagnostics) items.push_back(diagnosticToJson(diagnostic));
+    return jsonArray(items);
+}
+
+Diagnostics diagnosticsOf(const JsonValue& object) {
+    Diagnostics diagnostics;
+    for (const JsonValue& item : listOf(object, "diagnostics")) {
+        const Severity severity = textOf(item, "severity") == "warning" ? Severity::Warning : Severity::Error;
+        diagnostics.push_back({severity, textOf(item, "code"), textOf(item, "message"), placeOf(item)});
+        for (const JsonValue& note : listOf(item, "notes")) {
+            diagnostics.back().notes.push_back({textOf(note, "message"), placeOf(note)});
+        }
+    }
+    return diagnostics;
+}
+
+JsonObject resultOf(const Diagnostics& diagnostics) {
+    return JsonObject().flag("ok", !hasErrors(diagnostics)).json("diagnostics", diagnosticsToJson(diagnostics));
+}
+
+std::optional<Stage> stageNamed(std::string_view name) {
+    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage) {
+        if (nameOf(Stage{stage}) == name) return Stage{stage};
+    }
+    return std::nullopt;
+}
+
+std::string programToJson(const Program& program, bool isPacked) {
+    JsonObject object;
+    object.json("spirv", bytesToJson(std::as_bytes(program.words())));
+    if (!isPacked) return object.json("reflection", onOneLine(toJson(program.reflection()))).finish();
+    const std::string reflection = encodeReflection(program.reflection());
+    return object.json("packedReflection", bytesToJson(std::as_bytes(std::span(reflection)))).finish();
+}
+
+Result<Program> programOf(const JsonValue& object) {
+    const JsonValue& program = memberOf(object, "program");
+    const std::optional<std::string> code = fromBase64(textOf(program, "spirv"));
+    const std::optional<std::string> reflection = fromBase64(textOf(program, "packedReflection"));
+    if (!code || code->size() % sizeof(uint32_t) != 0 || !reflection || reflection->empty()) {
+        return {.diagnostics = {makeError(codes::kServerFault, "the server's answer holds no program")}};
+    }
+    std::vector<uint32_t> words(code->size() / sizeof(uint32_t));
+    std::copy(code->begin(), code->end(), reinterpret_cast<char*>(words.data()));
+    return decodeProgram(words, *reflection);
+}
+
+// Defaults, keys and sampler states can change while the code stays.
+bool isSame(const Program& first, const Program& second) {
+    return std::equal(first.words().begin(), first.words().end(), second.words().begin(), second.words().end()) &&
+           encodeReflection(first.reflection()) == encodeReflection(second.reflection());
+}
+
+Diagnostic makeError(std::string_view code, std::string message, std::string file) {
+    return {Severity::Error, std::string(code), std::move(message), {std::move(file)}};
+}
+
+}  // namespace spvmix::tools

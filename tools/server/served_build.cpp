@@ -1,0 +1,96 @@
+#include "tools/server/served_build.h"
+
+#include <fmt/core.h>
+#include <spvmix/transition.h>
+
+#include "tools/codes.h"
+#include "tools/protocol/values.h"
+#include "tools/server/served_sources.h"
+
+namespace spvmix::tools {
+namespace {
+
+std::optional<PackVariant> counterpart(const std::optional<Pack>& pack, const PackVariant& variant) {
+    return pack ? pack->findByKey(variant.shader, variant.stage, variant.key) : std::nullopt;
+}
+
+JsonObject describe(const PackVariant& variant, std::string_view change) {
+    JsonObject object;
+    object.text("shader", variant.shader).text("stage", nameOf(variant.stage)).text("key", variant.key);
+    return object.text("change", change);
+}
+
+std::string describeChange(const PackVariant& before, const PackVariant& after) {
+    JsonObject object = describe(after, "changed");
+    const Result<Program> old = decodeProgram({}, before.reflection);
+    const Result<Program> now = decodeProgram({}, after.reflection);
+    if (!old || !now) return object.finish();
+    const Transition transition = compare(old->reflection(), now->reflection());
+    // An edit to a method can change thousands of variants, and the interface of none.
+    if (!transition.summary.empty()) object.json("transition", onOneLine(toJson(transition)));
+    return object.finish();
+}
+
+}  // namespace
+
+ServedBuild::ServedBuild(BuildOptions options, const std::atomic<bool>& isStopping) : options_(std::move(options)) {
+    options_.progress = [&isStopping, host = std::move(options_.progress)](size_t done, size_t total) {
+        return !isStopping && (!host || host(done, total));
+    };
+}
+
+BuildResult ServedBuild::update() {
+    if (options_.inputs.empty()) return {};
+    // A pack on disk is compared with itself, as something else may have replaced it.
+    options_.previous = lastGood_ && options_.output.empty() ? &*lastGood_ : nullptr;
+    BuildResult result = buildVariants(options_);
+    explainMissingIncludes(result.diagnostics);
+    if (result.pack) {
+        lastGood_ = result.pack;
+        options_.force = false;
+    }
+    return result;
+}
+
+bool ServedBuild::isOutput(const std::filesystem::path& path) const {
+    // A file that has no name yet shows as '#' and its inode.
+    return path.filename() == options_.output.filename() || path.extension() == ".tmp" ||
+           path.filename().native().starts_with('#');
+}
+
+std::vector<std::string> describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after) {
+    std::vector<std::string> changes;
+    for (size_t i = 0; after && i < after->variantCount(); ++i) {
+        const PackVariant now = after->variant(i);
+        const std::optional<PackVariant> old = counterpart(before, now);
+        if (!old) {
+            changes.push_back(describe(now, "added").finish());
+        } else if (old->code != now.code || old->reflection != now.reflection) {
+            changes.push_back(describeChange(*old, now));
+        }
+    }
+    for (size_t i = 0; before && i < before->variantCount(); ++i) {
+        const PackVariant old = before->variant(i);
+        if (!counterpart(after, old)) changes.push_back(describe(old, "removed").finish());
+    }
+    return changes;
+}
+
+std::string describeVariant(const std::optional<Pack>& pack, const VariantRequest& request) {
+    const std::optional<PackVariant> variant =
+        counterpart(pack, {.shader = request.shader, .stage = request.stage, .key = request.key});
+    if (!variant) {
+        const std::string message = fmt::format("the server has built no {} stage of '{}' with the key '{}'",
+                                                nameOf(request.stage), request.shader, request.key);
+        return resultOf({makeError(codes::kVariantNotBuilt, message)}).finish();
+    }
+    const Result<Program> program = decodeProgram(variant->words(), variant->reflection);
+    JsonObject result = resultOf(program.diagnostics);
+    if (program) result.json("program", programToJson(*program, request.isPacked));
+    result.text("target", pack->target());
+    if (variant->words().empty()) result.text("text", variant->code);
+    if (!variant->targetBindings.empty()) result.json("targetBindings", onOneLine(variant->targetBindings));
+    return result.finish();
+}
+
+}  // namespace spvmix::tools

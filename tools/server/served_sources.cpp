@@ -1,0 +1,71 @@
+#include "tools/server/served_sources.h"
+
+#include "frontend/source/codes.h"
+#include "tools/codes.h"
+#include "tools/protocol/values.h"
+
+namespace spvmix::tools {
+
+ServedSources::ServedSources(const LibraryOptions& options)
+    : searchFolders_(options.searchPaths), fence_(options.confinedTo), library_(options) {}
+
+Result<std::string> ServedSources::locate(const std::string& path) const {
+    for (const std::filesystem::path& folder : searchFolders_) {
+        std::string candidate = frontend::joinPath(folder.native(), path);
+        if (fence_.contains(candidate) && frontend::isFile(candidate)) return {std::move(candidate)};
+    }
+    if (fence_.contains(path) && frontend::isFile(path)) return {path};
+    // Missing: name it where it would be found. The answer must not depend on what exists outside.
+    std::string first = frontend::joinPath(searchFolders_.front().native(), path);
+    if (fence_.contains(first)) return {std::move(first)};
+    return {
+        .diagnostics = {makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", path)}};
+}
+
+Result<Program> ServedSources::link(const ShaderLibrary& sources, const LinkRequest& request,
+                                    const Reflection* previous) const {
+    const std::unique_ptr<ShaderLibrary> own = sources.fork();
+    Result<Composition> root;
+    if (request.input.empty()) {
+        root = own->expandEffects(request.composition, request.load);
+    } else {
+        const Result<std::string> path = locate(request.input);
+        const bool isPath = request.input.substr(0, request.input.find('<')).find('/') != std::string::npos;
+        if (!path && isPath) return {.diagnostics = path.diagnostics};
+        // A name with a dot may be a file or an effect's child, and one without is never a file.
+        const bool isFile =
+            path && (isPath || (request.input.find('.') != std::string::npos && frontend::isFile(*path)));
+        root = own->load(isFile ? *path : request.input, request.load);
+    }
+    Result<Program> linked;
+    if (root) {
+        LinkOptions options = request.link;
+        options.previous = previous;
+        linked = ShaderMixer(*own).link(*root, options);
+    }
+    linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
+    explainMissingIncludes(linked.diagnostics);
+    return linked;
+}
+
+Result<std::vector<uint32_t>> ServedSources::compile(const CompileRequest& request) const {
+    Result<std::vector<uint32_t>> result;
+    if (request.file.empty()) {
+        result = library_.compile(Composition::Mixin::parse(request.shader), request.macros);
+    } else {
+        const Result<std::string> path = locate(request.file);
+        result.diagnostics = path ? library_.check(*path, request.macros) : path.diagnostics;
+        if (!hasErrors(result.diagnostics)) result.value.emplace();
+    }
+    explainMissingIncludes(result.diagnostics);
+    return result;
+}
+
+void explainMissingIncludes(Diagnostics& diagnostics) {
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.code != frontend::syntax_codes::kIncludeNotFound) continue;
+        diagnostic.notes.push_back({"the server reads only inside its search folders"});
+    }
+}
+
+}  // namespace spvmix::tools

@@ -1,0 +1,33 @@
+// Compiles and links for clients. Each request works in a fork of the library, so none changes what another gets.
+#pragma once
+
+#include "frontend/library/fence.h"
+#include "tools/server/requests.h"
+
+namespace spvmix::tools {
+
+/// Any number of threads may use it.
+class ServedSources {
+public:
+    explicit ServedSources(const LibraryOptions& options);
+
+    ShaderLibrary& library() { return library_; }
+
+    /// `sources` is `library()` or a fork of it.
+    Result<Program> link(const ShaderLibrary& sources, const LinkRequest& request, const Reflection* previous) const;
+    /// The fragment of a shader; no words for a file.
+    Result<std::vector<uint32_t>> compile(const CompileRequest& request) const;
+
+private:
+    /// A client does not know the server's working folder, so a relative path is tried in the search folders first.
+    Result<std::string> locate(const std::string& path) const;
+
+    std::vector<std::filesystem::path> searchFolders_;
+    frontend::Fence fence_;
+    ShaderLibrary library_;
+};
+
+/// A file outside the search folders looks missing, so this tells the reader why it may be.
+void explainMissingIncludes(Diagnostics& diagnostics);
+
+}  // namespace spvmix::tools

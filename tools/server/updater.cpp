@@ -1,0 +1,170 @@
+// A link costs microseconds, so an edit links every subscribed program and announces those that come out differently.
+#include "tools/server/updater.h"
+
+#include <fmt/core.h>
+#include <spvmix/transition.h>
+
+#include <algorithm>
+
+#include "frontend/library/errors.h"
+#include "tools/protocol/values.h"
+
+namespace spvmix::tools {
+namespace {
+
+// Sources that never stop changing must still get a result.
+constexpr int kMostAttempts = 4;
+
+std::string describeProgram(const Subscription& subscription, const Program& program) {
+    const ShaderInterface before =
+        subscription.announced ? interfaceOf(subscription.announced->reflection()) : ShaderInterface();
+    JsonObject object;
+    object.number("subscription", subscription.id);
+    object.json("transition", onOneLine(toJson(compare(before, interfaceOf(program.reflection())))));
+    return object.json("program", programToJson(program, subscription.request.isPacked)).finish();
+}
+
+}  // namespace
+
+Updater::Updater(const ServerOptions& options, ServedSources& sources, Audience& audience)
+    : options_(options),
+      sources_(sources),
+      audience_(audience),
+      build_(options.build, isStopping_),
+      watcher_(
+          sources.library(), [this](const WatchEvent& event) { onEdit(event); }, options.debounce),
+      thread_([this] { run(); }) {}
+
+Updater::~Updater() {
+    isStopping_ = true;
+    wake();
+    thread_.join();
+}
+
+void Updater::wake() {
+    const std::lock_guard lock(mutex_);
+    isDue_ = true;
+    signal_.notify_one();
+}
+
+void Updater::onEdit(const WatchEvent& event) {
+    if (!event.diagnostics.empty()) options_.log("some edits will go unnoticed", event.diagnostics);
+    const auto isOutput = [&](const std::filesystem::path& path) { return build_.isOutput(path); };
+    if (event.hasChanged || !std::all_of(event.paths.begin(), event.paths.end(), isOutput)) wake();
+}
+
+void Updater::run() {
+    becomeReady();
+    while (true) {
+        {
+            std::unique_lock lock(mutex_);
+            signal_.wait(lock, [&] { return isDue_ || isStopping_; });
+            if (isStopping_) return;
+            isDue_ = false;
+        }
+        Diagnostics failure;
+        frontend::guard(failure, [&] { update(); });
+        if (!failure.empty()) options_.log("a change was lost", failure);
+    }
+}
+
+BuildResult Updater::build() {
+    BuildResult result = build_.update();
+    if (options_.build.inputs.empty()) return result;
+    std::vector<std::filesystem::path> folders = result.folders;
+    folders.insert(folders.end(), options_.build.library.confinedTo.begin(), options_.build.library.confinedTo.end());
+    std::error_code error;
+    for (const std::filesystem::path& file : result.files) {
+        const std::filesystem::path real = std::filesystem::canonical(file, error);
+        if (!error) folders.push_back(real.parent_path());
+    }
+    watcher_.watchAlso(folders);
+    return result;
+}
+
+void Updater::becomeReady() {
+    BuildResult result;
+    frontend::guard(result.diagnostics, [&] { result = build(); });
+    lastVersion_ = sources_.library().snapshot();
+    const size_t count = result.pack ? result.pack->variantCount() : 0;
+    const std::string line = hasErrors(result.diagnostics)
+                                 ? "ready, but the build failed"
+                                 : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
+    publish({{true, 0, std::move(result.pack), result.compiledCount, std::move(result.diagnostics)}, "ready"}, line);
+}
+
+Updater::Attempt Updater::attempt() {
+    const std::unique_ptr<ShaderLibrary> frozen = sources_.library().fork();
+    Attempt result{frozen->snapshot(), audience_.subscriptions()};
+    for (const auto& subscription : result.subscriptions) {
+        const std::optional<Program>& before = subscription->announced;
+        result.programs.push_back(
+            sources_.link(*frozen, subscription->request, before ? &before->reflection() : nullptr));
+    }
+    result.build = build();
+    watcher_.update();
+    return result;
+}
+
+void Updater::update() {
+    // The build reads the disk by itself. If an edit came meanwhile, it has checked other sources than were linked.
+    Attempt last;
+    for (int count = 0; count < kMostAttempts && !isStopping_; ++count) {
+        last = attempt();
+        sources_.library().refresh();
+        if (sources_.library().snapshot() == last.version) break;
+        if (count + 1 == kMostAttempts) wake();
+    }
+    const bool wasEdited = std::exchange(lastVersion_, last.version) != last.version;
+
+    const std::shared_ptr<const Standing> before = audience_.standing();
+    Announcement next{*before};
+    next.standing.compiledCount += last.build.compiledCount;
+    Diagnostics& diagnostics = next.standing.diagnostics = last.build.diagnostics;
+    for (size_t i = 0; i < last.programs.size(); ++i) {
+        Subscription& subscription = *last.subscriptions[i];
+        const Diagnostics& own = last.programs[i].diagnostics;
+        if (subscription.announced || last.programs[i]) {
+            frontend::appendNew(diagnostics, own);
+        } else if (std::exchange(subscription.lastFailure, toText(own)) != toText(own)) {
+            frontend::appendNew(next.ownFailures[subscription.client], own);
+        }
+    }
+    if (hasErrors(diagnostics)) {
+        if (wasEdited || toText(diagnostics) != toText(before->diagnostics)) next.method = "failed";
+        return publish(std::move(next), "failed: the change is held back");
+    }
+
+    addPrograms(last, next);
+    const std::vector<std::string> variants = describeChanges(before->pack, last.build.pack);
+    size_t programCount = 0;
+    for (const auto& [client, programs] : next.programs) programCount += programs.size();
+    // The end of an error is news, even if the code is as it was before.
+    if (programCount + variants.size() > 0 || hasErrors(before->diagnostics)) {
+        next.method = "changed";
+        next.variants = jsonArray(variants);
+        ++next.standing.generation;
+    }
+    next.standing.pack = std::move(last.build.pack);
+    publish(std::move(next), fmt::format("changed: {} variants, {} programs", variants.size(), programCount));
+}
+
+void Updater::addPrograms(Attempt& attempt, Announcement& announcement) const {
+    for (size_t i = 0; i < attempt.programs.size(); ++i) {
+        Subscription& subscription = *attempt.subscriptions[i];
+        const Result<Program>& program = attempt.programs[i];
+        if (!program || (subscription.announced && isSame(*subscription.announced, *program))) continue;
+        announcement.programs[subscription.client].push_back(describeProgram(subscription, *program));
+        subscription.announced = *program;
+    }
+}
+
+void Updater::publish(Announcement announcement, const std::string& logLine) {
+    if (isStopping_) return;  // A cancelled build is no fault of the sources.
+    const Diagnostics diagnostics = announcement.standing.diagnostics;
+    const bool isNews = !announcement.method.empty();
+    audience_.announce(std::move(announcement));
+    if (isNews) options_.log(logLine, diagnostics);
+}
+
+}  // namespace spvmix::tools

@@ -1,0 +1,60 @@
+// The thread that turns edits into announcements: all of a change, or its diagnostics.
+#pragma once
+
+#include <spvmix/library_watcher.h>
+
+#include <condition_variable>
+#include <thread>
+
+#include "tools/server/audience.h"
+#include "tools/server/served_build.h"
+#include "tools/server/served_sources.h"
+
+namespace spvmix::tools {
+
+class Updater {
+public:
+    /// Starts the first build. All three must outlive the updater.
+    Updater(const ServerOptions& options, ServedSources& sources, Audience& audience);
+    ~Updater();
+
+    /// Has it look at the sources again. It never waits, and any thread may call it.
+    void wake();
+    /// Call this after a link, which can bring in more folders.
+    void updateWatches() { watcher_.update(); }
+
+private:
+    using Version = std::shared_ptr<const ir::FragmentSnapshot>;
+
+    struct Attempt {
+        Version version;
+        Subscriptions subscriptions;
+        std::vector<Result<Program>> programs;  // One for each subscription.
+        BuildResult build;
+    };
+
+    void onEdit(const WatchEvent& event);
+    void run();
+    void becomeReady();
+    void update();
+    BuildResult build();
+    Attempt attempt();
+    void addPrograms(Attempt& attempt, Announcement& announcement) const;
+    void publish(Announcement announcement, const std::string& logLine);
+
+    const ServerOptions& options_;
+    ServedSources& sources_;
+    Audience& audience_;
+    std::atomic<bool> isStopping_ = false;
+    ServedBuild build_;
+    Version lastVersion_;
+
+    std::mutex mutex_;
+    std::condition_variable signal_;
+    bool isDue_ = false;
+
+    LibraryWatcher watcher_;
+    std::thread thread_;
+};
+
+}  // namespace spvmix::tools
