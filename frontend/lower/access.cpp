@@ -77,7 +77,9 @@ Value Lowerer::memberOf(Value object, const Node& access) {
 Value Lowerer::field(Value object, const Node& access) {
     const Type type = object.type();
     for (uint32_t i = 0; i < type.count(); ++i) {
-        if (type.fields()[i].name == access.text) return indexAt(std::move(object), i);
+        if (type.fields()[i].name != access.text) continue;
+        if (object.is(Category::ResourceStruct)) return resourceStructField(std::move(object), i, access.location);
+        return indexAt(std::move(object), i);
     }
     std::vector<std::string_view> names;
     for (const ir::Field& candidate : type.fields()) names.push_back(candidate.name);

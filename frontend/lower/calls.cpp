@@ -38,6 +38,21 @@ bool canPassDirectly(const Value& argument, const Type& type, std::span<const Va
            std::count_if(all.begin(), all.end(), isSameVariable) == 1;
 }
 
+bool isResourceStruct(const Value& value) {
+    return value.is(Category::ResourceStruct);
+}
+
+std::vector<Value> spreadArguments(std::span<const Value> arguments) {
+    std::vector<Value> leaves;
+    for (const Value& argument : arguments) {
+        for (const Value& leaf : isResourceStruct(argument) ? std::span(argument.leaves) : std::span(&argument, 1)) {
+            leaves.push_back(leaf);
+            leaves.back().location = argument.location;
+        }
+    }
+    return leaves;
+}
+
 }  // namespace
 
 Value Lowerer::call(const Node& node) {
@@ -62,6 +77,7 @@ Value Lowerer::callByName(const Node& node) {
         std::optional<std::vector<Value>> values = arguments(node, intrinsic->outputs);
         return values ? callIntrinsic(*this, *intrinsic, {}, *values, node.location) : Term();
     }
+    if (callee.text == "sizeof") return sizeOf(node);
     if (namesType(callee.text)) {
         const std::optional<Type> type = namedType(callee);
         return type ? constructor(node, *type) : Term();
@@ -149,9 +165,12 @@ std::optional<std::vector<Value>> Lowerer::arguments(const Node& call, uint64_t 
     bool isValid = true;
     for (const Node* argument : call.children().subspan(1)) {
         Value value = expression(*argument);
-        const bool mayBeWritten = (outputs & bitOf(values.size())) != 0 && value.category <= Category::Streams;
-        if (!mayBeWritten && !value.is(Category::Computed) && !value.isResource() &&
-            !value.is(Category::OutputStream)) {
+        const bool isOutput = (outputs & bitOf(values.size())) != 0;
+        const bool mayBeWritten = isOutput && value.category <= Category::Streams;
+        if (value.is(Category::ResourceStruct)) {
+            if (!isOutput) value.leaves = readLeaves(value);
+        } else if (!mayBeWritten && !value.is(Category::Computed) && !value.isResource() &&
+                   !value.is(Category::OutputStream)) {
             value = load(value);
             value.location = argument->location;
         }
@@ -175,7 +194,7 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
     types.reserve(values->size());
     for (const Value& value : *values) types.push_back({value.type(), value.primitive});
 
-    const Overload overload = chooseOverload(candidates, types);
+    Overload overload = chooseOverload(candidates, types);
     if (!overload.best && intrinsic != nullptr) return callIntrinsic(*this, *intrinsic, {}, *values, node.location);
     if (!overload.best) return reportNoOverload(node, candidates, types);
     if (overload.rival) {
@@ -187,6 +206,7 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
         }
         return {};
     }
+    if (candidates.size() > 1) overload.best = matchPrecision(node, overload.best);
     if (object == nullptr) warnOfRivalChain(node, overload.best, candidates);
     const Callable& callee = overload.best.callable();
     if (callee.takesThis()) {
@@ -231,12 +251,19 @@ Term Lowerer::reportNoOverload(const Node& node, std::span<const Found> candidat
 
 Term Lowerer::invoke(const Found& callee, std::span<const Value> arguments, const Value* object, Location location) {
     const Callable& callable = callee.callable();
+    std::span<const CallParameter> parameters = callable.parameters;
+    std::vector<CallParameter> leafParameters;
+    std::vector<Value> leaves;
+    if (std::any_of(arguments.begin(), arguments.end(), isResourceStruct)) {
+        parameters = leafParameters = spread(parameters);
+        arguments = leaves = spreadArguments(arguments);
+    }
     std::vector<Operand> operands(1);
     std::vector<uint32_t> buffers;
     std::vector<std::pair<const Value*, Value>> copiesBack;
     bool isValid = true;
-    for (size_t i = 0; i < callable.parameters.size(); ++i) {
-        const CallParameter& parameter = callable.parameters[i];
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        const CallParameter& parameter = parameters[i];
         const Type& type = parameter.declared.type;
         if (parameter.isOutputStream()) continue;
         if (i >= arguments.size()) {
@@ -248,6 +275,10 @@ Term Lowerer::invoke(const Found& callee, std::span<const Value> arguments, cons
         const bool isCopyOfThis = parameter.node == nullptr &&
                                   (argument.readOnlyBecause != nullptr ||
                                    ((argument.is(Category::Computed) || argument.isCopy) && argument.variable.empty()));
+        if (argument.isResource() && argument.storage == Storage::None) {
+            return fail(codes::kNotAValue, argument.location,
+                        fmt::format("no resource has been assigned to the '{}' in this struct", type.text()));
+        }
         if (isStorageBuffer(innermost(type))) {
             if (!argument.indices.empty()) {
                 return fail(codes::kUnsupported, argument.location,

@@ -56,7 +56,7 @@ Value Lowerer::comma(const Node& node) {
 }
 
 Value Lowerer::assignment(const Node& node) {
-    if (rebindAlias(node)) return Term({}, {});
+    if (rebindAlias(node) || rebindLeaves(node)) return Term({}, {});
     if (node[1].is(Kind::Braces)) {
         const Value target = expression(node[0]);
         return checkWritable(target) ? store(target, initialise(node[1], target.type())) : Term();

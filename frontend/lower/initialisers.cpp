@@ -1,5 +1,6 @@
 // Making a value of a given type: initialiser lists, constructors, casts, implicit conversions and constants.
 #include "frontend/lower/lowerer.h"
+#include "ir/types/layout.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -104,10 +105,43 @@ Term Lowerer::constructor(const Node& call, const Type& type) {
     return isCast ? convert(items[0], type, call.location) : fromList(call, type, items);
 }
 
-Term Lowerer::cast(const Node& node) {
+Value Lowerer::cast(const Node& node) {
     const std::optional<Type> type = withSizes(node, namedType(node[0]), node[1].children());
-    const Term value = computed(node[2]);
+    Value operand = expression(node[2]);
+    // A cast that changes nothing, or only shortens a vector, can still be written to.
+    if (type && operand && operand.category <= Category::Texel && !operand.variable.empty() && isData(*type)) {
+        const Type& from = operand.type();
+        if (from == *type) return operand;
+        if (from.is(TypeKind::Vector) && type->count() < from.count() &&
+            *type == Type::vector(from.scalarKind(), type->count())) {
+            constexpr std::array<uint8_t, 3> kLeading{0, 1, 2};
+            return withSwizzle(std::move(operand), std::span(kLeading).first(type->count()));
+        }
+    }
+    const Term value = load(operand);
     return type && value ? convertExplicitly(value, *type, node.location) : Term();
+}
+
+/// Bytes with nothing between the scalars but what aligns a `double`, as in a byte-address buffer.
+Term Lowerer::sizeOf(const Node& call) {
+    if (call.childCount != 2) return fail(codes::kWrongArguments, call.location, "'sizeof' takes one type or value");
+    std::optional<Type> type;
+    if (call[1].is(Kind::Name) && namesType(call[1].text)) {
+        type = namedType(call[1]);
+    } else {
+        // The operand is only checked.
+        const uint32_t readsBefore = variableReads_;
+        const Construct construct(*this, call.location, true);
+        code_.mark(Op::If, {code_.zero(boolType()).id});
+        if (const Term value = computed(call[1])) type = value.type;
+        code_.mark(Op::EndIf);
+        variableReads_ = readsBefore;
+    }
+    if (!type) return {};
+    if (!isData(*type))
+        return fail(codes::kWrongArguments, call.location, fmt::format("a '{}' has no size", type->text()));
+    const ir::Layout layout = ir::layOut(*type, ir::rulesOf(BufferLayout::Scalar));
+    return code_.number(uintType(), ir::roundUp(layout.extent, std::max(layout.alignment, 1U)));
 }
 
 Term Lowerer::convertExplicitly(const Term& value, const Type& type, Location location) {

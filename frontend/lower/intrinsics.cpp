@@ -11,17 +11,11 @@ struct Omission {
     std::string_view reason;
 };
 
-constexpr std::string_view kNoPartitioning = "the tessellator rounds the factors itself";
-
 constexpr auto kOmissions = std::to_array<Omission>({
     {"tex1D", "use the methods of a 'Texture1D'"},
     {"tex2D", "use the methods of a 'Texture2D'"},
     {"tex3D", "use the methods of a 'Texture3D'"},
     {"texCUBE", "use the methods of a 'TextureCube'"},
-    {"ProcessIsolineTessFactors", kNoPartitioning},
-    {"ProcessTriTessFactors", kNoPartitioning},
-    {"ProcessQuadTessFactors", kNoPartitioning},
-    {"Process2DQuadTessFactors", kNoPartitioning},
     {"GetRenderTargetSample", "Vulkan has no such query"},
     {"CheckAccessFullyMapped", "spvmix has no sparse resources"},
     {"printf", "a shader has no output for text"},
@@ -31,8 +25,9 @@ constexpr auto kOmissions = std::to_array<Omission>({
 const std::vector<const Intrinsic*>& sortedIntrinsics() {
     static const std::vector<const Intrinsic*> sorted = [] {
         std::vector<const Intrinsic*> all;
-        for (const Intrinsics family : {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(),
-                                        synchronisingIntrinsics(), waveIntrinsics(), interpolationIntrinsics()}) {
+        for (const Intrinsics family :
+             {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), synchronisingIntrinsics(), waveIntrinsics(),
+              interpolationIntrinsics(), tessellationIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });

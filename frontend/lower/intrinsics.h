@@ -69,6 +69,7 @@ Intrinsics bitIntrinsics();
 Intrinsics synchronisingIntrinsics();
 Intrinsics waveIntrinsics();
 Intrinsics interpolationIntrinsics();
+Intrinsics tessellationIntrinsics();
 Intrinsics samplingMethods();
 Intrinsics imageMethods();
 Intrinsics bufferMethods(const ir::ResourceTraits& traits);

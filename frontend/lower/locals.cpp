@@ -27,7 +27,7 @@ void Lowerer::bindParameters(const Callable& callable) {
     code_.setLocation(callable.node->location);
     std::vector<Value> values;
     uint32_t buffers = 0;
-    for (const CallParameter& parameter : callable.parameters) {
+    for (const CallParameter& parameter : spread(callable.parameters)) {
         const Type& type = parameter.declared.type;
         const Storage storage = passingStorage(parameter.declared);
         if (parameter.isOutputStream()) {
@@ -37,8 +37,8 @@ void Lowerer::bindParameters(const Callable& callable) {
             const Operand symbol = code_.symbol({.kind = ir::SymbolKind::BufferParameter,
                                                  .index = buffers++,
                                                  .type = type,
-                                                 .name = std::string(parameter.node->text),
-                                                 .location = parameter.node->location});
+                                                 .name = std::string(parameter.node ? parameter.node->text : "this"),
+                                                 .location = parameter.declared.location});
             values.push_back(placeAt(symbol, Storage::StorageBuffer, type));
         } else if (storage == Storage::None) {
             values.emplace_back(Term(type, code_.parameter(type)));
@@ -46,13 +46,22 @@ void Lowerer::bindParameters(const Callable& callable) {
             values.push_back(placeAt(code_.parameter(type, storage), storage, type));
         }
     }
-    for (size_t i = 0; i < values.size(); ++i) {
-        const Node* node = callable.parameters[i].node;
+    auto next = values.begin();
+    for (const CallParameter& parameter : callable.parameters) {
+        const Node* node = parameter.node;
+        const Type& type = parameter.declared.type;
+        Value value = *next++;
+        if (holdsResources(type)) {
+            const auto first = next - 1;
+            next = first + std::ssize(leavesOf(type));
+            value = resourceStruct(node, type, {first, next});
+            if (parameter.declared.direction != Direction::In) value.readOnlyBecause = "passed by reference";
+        }
         if (node == nullptr) {
-            locals_.add("this", {.value = values[i], .node = callable.node});
+            locals_.add("this", {.value = value, .node = callable.node});
         } else if (!node->text.empty()) {
             isPrecise_ = isPrecise_ || node->has(ast::kPrecise);
-            addLocal(*node, {.value = values[i].is(Category::Computed) ? bind(*node, values[i].term) : values[i]});
+            addLocal(*node, {.value = value.is(Category::Computed) ? bind(*node, value.term) : value});
         }
     }
 }
@@ -98,11 +107,13 @@ Value Lowerer::localVariable(const Node& node) {
         if (variable.initialiser()->is(Kind::Braces) || !variable.sizes().empty())
             return bind(node, initialValue(node));
         Value value = expression(*variable.initialiser());
+        if (value.is(Category::ResourceStruct)) return resourceStruct(&node, value.type(), readLeaves(value));
         return value.isResource() ? value : bind(node, load(value));
     }
     const std::optional<Type> type = declaredType(node);
     if (!type) return {};
     if (innermost(*type).is(TypeKind::Resource)) return resourceAlias(node, *type);
+    if (holdsResources(*type)) return resourceStructLocal(node, *type);
     if (variable.initialiser() != nullptr && !type->is(TypeKind::Void)) {
         const Term value = initialise(*variable.initialiser(), *type);
         return value ? bind(node, value) : newLocal(*type);

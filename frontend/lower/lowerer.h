@@ -101,6 +101,9 @@ private:
         Maybe,
     };
 
+    /// A literal takes the precision of what it meets.
+    enum class Precision : uint8_t { Neutral, Low, Full };
+
     /// What `break` would leave.
     struct Breakable {
         bool isLoop = false;
@@ -151,6 +154,29 @@ private:
     /// False if the target is no local of a resource type.
     bool rebindAlias(const Node& assignment);
     void requireMemory(std::string_view variable);
+
+    // resource_structs.cpp
+    /// Gives memory to the leaves that are computed. `declaration` is null for `this`.
+    Value resourceStruct(const Node* declaration, const Type& type, std::vector<Value> leaves);
+    Value resourceStructLocal(const Node& declaration, const Type& type);
+    Value resourceStructField(Value object, uint32_t position, Location location);
+    /// With the data as it is now.
+    std::vector<Value> readLeaves(const Value& value);
+    bool listLeaves(const Node& item, std::vector<Value>& leaves);
+    /// Empty after an error.
+    std::vector<Value> leavesFrom(const Node& initialiser, const Type& type);
+    /// False unless the target is a local struct that holds resources, or a part of one that does.
+    bool rebindLeaves(const Node& assignment);
+
+    // precision.cpp
+    /// Of overloads that differ only in precision, the one whose parameters best match the arguments.
+    Found matchPrecision(const Node& call, const Found& chosen);
+    Precision precisionOf(const Node& expression);
+    /// The type as it is written, behind any typedefs. Null unless the expression is a variable, cast or call, or a
+    /// field or element of one.
+    const Node* writtenType(const Node& expression);
+    const Node* behindTypedefs(const Node* type);
+    const Node* typeDeclaration(std::string_view name);
 
     // expressions.cpp
     Value expression(const Node& node);
@@ -229,7 +255,8 @@ private:
     Term fromList(const Node& list, const Type& type, std::span<const Term> items);
     Term inferredValue(const Node& declaration);
     Term constructor(const Node& call, const Type& type);
-    Term cast(const Node& node);
+    Value cast(const Node& node);
+    Term sizeOf(const Node& call);
     Term convertExplicitly(const Term& value, const Type& type, Location location);
     Term fill(const Type& type, const Term& scalar);
     std::optional<Constant> requireConstant(const Term& value, uint32_t readsBefore, const Node& expression,

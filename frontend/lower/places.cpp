@@ -88,6 +88,9 @@ Term Lowerer::load(const Value& value) {
             return notAValue(
                 fmt::format("'{}' is an array of slots: use 'foreach' or a constant index", value.variable));
         case Category::Qualifier: return notAValue("a shader is not a value: use one of its members");
+        case Category::ResourceStruct:
+            return notAValue(fmt::format("a '{}' holds resources, so it can only be accessed, copied or passed on",
+                                         value.type().text()));
         default: break;
     }
     if (value.isResource()) {

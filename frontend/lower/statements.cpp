@@ -132,7 +132,7 @@ Lowerer::Flow Lowerer::attributed(const Node& node) {
 
 void Lowerer::evaluateAndDrop(const Node& expression) {
     const Value value = this->expression(expression);
-    if (!value.isResource() && !value.is(Category::Computed)) load(value);
+    if (!value.isResource() && !value.is(Category::Computed) && !value.is(Category::ResourceStruct)) load(value);
 }
 
 Term Lowerer::condition(const Node& expression) {

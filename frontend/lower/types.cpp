@@ -15,16 +15,16 @@ struct Size {
     uint32_t depth = 0;
 };
 
-Size sizeOf(const Type& type) {
+Size measure(const Type& type) {
     if (type.is(TypeKind::Array)) {
-        const Size element = sizeOf(type.element());
+        const Size element = measure(type.element());
         return {element.leaves * type.count(), element.depth + 1};
     }
     if (type.fields().empty()) return {std::max<uint64_t>(type.scalarCount(), 1), 0};
     Size size;
     for (const ir::Field& field : type.fields()) {
         if (size.leaves > kMaxScalars) break;
-        const Size inner = sizeOf(field.type);
+        const Size inner = measure(field.type);
         size = {size.leaves + inner.leaves, std::max(size.depth, inner.depth + 1)};
     }
     return size;
@@ -167,6 +167,10 @@ std::optional<Type> Lowerer::withSizes(const Node& owner, std::optional<Type> el
 std::optional<Type> Lowerer::arrayOf(const Type& element, int64_t count, Location location) {
     if (element.is(TypeKind::Void)) {
         fail(codes::kInvalidDeclaration, location, "an array cannot hold 'void'");
+    } else if (holdsResources(element)) {
+        fail(
+            codes::kUnsupported, location,
+            fmt::format("'{}' holds resources, so there can be no array of it: put the arrays inside", element.text()));
     } else if (count < 1) {
         fail(codes::kInvalidArraySize, location, fmt::format("an array's size must be positive, not {}", count));
     } else if (count > kMaxArrayLength) {
@@ -179,7 +183,7 @@ std::optional<Type> Lowerer::arrayOf(const Type& element, int64_t count, Locatio
 }
 
 std::optional<Type> Lowerer::withinLimits(const Type& type, Location location) {
-    const Size size = sizeOf(type);
+    const Size size = measure(type);
     if (size.leaves <= kMaxScalars && size.depth <= kMaxTypeDepth && type.fields().size() <= kMaxFields) return type;
     fail(codes::kTooLarge, location,
          fmt::format("a type can have at most {} scalars, {} fields and {} levels of arrays and structs", kMaxScalars,
@@ -215,7 +219,7 @@ bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields, 
     const std::optional<Type> type = declaredType(declaration);
     if (!type) return false;
     const std::string_view name = declaration.text;
-    if (!isData(*type)) {
+    if (innermost(*type).is(TypeKind::Void) || type->dependsOnStage()) {
         fail(codes::kUnsupported, declaration.location,
              fmt::format("field '{}' cannot have the type '{}'", name, type->text()));
     } else if (declaration.has(ast::kStatic) || ast::Variable{declaration}.initialiser() != nullptr) {

@@ -13,9 +13,10 @@ enum class Category : uint8_t {
     Plane,     // `texture.mips` or `texture.sample`, with its first index in `indices` once it has one.
     Streams,   // `streams` itself.
     OutputStream,
-    Node,       // A slot, or one element of an array of them. `term.id` is its symbol.
-    NodeArray,  // Likewise.
-    Qualifier,  // `this`, `base` or a shader's name.
+    Node,            // A slot, or one element of an array of them. `term.id` is its symbol.
+    NodeArray,       // Likewise.
+    Qualifier,       // `this`, `base` or a shader's name.
+    ResourceStruct,  // A struct that holds resources: `leaves`.
 };
 
 struct Value {
@@ -55,12 +56,18 @@ struct Value {
     /// What it is, or is part of. If the value is computed, this is a local that has no memory so far.
     std::string_view variable;
 
+    std::vector<Value> leaves;
     Search members;  // Of a node or qualifier.
     Primitive primitive = Primitive::None;
 };
 
 /// How a parameter is passed: as a pointer to this storage, or else as a value.
 Storage passingStorage(const ir::Parameter& parameter);
+
+/// The fields of a struct that holds resources, with those of any such struct within. Any other type is its own leaf.
+std::vector<Type> leavesOf(const Type& type);
+/// With a parameter for each leaf.
+std::vector<CallParameter> spread(std::span<const CallParameter> parameters);
 
 /// The scalar of an image's texels in SPIR-V.
 Scalar texelScalar(const Type& image);

@@ -66,7 +66,5 @@ inline constexpr Code kAmbiguousName = "ambiguous-name";
 inline constexpr Code kIgnoredInitialiser = "ignored-initialiser";
 // Warning: an attribute on a method or statement that means nothing there.
 inline constexpr Code kIgnoredAttribute = "ignored-attribute";
-// Warning: an overload differs from another only in precision, which spvmix does not tell apart.
-inline constexpr Code kIgnoredOverload = "ignored-overload";
 
 }  // namespace spvmix::frontend::sema::codes

@@ -1,5 +1,7 @@
 #include "frontend/sema/conversions.h"
 
+#include <algorithm>
+
 #include "frontend/sema/builtin_types.h"
 
 namespace spvmix::frontend::sema {
@@ -72,9 +74,16 @@ std::string describe(const Argument& argument) {
 
 }  // namespace
 
+bool holdsResources(const Type& type) {
+    if (!type.is(TypeKind::Struct)) return false;
+    return std::any_of(type.fields().begin(), type.fields().end(), [](const ir::Field& field) {
+        return innermost(field.type).is(TypeKind::Resource) || holdsResources(field.type);
+    });
+}
+
 bool isData(const Type& type) {
     const Type element = innermost(type);
-    return element.isNumeric() || element.is(TypeKind::Struct);
+    return element.isNumeric() || (element.is(TypeKind::Struct) && !holdsResources(element));
 }
 
 std::optional<uint32_t> conversionCost(const Type& from, const Type& to) {
@@ -104,12 +113,20 @@ std::optional<Type> commonType(const Type& a, const Type& b) {
     return matrixType(scalar, std::min(a.rows(), b.rows()), columns);
 }
 
+bool haveSameParameters(const Callable& a, const Callable& b) {
+    const auto isSame = [](const CallParameter& x, const CallParameter& y) {
+        return x.declared.type == y.declared.type && x.declared.direction == y.declared.direction &&
+               (!x.isOutputStream() || x.declared.primitive == y.declared.primitive);
+    };
+    return std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), isSame);
+}
+
 Overload chooseOverload(std::span<const Found> candidates, std::span<const Argument> arguments) {
     Overload overload;
     uint32_t lowest = UINT32_MAX;
     for (const Found& candidate : candidates) {
         const Callable& callable = candidate.callable();
-        if (overload.best && callable.parameterHash == overload.best.callable().parameterHash) continue;
+        if (overload.best && haveSameParameters(callable, overload.best.callable())) continue;
         const std::optional<uint32_t> cost = callCost(callable, arguments);
         if (!cost || *cost > lowest) continue;
         if (*cost < lowest) {

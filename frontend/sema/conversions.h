@@ -13,6 +13,8 @@ inline bool isInteger(Scalar scalar) {
 }
 /// Whether it is made of numbers only.
 bool isData(const Type& type);
+/// Whether it is a struct with a resource in it, at any depth.
+bool holdsResources(const Type& type);
 
 /// Nothing if there is no implicit conversion.
 std::optional<uint32_t> conversionCost(const Type& from, const Type& to);
@@ -30,7 +32,9 @@ struct Overload {
     Found rival;  // Another that is as good.
 };
 
-/// `candidates` are methods, in the order of precedence.
+/// True of an override, and of overloads that differ only in precision.
+bool haveSameParameters(const Callable& a, const Callable& b);
+/// `candidates` are methods, in the order of precedence. Of those with the same parameters it takes the first.
 Overload chooseOverload(std::span<const Found> candidates, std::span<const Argument> arguments);
 
 /// Such as "float Blend(float3, out int)".

@@ -31,10 +31,14 @@ bool hasBody(const Callable& callable) {
     return ast::Function{*callable.node}.body() != nullptr;
 }
 
-bool hasLowPrecisionParameter(const Node& function) {
+/// Says which parameters are `half` or the like. Zero if none is.
+Hash precisionsOf(const Node& function) {
+    Hash hash = 0;
     const ast::Nodes parameters = ast::Function{function}.parameters();
-    return std::any_of(parameters.begin(), parameters.end(),
-                       [](const Node* parameter) { return isLowPrecision(ast::Variable{*parameter}.type().text); });
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (isLowPrecision(ast::Variable{*parameters[i]}.type().text)) hash = ir::combine(hash, i + 1);
+    }
+    return hash;
 }
 
 bool isTessFactor(const ir::Semantic& semantic) {
@@ -60,6 +64,9 @@ void finishSignature(Callable& callable) {
         const Primitive emitted = parameter.isOutputStream() ? declared.primitive : Primitive::None;
         callable.parameterHash = ir::combine(callable.parameterHash, declared.type.hash(),
                                              static_cast<Hash>(declared.direction), static_cast<Hash>(emitted));
+    }
+    for (const CallParameter& parameter : spread(callable.parameters)) {
+        const ir::Parameter& declared = parameter.declared;
         if (parameter.isOutputStream() || isStorageBuffer(innermost(declared.type))) continue;
         const ir::Storage storage = passingStorage(declared);
         passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
@@ -82,6 +89,7 @@ public:
         if (node.has(ast::kAbstract) && hasBody(*callable)) {
             refuse(node, fmt::format("abstract method '{}' cannot have a body", node.text));
         }
+        separateByPrecision(*callable);
         if (mergeWithEarlier(*callable)) return;
 
         const auto index = static_cast<uint32_t>(level_.table.callables.size());
@@ -108,19 +116,19 @@ private:
         const std::optional<Type> result = level_.lowerer.namedType(function.result());
         bool isValid = result.has_value();
         if (result) callable.result = *result;
-        if (innermost(callable.result).is(TypeKind::Resource)) {
+        if (innermost(callable.result).is(TypeKind::Resource) || holdsResources(callable.result)) {
             scope_.error(codes::kUnsupported, node.location, fmt::format("'{}' cannot return a resource", node.text));
-        }
-        if (function.parameters().size() >= kMaxParameters) {
-            scope_.error(codes::kTooLarge, node.location,
-                         fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));
         }
         if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
             callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
         }
         for (const Node* parameter : function.parameters()) isValid = addParameter(*parameter, callable) && isValid;
-        if (!isValid || scope_.errorCount() != errorsBefore) return std::nullopt;
         finishSignature(callable);
+        if (std::max(function.parameters().size(), callable.spirvType.parameters().size()) >= kMaxParameters) {
+            scope_.error(codes::kTooLarge, node.location,
+                         fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));
+        }
+        if (!isValid || scope_.errorCount() != errorsBefore) return std::nullopt;
         return callable;
     }
 
@@ -158,6 +166,8 @@ private:
         if (!type) return false;
         if (type->is(TypeKind::Void)) return refuse(node, "a parameter cannot have the type 'void'");
         declared.type = *type;
+        if (holdsResources(*type) && declared.direction == Direction::Out)
+            return refuse(node, fmt::format("'{}' holds resources, so it cannot be an 'out' parameter", type->text()));
         // A resource is passed by reference in any case.
         if (innermost(*type).is(TypeKind::Resource)) {
             if (declared.direction == Direction::Out) return refuse(node, "a resource cannot be an 'out' parameter");
@@ -176,6 +186,28 @@ private:
         return true;
     }
 
+    /// Precision joins a signature only where it tells two overloads apart, here or in a base. Elsewhere an override
+    /// may say `float` for `half`.
+    void separateByPrecision(Callable& callable) {
+        const Hash precisions = precisionsOf(*callable.node);
+        if (precisions == 0) return;
+        const Hash separate = ir::combine(callable.parameterHash, precisions);
+        bool hasTwin = false;
+        for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
+            if (member.kind != kMethod) continue;
+            const Callable& earlier = level_.table.callables[member.index];
+            hasTwin = hasTwin ||
+                      (earlier.parameterHash == callable.parameterHash && precisionsOf(*earlier.node) != precisions);
+        }
+        if (!level_.isFile()) {
+            for (const Found& inherited : scope_.findAll(callable.name, kMethod, {Search::Area::Bases}))
+                hasTwin = hasTwin || inherited.callable().parameterHash == separate;
+        }
+        if (!hasTwin) return;
+        callable.parameterHash = separate;
+        callable.signature = ir::combine(separate, callable.result.hash());
+    }
+
     /// True if it has the parameters of an earlier function, and so is none of its own.
     bool mergeWithEarlier(Callable& callable) {
         for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
@@ -187,11 +219,6 @@ private:
             const bool isPrototype = !hasBody(earlier) || !hasBody(callable);
             if (isPrototype && earlier.signature == callable.signature) {
                 if (hasBody(callable)) definePrototype(earlier, callable);
-            } else if (hasLowPrecisionParameter(node) && !hasLowPrecisionParameter(*earlier.node)) {
-                scope_.warning(
-                    codes::kIgnoredOverload, node.location,
-                    fmt::format("'half' is 'float', so calls of this overload of '{}' go to the one on line {}",
-                                node.text, earlier.node->location.line));
             } else {
                 scope_
                     .error(codes::kRedefinition, node.location,
@@ -303,10 +330,10 @@ bool isEntryName(std::string_view name) {
 
 void declareFunctions(const Level& level, ast::Nodes members) {
     FunctionDeclarer declarer(level);
-    // Of two overloads that differ only in precision, the full one is kept.
+    // Of two overloads that differ only in precision, the full one keeps the plain signature.
     for (const bool isLow : {false, true}) {
         forEachMember(members, [&](const Node& node) {
-            if (node.is(Kind::Function) && hasLowPrecisionParameter(node) == isLow) declarer.declare(node);
+            if (node.is(Kind::Function) && (precisionsOf(node) != 0) == isLow) declarer.declare(node);
         });
     }
     forEachMember(members, [&](const Node& node) {

@@ -102,6 +102,10 @@ private:
         ir::Variable& variable = draft.variable;
         const bool isPrivate = node.has(ast::kStream | ast::kPatchStream | ast::kGroupShared);
         const bool isResource = innermost(variable.type).is(TypeKind::Resource);
+        if (holdsResources(variable.type)) {
+            return fail(node, fmt::format("'{}' holds resources, so only a local or a parameter can have that type",
+                                          variable.type.text()));
+        }
         if (!isData(variable.type) && (isPrivate || !isResource)) {
             return fail(node, fmt::format("member '{}' cannot have the type '{}'", node.text, variable.type.text()));
         }
@@ -298,14 +302,15 @@ private:
         for (size_t i = 0; i < count; ++i) {
             const ir::Variable& buffer = declarations_.variables[i];
             if (!hasCounter(buffer.type)) continue;
-            const std::string key =
-                buffer.key.literal.empty() ? defaultKey(level_, buffer.name.text) : buffer.key.literal.text;
+            // A key that comes from a link-time parameter gets its ending from the mixer.
+            ir::LinkName key = buffer.key;
+            if (key.parameter == kNone) key.literal = ir::Name(key.literal.text + ".Counter");
             const uint32_t counter = level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
                                                          .kind = VariableKind::Resource,
                                                          .isStage = buffer.isStage,
                                                          .type = counterType(),
                                                          .location = buffer.location,
-                                                         .key = {.literal = ir::Name(key + ".Counter")}},
+                                                         .key = std::move(key)},
                                                         nullptr);
             declarations_.variables[i].counter = counter;
         }

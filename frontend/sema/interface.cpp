@@ -40,6 +40,22 @@ Hash hashMember(const Interface& interface, const Member& member) {
     }
 }
 
+/// Types as they are spelled, since `half` and `float` are one type but may choose different overloads.
+Hash hashSpelling(const Node& node) {
+    if (node.is(Kind::Variable) || node.is(Kind::Typedef)) {
+        const Node& type = ast::Variable{node}.type();
+        return combine(ir::hashBytes(type.text), type.childCount != 0 ? ir::hashBytes(type[0].text) : 0);
+    }
+    Hash hash = 0;
+    if (node.is(Kind::Function)) {
+        hash = ir::hashBytes(ast::Function{node}.result().text);
+        for (const Node* parameter : ast::Function{node}.parameters()) hash = combine(hash, hashSpelling(*parameter));
+    } else if (node.is(Kind::Struct)) {
+        for (const Node* member : ast::Aggregate{node}.members()) hash = combine(hash, hashSpelling(*member));
+    }
+    return hash;
+}
+
 }  // namespace
 
 std::span<const Member> MemberTable::find(Hash name) const {
@@ -100,8 +116,12 @@ Hash hashInterface(const Interface& interface) {
     for (const auto& entry : interface.members.byName()) {
         for (const Member& member : entry.second) {
             members += combine(entry.first, member.kind, member.index, member.isReadOnly, member.isRowMajor,
-                               hashMember(interface, member));
+                               hashMember(interface, member), member.node != nullptr ? hashSpelling(*member.node) : 0);
         }
+    }
+    // `ProcessTriTessFactorsAvg` and its kin round as a base's hull method says.
+    for (const ir::MethodDetails& method : declarations.methodDetails) {
+        if (method.attributes.partitioning != 0) hash = combine(hash, method.attributes.partitioning);
     }
     return combine(hash, members);
 }

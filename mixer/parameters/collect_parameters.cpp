@@ -65,16 +65,26 @@ private:
         }
     }
 
+    /// A counter is named after its buffer, and takes the same link-time parameter for its key.
+    static std::string_view endingOf(const ir::Variable& variable) {
+        constexpr std::string_view kCounter = ".Counter";
+        return variable.key.parameter != ir::kNone && variable.name.text.ends_with(kCounter) ? kCounter : "";
+    }
+
     void giveKey(LinkedVariable& variable) {
         const LinkArgument first = variable.entry->instance->resolve(variable.declaration->key);
         const std::string_view path = pathOf(*variable.entry->node, arena_);
+        const std::string_view ending = endingOf(*variable.declaration);
+        const bool isWhole = ending.empty() && path.empty();
         variable.key = first.text;
-        if (!path.empty()) {
-            char* key = arena_.uninitialised<char>(first.text.size() + path.size());
-            variable.key = {key,
-                            std::copy(path.begin(), path.end(), std::copy(first.text.begin(), first.text.end(), key))};
+        if (!isWhole) {
+            char* const key = arena_.uninitialised<char>(first.text.size() + ending.size() + path.size());
+            char* end = key;
+            for (const std::string_view part : {first.text, ending, path})
+                end = std::copy(part.begin(), part.end(), end);
+            variable.key = {key, end};
         }
-        const LinkedVariable*& earlier = byKey_[path.empty() ? first.hash : ir::hashBytes(variable.key)];
+        const LinkedVariable*& earlier = byKey_[isWhole ? first.hash : ir::hashBytes(variable.key)];
         if (!earlier) earlier = &variable;
         if (earlier->type() == variable.type()) return;
         if (variable.is(ir::VariableKind::Resource) && earlier->type().spirvHash() == variable.type().spirvHash())
