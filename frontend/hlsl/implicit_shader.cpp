@@ -116,6 +116,24 @@ void refuseMixinLanguage(ast::Nodes declarations, Reporter& reporter) {
     }
 }
 
+/// Most of DXC's attributes change the interface, so ignoring one would mislead the host.
+void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
+    for (const Node* node : declarations) {
+        for (const Node* attribute : (*node)[0].children()) {
+            const std::string_view name = attribute->text;
+            const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
+                                 name == "vk::image_format";
+            if (isKnown || !name.starts_with("vk::")) continue;
+            refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
+        }
+        if (node->is(Kind::Function)) {
+            refuseUnknownAttributes(ast::Function{*node}.parameters(), reporter);
+        } else if (!node->is(Kind::Variable) && !node->is(Kind::Typedef)) {
+            refuseUnknownAttributes(ast::Aggregate{*node}.members(), reporter);
+        }
+    }
+}
+
 /// A link would merge them, and move the second one's members.
 void refuseRepeatedBuffers(ast::Nodes members, Reporter& reporter) {
     std::unordered_map<std::string_view, const Node*> seen;
@@ -171,6 +189,7 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
     for (const NodeList* nodes : {&file.effects, &file.params, &file.declarations}) {
         refuseMixinLanguage(*nodes, reporter);
     }
+    refuseUnknownAttributes(file.declarations, reporter);
 
     ast::NodeFactory factory(parse.arena);
     NodeList members;

@@ -70,11 +70,6 @@ private:
         if (declaration.has(kInterpolationModifiers)) {
             leaf.interpolation = declaration.modifiers & kInterpolationModifiers;
         }
-        for (const std::string_view name : {"vk::builtin", "vk::index"}) {
-            if (const Node* attribute = findAttribute(declaration, name)) {
-                refuse(*attribute, fmt::format("attribute '{}' is not supported", name));
-            }
-        }
         const Node* semantic = ast::find(ast::Variable{declaration}.bindings(), Kind::Semantic);
         if (const Node* structure = structOf(typeOf(declaration), !sizesOf(declaration).empty(), declaration)) {
             if (numbering || !semantic) return addFields(leaf, *structure, numbering);

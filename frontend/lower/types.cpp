@@ -3,6 +3,7 @@
 
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/builtin_types.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -50,7 +51,8 @@ std::optional<Type> Lowerer::namedType(const Node& name) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
-    if (isBuiltinType(name.text)) return builtinType(name);
+    const bool isHidden = streamsKind(name.text) && ir::isPlainHlsl(scope_.interface().name());
+    if (isBuiltinType(name.text) && !isHidden) return builtinType(name);
 
     if (name.text == "var") {
         fail(codes::kUnknownType, name.location, "'var' needs a variable with an initialiser");
@@ -58,7 +60,7 @@ std::optional<Type> Lowerer::namedType(const Node& name) {
         fail(codes::kUnknownType, name.location, fmt::format("shader '{}' can be the type of a slot only", name.text));
     } else {
         std::vector<std::string_view> names = scope_.namesIn(kType, {Search::Area::Everywhere});
-        collectBuiltinTypeNames(names);
+        if (!isHidden) collectBuiltinTypeNames(names);
         scope_.suggest(scope_.error(codes::kUnknownType, name.location, fmt::format("unknown type '{}'", name.text)),
                        name.text, names);
     }

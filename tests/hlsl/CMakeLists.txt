@@ -1,0 +1,1 @@
+spvmix_add_suite(hlsl spvmix_test_support)
