@@ -256,7 +256,7 @@ TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the 
     succeed("mkdir out && " + command + " -D NEW && cp out/game.pack new.pack && " + command +
             " && cp out/game.pack old.pack");
     for (int milliseconds = 1; milliseconds < 200; milliseconds += 1 + milliseconds / 4) {
-        run(fmt::format("cp old.pack out/game.pack; timeout -s KILL {}e-3 {} -D NEW", milliseconds, command));
+        run(fmt::format("cp old.pack out/game.pack; timeout -s KILL {}e-3 {} -D NEW; true", milliseconds, command));
         const std::string now = read("out/game.pack");
         CHECK((now == read("old.pack") || now == read("new.pack")));
     }
