@@ -1,5 +1,7 @@
 // Chooses between overloads such as `f(half)` and `f(float)`. Both are one type here, so an argument's precision is
 // read from how the things in it were declared, and only for such a call.
+#include "frontend/sema/precision.h"
+
 #include <algorithm>
 
 #include "frontend/lower/intrinsics.h"
@@ -18,6 +20,20 @@ const Node* typeOf(const Node* declaration) {
 }
 
 }  // namespace
+
+bool hasLowPrecision(Scope& scope, const Node& parameter) {
+    const Node* type = &ast::Variable{parameter}.type();
+    for (uint32_t depth = 0; depth < kMaxTypeDepth && !numericType(type->text); ++depth) {
+        if ((type->text == "vector" || type->text == "matrix") && type->childCount != 0) {
+            type = &(*type)[0];
+            continue;
+        }
+        const Found found = scope.find(type->text, kType, {Search::Area::Everywhere});
+        if (!found || !found.member->node->is(Kind::Typedef)) return false;
+        type = &ast::Variable{*found.member->node}.type();
+    }
+    return isLowPrecision(type->text);
+}
 
 Found Lowerer::matchPrecision(const Node& call, const Found& chosen) {
     const Search search{chosen.isFileLevel() ? Search::Area::File : Search::Area::Other, chosen.owner};
@@ -38,7 +54,7 @@ Found Lowerer::matchPrecision(const Node& call, const Found& chosen) {
         const ast::Nodes parameters = ast::Function{*twin.callable().node}.parameters();
         uint32_t cost = 0;
         for (size_t i = 0; i < std::min(arguments.size(), parameters.size()); ++i) {
-            const bool isLow = isLowPrecision(ast::Variable{*parameters[i]}.type().text);
+            const bool isLow = hasLowPrecision(scope_, *parameters[i]);
             if (isLow != (arguments[i] == Precision::Low)) cost += arguments[i] == Precision::Full ? 3 : 1;
         }
         return cost;

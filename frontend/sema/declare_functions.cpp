@@ -4,6 +4,7 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
+#include "frontend/sema/precision.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -32,11 +33,11 @@ bool hasBody(const Callable& callable) {
 }
 
 /// Says which parameters are `half` or the like. Zero if none is.
-Hash precisionsOf(const Node& function) {
+Hash precisionsOf(Scope& scope, const Node& function) {
     Hash hash = 0;
     const ast::Nodes parameters = ast::Function{function}.parameters();
     for (size_t i = 0; i < parameters.size(); ++i) {
-        if (isLowPrecision(ast::Variable{*parameters[i]}.type().text)) hash = ir::combine(hash, i + 1);
+        if (hasLowPrecision(scope, *parameters[i])) hash = ir::combine(hash, i + 1);
     }
     return hash;
 }
@@ -80,7 +81,17 @@ public:
     explicit FunctionDeclarer(const Level& level)
         : level_(level), scope_(level.scope), declarations_(level.interface.declarations) {}
 
-    void declare(const Node& node, const Type& owningStruct = {}) {
+    void declareAll(ast::Nodes members, const Type& owningStruct = {}) {
+        // Of two overloads that differ only in precision, the full one keeps the plain signature.
+        for (const bool isLow : {false, true}) {
+            forEachMember(members, [&](const Node& node) {
+                if (node.is(Kind::Function) && (precisionsOf(scope_, node) != 0) == isLow) declare(node, owningStruct);
+            });
+        }
+    }
+
+private:
+    void declare(const Node& node, const Type& owningStruct) {
         std::optional<Callable> callable = callableOf(node, owningStruct);
         if (!callable) {
             const std::string name = qualifiedName(node, owningStruct);
@@ -98,7 +109,6 @@ public:
         level_.table.callables.push_back(std::move(*callable));
     }
 
-private:
     static std::string qualifiedName(const Node& node, const Type& owningStruct) {
         if (owningStruct.is(TypeKind::Void)) return std::string(node.text);
         return fmt::format("{}::{}", owningStruct.structName(), node.text);
@@ -189,15 +199,15 @@ private:
     /// Precision joins a signature only where it tells two overloads apart, here or in a base. Elsewhere an override
     /// may say `float` for `half`.
     void separateByPrecision(Callable& callable) {
-        const Hash precisions = precisionsOf(*callable.node);
+        const Hash precisions = precisionsOf(scope_, *callable.node);
         if (precisions == 0) return;
         const Hash separate = ir::combine(callable.parameterHash, precisions);
         bool hasTwin = false;
         for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
             if (member.kind != kMethod) continue;
             const Callable& earlier = level_.table.callables[member.index];
-            hasTwin = hasTwin ||
-                      (earlier.parameterHash == callable.parameterHash && precisionsOf(*earlier.node) != precisions);
+            hasTwin = hasTwin || (earlier.parameterHash == callable.parameterHash &&
+                                  precisionsOf(scope_, *earlier.node) != precisions);
         }
         if (!level_.isFile()) {
             for (const Found& inherited : scope_.findAll(callable.name, kMethod, {Search::Area::Bases}))
@@ -330,21 +340,13 @@ bool isEntryName(std::string_view name) {
 
 void declareFunctions(const Level& level, ast::Nodes members) {
     FunctionDeclarer declarer(level);
-    // Of two overloads that differ only in precision, the full one keeps the plain signature.
-    for (const bool isLow : {false, true}) {
-        forEachMember(members, [&](const Node& node) {
-            if (node.is(Kind::Function) && (precisionsOf(node) != 0) == isLow) declarer.declare(node);
-        });
-    }
+    declarer.declareAll(members);
     forEachMember(members, [&](const Node& node) {
         if (!node.is(Kind::Struct)) return;
         const Search own{level.isFile() ? Search::Area::File : Search::Area::Unqualified};
         const Found found = level.scope.find(node.text, kType, own);
         if (!found || found.member->node != &node) return;
-        const Type type = found.member->value.type;
-        for (const Node* member : ast::Aggregate{node}.members()) {
-            if (member->is(Kind::Function)) declarer.declare(*member, type);
-        }
+        declarer.declareAll(ast::Aggregate{node}.members(), found.member->value.type);
     });
 }
 
