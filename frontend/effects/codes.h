@@ -15,6 +15,8 @@ inline constexpr const char* kEffectUnsupported = "effect-unsupported";
 inline constexpr const char* kEffectLimit = "effect-limit";
 // Warning: 'Main.Sub' was asked for, but 'Main' reached no 'mixin child Sub'.
 inline constexpr const char* kUnknownChild = "unknown-child";
+// Warning: a key that is read or given is not in its 'params' block, but is close to one that is.
+inline constexpr const char* kUnknownParameter = "unknown-parameter";
 // Warning: an effect names something that is neither a shader nor an effect.
 inline constexpr const char* kUnknownMixin = "unknown-mixin";
 

@@ -6,6 +6,8 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
+#include "frontend/library/errors.h"
+#include "ir/support/suggest.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -197,9 +199,38 @@ const EffectValue* Interpreter::findParameter(const std::string& key) const {
     return nullptr;
 }
 
+/// A host may know keys that the block lacks, so only one that is close to a declared key draws a warning.
+void Interpreter::warnOfMisspeltKeys(const Definition& params, const ast::Node& key) {
+    std::vector<std::string_view> declared;
+    for (const ast::Node* variable : params.node->children()) declared.push_back(variable->text);
+    const auto check = [&](std::string_view field, const Parse& file, const ast::Node& place) {
+        if (std::find(declared.begin(), declared.end(), field) != declared.end()) return;
+        const std::string meant = ir::closestName(field, declared);
+        if (meant.empty()) return;
+        appendNew(diagnostics_, {{Severity::Warning,
+                                  codes::kUnknownParameter,
+                                  fmt::format("'{}' declares no parameter '{}'", params.node->text, field),
+                                  file.locate(place.location),
+                                  {{fmt::format("did you mean '{}'?", meant), {}}}}});
+    };
+    if (std::find(checkedKeys_.begin(), checkedKeys_.end(), &key) != checkedKeys_.end()) return;
+    checkedKeys_.push_back(&key);
+    check(key.text, *frame().definition.parse, key);
+
+    const std::string read = canonicalKey(keyText(key));
+    const std::string prefix = read.substr(0, read.find('.') + 1);
+    for (const std::string& given : parameterSets_.front().keys()) {
+        const std::string name = canonicalKey(given);
+        if (!name.starts_with(prefix)) continue;
+        const std::string_view rest = std::string_view(name).substr(prefix.size());
+        check(rest.substr(0, rest.find('.')), *params.parse, *params.node);
+    }
+}
+
 EffectValue Interpreter::readKey(const ast::Node& key) {
     const std::string text = keyText(key);
     const Definition params = find(Kind::Params, key[0].text);
+    if (params) warnOfMisspeltKeys(params, key);
     const ast::Node* declaration = nullptr;
     for (const ast::Node* candidate : params ? params.node->children() : ast::Nodes()) {
         if (candidate->is(Kind::Variable) && candidate->text == key.text) declaration = candidate;

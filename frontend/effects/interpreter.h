@@ -76,6 +76,7 @@ private:
     bool isParameterClass(std::string_view name);
     bool isKey(const ast::Node& expression);
     const EffectValue* findParameter(const std::string& key) const;
+    void warnOfMisspeltKeys(const Definition& params, const ast::Node& key);
     EffectValue readKey(const ast::Node& key);
 
     // Mixing.
@@ -94,6 +95,7 @@ private:
     bool hasMetChild_ = false;
     std::vector<Frame> frames_;
     std::vector<std::string> path_;  // Of the node being filled, outermost slot first.
+    std::vector<const ast::Node*> checkedKeys_;
     uint32_t depth_ = 0;
     uint32_t steps_ = 0;
     Diagnostics diagnostics_;

@@ -102,6 +102,18 @@ TEST_CASE("effects: a child ends the effect that names it") {
     CHECK(tryRun(source, "{}", "Main.Typo").diagnostics.at(0).code == "unknown-child");
 }
 
+TEST_CASE("effects: a key that is close to a declared one draws a warning") {
+    const auto warningsOf = [](const std::string& key, const std::string& given) {
+        const std::string source = "params Knobs { bool Ripples; }" + inMain("if (Knobs." + key + ") mixin A;");
+        std::string warnings;
+        for (const Diagnostic& warning : tryRun(source, given).diagnostics) warnings += warning.message;
+        return warnings;
+    };
+    CHECK(warningsOf("Riples", "{}") == "'Knobs' declares no parameter 'Riples'");
+    CHECK(warningsOf("Ripples", R"({"Knobs.Ripple": true})") == "'Knobs' declares no parameter 'Ripple'");
+    CHECK(warningsOf("Ripples", R"({"Knobs.Ripples.slot": true, "Knobs.HostOnly": 1, "Other.Ripple": 1})").empty());
+}
+
 TEST_CASE("effects: faults are errors at their line") {
     const std::pair<const char*, const char*> cases[] = {
         {"mixin Main;", "effect-limit"},
