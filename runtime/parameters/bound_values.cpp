@@ -104,13 +104,16 @@ void BoundValues::write(const Place& place, std::span<const double> numbers) {
     }
     pack(block.bytes.data() + place.offset, place.type, numbers);
     block.uploaded = nullptr;
+    block.isReplaced = false;
 }
 
 void BoundValues::write(uint32_t resource, uint32_t element, Descriptor descriptor) {
     DescriptorPlace place = pipeline_->layout.resources[resource];
     place.first += element;
     for (Block& block : blocks_) {
-        if (block.place && block.place->set == place.set && block.place->first == place.first) block.place.reset();
+        if (!block.place || block.place->set != place.set || block.place->first != place.first) continue;
+        block.isReplaced = true;
+        block.uploaded = nullptr;
     }
     put(place, std::move(descriptor));
 }
@@ -139,7 +142,7 @@ bool BoundValues::isSameBuffer(const Block& old, const Block& next, const Rename
 void BoundValues::reuse(const BoundValues& old, const Renames& renames) {
     std::vector<bool> isTaken(old.blocks_.size());
     for (Block& block : blocks_) {
-        for (size_t i = 0; block.place && !block.uploaded && i < old.blocks_.size(); ++i) {
+        for (size_t i = 0; block.place && !block.isReplaced && !block.uploaded && i < old.blocks_.size(); ++i) {
             if (isTaken[i] || !isSameBuffer(old.blocks_[i], block, renames)) continue;
             isTaken[i] = true;
             block.uploaded = old.blocks_[i].uploaded;
@@ -169,7 +172,7 @@ void BoundValues::bind(FrameState& frame) {
     const Gpu& gpu = *pipeline_->device->gpu;
     const PipelineLayout& layout = pipeline_->layout;
     for (Block& block : blocks_) {
-        if (block.uploaded || !block.place) continue;
+        if (block.uploaded || !block.place || block.isReplaced) continue;
         block.uploaded = pipeline_->device->slices->take(block.bytes);
         put(*block.place, {.buffer = block.uploaded});
     }

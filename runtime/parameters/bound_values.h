@@ -46,10 +46,11 @@ private:
     /// A constant buffer, the push constants, or a storage buffer that we provide.
     struct Block {
         std::vector<std::byte> bytes;
-        std::optional<DescriptorPlace> place;  ///< Unset for push constants, and where the host gave a buffer.
+        std::optional<DescriptorPlace> place;  ///< Unset for push constants.
         const Resource* storage = nullptr;
         std::optional<ElementArray> elements;
-        BufferRef uploaded;  ///< Null when out of date.
+        BufferRef uploaded;       ///< Null when out of date.
+        bool isReplaced = false;  ///< By a buffer of the host's, until it next sets an element.
     };
 
     struct Set {

@@ -10,12 +10,11 @@ namespace {
 constexpr uint32_t kMostElements = 1U << 20;
 
 template <class T>
-void copyNumbers(const Value& value, std::vector<double>& numbers) {
-    const T* first = static_cast<const T*>(value.data);
-    numbers.assign(first, first + value.count * value.rows * value.columns);
+void copyNumbers(const Value& value, std::span<double> numbers) {
+    std::copy_n(static_cast<const T*>(value.data), numbers.size(), numbers.begin());
 }
 
-void copyNumbers(const Value& value, std::vector<double>& numbers) {
+void copyNumbers(const Value& value, std::span<double> numbers) {
     switch (value.scalar) {
         case Scalar::Bool: copyNumbers<bool>(value, numbers); break;
         case Scalar::Int: copyNumbers<int32_t>(value, numbers); break;
@@ -27,6 +26,10 @@ void copyNumbers(const Value& value, std::vector<double>& numbers) {
 
 ValueShape shapeOf(const Value& value) {
     return {value.scalar, value.rows, value.columns, value.isArray, value.count};
+}
+
+size_t numberCount(const ValueShape& shape) {
+    return shape.count * shape.rows * shape.columns;
 }
 
 [[noreturn]] void refuse(std::string_view key, std::string_view type, std::string_view given) {
@@ -80,10 +83,24 @@ Diagnostics ParameterStore::commit(Slot& slot) {
         diagnostic(Severity::Warning, codes::kUnknownKey, fmt::format("the program has no parameter '{}'", slot.key))};
 }
 
-Diagnostics ParameterStore::commitValue(Slot& slot, const ValueShape& shape) {
-    slot.given.shape = shape;
-    slot.given.text.reset();
-    for (const Place& place : slot.places) bound_.write(place, slot.given.numbers);
+// Returns where the new numbers go. A shorter array leaves the end of a longer one standing.
+std::span<double> ParameterStore::beginValue(Given& given, const ValueShape& shape) {
+    const ValueShape& old = given.shape;
+    if (old.count <= shape.count || !shape.isArray || old.scalar != shape.scalar || old.rows != shape.rows ||
+        old.columns != shape.columns || !old.isArray) {
+        given.shape = shape;
+        given.numbers.resize(numberCount(shape));
+        given.writes.clear();
+    }
+    return std::span(given.numbers).first(numberCount(shape));
+}
+
+Diagnostics ParameterStore::commitValue(Slot& slot, size_t size) {
+    Given& given = slot.given;
+    while (!given.writes.empty() && given.writes.back().size <= size) given.writes.pop_back();
+    given.writes.push_back({size, nextOrder_});
+    given.text.reset();
+    for (const Place& place : slot.places) bound_.write(place, std::span(given.numbers).first(size));
     return commit(slot);
 }
 
@@ -91,8 +108,8 @@ Diagnostics ParameterStore::set(ParameterHandle handle, const Value& value) {
     Slot& slot = slotOf(handle);
     const ValueShape shape = shapeOf(value);
     checkValue(slot, shape);
-    copyNumbers(value, slot.given.numbers);
-    return commitValue(slot, shape);
+    copyNumbers(value, beginValue(slot.given, shape));
+    return commitValue(slot, numberCount(shape));
 }
 
 Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
@@ -106,9 +123,10 @@ Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
         Slot& slot = slotOf(handle(std::string(key) + leaf.path));
         const ValueShape shape{leaf.type.scalar, leaf.type.rows, leaf.type.columns};
         checkValue(slot, shape);
-        slot.given.numbers.assign(componentCount(leaf.type), 0);
-        for (size_t i = 0; i < leaf.numbers.size(); ++i) slot.given.numbers[i] = leaf.numbers[i].value_or(0);
-        commitValue(slot, shape);
+        const std::span<double> numbers = beginValue(slot.given, shape);
+        std::fill(numbers.begin(), numbers.end(), 0);
+        for (size_t i = 0; i < leaf.numbers.size(); ++i) numbers[i] = leaf.numbers[i].value_or(0);
+        commitValue(slot, numbers.size());
     }
     return {};
 }
@@ -129,13 +147,14 @@ Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uin
     for (const uint32_t index : slot.resources) apply(index, element, given);
     if (element >= slot.given.resources.size()) slot.given.resources.resize(element + 1);
     slot.given.resources[element] = std::move(given);
+    slot.given.resourceOrder = nextOrder_;
     return commit(slot);
 }
 
 void ParameterStore::suggest(std::string_view key, const Value& value) {
     const Slot& slot = slotOf(handle(key));
     if (slot.given.order != 0) return;
-    std::vector<double> numbers;
+    std::vector<double> numbers(numberCount(shapeOf(value)));
     copyNumbers(value, numbers);
     for (const Place& place : slot.places) {
         if (fits(shapeOf(value), place.type)) bound_.write(place, numbers);
@@ -180,20 +199,22 @@ void ParameterStore::inherit(const Renames& renames) {
     }
 }
 
-void ParameterStore::applyAgain(Slot& slot, Diagnostics& warnings) {
-    const auto warn = [&](const std::string& given) {
-        warnings.push_back(
-            diagnostic(Severity::Warning, codes::kParameterType,
-                       fmt::format("'{}' is now a '{}', so its '{}' is set aside", slot.key, typeOf(slot), given)));
-    };
+Diagnostic ParameterStore::setAside(const Slot& slot, std::string_view given) const {
+    return diagnostic(Severity::Warning, codes::kParameterType,
+                      fmt::format("'{}' is now a '{}', so its '{}' is set aside", slot.key, typeOf(slot), given));
+}
+
+void ParameterStore::applyNumbersAgain(const Slot& slot, const Write& write, Diagnostics& warnings) {
     for (const Place& place : slot.places) {
-        if (slot.given.numbers.empty()) break;
         if (fits(slot.given.shape, place.type)) {
-            bound_.write(place, slot.given.numbers);
-        } else {
-            warn(describe(slot.given.shape));
+            bound_.write(place, std::span(slot.given.numbers).first(write.size));
+        } else if (write.size == slot.given.numbers.size()) {
+            warnings.push_back(setAside(slot, describe(slot.given.shape)));
         }
     }
+}
+
+void ParameterStore::applyResourcesAgain(Slot& slot, Diagnostics& warnings) {
     for (const uint32_t index : slot.resources) {
         const Resource& resource = bound_.resource(index);
         for (uint32_t element = 0; element < std::min(resource.count, countOf(slot.given.resources)); ++element) {
@@ -202,7 +223,7 @@ void ParameterStore::applyAgain(Slot& slot, Diagnostics& warnings) {
             if (fits(given, resource)) {
                 apply(index, element, given);
             } else {
-                warn(describe(given));
+                warnings.push_back(setAside(slot, describe(given)));
             }
         }
     }
@@ -220,16 +241,25 @@ void ParameterStore::readWaitingText(Diagnostics& warnings) {
 Diagnostics ParameterStore::swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames) {
     const BoundValues old = std::exchange(bound_, BoundValues(std::move(pipeline)));
     inherit(renames);
-    std::vector<Slot*> ordered;
+    struct Step {
+        uint64_t order;
+        Slot* slot;
+        const Write* write;  // Null for the slot's resources.
+    };
+    std::vector<Step> steps;
     for (Slot& slot : slots_) {
         resolve(slot);
-        if (slot.given.order != 0) ordered.push_back(&slot);
+        for (const Write& write : slot.given.writes) steps.push_back({write.order, &slot, &write});
+        if (slot.given.resourceOrder != 0) steps.push_back({slot.given.resourceOrder, &slot, nullptr});
     }
-    std::stable_sort(ordered.begin(), ordered.end(),
-                     [](const Slot* a, const Slot* b) { return a->given.order < b->given.order; });
+    std::stable_sort(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.order < b.order; });
     Diagnostics warnings;
-    for (Slot* slot : ordered) {
-        warnOf(attempt([&] { applyAgain(*slot, warnings); }), warnings);
+    for (const Step& step : steps) {
+        const auto applyAgain = [&] {
+            step.write ? applyNumbersAgain(*step.slot, *step.write, warnings)
+                       : applyResourcesAgain(*step.slot, warnings);
+        };
+        warnOf(attempt(applyAgain), warnings);
     }
     readWaitingText(warnings);
     bound_.reuse(old, renames);

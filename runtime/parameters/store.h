@@ -27,14 +27,22 @@ public:
     Diagnostics swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
 
 private:
+    /// One `set` of the first `size` numbers.
+    struct Write {
+        size_t size = 0;
+        uint64_t order = 0;  ///< An array and one of its elements are two keys; the later wins.
+    };
+
     /// What the host gave for one key.
     struct Given {
         ValueShape shape;
         std::vector<double> numbers;
-        std::optional<Literal> text;           ///< Waits until there is a type to read it as.
+        std::vector<Write> writes;    ///< Those that still show: each is later and shorter than the one before.
+        std::optional<Literal> text;  ///< Waits until there is a type to read it as.
         std::vector<GivenResource> resources;  ///< By element.
-        uint64_t order = 0;                    ///< An array and one of its elements are two keys; the later wins.
-        bool isInherited = false;              ///< From a key that was renamed to this one.
+        uint64_t resourceOrder = 0;
+        uint64_t order = 0;        ///< Of the last `set` of any kind, or zero.
+        bool isInherited = false;  ///< From a key that was renamed to this one.
     };
 
     struct Slot {
@@ -49,12 +57,15 @@ private:
     void resolve(Slot& slot) const;
     std::string typeOf(const Slot& slot) const;
     void checkValue(const Slot& slot, const ValueShape& shape) const;
-    Diagnostics commitValue(Slot& slot, const ValueShape& shape);
+    static std::span<double> beginValue(Given& given, const ValueShape& shape);
+    Diagnostics commitValue(Slot& slot, size_t size);
     Diagnostics commit(Slot& slot);
     void apply(uint32_t index, uint32_t element, GivenResource& given);
     void inherit(const Renames& renames);
     void readWaitingText(Diagnostics& warnings);
-    void applyAgain(Slot& slot, Diagnostics& warnings);
+    void applyNumbersAgain(const Slot& slot, const Write& write, Diagnostics& warnings);
+    void applyResourcesAgain(Slot& slot, Diagnostics& warnings);
+    Diagnostic setAside(const Slot& slot, std::string_view given) const;
 
     BoundValues bound_;
     std::vector<Slot> slots_;

@@ -237,6 +237,7 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
         const VertexInput input = matchAttributes(*pipeline, state);
         pipeline->changedStages = changedStages(previous ? previous->program().reflection() : Reflection{}, reflection);
         if (previous && canReuse(*previous->state_, *pipeline)) {
+            pipeline->compiledAs = previous->state_->compiledAs ? previous->state_->compiledAs : previous->state_;
             pipeline->handle = previous->state_->handle;
         } else {
             compile(*pipeline, state, input);

@@ -32,6 +32,8 @@ struct PipelineObject {
     Program program;
     bool hasImmutableSamplers = true;
     PipelineLayout layout;
+    /// Set if `handle` is that one's. Before Vulkan 1.3, a pipeline needs the layout that it was made with.
+    std::shared_ptr<const PipelineObject> compiledAs;
     std::shared_ptr<const Owned<VkPipeline>> handle;
     BufferRef zeroAttributes;  ///< Null unless the mesh lacks something.
     uint32_t zeroAttributeBinding = 0;

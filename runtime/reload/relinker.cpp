@@ -3,6 +3,7 @@
 #include "runtime/reload/relinker.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "runtime/program/pipeline.h"
@@ -79,12 +80,26 @@ Batch Relinker::change(const std::shared_ptr<Tracked>& program, ProgramSource so
     return build({program});
 }
 
+std::vector<Batch> Relinker::release(const TrackedList& programs) {
+    std::map<uint64_t, TrackedList> holds;
+    for (const auto& program : programs) {
+        if (program->heldWith != 0) holds[program->heldWith].push_back(program);
+    }
+    std::vector<Batch> batches;
+    for (const auto& [hold, group] : holds) {
+        const auto isAtFault = [](const auto& program) { return program->isAtFault; };
+        if (std::none_of(group.begin(), group.end(), isAtFault)) batches.push_back(build(group));
+    }
+    return batches;
+}
+
 void Relinker::createPipelines(const TrackedList& group, Batch& batch) const {
     for (const auto& program : group) {
         const Program& before = program->latest.program();
         if (isSame(*program->linked, before)) continue;
         const Result<Pipeline> pipeline = Pipeline::create(device_, *program->linked, program->state, &program->latest);
         addOnce(batch.report.diagnostics, pipeline.diagnostics);
+        program->isAtFault = !pipeline;
         if (!pipeline) return;
         batch.report.driverTime += pipeline->state()->driverTime;
         batch.entries.push_back({program, *pipeline, compare(before.reflection(), program->linked->reflection())});
@@ -93,7 +108,10 @@ void Relinker::createPipelines(const TrackedList& group, Batch& batch) const {
 
 Batch Relinker::build(const TrackedList& group) {
     Batch batch;
-    for (const auto& program : group) addOnce(batch.report.diagnostics, program->linked.diagnostics);
+    for (const auto& program : group) {
+        addOnce(batch.report.diagnostics, program->linked.diagnostics);
+        program->isAtFault = hasErrors(program->linked.diagnostics);
+    }
     if (!hasErrors(batch.report.diagnostics)) createPipelines(group, batch);
     const uint64_t hold = hasErrors(batch.report.diagnostics) ? nextHold_++ : 0;
     if (hold != 0) batch.entries.clear();

@@ -14,6 +14,7 @@ struct Tracked {
     Pipeline latest;         ///< The last good one, which the render thread may not have swapped in yet.
     Result<Program> linked;  ///< What the sources gave when last tried.
     uint64_t heldWith = 0;   ///< Programs that one edit touched, and that an error holds back, share a number.
+    bool isAtFault = false;  ///< Whether such an error is this program's own.
 };
 
 using TrackedList = std::vector<std::shared_ptr<Tracked>>;
@@ -40,6 +41,8 @@ public:
     /// Links `programs` again. Nothing comes of it if they all end as they did before.
     std::optional<Batch> relink(const TrackedList& programs);
     Batch change(const std::shared_ptr<Tracked>& program, ProgramSource source);
+    /// Lets go of the programs that were held back by one that has since been dropped or changed.
+    std::vector<Batch> release(const TrackedList& programs);
 
 private:
     std::vector<Result<Program>> linkTogether(const TrackedList& programs) const;

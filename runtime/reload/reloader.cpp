@@ -2,6 +2,7 @@
 #include <spvmix/library_watcher.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <thread>
 
@@ -42,7 +43,12 @@ public:
         if (!linked) return {.diagnostics = linked.diagnostics};
         const Result<Pipeline> pipeline = Pipeline::create(device_, *linked, state);
         if (!pipeline) return {.diagnostics = pipeline.diagnostics};
-        auto live = std::make_shared<LiveProgram>(*pipeline);
+        // It may outlive us, or end under our lock, so it only leaves a mark for the next `add` or `update`.
+        const auto drop = [hasDrops = hasDrops_](LiveProgram* program) {
+            delete program;
+            *hasDrops = true;
+        };
+        const std::shared_ptr<LiveProgram> live(new LiveProgram(*pipeline), drop);
         post([&] {
             programs_.push_back(std::make_shared<Tracked>(Tracked{live, source, state, *pipeline, linked}));
             // An edit meanwhile was handled without this program.
@@ -70,6 +76,7 @@ public:
 
     std::vector<Batch> takeReady() {
         const std::lock_guard lock(mutex_);
+        if (*hasDrops_) signal_.notify_all();
         return std::exchange(ready_, {});
     }
 
@@ -105,8 +112,9 @@ private:
     void run() {
         for (;;) {
             std::unique_lock lock(mutex_);
-            signal_.wait(lock, [&] { return isStopping_ || edit_ || !changes_.empty(); });
+            signal_.wait(lock, [&] { return isStopping_ || edit_ || !changes_.empty() || *hasDrops_; });
             if (isStopping_) return;
+            *hasDrops_ = false;
             const std::optional<Edit> edit = std::exchange(edit_, std::nullopt);
             std::vector<Change> changes = std::exchange(changes_, {});
             // The copy also keeps what is dropped here from being destroyed under the lock.
@@ -122,7 +130,9 @@ private:
                 const Clock::time_point start = Clock::now();
                 publish(relinker_.change(change.program, std::move(change.source)), {start, start});
             }
-            if (watcher_) watcher_->update();
+            const Clock::time_point start = Clock::now();
+            for (Batch& batch : relinker_.release(programs)) publish(std::move(batch), {start, start});
+            if (watcher_ && (edit || !changes.empty())) watcher_->update();
         }
     }
 
@@ -145,6 +155,7 @@ private:
     std::vector<Change> changes_;
     std::vector<Batch> ready_;
     bool isStopping_ = false;
+    const std::shared_ptr<std::atomic<bool>> hasDrops_ = std::make_shared<std::atomic<bool>>(false);
 
     std::optional<LibraryWatcher> watcher_;
     std::thread thread_;

@@ -123,6 +123,57 @@ TEST_CASE("a rename does not overwrite what the host set for the new key") {
     CHECK(host.draw(program) == all(2));
 }
 
+TEST_CASE("a swap keeps every element of an array that was set in overlapping parts") {
+    Host host;
+    for (const char* member : {"float A[4];", "StructuredBuffer<float> A;"}) {
+        CAPTURE(member);
+        LiveProgram program(host.pipeline(pixelShader(member, "float4(A[0], A[1], A[2], A[3])")));
+        const std::array<float, 4> whole{1, 2, 3, 4};
+        const std::array<float, 2> start{5, 6};
+        requireNoErrors(program.parameters().set("Test.A", std::span(whole)));
+        requireNoErrors(program.parameters().set("Test.A[1]", 8.0F));
+        requireNoErrors(program.parameters().set("Test.A[3]", 9.0F));
+        requireNoErrors(program.parameters().set("Test.A", std::span(start)));
+        CHECK(host.draw(program) == Float4{5, 6, 3, 9});
+        CHECK(program.swap(host.pipeline(pixelShader(member, "float4(A[3], A[2], A[1], A[0])"))).empty());
+        CHECK(host.draw(program) == Float4{9, 3, 6, 5});
+    }
+}
+
+TEST_CASE("of a buffer and elements set by key, the later shows, before a swap and after") {
+    Host host;
+    const Pipeline pipeline = host.pipeline(pixelShader("StructuredBuffer<float> A;", "A[0]"));
+    LiveProgram program(pipeline);
+    const auto shows = [&](float value) {
+        CHECK(host.draw(program) == all(value));
+        CHECK(program.swap(pipeline).empty());
+        CHECK(host.draw(program) == all(value));
+    };
+    const std::array<float, 1> one{1}, three{3};
+    const Buffer buffer = valueOf(Buffer::create(device(), std::as_bytes(std::span(one))));
+    requireNoErrors(program.parameters().set("Test.A", buffer));
+    shows(1);
+    requireNoErrors(program.parameters().set("Test.A[0]", 2.0F));
+    shows(2);
+    requireNoErrors(program.parameters().set("Test.A", buffer));
+    shows(1);
+    requireNoErrors(program.parameters().set("Test.A", std::span(three)));
+    shows(3);
+}
+
+TEST_CASE("a reused pipeline keeps the layout that it was made with, and none in between") {
+    const Host host;
+    Pipeline pipeline = host.pipeline(pixelShader("float A = 1;", "A"));
+    const std::weak_ptr first = pipeline.state();
+    pipeline = host.pipeline(pixelShader("float A = 2;", "A"), &pipeline);
+    const std::weak_ptr second = pipeline.state();
+    pipeline = host.pipeline(pixelShader("float A = 3;", "A"), &pipeline);
+    CHECK(!first.expired());
+    CHECK(second.expired());
+    pipeline = host.pipeline(pixelShader("float A = 3;", "A * 2"), &pipeline);
+    CHECK(first.expired());
+}
+
 TEST_CASE("values wait for a program that has their keys") {
     Host host;
     LiveProgram program(host.pipeline(pixelShader("", "0")));

@@ -1,5 +1,6 @@
 // Edits to real files, saved in every way, and the promises of the swap.
 #include <fstream>
+#include <thread>
 
 #include "tests/runtime/host.h"
 
@@ -130,6 +131,34 @@ TEST_CASE_FIXTURE(Project, "an edit reaches all the programs that it touches, or
         save("Base.sdsl", shared("3", "stream float C : COLOR; float Extra() { return streams.C; }"));
     CHECK(messageOf(unfit.diagnostics) == "the program reads 'COLOR0', which the mesh does not have");
     CHECK(host.draw(*plain) == all(2));
+}
+
+TEST_CASE_FIXTURE(Project, "an edit that one program held back lands when that program goes or changes") {
+    folder.write("Base.sdsl", "shader Base { float Level() { return 1; } float Extra() { return 10; } };");
+    folder.write("Plain.sdsl", pixelShader("", "Level()", "Plain : Base"));
+    folder.write("Fussy.sdsl", pixelShader("", "Extra()", "Fussy : Base"));
+    const auto plain = add("Plain");
+    auto fussy = add("Fussy");
+    CHECK(hasErrors(save("Base.sdsl", base("2")).diagnostics));
+    CHECK(host.draw(*plain) == all(1));
+    SUBCASE("dropped") {
+        fussy.reset();
+        reloader.update();
+    }
+    SUBCASE("changed") {
+        reloader.change(*fussy, {.input = "Plain", .supplyVertexStage = true});
+    }
+    awaitPixel(*plain, 2);
+}
+
+TEST_CASE_FIXTURE(Project, "a program that the host drops is freed without any edit") {
+    folder.write("Test.sdsl", pixelShader("", "1"));
+    const std::weak_ptr pipeline = add("Test")->pipeline().state();
+    for (int frame = 0; frame < 6000 && !pipeline.expired(); ++frame) {
+        reloader.update();
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    CHECK(pipeline.expired());
 }
 
 TEST_CASE_FIXTURE(Project, "undoing a broken edit is reported, and swaps nothing") {
