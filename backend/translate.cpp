@@ -15,8 +15,8 @@ using backend::Words;
 
 class Translator {
 public:
-    Translator(const Program& program, const TargetOptions& options)
-        : program_(program), reflection_(program.reflection()), options_(options) {}
+    Translator(const Program& program, const TargetOptions& options, const backend::SlotCounts* reserved)
+        : program_(program), reflection_(program.reflection()), options_(options), reserved_(reserved) {}
 
     Result<std::vector<TargetCode>> translate() {
         errors_ = backend::checkPipeline(reflection_, options_.target);
@@ -25,7 +25,7 @@ public:
         std::vector<TargetCode> code;
         if (isText()) {
             const std::vector<backend::StageModule> stages = split();
-            if (errors_.empty()) return backend::crossCompile(stages, reflection_, options_.target);
+            if (errors_.empty()) return backend::crossCompile(stages, reflection_, options_.target, reserved_);
         } else if (options_.splitStages) {
             for (const backend::StageModule& module : split())
                 code.push_back(asCode(module.words, maskOf(module.stage)));
@@ -99,13 +99,29 @@ private:
     const Program& program_;
     const Reflection& reflection_;
     const TargetOptions& options_;
+    const backend::SlotCounts* reserved_;
     Diagnostics errors_;
 };
 
 }  // namespace
 
 Result<std::vector<TargetCode>> translate(const Program& program, const TargetOptions& options) {
-    return Translator(program, options).translate();
+    return Translator(program, options, nullptr).translate();
+}
+
+Result<std::vector<TargetCode>> backend::translateApart(const Program& program, const TargetOptions& options,
+                                                        const SlotCounts& reserved) {
+    return Translator(program, options, &reserved).translate();
+}
+
+void backend::reserveSlots(std::span<const TargetCode> code, SlotCounts& reserved) {
+    for (const TargetCode& stage : code) {
+        if (stage.stages & (maskOf(Stage::Fragment) | maskOf(Stage::Compute))) continue;
+        for (const TargetBinding& binding : stage.bindings) {
+            uint32_t& count = reserved[static_cast<size_t>(binding.slotClass)];
+            count = std::max(count, binding.slot + binding.count);
+        }
+    }
 }
 
 }  // namespace spvmix

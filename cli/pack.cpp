@@ -4,6 +4,7 @@
 #include <spvmix/validate.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "cli/codes.h"
@@ -21,18 +22,29 @@ std::vector<std::string> stageNames() {
     return names;
 }
 
-/// Text that had to be changed or cut gets a hash, so that different texts stay different files.
+/// Blanks become `+`, and other awkward bytes `%2F` and the like. Text that had to be cut gets a hash.
 std::string asFileName(std::string_view text) {
     constexpr size_t kLongest = 100;
-    std::string name(text.substr(0, kLongest));
-    for (char& c : name) {
+    std::string name;
+    for (const char c : text) {
         const bool isPlain =
             std::isalnum(static_cast<unsigned char>(c)) || std::string_view("_-=., ").find(c) != std::string_view::npos;
-        if (!isPlain) c = '_';
+        name += isPlain ? std::string(1, c == ' ' ? '+' : c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
-    const bool isChanged = name != text;
-    std::replace(name.begin(), name.end(), ' ', '+');
-    return isChanged ? fmt::format("{}~{:016x}", name, ir::hashBytes(text)) : name;
+    return name.size() > kLongest ? fmt::format("{}~{:016x}", name.substr(0, kLongest), ir::hashBytes(text)) : name;
+}
+
+std::string fromFileName(std::string_view name) {
+    std::string text;
+    for (size_t at = 0; at < name.size(); ++at) {
+        const std::string_view digits = name.substr(at + 1, 2);
+        uint8_t byte = 0;
+        const bool isEscape =
+            name[at] == '%' && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() == 2;
+        text += isEscape ? static_cast<char>(byte) : name[at] == '+' ? ' ' : name[at];
+        at += isEscape ? 2 : 0;
+    }
+    return text;
 }
 
 class PackCommand final : public Command {
@@ -210,9 +222,8 @@ private:
             const auto stage =
                 std::find(stages.begin(), stages.end(), stage_.empty() ? suffix : std::string_view(stage_)) -
                 stages.begin();
-            const std::string_view shader = !shader_.empty() ? std::string_view(shader_)
-                                            : namesStage     ? frontend::stemOf(stem)
-                                                             : stem;
+            const std::string shader =
+                shader_.empty() ? fromFileName(namesStage ? frontend::stemOf(stem) : stem) : shader_;
 
             std::string blob;
             if (const std::error_code error = frontend::readFile(file, UINT32_MAX, blob))

@@ -4,6 +4,7 @@
 #include <spvmix/target.h>
 
 #include "backend/rewrite/parsed_module.h"
+#include "backend/translate_apart.h"
 
 namespace spvmix::backend {
 
@@ -27,7 +28,8 @@ Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target
 bool needsInlining(const ParsedModule& module, Target target);
 Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature);
 
+/// `reserved` is null, or as for `translateApart`.
 Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages, const Reflection& reflection,
-                                             Target target);
+                                             Target target, const SlotCounts* reserved);
 
 }  // namespace spvmix::backend

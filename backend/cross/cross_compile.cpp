@@ -31,10 +31,15 @@ std::string laterSemantic(std::string_view semantic, uint32_t step) {
 
 class StageWriter {
 public:
-    /// `slots` are shared by the stages that share the target's numbers.
+    /// `slots` are shared by the stages that share the target's numbers. `suffix` ends the name of each uniform.
     StageWriter(const StageModule& module, const Reflection& reflection, std::span<const Descriptor> descriptors,
-                Slots& slots, Target target)
-        : module_(module), reflection_(reflection), descriptors_(descriptors), slots_(slots), target_(target) {}
+                Slots& slots, Target target, std::string_view suffix)
+        : module_(module),
+          reflection_(reflection),
+          descriptors_(descriptors),
+          slots_(slots),
+          target_(target),
+          suffix_(suffix) {}
 
     Result<TargetCode> write() {
         try {
@@ -165,6 +170,12 @@ private:
         return pairs;
     }
 
+    void addSuffix(cross::Compiler& compiler, uint32_t id) const {
+        if (suffix_.empty()) return;
+        const std::string name = compiler.get_name(id);
+        compiler.set_name(id, fmt::format("{}{}", name.empty() ? "unnamed" : name, suffix_));
+    }
+
     void bindVariables(cross::Compiler& compiler) {
         const cross::ShaderResources all = compiler.get_shader_resources();
         for (const auto* list : {&all.uniform_buffers, &all.push_constant_buffers, &all.storage_buffers,
@@ -180,6 +191,10 @@ private:
             if (!variable.id) continue;
             compiler.set_decoration(variable.id, spv::DecorationDescriptorSet, 0);
             compiler.set_decoration(variable.id, spv::DecorationBinding, variable.binding.slot);
+            addSuffix(compiler, variable.id);
+            // A block goes by the name of its type.
+            const cross::SPIRType& type = compiler.get_type_from_variable(variable.id);
+            if (type.basetype == cross::SPIRType::Struct) addSuffix(compiler, type.self);
         }
         // A stream's input, output and variable share one name in SPIR-V.
         for (const cross::Resource& input : all.stage_inputs) compiler.set_name(input.id, "in_" + input.name);
@@ -228,11 +243,13 @@ private:
     std::span<const Descriptor> descriptors_;
     Slots& slots_;
     Target target_;
+    std::string_view suffix_;
     std::vector<Bound> bound_;
 };
 
-Slots numberSlots(std::span<const Descriptor> descriptors, StageMask stages, Target target) {
-    Slots slots(target);
+Slots numberSlots(std::span<const Descriptor> descriptors, StageMask stages, Target target,
+                  const SlotCounts& reserved = {}) {
+    Slots slots(target, reserved);
     for (const Descriptor& descriptor : descriptors) {
         if (descriptor.stages & stages && !slots.isCombined(descriptor)) slots.take(descriptor);
     }
@@ -242,14 +259,18 @@ Slots numberSlots(std::span<const Descriptor> descriptors, StageMask stages, Tar
 }  // namespace
 
 Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages, const Reflection& reflection,
-                                             Target target) {
+                                             Target target, const SlotCounts* reserved) {
     const std::vector<Descriptor> descriptors = descriptorsOf(reflection);
-    Slots slots = numberSlots(descriptors, ~StageMask{0}, target);
+    const bool isApart = reserved && sharesSlotsBetweenStages(target);
+    Slots slots = numberSlots(descriptors, isApart ? ~maskOf(Stage::Fragment) : ~StageMask{0}, target);
     std::vector<TargetCode> all;
     for (const StageModule& module : stages) {
         // Each Metal function has small tables of its own.
         if (target == Target::Msl) slots = numberSlots(descriptors, maskOf(module.stage), target);
-        Result<TargetCode> code = StageWriter(module, reflection, descriptors, slots, target).write();
+        const bool standsAlone = isApart && module.stage == Stage::Fragment;
+        if (standsAlone) slots = numberSlots(descriptors, maskOf(module.stage), target, *reserved);
+        Result<TargetCode> code =
+            StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "").write();
         if (!code) return {.diagnostics = std::move(code.diagnostics)};
         all.push_back(std::move(*code));
     }

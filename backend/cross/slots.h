@@ -3,6 +3,8 @@
 
 #include <spvmix/target.h>
 
+#include "backend/translate_apart.h"
+
 namespace spvmix::backend {
 
 /// A constant buffer or resource of the program.
@@ -23,7 +25,7 @@ std::vector<Descriptor> descriptorsOf(const Reflection& reflection);
 /// Numbers each class of slots densely, in the order of asking.
 class Slots {
 public:
-    explicit Slots(Target target) : target_(target) {}
+    Slots(Target target, const SlotCounts& reserved) : target_(target), used_(reserved) {}
 
     /// In GLSL, textures and samplers have slots only in pairs.
     bool isCombined(const Descriptor& descriptor) const;
@@ -41,7 +43,7 @@ private:
 
     Target target_;
     std::vector<Taken> taken_;
-    std::array<uint32_t, static_cast<size_t>(SlotClass::Buffer) + 1> used_{};
+    SlotCounts used_;
 };
 
 }  // namespace spvmix::backend

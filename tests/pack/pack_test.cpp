@@ -193,8 +193,10 @@ TEST_CASE("the pack command lists, merges, verifies, extracts and converts") {
     writer.add({"../Escape", Stage::Fragment, "", bytesOf(program.words()), encodeReflection(program.reflection())});
     shell.write("good.pack", valueOf(writer.finish()));
     CHECK(shell.run("spvmix pack verify good.pack") == "good.pack: sound, with 1 variants for spirv and 0 fragments\n");
-    CHECK(shell.run("spvmix pack extract good.pack -o inner && cat inner/.._Escape*.json") ==
+    CHECK(shell.run("spvmix pack extract good.pack -o inner && cat inner/..%2FEscape*.json") ==
           toJson(program.reflection()));
+    CHECK(shell.run("spvmix pack export good.pack -o odd && spvmix pack import odd/.*.bin -o odd.pack && spvmix pack "
+                    "list odd.pack") == shell.run("spvmix pack list good.pack"));
     writer.add({"Short", Stage::Fragment, "", bytesOf(program.words().first(40))});
     shell.write("bad.pack", valueOf(writer.finish()));
     CHECK(shell.run("spvmix pack verify bad.pack").starts_with("exit 1: bad.pack: error"));

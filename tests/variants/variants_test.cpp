@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 #include <spirv-tools/linker.hpp>
 
 #include "tests/variants/project.h"
@@ -241,6 +242,54 @@ TEST_CASE_FIXTURE(Project, "in HLSL a stage's variants do not multiply the other
     writeWith("", "#if V == 2\nfloat extra : EXTRA;\n#endif");
     CHECK(has(refusal("").message,
               "takes 'float LEVEL0' at location 0, which vertex variant 'BOTH=1 V=2' does not give"));
+}
+
+TEST_CASE_FIXTURE(Project, "GLSL stages that are built apart share no slot and no uniform") {
+    const std::string uniforms = R"(
+        cbuffer Frame { float Lift; }; cbuffer Skin { float Bone; }; cbuffer Paint { float Gain; };
+        Texture2D Height; Texture2D Albedo; SamplerState Smooth; SamplerState Sharp;
+        StructuredBuffer<float> Weights; StructuredBuffer<float> Lights;
+        float4 place(float4 corner) {
+        #if V
+            corner += Bone + Height.SampleLevel(Sharp, 0, 0);
+        #endif
+            return corner + Lift + Weights[0] + Height.SampleLevel(Smooth, 0, 0);
+        }
+        float4 paint() {
+            return Lift + Gain + Weights[0] + Lights[0] + Albedo.Sample(Smooth, 0) + Height.Sample(Smooth, 0);
+        })";
+    const std::string entries = R"(
+        float4 MainVS(float4 corner : POSITION) : SV_Position { return place(corner); }
+        float4 MainPS() : SV_Target { return paint(); })";
+    write("src/Both.hlsl", "// $variants V\n" + uniforms + entries);
+    write("src/Sides.hlsl", "// $vertex_variants V\n" + uniforms + entries);
+    write("src/Mixin.sdsl", "// $vertex_variants V\nshader Mixin {" + uniforms + R"(
+        stream float4 Position : SV_Position; stream float4 Corner : POSITION; stream float4 Colour : SV_Target0;
+        void VSMain() { streams.Position = place(streams.Corner); }
+        void PSMain() { streams.Colour = paint(); } };)");
+    options.target.target = Target::Glsl;
+    options.library.layout = BufferLayout::Std140;
+    const Pack pack = *build("src").pack;
+
+    for (const std::string shader : {"Both", "Sides", "Mixin"}) {
+        for (const std::string_view key : {"V=0", "V=1"}) {
+            const auto vertex = pack.findByKey(shader, Stage::Vertex, key);
+            const auto fragment = pack.findByKey(shader, Stage::Fragment, shader == "Both" ? key : "");
+            REQUIRE((vertex && fragment));
+            const std::string text = std::string(vertex->code).append(fragment->code);
+            INFO(text);
+            // Each reads like `layout(binding = 0, std140) uniform Frame`, where the layout tells the class.
+            std::set<std::string> slots;
+            std::set<std::string> names;
+            for (size_t at = text.find("layout(binding"); at != std::string::npos;
+                 at = text.find("layout(binding", at + 1)) {
+                const std::string line = text.substr(at, text.find('\n', at) - at);
+                CHECK(slots.insert(line.substr(0, line.find(')'))).second);
+                CHECK(names.insert(line.substr(line.rfind(' '))).second);
+            }
+            CHECK(slots.size() == (key == "V=0" ? 3 : 5) + 6);
+        }
+    }
 }
 
 TEST_CASE_FIXTURE(Project, "debug symbols go to the files that ask for them") {

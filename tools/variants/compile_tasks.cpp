@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "backend/translate_apart.h"
 #include "frontend/library/errors.h"
 #include "frontend/library/parallel.h"
 #include "tools/codes.h"
@@ -21,7 +22,8 @@ constexpr size_t kBatchSize = 4096;
 struct Group {
     Task base;
     StageFit fit;
-    Searches searches;  // Of the variants that all others depend on.
+    Searches searches;                  // Of the variants that all others depend on.
+    backend::SlotCounts vertexSlots{};  // The most that any vertex variant takes.
     bool hasFailed = false;
 };
 
@@ -43,14 +45,18 @@ std::string_view bytesOf(const std::vector<uint32_t>& words) {
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
+/// `vertexSlots` holds those of the parts before this one, or of the whole group, and gains this part's.
 void translatePart(const Variant& variant, const LinkedVariant::Part& part, TargetOptions options,
-                   std::vector<StageCode>& stages, Diagnostics& diagnostics) {
+                   backend::SlotCounts& vertexSlots, std::vector<StageCode>& stages, Diagnostics& diagnostics) {
     const Reflection& reflection = part.program.reflection();
     const bool hasSides = variant.subject().hasSides();
     options.splitStages = (options.splitStages || hasSides) && reflection.entryPoints.size() > 1;
-    const Result<std::vector<TargetCode>> modules = translate(part.program, options);
+    const Result<std::vector<TargetCode>> modules = hasSides || variant.subject().isHlsl()
+                                                        ? backend::translateApart(part.program, options, vertexSlots)
+                                                        : translate(part.program, options);
     frontend::appendNew(diagnostics, modules.diagnostics);
     if (!modules) return;
+    backend::reserveSlots(*modules, vertexSlots);
     for (const TargetCode& module : *modules) {
         for (const EntryPoint& entry : reflection.entryPoints) {
             if (!(module.stages & stagesOf(variant.side()) & maskOf(entry.stage))) continue;
@@ -154,11 +160,22 @@ private:
     /// Errors are left for the second link to meet.
     void survey(const Job& job, Workshop& workshop) {
         const Subject& subject = subjectOf(job.task);
-        if (!job.group || subject.isHlsl()) return;
-        const LinkedVariant linked = workshop.link({subject, job.task.variant}, nullptr, false);
+        if (!job.group) return;
+        const Variant variant(subject, job.task.variant);
+        const bool takesSlots =
+            backend::sharesSlotsBetweenStages(options_.target.target) && variant.side() != Side::Fragment;
+        if (subject.isHlsl() && !takesSlots) return;
+        const LinkedVariant linked = workshop.link(variant, nullptr, false);
+        if (linked.parts.empty()) return;
+        // Which textures meet which samplers is known only after translation. The vertex stage is in the first part.
+        Result<std::vector<TargetCode>> code;
+        if (takesSlots) code = backend::translateApart(linked.parts.front().program, options_.target, {});
+
         const std::lock_guard lock(mutex_);
-        for (const LinkedVariant::Part& part : linked.parts)
-            job.group->fit.survey(job.task.variant, part.shared, part.program.reflection());
+        if (code) backend::reserveSlots(*code, job.group->vertexSlots);
+        if (!subject.isHlsl())
+            job.group->fit.survey(job.task.variant, linked.parts.front().shared,
+                                  linked.parts.front().program.reflection());
         reportProgress();
     }
 
@@ -173,8 +190,9 @@ private:
         std::vector<StageCode> stages;
         if (linked.parts.empty()) isDoomed_ = true;
         if (job.isStored && !isDoomed_) {
+            backend::SlotCounts vertexSlots = job.group ? job.group->vertexSlots : backend::SlotCounts();
             for (const LinkedVariant::Part& part : linked.parts)
-                translatePart(variant, part, options_.target, stages, linked.diagnostics);
+                translatePart(variant, part, options_.target, vertexSlots, stages, linked.diagnostics);
         }
         std::set<std::string> fragments;
         for (const FragmentFile& file : linked.fragments) fragments.insert(storeFragment(file));
