@@ -20,7 +20,7 @@ public:
     virtual std::shared_ptr<const ir::FragmentSnapshot> snapshot() const = 0;
 };
 
-/// Reads a folder that `spvmix compile --all` wrote, so that linking needs neither sources nor the front end.
-Result<std::unique_ptr<FragmentSource>> loadFragments(const std::filesystem::path& folder);
+/// Reads a pack, or a folder that `spvmix compile --all` wrote, so that linking needs no sources and no front end.
+Result<std::unique_ptr<FragmentSource>> loadFragments(const std::filesystem::path& path);
 
 }  // namespace spvmix
