@@ -7,6 +7,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
+option(SPVMIX_UNITY_BUILD "Compile each folder as one translation unit, which is several times quicker" ON)
+
 include(Targets)
 
 find_package(fmt REQUIRED)

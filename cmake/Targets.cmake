@@ -6,6 +6,21 @@ function(spvmix_configure_target target)
         # Designated initialisers and Vulkan's structures leave fields at their defaults on purpose.
         -Wno-missing-field-initializers)
     target_link_libraries(${target} PRIVATE fmt::fmt)
+    spvmix_compile_folders_whole(${target})
+endfunction()
+
+# Most of a file's compile time goes to headers, so each folder is one translation unit unless SPVMIX_UNITY_BUILD is
+# off. The private names of a folder's files must therefore differ.
+function(spvmix_compile_folders_whole target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${SPVMIX_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
 endfunction()
 
 # spvmix_add_library(NAME) makes spvmix::NAME of every source below the current folder.

@@ -14,8 +14,6 @@ namespace {
 using ast::Kind;
 using ast::Node;
 
-constexpr ir::Location kFileStart{.line = 1, .column = 1};
-
 struct StageNames {
     Stage stage;
     std::string_view defaultEntry;

@@ -7,6 +7,8 @@
 
 namespace spvmix::frontend::hlsl {
 
+inline constexpr ir::Location kFileStart{.line = 1, .column = 1};
+
 struct EntryFunction {
     Stage stage = Stage::Vertex;
     const ast::Node* function = nullptr;

@@ -15,7 +15,6 @@ using ast::Kind;
 using ast::Node;
 using ast::NodeList;
 
-constexpr ir::Location kFileStart{.line = 1, .column = 1};
 constexpr uint32_t kMixinModifiers =
     ast::kStage | ast::kStream | ast::kPatchStream | ast::kCompose | ast::kOverride | ast::kAbstract | ast::kClone;
 

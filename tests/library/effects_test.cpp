@@ -103,7 +103,7 @@ TEST_CASE("effects: a child ends the effect that names it") {
 }
 
 TEST_CASE("effects: a key that is close to a declared one draws a warning") {
-    const auto warningsOf = [](const std::string& key, const std::string& given) {
+    const auto warningsOf = [](const std::string& key, const char* given) {
         const std::string source = "params Knobs { bool Ripples; }" + inMain("if (Knobs." + key + ") mixin A;");
         std::string warnings;
         for (const Diagnostic& warning : tryRun(source, given).diagnostics) warnings += warning.message;

@@ -99,7 +99,8 @@ TEST_CASE("interpolation modifiers become decorations") {
                                 prefix))
                     .words());
         };
-        CAPTURE(modifier);
+        const std::string name = modifier;
+        CAPTURE(name);
         CHECK(mentions(module(modifier), decoration));
         CHECK(!mentions(module(""), decoration));
     }

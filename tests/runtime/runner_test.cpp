@@ -11,7 +11,8 @@ using Table = std::initializer_list<std::pair<const char*, const char*>>;
 void checkFailures(const Program& program, Table table) {
     for (const auto& [parameters, message] : table) {
         const CaseResult result = runCase(device(), program, fmt::format("Case({})", parameters));
-        CHECK_MESSAGE(!result.passed, std::string(parameters));
+        const std::string label = parameters;
+        CHECK_MESSAGE(!result.passed, label);
         CHECK(result.message == message);
     }
 }

@@ -218,7 +218,8 @@ TEST_CASE_FIXTURE(Project, "messages: each fault gets its error, and the connect
         {std::string(size_t{5} << 20, 'x') + "\n", "-32000"},
     };
     for (const auto& [line, code] : cases) {
-        INFO(line.substr(0, 100));
+        const std::string start = line.substr(0, 100);
+        INFO(start);
         client.send(line);
         CHECK(errorCodeOf(client.answer()) == code);
         CHECK(flagOf(client.call("status"), "ready"));
