@@ -2,7 +2,7 @@
 
 function(spvmix_configure_target target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Werror
+    target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${SPVMIX_WERROR}>:-Werror>
         # Designated initialisers and Vulkan's structures leave fields at their defaults on purpose.
         -Wno-missing-field-initializers)
     target_link_libraries(${target} PRIVATE fmt::fmt)
@@ -28,6 +28,7 @@ function(spvmix_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(spvmix_${name} STATIC ${sources})
     add_library(spvmix::${name} ALIAS spvmix_${name})
-    target_include_directories(spvmix_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(spvmix_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_compile_features(spvmix_${name} PUBLIC cxx_std_20)
     spvmix_configure_target(spvmix_${name})
 endfunction()
