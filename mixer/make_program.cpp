@@ -182,14 +182,23 @@ size_t reflectionBytes(const Link& link) {
     return bytes;
 }
 
+struct ProgramStorage {
+    ProgramStorage(size_t bytes, std::shared_ptr<const PassInfo> shared) : arena(bytes), pass(std::move(shared)) {}
+
+    ir::Arena arena;
+    std::shared_ptr<const PassInfo> pass;
+};
+
 }  // namespace
 
 Program makeProgram(const Link& link, const ir::ModuleWriter& writer) {
     const size_t wordCount = writer.wordCount();
-    auto storage = std::make_shared<ir::Arena>(wordCount * sizeof(uint32_t) + reflectionBytes(link));
-    auto* words = storage->uninitialised<uint32_t>(wordCount);
+    auto storage =
+        std::make_shared<ProgramStorage>(wordCount * sizeof(uint32_t) + reflectionBytes(link), link.composition.pass);
+    auto* words = storage->arena.uninitialised<uint32_t>(wordCount);
     writer.write(words);
-    const Reflection reflection = Reflector(link, *storage).reflect();
+    Reflection reflection = Reflector(link, storage->arena).reflect();
+    reflection.pass = storage->pass.get();
     return {{words, wordCount}, reflection, std::move(storage)};
 }
 

@@ -2,6 +2,7 @@
 #include "ir/composition/parse_composition.h"
 
 #include <fmt/core.h>
+#include <spvmix/render_state.h>
 
 #include <algorithm>
 #include <array>
@@ -98,6 +99,7 @@ private:
         if (key.text == "mixins") return readMixins(node, value);
         if (key.text == "compose") return readSlots(node, value, depth);
         if (key.text == "macros") return readMacros(node, value);
+        if (key.text == "pass" && depth == 0) return readPass(node, value);
 
         constexpr std::array<std::string_view, 3> kKeys{"mixins", "compose", "macros"};
         const std::string closest = ir::closestName(key.text, kKeys);
@@ -138,6 +140,43 @@ private:
             } else if (value.kind == Kind::Number ||
                        expect(value, Kind::String, "a macro's value must be a string, a number or a bool")) {
                 node.define(macros.items[i].text, value.text);
+            }
+        }
+    }
+
+    void readPass(Composition& node, const JsonValue& object) {
+        if (!expect(object, Kind::Object, "'pass' must be an object")) return;
+        reportRepeatedKeys(object);
+        PassInfo pass;
+        for (size_t i = 0; i < object.items.size(); i += 2) {
+            const JsonValue &key = object.items[i], &value = object.items[i + 1];
+            std::string* name = key.text == "surface"    ? &pass.surface
+                                : key.text == "template" ? &pass.templateName
+                                : key.text == "name"     ? &pass.name
+                                                         : nullptr;
+            if (name) {
+                if (expect(value, Kind::String, "expected a name in quotes")) *name = value.text;
+            } else if (key.text == "tags" || key.text == "state") {
+                readPassEntries(pass, value, key.text == "tags");
+            } else {
+                report(key,
+                       fmt::format("unknown key '{}'; a pass has 'surface', 'template', 'name', 'tags' and 'state'",
+                                   key.text));
+            }
+        }
+        node.pass = std::make_shared<const PassInfo>(std::move(pass));
+    }
+
+    void readPassEntries(PassInfo& pass, const JsonValue& object, bool areTags) {
+        if (!expect(object, Kind::Object, "expected an object with a key for each entry")) return;
+        reportRepeatedKeys(object);
+        for (size_t i = 0; i < object.items.size(); i += 2) {
+            const JsonValue &key = object.items[i], &value = object.items[i + 1];
+            if (!expect(value, Kind::String, "expected a value in quotes")) continue;
+            if (areTags) {
+                pass.tags.push_back({key.text, value.text});
+            } else if (std::string fault = pass.state.set(key.text, value.text); !fault.empty()) {
+                report(key, std::move(fault));
             }
         }
     }

@@ -1,6 +1,7 @@
 // Writes compositions, diagnostics and reflection as JSON. They share a file because the library is slow to compile.
 #include <spvmix/composition.h>
 #include <spvmix/reflection.h>
+#include <spvmix/render_state.h>
 #include <spirv/unified1/spirv.hpp>
 
 #include <fmt/core.h>
@@ -42,6 +43,22 @@ void setIfAny(Json& object, const char* key, Json value) {
     if (!isEmpty && value != false) object[key] = std::move(value);
 }
 
+Json describeTexts(const std::vector<NamedText>& texts) {
+    Json json = Json::object();
+    for (const NamedText& text : texts) json[text.name] = text.value;
+    return json;
+}
+
+Json describePass(const PassInfo& pass) {
+    Json json;
+    json["surface"] = pass.surface;
+    json["template"] = pass.templateName;
+    json["name"] = pass.name;
+    json["tags"] = describeTexts(pass.tags);
+    json["state"] = describeTexts(pass.state.entries());
+    return json;
+}
+
 Json describeComposition(const Composition& node);
 
 Json describeElement(const Composition& node) {
@@ -58,6 +75,7 @@ Json describeComposition(const Composition& node) {
             isSingle ? describeElement(slot.elements[0]) : listOf(slot.elements, describeElement);
     }
     for (const Composition::Macro& macro : node.macros) json["macros"][macro.name] = macro.value;
+    if (node.pass) json["pass"] = describePass(*node.pass);
     return json;
 }
 
@@ -251,6 +269,10 @@ std::string toJson(const Composition& composition) {
     return printed(describeComposition(composition));
 }
 
+std::string toJson(const PassInfo& pass) {
+    return printed(describePass(pass));
+}
+
 std::string toJson(std::span<const Diagnostic> diagnostics) {
     return printed(listOf(diagnostics, describeDiagnostic));
 }
@@ -266,6 +288,7 @@ std::string toJson(const Reflection& reflection) {
     if (reflection.pushConstants != nullptr) json["pushConstants"] = describeBuffer(*reflection.pushConstants, false);
     json["resources"] = listOf(reflection.resources, describeResource);
     json["shaders"] = listOf(reflection.shaders, describeShader);
+    if (reflection.pass != nullptr) json["pass"] = describePass(*reflection.pass);
     return printed(json);
 }
 

@@ -1,6 +1,9 @@
 // A reflection as bytes: its version, then every field in the order that `transfer` lists. Numbers are little-endian
 // and unpadded, and a text or list has a 32-bit count first. One `transfer` serves both directions.
 #include <spvmix/pack.h>
+#include <spvmix/render_state.h>
+
+#include <algorithm>
 
 #include "ir/codes.h"
 #include "ir/support/arena.h"
@@ -9,7 +12,7 @@ namespace spvmix {
 
 namespace {
 
-constexpr uint32_t kReflectionVersion = 1;
+constexpr uint32_t kReflectionVersion = 2;
 
 constexpr Stage lastOf(Stage) {
     return Stage::Compute;
@@ -179,27 +182,76 @@ private:
     bool isSound_ = true;
 };
 
+// A pass comes last, in a list of at most one. Its state is text, so that reading it checks it.
+struct StoredText {
+    std::string_view name;
+    std::string_view value;
+};
+
+struct StoredPass {
+    std::string_view surface;
+    std::string_view templateName;
+    std::string_view name;
+    std::span<const StoredText> tags;
+    std::span<const StoredText> state;
+};
+
+void transfer(auto& io, StoredText& it) {
+    io(it.name, it.value);
+}
+void transfer(auto& io, StoredPass& it) {
+    io(it.surface, it.templateName, it.name, it.tags, it.state);
+}
+
+void encodePass(const PassInfo* pass, Encoder& encode) {
+    if (!pass) return encode(std::span<const StoredPass>());
+    const std::vector<NamedText> entries = pass->state.entries();
+    std::vector<StoredText> tags, state;
+    for (const NamedText& tag : pass->tags) tags.push_back({tag.name, tag.value});
+    for (const NamedText& entry : entries) state.push_back({entry.name, entry.value});
+    const StoredPass stored{pass->surface, pass->templateName, pass->name, tags, state};
+    encode(std::span(&stored, 1));
+}
+
+bool restorePass(const StoredPass& stored, PassInfo& pass) {
+    pass = {std::string(stored.surface), std::string(stored.templateName), std::string(stored.name)};
+    for (const StoredText& tag : stored.tags) pass.tags.push_back({std::string(tag.name), std::string(tag.value)});
+    return std::all_of(stored.state.begin(), stored.state.end(),
+                       [&](const StoredText& entry) { return pass.state.set(entry.name, entry.value).empty(); });
+}
+
+struct DecodedStorage {
+    explicit DecodedStorage(size_t bytes) : arena(bytes) {}
+
+    ir::Arena arena;
+    PassInfo pass;
+};
+
 }  // namespace
 
 std::string encodeReflection(const Reflection& reflection) {
     Encoder encode;
     encode(kReflectionVersion, reflection);
+    encodePass(reflection.pass, encode);
     return std::move(encode.bytes);
 }
 
 Result<Program> decodeProgram(std::span<const uint32_t> words, std::string_view reflection) {
-    auto storage = std::make_shared<ir::Arena>(words.size_bytes() + 4 * reflection.size());
-    Decoder decode(reflection, *storage);
+    auto storage = std::make_shared<DecodedStorage>(words.size_bytes() + 4 * reflection.size());
+    Decoder decode(reflection, storage->arena);
     uint32_t version = 0;
     Reflection decoded;
-    decode(version, decoded);
-    if (version != kReflectionVersion || !decode.hasReadAll()) {
+    std::span<const StoredPass> pass;
+    decode(version, decoded, pass);
+    if (!pass.empty()) decoded.pass = &storage->pass;
+    if (version != kReflectionVersion || !decode.hasReadAll() ||
+        (decoded.pass && !restorePass(pass[0], storage->pass))) {
         return {std::nullopt,
                 {{Severity::Error, std::string(ir::codes::kInvalidPack),
                   reflection.empty() ? "the variant has no reflection"
                                      : "the reflection is damaged, or of another version"}}};
     }
-    const std::span<const uint32_t> copy = storage->copyOf(words);
+    const std::span<const uint32_t> copy = storage->arena.copyOf(words);
     return {Program(copy, decoded, std::move(storage))};
 }
 

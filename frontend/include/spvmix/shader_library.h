@@ -39,6 +39,8 @@ struct LoadOptions {
     EffectParameters parameters;
     /// Files are read with these, and they override the macros of the root.
     std::vector<Composition::Macro> macros;
+    /// Which pass of a surface: `Name` or `Template.Name`. Empty means the first.
+    std::string pass;
 };
 
 struct LibraryStatistics {

@@ -11,6 +11,8 @@
 
 namespace spvmix {
 
+struct PassInfo;
+
 /// One node of a program, with the nodes that fill its slots. A plain value.
 struct Composition {
     /// Where a file asked for something, for diagnostics. Null for what code asked for.
@@ -41,6 +43,8 @@ struct Composition {
     std::vector<Mixin> mixins;  ///< Listing mixins is the same as deriving from them, in this order.
     std::vector<Slot> slots;
     std::vector<Macro> macros;  ///< They reach every node below, too. Of two with one name the later wins.
+    /// Set in the root of a surface's pass. The link hands it on as `Reflection::pass`.
+    std::shared_ptr<const PassInfo> pass;
 
     Composition() = default;
     Composition(const char* mixin);

@@ -166,6 +166,8 @@ struct ShaderInfo {
     std::span<const Attribute> attributes;
 };
 
+struct PassInfo;
+
 struct Reflection {
     std::span<const EntryPoint> entryPoints;  ///< In pipeline order.
     std::span<const Varying> vertexInputs;
@@ -175,6 +177,7 @@ struct Reflection {
     std::span<const Resource> resources;
     std::span<const ShaderInfo> shaders;
     BufferLayout layout = BufferLayout::Direct3D;  ///< `Scalar` needs Vulkan's `scalarBlockLayout` feature.
+    const PassInfo* pass = nullptr;  ///< Null unless it is a pass of a surface. See <spvmix/render_state.h>.
 };
 
 std::string toJson(const Reflection& reflection);
