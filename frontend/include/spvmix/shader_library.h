@@ -5,6 +5,7 @@
 #include <spvmix/effect_parameters.h>
 #include <spvmix/fragment_source.h>
 #include <spvmix/reflection.h>
+#include <spvmix/render_state.h>
 
 #include <filesystem>
 #include <memory>
@@ -14,6 +15,15 @@
 namespace spvmix {
 
 class TimeTrace;
+// See surface.h and surface_builder.h.
+class TemplateLinker;
+class TemplateProvider;
+struct Block;
+struct BlockDescription;
+struct ShaderDescription;
+struct Surface;
+struct Template;
+struct TemplateDescription;
 
 struct LibraryOptions {
     /// Searched in order, each with its subfolders. The first hit wins.
@@ -76,11 +86,31 @@ public:
     /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
     std::vector<std::filesystem::path> filesRead() const;
 
-    /// The composition that `input` stands for: a shader or effect name, a source file, or a composition file.
+    /// The composition that `input` stands for: a shader, effect or surface name, a source file, or a composition file.
     /// From then on a source file is searched first, and its folder next.
     Result<Composition> load(const std::string& input, const LoadOptions& options = {});
     /// `composition`, with each effect that it names replaced by what the effect mixes in.
     Result<Composition> expandEffects(const Composition& composition, const LoadOptions& options = {}) const;
+
+    /// The passes, properties and keywords of a surface, given by its name or its file. It compiles the blocks.
+    Result<ShaderDescription> describe(const std::string& surface, const LoadOptions& options = {});
+    /// A template's settings, and its passes and points under the `settings` given.
+    Result<TemplateDescription> describeTemplate(const std::string& name, const std::vector<NamedText>& settings = {},
+                                                 const std::vector<Composition::Macro>& macros = {}) const;
+    /// A block's fields, properties and keywords.
+    Result<BlockDescription> describeBlock(const std::string& name,
+                                           const std::vector<Composition::Macro>& macros = {}) const;
+    /// Of every block in the sources, with its namespace, sorted.
+    std::vector<std::string> blockNames() const;
+
+    /// Each adds or replaces the one of its name, and is an edit like `setSource`.
+    void add(const std::shared_ptr<const Block>& block);
+    void add(std::shared_ptr<const Template> fixedTemplate);
+    void add(std::shared_ptr<const Surface> surface);
+    /// `use name(...)` then asks `provider`, not a template in source. Null undoes that.
+    void setProvider(const std::string& name, std::shared_ptr<const TemplateProvider> provider);
+    /// `linker` then links the passes of the template, which is named with its namespace. Null undoes that.
+    void setLinker(const std::string& templateName, std::shared_ptr<const TemplateLinker> linker);
 
     /// Compiles everything in a source file without linking, generic shaders with stand-in arguments. The file is
     /// searched first, and its folder next, for this call only.
