@@ -13,6 +13,8 @@ endfunction()
 # off. The private names of a folder's files must therefore differ.
 function(spvmix_compile_folders_whole target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${SPVMIX_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+    # GCC takes an included source file for a header, where private types would be a mistake.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     get_target_property(sources ${target} SOURCES)
     foreach(source ${sources})
         cmake_path(ABSOLUTE_PATH source)

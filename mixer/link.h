@@ -4,6 +4,7 @@
 #include <spvmix/shader_mixer.h>
 
 #include "ir/support/arena.h"
+#include "mixer/stages/shared_interface.h"
 #include "mixer/stages/stage.h"
 
 namespace spvmix::mixer {

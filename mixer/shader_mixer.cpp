@@ -31,7 +31,8 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     if (link.errorCount) return false;
     numberBindings(link);
     emitModule(link, writer);
-    if (link.options.shared) *link.options.shared = describeSharedInterface(link);
+    if (const StagePairing* pairing = link.options.pairing; pairing && pairing->shared)
+        *pairing->shared = describeSharedInterface(link);
     return !link.errorCount;
 }
 

@@ -63,11 +63,12 @@ int main(int argumentCount, char** arguments) {
     std::printf("%-16s %8s %13s %11s %9s\n", "material", "compiled", "first link", "next links", "module");
     for (uint32_t i = 0; i < materials.size(); ++i) {
         const Composition composition = compose(materials[i]);
-        const size_t compiledBefore = library.compileCount();
+        const size_t compiledBefore = library.statistics().compiles;
         const double first = microsecondsToLink(mixer, composition);
         const Program linked = check(mixer.link(composition));
         std::printf("%-16s %8zu %10.2f ms %8.1f us %6.1f KB\n", materials[i].name.c_str(),
-                    library.compileCount() - compiledBefore, first / 1000, medianMicrosecondsToLink(mixer, composition),
+                    library.statistics().compiles - compiledBefore, first / 1000,
+                    medianMicrosecondsToLink(mixer, composition),
                     static_cast<double>(linked.words().size_bytes()) / 1000);
 
         LiveProgram program(check(Pipeline::create(device, linked, preview.pipelineState())));

@@ -240,10 +240,6 @@ Result<std::string> ShaderLibrary::dumpCode(const Composition::Mixin& mixin, con
     });
 }
 
-size_t ShaderLibrary::compileCount() const {
-    return state_->store->compiles;
-}
-
 LibraryStatistics ShaderLibrary::statistics() const {
     const Store& store = *state_->store;
     return {.parses = store.parses,

@@ -110,7 +110,7 @@ void analyseUsage(Link& link) {
         UsageAnalyser analyser(link, stage.stage);
         analyser.walkEntry(stage.main);
         analyser.walkEntry(stage.patchConstants);
-        if (stage.stage == Stage::Fragment && !link.options.keep.empty())
+        if (stage.stage == Stage::Fragment && link.options.pairing && !link.options.pairing->keep.empty())
             for (LinkedVariable* variable : findKept(link)) analyser.keep(*variable);
         analyser.walkInitialisers();
     }

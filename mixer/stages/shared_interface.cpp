@@ -50,7 +50,7 @@ void addMembers(Link& link, const LinkedBuffer& buffer, SharedInterface& shared)
 }  // namespace
 
 std::vector<LinkedVariable*> findKept(Link& link) {
-    const std::span<const std::string> names = link.options.keep;
+    const std::span<const std::string> names = link.options.pairing->keep;
     std::vector<LinkedVariable*> kept;
     for (Entry* entry : link.entries) {
         for (uint32_t index = 0; index < entry->fragment->variables.size(); ++index) {

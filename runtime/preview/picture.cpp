@@ -51,8 +51,8 @@ bool isWhole(const Picture& picture) {
 
 }  // namespace
 
-Result<Picture> readPng(const std::string& path) {
-    return attemptResult([&] { return decode(path); });
+Result<Picture> readPng(const std::filesystem::path& path) {
+    return attemptResult([&] { return decode(path.string()); });
 }
 
 std::string toPng(const Picture& picture) {

@@ -91,7 +91,7 @@ Diagnostics Preview::apply(std::string_view setting, Parameters& parameters) con
     const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
     if (!lowered(value).ends_with(".png")) return parameters.setText(key, value);
     const Result<Texture> texture =
-        attemptResult([&] { return require(toTexture(state_->device, require(readPng(std::string(value))))); });
+        attemptResult([&] { return require(toTexture(state_->device, require(readPng(value)))); });
     return texture ? parameters.set(key, *texture) : texture.diagnostics;
 }
 

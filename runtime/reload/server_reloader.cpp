@@ -141,8 +141,8 @@ private:
     CompileClient client_;  // Last, as its thread uses the rest.
 };
 
-ServerReloader::ServerReloader(const Device& device, std::string socket, const ClientOptions& options)
-    : state_(std::make_unique<State>(device, std::move(socket), options)) {}
+ServerReloader::ServerReloader(const Device& device, const std::filesystem::path& socket, const ClientOptions& options)
+    : state_(std::make_unique<State>(device, socket.string(), options)) {}
 
 ServerReloader::~ServerReloader() = default;
 

@@ -106,8 +106,8 @@ namespace spvmix {
 
 using namespace runtime;
 
-std::vector<CaseResult> testFile(const Device& device, const std::string& path, const LibraryOptions& libraryOptions,
-                                 const LoadOptions& loadOptions) {
+std::vector<CaseResult> testFile(const Device& device, const std::filesystem::path& path,
+                                 const LibraryOptions& libraryOptions, const LoadOptions& loadOptions) {
     std::ifstream file(path, std::ios::binary);
     std::string source;
     // getline reports a failed read through the stream, where an iterator would throw.
@@ -115,7 +115,7 @@ std::vector<CaseResult> testFile(const Device& device, const std::string& path, 
     if (!file.eof()) return {{.message = "the file cannot be read"}};
     source = asNarrow(source);
 
-    FileRunner runner(device, path, libraryOptions, loadOptions);
+    FileRunner runner(device, path.string(), libraryOptions, loadOptions);
     std::vector<CaseResult> results;
     for (const HeaderLine& line : findHeaderLines(source)) {
         const Result<CaseResult> result = attemptResult([&] { return runner.run(line.text); });

@@ -38,9 +38,9 @@ std::vector<EditableFile> findEditable(ShaderLibrary& library, const ShaderMixer
         file.place = path.extension() == ".sdsl" ? findBody(file.text) : 0;
         if (!file.place) continue;
         const auto compilesFor = [&](uint64_t version) {
-            const size_t before = library.compileCount();
+            const size_t before = library.statistics().compiles;
             library.setSource(file.name, file.edited(version));
-            return mixer.link(composition) && library.compileCount() > before;
+            return mixer.link(composition) && library.statistics().compiles > before;
         };
         if (compilesFor(0) && compilesFor(1)) {
             files.push_back(std::move(file));
@@ -88,14 +88,14 @@ void timeEdit(benchmark::State& state, const Subject* subject) {
     const std::vector<EditableFile> files = findEditable(library, mixer, subject->composition);
     if (files.empty() || !mixer.link(subject->composition)) return state.SkipWithError("no method body to edit");
 
-    const size_t compilesBefore = library.compileCount();
+    const size_t compilesBefore = library.statistics().compiles;
     for (uint64_t version = 2; state.KeepRunning(); ++version) {
         const EditableFile& file = files[version % files.size()];
         library.setSource(file.name, file.edited(version));
         if (!mixer.link(subject->composition)) state.SkipWithError("the edit does not link");
     }
     state.counters["files"] = static_cast<double>(files.size());
-    state.counters["compiles"] = {static_cast<double>(library.compileCount() - compilesBefore),
+    state.counters["compiles"] = {static_cast<double>(library.statistics().compiles - compilesBefore),
                                   benchmark::Counter::kAvgIterations};
 }
 

@@ -84,7 +84,7 @@ TEST_CASE("stages that are linked apart agree on locations") {
     CHECK(locations(alone, "out_") == Numbers{{"BASIS0", 0}, {"A0", 3}, {"TEXCOORD0", 4}});
     CHECK(locations(valueOf(both.link(Stage::Fragment)), "in_") == Numbers{{"BASIS0", 0}, {"TEXCOORD0", 4}});
     CHECK(valueOf(both.link()).reflection().entryPoints[0].hash == alone.reflection().entryPoints[0].hash);
-    CHECK(both.library.compileCount() == 1);
+    CHECK(both.library.statistics().compiles == 1);
 
     CHECK(locations(valueOf(HlslFile(pixel).link()), "in_") == Numbers{{"TEXCOORD0", 0}, {"BASIS0", 1}});
 

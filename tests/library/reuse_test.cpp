@@ -21,9 +21,9 @@ constexpr const char* kKeyed = R"(shader Keyed<LinkType Key, Semantic Uv, Member
 
 /// How many mixins linking `composition` compiles.
 size_t compilesFor(const ShaderLibrary& library, const Composition& composition) {
-    const size_t before = library.compileCount();
+    const size_t before = library.statistics().compiles;
     valueOf(linkFrom(library, composition));
-    return library.compileCount() - before;
+    return library.statistics().compiles - before;
 }
 
 void addMaterialShaders(ShaderLibrary& library) {
@@ -175,7 +175,7 @@ TEST_CASE("the bytes do not depend on threads, the cache or earlier links") {
         addMaterialShaders(library);
         std::shuffle(order.begin(), order.end(), random);
         for (const size_t i : order) CHECK(wordsOf(library, all[i]) == expected[i]);
-        CHECK((library.compileCount() == 0) == (round > 3));
+        CHECK((library.statistics().compiles == 0) == (round > 3));
     }
 }
 
@@ -205,7 +205,7 @@ TEST_CASE("threads: many that ask at once compile each mixin once") {
     }
     for (std::thread& thread : threads) thread.join();
     CHECK(linked == all.size() * all.size());
-    CHECK(shared.compileCount() == alone.compileCount());
+    CHECK(shared.statistics().compiles == alone.statistics().compiles);
 }
 
 TEST_CASE("threads: a link amid edits sees one version") {

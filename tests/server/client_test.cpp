@@ -135,8 +135,9 @@ TEST_CASE_FIXTURE(Project, "build: the client hears of variants, and fetches the
     save("shaders/Base.sdsl", baseShader("Gain", "float Gain;"));
     const ServerEvent event = events.expect(Kind::Changed);
     REQUIRE(event.variants.size() == 2);
-    const ServerEvent::VariantChange& second = event.variants[1];
+    const ServerEvent::ChangedVariant& second = event.variants[1];
     CHECK(second.key == "N=2");
+    CHECK(second.kind == VariantChange::Kind::Changed);
     CHECK(has(second.transition, "added"));
     const Program program = valueOf(client.variant(second.shader, second.stage, second.key));
     checkValid(program);

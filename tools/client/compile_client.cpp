@@ -50,11 +50,15 @@ Result<Program> toProgram(const Result<JsonValue>& answer) {
     return program;
 }
 
-ServerEvent::VariantChange toVariantChange(const JsonValue& item) {
-    ServerEvent::VariantChange change{.shader = textOf(item, "shader"),
-                                      .stage = stageNamed(textOf(item, "stage")).value_or(Stage::Vertex),
-                                      .key = textOf(item, "key"),
-                                      .change = textOf(item, "change")};
+ServerEvent::ChangedVariant toVariantChange(const JsonValue& item) {
+    using Kind = VariantChange::Kind;
+    const std::string kind = textOf(item, "change");
+    ServerEvent::ChangedVariant change{{.kind = kind == "added"     ? Kind::Added
+                                                : kind == "removed" ? Kind::Removed
+                                                                    : Kind::Changed,
+                                        .shader = textOf(item, "shader"),
+                                        .key = textOf(item, "key"),
+                                        .stage = stageNamed(textOf(item, "stage")).value_or(Stage::Vertex)}};
     if (const JsonValue* transition = findMember(item, "transition")) change.transition = jsonText(*transition);
     return change;
 }
@@ -276,9 +280,9 @@ private:
     std::unique_ptr<Channel> channel_;
 };
 
-CompileClient::CompileClient(std::string socket, std::function<void(const ServerEvent&)> listener,
+CompileClient::CompileClient(const std::filesystem::path& socket, std::function<void(const ServerEvent&)> listener,
                              const ClientOptions& options)
-    : state_(std::make_unique<State>(std::move(socket), std::move(listener), options)) {}
+    : state_(std::make_unique<State>(socket.string(), std::move(listener), options)) {}
 
 CompileClient::~CompileClient() = default;
 

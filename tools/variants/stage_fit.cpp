@@ -118,8 +118,8 @@ void StageFit::settle(bool setPerGroup) {
     numbering_.resources = resources_;
 }
 
-void StageFit::constrain(LinkOptions& options) const {
-    options.keep = keep_;
+void StageFit::constrain(LinkOptions& options, mixer::StagePairing& pairing) const {
+    pairing.keep = keep_;
     options.previous = &numbering_;
 }
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 
+#include "mixer/stages/shared_interface.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
@@ -20,7 +21,7 @@ public:
     void survey(uint32_t variant, const SharedInterface& shared, const Reflection& reflection);
     /// Call it between the last `survey` and the first `constrain`.
     void settle(bool setPerGroup);
-    void constrain(LinkOptions& options) const;
+    void constrain(LinkOptions& options, mixer::StagePairing& pairing) const;
 
     /// Takes in a link of `variant`, of which the stages of `side` are stored.
     void note(uint32_t variant, Side side, const SharedInterface& shared, const Reflection& reflection);

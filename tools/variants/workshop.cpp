@@ -122,9 +122,9 @@ void Workshop::linkStages(const Variant& variant, const Composition& composition
     const TimeTrace::Span span(options_.library.trace, "link", subject.name);
     const auto linkPart = [&](std::optional<Stage> stage) {
         SharedInterface shared;
-        LinkOptions options{.setPerGroup = options_.setPerGroup, .onlyStage = stage};
-        if (subject.hasSides()) options.shared = &shared;
-        if (fit) fit->constrain(options);
+        mixer::StagePairing pairing{.shared = subject.hasSides() ? &shared : nullptr};
+        LinkOptions options{.setPerGroup = options_.setPerGroup, .onlyStage = stage, .pairing = &pairing};
+        if (fit) fit->constrain(options, pairing);
         const Result<Program> program = mixer_.link(composition, options);
         frontend::appendNew(linked.diagnostics, program.diagnostics);
         if (program)

@@ -1,3 +1,4 @@
+// Reflection of other compilers' modules.
 #pragma once
 
 #include <spvmix/diagnostic.h>

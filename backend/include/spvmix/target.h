@@ -9,17 +9,21 @@
 
 namespace spvmix {
 
+/// A language that a graphics API takes. `Essl` is GLSL for OpenGL ES.
 enum class Target : uint8_t { Spirv, Glsl, Essl, Hlsl, Msl };
 
 /// "spirv", "glsl", "essl", "hlsl" or "msl".
 std::string_view nameOf(Target target);
+/// The reverse of `nameOf`.
 std::optional<Target> targetNamed(std::string_view name);
 
 /// The `LibraryOptions::layout` that suits the target.
 BufferLayout defaultLayout(Target target);
 
+/// Which passes of SPIRV-Tools' optimiser run.
 enum class Optimisation : uint8_t { None, Speed, Size };
 
+/// What `translate` makes of a program.
 struct TargetOptions {
     Target target = Target::Spirv;
     /// Bindings, inputs and outputs stay as they are, used or not.

@@ -10,6 +10,7 @@
 
 namespace spvmix {
 
+/// Which rules a module is held to.
 enum class ModuleKind : uint8_t {
     Program,              ///< Must be valid for Vulkan 1.2.
     ScalarLayoutProgram,  ///< The same, with `scalarBlockLayout`.

@@ -17,6 +17,7 @@ class EffectValue;
 /// Values by key. `MaterialKeys.HasNormalMap` and `Material.HasNormalMap` are the same key.
 class EffectParameters {
 public:
+    /// Adds a key, or replaces its value.
     EffectParameters& set(std::string_view key, EffectValue value);
     /// Null if the key was never set.
     const EffectValue* find(std::string_view key) const;
@@ -31,6 +32,7 @@ private:
 /// One parameter. A string can name a shader or an effect, and a list of two to four numbers is a vector.
 class EffectValue {
 public:
+    /// What a `foreach` runs over, or a vector.
     using List = std::vector<EffectValue>;
 
     EffectValue() = default;  ///< Null.
@@ -48,6 +50,7 @@ public:
     /// like a JSON array or object must be one.
     static Result<EffectValue> parse(std::string_view text);
 
+    /// Whether it holds nothing.
     bool isNull() const { return content_.index() == 0; }
 
     /// The `bool`, `int64_t`, `double`, `std::string`, Composition, List or EffectParameters held, or null.

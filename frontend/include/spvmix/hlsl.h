@@ -10,6 +10,7 @@
 
 namespace spvmix {
 
+/// The entry points of a file, and how its registers become bindings.
 struct HlslOptions {
     /// Each is "vs=NAME", "ps=NAME" or "cs=NAME", or a bare name if the function's signature or name tells its stage.
     /// It takes the place of `MainVS`, `MainPS` or `MainCS`.

@@ -1,3 +1,4 @@
+// The compiler: sources in, compiled mixins out.
 #pragma once
 
 #include <spvmix/composition.h>
@@ -25,6 +26,7 @@ struct Surface;
 struct Template;
 struct TemplateDescription;
 
+/// What holds for the life of a library.
 struct LibraryOptions {
     /// Searched in order, each with its subfolders. The first hit wins.
     std::vector<std::filesystem::path> searchPaths;
@@ -44,6 +46,7 @@ struct LibraryOptions {
     std::vector<std::filesystem::path> confinedTo;
 };
 
+/// What decides the composition that an input stands for.
 struct LoadOptions {
     /// What effects read.
     EffectParameters parameters;
@@ -53,6 +56,7 @@ struct LoadOptions {
     std::string pass;
 };
 
+/// Counts of work done, and of what is held.
 struct LibraryStatistics {
     size_t parses = 0;         ///< So far.
     size_t compiles = 0;       ///< So far.
@@ -66,6 +70,7 @@ struct LibraryStatistics {
 /// mixin is freed when an edit replaces it, or when no link has used it through 256 rounds of edits.
 class ShaderLibrary final : public FragmentSource {
 public:
+    /// Reads nothing until it is asked for a shader.
     explicit ShaderLibrary(const LibraryOptions& options = {});
     ~ShaderLibrary() override;
 
@@ -75,6 +80,7 @@ public:
 
     /// Adds or replaces a file held in memory, such as "Sun.sdsl". It is searched before the folders.
     void setSource(const std::string& fileName, std::string_view bytes);
+    /// Forgets a file that `setSource` added.
     void removeSource(const std::string& fileName);
 
     /// Lists the folders and reads the files in use again. Says whether a link or a load could now end differently.
@@ -122,10 +128,10 @@ public:
     Result<std::string> dumpCode(const Composition::Mixin& mixin,
                                  const std::vector<Composition::Macro>& macros = {}) const;
 
-    /// How many mixins have been compiled so far.
-    size_t compileCount() const;
+    /// The counts as they are now.
     LibraryStatistics statistics() const;
 
+    /// For a ShaderMixer.
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:

@@ -1,3 +1,4 @@
+// Where compile time goes.
 #pragma once
 
 #include <chrono>
@@ -13,11 +14,13 @@ namespace spvmix {
 /// Records how long each phase of compiling takes. Any number of threads may record at once.
 class TimeTrace {
 public:
+    /// What the times are read from.
     using Clock = std::chrono::steady_clock;
 
     /// Records its own lifetime, unless `trace` is null. The two texts must outlive it.
     class Span {
     public:
+        /// `phase` says what is being done, and `subject` to what.
         Span(TimeTrace* trace, std::string_view phase, std::string_view subject);
         ~Span();
         Span(const Span&) = delete;

@@ -18,6 +18,7 @@ struct Composition {
     /// Where a file asked for something, for diagnostics. Null for what code asked for.
     using Origin = std::shared_ptr<const SourceLocation>;
 
+    /// A shader, with its generic arguments as written.
     struct Mixin {
         std::string name;
         std::vector<std::string> arguments;
@@ -25,16 +26,19 @@ struct Composition {
 
         /// Splits `Name<a, b>`. Malformed text is kept whole as the name, and linking reports it.
         static Mixin parse(std::string_view text);
+        /// The reverse of `parse`.
         std::string text() const;
     };
 
+    /// What fills one `compose` member.
     struct Slot {
         std::string name;
-        std::vector<Composition> elements;
+        std::vector<Composition> elements;  ///< Exactly one, unless `isArray`.
         bool isArray = false;
         Origin origin;
     };
 
+    /// A preprocessor definition.
     struct Macro {
         std::string name;
         std::string value;
@@ -46,6 +50,7 @@ struct Composition {
     /// Set in the root of a surface's pass. The link hands it on as `Reflection::pass`.
     std::shared_ptr<const PassInfo> pass;
 
+    /// A node with no mixins, or with those given, each as `mix` takes it.
     Composition() = default;
     Composition(const char* mixin);
     Composition(const std::string& mixin);
@@ -57,12 +62,14 @@ struct Composition {
     Composition& compose(std::string_view slot, Composition content);
     /// Adds an element to a slot array.
     Composition& append(std::string_view slot, Composition element);
+    /// Sets a macro for this node and those below it.
     Composition& define(std::string_view macro, std::string_view value = "1");
 };
 
 /// Reads a composition file's bytes. `fileName` is for diagnostics.
 Result<Composition> parseComposition(std::string_view json, std::string_view fileName = {});
 
+/// What `parseComposition` reads.
 std::string toJson(const Composition& composition);
 
 }  // namespace spvmix

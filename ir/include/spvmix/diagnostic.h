@@ -25,18 +25,22 @@ struct Note {
     SourceLocation location;
 };
 
+/// An error means that there is no result; a warning leaves it usable.
 enum class Severity : uint8_t { Error, Warning };
 
+/// One error or warning.
 struct Diagnostic {
     Severity severity = Severity::Error;
-    std::string code;  ///< Stable, such as "undeclared-name".
-    std::string message;
+    std::string code;     ///< Stable, such as "undeclared-name".
+    std::string message;  ///< For people. The wording may change between releases.
     SourceLocation location;
     std::vector<Note> notes;
 };
 
+/// In the order in which they were found.
 using Diagnostics = std::vector<Diagnostic>;
 
+/// Whether any is more than a warning.
 bool hasErrors(std::span<const Diagnostic> diagnostics);
 
 /// `FILE:LINE:COLUMN: error: message [code]`, the source line with a caret, then the notes, for each diagnostic.
@@ -51,6 +55,7 @@ struct [[nodiscard]] Result {
     std::optional<T> value;
     Diagnostics diagnostics;
 
+    /// Whether there is a value. The operators below need one.
     explicit operator bool() const { return value.has_value(); }
     T& operator*() { return *value; }
     const T& operator*() const { return *value; }

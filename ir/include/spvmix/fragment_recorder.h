@@ -1,3 +1,4 @@
+// Collects the fragments that links need, to ship them without sources.
 #pragma once
 
 #include <spvmix/fragment_source.h>
@@ -7,6 +8,7 @@
 
 namespace spvmix {
 
+/// One compiled mixin, as a SPIR-V module with imports and exports.
 struct FragmentFile {
     std::string name;  ///< The shader's, with a hash of its arguments and macros if it has any, and ".spv".
     std::vector<uint32_t> words;
@@ -22,6 +24,7 @@ public:
     /// Sorted by name.
     std::vector<FragmentFile> files() const;
 
+    /// For a ShaderMixer.
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:

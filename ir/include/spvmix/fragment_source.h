@@ -1,3 +1,4 @@
+// Where compiled mixins come from.
 #pragma once
 
 #include <spvmix/diagnostic.h>

@@ -33,6 +33,17 @@ struct PackVariant {
     std::span<const uint32_t> words() const;
 };
 
+/// A pack entry that differs from an earlier pack's in code or reflection.
+struct VariantChange {
+    /// How it differs.
+    enum class Kind : uint8_t { Added, Changed, Removed };
+
+    Kind kind = Kind::Added;
+    std::string shader;
+    std::string key;  ///< Such as "A=1 B=0".
+    Stage stage = Stage::Vertex;
+};
+
 /// Named bytes in a pack.
 struct PackItem {
     std::string_view name;
@@ -47,6 +58,7 @@ public:
     /// The same for a pack in memory. `name` is for diagnostics.
     static Result<Pack> fromBytes(std::string bytes, std::string name = {});
 
+    /// Its path, or the name given to `fromBytes`.
     const std::string& name() const;
     /// The language of its code, such as "spirv" or "hlsl".
     std::string_view target() const;
@@ -54,10 +66,12 @@ public:
     /// Takes the same time however many variants there are.
     std::optional<PackVariant> find(std::string_view shader, Stage stage,
                                     std::span<const Composition::Macro> defines = {}) const;
+    /// The same for a key from `variantKey`, which saves making it each time.
     std::optional<PackVariant> findByKey(std::string_view shader, Stage stage, std::string_view key) const;
 
     /// Variants are sorted by shader, stage and key.
     size_t variantCount() const;
+    /// `index` must be below `variantCount()`.
     PackVariant variant(size_t index) const;
 
     /// Fragment files, sorted by name. `loadFragments` links from them.
@@ -73,17 +87,22 @@ private:
     std::shared_ptr<const Content> content_;
 };
 
+/// A source of the pack's fragments, for a ShaderMixer.
 Result<std::unique_ptr<FragmentSource>> loadFragments(const Pack& pack);
 
 /// Makes a pack. It copies what it is given and stores equal bytes once. The result depends only on the set of things
 /// added, not on their order or on repeats. One thread at a time.
 class PackWriter {
 public:
+    /// `target` is as in `Pack::target`.
     explicit PackWriter(std::string_view target = "spirv");
     ~PackWriter();
 
+    /// Adds one stage of a variant.
     void add(const PackVariant& variant);
+    /// Adds a fragment file, such as a FragmentRecorder gives.
     void addFragment(const PackItem& fragment);
+    /// Adds a note that `Pack::records` returns.
     void addRecord(const PackItem& record);
     /// Adds all that `pack` holds.
     void merge(const Pack& pack);

@@ -1,3 +1,4 @@
+// The result of a link.
 #pragma once
 
 #include <spvmix/reflection.h>
@@ -15,6 +16,7 @@ public:
 
     /// SPIR-V, with an entry point for each stage.
     std::span<const uint32_t> words() const { return words_; }
+    /// Valid for as long as this program or a copy of it lives, as are the words.
     const Reflection& reflection() const { return reflection_; }
 
 private:

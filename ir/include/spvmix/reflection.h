@@ -12,8 +12,10 @@ namespace spvmix {
 
 /// In pipeline order. `1 << stage` is the stage's VkShaderStageFlagBits.
 enum class Stage : uint8_t { Vertex, TessControl, TessEval, Geometry, Fragment, Compute };
+/// A set of stages, with the bits of VkShaderStageFlags.
 using StageMask = uint32_t;
 
+/// The set of just this stage.
 constexpr StageMask maskOf(Stage stage) {
     return 1U << static_cast<unsigned>(stage);
 }
@@ -30,6 +32,7 @@ enum class BufferLayout : uint8_t { Direct3D, Std140, Scalar };
 /// "d3d", "std140" or "scalar".
 std::string_view nameOf(BufferLayout layout);
 
+/// One level of an array.
 struct ArrayDimension {
     uint32_t count = 0;
     uint32_t stride = 0;  ///< In bytes; 0 outside buffers.
@@ -49,9 +52,11 @@ struct ValueType {
     const StructField* firstField = nullptr;
     uint32_t fieldCount = 0;
 
+    /// Of a struct, in source order: `firstField` and `fieldCount` as a span.
     std::span<const StructField> fields() const;
 };
 
+/// One member of a struct. Offsets and sizes are in bytes.
 struct StructField {
     std::string_view name;
     uint32_t offset = 0;  ///< From the start of the struct.
@@ -72,18 +77,20 @@ struct Attribute {
     std::span<const std::string_view> arguments;
 };
 
+/// A uniform, and its place in a constant buffer. Offsets and sizes are in bytes.
 struct BufferMember {
-    std::string_view key;
-    std::string_view name;
-    std::string_view logicalGroup;
+    std::string_view key;           ///< What a host sets it by, such as "Sun.Colour.lights[0]".
+    std::string_view name;          ///< As declared.
+    std::string_view logicalGroup;  ///< "Lighting" in `cbuffer PerView.Lighting`.
     uint32_t offset = 0;
     uint32_t size = 0;
     ValueType type;
-    bool isColour = false;
+    bool isColour = false;                 ///< Marked `[Color]`.
     std::span<const double> defaultValue;  ///< Every scalar in source order, matrices row by row; empty if none.
     std::span<const Attribute> attributes;
 };
 
+/// A uniform block, merged from every `cbuffer` of its name.
 struct ConstantBuffer {
     std::string_view name;
     uint32_t set = 0;
@@ -104,9 +111,11 @@ struct SamplerState {
     float maxLod = FLT_MAX;
     std::array<float, 4> borderColour{};
 
+    /// Compares every field.
     bool operator==(const SamplerState&) const = default;
 };
 
+/// The kind of descriptor that a resource needs.
 enum class ResourceKind : uint8_t {
     Sampler,
     Texture,
@@ -117,14 +126,15 @@ enum class ResourceKind : uint8_t {
     AccelerationStructure,  ///< In other compilers' modules only.
 };
 
+/// 1D, 2D, 3D or cube; `None` for what is no texture or image.
 enum class TextureShape : uint8_t { None, Line, Plane, Volume, Cube };
 
 /// Any descriptor but a constant buffer.
 struct Resource {
-    std::string_view key;
-    std::string_view name;
-    std::string_view group;
-    std::string_view logicalGroup;
+    std::string_view key;           ///< What a host sets it by.
+    std::string_view name;          ///< As declared.
+    std::string_view group;         ///< "PerView" in `rgroup PerView.Lighting`.
+    std::string_view logicalGroup;  ///< "Lighting" there.
     ResourceKind kind = ResourceKind::Texture;
     TextureShape shape = TextureShape::None;
     bool isLayered = false;
@@ -142,8 +152,10 @@ struct Resource {
     std::span<const Attribute> attributes;
 };
 
+/// What a geometry stage takes.
 enum class Primitive : uint8_t { None, Points, Lines, LinesWithAdjacency, Triangles, TrianglesWithAdjacency };
 
+/// One stage of the module.
 struct EntryPoint {
     Stage stage = Stage::Vertex;
     std::string_view name;
@@ -168,6 +180,7 @@ struct ShaderInfo {
 
 struct PassInfo;
 
+/// All that a program expects of its host.
 struct Reflection {
     std::span<const EntryPoint> entryPoints;  ///< In pipeline order.
     std::span<const Varying> vertexInputs;
@@ -180,6 +193,7 @@ struct Reflection {
     const PassInfo* pass = nullptr;  ///< Null unless it is a pass of a surface. See <spvmix/render_state.h>.
 };
 
+/// As `spvmix link --reflect` writes it.
 std::string toJson(const Reflection& reflection);
 
 }  // namespace spvmix

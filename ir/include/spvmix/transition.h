@@ -28,6 +28,7 @@ std::string_view nameOf(BindingKind kind);
 /// What a module expects its host to bind, whichever compiler made it. Types are text, spelled as in HLSL with every
 /// offset and stride, so two are interchangeable exactly when their texts are equal.
 struct ShaderInterface {
+    /// A member of a block.
     struct Member {
         std::string name;
         uint32_t offset = 0;
@@ -47,7 +48,7 @@ struct ShaderInterface {
         std::vector<Member> members;  ///< Of a block.
     };
 
-    std::vector<std::string> stages;
+    std::vector<std::string> stages;  ///< Named as by `nameOf(Stage)`, or such as "closest_hit".
     /// One that stands here several times, as each stage lists it, counts once.
     std::vector<Binding> bindings;
 };
@@ -55,6 +56,7 @@ struct ShaderInterface {
 /// Bindings and members are named by their keys.
 ShaderInterface interfaceOf(const Reflection& reflection);
 
+/// What became of a binding or member.
 enum class Change : uint8_t {
     Kept,
     Added,
@@ -75,6 +77,7 @@ struct MemberChange {
     std::optional<ShaderInterface::Member> after;
 };
 
+/// One binding of either interface. `before` or `after` is empty if it was added or removed.
 struct BindingChange {
     BindingKind kind = BindingKind::UniformBlock;
     Change change = Change::Kept;
@@ -85,6 +88,7 @@ struct BindingChange {
     std::vector<MemberChange> members;
 };
 
+/// Every difference between two interfaces. A plain value.
 struct Transition {
     /// Every binding of either interface, by kind.
     std::vector<BindingChange> bindings;
@@ -97,11 +101,14 @@ struct Transition {
     std::string summary;
 };
 
+/// What changes when `after` takes the place of `before`.
 Transition compare(const ShaderInterface& before, const ShaderInterface& after);
+/// The same for two of our own programs, through `interfaceOf`.
 Transition compare(const Reflection& before, const Reflection& after);
 
 /// A line for each change, with the members that changed below it.
 std::string toText(const Transition& transition);
+/// As `spvmix diff --json` prints it.
 std::string toJson(const Transition& transition);
 
 }  // namespace spvmix

@@ -1,3 +1,4 @@
+// Links compositions of compiled mixins into programs.
 #pragma once
 
 #include <spvmix/composition.h>
@@ -11,29 +12,11 @@
 
 namespace spvmix {
 
-/// What the stages of one link have in common. It lets stages of different links be used together.
-struct SharedInterface {
-    /// A resource or uniform that code uses, and where the host has to put it.
-    struct Use {
-        std::string identity;
-        std::string key;
-        std::string type;
-        uint32_t set = 0;  ///< `UINT32_MAX` for push constants.
-        uint32_t binding = 0;
-        std::string buffer;  ///< Empty for a resource.
-        uint32_t offset = 0;
-        uint32_t size = 0;
-        StageMask stages = 0;
-    };
+namespace mixer {
+struct StagePairing;
+}
 
-    std::vector<Use> uses;
-    /// Names for the streams that the pixel stage takes, and for the uniforms that have a place in a buffer.
-    std::vector<std::string> members;
-    /// The semantic, type and location of each varying that the vertex stage gives, or the pixel stage takes.
-    std::vector<std::string> vertexOutputs;
-    std::vector<std::string> pixelInputs;
-};
-
+/// How one link is made. What it points to is needed only during the call.
 struct LinkOptions {
     /// Gives each resource group (`PerView`, `PerDraw`, ...) a descriptor set of its own, instead of set 0.
     bool setPerGroup = false;
@@ -44,12 +27,11 @@ struct LinkOptions {
     const Reflection* previous = nullptr;
     /// Links just this stage of a plain HLSL file, with the locations and bindings that it has among the others.
     std::optional<Stage> onlyStage;
-    /// `SharedInterface::members` of other links, sorted. Those that this program declares are kept even if unused.
-    std::span<const std::string> keep;
-    /// If set, receives this link's.
-    SharedInterface* shared = nullptr;
+    /// For spvmix's own variant builds. Leave it null.
+    const mixer::StagePairing* pairing = nullptr;
 };
 
+/// Plain text, or a graph for Graphviz.
 enum class ExplainFormat : uint8_t { Text, Dot };
 
 /// Links compositions. Any number of threads may use one mixer at once.

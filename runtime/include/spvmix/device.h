@@ -31,6 +31,7 @@ struct DeviceHandles {
     uint32_t queueFamily = 0;
 };
 
+/// For a device of our own. The extensions are enabled besides those that spvmix needs.
 struct DeviceOptions {
     /// Turns on the validation layer, with synchronisation validation. See Device::takeMessages.
     bool validation = false;
@@ -48,7 +49,9 @@ public:
     /// Uses the host's device, which must outlive every object of ours.
     static Result<Device> adopt(const DeviceHandles& handles);
 
+    /// For the host's own Vulkan calls.
     const DeviceHandles& handles() const;
+    /// The physical device's.
     std::string name() const;
 
     /// For tools: lets `record` fill a command buffer of ours, runs it on the queue and waits for it.
@@ -59,6 +62,7 @@ public:
     /// How many Vulkan objects of ours exist.
     size_t objectCount() const;
 
+    /// For spvmix's own use.
     const std::shared_ptr<runtime::DeviceState>& state() const { return state_; }
 
 private:
@@ -70,6 +74,7 @@ private:
 /// again only when that frame has finished on the device.
 class Frame {
 public:
+    /// It has no command buffer until `begin`.
     explicit Frame(const Device& device);
     ~Frame();
     Frame(Frame&&) noexcept;
@@ -78,8 +83,10 @@ public:
     /// Lets go of the previous frame's objects, and records the uploads of textures made since the last frame.
     /// `commands` must be recording, outside a render pass, and be submitted before frames that begin later.
     void begin(VkCommandBuffer commands);
+    /// The one given to the last `begin`.
     VkCommandBuffer commands() const;
 
+    /// For spvmix's own use.
     runtime::FrameState& state() const { return *state_; }
 
 private:
@@ -96,10 +103,12 @@ public:
     static Buffer wrap(const VkDescriptorBufferInfo& range);
     static Buffer wrap(VkBufferView view, VkFormat texelFormat);
 
+    /// Null for a wrapped view.
     VkBuffer handle() const;
     /// The mapped memory. Empty for the host's buffers.
     std::span<std::byte> bytes() const;
 
+    /// For spvmix's own use.
     const std::shared_ptr<const runtime::BufferObject>& state() const { return state_; }
 
 private:
@@ -107,6 +116,7 @@ private:
     std::shared_ptr<const runtime::BufferObject> state_;
 };
 
+/// The format, size and uses of an image.
 struct TextureDescription {
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
     VkExtent3D size{1, 1, 1};
@@ -128,12 +138,15 @@ public:
     /// Refers to the host's view, which the host keeps alive, and in `layout` whenever a program uses it.
     static Texture wrap(VkImageView view, VkImageLayout layout, const TextureDescription& description = {});
 
+    /// As it was created or wrapped.
     const TextureDescription& description() const;
+    /// Of every mip and layer.
     VkImageView view() const;
 
     /// For tools: waits for the queue, and returns the first mip of a texture that `create` made.
     Result<std::vector<std::byte>> read(const Device& device) const;
 
+    /// For spvmix's own use.
     const std::shared_ptr<const runtime::TextureObject>& state() const { return state_; }
 
 private:

@@ -13,6 +13,7 @@ namespace runtime {
 struct PipelineObject;
 }
 
+/// Where a mesh keeps the values of one semantic.
 struct VertexAttribute {
     std::string semantic;                             ///< As reflection spells it, such as "TEXCOORD0".
     VkFormat format = VK_FORMAT_R32G32B32A32_SFLOAT;  ///< Of one row, for a matrix. Rows follow one another.
@@ -20,6 +21,7 @@ struct VertexAttribute {
     uint32_t binding = 0;
 };
 
+/// One colour attachment. By default every channel is written, with no blending.
 struct ColourTarget {
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
     VkPipelineColorBlendAttachmentState blend{.colorWriteMask = 0xF};
@@ -55,9 +57,12 @@ public:
     static Result<Pipeline> create(const Device& device, const Program& program, const PipelineState& state = {},
                                    const Pipeline* previous = nullptr);
 
+    /// What it was made from.
     const Program& program() const;
+    /// Owned by this pipeline and its copies.
     VkPipeline handle() const;
 
+    /// For spvmix's own use.
     const std::shared_ptr<const runtime::PipelineObject>& state() const { return state_; }
 
 private:
@@ -68,12 +73,15 @@ private:
 /// A pipeline with its parameters. For one thread at a time; any number of them may share a pipeline.
 class LiveProgram {
 public:
+    /// Its parameters start at their defaults.
     explicit LiveProgram(const Pipeline& pipeline);
     ~LiveProgram();
     LiveProgram(LiveProgram&&) noexcept;
     LiveProgram& operator=(LiveProgram&&) noexcept;
 
+    /// The one last swapped in.
     const Pipeline& pipeline() const { return pipeline_; }
+    /// The same object across swaps.
     Parameters& parameters() { return parameters_; }
 
     /// Binds the pipeline and the parameters as they are now. The host then draws or dispatches, unless this returned

@@ -14,6 +14,7 @@ namespace runtime {
 class ParameterStore;
 }
 
+/// Shorthands for the commonest values. Any `std::array` of up to four scalars is a vector.
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 using Float4 = std::array<float, 4>;
@@ -28,6 +29,7 @@ struct Value {
     size_t count = 1;
     const void* data = nullptr;
 
+    /// A scalar.
     Value(const bool& value) : scalar(Scalar::Bool), data(&value) {}
     Value(const int32_t& value) : scalar(Scalar::Int), data(&value) {}
     Value(const uint32_t& value) : scalar(Scalar::UInt), data(&value) {}
@@ -35,11 +37,13 @@ struct Value {
     Value(const double& value) : scalar(Scalar::Double), data(&value) {}
     Value(const void*) = delete;
 
+    /// A vector.
     template <class T, size_t Columns>
     Value(const std::array<T, Columns>& vector) : Value(vector[0]) {
         static_assert(Columns <= 4, "pass an array as a std::span");
         columns = Columns;
     }
+    /// A matrix, row by row.
     template <class T, size_t Columns, size_t Rows>
     Value(const std::array<std::array<T, Columns>, Rows>& matrix) : Value(matrix[0]) {
         static_assert(Rows <= 4, "pass an array as a std::span");
@@ -64,10 +68,12 @@ enum class ParameterHandle : uint32_t {};
 /// effect, until a program that has it is swapped in.
 class Parameters {
 public:
+    /// Looks a key up once, for sets in every frame. The program need not have it yet.
     ParameterHandle handle(std::string_view key);
     /// Whether the current program has this key.
     bool has(std::string_view key) const;
 
+    /// Copies the value.
     Diagnostics set(std::string_view key, const Value& value) { return set(handle(key), value); }
     Diagnostics set(ParameterHandle handle, const Value& value);
 
@@ -88,6 +94,7 @@ public:
     /// Reads `text` as the key's type: `0.5`, `true`, `(1, 0, 0)`, `#FF8000FF` or `(Radius=2, Colour=(1, 1, 1))`.
     Diagnostics setText(std::string_view key, std::string_view text);
 
+    /// For spvmix's own use.
     runtime::ParameterStore& state() const { return *store_; }
 
 private:

@@ -3,6 +3,8 @@
 
 #include <spvmix/live_program.h>
 
+#include <filesystem>
+
 namespace spvmix {
 
 namespace runtime {
@@ -10,18 +12,21 @@ struct PreviewState;
 class WindowState;
 }  // namespace runtime
 
+/// An image with 8 bits a channel.
 struct Picture {
     uint32_t width = 0;
     uint32_t height = 0;
     std::vector<uint8_t> pixels;  ///< RGBA, row by row from the top.
 };
 
-Result<Picture> readPng(const std::string& path);
+/// Any PNG file, converted to RGBA.
+Result<Picture> readPng(const std::filesystem::path& path);
 /// The bytes of a PNG file.
 std::string toPng(const Picture& picture);
 /// A texture with every mip, whose values are the picture's bytes over 255.
 Result<Texture> toTexture(const Device& device, const Picture& picture);
 
+/// The mesh that a preview draws.
 enum class PreviewShape : uint8_t {
     Automatic,  ///< A sphere if the program has a camera matrix, and otherwise a quad, which then fills the view.
     Sphere,
@@ -29,6 +34,7 @@ enum class PreviewShape : uint8_t {
     Quad
 };
 
+/// The shape, the size in pixels, the camera and the clock.
 struct PreviewScene {
     PreviewShape shape = PreviewShape::Automatic;
     uint32_t width = 512;
@@ -53,8 +59,10 @@ public:
     /// Applies `KEY=VALUE`, where VALUE is as Parameters::setText reads it, or the path of a PNG file.
     Diagnostics apply(std::string_view setting, Parameters& parameters) const;
 
+    /// Draws one frame, and waits for it.
     Result<Picture> render(LiveProgram& program, const PreviewScene& scene) const;
 
+    /// For spvmix's own use.
     const runtime::PreviewState& state() const { return *state_; }
 
 private:
@@ -65,13 +73,16 @@ private:
 /// A resizable GLFW window with a device of its own. One at a time, on the main thread.
 class PreviewWindow {
 public:
+    /// Has the scene's size. `validation` is as in DeviceOptions.
     static Result<PreviewWindow> open(const std::string& title, const PreviewScene& scene, bool validation = false);
 
+    /// What its previews and programs must be made on.
     const Device& device() const;
 
     /// Waits for the time of the next frame, and updates `scene`: dragging orbits, scrolling zooms, and the keys 1 to 3
     /// choose the shape. False once the window has been closed, or Escape pressed.
     bool poll(PreviewScene& scene);
+    /// Draws one frame into the window.
     Diagnostics show(const Preview& preview, LiveProgram& program, const PreviewScene& scene);
 
 private:

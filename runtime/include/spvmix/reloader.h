@@ -21,8 +21,10 @@ struct ProgramSource {
 
 /// The outcome of one edit, or of one change of composition.
 struct ReloadReport {
+    /// The unit of the times below.
     using Milliseconds = std::chrono::duration<double, std::milli>;
 
+    /// A program that has new code.
     struct Swap {
         std::shared_ptr<LiveProgram> program;
         Transition transition;
@@ -42,9 +44,10 @@ struct ReloadReport {
 /// One line, such as "texture 'Wall.Map' added; fragment stage changed (0.41 ms ours, 12.3 ms driver)".
 std::string toText(const ReloadReport& report);
 
+/// How a Reloader hears of edits.
 struct ReloaderOptions {
-    bool watchFiles = true;
-    std::chrono::milliseconds debounce{20};
+    bool watchFiles = true;                  ///< Otherwise only `reload` and `change` start a link.
+    std::chrono::milliseconds debounce{20};  ///< How long files must be quiet before they are read.
 };
 
 /// Any thread may call any member, but `update` belongs to the thread that uses the programs.

@@ -10,7 +10,8 @@ namespace spvmix {
 /// Any thread may call any member, but `update` belongs to the thread that uses the programs.
 class ServerReloader {
 public:
-    ServerReloader(const Device& device, std::string socket, const ClientOptions& options = {});
+    /// Never waits: the server may start later.
+    ServerReloader(const Device& device, const std::filesystem::path& socket, const ClientOptions& options = {});
     ~ServerReloader();
     ServerReloader(const ServerReloader&) = delete;
     ServerReloader& operator=(const ServerReloader&) = delete;

@@ -4,6 +4,7 @@
 #include <spvmix/device.h>
 #include <spvmix/program.h>
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@ namespace spvmix {
 struct LibraryOptions;
 struct LoadOptions;
 
+/// The verdict on one case.
 struct CaseResult {
     uint32_t line = 0;  ///< Of the case's header.
     bool passed = false;
@@ -24,7 +26,7 @@ struct CaseResult {
 CaseResult runCase(const Device& device, const Program& program, std::string_view header);
 
 /// Runs each case in a source file's header, in a library of its own. A file with no case gives one failure.
-std::vector<CaseResult> testFile(const Device& device, const std::string& path, const LibraryOptions& libraryOptions,
-                                 const LoadOptions& loadOptions);
+std::vector<CaseResult> testFile(const Device& device, const std::filesystem::path& path,
+                                 const LibraryOptions& libraryOptions, const LoadOptions& loadOptions);
 
 }  // namespace spvmix

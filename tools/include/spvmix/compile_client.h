@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spvmix/composition.h>
+#include <spvmix/pack.h>
 #include <spvmix/program.h>
 #include <spvmix/transition.h>
 
@@ -21,12 +22,15 @@ struct ProgramRequest {
     bool supplyVertexStage = false;
 };
 
+/// A subscription, with the program as it is now.
 struct SubscribedProgram {
     uint64_t id = 0;  ///< It outlasts reconnections.
     Program program;
 };
 
+/// Something that the server, or the connection, has to tell.
 struct ServerEvent {
+    /// What happened.
     enum class Kind : uint8_t {
         Ready,         ///< The first time, and after each reconnection. The diagnostics are those of the build.
         Changed,       ///< Everything has compiled. The diagnostics are warnings.
@@ -34,6 +38,7 @@ struct ServerEvent {
         Disconnected,  ///< The client keeps trying.
     };
 
+    /// A new version of a subscribed program.
     struct ProgramChange {
         uint64_t id = 0;
         Program program;
@@ -41,25 +46,23 @@ struct ServerEvent {
     };
 
     /// A stage of the server's build that differs. Those that changed while disconnected are not listed.
-    struct VariantChange {
-        std::string shader;
-        Stage stage = Stage::Vertex;
-        std::string key;
-        std::string change;      ///< "added", "changed" or "removed".
+    struct ChangedVariant : VariantChange {
         std::string transition;  ///< As JSON; empty if the interface is as it was.
     };
 
     Kind kind = Kind::Ready;
     std::vector<ProgramChange> programs;
-    std::vector<VariantChange> variants;
+    std::vector<ChangedVariant> variants;
     Diagnostics diagnostics;
 };
 
+/// How patient a client is.
 struct ClientOptions {
     /// How long a call waits for a server to be there and ready.
     std::chrono::milliseconds connectTimeout{10'000};
     /// How long it then waits for the answer.
     std::chrono::milliseconds answerTimeout{120'000};
+    /// The pause between attempts to connect.
     std::chrono::milliseconds retryInterval{100};
 };
 
@@ -67,7 +70,7 @@ struct ClientOptions {
 class CompileClient {
 public:
     /// Never waits: the server may start later. `listener` gets each event in order, on a thread of the client's.
-    explicit CompileClient(std::string socket, std::function<void(const ServerEvent&)> listener = {},
+    explicit CompileClient(const std::filesystem::path& socket, std::function<void(const ServerEvent&)> listener = {},
                            const ClientOptions& options = {});
     ~CompileClient();
     CompileClient(const CompileClient&) = delete;
@@ -75,12 +78,14 @@ public:
 
     /// Compiles everything in a source file, without linking.
     Diagnostics compile(const std::string& file, const std::vector<Composition::Macro>& macros = {});
+    /// Links once, from the server's sources as they are now.
     Result<Program> link(const ProgramRequest& request);
     /// One stage of the server's build, as last announced. It has no words if the target is not SPIR-V.
     Result<Program> variant(const std::string& shader, Stage stage, const std::string& key = {});
 
     /// Links, and from then on reports each new version of the program. The first report can come before this returns.
     Result<SubscribedProgram> subscribe(const ProgramRequest& request);
+    /// Ends the reports on a `SubscribedProgram::id`.
     void unsubscribe(uint64_t id);
 
 private:

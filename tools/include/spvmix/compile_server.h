@@ -7,6 +7,7 @@
 
 namespace spvmix {
 
+/// What keeps one client from harming the others.
 struct ServerLimits {
     /// A longer line is refused.
     size_t largestMessage = size_t{1} << 20;
@@ -18,7 +19,9 @@ struct ServerLimits {
     size_t mostClients = 256;
 };
 
+/// What a server builds, and where it listens.
 struct ServerOptions {
+    /// The local socket to make. Only its owner can open it.
     std::filesystem::path socket;
     /// What to keep built, if `inputs` is not empty. Its `library` and `load` serve the clients' requests too. The
     /// search folders are its search paths, the folders among its inputs, and the folders of the other inputs.

@@ -12,6 +12,7 @@ namespace spvmix {
 
 class ShaderLibrary;
 
+/// One burst of changes to files.
 struct WatchEvent {
     /// Whether a link or a load could now end differently.
     bool hasChanged = false;

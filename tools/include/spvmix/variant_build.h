@@ -12,6 +12,7 @@ namespace spvmix {
 /// A build of more variants than this is refused before anything is compiled.
 inline constexpr uint64_t kMaxVariants = 1'000'000;
 
+/// What to build, for which target, and where to.
 struct BuildOptions {
     /// Source files, compositions, manifests, and folders of source files.
     std::vector<std::filesystem::path> inputs;
@@ -42,16 +43,7 @@ struct BuildOptions {
     std::function<bool(size_t done, size_t total)> progress;
 };
 
-/// A pack entry that differs from the previous pack's in code or reflection.
-struct VariantChange {
-    enum class Kind : uint8_t { Added, Changed, Removed };
-
-    Kind kind = Kind::Added;
-    std::string shader;
-    std::string key;  ///< Such as "A=1 B=0".
-    Stage stage = Stage::Vertex;
-};
-
+/// What a build made, and what it read.
 struct BuildResult {
     /// Empty if the build failed, which leaves `output` as it was.
     std::optional<Pack> pack;
