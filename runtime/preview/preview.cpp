@@ -23,6 +23,14 @@ Float4 backgroundFor(VkFormat format, Float4 colour) {
     return colour;
 }
 
+// Every device has one of the two.
+VkFormat depthStencilFormat(const Gpu& gpu) {
+    VkFormatProperties properties{};
+    gpu.vkGetPhysicalDeviceFormatProperties(gpu.physicalDevice, VK_FORMAT_D32_SFLOAT_S8_UINT, &properties);
+    const bool hasFloat = (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0;
+    return hasFloat ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D24_UNORM_S8_UINT;
+}
+
 }  // namespace
 
 Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LiveProgram& program,
@@ -64,12 +72,14 @@ Result<Preview> Preview::create(const Device& device, bool encodeSrgb) {
         // Alpha is left as cleared: opaque shaders often write anything there.
         const ColourTarget target{encodeSrgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
                                   {.colorWriteMask = 0x7}};
+        const VkFormat depthStencil = depthStencilFormat(*device.state()->gpu);
         const PipelineState state{.vertexBindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
                                   .vertexAttributes = meshAttributes(),
                                   .zeroMissingAttributes = true,
                                   .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
                                   .colourTargets = {target},
-                                  .depthFormat = VK_FORMAT_D32_SFLOAT,
+                                  .depthFormat = depthStencil,
+                                  .stencilFormat = depthStencil,
                                   .samples = VK_SAMPLE_COUNT_4_BIT};
         const Meshes meshes = makeMeshes();
         return Preview(std::make_shared<PreviewState>(PreviewState{

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/program/fixed_functions.h"
 #include "runtime/vulkan/formats.h"
 
 namespace spvmix::runtime {
@@ -79,23 +80,6 @@ VertexInput matchAttributes(PipelineObject& pipeline, const PipelineState& state
     return result;
 }
 
-// A target that the program does not write is left as it is.
-std::vector<VkPipelineColorBlendAttachmentState> matchTargets(const Reflection& reflection,
-                                                              const PipelineState& state) {
-    std::vector<VkPipelineColorBlendAttachmentState> blends(state.colourTargets.size());
-    for (const Varying& output : reflection.colourTargets) {
-        if (output.location >= blends.size()) continue;
-        const ColourTarget& target = state.colourTargets[output.location];
-        const Format* format = findFormat(target.format);
-        if (format && format->scalar() != wideFormat(output.type.scalar).scalar()) {
-            fail(codes::kPipelineMismatch, "the program writes '{}' as '{}', but that target holds '{}'",
-                 output.semantic, toText(output.type), toText(ValueType{.scalar = format->scalar()}));
-        }
-        blends[output.location] = target.blend;
-    }
-    return blends;
-}
-
 using StageInfos = std::vector<VkPipelineShaderStageCreateInfo>;
 
 VkPipeline compileGraphics(const PipelineObject& pipeline, const PipelineState& state, const VertexInput& input,
@@ -103,11 +87,11 @@ VkPipeline compileGraphics(const PipelineObject& pipeline, const PipelineState& 
     const Reflection& reflection = pipeline.program.reflection();
     const Topology topology = defaultTopology(reflection);
     const bool hasPatches = topology.vulkan == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
-    const auto blends = matchTargets(reflection, state);
+    const Gpu& gpu = *pipeline.device->gpu;
+    const auto [raster, depth, blends] = chooseFixedFunctions(gpu, reflection, state);
     std::vector<VkFormat> formats;
     formats.reserve(state.colourTargets.size());
     for (const ColourTarget& target : state.colourTargets) formats.push_back(target.format);
-    const bool hasDepth = state.depthFormat != VK_FORMAT_UNDEFINED;
     constexpr std::array kDynamic{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 
     // clang-format off
@@ -119,26 +103,20 @@ VkPipeline compileGraphics(const PipelineObject& pipeline, const PipelineState& 
         nullptr, 0, topology.vertices};
     const VkPipelineViewportStateCreateInfo viewport{VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
         nullptr, 0, 1, nullptr, 1};
-    const VkPipelineRasterizationStateCreateInfo raster{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .cullMode = state.cullMode, .frontFace = state.frontFace, .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo samples{VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         nullptr, 0, state.samples};
-    const VkPipelineDepthStencilStateCreateInfo depth{VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-        nullptr, 0, hasDepth, hasDepth && state.depthWrite, state.depthCompare};
     const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = countOf(blends), .pAttachments = blends.data()};
     const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
         nullptr, 0, countOf(kDynamic), kDynamic.data()};
     const VkPipelineRenderingCreateInfo rendering{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        nullptr, 0, countOf(formats), formats.data(), state.depthFormat};
+        nullptr, 0, countOf(formats), formats.data(), state.depthFormat, state.stencilFormat};
     const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         state.renderPass ? nullptr : &rendering, 0, countOf(stages), stages.data(), &vertices, &assembly,
         hasPatches ? &patches : nullptr, &viewport, &raster, &samples, &depth, &blend, &dynamic,
         pipeline.layout.handle, state.renderPass, state.subpass};
     // clang-format on
 
-    const Gpu& gpu = *pipeline.device->gpu;
     VkPipeline handle = VK_NULL_HANDLE;
     check(gpu.vkCreateGraphicsPipelines(gpu.device, pipeline.device->pipelineCache, 1, &info, nullptr, &handle),
           "create a graphics pipeline");
@@ -194,7 +172,7 @@ StageMask changedStages(const Reflection& before, const Reflection& after) {
 bool canReuse(const PipelineObject& previous, const PipelineObject& next) {
     const auto before = previous.program.reflection().vertexInputs;
     const auto after = next.program.reflection().vertexInputs;
-    return next.changedStages == 0 && previous.layout.sets == next.layout.sets &&
+    return next.changedStages == 0 && !next.changedState && previous.layout.sets == next.layout.sets &&
            previous.layout.pushSize == next.layout.pushSize &&
            std::equal(before.begin(), before.end(), after.begin(), after.end(), [](const Varying& a, const Varying& b) {
                return a.semantic == b.semantic && a.location == b.location;
@@ -236,6 +214,8 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
                            createLayout(*device.state(), program, state.immutableSamplers)});
         const VertexInput input = matchAttributes(*pipeline, state);
         pipeline->changedStages = changedStages(previous ? previous->program().reflection() : Reflection{}, reflection);
+        pipeline->changedState =
+            previous && passStateOf(previous->program().reflection(), state) != passStateOf(reflection, state);
         if (previous && canReuse(*previous->state_, *pipeline)) {
             pipeline->compiledAs = previous->state_->compiledAs ? previous->state_->compiledAs : previous->state_;
             pipeline->handle = previous->state_->handle;

@@ -37,7 +37,8 @@ struct PipelineObject {
     std::shared_ptr<const Owned<VkPipeline>> handle;
     BufferRef zeroAttributes;  ///< Null unless the mesh lacks something.
     uint32_t zeroAttributeBinding = 0;
-    StageMask changedStages = 0;  ///< Against the previous pipeline.
+    StageMask changedStages = 0;  ///< These two are against the previous pipeline.
+    bool changedState = false;
     std::chrono::duration<double, std::milli> driverTime{};
 
     VkPipelineBindPoint bindPoint() const {

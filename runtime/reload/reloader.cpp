@@ -188,7 +188,8 @@ std::vector<ReloadReport> Reloader::update() {
             const std::shared_ptr<LiveProgram> live = entry.program->live.lock();
             if (!live) continue;
             for (Diagnostic& warning : live->swap(entry.pipeline)) report.diagnostics.push_back(std::move(warning));
-            report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages});
+            report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages,
+                                    entry.pipeline.state()->changedState});
         }
         report.swapTime = Clock::now() - start;
     }
@@ -209,6 +210,8 @@ std::string toText(const ReloadReport& report) {
         const std::string& summary = swap.transition.summary;
         if (!summary.empty() && text.find(summary) == std::string::npos) text += summary + "; ";
     }
+    const auto changedState = [](const ReloadReport::Swap& swap) { return swap.changedState; };
+    if (std::any_of(report.swaps.begin(), report.swaps.end(), changedState)) text += "render state changed; ";
     std::string names;
     for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage) {
         if ((stages & maskOf(Stage{stage})) != 0)

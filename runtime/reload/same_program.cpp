@@ -1,6 +1,8 @@
 // Every edit asks this of every program, so it compares in place rather than through JSON.
 #include "runtime/reload/same_program.h"
 
+#include <spvmix/render_state.h>
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -37,7 +39,8 @@ auto fieldsOf(const ShaderInfo& x) {
     return std::tie(x.name, x.attributes);
 }
 auto fieldsOf(const Reflection& x) {
-    return std::tie(x.vertexInputs, x.colourTargets, x.constantBuffers, x.pushConstants, x.resources, x.shaders);
+    return std::tie(x.vertexInputs, x.colourTargets, x.constantBuffers, x.pushConstants, x.resources, x.shaders,
+                    x.pass);
 }
 
 template <class T>

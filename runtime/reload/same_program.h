@@ -5,7 +5,8 @@
 
 namespace spvmix::runtime {
 
-/// The same code, and the same keys, defaults, sampler states and attributes, which can change while the code stays.
+/// The same code, and the same keys, defaults, sampler states, attributes and pass, which can change while the code
+/// stays.
 bool isSame(const Program& a, const Program& b);
 
 }  // namespace spvmix::runtime

@@ -46,7 +46,8 @@ public:
                 const std::shared_ptr<LiveProgram> live = entry.live.lock();
                 if (!live) continue;
                 for (Diagnostic& warning : live->swap(entry.pipeline)) report.diagnostics.push_back(std::move(warning));
-                report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages});
+                report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages,
+                                        entry.pipeline.state()->changedState});
             }
             report.swapTime = Clock::now() - start;
         }

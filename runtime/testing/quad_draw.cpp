@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/parameters/packing.h"
+#include "runtime/program/fixed_functions.h"
 #include "runtime/program/pipeline.h"
 #include "runtime/testing/contents.h"
 #include "runtime/vulkan/render_target.h"
@@ -104,11 +105,32 @@ QuadDraw::QuadDraw(const Reflection& reflection, CaseHeader& header)
     readAttributes(header);
     readTargets(header);
     if (const auto count = header.take("ExpectedPrimitiveCount")) primitiveCount_ = readCount(*count);
-    if (const auto depth = header.take("ExpectedDepth")) {
-        depth_ = readNumber(*depth, Scalar::Float);
-        state_.depthFormat = VK_FORMAT_D32_SFLOAT;
-        state_.depthCompare = VK_COMPARE_OP_ALWAYS;
+    readDepthAndStencil(header);
+    if (const auto colour = header.take("clear.Colour")) {
+        const std::vector<Number> channels = readLeaves(parseLiteral(*colour), {Scalar::Float, 1, 4})[0].numbers;
+        clearColour_ = {};
+        for (size_t i = 0; i < channels.size(); ++i) clearColour_[i] = static_cast<float>(channels[i].value_or(0));
     }
+    // In a viewport that is not flipped, the quad runs counter-clockwise. A pass that culls must get to see it.
+    const std::string face = header.take("face").value_or(reflection.pass ? "front" : "back");
+    if (face != "front" && face != "back") fail(codes::kInvalidCase, "'face' is 'front' or 'back', not '{}'", face);
+    state_.frontFace = face == "front" ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE;
+}
+
+void QuadDraw::readDepthAndStencil(CaseHeader& header) {
+    if (const auto depth = header.take("ExpectedDepth")) depth_ = readNumber(*depth, Scalar::Float);
+    if (const auto stencil = header.take("ExpectedStencil")) stencil_ = readCount(*stencil);
+    const auto depth = header.take("clear.Depth"), stencil = header.take("clear.Stencil");
+    if (depth) clearDepthStencil_.depth = static_cast<float>(readNumber(*depth, Scalar::Float).value_or(1));
+    if (stencil) clearDepthStencil_.stencil = readCount(*stencil);
+    if (!(clearDepthStencil_.depth >= 0 && clearDepthStencil_.depth <= 1) || clearDepthStencil_.stencil > 0xFF) {
+        fail(codes::kInvalidCase, "'clear.Depth' takes 0 to 1, and 'clear.Stencil' 0 to 255");
+    }
+    const RenderState pass = passStateOf(reflection_, state_);
+    if (depth_ || depth || pass.depthTest) state_.depthFormat = VK_FORMAT_D32_SFLOAT;
+    if (stencil_ || stencil || usesStencil(pass))
+        state_.depthFormat = state_.stencilFormat = VK_FORMAT_D32_SFLOAT_S8_UINT;
+    if (!depth) state_.depthCompare = VK_COMPARE_OP_ALWAYS;
 }
 
 void QuadDraw::readAttributes(CaseHeader& header) {
@@ -148,7 +170,7 @@ void QuadDraw::readTargets(CaseHeader& header) {
 }
 
 bool QuadDraw::expectsAnything() const {
-    return depth_ || primitiveCount_ ||
+    return depth_ || stencil_ || primitiveCount_ ||
            std::any_of(targets_.begin(), targets_.end(), [](const Target& each) { return each.bytes || each.values; });
 }
 
@@ -164,8 +186,11 @@ std::vector<uint16_t> QuadDraw::indices() const {
 }
 
 std::vector<double> QuadDraw::readPixel(const Device& device, const Texture& texture) const {
-    const Format& format = *findFormat(texture.description().format);
-    const std::vector<std::byte> texels = require(texture.read(device));
+    return readPixel(require(texture.read(device)), texture.description().format);
+}
+
+std::vector<double> QuadDraw::readPixel(std::span<const std::byte> texels, VkFormat texelFormat) const {
+    const Format& format = *findFormat(texelFormat);
     std::vector<double> pixel(format.channels);
     for (uint32_t i = 0; i < format.channels; ++i) {
         pixel[i] = format.decode(&texels[(size_t{pixel_[1]} * size_[0] + pixel_[0]) * format.texelSize], i);
@@ -185,6 +210,17 @@ std::vector<double> QuadDraw::compareTarget(size_t index, std::vector<double> pi
     return pixel;
 }
 
+void QuadDraw::compareDepthAndStencil(const Device& device, const Texture& texture, Comparison& comparison) const {
+    const auto read = [&](VkImageAspectFlags aspect, VkFormat format) {
+        return readPixel(readAspect(device, *texture.state(), aspect, findFormat(format)->texelSize), format);
+    };
+    if (depth_)
+        comparison.compare("depth", {&depth_, 1}, read(VK_IMAGE_ASPECT_DEPTH_BIT, VK_FORMAT_D32_SFLOAT), Scalar::Float);
+    if (stencil_)
+        comparison.compare("stencil", {&stencil_, 1}, read(VK_IMAGE_ASPECT_STENCIL_BIT, VK_FORMAT_R8_UINT),
+                           Scalar::UInt);
+}
+
 std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Comparison& comparison) const {
     const DeviceState& shared = *device.state();
     const Gpu& gpu = *shared.gpu;
@@ -200,7 +236,7 @@ std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Co
     require(device.submit([&](Frame& frame) {
         VkCommandBuffer commands = frame.commands();
         if (counter) counter->begin(commands);
-        target.begin(frame, {0, 0, 0, 1});
+        target.begin(frame, clearColour_, clearDepthStencil_);
         require(program.bind(frame));
         if (vertexBuffer)
             gpu.vkCmdBindVertexBuffers(commands, 0, 1, &vertexBuffer->range.buffer, &vertexBuffer->range.offset);
@@ -211,7 +247,7 @@ std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Co
     }));
 
     if (counter) comparison.compare("primitives", {&primitiveCount_, 1}, std::array{counter->result()}, Scalar::UInt);
-    if (depth_) comparison.compare("depth", {&depth_, 1}, readPixel(device, *target.depth()), Scalar::Float);
+    if (target.depth()) compareDepthAndStencil(device, *target.depth(), comparison);
     std::vector<double> first = compareTarget(0, readPixel(device, target.colour(0)), comparison);
     for (size_t i = 1; i < targets_.size(); ++i) compareTarget(i, readPixel(device, target.colour(i)), comparison);
     return first;

@@ -9,7 +9,7 @@ namespace spvmix::runtime {
 
 class QuadDraw {
 public:
-    /// Takes the `stream.` and `Expected...` parameters, `size` and `pixel`.
+    /// Takes the `stream.`, `clear.` and `Expected...` parameters, `size`, `pixel` and `face`.
     QuadDraw(const Reflection& reflection, CaseHeader& header);
 
     const PipelineState& state() const { return state_; }
@@ -26,15 +26,21 @@ private:
 
     void readAttributes(CaseHeader& header);
     void readTargets(CaseHeader& header);
+    void readDepthAndStencil(CaseHeader& header);
     std::vector<uint16_t> indices() const;
     std::vector<double> readPixel(const Device& device, const Texture& texture) const;
+    std::vector<double> readPixel(std::span<const std::byte> texels, VkFormat texelFormat) const;
+    void compareDepthAndStencil(const Device& device, const Texture& texture, Comparison& comparison) const;
     std::vector<double> compareTarget(size_t index, std::vector<double> pixel, Comparison& comparison) const;
 
     const Reflection& reflection_;
     PipelineState state_;
     std::array<std::vector<std::byte>, 4> vertices_;
     std::vector<Target> targets_;
+    Float4 clearColour_{0, 0, 0, 1};
+    VkClearDepthStencilValue clearDepthStencil_{1, 0};
     Number depth_;
+    Number stencil_;
     Number primitiveCount_;
     std::array<uint32_t, 3> size_{};
     std::array<uint32_t, 3> pixel_{};

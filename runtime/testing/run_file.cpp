@@ -75,6 +75,7 @@ private:
     Result<Program> link(CaseHeader& header) {
         LoadOptions options = loadOptions_;
         for (auto& [name, value] : header.takeAll("define")) options.macros.push_back({name, value});
+        options.pass = header.take("pass").value_or(options.pass);
         // This also makes the file known, which another root needs even where the file has none of its own.
         Result<Composition> root = library_.load(path_, options);
         if (const auto other = header.take("root")) root = library_.expandEffects(*other, options);

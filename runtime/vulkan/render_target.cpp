@@ -32,7 +32,7 @@ VkClearValue clearValueFor(const Texture& texture, const Float4& colour) {
 }  // namespace
 
 RenderTarget::RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size)
-    : gpu_(device.state()->gpu), size_(size) {
+    : gpu_(device.state()->gpu), size_(size), hasStencil_(state.stencilFormat != VK_FORMAT_UNDEFINED) {
     const auto create = [&](VkFormat format, VkSampleCountFlagBits samples, VkImageUsageFlags usage) {
         return require(Texture::create(
             device, {.format = format, .size = {size.width, size.height, 1}, .samples = samples, .usage = usage}));
@@ -47,7 +47,7 @@ RenderTarget::RenderTarget(const Device& device, const PipelineState& state, VkE
     }
 }
 
-void RenderTarget::begin(Frame& frame, const Float4& background) const {
+void RenderTarget::begin(Frame& frame, const Float4& background, VkClearDepthStencilValue depthStencil) const {
     std::vector<VkRenderingAttachmentInfo> colours;
     for (size_t i = 0; i < colours_.size(); ++i) {
         const VkClearValue clear = clearValueFor(colours_[i], background);
@@ -59,13 +59,14 @@ void RenderTarget::begin(Frame& frame, const Float4& background) const {
         colour.resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
     }
     VkRenderingAttachmentInfo depth{};
-    if (depth_) depth = cleared(frame, *depth_, {.depthStencil = {1, 0}});
+    if (depth_) depth = cleared(frame, *depth_, {.depthStencil = depthStencil});
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                .renderArea = {{}, size_},
                                .layerCount = 1,
                                .colorAttachmentCount = countOf(colours),
                                .pColorAttachments = colours.data(),
-                               .pDepthAttachment = depth_ ? &depth : nullptr};
+                               .pDepthAttachment = depth_ ? &depth : nullptr,
+                               .pStencilAttachment = hasStencil_ ? &depth : nullptr};
     const VkViewport viewport{0, 0, static_cast<float>(size_.width), static_cast<float>(size_.height), 0, 1};
     gpu_->vkCmdBeginRendering(frame.commands(), &info);
     gpu_->vkCmdSetViewport(frame.commands(), 0, 1, &viewport);

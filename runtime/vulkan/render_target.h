@@ -7,13 +7,13 @@
 
 namespace spvmix::runtime {
 
-/// Has the colour targets, depth format and samples of a PipelineState.
+/// Has the colour targets, depth format and samples of a PipelineState, whose stencil format is none or the same.
 class RenderTarget {
 public:
     RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size);
 
     /// Clears and starts rendering, with the viewport and scissor on the whole target.
-    void begin(Frame& frame, const Float4& background) const;
+    void begin(Frame& frame, const Float4& background, VkClearDepthStencilValue depthStencil = {1, 0}) const;
     void end(Frame& frame) const;
 
     VkExtent2D size() const { return size_; }
@@ -27,6 +27,7 @@ private:
     std::vector<Texture> colours_;
     std::vector<Texture> multisampled_;
     std::optional<Texture> depth_;
+    bool hasStencil_;
 };
 
 }  // namespace spvmix::runtime

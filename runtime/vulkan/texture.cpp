@@ -160,6 +160,22 @@ void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject&
     texture.awaitsUpload = false;
 }
 
+std::vector<std::byte> readAspect(const Device& device, const TextureObject& texture, VkImageAspectFlags aspect,
+                                  uint32_t texelSize) {
+    const GpuRef& gpu = device.state()->gpu;
+    const TextureDescription& description = texture.description;
+    const VkBufferImageCopy region{.imageSubresource = {aspect, 0, 0, description.layers},
+                                   .imageExtent = description.size};
+    const BufferRef copy = createBuffer(gpu, texelCount(description, 1) * texelSize);
+    require(device.submit([&](Frame& frame) {
+        constexpr VkImageLayout kReading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+        changeLayout(*gpu, frame.commands(), texture.image, description.format, texture.layout, kReading);
+        gpu->vkCmdCopyImageToBuffer(frame.commands(), texture.image, kReading, copy->buffer, 1, &region);
+        changeLayout(*gpu, frame.commands(), texture.image, description.format, kReading, texture.layout);
+    }));
+    return {copy->bytes.begin(), copy->bytes.end()};
+}
+
 TextureDescription describeFor(const Resource& resource, VkFormat format) {
     return {.format = format,
             .shape = resource.shape,
@@ -227,20 +243,11 @@ VkImageView Texture::view() const {
 
 Result<std::vector<std::byte>> Texture::read(const Device& device) const {
     return attemptResult([&] {
-        const GpuRef& gpu = device.state()->gpu;
-        const TextureDescription& texture = description();
-        if (!state_->image || texture.samples > 1) {
+        if (!state_->image || description().samples > 1) {
             fail(codes::kInvalidResource, "the host's textures and multisampled ones cannot be read back");
         }
-        const VkBufferImageCopy region = regionOfMip(texture, 0);
-        const BufferRef copy = createBuffer(gpu, texelCount(texture, 1) * knownFormat(texture.format).texelSize);
-        require(device.submit([&](Frame& frame) {
-            constexpr VkImageLayout kReading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-            changeLayout(*gpu, frame.commands(), state_->image, texture.format, state_->layout, kReading);
-            gpu->vkCmdCopyImageToBuffer(frame.commands(), state_->image, kReading, copy->buffer, 1, &region);
-            changeLayout(*gpu, frame.commands(), state_->image, texture.format, kReading, state_->layout);
-        }));
-        return std::vector<std::byte>(copy->bytes.begin(), copy->bytes.end());
+        const VkFormat format = description().format;
+        return readAspect(device, *state_, aspectsOf(format), knownFormat(format).texelSize);
     });
 }
 

@@ -40,4 +40,8 @@ size_t texelCount(const TextureDescription& description, uint32_t mips);
 void changeLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from,
                   VkImageLayout to);
 
+/// Waits for the queue, and returns the first mip's colour, depth or stencil.
+std::vector<std::byte> readAspect(const Device& device, const TextureObject& texture, VkImageAspectFlags aspect,
+                                  uint32_t texelSize);
+
 }  // namespace spvmix::runtime

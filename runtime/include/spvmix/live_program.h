@@ -41,19 +41,22 @@ struct PipelineState {
     VkFormat depthFormat = VK_FORMAT_UNDEFINED;
     VkCompareOp depthCompare = VK_COMPARE_OP_LESS_OR_EQUAL;
     bool depthWrite = true;
+    VkFormat stencilFormat = VK_FORMAT_UNDEFINED;  ///< A pass with stencil state needs one.
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
     VkRenderPass renderPass = VK_NULL_HANDLE;  ///< Null for dynamic rendering.
     uint32_t subpass = 0;
 
     /// Makes samplers that have an inline state immutable. Otherwise that state is only their default.
     bool immutableSamplers = true;
+    /// Lets the render state of a surface's pass override the culling, blending and depth state above.
+    bool appliesPassState = true;
 };
 
 /// A program as the driver has compiled it. Immutable, and cheap to copy.
 class Pipeline {
 public:
-    /// Any thread may call this. If no stage's hash differs from `previous`, which must have been made with the same
-    /// `state`, the driver compiles nothing.
+    /// Any thread may call this. If no stage's hash and no render state differs from `previous`, which must have been
+    /// made with the same `state`, the driver compiles nothing.
     static Result<Pipeline> create(const Device& device, const Program& program, const PipelineState& state = {},
                                    const Pipeline* previous = nullptr);
 

@@ -28,7 +28,8 @@ struct ReloadReport {
     struct Swap {
         std::shared_ptr<LiveProgram> program;
         Transition transition;
-        StageMask changedStages = 0;  ///< By their hashes. If none, the driver compiled nothing.
+        StageMask changedStages = 0;  ///< By their hashes.
+        bool changedState = false;    ///< A pass's render state. If neither changed, the driver compiled nothing.
     };
 
     /// If one is an error, no program that the edit touches was swapped.
