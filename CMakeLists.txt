@@ -26,6 +26,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(Targets)
+include(Install)
+include(AddShaders)
+set(spvmix_SAMPLE_SHADERS ${PROJECT_SOURCE_DIR}/samples/shaders CACHE INTERNAL "")
+set_property(GLOBAL PROPERTY SPVMIX_SAMPLE_SHADERS ${spvmix_SAMPLE_SHADERS})
 
 # A project that embeds us may have built these two itself.
 if(NOT TARGET fmt::fmt)
@@ -34,6 +38,8 @@ endif()
 if(NOT TARGET nlohmann_json::nlohmann_json)
     find_package(nlohmann_json REQUIRED)
 endif()
+# Only headers, so the users of the installed libraries do not need it.
+set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 find_package(Threads REQUIRED)
 
 add_subdirectory(ir)
@@ -48,6 +54,7 @@ if(NOT SPVMIX_MIXER_ONLY)
     endif()
     add_subdirectory(cli)
 endif()
+add_subdirectory(capi)
 if(SPVMIX_TESTS)
     enable_testing()
     add_subdirectory(samples)

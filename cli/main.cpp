@@ -15,9 +15,11 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeCompileCommand());
         commands.push_back(makeCheckCommand());
         commands.push_back(makeBuildCommand());
+#if SPVMIX_VULKAN
         commands.push_back(makeTestCommand());
         commands.push_back(makeRenderCommand());
         commands.push_back(makeViewCommand());
+#endif
         commands.push_back(makeServeCommand());
         commands.push_back(makeExplainCommand());
         commands.push_back(makeDiffCommand());

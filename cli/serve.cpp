@@ -72,7 +72,8 @@ public:
         options.build.load = workspace.loadOptions();
         options.build.target = *target;
         options.build.setPerGroup = setPerGroup_;
-        if (paths_.empty() && options.build.library.searchPaths.empty()) options.build.library.searchPaths = {"."};
+        std::vector<std::filesystem::path>& searchPaths = options.build.library.searchPaths;
+        if (paths_.empty() && !workspace.isSearchPathGiven()) searchPaths.insert(searchPaths.begin(), ".");
         options.log = [&](const std::string& line, const Diagnostics& diagnostics) {
             workspace.reportAnew(diagnostics);
             if (log_) append(log_.get(), fmt::format("{} {}\n{}", timeStamp(), line, toText(diagnostics)));

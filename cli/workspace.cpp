@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/codes.h"
+#include "cli/sample_library.h"
 #include "frontend/library/disk.h"
 
 namespace spvmix::cli {
@@ -25,6 +26,7 @@ bool isMacroName(std::string_view name) {
 std::vector<Option> Workspace::options() {
     std::vector<Option> options = {
         {"-I,--include", &arguments_.searchPaths, "DIR", "Search this folder and its subfolders; the first hit wins"},
+        {"--no-samples", &arguments_.skipsSamples, "", "Do not search the installed sample mixins after those"},
         {"-D,--define", &arguments_.macros, "NAME[=VALUE]", "Define a macro, overriding the root composition's"},
         {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
         {"--params", &arguments_.parameterFile, "FILE", "Read effect parameters from a JSON file; --param wins"},
@@ -62,6 +64,9 @@ ExitCode Workspace::prepare() {
             report({{Severity::Warning, std::string(codes::kNoInput), "there is no such search folder", {folder}}});
         }
         libraryOptions_.searchPaths.emplace_back(folder);
+    }
+    if (const std::filesystem::path samples = findSampleLibrary(); !samples.empty() && !arguments_.skipsSamples) {
+        libraryOptions_.searchPaths.push_back(samples);
     }
     if (const std::string& folder = arguments_.cacheFolder; !folder.empty()) {
         std::error_code ignored;

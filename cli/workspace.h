@@ -28,6 +28,7 @@ public:
         if (!isLayoutGiven()) libraryOptions_.layout = layout;
     }
     bool isLayoutGiven() const { return !arguments_.layout.empty(); }
+    bool isSearchPathGiven() const { return !arguments_.searchPaths.empty(); }
 
     /// Made on first use.
     ShaderLibrary& library();
@@ -76,6 +77,7 @@ private:
 
     struct Arguments {
         std::vector<std::string> searchPaths;
+        bool skipsSamples = false;
         std::vector<std::string> macros;
         std::vector<std::string> parameters;
         std::string parameterFile;

@@ -1,6 +1,6 @@
 spvmix_add_library(frontend)
 find_package(TBB REQUIRED)
-target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE spvmix::grammar TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE spvmix::grammar TBB::tbb ${json})
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS *.cpp *.h ../ir/*.cpp ../ir/*.h ../grammar/*)
 list(JOIN compiler_sources "\n" compiler_source_list)
@@ -15,3 +15,4 @@ set_source_files_properties(library/compiler_identity.cpp PROPERTIES
     INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/identity)
 # oneTBB's library is not instrumented, so ThreadSanitizer would take each hand-over of a task for a race.
 set_source_files_properties(library/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+spvmix_install(frontend spvmix_frontend)

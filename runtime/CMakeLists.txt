@@ -8,3 +8,4 @@ target_include_directories(spvmix_runtime SYSTEM PRIVATE ${GLFW_INCLUDE} ${STB_I
 target_link_libraries(spvmix_runtime
     PUBLIC spvmix::frontend spvmix::mixer spvmix::tools Vulkan::Headers
     PRIVATE spvmix::backend ${STB_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+spvmix_install(runtime spvmix_runtime)

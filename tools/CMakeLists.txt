@@ -5,7 +5,7 @@ find_library(LIBUV_LIBRARY NAMES uv_a uv REQUIRED)
 target_include_directories(spvmix_tools SYSTEM PRIVATE ${LIBUV_INCLUDE})
 target_link_libraries(spvmix_tools PUBLIC spvmix::frontend PRIVATE ${LIBUV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
-target_link_libraries(spvmix_tools PUBLIC spvmix::mixer spvmix::backend PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(spvmix_tools PUBLIC spvmix::mixer spvmix::backend PRIVATE ${json})
 # A pack's variants are reused only by the compiler that made them. The front end has an identity of its own.
 file(GLOB_RECURSE builder_sources CONFIGURE_DEPENDS
     variants/*.cpp variants/*.h ../mixer/*.cpp ../mixer/*.h ../backend/*.cpp ../backend/*.h)
@@ -19,3 +19,4 @@ add_custom_command(OUTPUT identity/spvmix_compiler_identity.h
 target_sources(spvmix_tools PRIVATE identity/spvmix_compiler_identity.h)
 set_source_files_properties(variants/builder_identity.cpp PROPERTIES
     INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/identity)
+spvmix_install(tools spvmix_tools)

@@ -1,0 +1,23 @@
+if(SPVMIX_MIXER_ONLY)
+    # It lacks some functions, so it must not be mistaken for the whole library.
+    set(name spvmix_lite)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    set(parts spvmix::mixer)
+else()
+    set(name spvmix)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    set(parts spvmix::mixer spvmix::frontend spvmix::backend)
+endif()
+
+add_library(spvmix_capi SHARED ${sources})
+add_library(spvmix::capi ALIAS spvmix_capi)
+spvmix_configure_target(spvmix_capi)
+set_target_properties(spvmix_capi PROPERTIES OUTPUT_NAME ${name} DEFINE_SYMBOL SPVMIX_BUILDING_C_API
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(spvmix_capi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_definitions(spvmix_capi PRIVATE SPVMIX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spvmix_capi PRIVATE ${parts})
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_link_options(spvmix_capi PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
+spvmix_install(capi spvmix_capi)

@@ -1,0 +1,131 @@
+#include <spvmix/c/library.h>
+#include <spvmix/hlsl.h>
+#include <spvmix/shader_library.h>
+
+#include "capi/call.h"
+#include "capi/compiler/effect_parameters.h"
+#include "capi/handles.h"
+
+using namespace spvmix;
+using namespace spvmix::capi;
+
+struct spvmix_library {
+    std::shared_ptr<ShaderLibrary> value;
+};
+
+namespace {
+
+std::vector<std::filesystem::path> pathsOf(const char* const* texts, size_t count, const char* name) {
+    std::vector<std::filesystem::path> paths;
+    for (const char* text : arrayOf(texts, count, name)) paths.push_back(pathOf(text, name));
+    return paths;
+}
+
+LibraryOptions libraryOptionsOf(const spvmix_library_options& given) {
+    LibraryOptions options;
+    options.searchPaths = pathsOf(given.search_paths, given.search_path_count, "search_paths");
+    options.confinedTo = pathsOf(given.confined_to, given.confined_to_count, "confined_to");
+    if (given.cache_folder) options.cacheFolder = pathOf(given.cache_folder, "cache_folder");
+    if (given.cache_limit_mib != 0) options.cacheLimitBytes = uint64_t{given.cache_limit_mib} << 20;
+    options.threads = given.threads;
+    options.layout = enumOf(given.layout, BufferLayout::Scalar, "layout");
+    options.debugInfo = given.debug_info != 0;
+    return options;
+}
+
+HlslOptions hlslOptionsOf(const spvmix_load_options& given) {
+    HlslOptions options;
+    for (const char* entry : arrayOf(given.hlsl_entries, given.hlsl_entry_count, "hlsl_entries")) {
+        options.entries.emplace_back(textOf(entry, "hlsl_entries"));
+    }
+    if (const uint32_t* shifts = given.hlsl_shifts) {
+        options.shiftT = shifts[0];
+        options.shiftS = shifts[1];
+        options.shiftB = shifts[2];
+        options.shiftU = shifts[3];
+    }
+    return options;
+}
+
+LoadOptions loadOptionsOf(const spvmix_load_options& given) {
+    LoadOptions options;
+    if (given.parameters) options.parameters = given.parameters->value;
+    if (given.pass) options.pass = given.pass;
+    options.macros = macrosOf(given.macros, given.macro_count, "macros");
+    for (Composition::Macro& macro : hlslOptionsOf(given).toMacros()) options.macros.push_back(std::move(macro));
+    return options;
+}
+
+ShaderLibrary& libraryOf(const spvmix_library* library) {
+    return *required(library, "library").value;
+}
+
+}  // namespace
+
+spvmix_status spvmix_library_create(const spvmix_library_options* options, spvmix_library** library,
+                                    spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&] {
+        auto& result = resultAt(library, "library");
+        result = new spvmix_library{std::make_shared<ShaderLibrary>(libraryOptionsOf(optionsOf(options)))};
+    });
+}
+
+void spvmix_library_destroy(spvmix_library* library) {
+    delete library;
+}
+
+spvmix_status spvmix_library_create_mixer(const spvmix_library* library, spvmix_mixer** mixer,
+                                          spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&] {
+        auto& result = resultAt(mixer, "mixer");
+        result = new spvmix_mixer(required(library, "library").value);
+    });
+}
+
+spvmix_status spvmix_library_set_source(spvmix_library* library, const char* file_name, const void* bytes, size_t size,
+                                        spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics,
+                 [&] { libraryOf(library).setSource(textOf(file_name, "file_name"), bytesOf(bytes, size)); });
+}
+
+spvmix_status spvmix_library_remove_source(spvmix_library* library, const char* file_name,
+                                           spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&] { libraryOf(library).removeSource(textOf(file_name, "file_name")); });
+}
+
+spvmix_status spvmix_library_refresh(spvmix_library* library, const char* path, spvmix_bool* changed,
+                                     spvmix_diagnostics** diagnostics) {
+    bool hasChanged = false;
+    const spvmix_status status = guard(diagnostics, [&] {
+        hasChanged = path ? libraryOf(library).invalidate(pathOf(path, "path")) : libraryOf(library).refresh();
+    });
+    if (changed) *changed = hasChanged;
+    return status;
+}
+
+spvmix_status spvmix_library_load(spvmix_library* library, const char* input, const spvmix_load_options* options,
+                                  spvmix_composition** composition, spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&](Call& call) {
+        auto& result = resultAt(composition, "composition");
+        const LoadOptions load = loadOptionsOf(optionsOf(options));
+        result = new spvmix_composition{call.take(libraryOf(library).load(textOf(input, "input"), load))};
+    });
+}
+
+spvmix_status spvmix_library_expand_effects(const spvmix_library* library, const spvmix_composition* original,
+                                            const spvmix_load_options* options, spvmix_composition** composition,
+                                            spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&](Call& call) {
+        auto& result = resultAt(composition, "composition");
+        const LoadOptions load = loadOptionsOf(optionsOf(options));
+        const Composition& root = required(original, "original").value;
+        result = new spvmix_composition{call.take(libraryOf(library).expandEffects(root, load))};
+    });
+}
+
+spvmix_status spvmix_library_check(const spvmix_library* library, const char* file, const spvmix_load_options* options,
+                                   spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&](Call& call) {
+        call.report(libraryOf(library).check(pathOf(file, "file"), loadOptionsOf(optionsOf(options)).macros));
+    });
+}

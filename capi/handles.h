@@ -1,0 +1,31 @@
+// What is behind the handles that several files use.
+#pragma once
+
+#include <spvmix/c/mixer.h>
+#include <spvmix/shader_mixer.h>
+
+#include <mutex>
+
+#include "capi/mirror.h"
+
+struct spvmix_composition {
+    spvmix::Composition value;
+};
+
+struct spvmix_mixer {
+    explicit spvmix_mixer(std::shared_ptr<const spvmix::FragmentSource> from)
+        : source(std::move(from)), value(*source) {}
+
+    // Shared, because a garbage collector frees handles in any order.
+    std::shared_ptr<const spvmix::FragmentSource> source;
+    spvmix::ShaderMixer value;
+};
+
+struct spvmix_program {
+    spvmix::Program value;
+
+    // Made when first asked for, so that a link costs no more than in C++.
+    mutable std::mutex mutex;
+    mutable spvmix::capi::Mirror mirror;
+    mutable const spvmix_reflection* reflection = nullptr;
+};

@@ -1,0 +1,27 @@
+# The Debian package that `cpack` makes.
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The spvmix project" CACHE STRING "The maintainer that the package names")
+set(CPACK_PACKAGE_DESCRIPTION "Libraries, headers and sample mixins for engines that compose shaders at run time.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# dpkg-shlibdeps finds what the programs load. These are what the static libraries' users link.
+set(needed libfmt-dev)
+if(SPVMIX_MIXER_ONLY)
+    set(CPACK_PACKAGE_NAME spvmix-lite)
+    set(CPACK_DEBIAN_PACKAGE_CONFLICTS spvmix)
+else()
+    list(APPEND needed libantlr4-runtime-dev libtbb-dev spirv-tools libspirv-cross-c-shared-dev libuv1-dev)
+endif()
+if(SPVMIX_VULKAN)
+    list(APPEND needed libvulkan-dev libstb-dev)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, vulkan-validationlayers, libglfw3")
+endif()
+list(JOIN needed ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+include(CPack)
