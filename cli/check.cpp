@@ -18,7 +18,7 @@ public:
     }
 
     ExitCode run(Workspace& workspace) override {
-        const auto files = workspace.findFiles(paths_, {".sdsl", ".sdfx", ".hlsl"});
+        const auto files = workspace.findFiles(paths_, {".sdsl", ".sdfx", ".hlsl", ".sksl"});
         if (!files) return ExitCode::BadInput;
         // The shaders of a folder use each other, from whichever subfolder.
         LibraryOptions options = workspace.libraryOptions();

@@ -41,11 +41,13 @@ public:
 
 private:
     ExitCode compileOne(Workspace& workspace, const Composition& composition) const {
-        if (composition.mixins.size() != 1 || !composition.slots.empty()) {
+        // An SkSL file loads with the pixel stage that draws it.
+        const bool isSksl = frontend::hasExtension(input_, ".sksl");
+        if (!isSksl && (composition.mixins.size() != 1 || !composition.slots.empty())) {
             return workspace.fail({}, codes::kNotOneShader,
                                   fmt::format("'{}' is not one shader; --all compiles all that it needs", input_));
         }
-        const Composition::Mixin& mixin = composition.mixins.front();
+        const Composition::Mixin& mixin = composition.mixins.back();
         if (format_ == "tac") {
             const auto text = workspace.take(workspace.library().dumpCode(mixin, composition.macros));
             return text ? workspace.write(output_.empty() ? "-" : output_, *text) : ExitCode::BadInput;

@@ -7,6 +7,7 @@
 #include "cli/codes.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
+#include "frontend/library/file.h"
 
 namespace spvmix::cli {
 namespace {
@@ -45,7 +46,7 @@ bool Workspace::isInput(const fs::path& path) const {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) return false;
     // A source that this run did not happen to read is no less precious.
-    if (frontend::hasExtension(path.native(), ".sdsl") || frontend::hasExtension(path.native(), ".sdfx")) return true;
+    if (frontend::isSourcePath(path.native())) return true;
     const auto contains = [&](const std::vector<fs::path>& files) {
         return std::any_of(files.begin(), files.end(),
                            [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });

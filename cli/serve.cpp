@@ -85,7 +85,7 @@ public:
 private:
     ExitCode openLog(Workspace& workspace) {
         if (logFile_.empty()) return ExitCode::Success;
-        const std::array kSources{".sdsl", ".sdfx", ".hlsl", ".hlsli", ".json"};
+        const std::array kSources{".sdsl", ".sdfx", ".hlsl", ".hlsli", ".sksl", ".json"};
         const auto isSource = [&](const char* extension) { return frontend::hasExtension(logFile_, extension); };
         if (std::any_of(kSources.begin(), kSources.end(), isSource) || logFile_ == output_ ||
             frontend::isSameFile(logFile_, output_)) {

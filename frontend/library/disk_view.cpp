@@ -37,7 +37,7 @@ std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, boo
     std::erase_if(index->listing.files, [](const std::string& path) { return !isSourcePath(path); });
     index->shaderFiles.reserve(index->listing.files.size());
     for (const std::string& path : index->listing.files) {
-        if (hasExtension(path, ".sdsl")) index->shaderFiles.emplace(stemOf(path), &path);
+        if (hasExtension(path, ".sdsl") || hasExtension(path, ".sksl")) index->shaderFiles.emplace(stemOf(path), &path);
     }
     return index;
 }

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 
 #include "frontend/library/disk.h"
 #include "frontend/library/errors.h"
+#include "frontend/sksl/built_in_shaders.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -73,6 +75,7 @@ bool File::mayDeclare(NameKind kind, std::string_view name) const {
 }
 
 void File::scan() const {
+    if (sksl::isSkslPath(path_)) return names_[static_cast<size_t>(NameKind::Shader)].push_back(stemOf(path_));
     if (!content_) return;
     std::string_view text = (*content_)->text;
     std::string_view previous;
@@ -84,8 +87,21 @@ void File::scan() const {
     }
 }
 
+const File* builtInFile(std::string_view shader) {
+    static const std::list<File> files = [] {
+        std::list<File> made;
+        for (const sksl::BuiltInShader& each : sksl::builtInShaders()) {
+            made.emplace_back(fmt::format("{}{}.sdsl", kBuiltInFolder, each.name), each.text);
+        }
+        return made;
+    }();
+    const auto found =
+        std::find_if(files.begin(), files.end(), [&](const File& file) { return stemOf(file.path()) == shader; });
+    return found != files.end() ? &*found : nullptr;
+}
+
 bool isSourcePath(std::string_view path) {
-    return hasExtension(path, ".sdsl") || hasExtension(path, ".sdfx");
+    return hasExtension(path, ".sdsl") || hasExtension(path, ".sdfx") || sksl::isSkslPath(path);
 }
 
 }  // namespace spvmix::frontend

@@ -40,7 +40,12 @@ private:
 
 using FilePtr = std::shared_ptr<const File>;
 
-/// Whether it ends in .sdsl or .sdfx, in any case.
+/// How the paths of built-in files start.
+inline constexpr std::string_view kBuiltInFolder = "<built-in>/";
+/// The file of a shader that every library has. Null for any other name.
+const File* builtInFile(std::string_view shader);
+
+/// Whether it ends in .sdsl, .sdfx or .sksl, in any case.
 bool isSourcePath(std::string_view path);
 
 }  // namespace spvmix::frontend

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/library/errors.h"
+#include "frontend/sksl/built_in_shaders.h"
 #include "ir/composition/literal.h"
 #include "ir/fragment/plain_hlsl.h"
 
@@ -91,6 +92,11 @@ Result<Composition> Loader::loadSource(const File& file, const EffectParameters&
     const Outline& outline = outliner_.outlineOf(file);
     if (hasErrors(outline.diagnostics)) return {.diagnostics = outline.diagnostics};
     const std::string name(stemOf(file.path()));
+    if (sksl::isSkslPath(file.path())) {
+        Composition picture;
+        picture.mixins = {{.name = std::string(sksl::kPassShader)}, {.name = name}};
+        return {std::move(picture)};
+    }
     const ShaderOutline* shader = outline.find(name);
     // The usual case needs no syntax tree, which an outline from the disk cache lacks.
     if (shader && shader->generics.empty() && file.names(NameKind::Effect).empty() && outline.inclusions.empty()) {

@@ -37,6 +37,7 @@ Sources::Sources(SourceSettings settings) : settings_(std::move(settings)) {
 }
 
 const File* Sources::open(const std::string& path) const {
+    if (path.starts_with(kBuiltInFolder)) return builtInFile(stemOf(path));
     const auto found = settings_.memoryFiles.find(path);
     return found != settings_.memoryFiles.end() ? found->second.get() : settings_.disk->open(path);
 }
@@ -66,6 +67,7 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
 const File* Sources::likelyFile(std::string_view shader) const {
     note(Search::Kind::File, shader);
     if (ir::isPlainHlsl(shader)) return open(std::string(shader));
+    if (const File* builtIn = builtInFile(shader)) return builtIn;
     if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
     const std::string* path = pathOnDisk(shader);
     return path ? open(*path) : nullptr;
@@ -74,7 +76,7 @@ const File* Sources::likelyFile(std::string_view shader) const {
 bool Sources::hasLikelyFile(std::string_view shader) const {
     note(Search::Kind::HasFile, shader);
     if (ir::isPlainHlsl(shader)) return open(std::string(shader)) != nullptr;
-    return nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
+    return builtInFile(shader) != nullptr || nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
 }
 
 const std::string* Sources::pathOnDisk(std::string_view shader) const {

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "frontend/lower/lowerer.h"
+#include "frontend/sksl/built_in_shaders.h"
+#include "frontend/sksl/sksl.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -164,6 +166,7 @@ private:
 namespace spvmix::frontend {
 
 Result<ir::tac::Module> lower(const Interface& interface, Resolver& resolver) {
+    if (sksl::isSkslPath(interface.source.parse->sources.front()->path)) return sksl::lowerProgram(interface, resolver);
     return sema::ModuleLowerer(interface, resolver).run();
 }
 

@@ -64,9 +64,9 @@ std::string dottedName(const Node& expression) {
 }
 
 std::string_view spelling(Op op) {
-    static constexpr std::string_view kSpellings[] = {"",   "*", "/",  "%",  "+",  "-",  "<<", ">>", "<",
-                                                      "<=", ">", ">=", "==", "!=", "&",  "^",  "|",  "&&",
-                                                      "||", "+", "-",  "!",  "~",  "++", "--", "++", "--"};
+    static constexpr std::string_view kSpellings[] = {"",  "*",  "/",  "%",  "+",  "-",  "<<", ">>", "<",  "<=",
+                                                      ">", ">=", "==", "!=", "&",  "^",  "|",  "&&", "||", "^^",
+                                                      "+", "-",  "!",  "~",  "++", "--", "++", "--"};
     static_assert(std::size(kSpellings) == size_t(Op::PostDecrement) + 1);
     return kSpellings[size_t(op)];
 }

@@ -113,6 +113,7 @@ enum class Op : uint8_t {
     BitOr,
     LogicalAnd,
     LogicalOr,
+    LogicalXor,  // SkSL's
     // Unary
     Plus,
     Negate,

@@ -6,13 +6,14 @@ namespace {
 int precedenceOf(Op op) {
     switch (op) {
         case Op::LogicalOr: return 1;
-        case Op::LogicalAnd: return 2;
-        case Op::BitOr: return 3;
-        case Op::BitXor: return 4;
-        case Op::BitAnd: return 5;
+        case Op::LogicalXor: return 2;
+        case Op::LogicalAnd: return 3;
+        case Op::BitOr: return 4;
+        case Op::BitXor: return 5;
+        case Op::BitAnd: return 6;
         default: break;
     }
-    return op >= Op::Equal ? 6 : op >= Op::Less ? 7 : op >= Op::ShiftLeft ? 8 : op >= Op::Add ? 9 : 10;
+    return op >= Op::Equal ? 7 : op >= Op::Less ? 8 : op >= Op::ShiftLeft ? 9 : op >= Op::Add ? 10 : 11;
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "frontend/hlsl/implicit_shader.h"
 #include "frontend/preprocess/preprocessor.h"
+#include "frontend/sksl/built_in_shaders.h"
+#include "frontend/sksl/sksl.h"
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/normalise.h"
@@ -68,9 +70,19 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
     return result;
 }
 
+std::shared_ptr<const Parse> parseSksl(SourcePtr source) {
+    auto result = std::make_shared<Parse>();
+    result->sources.push_back(std::move(source));
+    Reporter reporter(result->sources, result->diagnostics);
+    attempt([&] { sksl::parseProgram(*result, reporter); });
+    if (reporter.hasErrors()) result->file = {};
+    return result;
+}
+
 }  // namespace
 
 std::shared_ptr<const Parse> parse(SourcePtr source, const ParseOptions& options) {
+    if (sksl::isSkslPath(source->path)) return parseSksl(std::move(source));
     return parseAs(StartRule::File, std::move(source), options);
 }
 

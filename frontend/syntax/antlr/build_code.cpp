@@ -19,9 +19,11 @@ Op operatorSpelled(std::string_view text, Op first, Op last) {
     return Op::None;
 }
 
-Op binaryOperator(TokenKind kind) {
+Op binaryOperator(const Token& token) {
+    // To the grammar SkSL's `^^` is one more `||`.
+    if (token.text == "^^") return Op::LogicalXor;
     static_assert(int(TokenKind::OrOr) - int(TokenKind::Star) == int(Op::LogicalOr) - int(Op::Multiply));
-    return Op(int(kind) - int(TokenKind::Star) + int(Op::Multiply));
+    return Op(int(token.kind) - int(TokenKind::Star) + int(Op::Multiply));
 }
 
 }  // namespace
@@ -158,7 +160,7 @@ const Node* TreeBuilder::expression(const Grammar::ExpressionContext* context) {
     terms[0].operand = operand(context->first);
     for (size_t i = 1; i <= count; ++i) {
         const Token& token = ours(context->operators[i - 1]);
-        terms[i] = {precedenceOf(token.kind) > 0 ? binaryOperator(token.kind) : Op::None, token.location,
+        terms[i] = {precedenceOf(token.kind) > 0 ? binaryOperator(token) : Op::None, token.location,
                     operand(context->others[i - 1])};
     }
     const Node* result = nullptr;

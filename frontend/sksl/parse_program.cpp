@@ -1,0 +1,37 @@
+#include "frontend/library/disk.h"
+#include "frontend/sksl/built_in_shaders.h"
+#include "frontend/sksl/sksl.h"
+#include "frontend/syntax/antlr/run_grammar.h"
+#include "frontend/syntax/node_factory.h"
+
+namespace spvmix::frontend::sksl {
+namespace {
+
+/// `shader Name : SkslProgram { override float4 Shade(float2 frag) {} }`. Lowering supplies the body.
+const ast::Node* programShader(std::string_view name, Arena& arena) {
+    using ast::Kind;
+    using ast::NodeList;
+    constexpr ir::Location kStart{1, 1};
+    ast::NodeFactory factory(arena);
+    const ast::Node* none = factory.list({});
+    const auto named = [&](std::string_view text) { return factory.make(Kind::Name, kStart, text); };
+
+    const ast::Node* frag = factory.make(Kind::Variable, kStart, "frag", {none, named("float2"), none, none, nullptr});
+    ast::Node* shade =
+        factory.make(Kind::Function, kStart, "Shade",
+                     {none, named("float4"), factory.list(NodeList{frag}), none, factory.make(Kind::Block, kStart)});
+    shade->modifiers = ast::kOverride;
+    return factory.make(Kind::Shader, kStart, name,
+                        {none, none, factory.list(NodeList{named(kBaseShader)}), factory.list(NodeList{shade})});
+}
+
+}  // namespace
+
+void parseProgram(Parse& parse, Reporter& reporter) {
+    const SourceFile& source = *parse.sources.front();
+    runGrammar(readTokens(source, parse.arena, reporter), StartRule::File, reporter, parse);
+    if (reporter.hasErrors()) return;
+    parse.file.shaders = {{programShader(stemOf(source.path), parse.arena), ir::hashBytes(source.text)}};
+}
+
+}  // namespace spvmix::frontend::sksl

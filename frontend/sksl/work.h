@@ -1,0 +1,38 @@
+// Why no program can hang a device: each loop's passes are counted, and loops and calls are multiplied out.
+#pragma once
+
+#include <deque>
+
+#include "frontend/sema/scope.h"
+
+namespace spvmix::frontend::sksl {
+
+/// For one pixel, with one more for each loop that is entered. Lavapipe silently ends all loops after 65535.
+inline constexpr uint64_t kMaxPasses = 65'000;
+/// For one pixel.
+inline constexpr uint64_t kMaxOperations = 4'000'000;
+/// With every call inlined, as drivers do.
+inline constexpr uint64_t kMaxInlinedOperations = 100'000;
+inline constexpr uint32_t kMaxCallDepth = 64;
+
+/// `for (T index = first; index comparison bound; index += step)`
+struct CountedLoop {
+    ir::Type type;
+    double first = 0;
+    ast::Op comparison = ast::Op::Less;
+    double bound = 0;
+    double step = 0;
+};
+
+/// In the arithmetic of the index's type. Nothing beyond kMaxPasses, or if the index would stall or overflow.
+std::optional<uint32_t> countPasses(const CountedLoop& loop);
+
+struct Routine {
+    ir::tac::Function function;
+    std::vector<uint32_t> passes;  // Of each loop, in order.
+};
+
+/// Reports recursion anywhere, and too much work in the first routine and what it calls.
+void checkWork(const std::deque<Routine>& routines, sema::Scope& scope);
+
+}  // namespace spvmix::frontend::sksl
