@@ -20,7 +20,7 @@ uint32_t readSide(std::string_view text) {
 
 std::vector<Option> PreviewOptions::options() {
     return {{"INPUT", &input, "", "A shader or effect name, a source file, or a composition file", true},
-            {"--set", &settings_, "KEY=VALUE", "Set a parameter to 0.5, 1,0,0, #FF8000 or a PNG file"},
+            {"--set", &settings, "KEY=VALUE", "Set a parameter to 0.5, 1,0,0, #FF8000, a PNG or an SkSL file"},
             {"--shape",
              &shape_,
              "SHAPE",
@@ -30,7 +30,7 @@ std::vector<Option> PreviewOptions::options() {
             {"--size", &size_, "WxH", "In pixels; the default is 512x512"},
             {"--yaw", &yaw_, "DEGREES", "Turn the camera around the shape"},
             {"--pitch", &pitch_, "DEGREES", "Raise the camera"},
-            {"--time", &time_, "SECONDS", "The value of 'Time'"},
+            {"--time", &time_, "SECONDS", "The value of 'Time' and 'uTime'"},
             {"--srgb", &encodesSrgb, "", "Encode for display, for shaders that write linear colours as Stride's do"},
             {"--validation", &validates, "", "Run under Vulkan's validation layer"}};
 }
@@ -48,15 +48,6 @@ std::optional<PreviewScene> PreviewOptions::scene() const {
     if (scene.width != 0 && scene.height != 0) return scene;
     Workspace::refuseUsage("--size takes WxH, each from 1 to " + std::to_string(kLargestSide));
     return std::nullopt;
-}
-
-bool PreviewOptions::apply(const Preview& preview, Parameters& parameters, Workspace& workspace) const {
-    bool isGood = true;
-    for (const std::string& setting : settings_) {
-        workspace.markAsInput(setting.substr(setting.find('=') + 1));
-        isGood &= workspace.report(preview.apply(setting, parameters));
-    }
-    return isGood;
 }
 
 bool reportValidation(const Device& device, Workspace& workspace) {

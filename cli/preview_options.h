@@ -10,6 +10,7 @@ namespace spvmix::cli {
 class PreviewOptions {
 public:
     std::string input;
+    std::vector<std::string> settings;
     bool encodesSrgb = false;
     bool validates = false;
 
@@ -17,13 +18,10 @@ public:
     std::vector<Option> options();
     /// Prints why not, if the options make no scene.
     std::optional<PreviewScene> scene() const;
-    /// Applies each --set, and reports. True if there was no error.
-    bool apply(const Preview& preview, Parameters& parameters, Workspace& workspace) const;
 
 private:
     std::string shape_;
     std::string size_ = "512x512";
-    std::vector<std::string> settings_;
     double yaw_ = PreviewScene{}.yaw;
     double pitch_ = PreviewScene{}.pitch;
     double time_ = 0;

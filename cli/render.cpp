@@ -1,7 +1,7 @@
 // spvmix render: draws a program on a shape, to a PNG file.
 #include <spvmix/shader_mixer.h>
 
-#include "cli/preview_options.h"
+#include "cli/preview_textures.h"
 
 namespace spvmix::cli {
 namespace {
@@ -16,6 +16,7 @@ public:
             "Draw a program on a sphere, a cube or a quad",
             std::move(options),
             {"spvmix render samples/materials/marble.json -I samples/shaders -o marble.png",
+             "spvmix render samples/textures/Screen.sksl --time 2 --set uChannel=3 -o screen.png",
              "spvmix render Wall.sdsl --shape cube --set Wall.Map=bricks.png --set Wall.Tint=1,0.8,0.8 -o wall.png"}};
     }
 
@@ -36,11 +37,21 @@ private:
         if (!device) return std::nullopt;
         const auto preview = workspace.take(Preview::create(*device, options_.encodesSrgb));
         if (!preview) return std::nullopt;
-        const auto pipeline = workspace.take(Pipeline::create(*device, *linked, preview->pipelineState()));
-        if (!pipeline) return std::nullopt;
-        LiveProgram program(*pipeline);
-        if (!options_.apply(*preview, program.parameters(), workspace)) return std::nullopt;
-        const auto picture = workspace.take(preview->render(program, scene));
+        PreviewTextures textures(*device, *preview, options_, workspace);
+        std::optional<Picture> picture;
+        if (isTextureProgram(options_.input)) {
+            const std::optional<TextureProgram> program = textures.addInput(scene);
+            if (!program || !textures.tick(scene)) return std::nullopt;
+            if (scene.shape == PreviewShape::Automatic) {
+                picture = workspace.take(toPicture(*device, program->texture()));
+            } else if (LiveProgram* display = textures.display(*program, scene)) {
+                picture = workspace.take(preview->render(*display, scene));
+            }
+        } else if (const auto pipeline = workspace.take(Pipeline::create(*device, *linked, preview->pipelineState()))) {
+            LiveProgram material(*pipeline);
+            if (!textures.applySettings(material.parameters()) || !textures.tick(scene)) return std::nullopt;
+            picture = workspace.take(preview->render(material, scene));
+        }
         return reportValidation(*device, workspace) ? picture : std::nullopt;
     }
 

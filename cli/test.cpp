@@ -19,7 +19,7 @@ public:
     }
 
     ExitCode run(Workspace& workspace) override {
-        const auto files = workspace.findFiles(paths_, {".sdsl", ".hlsl"});
+        const auto files = workspace.findFiles(paths_, {".sdsl", ".hlsl", ".sksl"});
         if (!files) return ExitCode::BadInput;
         const std::optional<Device> device = workspace.take(Device::create({.validation = !skipsValidation_}));
         if (!device) return ExitCode::BadInput;

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <spvmix/reloader.h>
 
-#include "cli/preview_options.h"
+#include "cli/preview_textures.h"
 
 namespace spvmix::cli {
 namespace {
@@ -32,10 +32,18 @@ private:
         const auto preview = workspace.take(Preview::create(window.device(), options_.encodesSrgb));
         if (!preview) return false;
         Reloader reloader(window.device(), workspace.library());
-        const auto program = workspace.take(
-            reloader.add({.input = options_.input, .loadOptions = workspace.loadOptions(), .supplyVertexStage = true},
-                         preview->pipelineState()));
-        if (!program || !options_.apply(*preview, (*program)->parameters(), workspace)) return false;
+        PreviewTextures textures(window.device(), *preview, options_, workspace, &reloader);
+        std::optional<TextureProgram> picture;
+        std::shared_ptr<LiveProgram> material;
+        if (isTextureProgram(options_.input)) {
+            picture = textures.addInput(scene);
+            if (!picture) return false;
+        } else {
+            const ProgramSource source{
+                .input = options_.input, .loadOptions = workspace.loadOptions(), .supplyVertexStage = true};
+            material = workspace.take(reloader.add(source, preview->pipelineState())).value_or(nullptr);
+            if (!material || !textures.applySettings(material->parameters())) return false;
+        }
         say(fmt::format("showing '{}' on {}; drag to orbit, scroll to zoom, 1 to 3 for the shape, Escape to close",
                         options_.input, window.device().name()));
 
@@ -45,7 +53,13 @@ private:
                 workspace.reportAnew(report.diagnostics);
                 say(toText(report));
             }
-            const Diagnostics faults = window.show(*preview, **program, scene);
+            if (picture && scene.width != 0 && scene.height != 0) {
+                workspace.report(picture->setSize(scene.width, scene.height));
+            }
+            textures.tick(scene);
+            LiveProgram* program = picture ? textures.display(*picture, scene) : material.get();
+            if (!program) return false;
+            const Diagnostics faults = window.show(*preview, *program, scene);
             // An edit may turn the program into one that cannot be drawn, and the next may turn it back.
             if (!workspace.report(faults) && (frame == 0 || faults[0].code != "pipeline-mismatch")) return false;
             isValid &= reportValidation(window.device(), workspace);

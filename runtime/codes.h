@@ -25,6 +25,8 @@ inline constexpr std::string_view kParameterType = "parameter-type";
 inline constexpr std::string_view kInvalidValue = "invalid-value";
 // A program was bound with a texture made after the frame began.
 inline constexpr std::string_view kPendingUpload = "pending-upload";
+// A texture program was given its own texture, or that of a program that reads it.
+inline constexpr std::string_view kTextureCycle = "texture-cycle";
 // A test header is malformed, or names something that the program does not have.
 inline constexpr std::string_view kInvalidCase = "invalid-case";
 // A picture could not be read or written.

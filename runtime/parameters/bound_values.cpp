@@ -115,6 +115,9 @@ void BoundValues::write(uint32_t resource, uint32_t element, Descriptor descript
         block.isReplaced = true;
         block.uploaded = nullptr;
     }
+    std::erase_if(followed_,
+                  [&](const Followed& old) { return old.place.set == place.set && old.place.first == place.first; });
+    if (descriptor.texture && descriptor.texture->current) followed_.push_back({place, descriptor.texture});
     put(place, std::move(descriptor));
 }
 
@@ -158,7 +161,8 @@ void BoundValues::reuse(const BoundValues& old, const Renames& renames) {
 void BoundValues::update(uint32_t setIndex) {
     Set& set = sets_[setIndex];
     for (const Descriptor& descriptor : set.content) {
-        if (!descriptor.texture || !descriptor.texture->awaitsUpload) continue;
+        const TextureRef& texture = descriptor.texture;
+        if (!texture || !(texture->owner ? texture->owner : texture)->awaitsUpload) continue;
         fail(codes::kPendingUpload,
              "a texture or pipeline that was made after the frame began can be used from the next");
     }
@@ -175,6 +179,10 @@ void BoundValues::bind(FrameState& frame) {
         if (block.uploaded || !block.place || block.isReplaced) continue;
         block.uploaded = pipeline_->device->slices->take(block.bytes);
         put(*block.place, {.buffer = block.uploaded});
+    }
+    for (const auto& [place, texture] : followed_) {
+        if (sets_[place.set].content[place.first].texture != texture->current)
+            put(place, {.texture = texture->current});
     }
     for (uint32_t i = 0; i < sets_.size(); ++i) {
         if (sets_[i].content.empty()) continue;

@@ -59,6 +59,12 @@ private:
         bool hasChanged = true;
     };
 
+    /// A texture program's texture, whose image may have been replaced by the next `bind`.
+    struct Followed {
+        DescriptorPlace place;
+        TextureRef texture;
+    };
+
     void addBlock(const ConstantBuffer& buffer, std::optional<DescriptorPlace> place);
     void addStorage(const Resource& buffer, DescriptorPlace place);
     void put(DescriptorPlace place, Descriptor descriptor);
@@ -68,6 +74,7 @@ private:
     std::shared_ptr<const PipelineObject> pipeline_;
     std::vector<Block> blocks_;  ///< The push constants come first.
     std::vector<Set> sets_;
+    std::vector<Followed> followed_;
     std::unordered_multimap<std::string_view, Place> values_;
     std::unordered_multimap<std::string_view, uint32_t> resources_;
 };

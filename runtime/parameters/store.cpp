@@ -24,10 +24,6 @@ void copyNumbers(const Value& value, std::span<double> numbers) {
     }
 }
 
-ValueShape shapeOf(const Value& value) {
-    return {value.scalar, value.rows, value.columns, value.isArray, value.count};
-}
-
 size_t numberCount(const ValueShape& shape) {
     return shape.count * shape.rows * shape.columns;
 }
@@ -41,11 +37,21 @@ void warnOf(Diagnostics faults, Diagnostics& warnings) {
     for (Diagnostic& fault : faults) warnings.emplace_back(std::move(fault)).severity = Severity::Warning;
 }
 
+}  // namespace
+
 bool isWithin(std::string_view key, std::string_view root) {
     return key.starts_with(root) && (key.size() == root.size() || key[root.size()] == '[' || key[root.size()] == '.');
 }
 
-}  // namespace
+ValueShape shapeOf(const Value& value) {
+    return {value.scalar, value.rows, value.columns, value.isArray, value.count};
+}
+
+std::vector<double> numbersOf(const Value& value) {
+    std::vector<double> numbers(numberCount(shapeOf(value)));
+    copyNumbers(value, numbers);
+    return numbers;
+}
 
 ParameterHandle ParameterStore::handle(std::string_view key) {
     if (const auto found = handles_.find(key); found != handles_.end()) return found->second;
@@ -154,8 +160,7 @@ Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uin
 void ParameterStore::suggest(std::string_view key, const Value& value) {
     const Slot& slot = slotOf(handle(key));
     if (slot.given.order != 0) return;
-    std::vector<double> numbers(numberCount(shapeOf(value)));
-    copyNumbers(value, numbers);
+    const std::vector<double> numbers = numbersOf(value);
     for (const Place& place : slot.places) {
         if (fits(shapeOf(value), place.type)) bound_.write(place, numbers);
     }

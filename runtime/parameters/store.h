@@ -9,6 +9,11 @@
 
 namespace spvmix::runtime {
 
+/// Whether `key` is `root`, or goes on from it into an array or struct.
+bool isWithin(std::string_view key, std::string_view root);
+ValueShape shapeOf(const Value& value);
+std::vector<double> numbersOf(const Value& value);
+
 class ParameterStore {
 public:
     explicit ParameterStore(std::shared_ptr<const PipelineObject> pipeline) : bound_(std::move(pipeline)) {}

@@ -66,6 +66,20 @@ std::string toPng(const Picture& picture) {
     return bytes;
 }
 
+Result<Picture> toPicture(const Device& device, const Texture& texture) {
+    return attemptResult([&] {
+        const TextureDescription& description = texture.description();
+        const bool isRgba =
+            description.format == VK_FORMAT_R8G8B8A8_UNORM || description.format == VK_FORMAT_R8G8B8A8_SRGB;
+        if (!isRgba || description.size.depth * description.layers != 1) {
+            fail(codes::kInvalidResource, "only a flat RGBA texture of eight bits a channel is a picture");
+        }
+        const std::vector<std::byte> texels = require(texture.read(device));
+        const auto* first = reinterpret_cast<const uint8_t*>(texels.data());
+        return Picture{description.size.width, description.size.height, {first, first + texels.size()}};
+    });
+}
+
 Result<Texture> toTexture(const Device& device, const Picture& picture) {
     return attemptResult([&] {
         if (!isWhole(picture)) fail(codes::kInvalidResource, "the picture's size and its pixels do not agree");

@@ -1,6 +1,8 @@
 // Draws a program on a shape, and reads the picture back.
 #include "runtime/preview/preview.h"
 
+#include <spvmix/texture_program.h>
+
 #include <cmath>
 
 #include "runtime/parameters/store.h"
@@ -29,6 +31,20 @@ VkFormat depthStencilFormat(const Gpu& gpu) {
     gpu.vkGetPhysicalDeviceFormatProperties(gpu.physicalDevice, VK_FORMAT_D32_SFLOAT_S8_UINT, &properties);
     const bool hasFloat = (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0;
     return hasFloat ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D24_UNORM_S8_UINT;
+}
+
+template <class Target, class SetTexture>
+Diagnostics applySetting(const Device& device, std::string_view setting, Target& target, SetTexture setTexture) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string_view::npos) {
+        return {diagnostic(Severity::Error, codes::kInvalidValue,
+                           fmt::format("'{}' is not of the form KEY=VALUE", setting))};
+    }
+    const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
+    if (!lowered(value).ends_with(".png")) return target.setText(key, value);
+    const Result<Texture> texture =
+        attemptResult([&] { return require(toTexture(device, require(readPng(value)))); });
+    return texture ? setTexture(key, *texture) : texture.diagnostics;
 }
 
 }  // namespace
@@ -93,16 +109,14 @@ const PipelineState& Preview::pipelineState() const {
 }
 
 Diagnostics Preview::apply(std::string_view setting, Parameters& parameters) const {
-    const size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) {
-        return {diagnostic(Severity::Error, codes::kInvalidValue,
-                           fmt::format("'{}' is not of the form KEY=VALUE", setting))};
-    }
-    const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
-    if (!lowered(value).ends_with(".png")) return parameters.setText(key, value);
-    const Result<Texture> texture =
-        attemptResult([&] { return require(toTexture(state_->device, require(readPng(value)))); });
-    return texture ? parameters.set(key, *texture) : texture.diagnostics;
+    return applySetting(state_->device, setting, parameters,
+                        [&](std::string_view key, const Texture& texture) { return parameters.set(key, texture); });
+}
+
+Diagnostics Preview::apply(std::string_view setting, TextureProgram& program) const {
+    return applySetting(state_->device, setting, program, [&](std::string_view name, const Texture& texture) {
+        return program.setTexture(name, texture);
+    });
 }
 
 Result<Picture> Preview::render(LiveProgram& program, const PreviewScene& scene) const {
@@ -112,9 +126,7 @@ Result<Picture> Preview::render(LiveProgram& program, const PreviewScene& scene)
         Diagnostics errors;
         require(device.submit([&](Frame& frame) { errors = state_->draw(frame, target, program, scene); }));
         require(errors);
-        const std::vector<std::byte> texels = require(target.colour(0).read(device));
-        const auto* first = reinterpret_cast<const uint8_t*>(texels.data());
-        return Picture{scene.width, scene.height, {first, first + texels.size()}};
+        return require(toPicture(device, target.colour(0)));
     });
 }
 

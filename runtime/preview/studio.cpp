@@ -97,7 +97,7 @@ void suggestMember(const BufferMember& member, const PreviewScene& scene, const 
     offer({"Eye"}, Float3{camera.eye[0], camera.eye[1], camera.eye[2]});
     offer({"ViewSize"}, Float2{static_cast<float>(scene.width), static_cast<float>(scene.height)});
     offer({"AspectRatio"}, camera.aspect);
-    offer({"Time"}, scene.time);
+    offer({"Time", "uTime"}, scene.time);
     offer({"LightCount"}, 1);
     offer({"AmbientLight"}, Float3{0.12F, 0.13F, 0.16F});
     if (member.key.find("TextureScale") != std::string_view::npos) store.suggest(member.key, Float2{1, 1});
@@ -110,15 +110,6 @@ Buffer createClusteredLight(const Device& device) {
     const Float3 power = scaled(colour, 4);
     const std::array<Float4, 2> texels{{{position[0], position[1], position[2], 0}, {power[0], power[1], power[2], 0}}};
     return require(Buffer::create(device, std::as_bytes(std::span(texels)), VK_FORMAT_R32G32B32A32_SFLOAT));
-}
-
-template <class Visit>
-void forEachMember(const Reflection& reflection, Visit visit) {
-    for (const ConstantBuffer& buffer : reflection.constantBuffers) {
-        for (const BufferMember& member : buffer.members) visit(member);
-    }
-    if (!reflection.pushConstants) return;
-    for (const BufferMember& member : reflection.pushConstants->members) visit(member);
 }
 
 }  // namespace

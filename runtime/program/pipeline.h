@@ -52,6 +52,16 @@ PipelineLayout createLayout(DeviceState& device, const Program& program, bool im
 /// Null if the program lacks the stage.
 const EntryPoint* findStage(const Reflection& reflection, Stage stage);
 
+/// Of every constant buffer, and of the push constants.
+template <class Visit>
+void forEachMember(const Reflection& reflection, Visit visit) {
+    for (const ConstantBuffer& buffer : reflection.constantBuffers) {
+        for (const BufferMember& member : buffer.members) visit(member);
+    }
+    if (!reflection.pushConstants) return;
+    for (const BufferMember& member : reflection.pushConstants->members) visit(member);
+}
+
 /// How many vertices make one of the primitives that the program takes by default.
 uint32_t verticesPerPrimitive(const Reflection& reflection);
 

@@ -53,13 +53,6 @@ struct Run {
         resources.bind(device, program);
     }
 
-    /// The driver may crash on what the layer has already refused.
-    static void requireNoMessages(const Device& device) {
-        std::string text;
-        for (const std::string& message : device.takeMessages()) text += "\n" + message;
-        if (!text.empty()) fail(codes::kVulkanFailure, "the validation layer says:{}", text);
-    }
-
     CaseResult finish(const Device& device) {
         resources.compare(device, comparison);
         requireNoMessages(device);
@@ -78,7 +71,7 @@ CaseResult runDraw(const Device& device, const Program& program, CaseHeader& hea
     header.requireAllTaken();
     if (!draw.expectsAnything() && !run.resources.expectsContent())
         fail(codes::kInvalidCase, "the case expects nothing");
-    Run::requireNoMessages(device);
+    requireNoMessages(device);
     std::vector<double> pixel = draw.run(device, run.program, run.comparison);
     CaseResult result = run.finish(device);
     result.pixel = std::move(pixel);
@@ -96,7 +89,7 @@ CaseResult runDispatch(const Device& device, const Program& program, CaseHeader&
     }
     header.take("ExpectedResult");
     header.requireAllTaken();
-    Run::requireNoMessages(device);
+    requireNoMessages(device);
     require(device.submit([&](Frame& frame) {
         require(run.program.bind(frame));
         gpu.vkCmdDispatch(frame.commands(), groups[0], groups[1], groups[2]);
@@ -107,6 +100,12 @@ CaseResult runDispatch(const Device& device, const Program& program, CaseHeader&
 }
 
 }  // namespace
+
+void requireNoMessages(const Device& device) {
+    std::string text;
+    for (const std::string& message : device.takeMessages()) text += "\n" + message;
+    if (!text.empty()) fail(codes::kVulkanFailure, "the validation layer says:{}", text);
+}
 
 CaseResult runOnDevice(const Device& device, const Program& program, CaseHeader& header) {
     require(validate(program));

@@ -8,6 +8,7 @@
 #include "runtime/failure.h"
 #include "runtime/parameters/literal.h"
 #include "runtime/testing/run_case.h"
+#include "runtime/testing/texture_case.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -62,12 +63,16 @@ public:
           path_(std::move(path)),
           loadOptions_(std::move(loadOptions)),
           library_(libraryOptions),
-          mixer_(library_) {}
+          mixer_(library_),
+          textures_(device, library_) {}
 
     CaseResult run(std::string_view text) {
         CaseHeader header(text);
         const Result<Program> linked = link(header);
         if (header.label() == "Error" || header.label() == "Warning") return ExpectedDiagnostic(header).check(linked);
+        if (header.label() == "main" && lowered(path_).ends_with(".sksl")) {
+            return runTextureCase(device_, textures_, path_, require(linked), header);
+        }
         return runOnDevice(device_, require(linked), header);
     }
 
@@ -90,6 +95,7 @@ private:
     LoadOptions loadOptions_;
     ShaderLibrary library_;
     ShaderMixer mixer_;
+    TextureScheduler textures_;
 };
 
 // Headers are ASCII, so UTF-16 needs only its zeros and its mark dropped.

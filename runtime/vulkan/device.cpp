@@ -9,6 +9,18 @@ DeviceState::DeviceState(GpuRef device)
                          {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO}, "create a pipeline cache")),
       slices(std::make_shared<SlicePool>(gpu)) {}
 
+void recordUploads(FrameState& frame) {
+    DeviceState& device = *frame.device;
+    const std::lock_guard lock(device.uploadMutex);
+    for (const Upload& upload : device.uploads) {
+        const TextureRef texture = upload.texture.lock();
+        if (!texture) continue;
+        recordUpload(*device.gpu, frame.commands, *texture, upload);
+        frame.kept.insert(frame.kept.end(), {texture, upload.staging});
+    }
+    device.uploads.clear();
+}
+
 void recordBarrier(const Gpu& gpu, VkCommandBuffer commands) {
     const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
                                   VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
@@ -113,15 +125,7 @@ Frame& Frame::operator=(Frame&&) noexcept = default;
 void Frame::begin(VkCommandBuffer commands) {
     state_->commands = commands;
     state_->kept.clear();
-    DeviceState& device = *state_->device;
-    const std::lock_guard lock(device.uploadMutex);
-    for (const Upload& upload : device.uploads) {
-        const TextureRef texture = upload.texture.lock();
-        if (!texture) continue;
-        recordUpload(*device.gpu, commands, *texture, upload);
-        state_->kept.insert(state_->kept.end(), {texture, upload.staging});
-    }
-    device.uploads.clear();
+    recordUploads(*state_);
 }
 
 VkCommandBuffer Frame::commands() const {

@@ -24,6 +24,10 @@ struct DeviceState {
     std::mutex uploadMutex;
     std::vector<Upload> uploads;
     std::mutex queueMutex;
+
+    /// Of texture programs, made on first use. It is here because a reloader may compile for it after they are gone.
+    Owned<VkRenderPass> canvasPass;
+    std::mutex canvasPassMutex;
 };
 
 struct FrameState {
@@ -34,6 +38,9 @@ struct FrameState {
 
 /// `state.comparison` counts only if `isComparison`, which the shader's type of sampler decides.
 SamplerRef getSampler(DeviceState& device, const SamplerState& state, bool isComparison);
+
+/// Records the uploads that are waiting. The frame must be outside a render pass.
+void recordUploads(FrameState& frame);
 
 /// Orders everything before against everything after, the host's reads included.
 void recordBarrier(const Gpu& gpu, VkCommandBuffer commands);

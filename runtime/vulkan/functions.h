@@ -31,7 +31,9 @@
     X(vkDestroySemaphore) X(vkDestroyShaderModule) X(vkDestroySwapchainKHR) X(vkEndCommandBuffer) X(vkFreeMemory) \
     X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) \
     X(vkGetSwapchainImagesKHR) X(vkMapMemory) X(vkQueuePresentKHR) X(vkQueueSubmit) X(vkQueueWaitIdle) \
-    X(vkResetCommandPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences)
+    X(vkResetCommandPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
+    X(vkCmdBeginRenderPass) X(vkCmdDraw) X(vkCmdEndRenderPass) X(vkCmdWriteTimestamp) X(vkCreateFramebuffer) \
+    X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass)
 // clang-format on
 
 namespace spvmix::runtime {

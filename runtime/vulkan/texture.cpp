@@ -56,8 +56,9 @@ void checkSupport(const Gpu& gpu, const VkImageCreateInfo& info) {
     }
 }
 
-Owned<VkImage> createImage(const GpuRef& gpu, const TextureDescription& texture) {
+Owned<VkImage> createImage(const GpuRef& gpu, const TextureDescription& texture, VkImageCreateFlags flags) {
     VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                           .flags = flags,
                            .imageType = VK_IMAGE_TYPE_2D,
                            .format = texture.format,
                            .extent = texture.size,
@@ -67,7 +68,7 @@ Owned<VkImage> createImage(const GpuRef& gpu, const TextureDescription& texture)
                            .usage = texture.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     if (texture.shape == TextureShape::Line) info.imageType = VK_IMAGE_TYPE_1D;
     if (texture.shape == TextureShape::Volume) info.imageType = VK_IMAGE_TYPE_3D;
-    if (texture.shape == TextureShape::Cube) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (texture.shape == TextureShape::Cube) info.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     checkShape(texture);
     checkSupport(*gpu, info);
     return make(gpu, gpu->vkCreateImage, gpu->vkDestroyImage, info, "create a texture");
@@ -75,6 +76,21 @@ Owned<VkImage> createImage(const GpuRef& gpu, const TextureDescription& texture)
 
 VkImageSubresourceRange everything(VkFormat format) {
     return {aspectsOf(format), 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
+}
+
+Owned<VkImageView> makeView(const GpuRef& gpu, VkImage image, const TextureDescription& texture,
+                            VkComponentMapping swizzle) {
+    VkImageSubresourceRange range = everything(texture.format);
+    range.levelCount = texture.mips;
+    return make(gpu, gpu->vkCreateImageView, gpu->vkDestroyImageView,
+                {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, image, viewTypeOf(texture), texture.format,
+                 swizzle, range},
+                "create a texture's view");
+}
+
+const TextureObject& ownerOfImage(const TextureObject& texture) {
+    const TextureObject& shown = texture.current ? *texture.current : texture;
+    return shown.owner ? *shown.owner : shown;
 }
 
 VkClearValue clearValueOf(const Format& format, const std::byte* texel) {
@@ -117,19 +133,16 @@ VkBufferImageCopy regionOfMip(const TextureDescription& texture, uint32_t mip) {
 }  // namespace
 
 TextureRef createTexture(DeviceState& device, const TextureDescription& description, std::span<const std::byte> texels,
-                         VkComponentMapping swizzle) {
+                         VkComponentMapping swizzle, VkImageCreateFlags flags) {
     const GpuRef& gpu = device.gpu;
     auto texture = std::make_shared<TextureObject>();
     texture->description = description;
-    texture->image = createImage(gpu, description);
+    texture->image = createImage(gpu, description, flags);
     VkMemoryRequirements needs;
     gpu->vkGetImageMemoryRequirements(gpu->device, texture->image, &needs);
     texture->memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check(gpu->vkBindImageMemory(gpu->device, texture->image, texture->memory, 0), "bind a texture's memory");
-    texture->ownedView = make(gpu, gpu->vkCreateImageView, gpu->vkDestroyImageView,
-                              {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, texture->image,
-                               viewTypeOf(description), description.format, swizzle, everything(description.format)},
-                              "create a texture's view");
+    texture->ownedView = makeView(gpu, texture->image, description, swizzle);
     texture->view = texture->ownedView;
     if (description.usage == VK_IMAGE_USAGE_SAMPLED_BIT) texture->layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
@@ -139,6 +152,18 @@ TextureRef createTexture(DeviceState& device, const TextureDescription& descript
     const std::lock_guard lock(device.uploadMutex);
     device.uploads.push_back(std::move(upload));
     return texture;
+}
+
+TextureRef createView(const GpuRef& gpu, const TextureRef& texture, VkFormat format, uint32_t mips) {
+    auto view = std::make_shared<TextureObject>();
+    view->owner = texture;
+    view->description = texture->description;
+    view->description.format = format;
+    view->description.mips = mips;
+    view->layout = texture->layout;
+    view->ownedView = makeView(gpu, texture->image, view->description, {});
+    view->view = view->ownedView;
+    return view;
 }
 
 void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject& texture, const Upload& upload) {
@@ -241,13 +266,18 @@ VkImageView Texture::view() const {
     return state_->view;
 }
 
+uint64_t Texture::revision() const {
+    return state_->revision;
+}
+
 Result<std::vector<std::byte>> Texture::read(const Device& device) const {
     return attemptResult([&] {
-        if (!state_->image || description().samples > 1) {
+        const TextureObject& object = ownerOfImage(*state_);
+        if (!object.image || description().samples > 1) {
             fail(codes::kInvalidResource, "the host's textures and multisampled ones cannot be read back");
         }
         const VkFormat format = description().format;
-        return readAspect(device, *state_, aspectsOf(format), knownFormat(format).texelSize);
+        return readAspect(device, object, aspectsOf(format), knownFormat(format).texelSize);
     });
 }
 

@@ -5,7 +5,10 @@
 
 namespace spvmix::runtime {
 
+struct TextureProgramState;
+
 struct TextureObject {
+    std::shared_ptr<const TextureObject> owner;  ///< Set if this is a second view, of that one's image.
     Owned<VkDeviceMemory> memory;
     Owned<VkImage> image;
     Owned<VkImageView> ownedView;
@@ -14,6 +17,11 @@ struct TextureObject {
     VkImageView view = VK_NULL_HANDLE;
     VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
     mutable std::atomic<bool> awaitsUpload = false;
+
+    /// A texture program's texture has no image. It stands for `current`, which a resize replaces.
+    std::shared_ptr<const TextureObject> current;
+    std::weak_ptr<TextureProgramState> program;
+    uint64_t revision = 0;
 };
 
 using TextureRef = std::shared_ptr<const TextureObject>;
@@ -25,7 +33,10 @@ struct Upload {
 };
 
 TextureRef createTexture(DeviceState& device, const TextureDescription& description, std::span<const std::byte> texels,
-                         VkComponentMapping swizzle = {});
+                         VkComponentMapping swizzle = {}, VkImageCreateFlags flags = 0);
+
+/// Another view of the first `mips` levels. Another format needs an image with a mutable one.
+TextureRef createView(const GpuRef& gpu, const TextureRef& texture, VkFormat format, uint32_t mips);
 
 void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject& texture, const Upload& upload);
 

@@ -142,14 +142,17 @@ public:
     const TextureDescription& description() const;
     /// Of every mip and layer.
     VkImageView view() const;
+    /// Rises whenever a texture program draws it. Zero until then, and for every other texture.
+    uint64_t revision() const;
 
-    /// For tools: waits for the queue, and returns the first mip of a texture that `create` made.
+    /// For tools: waits for the queue, and returns the first mip of any texture but the host's.
     Result<std::vector<std::byte>> read(const Device& device) const;
 
     /// For spvmix's own use.
     const std::shared_ptr<const runtime::TextureObject>& state() const { return state_; }
 
 private:
+    friend class TextureProgram;
     explicit Texture(std::shared_ptr<const runtime::TextureObject> state) : state_(std::move(state)) {}
     std::shared_ptr<const runtime::TextureObject> state_;
 };

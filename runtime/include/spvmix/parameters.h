@@ -18,6 +18,7 @@ class ParameterStore;
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 using Float4 = std::array<float, 4>;
+using Float3x3 = std::array<Float3, 3>;  ///< Row by row.
 using Float4x4 = std::array<Float4, 4>;  ///< Row by row, as HLSL's `m[row][column]`.
 
 /// A typed view of a scalar, a vector, a matrix, or a span of one of those. Only for use as an argument.

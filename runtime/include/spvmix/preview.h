@@ -7,6 +7,8 @@
 
 namespace spvmix {
 
+class TextureProgram;
+
 namespace runtime {
 struct PreviewState;
 class WindowState;
@@ -25,6 +27,9 @@ Result<Picture> readPng(const std::filesystem::path& path);
 std::string toPng(const Picture& picture);
 /// A texture with every mip, whose values are the picture's bytes over 255.
 Result<Texture> toTexture(const Device& device, const Picture& picture);
+
+/// For tools: waits for the queue, and returns the bytes of a flat RGBA texture of eight bits a channel.
+Result<Picture> toPicture(const Device& device, const Texture& texture);
 
 /// The mesh that a preview draws.
 enum class PreviewShape : uint8_t {
@@ -58,6 +63,12 @@ public:
 
     /// Applies `KEY=VALUE`, where VALUE is as Parameters::setText reads it, or the path of a PNG file.
     Diagnostics apply(std::string_view setting, Parameters& parameters) const;
+    /// The same for a texture program.
+    Diagnostics apply(std::string_view setting, TextureProgram& program) const;
+
+    /// A program that shows `texture` unlit, over a chequerboard where it is transparent. Without a camera it fills
+    /// the view.
+    Result<LiveProgram> display(const Texture& texture, bool hasCamera) const;
 
     /// Draws one frame, and waits for it.
     Result<Picture> render(LiveProgram& program, const PreviewScene& scene) const;

@@ -1,0 +1,70 @@
+#include "cli/preview_textures.h"
+
+#include "frontend/library/disk.h"
+
+namespace spvmix::cli {
+namespace {
+
+constexpr TextureOptions kMapOptions{.width = 512, .height = 512, .rate = 0, .hasMips = true};
+
+}  // namespace
+
+bool isTextureProgram(std::string_view path) {
+    return frontend::hasExtension(path, ".sksl");
+}
+
+PreviewTextures::PreviewTextures(const Device& device, Preview preview, const PreviewOptions& options,
+                                 Workspace& workspace, Reloader* reloader)
+    : preview_(std::move(preview)),
+      options_(options),
+      workspace_(workspace),
+      scheduler_(device, workspace.library(), reloader) {}
+
+std::optional<TextureProgram> PreviewTextures::add(const std::string& file, const TextureOptions& options) {
+    std::optional<TextureProgram> program = workspace_.take(scheduler_.add({.file = file}, options));
+    if (!program || !workspace_.report(program->diagnostics())) return std::nullopt;
+    return programs_.emplace_back(*program);
+}
+
+template <class Target, class SetTexture>
+bool PreviewTextures::applyTo(Target& target, SetTexture setTexture) {
+    bool isGood = true;
+    for (const std::string& setting : options_.settings) {
+        const size_t equals = setting.find('=');
+        const std::string value = setting.substr(equals + 1);
+        workspace_.markAsInput(value);
+        if (equals == std::string::npos || !isTextureProgram(value)) {
+            isGood &= workspace_.report(preview_.apply(setting, target));
+        } else {
+            const std::optional<TextureProgram> map = add(value, kMapOptions);
+            isGood &= map && workspace_.report(setTexture(setting.substr(0, equals), map->texture()));
+        }
+    }
+    return isGood;
+}
+
+bool PreviewTextures::applySettings(Parameters& parameters) {
+    return applyTo(parameters, [&](const std::string& key, const Texture& map) { return parameters.set(key, map); });
+}
+
+std::optional<TextureProgram> PreviewTextures::addInput(const PreviewScene& scene) {
+    std::optional<TextureProgram> input = add(options_.input, {scene.width, scene.height, 0, true});
+    const auto setTexture = [&](const std::string& name, const Texture& map) { return input->setTexture(name, map); };
+    return input && applyTo(*input, setTexture) ? input : std::nullopt;
+}
+
+bool PreviewTextures::tick(const PreviewScene& scene) {
+    return workspace_.report(scheduler_.tick(scene.time));
+}
+
+LiveProgram* PreviewTextures::display(const TextureProgram& input, const PreviewScene& scene) {
+    const bool hasCamera = scene.shape != PreviewShape::Automatic;
+    std::optional<LiveProgram>& display = displays_[hasCamera ? 1 : 0];
+    if (!display) {
+        const Texture texture = options_.encodesSrgb ? input.srgbTexture() : input.texture();
+        display = workspace_.take(preview_.display(texture, hasCamera));
+    }
+    return display ? &*display : nullptr;
+}
+
+}  // namespace spvmix::cli
