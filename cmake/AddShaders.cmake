@@ -46,15 +46,19 @@ function(spvmix_add_shaders name)
         list(APPEND arguments --store-fragments)
     endif()
 
-    # A pack that is up to date is not rewritten. Only Ninja then remembers that the command has run.
-    set(touch "")
+    set(afterwards "")
     if(NOT CMAKE_GENERATOR MATCHES Ninja)
-        set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${pack}")
+        # A pack that is up to date is not rewritten, and only Ninja then remembers that the command has run.
+        list(APPEND afterwards COMMAND "${CMAKE_COMMAND}" -E touch "${pack}")
+    endif()
+    if(CMAKE_GENERATOR MATCHES Makefiles)
+        # CMake adds each depfile to this list and never drops an entry, so a deleted file would rebuild for ever.
+        list(APPEND afterwards COMMAND "${CMAKE_COMMAND}" -E rm -f CMakeFiles/${name}.dir/compiler_depend.internal)
     endif()
     add_custom_command(OUTPUT "${pack}"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${pack_folder}"
         COMMAND "${command}" build ${arguments} ${arg_OPTIONS} -o "${pack}" --depfile "${depfile}"
-        ${touch}
+        ${afterwards}
         DEPENDS "${command}"
         DEPFILE "${depfile}"
         COMMENT "Building the shaders of ${name}"

@@ -34,3 +34,15 @@ function(spvmix_add_library name)
     target_compile_features(spvmix_${name} PUBLIC cxx_std_20)
     spvmix_configure_target(spvmix_${name})
 endfunction()
+
+# spvmix_link_system_library(TARGET NAME ARCHIVE) links a library that has no CMake package. Our own programs take its
+# archive, so that they start sooner. Users get the shared library, as the archive may not be position-independent.
+function(spvmix_link_system_library target name archive)
+    find_library(SPVMIX_${name}_LIBRARY ${name} REQUIRED)
+    find_library(SPVMIX_${name}_ARCHIVE ${archive})
+    set(ours ${SPVMIX_${name}_LIBRARY})
+    if(PROJECT_IS_TOP_LEVEL AND SPVMIX_${name}_ARCHIVE)
+        set(ours ${SPVMIX_${name}_ARCHIVE})
+    endif()
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${ours}> $<INSTALL_INTERFACE:${SPVMIX_${name}_LIBRARY}>)
+endfunction()
