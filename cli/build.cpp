@@ -1,11 +1,11 @@
 // spvmix build: every variant, into one pack.
 #include <fmt/core.h>
 #include <spvmix/variant_build.h>
-#include <unistd.h>
 
 #include <charconv>
 #include <cstdio>
 
+#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
 
@@ -102,7 +102,7 @@ private:
     BuildResult build() const {
         ProgressBar bar;
         BuildOptions options = options_;
-        if (!isQuiet_ && isatty(STDERR_FILENO)) {
+        if (!isQuiet_ && errorsGoToTerminal()) {
             options.progress = [&](size_t done, size_t total) {
                 bar.show(done, total);
                 return true;

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
@@ -14,7 +15,7 @@ namespace {
 /// "out/sky.glsl" gives "out/sky.frag.glsl". Standard output and devices take all stages in turn.
 std::string pathFor(const std::string& output, StageMask stage) {
     constexpr std::array kSuffixes{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"};
-    if (output == "-" || output == "/dev/stdout" || output == "/dev/null") return output;
+    if (isStandardOutput(output) || isNullDevice(output)) return output;
     const size_t extension = std::filesystem::path(output).extension().native().size();
     return std::string(output).insert(output.size() - extension, kSuffixes[std::countr_zero(stage)]);
 }

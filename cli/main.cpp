@@ -1,14 +1,13 @@
 // The spvmix command.
-#include <csignal>
 #include <cstdio>
 #include <exception>
 
 #include "cli/command.h"
+#include "cli/process.h"
 
 int main(int argumentCount, char** arguments) {
     using namespace spvmix::cli;
-    // A write past the file size limit should fail like any other, and leave no temporary file.
-    std::signal(SIGXFSZ, SIG_IGN);
+    surviveFileSizeLimit();
     try {
         Commands commands;
         commands.push_back(makeLinkCommand());

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/codes.h"
+#include "cli/process.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
 #include "frontend/library/file.h"
@@ -14,15 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool isStandardOutput(std::string_view path) {
-    return path == "-" || path == "/dev/stdout";
-}
-
 /// Devices and pipes cannot be replaced, and a descriptor's file is held open by whoever redirected it.
 bool isStream(const std::string& path) {
     std::error_code ignored;
-    return isStandardOutput(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-           path.starts_with("/proc/self/fd/") || fs::is_other(path, ignored);
+    return isOpenStream(path) || fs::is_other(path, ignored);
 }
 
 std::error_code writeStream(const std::string& path, std::string_view bytes) {

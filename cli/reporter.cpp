@@ -1,11 +1,12 @@
 #include "cli/reporter.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+
+#include "cli/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -77,7 +78,7 @@ bool Reporter::usesColour() const {
     const char* noColour = std::getenv("NO_COLOR");
     const char* terminal = std::getenv("TERM");
     if ((noColour && *noColour) || (terminal && std::string_view(terminal) == "dumb")) return false;
-    return isatty(STDERR_FILENO) != 0;
+    return errorsGoToTerminal();
 }
 
 }  // namespace spvmix::cli

@@ -1,15 +1,14 @@
 // spvmix serve: runs the compile server until a signal ends it.
 #include <fmt/core.h>
 #include <spvmix/compile_server.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdio>
 #include <ctime>
 
 #include "cli/codes.h"
+#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
@@ -28,10 +27,9 @@ void append(std::FILE* file, const std::string& text) {
 }
 
 std::string timeStamp() {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
+    const std::tm local = localTime();
     std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", localtime_r(&now, &local))};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", &local)};
 }
 
 class ServeCommand final : public Command {
@@ -60,7 +58,7 @@ public:
         if (!target) return ExitCode::BadUsage;
         if (!output_.empty() && paths_.empty()) return Workspace::refuseUsage("-o needs a PATH to build");
         for (const std::string& path : paths_) {
-            if (access(path.c_str(), F_OK) != 0)
+            if (std::error_code ignored; !std::filesystem::exists(path, ignored))
                 return workspace.fail(path, codes::kNoInput, "there is no such file or folder");
         }
         if (const ExitCode code = openLog(workspace); code != ExitCode::Success) return code;
@@ -91,35 +89,20 @@ private:
             frontend::isSameFile(logFile_, output_)) {
             return workspace.fail(logFile_, codes::kOutputIsInput, "the log must not be a source file or the pack");
         }
-        log_.reset(std::fopen(logFile_.c_str(), "ae"));
+        log_.reset(std::fopen(logFile_.c_str(), "a"));
         if (log_) return ExitCode::Success;
         return workspace.fail(logFile_, codes::kCannotWrite,
                               "cannot write the log: " + std::generic_category().message(errno));
     }
 
     static ExitCode serve(ServerOptions options, Workspace& workspace) {
-        std::signal(SIGPIPE, SIG_IGN);
-        sigset_t stops;
-        sigemptyset(&stops);
-        sigaddset(&stops, SIGINT);
-        sigaddset(&stops, SIGTERM);
-        // Under nohup this one is ignored, and must stay so.
-        if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
-            std::signal(SIGHUP, SIG_DFL);
-            sigaddset(&stops, SIGHUP);
-        }
-        // Before any thread starts, so that all inherit it.
-        pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-
+        holdStopRequests();
         const Result<std::unique_ptr<CompileServer>> server = CompileServer::start(std::move(options));
         if (!server) {
             workspace.report(server.diagnostics);
             return ExitCode::BadInput;
         }
-        int received = 0;
-        sigwait(&stops, &received);
-        // A second signal does not wait for compiles under way.
-        pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
+        waitForStopRequest();
         return ExitCode::Success;
     }
 

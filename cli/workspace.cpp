@@ -1,7 +1,6 @@
 #include "cli/workspace.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -71,7 +70,7 @@ ExitCode Workspace::prepare() {
     if (const std::string& folder = arguments_.cacheFolder; !folder.empty()) {
         std::error_code ignored;
         std::filesystem::create_directories(folder, ignored);
-        if (!frontend::isFolder(folder) || access(folder.c_str(), W_OK) != 0) {
+        if (!frontend::isFolder(folder) || !frontend::isWritable(folder)) {
             report(
                 {{Severity::Warning, std::string(codes::kCannotWrite), "cannot write to the cache folder", {folder}}});
         }

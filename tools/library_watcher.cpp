@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <spvmix/library_watcher.h>
 #include <spvmix/shader_library.h>
-#include <sys/stat.h>
 #include <uv.h>
 
 #include <atomic>
@@ -12,6 +11,7 @@
 #include <thread>
 #include <utility>
 
+#include "frontend/library/disk.h"
 #include "tools/codes.h"
 
 namespace spvmix {
@@ -25,14 +25,9 @@ constexpr auto kLongestBurst = std::chrono::milliseconds(500);
 // Beyond this many paths, one look at everything is quicker than a look at each.
 constexpr size_t kMostSinglePaths = 32;
 
-ino_t inodeOf(const fs::path& path) {
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) ? status.st_ino : 0;
-}
-
 // A folder that does not exist yet will first show in this one.
 fs::path nearestFolder(fs::path path) {
-    while (inodeOf(path) == 0 && path.has_relative_path()) path = path.parent_path();
+    while (!frontend::isFolder(path) && path.has_relative_path()) path = path.parent_path();
     return path.empty() ? "." : path;
 }
 
@@ -96,7 +91,7 @@ private:
     struct Watch {
         uv_fs_event_t handle{};
         fs::path folder;
-        ino_t inode = 0;
+        uint64_t number = 0;
         bool mayBeGone = false;
     };
 
@@ -124,7 +119,7 @@ private:
     void onChange(Watch& watch, const char* name) {
         if (changed_.empty()) firstSeen_ = Clock::now();
         changed_.insert(name ? watch.folder / name : watch.folder);
-        // A folder's own removal comes under its own name, and a new one in its place may have the same inode.
+        // A folder's own removal comes under its own name, and a new one in its place may have the same number.
         if (!name || (watch.folder / "").parent_path().filename() == name) {
             watch.mayBeGone = true;
             changed_.insert(watch.folder);
@@ -160,7 +155,8 @@ private:
         for (const fs::path& folder : library_.foldersToWatch()) wanted.insert(nearestFolder(folder));
         std::erase_if(watches_, [&](const auto& entry) {
             const Watch& watch = *entry.second;
-            return watch.mayBeGone || !wanted.contains(watch.folder) || inodeOf(watch.folder) != watch.inode;
+            return watch.mayBeGone || !wanted.contains(watch.folder) ||
+                   frontend::folderNumber(watch.folder) != watch.number;
         });
         bool hasStarted = false;
         for (const fs::path& folder : wanted) {
@@ -174,7 +170,7 @@ private:
     }
 
     int start(const fs::path& folder) {
-        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .inode = inodeOf(folder)});
+        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .number = frontend::folderNumber(folder)});
         uv_fs_event_init(&loop_, &watch->handle);
         watch->handle.data = watch.get();
         const auto onEvent = [](uv_fs_event_t* handle, const char* name, int, int) {

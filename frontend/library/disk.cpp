@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,10 @@
 
 namespace spvmix::frontend {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr mode_t kNewFileMode = 0666;
 
 std::error_code lastError() {
     return {errno, std::generic_category()};
@@ -124,7 +129,7 @@ std::error_code PendingFile::write(const std::string& path, std::string_view byt
     while (number < 0) {
         const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
         const std::string name = joinPath(folderOf(path), fmt::format("spvmix-{}-{:x}.tmp", getpid(), now));
-        number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
         if (number < 0 && errno != EEXIST) return lastError();
         if (number >= 0) temporaryPath_ = name;
     }
@@ -139,6 +144,58 @@ std::error_code PendingFile::write(const std::string& path, std::string_view byt
 std::error_code PendingFile::commit() {
     if (rename(temporaryPath_.c_str(), path_.c_str()) != 0) return lastError();
     temporaryPath_.clear();
+    return {};
+}
+
+Replacement::Replacement(const fs::path& path) : target_(path) {
+    std::error_code error;
+    if (fs::is_other(path, error)) return;
+    if (const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error); !error) target_ = real;
+    temporary_ = target_.parent_path() / ("." + target_.filename().native() + ".new");
+}
+
+Replacement::~Replacement() {
+    if (!temporary_.empty() && (descriptor_ >= 0 || !lock(false))) unlink(temporary_.c_str());
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::error_code Replacement::lock(bool creates) {
+    while (true) {
+        const int file =
+            open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | (creates ? O_CREAT : 0), kNewFileMode);
+        if (file < 0) return lastError();
+        const std::error_code error =
+            flock(file, LOCK_EX | (creates ? 0 : LOCK_NB)) == 0 ? std::error_code() : lastError();
+        // The holder of the lock may have renamed or deleted the file meanwhile.
+        struct stat opened {};
+        struct stat named {};
+        if (!error && fstat(file, &opened) == 0 && stat(temporary_.c_str(), &named) == 0 &&
+            opened.st_ino == named.st_ino) {
+            descriptor_ = file;
+            return {};
+        }
+        close(file);
+        if (error && error != std::errc::interrupted) return error;
+    }
+}
+
+std::error_code Replacement::write(std::string_view bytes) {
+    if (temporary_.empty()) {
+        descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
+        if (descriptor_ < 0) return lastError();
+    } else if (const std::error_code error = lock(true)) {
+        return error;
+    } else if (ftruncate(descriptor_, 0) != 0) {
+        return lastError();
+    }
+    if (const std::error_code error = writeAll(descriptor_, bytes)) return error;
+    // Some file systems report a full disk only now, and a power cut must not leave the name without the content.
+    return temporary_.empty() || fdatasync(descriptor_) == 0 ? std::error_code() : lastError();
+}
+
+std::error_code Replacement::commit() {
+    if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) return lastError();
+    temporary_.clear();
     return {};
 }
 
@@ -165,11 +222,24 @@ bool isFolder(const std::string& path) {
     return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool isWritable(const std::string& path) {
+    return access(path.c_str(), W_OK) == 0;
+}
+
 bool isSameFile(const std::string& first, const std::string& second) {
     struct stat one {};
     struct stat other {};
     return stat(first.c_str(), &one) == 0 && stat(second.c_str(), &other) == 0 && one.st_dev == other.st_dev &&
            one.st_ino == other.st_ino;
+}
+
+uint64_t folderNumber(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) ? status.st_ino : 0;
+}
+
+void touch(const std::string& path) {
+    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
 }
 
 bool hasExtension(std::string_view path, std::string_view extension) {

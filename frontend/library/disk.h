@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -32,6 +34,30 @@ private:
     std::string temporaryPath_;
 };
 
+/// A file's next content, written beside it under a fixed name and a lock. So builds of one file take turns, and
+/// what a killed one left is taken over by the next. A device or pipe is written directly.
+class Replacement {
+public:
+    explicit Replacement(const std::filesystem::path& path);
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    /// Deletes the temporary file, its own or an abandoned one.
+    ~Replacement();
+
+    /// Past any symbolic links.
+    const std::filesystem::path& target() const { return target_; }
+
+    std::error_code write(std::string_view bytes);
+    std::error_code commit();
+
+private:
+    std::error_code lock(bool creates);
+
+    std::filesystem::path target_;
+    std::string temporary_;  // Empty for a device.
+    int descriptor_ = -1;
+};
+
 struct FolderListing {
     /// Each folder's files in byte order, then its subfolders in that order.
     std::vector<std::string> files;
@@ -47,7 +73,12 @@ FolderListing listFolder(const std::string& folder, bool withSubfolders, const L
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
+bool isWritable(const std::string& path);
 bool isSameFile(const std::string& first, const std::string& second);
+/// A number that tells a folder from one that was there before it; 0 if `path` is no folder.
+uint64_t folderNumber(const std::string& path);
+/// Sets the time of its last change to now, if it can.
+void touch(const std::string& path);
 
 /// Whatever its case; `extension` is in lower case, with its dot.
 bool hasExtension(std::string_view path, std::string_view extension);

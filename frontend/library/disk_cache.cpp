@@ -1,14 +1,11 @@
 #include "frontend/library/disk_cache.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <spvmix/time_trace.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
-#include <ctime>
 
 #include "frontend/library/cache_format.h"
 #include "frontend/library/compiler_identity.h"
@@ -17,11 +14,13 @@
 namespace spvmix::frontend {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::string_view kExtension = ".spvmix";
 constexpr size_t kNameLength = 16;
 constexpr size_t kLargestEntry = size_t{256} << 20;
 constexpr size_t kMostVariants = 4;
-constexpr std::time_t kSecondsUntilAbandoned = 3600;
+constexpr std::chrono::hours kTimeUntilAbandoned{1};
 
 ir::Hash checksumOf(ir::Hash name, std::string_view payload) {
     return ir::combine(name, ir::hashBytes(payload));
@@ -30,7 +29,7 @@ ir::Hash checksumOf(ir::Hash name, std::string_view payload) {
 struct Entry {
     std::string path;
     uint64_t bytes = 0;
-    std::pair<int64_t, int64_t> lastUse;
+    fs::file_time_type lastUse;
 };
 
 /// Also deletes what killed processes left half written. Other files in the folder are not ours to touch.
@@ -40,13 +39,15 @@ std::vector<Entry> listEntries(const std::string& folder) {
         const std::string_view name = fileNameOf(path);
         const bool isEntry = name.size() == kNameLength + kExtension.size() && name.ends_with(kExtension);
         const bool isTemporary = name.starts_with("spvmix-") && name.ends_with(".tmp");
-        struct stat status {};
-        if (!(isEntry || isTemporary) || stat(path.c_str(), &status) != 0) continue;
+        if (!isEntry && !isTemporary) continue;
+        std::error_code error;
+        const fs::file_time_type time = fs::last_write_time(path, error);
+        const uint64_t bytes = error ? 0 : fs::file_size(path, error);
+        if (error) continue;
         if (isEntry) {
-            const auto bytes = static_cast<uint64_t>(status.st_size);
-            entries.push_back({std::move(path), bytes, {status.st_mtim.tv_sec, status.st_mtim.tv_nsec}});
-        } else if (std::time(nullptr) - status.st_mtime > kSecondsUntilAbandoned) {
-            unlink(path.c_str());
+            entries.push_back({std::move(path), bytes, time});
+        } else if (fs::file_time_type::clock::now() - time > kTimeUntilAbandoned) {
+            fs::remove(path, error);
         }
     }
     return entries;
@@ -113,7 +114,7 @@ std::string DiskCache::load(ir::Hash name) const {
     std::memcpy(&checksum, bytes.data() + bytes.size() - sizeof(checksum), sizeof(checksum));
     bytes.resize(bytes.size() - sizeof(checksum));
     if (checksum != checksumOf(name, bytes)) return {};
-    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+    touch(path);
     return bytes;
 }
 
@@ -137,7 +138,8 @@ void DiskCache::trim() {
         // Leaves some room, so that the next entry does not start another round.
         for (const Entry& entry : entries) {
             if (total <= limit_ - limit_ / 5) break;
-            unlink(entry.path.c_str());
+            std::error_code ignored;
+            fs::remove(entry.path, ignored);
             total -= entry.bytes;
         }
     }

@@ -1,11 +1,10 @@
 // The preview window. GLFW is opened at run time, so that the command starts quickly, and on machines with no desktop.
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "runtime/preview/preview.h"
 #include "runtime/preview/swapchain.h"
+#include "runtime/system_library.h"
 
 // After Vulkan's header, which makes it declare its Vulkan functions.
 #define GLFW_INCLUDE_NONE
@@ -30,11 +29,10 @@ struct GlfwFunctions {
 
 const GlfwFunctions& glfw() {
     static const GlfwFunctions functions = [] {
-        void* library = dlopen("libglfw.so.3", RTLD_NOW | RTLD_LOCAL);
-        if (!library) library = dlopen("libglfw.3.dylib", RTLD_NOW | RTLD_LOCAL);
+        const SystemLibrary library = SystemLibrary::glfw();
         GlfwFunctions loaded;
-#define SPVMIX_LOAD(name)                                                                             \
-    loaded.name = library ? reinterpret_cast<decltype(loaded.name)>(dlsym(library, #name)) : nullptr; \
+#define SPVMIX_LOAD(name)                                     \
+    loaded.name = library.find<decltype(loaded.name)>(#name); \
     if (!loaded.name) fail(codes::kNoWindow, "GLFW 3.3 is not installed (Debian's package is 'libglfw3')");
         SPVMIX_GLFW_FUNCTIONS(SPVMIX_LOAD)
 #undef SPVMIX_LOAD

@@ -1,10 +1,10 @@
 // Finds the Vulkan loader and makes a device of our own, or takes the host's.
 #include "runtime/vulkan/gpu.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <optional>
+
+#include "runtime/system_library.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -12,12 +12,8 @@ namespace {
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 
 PFN_vkGetInstanceProcAddr openLoader() {
-    for (const char* name : {"libvulkan.so.1", "libvulkan.1.dylib"}) {
-        // Never closed: drivers leave threads and exit handlers behind.
-        if (void* loader = dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
-            return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
-        }
-    }
+    const auto entry = SystemLibrary::vulkanLoader().find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
+    if (entry) return entry;
     fail(codes::kNoDevice, "the Vulkan loader is not installed (Debian's package is 'libvulkan1')");
 }
 

@@ -1,55 +1,34 @@
 #include "tools/client/channel.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
 #include <utility>
 
 #include "tools/codes.h"
-#include "tools/protocol/local_socket.h"
 #include "tools/protocol/rpc.h"
 #include "tools/protocol/values.h"
 
 namespace spvmix::tools {
-namespace {
-
-bool isFatal(ssize_t count) {
-    return count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
-}
-
-}  // namespace
 
 Channel::Channel(std::string path, std::chrono::milliseconds retryInterval, OnNotification onNotification,
                  OnLost onLost)
     : path_(std::move(path)),
       retryInterval_(retryInterval),
       onNotification_(std::move(onNotification)),
-      onLost_(std::move(onLost)),
-      wakeEvent_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-    if (wakeEvent_ < 0) {
-        obstacle_ = std::generic_category().message(errno);
+      onLost_(std::move(onLost)) {
+    if (waker_.error()) {
+        obstacle_ = waker_.error().message();
     } else {
         thread_ = std::thread([this] { run(); });
     }
 }
 
 Channel::~Channel() {
-    if (wakeEvent_ < 0) return;
+    if (waker_.error()) return;
     {
         const std::lock_guard lock(mutex_);
         isStopping_ = true;
     }
-    wake();
+    waker_.wake();
     thread_.join();
-    close(wakeEvent_);
-}
-
-void Channel::wake() const {
-    eventfd_write(wakeEvent_, 1);
 }
 
 bool Channel::call(std::string_view method, std::string_view params, OnAnswer onAnswer) {
@@ -57,7 +36,7 @@ bool Channel::call(std::string_view method, std::string_view params, OnAnswer on
     if (!obstacle_.empty()) return false;
     calls_.emplace(++lastCall_, std::move(onAnswer));
     output_ += requestLine(lastCall_, method, params);
-    wake();
+    waker_.wake();
     return true;
 }
 
@@ -71,14 +50,13 @@ void Channel::run() {
         const int socket = connectTo(path_);
         if (socket >= 0) {
             exchange(socket);
-            close(socket);
+            closeSocket(socket);
         }
         std::unique_lock lock(mutex_);
         obstacle_ = socket < 0 ? std::generic_category().message(-socket) : "the connection was lost";
         output_.clear();
         const std::map<uint64_t, OnAnswer> unanswered = std::exchange(calls_, {});
-        eventfd_t ignored = 0;
-        eventfd_read(wakeEvent_, &ignored);
+        waker_.reset();
         if (isStopping_) return;
         lock.unlock();
 
@@ -86,8 +64,7 @@ void Channel::run() {
         for (const auto& [id, onAnswer] : unanswered) {
             onAnswer({.diagnostics = {makeError(codes::kNoServer, "the server went away before it answered", path_)}});
         }
-        pollfd stop{wakeEvent_, POLLIN, 0};
-        poll(&stop, 1, static_cast<int>(retryInterval_.count()));
+        waker_.waitFor(retryInterval_);
     }
 }
 
@@ -95,35 +72,26 @@ void Channel::exchange(int socket) {
     std::string input;
     std::vector<char> buffer(size_t{64} << 10);
     while (true) {
-        std::array<pollfd, 2> waits{{{socket, POLLIN, 0}, {wakeEvent_, POLLIN, 0}}};
-        eventfd_t ignored = 0;
-        eventfd_read(wakeEvent_, &ignored);
-        {
-            const std::lock_guard lock(mutex_);
-            obstacle_.clear();
-            if (isStopping_ || !sendSome(socket)) return;
-            if (!output_.empty()) waits[0].events |= POLLOUT;
-        }
-        poll(waits.data(), waits.size(), -1);
-        const ssize_t count = recv(socket, buffer.data(), buffer.size(), 0);
-        if (isFatal(count)) return;
-        if (count < 0) continue;
+        waker_.reset();
+        std::unique_lock lock(mutex_);
+        obstacle_.clear();
+        const std::optional<size_t> sent = isStopping_ ? std::nullopt : sendSome(socket, output_);
+        if (!sent) return;
+        const bool hasMore = !output_.erase(0, *sent).empty();
+        lock.unlock();
+
+        waker_.waitFor(socket, hasMore);
+        const std::optional<size_t> count = receiveSome(socket, buffer);
+        if (!count) return;
         size_t start = 0;
         const size_t known = input.size();
-        input.append(buffer.data(), count);
+        input.append(buffer.data(), *count);
         for (size_t end = input.find('\n', known); end != std::string::npos; end = input.find('\n', start)) {
             dispatch(std::string_view(input).substr(start, end - start));
             start = end + 1;
         }
         input.erase(0, start);
     }
-}
-
-bool Channel::sendSome(int socket) {
-    if (output_.empty()) return true;
-    const ssize_t count = send(socket, output_.data(), output_.size(), MSG_NOSIGNAL);
-    if (count > 0) output_.erase(0, count);
-    return !isFatal(count);
 }
 
 void Channel::dispatch(std::string_view line) {

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "tools/protocol/json.h"
+#include "tools/protocol/local_socket.h"
 
 namespace spvmix::tools {
 
@@ -32,15 +33,13 @@ public:
 private:
     void run();
     void exchange(int socket);
-    bool sendSome(int socket);
     void dispatch(std::string_view line);
-    void wake() const;
 
     const std::string path_;
     const std::chrono::milliseconds retryInterval_;
     const OnNotification onNotification_;
     const OnLost onLost_;
-    const int wakeEvent_;
+    const Waker waker_;
 
     mutable std::mutex mutex_;
     bool isStopping_ = false;

@@ -2,13 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 
 #include "tools/codes.h"
@@ -75,6 +79,11 @@ const char* clearPath(const std::string& path) {
     return nullptr;
 }
 
+std::optional<size_t> bytesMoved(ssize_t count) {
+    if (count > 0) return count;
+    return count < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<size_t>(0) : std::nullopt;
+}
+
 }  // namespace
 
 int connectTo(const std::string& path) {
@@ -87,6 +96,58 @@ int connectTo(const std::string& path) {
     if (error == 0) return descriptor;
     close(descriptor);
     return -error;
+}
+
+int duplicateSocket(int descriptor) {
+    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    return copy < 0 ? -errno : copy;
+}
+
+void closeSocket(int descriptor) {
+    close(descriptor);
+}
+
+std::optional<size_t> sendSome(int descriptor, std::string_view bytes) {
+    return bytes.empty() ? 0 : bytesMoved(send(descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL));
+}
+
+std::optional<size_t> receiveSome(int descriptor, std::span<char> bytes) {
+    return bytesMoved(recv(descriptor, bytes.data(), bytes.size(), 0));
+}
+
+void ignoreLostPeersOnThisThread() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Waker::Waker() : descriptor_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    if (descriptor_ < 0) error_ = {errno, std::generic_category()};
+}
+
+Waker::~Waker() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+void Waker::wake() const {
+    eventfd_write(descriptor_, 1);
+}
+
+void Waker::reset() const {
+    eventfd_t ignored = 0;
+    eventfd_read(descriptor_, &ignored);
+}
+
+void Waker::waitFor(std::chrono::milliseconds time) const {
+    pollfd woken{descriptor_, POLLIN, 0};
+    poll(&woken, 1, static_cast<int>(time.count()));
+}
+
+void Waker::waitFor(int descriptor, bool toSend) const {
+    std::array<pollfd, 2> waits{{{descriptor, POLLIN, 0}, {descriptor_, POLLIN, 0}}};
+    if (toSend) waits[0].events |= POLLOUT;
+    poll(waits.data(), waits.size(), -1);
 }
 
 Result<std::unique_ptr<SocketFile>> SocketFile::listen(const std::string& path) {

@@ -2,14 +2,53 @@
 #pragma once
 
 #include <spvmix/diagnostic.h>
-#include <sys/types.h>
 
+#include <chrono>
 #include <memory>
+#include <optional>
+#include <span>
+#include <system_error>
 
 namespace spvmix::tools {
 
 /// A connected socket that does not block, or minus an `errno`. Another user's server gives -EACCES.
 int connectTo(const std::string& path);
+
+/// A second descriptor of the same socket, or minus an `errno`.
+int duplicateSocket(int descriptor);
+void closeSocket(int descriptor);
+
+/// These two never wait. They return how many bytes they moved, or nothing if the connection has ended.
+std::optional<size_t> sendSome(int descriptor, std::string_view bytes);
+std::optional<size_t> receiveSome(int descriptor, std::span<char> bytes);
+
+/// For a thread that writes through libuv. Writing to a peer that has vanished would raise a signal, and the host's
+/// handling of signals is not ours to change.
+void ignoreLostPeersOnThisThread();
+
+/// A wait that another thread can end.
+class Waker {
+public:
+    Waker();
+    ~Waker();
+    Waker(const Waker&) = delete;
+    Waker& operator=(const Waker&) = delete;
+
+    /// Why it could not be made. If so, nothing else may be called.
+    std::error_code error() const { return error_; }
+
+    /// Ends every wait until the next `reset`.
+    void wake() const;
+    void reset() const;
+
+    void waitFor(std::chrono::milliseconds time) const;
+    /// Until the socket can be read, or written if `toSend`.
+    void waitFor(int descriptor, bool toSend) const;
+
+private:
+    int descriptor_;
+    std::error_code error_;
+};
 
 /// A socket's name in the file system, which is removed with this object.
 class SocketFile {
@@ -30,8 +69,8 @@ private:
 
     int descriptor_ = -1;
     std::string path_;  // Absolute; empty until the name is ours.
-    dev_t device_ = 0;
-    ino_t inode_ = 0;
+    uint64_t device_ = 0;
+    uint64_t inode_ = 0;
 };
 
 }  // namespace spvmix::tools

@@ -1,17 +1,15 @@
 // A client has one line at work at a time, and is not read meanwhile, so the kernel holds back one that floods.
 #include "tools/server/transport.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include <array>
-#include <csignal>
 #include <map>
 #include <mutex>
 #include <thread>
 
+#include "tools/protocol/local_socket.h"
 #include "tools/protocol/rpc.h"
 
 namespace spvmix::tools {
@@ -56,14 +54,6 @@ uv_handle_t* asHandle(Handle* handle) {
     return reinterpret_cast<uv_handle_t*>(handle);
 }
 
-/// Writing to a client that has vanished raises SIGPIPE, and the host's handling of signals is not ours to change.
-void blockSignals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
 }  // namespace
 
 class Transport::Loop {
@@ -83,7 +73,7 @@ public:
             &timer_, [](uv_timer_t* timer) { of(timer).dropStalled(); }, period, period);
         isRunning_ = true;
         thread_ = std::thread([this] {
-            blockSignals();
+            ignoreLostPeersOnThisThread();
             uv_run(&loop_, UV_RUN_DEFAULT);
             closeLoop();
         });
@@ -117,10 +107,10 @@ private:
     int listen(int listeningSocket) {
         if (const int error = uv_async_init(&loop_, &wake_, [](uv_async_t* wake) { of(wake).onWake(); })) return error;
         uv_pipe_init(&loop_, &server_, 0);
-        const int copy = fcntl(listeningSocket, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        if (copy < 0) return uv_translate_sys_error(errno);
+        const int copy = duplicateSocket(listeningSocket);
+        if (copy < 0) return uv_translate_sys_error(-copy);
         if (const int error = uv_pipe_open(&server_, copy)) {
-            ::close(copy);
+            closeSocket(copy);
             return error;
         }
         return uv_listen(reinterpret_cast<uv_stream_t*>(&server_), SOMAXCONN, [](uv_stream_t* server, int status) {

@@ -2,10 +2,11 @@
 #include <fmt/core.h>
 #include <spvmix/hlsl.h>
 
+#include "frontend/library/disk.h"
 #include "frontend/library/errors.h"
 #include "tools/codes.h"
 #include "tools/variants/compile_tasks.h"
-#include "tools/variants/outputs.h"
+#include "tools/variants/depfile.h"
 #include "tools/variants/workshop.h"
 
 namespace spvmix {
@@ -109,7 +110,7 @@ private:
         result_.folders.assign(folders.begin(), folders.end());
     }
 
-    bool checkOutput(const Replacement& output, const fs::path& given) {
+    bool checkOutput(const frontend::Replacement& output, const fs::path& given) {
         const std::string& target = output.target().native();
         std::error_code ignored;
         if (frontend::isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
@@ -157,8 +158,8 @@ private:
     const BuildOptions& options_;
     BuildResult& result_;
     std::shared_ptr<frontend::DiskView> disk_;  // Each file is read once, so an edit midway cannot mix two versions.
-    std::optional<Replacement> output_;
-    std::optional<Replacement> depfile_;
+    std::optional<frontend::Replacement> output_;
+    std::optional<frontend::Replacement> depfile_;
     std::optional<Pack> onDisk_;
     Plan plan_;
     std::vector<ir::Hash> settings_;
