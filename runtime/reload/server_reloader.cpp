@@ -6,6 +6,7 @@
 
 #include "runtime/program/pipeline.h"
 #include "tools/codes.h"
+#include "tools/server/holds.h"
 
 namespace spvmix {
 
@@ -63,12 +64,12 @@ private:
     struct Tracked {
         std::weak_ptr<LiveProgram> live;
         PipelineState state;
-        Pipeline latest;              // The last good one, which may not be swapped in yet.
-        std::optional<Program> next;  // It stays while the driver refuses it, or another of the same change.
+        Pipeline latest;               // The last good one, which may not be swapped in yet.
+        std::optional<Pipeline> made;  // It waits while the driver refuses another of the same change.
+        tools::Hold hold;
     };
 
     struct Entry {
-        uint64_t id = 0;
         std::weak_ptr<LiveProgram> live;
         Pipeline pipeline;
         Transition transition;
@@ -109,23 +110,28 @@ private:
 
     void createPipelines(const ServerEvent& event, Batch& batch) {
         for (const ServerEvent::ProgramChange& change : event.programs) {
-            if (const auto found = programs_.find(change.id); found != programs_.end())
-                found->second.next = change.program;
-        }
-        Diagnostics& diagnostics = batch.report.diagnostics;
-        for (const auto& [id, program] : programs_) {
-            if (!program.next) continue;
-            const Result<Pipeline> pipeline = Pipeline::create(device_, *program.next, program.state, &program.latest);
+            const auto found = programs_.find(change.id);
+            if (found == programs_.end()) continue;
+            Tracked& program = found->second;
+            const Result<Pipeline> pipeline = Pipeline::create(device_, change.program, program.state, &program.latest);
+            Diagnostics& diagnostics = batch.report.diagnostics;
             diagnostics.insert(diagnostics.end(), pipeline.diagnostics.begin(), pipeline.diagnostics.end());
-            if (!pipeline) return batch.entries.clear();
-            batch.report.driverTime += pipeline->state()->driverTime;
-            const Reflection& before = program.latest.program().reflection();
-            batch.entries.push_back({id, program.live, *pipeline, compare(before, program.next->reflection())});
+            if (pipeline) batch.report.driverTime += pipeline->state()->driverTime;
+            program.made = pipeline.value;
+            program.hold.isTouched = true;
+            program.hold.isAtFault = !pipeline;
         }
-        for (const Entry& entry : batch.entries) {
-            Tracked& program = programs_.at(entry.id);
-            program.latest = entry.pipeline;
-            program.next.reset();
+        std::vector<tools::Hold*> holds;
+        holds.reserve(programs_.size());
+        for (auto& [id, program] : programs_) holds.push_back(&program.hold);
+        tools::regroup(holds, ++lastGroup_);
+        for (auto& [id, program] : programs_) {
+            program.hold.isTouched = false;
+            if (!program.made || program.hold.group != 0) continue;
+            const Reflection& before = program.latest.program().reflection();
+            batch.entries.push_back(
+                {program.live, *program.made, compare(before, program.made->program().reflection())});
+            program.latest = *std::exchange(program.made, std::nullopt);
         }
     }
 
@@ -134,6 +140,7 @@ private:
 
     std::mutex programsMutex_;
     std::map<uint64_t, Tracked> programs_;
+    uint64_t lastGroup_ = 0;
 
     std::mutex readyMutex_;
     std::condition_variable signal_;

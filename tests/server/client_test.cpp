@@ -192,4 +192,38 @@ TEST_CASE_FIXTURE(Project, "live programs: their pixels follow the server, and s
     checkNoMessages();
 }
 
+TEST_CASE_FIXTURE(Project, "live programs: one that the device refuses holds back only its own change") {
+    const Preview preview = valueOf(Preview::create(device()));
+    const auto writing = [](const char* name, const char* type, const char* value) {
+        return fmt::format("shader {} {{ stream {} C : SV_Target0; void PSMain() {{ streams.C = {}; }} }};", name, type,
+                           value);
+    };
+    const auto base = [](const char* type, const char* level) {
+        return fmt::format("shader Base {{ typedef {} Texel; float Level() {{ return {}; }} }};", type, level);
+    };
+    write("shaders/Base.sdsl", base("float4", "1"));
+    write("shaders/Fussy.sdsl", writing("Fussy : Base", "Texel", "1"));
+    write("shaders/Apart.sdsl", writing("Apart", "float4", "1"));
+    const Server server(*this);
+    ServerReloader reloader(device(), socket(), kOptions);
+    std::vector<std::shared_ptr<LiveProgram>> programs;
+    for (const char* name : {"Plain", "Fussy", "Apart"})
+        programs.push_back(valueOf(reloader.add(drawable(name), preview.pipelineState())));
+    const auto reportOf = [&](const char* file, const std::string& text) {
+        save(file, text);
+        REQUIRE(reloader.waitForReport(kPatience));
+        return reloader.update().back();
+    };
+
+    ReloadReport report = reportOf("shaders/Base.sdsl", base("uint4", "0"));
+    CHECK(firstCodeOf(report.diagnostics) == "pipeline-mismatch");
+    CHECK(report.swaps.empty());
+    report = reportOf("shaders/Apart.sdsl", writing("Apart", "float4", "0"));
+    REQUIRE(report.swaps.size() == 1);
+    CHECK(report.swaps[0].program == programs[2]);
+    CHECK(reportOf("shaders/Fussy.sdsl", writing("Fussy : Base", "float4", "0")).swaps.size() == 2);
+    CHECK(valueOf(preview.render(*programs[0], {.width = 2, .height = 2})).pixels[0] == 0);
+    checkNoMessages();
+}
+
 }  // namespace spvmix::test

@@ -311,6 +311,58 @@ TEST_CASE_FIXTURE(Project, "changes: all subscribers hear of one, or of its erro
     CHECK(numberOf(bystander.expect("changed"), "generation") == 5);
 }
 
+TEST_CASE_FIXTURE(Project, "changes: an error holds back only what its edit touched") {
+    write("shaders/Base.sdsl", baseShader("1", "float Extra() { return 10; }"));
+    write("shaders/Fussy.sdsl", pixelShader("Fussy", "Extra()"));
+    const auto apart = [](const char* value) {
+        return fmt::format("shader Apart {{ stream float4 C : SV_Target0; void PSMain() {{ streams.C = {}; }} }};",
+                           value);
+    };
+    write("shaders/Apart.sdsl", apart("1"));
+    std::string arguments = "-I shaders";
+    bool isBuilt = false;
+    SUBCASE("in a program") {}
+    SUBCASE("in the build") {
+        arguments += " shaders/Fussy.sdsl";
+        isBuilt = true;
+    }
+    const Server server(*this, arguments);
+    server.awaitOutput("ready");
+    Client held(*this), free(*this);
+    held.call("subscribe", R"({"input":"Plain"})");
+    if (!isBuilt) held.call("subscribe", R"({"input":"Fussy"})");
+    free.call("subscribe", R"({"input":"Apart"})");
+    const auto expectChange = [&](size_t ofHeld, size_t ofFree, bool isHeld) {
+        CHECK(listOf(held.expect("changed"), "programs").size() == ofHeld);
+        const JsonValue changed = free.expect("changed");
+        CHECK(listOf(changed, "programs").size() == ofFree);
+        CHECK(listOf(changed, "diagnostics").empty());
+        CHECK(flagOf(changed, "held") == isHeld);
+    };
+    const auto expectFailure = [&] {
+        for (Client* client : {&held, &free}) CHECK(codeOf(client->expect("failed")) == "undeclared-name");
+    };
+
+    save("shaders/Base.sdsl", baseShader("2"));
+    expectFailure();
+    save("shaders/Apart.sdsl", apart("2"));
+    expectChange(0, 1, true);
+    CHECK(!flagOf(free.call("status"), "ok"));
+
+    // Plain is part of the broken change, so its own edits wait too.
+    save("shaders/Plain.sdsl", pixelShader("Plain", "Level() + 1"));
+    expectFailure();
+
+    // A second error comes and goes by itself.
+    save("shaders/Apart.sdsl", apart("oops"));
+    expectFailure();
+    save("shaders/Apart.sdsl", apart("2"));
+    expectChange(0, 0, true);
+
+    save("shaders/Fussy.sdsl", pixelShader("Fussy", "Level()"));
+    expectChange(isBuilt ? 1 : 2, 0, false);
+}
+
 TEST_CASE_FIXTURE(Project, "changes: a program that has never linked holds nothing back, and comes when it can") {
     const Server server(*this);
     Client early(*this), other(*this);

@@ -67,12 +67,13 @@ std::string Audience::statusWhileLocked() const {
 }
 
 void Audience::announce(Announcement announcement) {
-    const std::string diagnostics = diagnosticsToJson(announcement.standing.diagnostics);
+    std::string all = diagnosticsToJson(announcement.standing.diagnostics);
+    const std::string diagnostics = diagnosticsToJson(announcement.diagnostics);
     const JsonObject stamped = JsonObject().number("generation", announcement.standing.generation);
 
     const std::lock_guard lock(mutex_);
     standing_ = std::make_shared<Standing>(std::move(announcement.standing));
-    standingDiagnostics_ = diagnostics;
+    standingDiagnostics_ = std::move(all);
     for (const auto& [id, client] : clients_) {
         if (announcement.method == "ready") {
             transport_.send(id, notificationLine("ready", statusWhileLocked()));
@@ -80,6 +81,7 @@ void Audience::announce(Announcement announcement) {
             JsonObject params = stamped;
             if (announcement.method == "changed") {
                 params.json("programs", jsonArray(announcement.programs[id])).json("variants", announcement.variants);
+                params.flag("held", hasErrors(standing_->diagnostics));
             }
             transport_.send(id,
                             notificationLine(announcement.method, params.json("diagnostics", diagnostics).finish()));

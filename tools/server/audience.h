@@ -5,19 +5,26 @@
 #include <map>
 #include <mutex>
 
+#include "tools/server/holds.h"
 #include "tools/server/requests.h"
 #include "tools/server/transport.h"
 
 namespace spvmix::tools {
 
-/// Once it is in the audience, only the thread that compiles changes may use the last two members.
+/// Once it is in the audience, only the thread that compiles changes may use the last four members.
 struct Subscription {
     uint64_t id = 0;
     ClientId client = 0;
     LinkRequest request;
     std::optional<Program> announced;  // Empty if it has never linked.
-    std::string lastFailure;           // While it has never linked.
+    std::string lastFailure;           // Empty if it linked when last tried.
+    std::optional<Program> lastTried = announced;
+    Hold hold;
 };
+
+inline std::string failureOf(const Result<Program>& program) {
+    return program ? "" : toText(program.diagnostics);
+}
 
 using Subscriptions = std::vector<std::shared_ptr<Subscription>>;
 
@@ -27,13 +34,14 @@ struct Standing {
     uint64_t generation = 0;   // How many changes have been announced.
     std::optional<Pack> pack;  // As announced.
     size_t compiledCount = 0;  // By all builds so far.
-    Diagnostics diagnostics;   // While one is an error, changes are held back.
+    Diagnostics diagnostics;   // While one is an error, some change is held back.
 };
 
 struct Announcement {
     Standing standing;
     /// "ready" goes to all clients, "changed" and "failed" to all subscribers. If it is empty, nothing is sent.
     std::string method;
+    Diagnostics diagnostics;  // Those that go with "changed" or "failed".
     std::string variants = "[]";
     std::map<ClientId, std::vector<std::string>> programs;
     /// Of programs that have never linked. They hold nothing back, and go only to their clients.

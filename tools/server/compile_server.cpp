@@ -187,7 +187,7 @@ private:
         const uint64_t id = ++lastSubscription_;
         JsonObject result = describe(program, request).number("subscription", id);
         turn.programs.push_back(std::make_shared<Subscription>(
-            Subscription{id, turn.client, std::move(request), program.value, toText(program.diagnostics)}));
+            Subscription{id, turn.client, std::move(request), program.value, failureOf(program)}));
         return result;
     }
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <spvmix/transition.h>
 
+#include <tuple>
+
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
 #include "tools/server/served_sources.h"
@@ -56,6 +58,17 @@ bool ServedBuild::isOutput(const std::filesystem::path& path) const {
     // A file that has no name yet shows as '#' and its inode.
     return path.filename() == options_.output.filename() || path.extension() == ".tmp" ||
            path.filename().native().starts_with('#');
+}
+
+bool hasSameVariants(const Pack& a, const Pack& b) {
+    const auto content = [](const PackVariant& variant) {
+        return std::tuple(variant.shader, variant.stage, variant.key, variant.code, variant.reflection);
+    };
+    if (a.variantCount() != b.variantCount()) return false;
+    for (size_t i = 0; i < a.variantCount(); ++i) {
+        if (content(a.variant(i)) != content(b.variant(i))) return false;
+    }
+    return true;
 }
 
 std::vector<std::string> describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after) {

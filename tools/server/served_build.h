@@ -25,6 +25,9 @@ private:
     std::optional<Pack> lastGood_;
 };
 
+/// Unlike the packs' bytes, this ignores edits that change no code.
+bool hasSameVariants(const Pack& a, const Pack& b);
+
 /// A JSON object for each variant that was added, changed or removed.
 std::vector<std::string> describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after);
 

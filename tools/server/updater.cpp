@@ -24,6 +24,10 @@ std::string describeProgram(const Subscription& subscription, const Program& pro
     return object.json("program", programToJson(program, subscription.request.isPacked)).finish();
 }
 
+bool differ(const std::optional<Pack>& a, const std::optional<Pack>& b) {
+    return a && b ? !hasSameVariants(*a, *b) : a.has_value() != b.has_value();
+}
+
 }  // namespace
 
 Updater::Updater(const ServerOptions& options, ServedSources& sources, Audience& audience)
@@ -90,7 +94,10 @@ void Updater::becomeReady() {
     const std::string line = hasErrors(result.diagnostics)
                                  ? "ready, but the build failed"
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
-    publish({{true, 0, std::move(result.pack), result.compiledCount, std::move(result.diagnostics)}, "ready"}, line);
+    reviewBuild(result);
+    if (buildHold_.isAtFault) buildHold_.group = ++lastGroup_;
+    publish({{true, 0, std::move(result.pack), result.compiledCount, result.diagnostics}, "ready", result.diagnostics},
+            line);
 }
 
 Updater::Attempt Updater::attempt() {
@@ -120,48 +127,85 @@ void Updater::update() {
     const std::shared_ptr<const Standing> before = audience_.standing();
     Announcement next{*before};
     next.standing.compiledCount += last.build.compiledCount;
-    Diagnostics& diagnostics = next.standing.diagnostics = last.build.diagnostics;
-    for (size_t i = 0; i < last.programs.size(); ++i) {
-        Subscription& subscription = *last.subscriptions[i];
-        const Diagnostics& own = last.programs[i].diagnostics;
-        if (subscription.announced || last.programs[i]) {
-            frontend::appendNew(diagnostics, own);
-        } else if (std::exchange(subscription.lastFailure, toText(own)) != toText(own)) {
-            frontend::appendNew(next.ownFailures[subscription.client], own);
-        }
-    }
-    if (hasErrors(diagnostics)) {
-        if (wasEdited || toText(diagnostics) != toText(before->diagnostics)) next.method = "failed";
-        return publish(std::move(next), "failed: the change is held back");
-    }
+    const std::vector<Hold*> holds = review(last, next);
+    const auto heldCount = [&] {
+        return std::count_if(holds.begin(), holds.end(), [](const Hold* hold) { return hold->group != 0; });
+    };
+    const auto heldBefore = heldCount();
+    regroup(holds, ++lastGroup_);
+    const bool hasFailed =
+        std::any_of(holds.begin(), holds.end(), [&](const Hold* hold) { return hold->group == lastGroup_; });
+    const bool isBroken = hasErrors(next.standing.diagnostics);
 
-    addPrograms(last, next);
-    const std::vector<std::string> variants = describeChanges(before->pack, last.build.pack);
-    size_t programCount = 0;
-    for (const auto& [client, programs] : next.programs) programCount += programs.size();
+    const size_t programCount = addPrograms(last, next);
+    std::vector<std::string> variants;
+    if (buildHold_.group == 0) {
+        variants = describeChanges(before->pack, last.build.pack);
+        next.standing.pack = std::move(last.build.pack);
+        frontend::appendNew(next.diagnostics, last.build.diagnostics);
+    }
     // The end of an error is news, even if the code is as it was before.
-    if (programCount + variants.size() > 0 || hasErrors(before->diagnostics)) {
+    const bool isMended = isBroken ? !hasFailed && heldCount() < heldBefore : hasErrors(before->diagnostics);
+    const bool isNews = programCount + variants.size() > 0 || isMended;
+    if (isNews) {
         next.method = "changed";
         next.variants = jsonArray(variants);
         ++next.standing.generation;
     }
-    next.standing.pack = std::move(last.build.pack);
+    Announcement failure{next.standing, "failed", next.standing.diagnostics};
     publish(std::move(next), fmt::format("changed: {} variants, {} programs", variants.size(), programCount));
+    if (hasFailed || (isBroken && wasEdited && !isNews)) publish(std::move(failure), "failed: the change is held back");
 }
 
-void Updater::addPrograms(Attempt& attempt, Announcement& announcement) const {
+void Updater::reviewBuild(const BuildResult& result) {
+    buildHold_.isAtFault = hasErrors(result.diagnostics);
+    const std::string failure = buildHold_.isAtFault ? toText(result.diagnostics) : "";
+    buildHold_.isTouched = std::exchange(lastBuildFailure_, failure) != failure || differ(lastPack_, result.pack);
+    lastPack_ = result.pack;
+}
+
+/// Notes what the attempt changed and what failed, and returns the holds of all that can hold others back.
+std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announcement) {
+    reviewBuild(attempt.build);
+    std::vector<Hold*> holds{&buildHold_};
+    Diagnostics& diagnostics = announcement.standing.diagnostics = attempt.build.diagnostics;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
-        if (!program || (subscription.announced && isSame(*subscription.announced, *program))) continue;
+        const std::string failure = failureOf(program);
+        const bool isTouched = std::exchange(subscription.lastFailure, failure) != failure ||
+                               (program && !isSame(*subscription.lastTried, *program));
+        subscription.lastTried = program.value;
+        if (subscription.announced || program) {
+            subscription.hold.isTouched = isTouched;
+            subscription.hold.isAtFault = !program;
+            holds.push_back(&subscription.hold);
+            frontend::appendNew(diagnostics, program.diagnostics);
+        } else if (isTouched) {
+            frontend::appendNew(announcement.ownFailures[subscription.client], program.diagnostics);
+        }
+    }
+    return holds;
+}
+
+size_t Updater::addPrograms(const Attempt& attempt, Announcement& announcement) const {
+    size_t count = 0;
+    for (size_t i = 0; i < attempt.programs.size(); ++i) {
+        Subscription& subscription = *attempt.subscriptions[i];
+        const Result<Program>& program = attempt.programs[i];
+        if (!program || subscription.hold.group != 0) continue;
+        frontend::appendNew(announcement.diagnostics, program.diagnostics);
+        if (subscription.announced && isSame(*subscription.announced, *program)) continue;
         announcement.programs[subscription.client].push_back(describeProgram(subscription, *program));
         subscription.announced = *program;
+        ++count;
     }
+    return count;
 }
 
 void Updater::publish(Announcement announcement, const std::string& logLine) {
     if (isStopping_) return;  // A cancelled build is no fault of the sources.
-    const Diagnostics diagnostics = announcement.standing.diagnostics;
+    const Diagnostics diagnostics = announcement.diagnostics;
     const bool isNews = !announcement.method.empty();
     audience_.announce(std::move(announcement));
     if (isNews) options_.log(logLine, diagnostics);

@@ -39,7 +39,9 @@ private:
     void update();
     BuildResult build();
     Attempt attempt();
-    void addPrograms(Attempt& attempt, Announcement& announcement) const;
+    std::vector<Hold*> review(const Attempt& attempt, Announcement& announcement);
+    void reviewBuild(const BuildResult& result);
+    size_t addPrograms(const Attempt& attempt, Announcement& announcement) const;
     void publish(Announcement announcement, const std::string& logLine);
 
     const ServerOptions& options_;
@@ -48,6 +50,10 @@ private:
     std::atomic<bool> isStopping_ = false;
     ServedBuild build_;
     Version lastVersion_;
+    Hold buildHold_;
+    uint64_t lastGroup_ = 0;
+    std::optional<Pack> lastPack_;  // These two are what the build gave when last tried.
+    std::string lastBuildFailure_;
 
     std::mutex mutex_;
     std::condition_variable signal_;
