@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <map>
 
 namespace spvmix::bench {
 
@@ -62,23 +63,35 @@ void timeSaveToPixel(benchmark::State& state) {
 
     std::map<std::string, Milliseconds> parts;
     for (int version = 1; state.KeepRunning(); ++version) {
+        const Clock::time_point start = Clock::now();
         mixin.save(version);
         const bool isReady = reloader.waitForReport(std::chrono::seconds(20));
+        const Clock::time_point ready = Clock::now();
         const std::vector<ReloadReport> reports = reloader.update();
         const Clock::time_point swapped = Clock::now();
         if (!isReady || drawRed() != version % 200) return state.SkipWithError("the frame does not show the edit");
-        parts["first_frame_ms"] += Clock::now() - swapped;
+        const Clock::time_point shown = Clock::now();
+        state.SetIterationTime(std::chrono::duration<double>(shown - start).count());
+
+        // Lavapipe makes machine code only at a pipeline's first draw, which shows against the frame after it.
+        drawRed();
+        const Clock::duration usualFrame = Clock::now() - shown;
+        parts["frame_ms"] += usualFrame;
+        parts["driver_first_draw_ms"] += shown - swapped - usualFrame;
+        parts["render_thread_ms"] += swapped - ready;
+        parts["ours_ms"] += swapped - ready;
         for (const ReloadReport& report : reports) {
             parts["debounce_ms"] += report.debounce;
             parts["ours_ms"] += report.ourTime;
-            parts["driver_ms"] += report.driverTime;
-            parts["render_thread_ms"] += report.swapTime;
+            parts["driver_pipeline_ms"] += report.driverTime;
         }
     }
     for (const auto& [name, total] : parts) state.counters[name] = {total.count(), benchmark::Counter::kAvgIterations};
+    state.counters["ours_per_driver"] =
+        parts["ours_ms"] / (parts["driver_pipeline_ms"] + parts["driver_first_draw_ms"]);
 }
 
-BENCHMARK(timeSaveToPixel)->Name("pbr/save_to_pixel")->Unit(benchmark::kMillisecond)->UseRealTime()->Iterations(20);
+BENCHMARK(timeSaveToPixel)->Name("pbr/save_to_pixel")->Unit(benchmark::kMillisecond)->UseManualTime()->Iterations(20);
 
 }  // namespace
 
