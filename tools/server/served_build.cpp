@@ -60,6 +60,16 @@ bool ServedBuild::isOutput(const std::filesystem::path& path) const {
            path.filename().native().starts_with('#');
 }
 
+std::string describeFailure(const BuildResult& result) {
+    std::string text = toText(result.diagnostics);
+    for (const std::filesystem::path& file : result.files) {
+        std::error_code ignored;
+        const auto time = std::filesystem::last_write_time(file, ignored).time_since_epoch().count();
+        text += fmt::format("{} {} {}\n", file.string(), time, std::filesystem::file_size(file, ignored));
+    }
+    return text;
+}
+
 bool hasSameVariants(const Pack& a, const Pack& b) {
     const auto content = [](const PackVariant& variant) {
         return std::tuple(variant.shader, variant.stage, variant.key, variant.code, variant.reflection);

@@ -25,6 +25,9 @@ private:
     std::optional<Pack> lastGood_;
 };
 
+/// Differs after any edit that concerns the build, even if its errors read the same.
+std::string describeFailure(const BuildResult& result);
+
 /// Unlike the packs' bytes, this ignores edits that change no code.
 bool hasSameVariants(const Pack& a, const Pack& b);
 

@@ -159,7 +159,7 @@ void Updater::update() {
 
 void Updater::reviewBuild(const BuildResult& result) {
     buildHold_.isAtFault = hasErrors(result.diagnostics);
-    const std::string failure = buildHold_.isAtFault ? toText(result.diagnostics) : "";
+    const std::string failure = buildHold_.isAtFault ? describeFailure(result) : "";
     buildHold_.isTouched = std::exchange(lastBuildFailure_, failure) != failure || differ(lastPack_, result.pack);
     lastPack_ = result.pack;
 }
