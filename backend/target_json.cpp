@@ -1,5 +1,5 @@
 // Reflection as JSON, with a target's bindings added.
-#include <spvmix/target.h>
+#include "backend/target_json.h"
 
 #include <nlohmann/json.hpp>
 
@@ -36,16 +36,19 @@ Json describe(const TargetCode& code) {
 
 }  // namespace
 
-std::string toJson(const Reflection& reflection, Target target, std::span<const TargetCode> code) {
+std::string backend::bindingsToJson(Target target, std::span<const TargetCode> code) {
     Json added;
     added["target"] = nameOf(target);
     added["code"] = Json::array();
     for (const TargetCode& element : code) added["code"].push_back(describe(element));
+    return added.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
-    // Joining the two objects as text saves parsing the larger one, once for every variant of a build.
+std::string toJson(const Reflection& reflection, Target target, std::span<const TargetCode> code) {
+    // Joining the two objects as text saves parsing the larger one.
     std::string text = toJson(reflection);
     text.erase(text.find_last_not_of(" \n", text.rfind('}') - 1) + 1);
-    return text + ',' + added.dump(2, ' ', false, Json::error_handler_t::replace).substr(1) + '\n';
+    return text + ',' + backend::bindingsToJson(target, code).substr(1);
 }
 
 }  // namespace spvmix

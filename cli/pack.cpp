@@ -1,5 +1,6 @@
 // spvmix pack: looks into packs, joins them, and converts them to and from other files.
 #include <fmt/core.h>
+#include <spvmix/hlsl.h>
 #include <spvmix/pack.h>
 #include <spvmix/validate.h>
 
@@ -155,6 +156,9 @@ private:
     }
 
     ExitCode save(PackWriter& writer) {
+        // Other commands write HLSL, so the workspace allows this.
+        if (isHlslPath(output_) && frontend::isFile(output_))
+            return workspace_->fail(output_, codes::kOutputIsInput, "the output would replace an input");
         const std::optional<std::string> bytes = workspace_->take(writer.finish());
         return bytes ? workspace_->write(output_, *bytes) : ExitCode::BadInput;
     }

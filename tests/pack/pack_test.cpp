@@ -197,6 +197,8 @@ TEST_CASE("the pack command lists, merges, verifies, extracts and converts") {
           toJson(program.reflection()));
     CHECK(shell.run("spvmix pack export good.pack -o odd && spvmix pack import odd/.*.bin -o odd.pack && spvmix pack "
                     "list odd.pack") == shell.run("spvmix pack list good.pack"));
+    shell.write("Blit.hlsl", "// Precious.");
+    CHECK(shell.run("spvmix pack merge good.pack -o Blit.hlsl").starts_with("exit 1: Blit.hlsl: error"));
     writer.add({"Short", Stage::Fragment, "", bytesOf(program.words().first(40))});
     shell.write("bad.pack", valueOf(writer.finish()));
     CHECK(shell.run("spvmix pack verify bad.pack").starts_with("exit 1: bad.pack: error"));

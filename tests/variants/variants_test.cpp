@@ -276,6 +276,8 @@ TEST_CASE_FIXTURE(Project, "GLSL stages that are built apart share no slot and n
             const auto vertex = pack.findByKey(shader, Stage::Vertex, key);
             const auto fragment = pack.findByKey(shader, Stage::Fragment, shader == "Both" ? key : "");
             REQUIRE((vertex && fragment));
+            CHECK(fragment->targetBindings.starts_with("{\n  \"target\": \"glsl\""));
+            CHECK(has(std::string(fragment->targetBindings), "\"name\": \"Frame_frag\""));
             const std::string text = std::string(vertex->code).append(fragment->code);
             INFO(text);
             // Each reads like `layout(binding = 0, std140) uniform Frame`, where the layout tells the class.

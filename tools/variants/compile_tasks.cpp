@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "backend/target_json.h"
 #include "backend/translate_apart.h"
 #include "frontend/library/errors.h"
 #include "frontend/library/parallel.h"
@@ -63,9 +64,7 @@ void translatePart(const Variant& variant, const LinkedVariant::Part& part, Targ
             stages.push_back(
                 {entry.stage, module.bytes,
                  hasSides ? encodeStageReflection(reflection, part.shared, entry.stage) : encodeReflection(reflection),
-                 options.target == Target::Spirv
-                     ? ""
-                     : toJson(Reflection{.layout = reflection.layout}, options.target, {&module, 1})});
+                 options.target == Target::Spirv ? "" : backend::bindingsToJson(options.target, {&module, 1})});
         }
     }
 }
