@@ -13,7 +13,7 @@ TEST_CASE("every case file passes") {
     std::set<std::string> paths;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(SPVMIX_SOURCE_DIR "/tests/cases")) {
         const std::filesystem::path extension = entry.path().extension();
-        if (extension == ".sdsl" || extension == ".hlsl") paths.insert(entry.path().string());
+        if (extension == ".sdsl" || extension == ".hlsl" || extension == ".sksl") paths.insert(entry.path().string());
     }
     REQUIRE(!paths.empty());
     for (const std::string& path : paths) {

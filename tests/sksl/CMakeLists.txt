@@ -1,0 +1,1 @@
+spvmix_add_suite(sksl spvmix_test_support)
