@@ -14,7 +14,9 @@ void checkRefused(const std::string& source, uint32_t line, std::string_view wor
     INFO(source.substr(0, 400), "\n", toText(result.diagnostics));
     REQUIRE(!result);
     if (line != 0) CHECK(result.diagnostics[0].location.line == line);
-    CHECK(toText({result.diagnostics[0]}).find(words) != std::string::npos);
+    std::string text = result.diagnostics[0].message;
+    for (const Note& note : result.diagnostics[0].notes) text += note.message;
+    CHECK(text.find(words) != std::string::npos);
 }
 
 using Mistakes = std::initializer_list<std::pair<std::string_view, std::string_view>>;

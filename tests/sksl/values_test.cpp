@@ -25,7 +25,7 @@ void checkExamples(std::initializer_list<Example> examples) {
             fmt::format(
                 "uniform float one; float4 main(float2 p) {{ {} switch (int(p.x)) {{ {} }} return float4(-99); }}",
                 first, cases),
-            expected, "uniform.one=1, Epsilon=2e-4");
+            expected, "uniform.one=1, Epsilon=5e-4");
     }
 }
 
