@@ -48,7 +48,7 @@ public:
             }),
             {
                 "spvmix serve --socket spvmix.sock -I shaders",
-                "spvmix serve --socket spvmix.sock materials -I shaders -o game.pack --log serve.log",
+                "spvmix serve --socket spvmix.sock shaders -I common -o game.pack --log serve.log",
             },
         };
     }

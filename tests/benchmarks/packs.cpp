@@ -31,7 +31,8 @@ void timeLookUp(benchmark::State& state) {
     }
 }
 
-BENCHMARK(timeLookUp)->Name("pack/look_up")->Arg(1'000)->Arg(100'000);
+// A fixed count, so that each pack is made once. It is enough to reach nearly every variant of the larger.
+BENCHMARK(timeLookUp)->Name("pack/look_up")->Arg(1'000)->Arg(100'000)->Iterations(500'000);
 
 }  // namespace
 
