@@ -17,20 +17,21 @@ loneExpression : value=expression EOF ;
 // Declarations
 
 item
-    : 'namespace' dottedName (';' | '{' items+=item* '}')
-    | 'using' dottedName ('=' dottedName)? ';'
+    : 'namespace' space=dottedName (';' | open='{' items+=item* '}')
+    | 'using' used=dottedName ('=' dottedName)? ';'
+    | asClauses=clauses
     | attributes+=attributeGroup* (asShader=shader | asEffect=effect | asParams=params | asBlock=block | asDeclaration=declaration)
     | ';'
     ;
 
 shader
-    : 'shader' name=Identifier
+    : ('shader' | stage=Section? isBlock='block') name=Identifier
       (GenericOpen (parameters+=parameter (',' parameters+=parameter)*)? GenericClose)?
       (':' bases+=type (',' bases+=type)*)?
       '{' members+=member* '}'
     ;
 
-member : attributes+=attributeGroup* (asBlock=block | asDeclaration=declaration) | ';' ;
+member : attributes+=attributeGroup* (asBlock=block | asDeclaration=declaration) | asKeyword=keyword | ';' ;
 
 block : ('cbuffer' | 'tbuffer' | 'rgroup') name=dottedName? bindings+=binding* '{' members+=member* '}' ;
 
@@ -159,3 +160,30 @@ mixinStatement
       | verb='clone' value=operand? )
       ';'
     ;
+
+// Templates and surfaces. One rule reads every clause, and frontend/templates says which may stand where.
+
+keyword : 'keyword' name=Identifier ('=' values+=words (',' values+=words)*)? ';' ;
+
+clauses : ('template' | 'surface') name=Identifier '{' body+=clause* '}' ;
+
+clause
+    : asChoice=choice
+    | ('pass' name=Identifier | name=Section)? '{' body+=clause* '}'
+    | 'setting' valueType=Identifier name=Identifier ('=' values+=words)? ';'
+    | 'customization' name=Identifier '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' ';'
+    | 'customize' name=Identifier ';'
+    | 'use' steps+=invocation ('as' name=Identifier)? ('{' body+=clause* '}' | ';')
+    | 'link' name=Identifier '=' steps+=invocation (',' steps+=invocation)* ('in' passes+=Identifier (',' passes+=Identifier)*)? ';'
+    | 'fallback' (steps+=invocation | name=String) ';'
+    | steps+=invocation ('=' values+=words (',' values+=words)*)? ';'
+    | ';'
+    ;
+
+choice : 'if' '(' condition=expression ')' body=clause ('else' otherwise=clause)? ;
+
+invocation : name=dottedName ('(' (arguments+=namedWords (',' arguments+=namedWords)*)? ')')? ;
+
+namedWords : name=Identifier '=' value=words ;
+
+words : (parts+=(Identifier | Integer | Float | Bool | String | '-'))+ ;

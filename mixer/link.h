@@ -3,6 +3,7 @@
 
 #include <spvmix/shader_mixer.h>
 
+#include "ir/fragment/blocks.h"
 #include "ir/support/arena.h"
 #include "mixer/stages/shared_interface.h"
 #include "mixer/stages/stage.h"
@@ -49,6 +50,9 @@ struct Link {
     ir::ArenaVector<Descriptor> descriptors{arena, 64};
     LinkedBuffer* pushConstants = nullptr;
     BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
+
+    /// Whether it is a pass of a surface: see ir/fragment/blocks.h.
+    bool isPass() const { return !composition.mixins.empty() && composition.mixins.front().name == ir::kPassMixin; }
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
     bool has(Stage which) const { return stages[indexOf(which)].exists; }

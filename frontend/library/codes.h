@@ -11,7 +11,7 @@ inline constexpr const char* kUnknownShader = "unknown-shader";
 inline constexpr const char* kAmbiguousShader = "ambiguous-shader";
 // One file declares two shaders of one name.
 inline constexpr const char* kDuplicateShader = "duplicate-shader";
-// A source file given as the input has no effect or shader named like it.
+// A source file given as the input has no surface, effect or shader named like it.
 inline constexpr const char* kNoRoot = "no-root";
 // A shader is given too many or too few generic arguments.
 inline constexpr const char* kGenericArgumentCount = "generic-argument-count";

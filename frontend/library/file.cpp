@@ -45,6 +45,9 @@ std::string_view takeToken(std::string_view& text) {
 std::optional<NameKind> kindIntroducedBy(std::string_view word, std::string_view wordBefore) {
     if (word == "shader" || word == "class") return NameKind::Shader;
     if (word == "effect") return NameKind::Effect;
+    if (word == "block") return NameKind::Block;
+    if (word == "template") return NameKind::Template;
+    if (word == "surface") return NameKind::Surface;
     if (word == "params" && wordBefore != "using") return NameKind::Params;
     return std::nullopt;
 }

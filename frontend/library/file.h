@@ -11,7 +11,7 @@
 
 namespace spvmix::frontend {
 
-enum class NameKind : uint8_t { Shader, Effect, Params };
+enum class NameKind : uint8_t { Shader, Effect, Params, Block, Template, Surface };
 
 /// Immutable: an edit makes another.
 class File {
@@ -35,7 +35,7 @@ private:
     Result<SourcePtr> content_;
     ir::Hash hash_;
     mutable std::once_flag scanned_;
-    mutable std::array<std::vector<std::string_view>, 3> names_;
+    mutable std::array<std::vector<std::string_view>, 6> names_;
 };
 
 using FilePtr = std::shared_ptr<const File>;

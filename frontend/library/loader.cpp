@@ -4,7 +4,11 @@
 
 #include "frontend/library/errors.h"
 #include "frontend/sksl/built_in_shaders.h"
+#include "frontend/templates/codes.h"
+#include "frontend/templates/generator.h"
+#include "frontend/templates/mixins.h"
 #include "ir/composition/literal.h"
+#include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
@@ -12,19 +16,39 @@ namespace {
 
 constexpr size_t kMostRootNotes = 8;
 
+/// Less the mixins that blocks and templates come to.
+std::vector<const ast::Node*> writtenShaders(const Parse& parse) {
+    std::vector<const ast::Node*> nodes;
+    for (const ast::Shader& shader : parse.file.shaders) {
+        if (ir::declaredName(shader.name()) == shader.name()) nodes.push_back(shader.node);
+    }
+    return nodes;
+}
+
+/// The surface named like the file. Failing that, its only surface, unless an effect or shader has the file's name.
+const ast::Part* findRootSurface(const Parse& parse, std::string_view name) {
+    for (const ast::Part& surface : parse.file.surfaces) {
+        if (surface.name() == name) return &surface;
+    }
+    const bool hasOtherRoot = findDefinition(parse, ast::Kind::Effect, name) || parse.file.findShader(name);
+    return parse.file.surfaces.size() == 1 && !hasOtherRoot ? &parse.file.surfaces.front() : nullptr;
+}
+
 /// The effect or shader named like the file. Failing that, its only effect, or its only shader if it has no effect.
 const ast::Node* findRoot(const Parse& parse, std::string_view name) {
     if (const Definition effect = findDefinition(parse, ast::Kind::Effect, name)) return effect.node;
     if (const ast::Shader* shader = parse.file.findShader(name)) return shader->node;
+    if (!parse.file.surfaces.empty() || !parse.file.templates.empty() || !parse.file.blocks.empty()) return nullptr;
     if (parse.file.effects.size() == 1) return parse.file.effects.front();
     return parse.file.effects.empty() && parse.file.shaders.size() == 1 ? parse.file.shaders.front().node : nullptr;
 }
 
 Diagnostic noRoot(const Parse& parse, const std::string& path) {
-    Diagnostic error =
-        makeError(codes::kNoRoot, fmt::format("the file has no effect or shader named '{}'", stemOf(path)), {path});
+    Diagnostic error = makeError(
+        codes::kNoRoot, fmt::format("the file has no surface, effect or shader named '{}'", stemOf(path)), {path});
     std::vector<const ast::Node*> declared = parse.file.effects;
-    for (const ast::Shader& shader : parse.file.shaders) declared.push_back(shader.node);
+    for (const ast::Part& surface : parse.file.surfaces) declared.push_back(surface.node);
+    for (const ast::Node* shader : writtenShaders(parse)) declared.push_back(shader);
     declared.resize(std::min(declared.size(), kMostRootNotes));
     for (const ast::Node* node : declared) {
         error.notes.push_back({fmt::format("it declares '{}'", node->text), parse.locate(node->location)});
@@ -52,7 +76,37 @@ Diagnostic missingFile(const std::string& path) {
                      {path});
 }
 
-Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters) {
+Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,
+                                 const std::string& pass) {
+    if (std::optional<Result<ShaderDescription>> surface = describe(input, kind)) {
+        return templates::choosePass(std::move(*surface), pass);
+    }
+    Result<Composition> loaded = loadMixins(input, kind, parameters);
+    if (!loaded || pass.empty()) return loaded;
+    return {.diagnostics = {makeError(templates::codes::kUnknownPass,
+                                      fmt::format("'{}' is no surface, so it has no pass '{}'", input, pass))}};
+}
+
+std::optional<Result<ShaderDescription>> Loader::describe(const std::string& input, InputKind kind) {
+    templates::Registry registry(version_, outliner_);
+    if (kind == InputKind::Name) {
+        const auto& built = registry.hostParts().surfaces;
+        if (const auto found = built.find(input); found != built.end()) return generate(*found->second, registry);
+        if (const auto surface = registry.tryFind(NameKind::Surface, input, {}, nullptr))
+            return generate(surface, registry);
+        if (registry.errorCount() != 0) return Result<ShaderDescription>{.diagnostics = registry.diagnostics()};
+    }
+    const File* file = kind == InputKind::SourceFile ? outliner_.sources().open(input) : nullptr;
+    if (!file || (file->names(NameKind::Surface).empty() && outliner_.outlineOf(*file).inclusions.empty()))
+        return std::nullopt;
+    const Outline& outline = outliner_.outlineOf(*file);
+    if (hasErrors(outline.diagnostics)) return Result<ShaderDescription>{.diagnostics = outline.diagnostics};
+    const Parse& parse = *outliner_.parseOf(*file);
+    const ast::Part* root = findRootSurface(parse, stemOf(file->path()));
+    return root ? std::optional(generate(templates::SourcePart{&parse, root}, registry)) : std::nullopt;
+}
+
+Result<Composition> Loader::loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters) {
     if (kind == InputKind::Name) return loadName(input, parameters);
     const File* file = outliner_.sources().open(input);
     if (!file) return {.diagnostics = {missingFile(input)}};
@@ -79,7 +133,7 @@ Result<Composition> Loader::loadName(const std::string& name, const EffectParame
     const Definition effect = hasArguments ? Definition() : find(ast::Kind::Effect, name.substr(0, dot), errors);
     if (effect) return runEffect(effect, dot == std::string::npos ? "" : name.substr(dot + 1), parameters, *this);
     if (!errors.empty()) return {.diagnostics = std::move(errors)};
-    if (hasArguments || dot == std::string::npos) return {Composition(name)};
+    if (hasArguments || dot == std::string::npos || ir::declaredName(name) != name) return {Composition(name)};
 
     const std::string main = name.substr(0, dot);
     const std::string other = suggest(main);
@@ -127,6 +181,7 @@ Definition Loader::find(ast::Kind kind, std::string_view name, Diagnostics& erro
 }
 
 bool Loader::hasShader(std::string_view name) {
+    if (ir::declaredName(name) != name || templates::builtInFileOf(name)) return true;
     const File* file = outliner_.sources().likelyFile(name);
     // `X.sdsl` may hold only the effect `X`.
     if (file && (file->mayDeclare(NameKind::Shader, name) || !file->mayDeclare(NameKind::Effect, name))) return true;

@@ -1,8 +1,10 @@
 // Turns an input (a name, a source file or a composition file) into a composition.
 #pragma once
 
+#include <spvmix/surface.h>
+
 #include "frontend/effects/effects.h"
-#include "frontend/library/outliner.h"
+#include "frontend/library/version.h"
 
 namespace spvmix::frontend {
 
@@ -14,18 +16,25 @@ Diagnostic missingFile(const std::string& path);
 
 class Loader final : public EffectCatalog {
 public:
-    explicit Loader(Outliner& outliner) : outliner_(outliner) {}
+    Loader(const Version& version, const std::vector<Macro>& macros)
+        : version_(version), outliner_(version.scope(MacroList(macros)).outliner()) {}
 
-    Result<Composition> load(const std::string& input, InputKind kind, const EffectParameters& parameters);
+    /// `pass` picks one of a surface's.
+    Result<Composition> load(const std::string& input, InputKind kind, const EffectParameters& parameters,
+                             const std::string& pass = {});
+    /// Nothing if the input is no surface.
+    std::optional<Result<ShaderDescription>> describe(const std::string& input, InputKind kind);
 
     Definition find(ast::Kind kind, std::string_view name, Diagnostics& errors) override;
     bool hasShader(std::string_view name) override;
     std::string suggest(std::string_view name) override { return outliner_.sources().suggest(name); }
 
 private:
+    Result<Composition> loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters);
     Result<Composition> loadName(const std::string& name, const EffectParameters& parameters);
     Result<Composition> loadSource(const File& file, const EffectParameters& parameters);
 
+    const Version& version_;
     Outliner& outliner_;
 };
 

@@ -4,6 +4,8 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/library/errors.h"
+#include "frontend/templates/mixins.h"
+#include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
@@ -187,7 +189,8 @@ ShaderSite Outliner::locate(std::string_view shader, const ShaderSite* asker, Di
     if (const ShaderOutline* sibling = asker ? asker->outline->find(shader) : nullptr) {
         return {asker->file, asker->outline, sibling};
     }
-    const File* file = sources_.likelyFile(shader);
+    const File* file = templates::builtInFileOf(shader);
+    if (!file) file = sources_.likelyFile(ir::fileStemOf(shader));
     if (file) {
         const Outline& outline = outlineOf(*file);
         if (const ShaderOutline* found = outline.find(shader)) return {file, &outline, found};
@@ -202,7 +205,7 @@ ShaderSite Outliner::locate(std::string_view shader, const ShaderSite* asker, Di
 ShaderSite Outliner::locateByScan(std::string_view shader, const File* namesake, Diagnostics& errors) {
     ShaderSite site;
     Diagnostics faults;
-    for (const File* file : sources_.filesDeclaring(NameKind::Shader, shader)) {
+    for (const File* file : sources_.filesDeclaring(templates::kindDeclaring(shader), ir::declaredName(shader))) {
         const Outline& outline = outlineOf(*file);
         if (faults.empty() && hasErrors(outline.diagnostics)) faults = outline.diagnostics;
         const ShaderOutline* found = outline.find(shader);

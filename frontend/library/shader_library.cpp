@@ -1,11 +1,14 @@
 // The public library: a series of immutable versions of the sources, over one store of what has been compiled.
 #include <spvmix/shader_library.h>
+#include <spvmix/surface_builder.h>
 
 #include <set>
 
 #include "frontend/library/errors.h"
 #include "frontend/library/loader.h"
 #include "frontend/library/version.h"
+#include "frontend/templates/codes.h"
+#include "frontend/templates/generator.h"
 #include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix {
@@ -100,6 +103,36 @@ public:
         });
     }
 
+    /// A source file is searched first from now on.
+    InputKind admit(const std::string& input) {
+        const InputKind kind = classifyInput(input, version()->sources());
+        if (kind == InputKind::SourceFile) edit([&](SourceSettings& settings) { return settings.give(input); });
+        return kind;
+    }
+
+    /// Null removes the entry.
+    template <class Part>
+    void setHostPart(std::map<std::string, Part> templates::HostParts::*list, const std::string& name, Part part) {
+        edit([&](SourceSettings& settings) {
+            auto parts = std::make_shared<templates::HostParts>(settings.hostParts ? *settings.hostParts
+                                                                                   : templates::HostParts());
+            ((*parts).*list).erase(name);
+            if (part) ((*parts).*list).emplace(name, part);
+            settings.hostParts = std::move(parts);
+            return true;
+        });
+    }
+
+    /// Gives `work` a registry of the current sources.
+    template <class T, class Work>
+    Result<T> withRegistry(const std::vector<Macro>& macros, const Work& work) {
+        return guarded<T>([&] {
+            const std::shared_ptr<const Version> current = version();
+            templates::Registry registry(*current, current->scope(MacroList(macros)).outliner());
+            return work(registry);
+        });
+    }
+
     void dropFile(const std::string& path) const {
         store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
     }
@@ -178,20 +211,82 @@ std::vector<fs::path> ShaderLibrary::filesRead() const {
 
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
     return guarded<Composition>([&] {
-        const InputKind kind = classifyInput(input, state_->version()->sources());
-        if (kind == InputKind::SourceFile) state_->edit([&](SourceSettings& settings) { return settings.give(input); });
+        const InputKind kind = state_->admit(input);
         const std::shared_ptr<const Version> version = state_->version();
-        Loader loader(version->scope(MacroList(options.macros)).outliner());
-        return withMacros(loader.load(input, kind, options.parameters), options.macros);
+        Loader loader(*version, options.macros);
+        return withMacros(loader.load(input, kind, options.parameters, options.pass), options.macros);
     });
 }
 
 Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
     return guarded<Composition>([&] {
         const std::shared_ptr<const Version> version = state_->version();
-        Loader loader(version->scope(MacroList(options.macros)).outliner());
+        Loader loader(*version, options.macros);
         return withMacros(frontend::expandEffects(composition, options.parameters, loader), options.macros);
     });
+}
+
+Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, const LoadOptions& options) {
+    return guarded<ShaderDescription>([&]() -> Result<ShaderDescription> {
+        const InputKind kind = state_->admit(surface);
+        const std::shared_ptr<const Version> version = state_->version();
+        Loader loader(*version, options.macros);
+        std::optional<Result<ShaderDescription>> result = loader.describe(surface, kind);
+        if (!result) {
+            Diagnostics errors = loader.load(surface, kind, options.parameters).diagnostics;
+            if (!hasErrors(errors))
+                errors = {makeError(templates::codes::kUnknownPart, "'" + surface + "' is no surface")};
+            return {.diagnostics = std::move(errors)};
+        }
+        for (ShaderDescription::Pass& pass :
+             *result ? std::span((*result)->passes) : std::span<ShaderDescription::Pass>()) {
+            pass.composition = *withMacros({std::move(pass.composition)}, options.macros);
+        }
+        return std::move(*result);
+    });
+}
+
+Result<TemplateDescription> ShaderLibrary::describeTemplate(const std::string& name,
+                                                            const std::vector<NamedText>& settings,
+                                                            const std::vector<Macro>& macros) const {
+    return state_->withRegistry<TemplateDescription>(
+        macros, [&](templates::Registry& registry) { return templates::describeTemplate(name, settings, registry); });
+}
+
+Result<BlockDescription> ShaderLibrary::describeBlock(const std::string& name, const std::vector<Macro>& macros) const {
+    return state_->withRegistry<BlockDescription>(
+        macros, [&](templates::Registry& registry) { return templates::describeBlock(name, registry); });
+}
+
+std::vector<std::string> ShaderLibrary::blockNames() const {
+    using Names = std::vector<std::string>;
+    const auto list = [](templates::Registry& registry) { return Result<Names>{registry.namesOf(NameKind::Block)}; };
+    return state_->withRegistry<Names>({}, list).value.value_or(Names());
+}
+
+void ShaderLibrary::add(const std::shared_ptr<const Block>& block) {
+    if (!block) return;
+    state_->edit([&](SourceSettings& settings) {
+        for (const NamedText& file : block->files)
+            settings.memoryFiles[file.name] = std::make_shared<File>(file.name, file.value);
+        return true;
+    });
+}
+
+void ShaderLibrary::add(const std::shared_ptr<const Template>& fixedTemplate) {
+    if (fixedTemplate) setProvider(fixedTemplate->name, templates::providerOf(fixedTemplate));
+}
+
+void ShaderLibrary::add(const std::shared_ptr<const Surface>& surface) {
+    if (surface) state_->setHostPart(&templates::HostParts::surfaces, surface->name, surface);
+}
+
+void ShaderLibrary::setProvider(const std::string& name, std::shared_ptr<const TemplateProvider> provider) {
+    state_->setHostPart(&templates::HostParts::providers, name, std::move(provider));
+}
+
+void ShaderLibrary::setLinker(const std::string& templateName, std::shared_ptr<const TemplateLinker> linker) {
+    state_->setHostPart(&templates::HostParts::linkers, templateName, std::move(linker));
 }
 
 Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>& macros) const {
@@ -206,9 +301,10 @@ Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>&
 
         Scope& scope = version.scope(MacroList(macros));
         version.check(*source, scope, diagnostics);
+        appendNew(diagnostics, templates::checkParts(*source, version, scope.outliner()));
         const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
         if (!hasEffects || hasErrors(scope.outliner().outlineOf(*source).diagnostics)) return;
-        Loader loader(scope.outliner());
+        Loader loader(version, macros);
         appendNew(diagnostics, checkEffects(*scope.outliner().parseOf(*source), loader));
     });
     return diagnostics;

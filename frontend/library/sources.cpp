@@ -87,7 +87,8 @@ const std::string* Sources::pathOnDisk(std::string_view shader) const {
 }
 
 std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view name) const {
-    constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects, Search::Kind::Params};
+    constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects,   Search::Kind::Params,
+                                   Search::Kind::Blocks,  Search::Kind::Templates, Search::Kind::Surfaces};
     note(kSearches[static_cast<size_t>(kind)], name);
     std::vector<const File*> files;
     for (const File* file : allFiles()) {
@@ -99,7 +100,7 @@ std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view
 std::string Sources::suggest(std::string_view name) const {
     std::vector<std::string_view> candidates;
     for (const File* file : allFiles()) {
-        for (const NameKind kind : {NameKind::Shader, NameKind::Effect}) {
+        for (const NameKind kind : {NameKind::Shader, NameKind::Effect, NameKind::Surface}) {
             candidates.insert(candidates.end(), file->names(kind).begin(), file->names(kind).end());
         }
     }

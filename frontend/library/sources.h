@@ -6,9 +6,23 @@
 
 namespace spvmix::frontend {
 
+namespace templates {
+struct HostParts;
+}
+
 /// One question to `Sources`.
 struct Search {
-    enum class Kind : char { HasFile = 'h', File = 'n', Include = 'i', Shaders = 's', Effects = 'e', Params = 'p' };
+    enum class Kind : char {
+        HasFile = 'h',
+        File = 'n',
+        Include = 'i',
+        Shaders = 's',
+        Effects = 'e',
+        Params = 'p',
+        Blocks = 'b',
+        Templates = 't',
+        Surfaces = 'u'
+    };
 
     Kind kind = Kind::File;
     std::string name;
@@ -24,6 +38,7 @@ struct SourceSettings {
     std::shared_ptr<DiskView> disk;
     /// If set, receives every search, and only one thread may use the sources.
     SearchLog* log = nullptr;
+    std::shared_ptr<const templates::HostParts> hostParts;  // May be null.
 
     /// Puts `path` first among the given files. False if it was first already.
     bool give(const std::string& path);
@@ -46,13 +61,14 @@ public:
     bool hasLikelyFile(std::string_view shader) const;
     /// Every file that seems to declare `name`, in search order. The first call reads all files.
     std::vector<const File*> filesDeclaring(NameKind kind, std::string_view name) const;
-    /// The closest name of a shader or effect, if any is close.
+    /// In search order.
+    const std::vector<const File*>& allFiles() const;
+    /// The closest name of a shader, effect or surface, if any is close.
     std::string suggest(std::string_view name) const;
 
 private:
     void note(Search::Kind kind, std::string_view name, std::string_view includer = {}) const;
     const std::vector<const FolderIndex*>& folders() const;
-    const std::vector<const File*>& allFiles() const;
     const std::string* pathOnDisk(std::string_view shader) const;
 
     SourceSettings settings_;

@@ -54,13 +54,28 @@ MacroDefinition* MacroTable::find(const Token& name) {
 
 void MacroTable::define(const Tokens& line) {
     MacroDefinition* macro = read(line);
-    MacroDefinition*& entry = byName_[line[0].text];
+    MacroDefinition*& entry = entryToChange(line[0].text);
     if (macro && entry && entry->location.line != 0 && !areAlike(*entry, *macro) &&
         reporter_.warning(syntax_codes::kMacroRedefined, line[0].location,
                           "macro " + inQuotes(line[0].text) + " is defined again, with other text")) {
         reporter_.note(entry->location, "the earlier definition is here");
     }
     entry = macro;
+}
+
+MacroDefinition*& MacroTable::entryToChange(std::string_view name) {
+    auto [entry, isNew] = byName_.try_emplace(name);
+    if (isSaving_) saved_.emplace(name, isNew ? std::nullopt : std::optional(entry->second));
+    return entry->second;
+}
+
+void MacroTable::restore() {
+    for (const auto& [name, definition] : saved_) {
+        byName_.erase(name);
+        if (definition) byName_.emplace(name, *definition);
+    }
+    saved_.clear();
+    isSaving_ = false;
 }
 
 MacroDefinition* MacroTable::read(const Tokens& line) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <unordered_map>
 
 #include "frontend/preprocess/environment.h"
@@ -29,12 +30,17 @@ public:
     MacroDefinition* find(const Token& name);
     /// `line` is what follows `#define`, and starts with an identifier.
     void define(const Tokens& line);
-    void undefine(std::string_view name) { byName_[name] = nullptr; }
+    void undefine(std::string_view name) { entryToChange(name) = nullptr; }
+
+    /// `restore` undoes what is defined and undefined from now on.
+    void save() { isSaving_ = true; }
+    void restore();
 
     MacroUse use() const;
 
 private:
     MacroDefinition* read(const Tokens& line);
+    MacroDefinition*& entryToChange(std::string_view name);
 
     std::unordered_map<std::string_view, const Macro*> outside_;
     Arena& arena_;
@@ -42,6 +48,9 @@ private:
     std::deque<MacroDefinition> definitions_;
     std::unordered_map<std::string_view, MacroDefinition*> byName_;
     MacroUse use_;
+    bool isSaving_ = false;
+    /// Nothing for a name that had not been met.
+    std::unordered_map<std::string_view, std::optional<MacroDefinition*>> saved_;
 };
 
 }  // namespace spvmix::frontend

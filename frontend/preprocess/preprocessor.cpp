@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/preprocess/block_scope.h"
 #include "frontend/preprocess/condition.h"
 #include "frontend/preprocess/effect_names.h"
 #include "frontend/preprocess/expander.h"
@@ -80,7 +81,8 @@ public:
                 if (files_.size() == 1) return token;
                 files_.pop_back();
             } else if (file.isActive()) {
-                token.isPainted = effectNames_.take(token);
+                const bool isKeyword = blockScope_.take(token, context_.macros, readOnce_);
+                token.isPainted = effectNames_.take(token) || isKeyword;
                 return token;
             }
         }
@@ -230,6 +232,7 @@ private:
     Reporter& reporter_;
     ExpansionContext context_;
     EffectNames effectNames_;
+    BlockScope blockScope_;
     std::vector<OpenFile> files_;
     std::vector<uint16_t> readOnce_;
     size_t directiveTokens_ = 0;

@@ -19,7 +19,9 @@
     X(GenericClose) X(If) X(Else) X(For) X(Foreach) X(In) X(While) X(Do) X(Switch) X(Case) X(Default) X(Break) \
     X(Continue) X(Discard) X(Return) X(Struct) X(Typedef) X(Cbuffer) X(Tbuffer) X(Rgroup) X(Register) \
     X(Packoffset) X(Namespace) X(Using) X(Shader) X(Effect) X(Params) X(Mixin) X(Compose) X(MacroWord) X(Child) \
-    X(Remove) X(Clone)
+    X(Remove) X(Clone) \
+    X(BlockWord) X(KeywordWord) X(TemplateWord) X(SurfaceWord) X(Setting) X(Customization) X(Customize) X(PassWord) \
+    X(Section) X(UseWord) X(As) X(LinkWord) X(Fallback)
 // clang-format on
 
 namespace spvmix::frontend {

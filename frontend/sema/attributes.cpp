@@ -5,6 +5,7 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/sema/plain_bindings.h"
+#include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/support/suggest.h"
 
@@ -235,7 +236,7 @@ ir::UserAttribute userAttribute(const Node& attribute) {
 
 std::string defaultKey(const Level& level, std::string_view member) {
     const std::string_view shader = level.interface.name();
-    return ir::isPlainHlsl(shader) ? std::string(member) : fmt::format("{}.{}", shader, member);
+    return ir::isPlainHlsl(shader) ? std::string(member) : fmt::format("{}.{}", ir::declaredName(shader), member);
 }
 
 void applyVariableAttributes(const Level& level, const Node& node, ir::Variable& variable) {

@@ -16,8 +16,10 @@ std::string_view nameOf(Kind kind) {
         "Break",       "Continue",   "Discard",      "Return",     "Variable",   "Typedef",     "Function",
         "Struct",      "CBuffer",    "TBuffer",      "RGroup",     "Shader",     "Attribute",   "Semantic",
         "Register",    "PackOffset", "StateBlock",   "StateField", "StageAlias", "Effect",      "Params",
-        "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove", "MixinClone"};
-    static_assert(std::size(kNames) == size_t(Kind::MixinClone) + 1);
+        "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove", "MixinClone",
+        "Keyword",     "Clauses",    "Setting",      "Point",      "Customize",  "Pass",        "Section",
+        "Entry",       "Step",       "Use",          "Link",       "Fallback"};
+    static_assert(std::size(kNames) == size_t(Kind::Fallback) + 1);
     return kNames[size_t(kind)];
 }
 

@@ -90,6 +90,21 @@ enum class Kind : uint8_t {
     MixinChild,
     MixinRemove,
     MixinClone,
+
+    // Blocks, templates and surfaces. Their clauses are these, If and Block. Words are Names and Strings, where "-1"
+    // is one Name and each comma another.
+    Keyword,    // name [word...]
+    Clauses,    // name [clause...]: a template or a surface
+    Setting,    // name [type, word...]
+    Point,      // name [Variable...]
+    Customize,  // point
+    Pass,       // name [clause...]
+    Section,    // "tags", "state" or a stage [clause...]
+    Entry,      // name [word...]
+    Step,       // dotted name [Entry...]
+    Use,        // alias [Step, clause...]
+    Link,       // point [List of Step, List of Name]
+    Fallback,   // name [Step?]
 };
 
 enum class Op : uint8_t {
@@ -241,11 +256,24 @@ struct Shader {
     Nodes members() const { return (*node)[3].children(); }
 };
 
-/// Each list is in source order. Namespaces and `using` lines leave no trace.
+/// A block, whose node is a Shader, or a template or surface, whose node is Clauses.
+struct Part : Shader {
+    std::string space;            // Its namespace, with a dot at the end unless it is empty.
+    const Node* stage = nullptr;  // The Name before `block`.
+
+    std::string fullName() const { return space + std::string(name()); }
+};
+
+/// Each list is in source order. Namespaces and `using` lines mean something to Parts alone.
 struct File {
     std::vector<Shader> shaders;
     std::vector<const Node*> effects;
     std::vector<const Node*> params;
+    /// The mixins that these come to are among `shaders`.
+    std::vector<Part> blocks;
+    std::vector<Part> templates;
+    std::vector<Part> surfaces;
+    std::vector<std::string> usedSpaces;
     /// Whatever else stands at file level: the same kinds as a shader's members.
     std::vector<const Node*> declarations;
 

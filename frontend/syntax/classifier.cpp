@@ -16,6 +16,7 @@ enum class Holds : uint8_t {
     Items,
     Members,
     Fields,
+    Clauses,
     Statements,
     States,
     Values,
@@ -29,12 +30,27 @@ enum class Holds : uint8_t {
 };
 
 /// What the declaration or statement being read is, as far as that is known. It decides what its '{' will hold.
-enum class Head : uint8_t { Unknown, Namespace, Shader, Block, Struct, Effect, Variable, Label, Mixin };
+enum class Head : uint8_t {
+    Unknown,
+    Namespace,
+    Shader,
+    Block,
+    Struct,
+    Effect,
+    Variable,
+    Label,
+    Mixin,
+    SurfaceBlock,
+    Clauses,
+    Use,
+    Link
+};
 
 struct Level {
     Holds holds = Holds::Items;
     TokenKind closer = End;
     bool isInEffect = false;
+    bool isBlockBody = false;  // Of a `block`.
     Head head = Head::Unknown;
 };
 
@@ -90,6 +106,7 @@ private:
     void word(bool isFirst) {
         TokenKind before = previous();
         if (before == Dot) return emit(Identifier);
+        if (level().holds == Holds::Clauses) return emit(isFirst ? clauseKeyword() : linkingKeyword(before));
         if (TokenKind keyword = isFirst ? leadingKeyword() : innerKeyword(before); keyword != Identifier) {
             return emit(keyword);
         }
@@ -120,11 +137,45 @@ private:
             if (text == "shader" || text == "class") return begin(Head::Shader, Shader);
             if (text == "effect") return begin(Head::Effect, Effect);
             if (text == "params") return begin(Head::Block, Params);
+            if (startsBlock(at_)) return begin(Head::SurfaceBlock, BlockWord);
+            if (startsBlock(at_ + 1)) {
+                isAtStart_ = true;
+                return Section;
+            }
+            const bool hasBody = at_[1].is(Identifier) && at_[2].is(LeftBrace);
+            if (text == "template" && hasBody) return begin(Head::Clauses, TemplateWord);
+            if (text == "surface" && hasBody) return begin(Head::Clauses, SurfaceWord);
+        }
+        if (level().isBlockBody && text == "keyword" && at_[1].is(Identifier) && !at_[2].is(LeftParen)) {
+            return KeywordWord;
         }
         if (level().holds <= Holds::Members && text == "rgroup") return begin(Head::Block, Rgroup);
         if (level().isInEffect && text == "mixin") return begin(Head::Mixin, Mixin);
         if (text == "using" && (level().holds == Holds::Items || level().isInEffect)) return Using;
         return Identifier;
+    }
+
+    /// A block or an entry may have any of these names, as none is followed by another name.
+    TokenKind clauseKeyword() {
+        static constexpr std::pair<std::string_view, TokenKind> kWords[] = {
+            {"setting", Setting},     {"customization", Customization},
+            {"customize", Customize}, {"pass", PassWord},
+            {"use", UseWord},         {"link", LinkWord},
+            {"fallback", Fallback}};
+        if (at_[1].is(LeftBrace)) return Section;
+        if (!at_[1].is(Identifier) && !at_[1].is(String)) return Identifier;
+        for (const auto& [text, kind] : kWords) {
+            if (at_->text != text) continue;
+            level().head = kind == UseWord ? Head::Use : kind == LinkWord ? Head::Link : Head::Unknown;
+            return kind;
+        }
+        return Identifier;
+    }
+
+    TokenKind linkingKeyword(TokenKind before) {
+        if (before != Identifier && before != RightParen) return Identifier;
+        if (level().head == Head::Link && at_->text == "in") return In;
+        return level().head == Head::Use && at_->text == "as" ? As : Identifier;
     }
 
     TokenKind innerKeyword(TokenKind before) {
@@ -185,8 +236,11 @@ private:
 
     Holds braceContent() {
         if (previous() == Assign || level().holds >= Holds::Values) return Holds::Values;
+        if (level().holds == Holds::Clauses) return Holds::Clauses;
         switch (level().head) {
             case Head::Namespace: return Holds::Items;
+            case Head::Clauses: return Holds::Clauses;
+            case Head::SurfaceBlock:
             case Head::Shader:
             case Head::Block: return Holds::Members;
             case Head::Struct: return Holds::Fields;
@@ -216,7 +270,7 @@ private:
     }
 
     bool opensGenerics() {
-        if (previous() == TypeName || level().head == Head::Shader) return true;
+        if (previous() == TypeName || level().head == Head::Shader || level().head == Head::SurfaceBlock) return true;
         const Token* after = previous() == Identifier ? afterGenericArguments(at_) : nullptr;
         if (!after) return false;
         return after->is(Dot) || after->is(Scope) || level().head == Head::Mixin || isTemplateName(output_.back().text);
@@ -238,7 +292,8 @@ private:
         if (levels_.size() > kMaxNesting) {
             reporter_.fatal(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
         }
-        levels_.push_back({holds, closer, level().isInEffect || level().head == Head::Effect});
+        levels_.push_back(
+            {holds, closer, level().isInEffect || level().head == Head::Effect, level().head == Head::SurfaceBlock});
         isAtStart_ = holds <= Holds::Statements || holds == Holds::ForHeader;
         emit(kind);
     }

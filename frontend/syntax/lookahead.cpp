@@ -86,6 +86,11 @@ bool startsCast(const Token* paren) {
     }
 }
 
+bool startsBlock(const Token* word) {
+    return word->isWord("block") && word[1].is(Identifier) &&
+           (word[2].is(LeftBrace) || word[2].is(Colon) || word[2].is(Less));
+}
+
 const ModifierWord* asModifier(const Token* word) {
     TokenKind next = word[1].kind;
     if (next != Identifier && next != Struct && next != Typedef) return nullptr;

@@ -18,6 +18,9 @@ bool startsDeclaration(const Token* name, bool mayBeDotted);
 /// Whether this '(' can only start a cast. `(a) - b` cannot be told from here, unless `a` is a built-in type.
 bool startsCast(const Token* paren);
 
+/// Whether this is the first word of `block Name {` or `block Name :`.
+bool startsBlock(const Token* word);
+
 /// The flags of this identifier if it is a modifier where it stands, and otherwise null.
 const ModifierWord* asModifier(const Token* word);
 

@@ -7,6 +7,7 @@
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/normalise.h"
+#include "frontend/templates/mixins.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend {
@@ -62,6 +63,7 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
     attempt([&] { classify(std::move(tokens), rule, reporter, classified); });
     // Syntax errors after a failed directive would mostly be its echo.
     if (!reporter.hasErrors()) attempt([&] { runGrammar(classified, rule, reporter, *result); });
+    if (!reporter.hasErrors()) attempt([&] { templates::addMixins(*result, reporter); });
     if (isPlainHlsl && !reporter.hasErrors()) attempt([&] { hlsl::makeImplicitShader(*result, classified, reporter); });
     if (reporter.hasErrors()) {
         result->file = outline(classified, result->arena);

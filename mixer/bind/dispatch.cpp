@@ -29,13 +29,33 @@ bool isAbstract(const Override& method) {
     return method.declaration().function == ir::kNone;
 }
 
-// A mixin that declares the method uses its own chain. Any other uses the first, unless that has no body.
-const Chain* chooseChain(const Chain* first, const Entry& caller, const ir::Symbol& call) {
+// Walks the whole hierarchy, but each mixin of it once.
+const Chain* findInheritedChain(Link& link, const Chain* first, Instance& caller) {
+    const Chain* latest = nullptr;
+    ir::HashTable<const Instance*> ancestors(link.arena, 8);
+    ir::ArenaVector<Instance*> open(link.arena, 8);
+    for (open.push(&caller); !open.empty();) {
+        const Instance* instance = open.back();
+        open.pop();
+        if (std::exchange(ancestors[instance->shader->identity], instance)) continue;
+        for (Instance* base : instance->bases) open.push(base);
+    }
+    for (const Chain* chain = first; chain; chain = chain->next)
+        if (ancestors.find(chain->owner) && !isAbstract(*chain->last)) latest = chain;
+    return latest;
+}
+
+// A mixin that declares the method uses its own chain. Any other uses the first, unless that has no body. But the
+// blocks of a pass know nothing of each other, so there it uses the one that it inherits.
+const Chain* chooseChain(Link& link, const Chain* first, const Entry& caller, const ir::Symbol& call) {
     if (!first || !first->next) return first;
     if (call.via == ir::kNone && call.index != ir::kNone) {
         const ir::Hash owner = caller.instance->identityOf(caller.fragment->methods[call.index].chainOwner);
         for (const Chain* chain = first; chain; chain = chain->next)
             if (chain->owner == owner) return chain;
+    }
+    if (call.via == ir::kNone && link.isPass()) {
+        if (const Chain* inherited = findInheritedChain(link, first, *caller.instance)) return inherited;
     }
     for (const Chain* chain = first; chain; chain = chain->next)
         if (!isAbstract(*chain->last)) return chain;
@@ -43,9 +63,11 @@ const Chain* chooseChain(const Chain* first, const Entry& caller, const ir::Symb
 }
 
 const Override* findLast(Link& link, const Entry& caller, Node& node, const ir::Symbol& call) {
-    const Chain* chain = chooseChain(findChains(link, call.isStage ? *link.root : node, call.member), caller, call);
+    const Chain* chain =
+        chooseChain(link, findChains(link, call.isStage ? *link.root : node, call.member), caller, call);
     // What fills a slot need not derive from the slot's type, nor agree with it on `stage`.
-    if (!chain) chain = chooseChain(findChains(link, call.isStage ? node : *link.root, call.member), caller, call);
+    if (!chain)
+        chain = chooseChain(link, findChains(link, call.isStage ? node : *link.root, call.member), caller, call);
     if (!chain) return nullptr;
     const Override* last = chain->last;
     if (!call.isStage && !node.isRoot() && last->entry->node->isRoot() && !last->declaration().isStage) return nullptr;

@@ -25,6 +25,7 @@ public:
 
     void collect() {
         if (!link_.entries.span().empty()) link_.layout = link_.entries[0]->fragment->layout;
+        if (link_.isPass()) keepMaterialBuffers();
         for (Entry* entry : link_.entries) {
             if (entry->fragment->layout != link_.layout) return refuseLayout(*entry, *link_.entries[0]);
             if (entry->usesParameters) collect(*entry);
@@ -45,6 +46,38 @@ private:
                         nameOf(entry.fragment->layout), first.fragment->self().name.text, nameOf(link_.layout)));
     }
 
+    /// A material's buffer is kept whole if any of it is used, so that it has one layout in all passes.
+    void keepMaterialBuffers() {
+        const auto forEachUniform = [&](const auto& visit) {
+            for (Entry* entry : link_.entries) {
+                for (uint32_t index = 0; index < entry->fragment->variables.size(); ++index) {
+                    const ir::Variable& declared = entry->fragment->variables[index];
+                    if (declared.kind != ir::VariableKind::Uniform || !entry->has(declared.isStage)) continue;
+                    const uint32_t buffer = ir::materialBufferOf(*entry->fragment, declared);
+                    if (buffer != ir::kNone) visit(*entry, index, buffer);
+                }
+            }
+        };
+        forEachUniform([&](Entry& entry, uint32_t index, uint32_t buffer) {
+            if (entry.usesParameters && isUsed(entry, index)) keepsWhole_[buffer] = true;
+        });
+        forEachUniform([&](Entry& entry, uint32_t, uint32_t buffer) {
+            if (keepsWhole_[buffer] && !std::exchange(entry.usesParameters, true))
+                entry.usedBlocks = arena_.array<bool>(entry.fragment->blocks.size()).data();
+        });
+    }
+
+    bool isUsed(Entry& entry, uint32_t index) {
+        const uint32_t block = entry.fragment->variables[index].block;
+        const LinkedVariable* reached = link_.variableCell(entry, index);
+        return block != ir::kNone ? entry.usedBlocks[block] : reached && reached->usedIn;
+    }
+
+    bool isKeptForLayout(const ir::Fragment& fragment, const ir::Variable& uniform) const {
+        const uint32_t buffer = ir::materialBufferOf(fragment, uniform);
+        return buffer != ir::kNone && keepsWhole_[buffer];
+    }
+
     void collect(Entry& entry) {
         const ir::Fragment& fragment = *entry.fragment;
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
@@ -52,8 +85,7 @@ private:
             const bool isUniform = declared.kind == ir::VariableKind::Uniform;
             if ((!isUniform && declared.kind != ir::VariableKind::Resource) || !entry.has(declared.isStage)) continue;
             const ir::Block* block = declared.block == ir::kNone ? nullptr : &fragment.blocks[declared.block];
-            const LinkedVariable* reached = link_.variableCell(entry, index);
-            if (block ? !entry.usedBlocks[declared.block] : !reached || !reached->usedIn) continue;
+            if (!isUsed(entry, index) && !(isUniform && isKeptForLayout(fragment, declared))) continue;
 
             LinkedVariable& variable = link_.variable(entry, index);
             giveKey(variable);
@@ -139,6 +171,7 @@ private:
 
     Link& link_;
     ir::Arena& arena_;
+    std::array<bool, ir::kMaterialBuffers.size()> keepsWhole_{};
     ir::Hash globalsHash_ = ir::hashBytes("Globals");
     ir::HashTable<const LinkedVariable*> byKey_{arena_, 128};
     ir::HashTable<GrowingBuffer*> byName_{arena_, 16};

@@ -44,6 +44,9 @@ ir::Hash answer(const Search& search, const frontend::Sources& sources, std::vec
         case Search::Kind::Shaders: files = sources.filesDeclaring(frontend::NameKind::Shader, search.name); break;
         case Search::Kind::Effects: files = sources.filesDeclaring(frontend::NameKind::Effect, search.name); break;
         case Search::Kind::Params: files = sources.filesDeclaring(frontend::NameKind::Params, search.name); break;
+        case Search::Kind::Blocks: files = sources.filesDeclaring(frontend::NameKind::Block, search.name); break;
+        case Search::Kind::Templates: files = sources.filesDeclaring(frontend::NameKind::Template, search.name); break;
+        case Search::Kind::Surfaces: files = sources.filesDeclaring(frontend::NameKind::Surface, search.name); break;
     }
     ir::Hash hash = 0;
     for (const File* file : files) {

@@ -21,7 +21,7 @@ void switchOff(const Variant& variant, Composition& node) {
 Result<Composition> load(const Variant& variant, const frontend::Version& version) {
     const Subject& subject = variant.subject();
     const LoadOptions options = variant.loadOptions();
-    frontend::Loader loader(version.scope(frontend::MacroList(options.macros)).outliner());
+    frontend::Loader loader(version, options.macros);
     Result<Composition> result;
     if (subject.composition) {
         result = frontend::expandEffects(*subject.composition, options.parameters, loader);

@@ -111,8 +111,8 @@ public:
 
     /// Each adds or replaces the one of its name, and is an edit like `setSource`.
     void add(const std::shared_ptr<const Block>& block);
-    void add(std::shared_ptr<const Template> fixedTemplate);
-    void add(std::shared_ptr<const Surface> surface);
+    void add(const std::shared_ptr<const Template>& fixedTemplate);
+    void add(const std::shared_ptr<const Surface>& surface);
     /// `use name(...)` then asks `provider`, not a template in source. Null undoes that.
     void setProvider(const std::string& name, std::shared_ptr<const TemplateProvider> provider);
     /// `linker` then links the passes of the template, which is named with its namespace. Null undoes that.

@@ -112,6 +112,7 @@ struct BlockLink {
     std::string point;
     PassStep block;
     std::vector<std::string> passes;  ///< Empty for all.
+    Composition::Origin origin;
 };
 
 /// A surface shader: templates, each with its settings and its links.

@@ -59,10 +59,26 @@ ast::File TreeBuilder::file(const Grammar::FileContext& context) {
 }
 
 void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
-    for (const auto* child : context.items) item(*child, file);
-    if (context.asShader) {
-        file.shaders.push_back({checked(shader(*context.asShader, context.attributes)),
-                                hashTokens(context, declarationsHash_), uint32_t(file.declarations.size())});
+    const auto placed = [&](const Node* node) {
+        return ast::Shader{checked(node), hashTokens(context, declarationsHash_), uint32_t(file.declarations.size())};
+    };
+    if (context.space) {
+        const size_t outer = space_.size();
+        space_ += joined(context.space->parts, ".") + '.';
+        for (const auto* child : context.items) item(*child, file);
+        if (context.open) space_.resize(outer);
+    } else if (context.used) {
+        file.usedSpaces.push_back(joined(context.used->parts, ".") + '.');
+    } else if (context.asShader && context.asShader->isBlock) {
+        const antlr4::Token* stage = context.asShader->stage;
+        file.blocks.push_back({placed(shader(*context.asShader, context.attributes)), space_,
+                               stage ? named(Kind::Name, stage) : nullptr});
+    } else if (context.asShader) {
+        file.shaders.push_back(placed(shader(*context.asShader, context.attributes)));
+    } else if (context.asClauses) {
+        const Node* node = named(Kind::Clauses, context.asClauses->name, clauses(context.asClauses->body));
+        (ours(context.start).is(TokenKind::TemplateWord) ? file.templates : file.surfaces)
+            .push_back({placed(node), space_});
     } else if (context.asEffect) {
         const Token& title = ours(context.asEffect->name);
         NodeList body = statements(context.asEffect->body->statements);
@@ -98,6 +114,7 @@ const Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const Att
 ast::NodeList TreeBuilder::members(const std::vector<Grammar::MemberContext*>& contexts) {
     NodeList nodes;
     for (const auto* member : contexts) {
+        if (member->asKeyword) nodes.push_back(keyword(*member->asKeyword));
         if (member->asBlock) nodes.push_back(block(*member->asBlock, member->attributes));
         if (member->asDeclaration) declaration(*member->asDeclaration, {attributes(member->attributes)}, nodes);
     }

@@ -68,7 +68,8 @@ public:
     }
 
     size_t adaptivePredict(antlr4::TokenStream* input, size_t decision, antlr4::ParserRuleContext* context) override {
-        if (context->getRuleIndex() == Grammar::RuleControl) return input->LA(1) == Grammar::Else ? 1 : 2;
+        const size_t rule = context->getRuleIndex();
+        if (rule == Grammar::RuleControl || rule == Grammar::RuleChoice) return input->LA(1) == Grammar::Else ? 1 : 2;
         return ParserATNSimulator::adaptivePredict(input, decision, context);
     }
 };

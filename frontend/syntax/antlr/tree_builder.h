@@ -52,6 +52,14 @@ private:
     NodeList attributes(const AttributeGroups& groups);
     const Node* types(const std::vector<Grammar::TypeContext*>& contexts);
 
+    // build_clauses.cpp
+    const Node* keyword(const Grammar::KeywordContext& context);
+    NodeList clauses(const std::vector<Grammar::ClauseContext*>& contexts);
+    const Node* clause(const Grammar::ClauseContext* context);
+    const Node* stepOrEntry(const Grammar::ClauseContext& context);
+    const Node* step(const Grammar::InvocationContext& context);
+    NodeList words(const std::vector<Grammar::WordsContext*>& contexts);
+
     // build_code.cpp
     const Node* compound(const Grammar::CompoundContext* context);
     NodeList statements(const std::vector<Grammar::StatementContext*>& contexts);
@@ -75,10 +83,14 @@ private:
     Node* named(ast::Kind kind, const antlr4::Token* token, std::initializer_list<const Node*> children = {}) {
         return factory_.make(kind, ours(token).location, ours(token).text, children);
     }
+    Node* named(ast::Kind kind, const antlr4::Token* token, const NodeList& children) {
+        return factory_.make(kind, ours(token).location, ours(token).text, children);
+    }
 
     ast::NodeFactory factory_;
     Reporter& reporter_;
     ir::Hash declarationsHash_ = 0;
+    std::string space_;  // The namespace being read, as `ast::Part` has it.
     size_t repeatedTokens_ = 0;
 };
 
