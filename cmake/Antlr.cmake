@@ -19,15 +19,23 @@ set(ANTLR_COMMAND ${ANTLR_TOOL} -Dlanguage=Cpp -no-listener -no-visitor -Xexact-
 # Tools before 4.9 write u8"" literals where std::string is wanted.
 set(ANTLR_COMPILE_OPTIONS -fno-char8_t)
 
+# Clang rejects one header of the 4.9 runtime as C++20, and nothing uses it. A parser in `folder` finds this copy first.
+function(antlr_copy_runtime_header folder)
+    file(READ ${ANTLR_INCLUDE}/antlr4-runtime.h header)
+    string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" header "${header}")
+    file(CONFIGURE OUTPUT ${folder}/antlr4-runtime.h CONTENT "${header}" @ONLY)
+endfunction()
+
 if(NOT ANTLR_PAIR_WORKS)
     set(probe ${PROJECT_BINARY_DIR}/antlr-probe)
     file(WRITE ${probe}/Probe.g4 "parser grammar Probe;\ntokens { Word }\nwords : Word* EOF ;\n")
+    antlr_copy_runtime_header(${probe})
     execute_process(COMMAND ${ANTLR_COMMAND} -o . Probe.g4 WORKING_DIRECTORY ${probe}
         RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log)
     if(status EQUAL 0)
         file(APPEND ${probe}/Probe.cpp "int main() { return Probe(nullptr).getRuleNames().size() != 1; }\n")
         try_run(status compiled SOURCES ${probe}/Probe.cpp NO_CACHE
-            COMPILE_DEFINITIONS ${ANTLR_COMPILE_OPTIONS} -w -I${ANTLR_INCLUDE}
+            COMPILE_DEFINITIONS ${ANTLR_COMPILE_OPTIONS} -w -I${probe} -I${ANTLR_INCLUDE}
             LINK_LIBRARIES ${ANTLR_RUNTIME} Threads::Threads COMPILE_OUTPUT_VARIABLE log)
     endif()
     if(NOT compiled OR NOT status EQUAL 0)

@@ -7,11 +7,7 @@ add_custom_command(OUTPUT ${generated}/SdslParser.cpp ${generated}/SdslParser.h
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS SdslParser.g4 SdslTokens.tokens
     COMMENT "Generating the SDSL parser")
-
-# Clang rejects this one header of the 4.9 runtime as C++20, and nothing uses it. The parser finds this copy first.
-file(READ ${ANTLR_INCLUDE}/antlr4-runtime.h runtime_header)
-string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" runtime_header "${runtime_header}")
-file(CONFIGURE OUTPUT ${generated}/antlr4-runtime.h CONTENT "${runtime_header}" @ONLY)
+antlr_copy_runtime_header(${generated})
 
 # Generated code is optimised in every configuration: nobody steps through it, and a compiler cache can share it.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
