@@ -1,0 +1,1 @@
+spvmix_add_suite(model spvmix_test_support)
