@@ -4,6 +4,9 @@
 namespace spvmix::frontend::sema {
 namespace {
 
+constexpr int32_t kSampleReach = 8;
+constexpr int32_t kGatherReach = 32;
+
 enum class Detail : uint8_t { Implicit, Bias, Explicit, Zero, Gradient };
 
 /// Takes the arguments of one call in order, and remembers whether any was wrong.
@@ -28,7 +31,18 @@ public:
     size_t remaining() const { return call_.arguments.size() - next_; }
     bool takesOffset() const { return traits_.shape != TextureShape::Cube; }
     Operand takeGradient() { return take(floatType(dimensions_)); }
-    Operand takeOffset() { return take(intType(dimensions_)); }
+
+    /// Beyond `reach` texels Direct3D has no offsets, and Vulkan's are undefined.
+    Operand takeOffset(int32_t reach) {
+        const Operand offset = take(intType(dimensions_));
+        if (!isValid_ || !offset.isConstant()) return offset;
+        for (const uint64_t bits : call_.code.constantOf(offset).lanes) {
+            const auto texels = static_cast<int32_t>(bits);
+            if (texels < -reach || texels >= reach)
+                reject(fmt::format("takes an offset from {} to {}, not {}", -reach, reach - 1, texels));
+        }
+        return offset;
+    }
 
     Operand take(const Type& type) {
         const Term value = call_.argument(next_++, type);
@@ -92,7 +106,7 @@ Term sample(Invocation& call, Detail level, bool compares) {
     if (level == Detail::Gradient)
         extras.add(spv::ImageOperandsGradMask, {sampling.takeGradient(), sampling.takeGradient()});
     if (sampling.remaining() != 0 && sampling.takesOffset()) {
-        const Operand offset = sampling.takeOffset();
+        const Operand offset = sampling.takeOffset(kSampleReach);
         if (!offset.isConstant()) sampling.reject("takes only a constant offset", codes::kNotConstant);
         extras.add(spv::ImageOperandsConstOffsetMask, {offset});
     }
@@ -126,7 +140,7 @@ Term gather(Invocation& call, uint32_t component, bool compares) {
     std::vector<Operand> offsets;
     const size_t offsetCount =
         !sampling.takesOffset() || sampling.remaining() == 0 ? 0 : (sampling.remaining() >= 4 ? 4 : 1);
-    for (size_t i = 0; i < offsetCount; ++i) offsets.push_back(sampling.takeOffset());
+    for (size_t i = 0; i < offsetCount; ++i) offsets.push_back(sampling.takeOffset(kGatherReach));
     const std::optional<Operand> image = sampling.sampledImage();
     if (!image) return {};
 

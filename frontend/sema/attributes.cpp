@@ -1,5 +1,6 @@
 #include "frontend/sema/attributes.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "frontend/lower/lowerer.h"
@@ -82,7 +83,19 @@ bool hasArguments(const Level& level, const Node& attribute, uint32_t count) {
     return false;
 }
 
-void applyRegister(const Level& level, const Node& node, ir::RequestedBinding& requested) {
+/// Stride reads no register, so a working shader may have a wrong one. A plain HLSL file's host relies on each.
+void refuseRegister(const Level& level, const Node& part, char wanted) {
+    std::string message = fmt::format("this needs a '{}' register, not '{}'", wanted, part.text);
+    if (ir::isPlainHlsl(level.interface.name())) return reject(level, part, std::move(message));
+    level.scope.warning(codes::kIgnoredAttribute, part.location, message + ", which is ignored");
+}
+
+char registerClassOf(const Type& resource) {
+    const ir::ResourceTraits& traits = innermost(resource).traits();
+    return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
+}
+
+void applyRegister(const Level& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     for (const Node* part : node.children()) {
         const std::string text = lowerCase(part->text);
         const bool isSpace = text.starts_with("space");
@@ -94,6 +107,8 @@ void applyRegister(const Level& level, const Node& node, ir::RequestedBinding& r
                    fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
         } else if (isSpace) {
             requested.set = *number;
+        } else if (text[0] != letter) {
+            refuseRegister(level, *part, letter);
         } else if (const uint32_t shift = registerShift(level, text[0]); shift <= kMaxBinding - *number) {
             requested.binding = *number + shift;
         } else {
@@ -118,6 +133,20 @@ void applyPackOffset(const Level& level, const Node& node, ir::Variable& variabl
         return reject(level, node, fmt::format("'{}' is no offset from 'c0' to 'c4095.w'", node.text));
     }
     variable.packOffset = row * 16 + static_cast<uint32_t>(component % 4) * 4;
+}
+
+/// `register(cN)` places a value among the loose uniforms of a plain HLSL file.
+void applyValueRegister(const Level& level, const Node& declaration, const Node& node, ir::Variable& variable) {
+    const ast::Nodes members = level.interface.source.shader->members();
+    const bool isLoose = std::find(members.begin(), members.end(), &declaration) != members.end();
+    const ast::Nodes parts = node.children();
+    const auto offset = std::find_if(parts.begin(), parts.end(),
+                                     [](const Node* part) { return lowerCase(part->text).starts_with('c'); });
+    if (isLoose && offset != parts.end() && ir::isPlainHlsl(level.interface.name()))
+        return applyPackOffset(level, **offset, variable);
+    level.scope.warning(
+        codes::kIgnoredAttribute, node.location,
+        fmt::format("the register of '{}' is ignored; 'packoffset' places a value in a 'cbuffer'", declaration.text));
 }
 
 Type withElement(const Type& type, const Type& element) {
@@ -243,7 +272,9 @@ void applyVariableAttributes(const Level& level, const Node& node, ir::Variable&
     const bool isResource = variable.kind == ir::VariableKind::Resource;
     variable.key.literal = ir::Name(defaultKey(level, node.text));
     for (const Node* binding : ast::Variable{node}.bindings()) {
-        if (binding->is(Kind::Register) && isResource) applyRegister(level, *binding, variable.requested);
+        if (binding->is(Kind::Register) && isResource)
+            applyRegister(level, *binding, registerClassOf(variable.type), variable.requested);
+        if (binding->is(Kind::Register) && !isResource) applyValueRegister(level, node, *binding, variable);
         if (binding->is(Kind::PackOffset)) applyPackOffset(level, *binding, variable);
     }
     for (const Node* attribute : ast::Variable{node}.attributes()) {
@@ -266,7 +297,7 @@ void applyVariableAttributes(const Level& level, const Node& node, ir::Variable&
 void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block) {
     const ast::Aggregate aggregate{node};
     if (const Node* binding = ast::find(aggregate.bindings(), Kind::Register)) {
-        applyRegister(level, *binding, block.requested);
+        applyRegister(level, *binding, node.is(Kind::TBuffer) ? 't' : 'b', block.requested);
     }
     for (const Node* attribute : aggregate.attributes()) {
         if (attribute->text == "vk::binding") applyBinding(level, *attribute, block.requested);

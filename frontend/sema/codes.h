@@ -47,6 +47,10 @@ inline constexpr Code kInvalidSamplerState = "invalid-sampler-state";
 inline constexpr Code kInvalidGeneric = "invalid-generic";
 // An `override` whose signature matches none of the inherited methods of its name.
 inline constexpr Code kOverrideMismatch = "override-mismatch";
+// Warning: an `override` of a name that no base has.
+inline constexpr Code kNothingOverridden = "nothing-overridden";
+// Warning: a method has the signature of an inherited one, but no `override`.
+inline constexpr Code kMissingOverride = "missing-override";
 // `break` or `continue` with nothing to leave.
 inline constexpr Code kMisplacedJump = "misplaced-jump";
 // A function with a result can end without returning one.
@@ -64,7 +68,7 @@ inline constexpr Code kUnusableMethod = "unusable-method";
 inline constexpr Code kAmbiguousName = "ambiguous-name";
 // Warning: the initialiser of a stream or slot, or that of a uniform if it is not constant, has no effect.
 inline constexpr Code kIgnoredInitialiser = "ignored-initialiser";
-// Warning: an attribute on a method or statement that means nothing there.
+// Warning: an attribute or `register` that means nothing where it stands.
 inline constexpr Code kIgnoredAttribute = "ignored-attribute";
 
 }  // namespace spvmix::frontend::sema::codes

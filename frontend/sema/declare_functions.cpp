@@ -281,15 +281,31 @@ private:
         });
         if (latest == inherited.rend()) {
             if (node.has(ast::kOverride) && !inherited.empty()) reportMismatch(callable, inherited.back());
+            if (node.has(ast::kOverride) && inherited.empty()) warnOfNothingOverridden(node);
             return;
         }
-        if (!node.has(ast::kOverride) && hasBody(latest->callable())) return;
+        if (!node.has(ast::kOverride) && hasBody(latest->callable())) return warnOfMissingOverride(node, *latest);
 
         const ir::Method& overridden = latest->declarations().methods[latest->member->index];
         std::list<ClassRef> storage;
         const ClassRef& owner = latest->declarations().classes[overridden.chainOwner];
         method.chainOwner = scope_.classOf(rebase(owner, *latest->owner.ref, storage));
         method.isStage = method.isStage || overridden.isStage;
+    }
+
+    void warnOfNothingOverridden(const Node& node) {
+        const std::vector<std::string_view> names = scope_.namesIn(kMethod, {Search::Area::Bases});
+        scope_.suggest(scope_.warning(codes::kNothingOverridden, node.location,
+                                      fmt::format("no base has a method '{}', so this overrides nothing", node.text)),
+                       node.text, names);
+    }
+
+    /// Of two entry points the last is used in any case.
+    void warnOfMissingOverride(const Node& node, const Found& inherited) {
+        if (isEntryName(node.text)) return;
+        scope_.warning(codes::kMissingOverride, node.location,
+                       fmt::format("'{}' lacks 'override', so other shaders still call that of '{}'", node.text,
+                                   inherited.owner.interface->name()));
     }
 
     void reportMismatch(const Callable& callable, const Found& inherited) {

@@ -96,6 +96,24 @@ TEST_CASE("stages that are linked apart agree on locations") {
     CHECK(locations(valueOf(foreign), "in_") == Numbers{{"X0", 0}, {"TEXCOORD0", 1}});
 }
 
+TEST_CASE("a 'c' register places a loose uniform, and a register of the wrong class is refused") {
+    HlslFile placed(R"(
+float Free;
+float Late : register(c2);
+float Early : register(c0);
+float4 MainPS() : SV_Target { return Early + Late + Free; })");
+    const Program program = valueOf(placed.link());
+    Numbers offsets;
+    for (const BufferMember& member : program.reflection().constantBuffers[0].members)
+        offsets[std::string(member.key)] = member.offset;
+    CHECK(offsets == Numbers{{"Early", 0}, {"Late", 32}, {"Free", 36}});
+
+    HlslFile wrong("Texture2D Source : register(u0);\nfloat4 MainPS() : SV_Target { return 1; }");
+    const Result<Program> refused = wrong.link();
+    REQUIRE(!refused);
+    CHECK(refused.diagnostics[0].message == "this needs a 't' register, not 'u0'");
+}
+
 TEST_CASE("bindings follow registers and shifts, whatever the stage") {
     HlslFile file(R"(
         Texture2D Heights;
