@@ -15,7 +15,7 @@ inline constexpr std::string_view kMissingMember = "missing-member";
 inline constexpr std::string_view kMemberMismatch = "member-mismatch";
 // Two files declare a shader of one name, and the program holds both.
 inline constexpr std::string_view kNameClash = "name-clash";
-// A method calls itself, directly or not.
+// A method calls itself, directly or not, or the initialisers of statics need each other.
 inline constexpr std::string_view kRecursion = "recursion";
 // The default of an unfilled slot contains that slot again.
 inline constexpr std::string_view kSlotCycle = "slot-cycle";
@@ -43,6 +43,8 @@ inline constexpr std::string_view kNotInterpolated = "not-interpolated";
 inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 // A stream's type or semantic cannot cross a stage's boundary.
 inline constexpr std::string_view kBadVarying = "bad-varying";
+// Warning: a program has a vertex stage, but no stream is `SV_Position`.
+inline constexpr std::string_view kNoPosition = "no-position";
 // Warning: a stream is written whose semantic starts with `SV_`, but is no system value.
 inline constexpr std::string_view kUnknownSystemValue = "unknown-system-value";
 // An input of a plain HLSL pixel stage fits no output of the vertex stage (a warning if it is linked alone).

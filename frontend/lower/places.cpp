@@ -142,7 +142,9 @@ Term Lowerer::store(const Value& target, const Term& value) {
     } else {
         storeSwizzled(target, converted);
     }
-    if (target.stream) code_.note(*target.stream, ir::Access::Write);
+    if (!target.stream) return converted;
+    const bool isWhole = target.type() == code_.typeOf(*target.stream);
+    code_.note(*target.stream, isWhole ? ir::Access::Write : ir::Access::MayWrite);
     return converted;
 }
 

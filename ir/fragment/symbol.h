@@ -51,7 +51,17 @@ enum class Access : uint8_t {
     ReadInput,   // Of a field of `Input`.
     ReadOutput,  // Of a field of `Output`.
     Foreach,     // `target` is a region, not a symbol.
+    MayWrite,    // A `Write` to a part of the stream, or on some paths only.
+    MayCall,     // A `Call` on some paths only.
 };
+
+constexpr bool isCall(Access access) {
+    return access == Access::Call || access == Access::MayCall;
+}
+
+constexpr bool isWrite(Access access) {
+    return access == Access::Write || access == Access::MayWrite;
+}
 
 /// An error in a function that counts only if a link reaches the function.
 struct Fault {

@@ -58,7 +58,7 @@ constexpr auto lastOf(SymbolKind) {
     return SymbolKind::ForeachElement;
 }
 constexpr auto lastOf(Access) {
-    return Access::Foreach;
+    return Access::MayCall;
 }
 constexpr auto lastOf(GlobalKind) {
     return GlobalKind::SourceFile;

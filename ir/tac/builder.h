@@ -45,6 +45,7 @@ public:
 
     /// Valid until the next constant is made.
     const Constant& constantOf(Operand operand) const { return function_.constants[operand.index]; }
+    const Type& typeOf(Operand operand) const { return function_.typeOf(operand); }
 
 private:
     Operand foldOrAdd(Op op, uint32_t code, const Type& type, Operands operands);

@@ -1,5 +1,9 @@
 #include "ir/tac/summarise.h"
 
+#include <algorithm>
+
+#include "ir/tac/structure.h"
+
 namespace spvmix::ir::tac {
 namespace {
 
@@ -15,6 +19,7 @@ public:
 
     void run() {
         markStreams();
+        findCertainCode();
         symbols_.reserve(function_.symbols.size());
         out_.uses.reserve(function_.symbols.size());
         out_.regions.emplace_back();
@@ -34,7 +39,7 @@ private:
     struct State {
         uint32_t region = kNone;  // The one that the next two are about.
         uint32_t copy = 0;
-        uint8_t accesses = 0;  // A bit for each `Access` recorded.
+        uint16_t accesses = 0;  // A bit for each `Access` recorded.
         bool isStream = false;
     };
 
@@ -47,10 +52,34 @@ private:
         }
     }
 
+    /// That which is in no branch or loop, and comes before any construct with a `return`.
+    void findCertainCode() {
+        // A loop over a primitive's vertices does run. Doubting it would make inputs of the streams that it writes,
+        // which `streams = input[i]` then overwrites.
+        const bool loopsRun = std::any_of(function_.code.begin(), function_.code.end(), [](const Instruction& one) {
+            return one.op == Op::StoreStreams || one.op == Op::EmitVertex;
+        });
+        isCertain_.resize(function_.code.size());
+        uint32_t depth = 0;
+        uint32_t branchDepth = 0;
+        uint32_t outermost = 0;
+        for (uint32_t i = 0; i < function_.code.size(); ++i) {
+            const Op op = function_.code[i].op;
+            if (depth == 0) outermost = i;
+            if (op == Op::Return) return std::fill(isCertain_.begin() + outermost, isCertain_.end(), false);
+            const int step = opensConstruct(op) ? 1 : (closesConstruct(op) ? -1 : 0);
+            depth += step;
+            const bool isLoop = op == Op::Loop || op == Op::EndLoop;
+            if (op != Op::Foreach && op != Op::EndForeach && !(isLoop && loopsRun)) branchDepth += step;
+            isCertain_[i] = branchDepth == 0;
+        }
+    }
+
     void summariseRegion(Range body) {
         for (uint32_t i = body.first; i < body.end(); ++i) {
             Instruction& instruction = function_.code[i];
             const auto operands = instruction.operands.of(function_.operands);
+            at_ = i;
             if (instruction.op == Op::Note) {
                 use(operands[0].index, static_cast<Access>(operands[1].index));
                 instruction.op = Op::Nop;
@@ -83,8 +112,10 @@ private:
     }
 
     void use(uint32_t original, Access access) {
+        if (access == Access::Write && !isCertain_[at_]) access = Access::MayWrite;
+        if (access == Access::Call && !isCertain_[at_]) access = Access::MayCall;
         const uint32_t copy = copyOf(original);
-        const auto bit = static_cast<uint8_t>(1U << static_cast<unsigned>(access));
+        const auto bit = static_cast<uint16_t>(1U << static_cast<unsigned>(access));
         if ((states_[original].accesses & bit) == 0) out_.uses.push_back({access, copy});
         states_[original].accesses |= bit;
     }
@@ -113,7 +144,9 @@ private:
     std::vector<Range> bodies_;  // The instructions of each region but the first.
     std::vector<Symbol> symbols_;
     std::vector<uint32_t> arguments_;
+    std::vector<bool> isCertain_;  // For each instruction, whether every call of the function runs it.
     uint32_t region_ = 0;
+    uint32_t at_ = 0;
 };
 
 }  // namespace

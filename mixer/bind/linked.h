@@ -27,6 +27,8 @@ enum StreamFlag : uint8_t {
     kTouched = 8,
     kInput = 16,
     kOutput = 32,
+    kReplaced = 64,     // Written whole, on every path.
+    kMayReadOld = 128,  // Read after a write, but before it was replaced.
 };
 
 /// A place in a mixin's source.

@@ -1,4 +1,5 @@
 #include "mixer/emit/function_copier.h"
+#include "mixer/emit/order_statics.h"
 #include "mixer/emit/ports.h"
 #include "mixer/emit/wrapper.h"
 #include "mixer/limits.h"
@@ -84,7 +85,7 @@ void emitStage(StageEmitter& out) {
     // An initialiser may use further statics, so the list grows on the way.
     for (size_t i = 0; i < out.initialised.size(); ++i)
         include(*out.initialised[i]->initialiser, out.initialised[i]->site());
-    std::sort(out.initialised.begin(), out.initialised.end(), inMergedOrder);
+    orderStatics(out);
 
     const uint32_t entry = emitWrapper(out);
     ExecutionModes(out, entry).declare();

@@ -131,12 +131,12 @@ private:
                 continue;
             }
             const Target target = bound.targets[use.target - region.symbols.first];
-            if (use.access == ir::Access::Call) {
+            if (ir::isCall(use.access)) {
                 findAccesses(stage, *target.function, target.function->body, 0, seen);
             } else if (use.access != ir::Access::Mention) {
                 std::vector<std::string>& known = accesses_[{target.variable, stage}];
                 std::string access =
-                    fmt::format("{} by {} at {}", use.access == ir::Access::Write ? "written" : "read", code.name,
+                    fmt::format("{} by {} at {}", ir::isWrite(use.access) ? "written" : "read", code.name,
                                 placeOf({function.entry, code.symbols[use.target].location}));
                 if (std::find(known.begin(), known.end(), access) == known.end()) known.push_back(std::move(access));
             }

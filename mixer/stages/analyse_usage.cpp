@@ -1,5 +1,6 @@
 // Each stage's code is walked in text order, entering a callee at its first call and ignoring control flow. A stream
-// that is read before anything in that order writes it has to come from outside the stage.
+// that is read before anything in that order writes it has to come from outside the stage. Writes to a part,
+// or in a branch, count too; they are noted, as they must not lose what an earlier stage wrote.
 #include "mixer/passes.h"
 
 namespace spvmix::mixer {
@@ -57,8 +58,10 @@ private:
                 continue;
             }
             const Target target = bound.targets[use.target - region.symbols.first];
-            if (use.access == Access::Call) {
+            if (ir::isCall(use.access)) {
+                const bool wasCertain = std::exchange(isCertain_, isCertain_ && use.access == Access::Call);
                 walk(*target.function);
+                isCertain_ = wasCertain;
             } else if (use.access == Access::Mention) {
                 mention(*target.variable);
             } else {
@@ -84,14 +87,16 @@ private:
         stream.usedIn |= maskOf(stage_);
         uint8_t& flags = stream.flags[indexOf(stage_)];
         flags |= kTouched;
-        if (access == Access::Write) {
-            flags |= kWritten;
+        if (ir::isWrite(access)) {
+            flags |= access == Access::Write && isCertain_ ? kWritten | kReplaced : kWritten;
         } else if (access == Access::ReadOutput) {
             // The domain stage's patch is the hull stage's output, and may be declared as such.
             if (stage_ == Stage::TessControl) flags |= kReadAsOutput;
             if (stage_ == Stage::TessEval && !(flags & kWritten)) flags |= kRead;
         } else if (access == Access::ReadInput || isBeforeEntry_ || !(flags & kWritten)) {
             flags |= kRead;
+        } else if (!(flags & kReplaced)) {
+            flags |= kMayReadOld;
         }
         if (flags & (kRead | kReadAsOutput) && !stream.firstRead.entry) stream.firstRead = site;
     }
@@ -99,6 +104,7 @@ private:
     Link& link_;
     Stage stage_;
     bool isBeforeEntry_ = false;
+    bool isCertain_ = true;  // Whether every path reaches the function being walked.
     ir::ArenaVector<LinkedFunction*> initialisers_{link_.arena};
 };
 

@@ -89,6 +89,10 @@ private:
             addOutput({link_.position, spv::BuiltInPosition});
             checkSystemOutput(outputs_.back());
         }
+        if (isLastBeforeRasteriser() && !link_.position) {
+            warn(codes::kNoPosition, stage_.main.site(),
+                 "no stream has the semantic 'SV_Position', so nothing will be drawn");
+        }
     }
 
     bool produces(const LinkedVariable& stream, const SystemValueRule& rule) const {
@@ -123,7 +127,19 @@ private:
         const uint8_t flags = stream.flags[at_];
         // The hull stage can read its own outputs back only if they are varyings, so the domain stage declares them.
         const bool hullReadsBack = stage_.stage == Stage::TessEval && (stream.flags[at_ - 1] & kReadAsOutput);
-        return flags & kRead || (flags & kOutput && !(flags & kWritten)) || hullReadsBack;
+        return flags & kRead || (flags & kOutput && !(flags & kWritten)) || hullReadsBack || keepsEarlierValue(stream);
+    }
+
+    // A write to one component, or in a branch, leaves the rest as an earlier stage had it. Vertex attributes are
+    // never asked for on this account, as the mesh need not have them.
+    bool keepsEarlierValue(const LinkedVariable& stream) const {
+        const uint8_t flags = stream.flags[at_];
+        if (!(flags & kMayReadOld) && (!(flags & kOutput) || flags & kReplaced)) return false;
+        const SystemValue value = stream.semantic.systemValue;
+        const bool isVarying = (value == SystemValue::None || value == SystemValue::Position) && !isPatch(stream);
+        const bool isHeldBefore = std::any_of(stream.flags.begin(), stream.flags.begin() + at_,
+                                              [](uint8_t earlier) { return earlier & (kRead | kWritten); });
+        return isVarying && isHeldBefore && (isFlat(stream.type()) || !contains(stream.type(), Scalar::Bool));
     }
 
     void addInput(LinkedVariable& stream) {
@@ -205,6 +221,17 @@ private:
                  fmt::format("'{}' must be a scalar or vector for one of the {} colour targets", stream.semanticName,
                              kColourTargets),
                  stream);
+        }
+        // Padding a position would make its w zero, and so draw nothing.
+        if (added.builtIn == spv::BuiltInPosition && stream.type().scalarCount() != 4) {
+            fail(codes::kBadVarying, stream.site(),
+                 fmt::format("'{}' needs four components to reach the rasteriser, but is a '{}'", stream.semanticName,
+                             stream.type().text()),
+                 stream);
+        }
+        if (added.builtIn == spv::BuiltInFragDepth && stream.type().scalarCount() != 1) {
+            fail(codes::kBadVarying, stream.site(),
+                 fmt::format("'{}' must be a scalar, not a '{}'", stream.semanticName, stream.type().text()), stream);
         }
         if (added.builtIn == spv::BuiltInClipDistance || added.builtIn == spv::BuiltInCullDistance) return;
         for (const Port& other : outputs_.span().first(outputs_.size() - 1)) {

@@ -124,6 +124,25 @@ TEST_CASE("fragment files are valid SPIR-V, and link to the same bytes as their 
     }
 }
 
+TEST_CASE("a method that cannot be used is refused from a file as it is from source") {
+    ShaderLibrary library;
+    library.setSource("Parts.sdsl", R"(
+shader Parts { float Half(float x) { if (x > 0) return x / 2; } void PSMain() {} }
+shader User : Parts { override void PSMain() { Half(1); } })");
+    const FragmentRecorder recorder(library);
+    const Diagnostics fromSource = ShaderMixer(recorder).link("User").diagnostics;
+    const test::TemporaryFolder folder;
+    save(recorder.files(), folder);
+
+    const auto loaded = test::valueOf(loadFragments(folder.path()));
+    CHECK(ShaderMixer(*loaded).link("Parts").value.has_value());
+    const Diagnostics fromFiles = ShaderMixer(*loaded).link("User").diagnostics;
+    REQUIRE(hasErrors(fromFiles));
+    CHECK(fromFiles.back().code == "missing-return");
+    CHECK(fromFiles.back().message == fromSource.back().message);
+    CHECK(fromFiles.back().location.line == 2);
+}
+
 TEST_CASE("a folder serves the variant that saw the same macros, and names what it lacks") {
     const Compiled compiled({scene(), scene().define("COUNT", "5")});
     const auto loaded = test::valueOf(loadFragments(compiled.folder.path()));

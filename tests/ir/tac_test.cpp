@@ -188,8 +188,8 @@ TEST_CASE_FIXTURE(Code, "the summary keeps what folding removes, and each foreac
         const Region& region = result.regions[i];
         const auto uses = region.uses.of(result.uses);
         REQUIRE(uses.size() == 2);
-        CHECK(uses[0].access == Access::Write);
-        CHECK(uses[1].access == Access::Call);
+        CHECK(uses[0].access == Access::MayWrite);
+        CHECK(uses[1].access == Access::MayCall);
         CHECK(result.symbols[uses[1].target].via == region.symbols.first + 1);
         CHECK(result.symbols[uses[1].target].isInCode == (i == 2));
         CHECK(region.steps.count == i - 1);

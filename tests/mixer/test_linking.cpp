@@ -106,6 +106,19 @@ TEST_CASE("interpolation modifiers become decorations") {
     }
 }
 
+TEST_CASE("a stream that the pixel stage replaces is no varying, but one that it writes in part is") {
+    const auto isVarying = [](std::string_view write) {
+        const Program program = test::link(fmt::format(
+            "shader Test {{ stream float4 Clip : SV_Position; stream int2 Pair; stream float4 Colour : SV_Target0;"
+            " void VSMain() {{ streams.Clip = 1; streams.Pair = 1; }} void Write() {{ {}; }}"
+            " void PSMain() {{ Write(); streams.Colour = streams.Pair.y; }} }}",
+            write));
+        return mentions(disassemble(program.words()), " Flat");
+    };
+    CHECK(!isVarying("streams.Pair = 2"));
+    CHECK(isVarying("streams.Pair.x = 2"));
+}
+
 TEST_CASE("a program outlives its library and mixer") {
     const Program program = test::link(kTerms, Composition{"Test", "Plus"});
     test::link(kTerms, nested(20));
