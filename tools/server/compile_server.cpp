@@ -59,7 +59,7 @@ public:
           sources_(forRequests(options_.build.library)),
           transport_(options_.limits,
                      {[this](ClientId client) { audience_.add(client); },
-                      [this](ClientId client, std::string line) { post([=, this] { serve(client, line); }); },
+                      [this](ClientId client, const std::string& line) { post([=, this] { serve(client, line); }); },
                       [this](ClientId client, const std::string& reason) { onClose(client, reason); }}),
           audience_(transport_),
           updater_(options_, sources_, audience_) {}
