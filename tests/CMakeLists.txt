@@ -17,6 +17,16 @@ function(spvmix_add_suite name)
     add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# The C++ blocks of docs/PAGE.md become the header PAGE_guide.inc, so the page cannot go stale.
+function(spvmix_include_guide target page)
+    set(guide ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+    file(READ ${guide} text)
+    string(REGEX REPLACE "```cpp\n([^`]*)```\n" "*/\n\\1/*\n" text "${text}")
+    file(CONFIGURE OUTPUT ${page}_guide.inc CONTENT "/*\n@text@*/\n" @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
     cmake_path(GET folder PARENT_PATH folder)

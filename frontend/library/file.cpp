@@ -8,6 +8,8 @@
 #include "frontend/library/disk.h"
 #include "frontend/library/errors.h"
 #include "frontend/sksl/built_in_shaders.h"
+#include "frontend/templates/mixins.h"
+#include "ir/fragment/blocks.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -96,10 +98,11 @@ const File* builtInFile(std::string_view shader) {
         for (const sksl::BuiltInShader& each : sksl::builtInShaders()) {
             made.emplace_back(fmt::format("{}{}.sdsl", kBuiltInFolder, each.name), each.text);
         }
+        made.emplace_back(fmt::format("{}{}.sdsl", kBuiltInFolder, ir::kPassMixin), templates::builtInSource());
         return made;
     }();
-    const auto found =
-        std::find_if(files.begin(), files.end(), [&](const File& file) { return stemOf(file.path()) == shader; });
+    const auto found = std::find_if(files.begin(), files.end(),
+                                    [&](const File& file) { return file.mayDeclare(NameKind::Shader, shader); });
     return found != files.end() ? &*found : nullptr;
 }
 

@@ -6,7 +6,6 @@
 #include "frontend/sksl/built_in_shaders.h"
 #include "frontend/templates/codes.h"
 #include "frontend/templates/generator.h"
-#include "frontend/templates/mixins.h"
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
@@ -181,7 +180,7 @@ Definition Loader::find(ast::Kind kind, std::string_view name, Diagnostics& erro
 }
 
 bool Loader::hasShader(std::string_view name) {
-    if (ir::declaredName(name) != name || templates::builtInFileOf(name)) return true;
+    if (ir::declaredName(name) != name) return true;
     const File* file = outliner_.sources().likelyFile(name);
     // `X.sdsl` may hold only the effect `X`.
     if (file && (file->mayDeclare(NameKind::Shader, name) || !file->mayDeclare(NameKind::Effect, name))) return true;

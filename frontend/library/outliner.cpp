@@ -189,8 +189,7 @@ ShaderSite Outliner::locate(std::string_view shader, const ShaderSite* asker, Di
     if (const ShaderOutline* sibling = asker ? asker->outline->find(shader) : nullptr) {
         return {asker->file, asker->outline, sibling};
     }
-    const File* file = templates::builtInFileOf(shader);
-    if (!file) file = sources_.likelyFile(ir::fileStemOf(shader));
+    const File* file = sources_.likelyFile(ir::fileStemOf(shader));
     if (file) {
         const Outline& outline = outlineOf(*file);
         if (const ShaderOutline* found = outline.find(shader)) return {file, &outline, found};

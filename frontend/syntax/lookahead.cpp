@@ -87,8 +87,10 @@ bool startsCast(const Token* paren) {
 }
 
 bool startsBlock(const Token* word) {
-    return word->isWord("block") && word[1].is(Identifier) &&
-           (word[2].is(LeftBrace) || word[2].is(Colon) || word[2].is(Less));
+    if (!word->isWord("block") || !word[1].is(Identifier)) return false;
+    if (!word[2].is(Colon)) return word[2].is(LeftBrace) || word[2].is(Less);
+    // In `block x : register(b0);` and `block x : SEMANTIC;` the word is a type.
+    return !word[4].is(LeftParen) && !word[4].is(Semicolon);
 }
 
 const ModifierWord* asModifier(const Token* word) {

@@ -52,7 +52,7 @@ private:
     void read(size_t mixin, const ir::Function& function) {
         const ir::Fragment& fragment = *code_.mixins[mixin];
         code_.hasEffect |= discardsOrWritesResource(fragment, function);
-        for (const ir::Use& use : function.uses) code_.hasEffect |= use.access == ir::Access::Write;
+        for (const ir::Use& use : function.uses) code_.hasEffect |= ir::isWrite(use.access);
         for (const ir::StageRestriction& operation : function.restrictions)
             code_.restrictions.push_back({&fragment, &operation});
         for (const ir::Symbol& symbol : function.symbols) {

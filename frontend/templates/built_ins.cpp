@@ -30,10 +30,8 @@ Composition::Mixin writer(const char* name, Stage stage, std::string type, std::
 
 }  // namespace
 
-const File* builtInFileOf(std::string_view mixin) {
-    if (!mixin.starts_with("__")) return nullptr;
-    static const File kFile("<built-in>", kBuiltInSource);
-    return kFile.mayDeclare(NameKind::Shader, mixin) ? &kFile : nullptr;
+std::string_view builtInSource() {
+    return kBuiltInSource;
 }
 
 std::string_view stageBase(Stage stage) {

@@ -49,8 +49,8 @@ const ast::Node* settingAsDefault(const ast::Part& owner, const ast::Node& field
 
 // The built-in mixins.
 
-/// Null for any other name.
-const File* builtInFileOf(std::string_view mixin);
+/// Of them all, as one file.
+std::string_view builtInSource();
 /// What the mixins of a stage override.
 std::string_view stageBase(Stage stage);
 std::string_view stageMethod(Stage stage);

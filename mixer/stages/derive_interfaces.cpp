@@ -37,7 +37,9 @@ public:
     }
 
 private:
-    bool isLastBeforeRasteriser() const { return next_ && next_->stage == Stage::Fragment; }
+    bool isLastBeforeRasteriser() const {
+        return next_ ? next_->stage == Stage::Fragment : stage_.stage < Stage::Fragment;
+    }
     bool isSupplied() const { return !stage_.main.method; }
 
     void adoptDeclaredPorts() {

@@ -69,7 +69,8 @@ void checkPipeline(Link& link) {
         }
         return;
     }
-    if (!link.has(Stage::Fragment) && !link.plainFile) {
+    const bool isDepthPass = link.isPass() && link.has(Stage::Vertex);
+    if (!link.has(Stage::Fragment) && !link.plainFile && !isDepthPass) {
         const Entry* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
         reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
                     last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins",

@@ -1,13 +1,5 @@
 spvmix_add_suite(runtime spvmix_test_support spvmix::tools spvmix_sample_materials)
-
-# The embedding guide's code blocks become a header, so the page cannot go stale.
-set(guide ${PROJECT_SOURCE_DIR}/docs/embedding.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
-file(READ ${guide} text)
-string(REGEX REPLACE "```cpp\n" "*/\n" text "${text}")
-string(REGEX REPLACE "```\n" "/*\n" text "${text}")
-file(CONFIGURE OUTPUT embedding_guide.inc CONTENT "/*\n@text@*/\n" @ONLY)
-target_include_directories(test_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+spvmix_include_guide(test_runtime embedding)
 
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)
