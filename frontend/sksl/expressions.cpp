@@ -137,7 +137,7 @@ Value Translator::conditional(const Node& node) {
 
 Value Translator::shortCircuit(const Node& node) {
     const bool isAnd = node.op == ast::Op::LogicalAnd;
-    const Value left = condition(node[0]);
+    Value left = condition(node[0]);
     const Branch branch(*this, node.location);
     const Operand result = code_->local(sema::boolType());
     code_->perform(spv::OpStore, {result, left.id});

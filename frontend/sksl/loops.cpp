@@ -96,12 +96,13 @@ uint8_t Translator::forStatement(const Node& node) {
     code_->setLocation(node.location);
     Reference index;
     if (loop) {
-        const std::optional<uint32_t> passes = passesCounted_ <= kMostPassesCounted ? countPasses(*loop) : 0;
+        const bool canCount = passesCounted_ <= kMostPassesCounted;
+        const std::optional<uint32_t> passes = canCount ? countPasses(*loop) : 0;
         passesCounted_ += passes.value_or(kMaxPasses);
         if (!passes) {
             fail(sksl_codes::kUnboundedLoop, node.location,
                  fmt::format("the loop does not end within {} passes", kMaxPasses));
-        } else if (passesCounted_ > kMostPassesCounted) {
+        } else if (canCount && passesCounted_ > kMostPassesCounted) {
             fail(sksl_codes::kTooMuchWork, node.location, "the program is too large: it has too many long loops");
         }
         routine_->passes.push_back(passes.value_or(0));

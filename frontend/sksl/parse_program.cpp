@@ -1,4 +1,5 @@
 #include "frontend/library/disk.h"
+#include "frontend/sema/codes.h"
 #include "frontend/sksl/built_in_shaders.h"
 #include "frontend/sksl/sksl.h"
 #include "frontend/syntax/antlr/run_grammar.h"
@@ -29,9 +30,14 @@ const ast::Node* programShader(std::string_view name, Arena& arena) {
 
 void parseProgram(Parse& parse, Reporter& reporter) {
     const SourceFile& source = *parse.sources.front();
+    const std::string_view name = stemOf(source.path);
+    if (name == kBaseShader || name == kPassShader) {
+        reporter.fatal(sema::codes::kRedefinition, {1, 1},
+                       inQuotes(name) + " is built in, so the file needs another name");
+    }
     runGrammar(readTokens(source, parse.arena, reporter), StartRule::File, reporter, parse);
     if (reporter.hasErrors()) return;
-    parse.file.shaders = {{programShader(stemOf(source.path), parse.arena), ir::hashBytes(source.text)}};
+    parse.file.shaders = {{programShader(name, parse.arena), ir::hashBytes(source.text)}};
 }
 
 }  // namespace spvmix::frontend::sksl

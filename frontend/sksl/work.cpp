@@ -25,6 +25,7 @@ struct Work {
     uint64_t operations = 0;
     uint64_t inlined = 0;
     uint32_t depth = 0;  // Of its calls.
+    uint64_t loopDepth = 0;
 };
 
 /// Both sides of a branch count, as a device that runs many pixels in step may well take both.
@@ -66,6 +67,7 @@ private:
                 total.passes += repeats.back() * (passes + 1);
                 repeats.push_back(repeats.back() * passes);
             }
+            total.loopDepth = std::max<uint64_t>(total.loopDepth, repeats.size() - 1 + own.loopDepth);
             if (instruction.op == ir::tac::Op::EndLoop) repeats.pop_back();
             if (isReached_) checkLimits(total, instruction.location);
         }
@@ -108,6 +110,7 @@ private:
                  fmt::format("the program is too large: it comes to more than {} {}", limit, what));
         };
         check(work.passes, kMaxPasses, "passes of loops for one pixel");
+        check(work.loopDepth, kMaxLoopDepth, "loops inside each other");
         check(work.operations, kMaxOperations, "operations for one pixel, with its loops and calls");
         check(work.inlined, kMaxInlinedOperations, "operations once its calls are inlined");
     }

@@ -14,6 +14,8 @@ inline constexpr uint64_t kMaxOperations = 4'000'000;
 /// With every call inlined, as drivers do.
 inline constexpr uint64_t kMaxInlinedOperations = 100'000;
 inline constexpr uint32_t kMaxCallDepth = 64;
+/// Also through calls. Loops of one pass cost nothing to run, but nests of them take a driver very long to compile.
+inline constexpr uint32_t kMaxLoopDepth = 16;
 
 /// `for (T index = first; index comparison bound; index += step)`
 struct CountedLoop {

@@ -146,6 +146,7 @@ std::string callTree(int levels, std::string_view body) {
 TEST_CASE("loops and calls are multiplied out") {
     checkRefused(callTree(60, "return {g}({g}(x));"), 0, "once its calls are inlined");
     checkRefused(callTree(5, "for (int i = 0; i < 10; ++i) x = {g}(x); return x;"), 6, "65000 passes");
+    checkRefused(callTree(17, "for (int i = 0; i < 1; ++i) x = {g}(x); return x;"), 18, "16 loops inside");
     checkRefused(callTree(70, "return {g}(x);"), 0, "nest more than 64 deep");
     checkRefused(
         "half4 main(float2 p) { float a[9000], b[9000];\nfor (int i = 0; i < 9000; ++i) a = b;\nreturn half4(a[0]); }",
