@@ -58,20 +58,23 @@ PipelineState canvasState(DeviceState& device) {
 }
 
 void recordMips(const Gpu& gpu, VkCommandBuffer commands, const TextureObject& texture) {
+    constexpr VkImageLayout kReading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    constexpr VkImageLayout kFilling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const auto corner = [&](uint32_t mip) {
         const VkExtent3D size = sizeOfMip(texture.description, mip);
         return VkOffset3D{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
     };
+    changeLayout(gpu, commands, texture.image, kCanvasFormat, kCanvasLayout, kReading);
     for (uint32_t mip = 1; mip < texture.description.mips; ++mip) {
         const VkImageBlit halving{{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1},
                                   {{}, corner(mip - 1)},
                                   {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
                                   {{}, corner(mip)}};
-        recordBarrier(gpu, commands);
-        gpu.vkCmdBlitImage(commands, texture.image, kCanvasLayout, texture.image, kCanvasLayout, 1, &halving,
-                           VK_FILTER_LINEAR);
+        changeLayout(gpu, commands, texture.image, kCanvasFormat, kReading, kFilling, mip);
+        gpu.vkCmdBlitImage(commands, texture.image, kReading, texture.image, kFilling, 1, &halving, VK_FILTER_LINEAR);
+        changeLayout(gpu, commands, texture.image, kCanvasFormat, kFilling, kReading, mip);
     }
-    if (texture.description.mips > 1) recordBarrier(gpu, commands);
+    changeLayout(gpu, commands, texture.image, kCanvasFormat, kReading, kCanvasLayout);
 }
 
 }  // namespace
@@ -121,7 +124,7 @@ void Painter::paint(FrameState& frame, const CanvasRef& canvas) const {
     gpu.vkCmdBindVertexBuffers(frame.commands, 0, 1, &vertices_->range.buffer, &vertices_->range.offset);
     gpu.vkCmdDraw(frame.commands, kCorners.size(), 1, 0, 0);
     gpu.vkCmdEndRenderPass(frame.commands);
-    recordMips(gpu, frame.commands, *canvas->linear);
+    if (canvas->linear->description.mips > 1) recordMips(gpu, frame.commands, *canvas->linear);
 }
 
 void checkPaints(const Reflection& reflection) {

@@ -78,6 +78,8 @@ void evaluate(TextureProgramState& program, FrameState& frame, double seconds) {
     checkPaints(program.inputs.pipeline()->program().reflection());
     program.inputs.bind(frame, program.canvas->linear->description.size, seconds);
     program.stopwatch->time(frame, [&] { program.painter->paint(frame, program.canvas); });
+    // Earlier frames may hold the old view in the host's own descriptors, which keep nothing alive.
+    if (program.shown != program.canvas) frame.kept.push_back(program.shown);
     program.show(program.canvas, program.linear->revision + 1);
     program.hasChanged = false;
     program.lastTime = seconds;

@@ -225,7 +225,12 @@ size_t texelCount(const TextureDescription& description, uint32_t mips) {
 }
 
 void changeLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from,
-                  VkImageLayout to) {
+                  VkImageLayout to, std::optional<uint32_t> onlyMip) {
+    VkImageSubresourceRange range = everything(format);
+    if (onlyMip) {
+        range.baseMipLevel = *onlyMip;
+        range.levelCount = 1;
+    }
     const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
@@ -234,7 +239,7 @@ void changeLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, VkFor
                                        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                        .image = image,
-                                       .subresourceRange = everything(format)};
+                                       .subresourceRange = range};
     gpu.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
                              nullptr, 0, nullptr, 1, &barrier);
 }

@@ -49,7 +49,7 @@ size_t texelCount(const TextureDescription& description, uint32_t mips);
 
 /// Changes an image's layout, after everything before and before everything after.
 void changeLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from,
-                  VkImageLayout to);
+                  VkImageLayout to, std::optional<uint32_t> onlyMip = std::nullopt);
 
 /// Waits for the queue, and returns the first mip's colour, depth or stencil.
 std::vector<std::byte> readAspect(const Device& device, const TextureObject& texture, VkImageAspectFlags aspect,

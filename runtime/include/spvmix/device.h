@@ -27,7 +27,7 @@ struct DeviceHandles {
     VkInstance instance = VK_NULL_HANDLE;
     VkPhysicalDevice physicalDevice = VK_NULL_HANDLE;
     VkDevice device = VK_NULL_HANDLE;
-    VkQueue queue = VK_NULL_HANDLE;  ///< Used by Device::submit and Texture::read only.
+    VkQueue queue = VK_NULL_HANDLE;  ///< Used only by calls that say that they submit or wait.
     uint32_t queueFamily = 0;
 };
 
