@@ -36,7 +36,10 @@ Result<ir::tac::Module> Translator::run() {
     reserveUniforms(parse.file.declarations);
     for (const Node* node : parse.file.declarations) declareAtTop(*node);
     callMain(frag);
-    if (scope_.errorCount() == 0) checkWork(routines_, scope_);
+    const std::optional<uint64_t> operations = scope_.errorCount() == 0 ? checkWork(routines_, scope_) : std::nullopt;
+    if (operations && *operations <= kMaxUnrolledOperations) {
+        for (Routine& routine : routines_) hintUnrolling(routine.function);
+    }
     code_ = nullptr;
     if (interface_.hasErrors || scope_.errorCount() != 0) return {std::nullopt, scope_.takeErrors()};
 

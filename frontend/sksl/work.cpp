@@ -41,6 +41,11 @@ public:
         }
     }
 
+    /// For one pixel. Unknown after an error.
+    std::optional<uint64_t> operations() const {
+        return hasFailed_ ? std::nullopt : std::optional(work_[0]->operations);
+    }
+
 private:
     /// About the longest of the built-in base's methods.
     static constexpr uint64_t kBaseCallOperations = 100;
@@ -144,8 +149,23 @@ std::optional<uint32_t> countPasses(const CountedLoop& loop) {
     return passes;
 }
 
-void checkWork(const std::deque<Routine>& routines, sema::Scope& scope) {
-    WorkChecker(routines, scope).run();
+std::optional<uint64_t> checkWork(const std::deque<Routine>& routines, sema::Scope& scope) {
+    WorkChecker checker(routines, scope);
+    checker.run();
+    return checker.operations();
+}
+
+// A loop that can end early stays one: unrolled, a device that runs pixels in step may go through every pass.
+void hintUnrolling(ir::tac::Function& function) {
+    using ir::tac::Op;
+    std::vector<ir::tac::Instruction*> open;
+    for (ir::tac::Instruction& instruction : function.code) {
+        if (instruction.op == Op::Loop) open.emplace_back(&instruction)->hints = ir::tac::kUnroll;
+        if (instruction.op == Op::EndLoop) open.pop_back();
+        if (instruction.op == Op::Break && !open.empty()) open.back()->hints = 0;
+        if (instruction.op != Op::Return) continue;
+        for (ir::tac::Instruction* loop : open) loop->hints = 0;
+    }
 }
 
 }  // namespace spvmix::frontend::sksl

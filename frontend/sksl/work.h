@@ -13,6 +13,8 @@ inline constexpr uint64_t kMaxPasses = 65'000;
 inline constexpr uint64_t kMaxOperations = 4'000'000;
 /// With every call inlined, as drivers do.
 inline constexpr uint64_t kMaxInlinedOperations = 100'000;
+/// A program with at most this many for one pixel is small enough for drivers to unroll its loops.
+inline constexpr uint64_t kMaxUnrolledOperations = 5'000;
 inline constexpr uint32_t kMaxCallDepth = 64;
 /// Also through calls. Loops of one pass cost nothing to run, but nests of them take a driver very long to compile.
 inline constexpr uint32_t kMaxLoopDepth = 16;
@@ -34,7 +36,11 @@ struct Routine {
     std::vector<uint32_t> passes;  // Of each loop, in order.
 };
 
-/// Reports recursion anywhere, and too much work in the first routine and what it calls.
-void checkWork(const std::deque<Routine>& routines, sema::Scope& scope);
+/// Reports recursion anywhere, and too much work in the first routine and what it calls. Otherwise returns its
+/// operations for one pixel.
+std::optional<uint64_t> checkWork(const std::deque<Routine>& routines, sema::Scope& scope);
+
+/// Asks drivers to unroll the loops that always run to their bound.
+void hintUnrolling(ir::tac::Function& function);
 
 }  // namespace spvmix::frontend::sksl

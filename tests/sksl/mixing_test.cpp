@@ -2,6 +2,7 @@
 #include <spvmix/fragment_recorder.h>
 
 #include <map>
+#include <spirv/unified1/spirv.hpp>
 
 #include "tests/sksl/programs.h"
 
@@ -121,6 +122,23 @@ TEST_CASE("an SkSL file is found by name, cached, and alone compiled again after
     ShaderLibrary second(options);
     CHECK(red(second) == 0.5);
     CHECK(second.statistics().compiles == 0);
+}
+
+TEST_CASE("the loops of a small program are marked for unrolling, unless they can end early") {
+    const auto isUnrolled = [](int passes, std::string_view exit) {
+        const Program program =
+            valueOf(tryLinkSksl(fmt::format("half4 main(float2 p) {{ for (int i = 0; i < {}; i++) {{ p = sin(p); if "
+                                            "(p.x > p.y) {} }} return p.xyxy; }}",
+                                            passes, exit)));
+        const std::span<const uint32_t> words = program.words();
+        const auto merge = std::ranges::find(words, 4U << spv::WordCountShift | spv::OpLoopMerge);
+        REQUIRE(merge != words.end());
+        return merge[3] == spv::LoopControlUnrollMask;
+    };
+    CHECK(isUnrolled(32, "continue;"));
+    CHECK(!isUnrolled(10000, "continue;"));
+    CHECK(!isUnrolled(32, "break;"));
+    CHECK(!isUnrolled(32, "return half4(0);"));
 }
 
 }  // namespace
