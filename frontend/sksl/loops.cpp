@@ -1,4 +1,6 @@
 // The one form of loop, which is that of GLSL ES 1.0: an index that only the header changes, between constants.
+#include <cmath>
+
 #include "frontend/sksl/translator.h"
 
 namespace spvmix::frontend::sksl {
@@ -107,7 +109,9 @@ uint8_t Translator::forStatement(const Node& node) {
         }
         routine_->passes.push_back(passes.value_or(0));
         index = named(indexOf(node)->text, node.location);
-        code_->mark(Op::Loop);
+        // A driver that unrolls multiplies the step, where the loop adds it up, and may then count another number.
+        const bool isExact = std::trunc(loop->first) == loop->first && std::trunc(loop->step) == loop->step;
+        code_->hint(code_->mark(Op::Loop), isExact ? 0 : ir::tac::kDontUnroll);
     }
     // It is missing after an error in its name.
     if (index) {

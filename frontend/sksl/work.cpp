@@ -160,11 +160,12 @@ void hintUnrolling(ir::tac::Function& function) {
     using ir::tac::Op;
     std::vector<ir::tac::Instruction*> open;
     for (ir::tac::Instruction& instruction : function.code) {
-        if (instruction.op == Op::Loop) open.emplace_back(&instruction)->hints = ir::tac::kUnroll;
+        if (instruction.op == Op::Loop) open.push_back(&instruction);
+        if (instruction.op == Op::Loop && instruction.hints == 0) instruction.hints = ir::tac::kUnroll;
         if (instruction.op == Op::EndLoop) open.pop_back();
-        if (instruction.op == Op::Break && !open.empty()) open.back()->hints = 0;
+        if (instruction.op == Op::Break && !open.empty()) open.back()->hints &= ir::tac::kDontUnroll;
         if (instruction.op != Op::Return) continue;
-        for (ir::tac::Instruction* loop : open) loop->hints = 0;
+        for (ir::tac::Instruction* loop : open) loop->hints &= ir::tac::kDontUnroll;
     }
 }
 

@@ -40,7 +40,7 @@ struct Routine {
 /// operations for one pixel.
 std::optional<uint64_t> checkWork(const std::deque<Routine>& routines, sema::Scope& scope);
 
-/// Asks drivers to unroll the loops that always run to their bound.
+/// Asks drivers to unroll the loops that always run to their bound, unless they are marked otherwise.
 void hintUnrolling(ir::tac::Function& function);
 
 }  // namespace spvmix::frontend::sksl
