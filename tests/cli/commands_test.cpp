@@ -1,5 +1,6 @@
 // Runs the real command, as a script would.
 #include <doctest/doctest.h>
+#include <spvmix/preview.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -220,6 +221,30 @@ TEST_CASE_FIXTURE(Project, "a target gets a file for each stage, and a layout th
     succeed("spvmix compile Flat -I shaders --all --layout scalar -o saved");
     CHECK(succeed("spvmix link Flat --fragments saved -o -") == succeed(link + "--layout scalar -o -"));
     CHECK(has(run("spvmix link Flat --fragments saved --layout d3d -o -").errors, "[mixed-layouts]"));
+}
+
+TEST_CASE_FIXTURE(Project, "render takes SkSL as the picture, as its input, and as a material's map") {
+    write("Level.sksl",
+          "uniform float uTime; uniform float uGain;\n"
+          "half4 main(float2 frag) { return half4(uTime * uGain, 0, 0, 0.4); }");
+    write("Fixed.sksl", "half4 main(float2 frag) { return half4(0.2, 0.4, 0.6, 1); }");
+    write("Copy.sksl", "uniform shader image; half4 main(float2 frag) { return image.eval(frag); }");
+    write("Show.sdsl",
+          "shader Show { Texture2D Map; stream float4 C : SV_Target0;"
+          "void PSMain() { streams.C = Map.Load(0); } };");
+    const auto pixel = [&](const std::string& arguments, size_t index = 0) {
+        succeed("spvmix render --validation --size 5x3 -o out.png " + arguments);
+        const Picture picture = valueOf(readPng(path() + "/out.png"));
+        REQUIRE(picture.pixels.size() == 5 * 3 * 4);
+        return std::vector<int>(&picture.pixels[index * 4], &picture.pixels[index * 4 + 4]);
+    };
+    const std::vector fixed{51, 102, 153, 255};
+    CHECK(pixel("Level.sksl --time 2 --set uGain=0.04") == std::vector{51, 0, 0, 102});
+    CHECK(pixel("Copy.sksl --set image=Fixed.sksl") == fixed);
+    CHECK(pixel("Show.sdsl --set Show.Map=Fixed.sksl") == fixed);
+    CHECK(pixel("Fixed.sksl --shape sphere --srgb", 7) == fixed);
+    CHECK(run("spvmix render Copy.sksl --set image=Gone.sksl -o gone.png").code == 1);
+    CHECK(run("spvmix render Copy.sksl --set image=Fixed.sksl -o Fixed.sksl").code == 1);
 }
 
 TEST_CASE_FIXTURE(Project, "explain and bench") {

@@ -1,5 +1,8 @@
 spvmix_add_suite(runtime spvmix_test_support spvmix::tools spvmix_sample_materials)
 spvmix_include_guide(test_runtime embedding)
+spvmix_include_guide(test_runtime texture-programs)
+
+add_test(NAME wall COMMAND spvmix_wall ${CMAKE_CURRENT_BINARY_DIR}/wall.png)
 
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)

@@ -78,8 +78,12 @@ Host::Slot& Host::record(const std::function<void(Frame&, VkCommandBuffer)>& beg
     return slot;
 }
 
-void Host::submit(LiveProgram& program, const Float4& expected) {
-    record(beginOnly, [&](Frame& frame) { requireNoErrors(program.bind(frame)); }).expected = expected;
+void Host::submit(LiveProgram& program, const Float4& expected, const std::function<void(Frame&)>& before) {
+    const auto begin = [&](Frame& frame, VkCommandBuffer commands) {
+        frame.begin(commands);
+        if (before) before(frame);
+    };
+    record(begin, [&](Frame& frame) { requireNoErrors(program.bind(frame)); }).expected = expected;
 }
 
 Float4 Host::draw(LiveProgram& program) {

@@ -31,7 +31,8 @@ public:
     Pipeline pipeline(std::string_view source, const Pipeline* previous = nullptr) const;
 
     /// Submits a frame without waiting for it. Its pixel is checked when its slot comes round again.
-    void submit(LiveProgram& program, const Float4& expected);
+    /// `before` records what goes ahead of the render pass.
+    void submit(LiveProgram& program, const Float4& expected, const std::function<void(Frame&)>& before = {});
     Float4 draw(LiveProgram& program);
     /// `begin` must call Frame::begin, and `bind` bind a program.
     Float4 draw(const std::function<void(Frame&, VkCommandBuffer)>& begin, const std::function<void(Frame&)>& bind);

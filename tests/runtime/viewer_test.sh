@@ -67,5 +67,23 @@ xdotool windowfocus --sync "$window" key Escape
 wait "$viewer" || { cat "$folder/log" >&2; exit 1; }
 viewer=
 
+# A texture program follows edits and the size of the window.
+save_program() {
+    echo "uniform float2 uSize; half4 main(float2 frag) { return half4($1, 1); }" >"$folder/Sign.sksl"
+}
+save_program "1, 0, uSize.x / 255.0"
+"$spvmix" view "$folder/Sign.sksl" --size 64x64 --validation >"$folder/log" 2>&1 &
+viewer=$!
+eventually says showing
+window=$(xdotool search --name 'Sign.sksl - spvmix$')
+eventually shows 4000ff
+save_program "0, 1, uSize.x / 255.0"
+eventually shows 40ff00
+xdotool windowsize "$window" 128 100
+eventually shows 80ff00
+xdotool windowfocus --sync "$window" key Escape
+wait "$viewer" || { cat "$folder/log" >&2; exit 1; }
+viewer=
+
 "$switching" 2 >"$folder/log"
 [[ $(grep -c 'code changed' "$folder/log") -ge 2 ]]
