@@ -31,7 +31,7 @@ public:
             "bench",
             "Time the link of an input, with its mixins compiled and from source",
             {
-                {"INPUT", &input_, "", "A shader or effect name, a source file, or a composition file", true},
+                {"INPUT", &input_, "", "A shader, effect or surface name, or a source or composition file", true},
                 {"--seconds", &seconds_, "S", "How long to measure for in all (default: 0.7)"},
             },
             {"spvmix bench brick.json -I shaders", "spvmix bench brick.json -I shaders -j 1 --seconds 5"},

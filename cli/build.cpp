@@ -80,6 +80,8 @@ public:
         if (!readShard(shard_, options_))
             return Workspace::refuseUsage(fmt::format("--shard takes I/N with I from 0 to N-1, not '{}'", shard_));
         if (output_.empty() || output_ == "-") return Workspace::refuseUsage("-o takes the path of a pack");
+        if (!workspace.loadOptions().pass.empty())
+            return Workspace::refuseUsage("a build has every pass, so it takes no --pass");
         options_.inputs.assign(inputs_.begin(), inputs_.end());
         options_.output = output_;
         options_.depfile = depfile_;

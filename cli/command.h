@@ -56,6 +56,7 @@ std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeServeCommand();
 std::unique_ptr<Command> makeExplainCommand();
+std::unique_ptr<Command> makeDescribeCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makePackCommand();

@@ -43,7 +43,7 @@ private:
     ExitCode compileOne(Workspace& workspace, const Composition& composition) const {
         // An SkSL file loads with the pixel stage that draws it.
         const bool isSksl = frontend::hasExtension(input_, ".sksl");
-        if (!isSksl && (composition.mixins.size() != 1 || !composition.slots.empty())) {
+        if (!isSksl && (composition.mixins.size() != 1 || !composition.slots.empty() || composition.pass)) {
             return workspace.fail({}, codes::kNotOneShader,
                                   fmt::format("'{}' is not one shader; --all compiles all that it needs", input_));
         }
@@ -56,14 +56,24 @@ private:
         return words ? workspace.write(output_, asBytes(*words)) : ExitCode::BadInput;
     }
 
-    ExitCode compileAll(Workspace& workspace, const Composition& composition) const {
-        const FragmentRecorder recorder(workspace.library());
+    static bool record(Workspace& workspace, const FragmentRecorder& recorder, const Composition& composition) {
         Diagnostics diagnostics = ShaderMixer(recorder).link(composition).diagnostics;
         // A part of a program, such as what fills a slot, needs fragments too.
         if (!composition.mixins.empty()) {
             std::erase_if(diagnostics, [](const Diagnostic& it) { return it.code == mixer::codes::kEntryPoints; });
         }
-        if (!workspace.report(diagnostics)) return ExitCode::BadInput;
+        return workspace.report(diagnostics);
+    }
+
+    ExitCode compileAll(Workspace& workspace, const Composition& composition) const {
+        const bool takesAllPasses = composition.pass && workspace.loadOptions().pass.empty();
+        const std::optional<ShaderDescription> surface = takesAllPasses ? workspace.findSurface(input_) : std::nullopt;
+        const FragmentRecorder recorder(workspace.library());
+        bool isSound = record(workspace, recorder, composition);
+        for (size_t i = 1; surface && i < surface->passes.size(); ++i) {
+            isSound &= record(workspace, recorder, surface->passes[i].composition);
+        }
+        if (!isSound) return ExitCode::BadInput;
 
         std::error_code error;
         std::filesystem::create_directories(output_, error);

@@ -1,4 +1,5 @@
 // spvmix explain: why a program is what it is.
+#include <spvmix/describe.h>
 #include <spvmix/shader_mixer.h>
 
 #include "cli/workspace.h"
@@ -13,7 +14,7 @@ public:
             "explain",
             "Show a program's nodes, mixin order, override chains, streams and parameters",
             {
-                {"INPUT", &input_, "", "A shader or effect name, a source file, or a composition file", true},
+                {"INPUT", &input_, "", "A shader, effect or surface name, or a source or composition file", true},
                 {"-o,--output", &output_, "FILE", "Write here instead of to standard output"},
                 {"--dot", &asDot_, "", "As a Graphviz picture"},
                 {"--composition", &asComposition_, "", "Only print the composition that the input stands for"},
@@ -35,11 +36,21 @@ public:
             asComposition_ ? toJson(*composition)
                            : workspace.take(ShaderMixer(workspace.library()).explain(*composition, format));
         if (!text) return ExitCode::BadInput;
+        if (composition->pass && !asDot_ && !asComposition_) text->insert(0, explainPass(workspace, *composition));
         if (!text->ends_with('\n')) *text += '\n';
         return workspace.write(output_, *text);
     }
 
 private:
+    /// A composition file may be a pass too, but does not know its blocks.
+    std::string explainPass(Workspace& workspace, const Composition& composition) const {
+        const PassInfo& info = *composition.pass;
+        const std::optional<ShaderDescription> surface = workspace.findSurface(input_);
+        const ShaderDescription::Pass* pass =
+            surface ? surface->findPass(info.templateName + "." + info.name) : nullptr;
+        return toText(pass ? *pass : ShaderDescription::Pass{composition.pass}) + "\n";
+    }
+
     std::string input_;
     std::string output_ = "-";
     bool asDot_ = false;

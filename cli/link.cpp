@@ -25,9 +25,9 @@ public:
     Usage usage() override {
         return {
             "link",
-            "Link a shader, effect or composition into SPIR-V, GLSL, HLSL or MSL",
+            "Link a shader, effect, surface or composition into SPIR-V, GLSL, HLSL or MSL",
             targetFlags_.after({
-                {"INPUT", &input_, "", "A shader or effect name, a source file, or a composition file", true},
+                {"INPUT", &input_, "", "A shader, effect or surface name, or a source or composition file", true},
                 {"-o,--output", &output_, "FILE", "Where to write the module; - is standard output", true},
                 {"--reflect", &reflectionFile_, "FILE", "Also write its reflection, as JSON"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
@@ -39,6 +39,7 @@ public:
                 "spvmix link Sky.sdsl -o sky.spv",
                 "spvmix link brick.json -I shaders -o brick.spv --reflect brick.reflection.json",
                 "spvmix link Water.ShadowCaster -I shaders --param Knobs.Taps=4 -o water.spv",
+                "spvmix link Rust.sdsl -I shaders --pass ShadowCaster -o shadow.spv",
                 "spvmix link brick.json -I shaders --target glsl -O -o brick.glsl",
             },
         };

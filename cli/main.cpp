@@ -21,6 +21,7 @@ int main(int argumentCount, char** arguments) {
 #endif
         commands.push_back(makeServeCommand());
         commands.push_back(makeExplainCommand());
+        commands.push_back(makeDescribeCommand());
         commands.push_back(makeDiffCommand());
         commands.push_back(makePackCommand());
         commands.push_back(makeBenchCommand());

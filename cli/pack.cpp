@@ -60,7 +60,7 @@ public:
                  "",
                  "'export' and 'import' convert to and from NVRHI blobs",
                  true,
-                 {"list", "verify", "merge", "extract", "export", "import"}},
+                 {"list", "describe", "verify", "merge", "extract", "export", "import"}},
                 {"FILE", &files_, "", "The packs, or for 'import' the blobs", true},
                 {"-o,--output", &output_, "PATH", "The pack to write; for 'extract' and 'export', a folder"},
                 {"--shader", &shader_, "NAME", "Only this shader; for 'import', its name instead of the file's"},
@@ -78,7 +78,7 @@ public:
 
     ExitCode run(Workspace& workspace) override {
         workspace_ = &workspace;
-        const bool writesFiles = action_ != "list" && action_ != "verify";
+        const bool writesFiles = action_ != "list" && action_ != "describe" && action_ != "verify";
         if (writesFiles && output_.empty()) return Workspace::refuseUsage("'pack " + action_ + "' needs -o");
         if (action_ == "import") return importBlobs();
         if (action_ == "verify") return verifyAll();
@@ -88,6 +88,7 @@ public:
         const std::optional<Pack> pack = workspace.take(Pack::open(files_[0]));
         if (!pack) return ExitCode::BadInput;
         workspace.markAsInput(files_[0]);
+        if (action_ == "describe") return describe(*pack);
         const std::vector<PackVariant> chosen = choose(*pack);
         if (action_ == "list") return list(chosen);
         if (chosen.empty() && (isFiltered() || action_ == "export"))
@@ -120,6 +121,14 @@ private:
             text += fmt::format("{}\t{}\t{}\t{}\n", variant.shader, nameOf(variant.stage), variant.code.size(),
                                 variant.key);
         return workspace_->write(output_.empty() ? "-" : output_, text);
+    }
+
+    ExitCode describe(const Pack& pack) {
+        if (shader_.empty()) return Workspace::refuseUsage("'pack describe' needs --shader, with a surface's name");
+        const std::string_view json = pack.description(shader_);
+        if (json.empty())
+            return workspace_->fail(pack.name(), codes::kNoInput, fmt::format("the pack has no surface '{}'", shader_));
+        return workspace_->write(output_.empty() ? "-" : output_, json);
     }
 
     /// Beyond what opening checks: that each module is valid, and each reflection and fragment can be read.

@@ -19,7 +19,7 @@ uint32_t readSide(std::string_view text) {
 }  // namespace
 
 std::vector<Option> PreviewOptions::options() {
-    return {{"INPUT", &input, "", "A shader or effect name, a source file, or a composition file", true},
+    return {{"INPUT", &input, "", "A shader, effect or surface name, or a source or composition file", true},
             {"--set", &settings, "KEY=VALUE", "Set a parameter to 0.5, 1,0,0, #FF8000, a PNG or an SkSL file"},
             {"--shape",
              &shape_,
@@ -48,6 +48,13 @@ std::optional<PreviewScene> PreviewOptions::scene() const {
     if (scene.width != 0 && scene.height != 0) return scene;
     Workspace::refuseUsage("--size takes WxH, each from 1 to " + std::to_string(kLargestSide));
     return std::nullopt;
+}
+
+void warnIfColourless(const Program& program, Workspace& workspace) {
+    const PassInfo* pass = program.reflection().pass;
+    if (!pass || (!program.reflection().colourTargets.empty() && pass->state.colourMask != 0)) return;
+    workspace.report({{Severity::Warning, std::string(codes::kNoColour),
+                       "the pass '" + pass->name + "' writes no colour, so only the background shows"}});
 }
 
 bool reportValidation(const Device& device, Workspace& workspace) {

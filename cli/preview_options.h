@@ -27,6 +27,9 @@ private:
     double time_ = 0;
 };
 
+/// A depth or shadow pass leaves the picture empty, which would look like a fault.
+void warnIfColourless(const Program& program, Workspace& workspace);
+
 /// Reports what the validation layer has said. True if it said nothing.
 bool reportValidation(const Device& device, Workspace& workspace);
 

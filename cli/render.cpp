@@ -48,6 +48,7 @@ private:
                 picture = workspace.take(preview->render(*display, scene));
             }
         } else if (const auto pipeline = workspace.take(Pipeline::create(*device, *linked, preview->pipelineState()))) {
+            warnIfColourless(*linked, workspace);
             LiveProgram material(*pipeline);
             if (!textures.applySettings(material.parameters()) || !textures.tick(scene)) return std::nullopt;
             picture = workspace.take(preview->render(material, scene));

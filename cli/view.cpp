@@ -43,6 +43,7 @@ private:
                 .input = options_.input, .loadOptions = workspace.loadOptions(), .supplyVertexStage = true};
             material = workspace.take(reloader.add(source, preview->pipelineState())).value_or(nullptr);
             if (!material || !textures.applySettings(material->parameters())) return false;
+            warnIfColourless(material->pipeline().program(), workspace);
         }
         say(fmt::format("showing '{}' on {}; drag to orbit, scroll to zoom, 1 to 3 for the shape, Escape to close",
                         options_.input, window.device().name()));

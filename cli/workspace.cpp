@@ -29,6 +29,7 @@ std::vector<Option> Workspace::options() {
         {"-D,--define", &arguments_.macros, "NAME[=VALUE]", "Define a macro, overriding the root composition's"},
         {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
         {"--params", &arguments_.parameterFile, "FILE", "Read effect parameters from a JSON file; --param wins"},
+        {"--pass", &loadOptions_.pass, "[TEMPLATE.]NAME", "The pass of a surface (default: its first)"},
         {"--entry", &arguments_.hlsl.entries, "[vs=|ps=|cs=]NAME", "An entry point of a plain HLSL file"},
         {"--shift-t", &arguments_.hlsl.shiftT, "N", "In plain HLSL, the binding of register t0 (default: 0)"},
         {"--shift-s", &arguments_.hlsl.shiftS, "N", "That of s0 (default: 128)"},
@@ -128,6 +129,10 @@ ShaderLibrary& Workspace::library() {
 
 std::optional<Composition> Workspace::load(const std::string& input) {
     return take(library().load(input, loadOptions_));
+}
+
+std::optional<ShaderDescription> Workspace::findSurface(const std::string& input) {
+    return library().describe(input, loadOptions_).value;
 }
 
 ExitCode Workspace::fail(const std::string& file, std::string_view code, std::string message) {

@@ -3,6 +3,7 @@
 
 #include <spvmix/hlsl.h>
 #include <spvmix/shader_library.h>
+#include <spvmix/surface.h>
 #include <spvmix/time_trace.h>
 
 #include "cli/command.h"
@@ -34,6 +35,8 @@ public:
     ShaderLibrary& library();
     /// Loads an INPUT into `library()`, with the macros and parameters given, and reports.
     std::optional<Composition> load(const std::string& input);
+    /// What an INPUT that has loaded comes to, if it is a surface.
+    std::optional<ShaderDescription> findSurface(const std::string& input);
 
     /// Prints to standard error. True if there is no error among them.
     bool report(const Diagnostics& diagnostics) { return reporter_.report(diagnostics); }

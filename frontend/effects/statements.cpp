@@ -58,6 +58,7 @@ Result<Composition> Interpreter::expand(const Composition& composition) {
     } catch (const Stop&) {
         if (hasErrors(diagnostics_)) return {.diagnostics = std::move(diagnostics_)};
     }
+    result.pass = composition.pass;
     return {std::move(result), std::move(diagnostics_)};
 }
 

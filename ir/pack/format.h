@@ -66,6 +66,11 @@ inline Hash hashVariant(std::string_view shader, Stage stage, std::string_view k
     return combine(hashBytes(shader), static_cast<uint64_t>(stage), hashBytes(key));
 }
 
+/// The record that holds a surface's description. No shader's name has a control character.
+inline std::string descriptionRecord(std::string_view surface) {
+    return '\n' + std::string(surface);
+}
+
 inline Hash checksumOf(std::string_view file) {
     return hashBytes(file.substr(offsetof(Header, fileSize)));
 }

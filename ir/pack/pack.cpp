@@ -154,6 +154,14 @@ PackVariant Pack::variant(size_t index) const {
             pack.blob(row.code),   pack.blob(row.reflection),     pack.blob(row.targetBindings)};
 }
 
+std::string_view Pack::description(std::string_view surface) const {
+    const Content& pack = *content_;
+    const std::string name = descriptionRecord(surface);
+    const auto found = std::partition_point(pack.records.begin(), pack.records.end(),
+                                            [&](const Item& record) { return pack.blob(record.name) < name; });
+    return found != pack.records.end() && pack.blob(found->name) == name ? pack.blob(found->bytes) : "";
+}
+
 std::vector<PackItem> Pack::fragments() const {
     return content_->list(content_->fragments);
 }

@@ -149,6 +149,10 @@ void PackWriter::addRecord(const PackItem& record) {
     content_->records.push_back({content_->intern(record.name), content_->intern(record.bytes)});
 }
 
+void PackWriter::addDescription(std::string_view surface, std::string_view json) {
+    addRecord({descriptionRecord(surface), json});
+}
+
 void PackWriter::merge(const Pack& pack) {
     const std::string& target = content_->blob(content_->target);
     if (pack.target() != target)
@@ -168,6 +172,11 @@ Result<std::string> PackWriter::finish() {
         if (pack.fragments[i - 1].name == pack.fragments[i].name)
             pack.fail({}, fmt::format("fragment '{}' is given twice with different contents",
                                       pack.blob(pack.fragments[i].name)));
+    for (size_t i = 1; i < pack.records.size(); ++i) {
+        const std::string& name = pack.blob(pack.records[i].name);
+        if (pack.records[i - 1].name == pack.records[i].name && name.starts_with(descriptionRecord("")))
+            pack.fail({}, fmt::format("surface '{}' is given twice with different descriptions", name.substr(1)));
+    }
     if (!pack.errors.empty()) return {std::nullopt, pack.errors};
     return {pack.write()};
 }

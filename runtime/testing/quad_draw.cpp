@@ -119,10 +119,10 @@ QuadDraw::QuadDraw(const Reflection& reflection, CaseHeader& header)
 
 void QuadDraw::readDepthAndStencil(CaseHeader& header) {
     if (const auto depth = header.take("ExpectedDepth")) depth_ = readNumber(*depth, Scalar::Float);
-    if (const auto stencil = header.take("ExpectedStencil")) stencil_ = readCount(*stencil);
+    if (const auto stencil = header.take("ExpectedStencil")) stencil_ = readNumber(*stencil, Scalar::UInt);
     const auto depth = header.take("clear.Depth"), stencil = header.take("clear.Stencil");
     if (depth) clearDepthStencil_.depth = static_cast<float>(readNumber(*depth, Scalar::Float).value_or(1));
-    if (stencil) clearDepthStencil_.stencil = readCount(*stencil);
+    if (stencil) clearDepthStencil_.stencil = static_cast<uint32_t>(readNumber(*stencil, Scalar::UInt).value_or(0));
     if (!(clearDepthStencil_.depth >= 0 && clearDepthStencil_.depth <= 1) || clearDepthStencil_.stencil > 0xFF) {
         fail(codes::kInvalidCase, "'clear.Depth' takes 0 to 1, and 'clear.Stencil' 0 to 255");
     }

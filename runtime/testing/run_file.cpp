@@ -83,7 +83,7 @@ private:
         options.pass = header.take("pass").value_or(options.pass);
         // This also makes the file known, which another root needs even where the file has none of its own.
         Result<Composition> root = library_.load(path_, options);
-        if (const auto other = header.take("root")) root = library_.expandEffects(*other, options);
+        if (const auto other = header.take("root")) root = library_.load(*other, options);
         if (!root) return {.diagnostics = std::move(root.diagnostics)};
         Result<Program> linked = mixer_.link(*root, {.supplyVertexStage = true});
         linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());

@@ -74,6 +74,7 @@ int main(int count, char** arguments) try {
         allLink &= subject.program.has_value();
     }
     registerVariantBenchmarks();
+    registerSurfaceBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
     return allLink ? 0 : 1;

@@ -31,6 +31,9 @@ void timeMemcpy(benchmark::State& state, const Subject* subject);
 /// They build the plain HLSL sample, whatever the compositions.
 void registerVariantBenchmarks();
 
+/// A pass of a sample surface, against the same program written as mixins.
+void registerSurfaceBenchmarks();
+
 /// How often this thread has called `operator new`.
 size_t allocationCount();
 

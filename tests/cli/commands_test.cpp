@@ -254,5 +254,38 @@ TEST_CASE_FIXTURE(Project, "explain and bench") {
     CHECK((figures["linkMicroseconds"] > 0 && figures["firstLinkMilliseconds"] > 0));
 }
 
+TEST_CASE_FIXTURE(Project, "the commands take a surface") {
+    const std::string samples =
+        " -I '" SPVMIX_SOURCE_DIR "/samples/shaders' -I '" SPVMIX_SOURCE_DIR "/samples/surfaces'";
+    succeed("spvmix link Basket --pass Lit.ShadowCaster -o source.spv --reflect r.json" + samples);
+    CHECK(Json::parse(read("r.json"))["pass"]["tags"]["LightMode"] == "ShadowCaster");
+    CHECK(has(run("spvmix link Basket --pass Shadow -o a.spv" + samples).errors, "ShadowCaster"));
+    CHECK(run("spvmix link flat.json -I shaders --pass Forward -o a.spv").code == 1);
+
+    // The fragments serve every pass, not only the first.
+    succeed("spvmix compile Basket --all -o fragments" + samples);
+    succeed("spvmix explain Basket --pass ShadowCaster --composition -o shadow.json" + samples);
+    succeed("spvmix link shadow.json --fragments fragments -o shipped.spv --reflect shipped.json");
+    CHECK((read("shipped.spv") == read("source.spv")));
+    CHECK(read("shipped.json") == read("r.json"));
+
+    const std::string explained = succeed("spvmix explain Rust --pass DepthOnly" + samples);
+    CHECK(has(explained, "ColorMask = 0"));
+    CHECK(has(explained.substr(explained.find("drops")), "Corrode"));
+    CHECK(Json::parse(succeed("spvmix bench Rust --seconds 0" + samples))["linkMicroseconds"] > 0);
+
+    const Json shader = Json::parse(succeed("spvmix describe Basket" + samples));
+    CHECK(shader["passes"][1]["reflection"]["vertexInputs"].size() == 2);
+    const Json lit = Json::parse(succeed("spvmix describe --template Lit --setting AlphaClipping=true" + samples));
+    CHECK(lit["points"][1]["sites"][1]["pass"] == "DepthOnly");
+    CHECK(lit["points"][1]["sites"][1]["wanted"][0]["name"] == "Alpha");
+    CHECK(Json::parse(succeed("spvmix describe --block Wobble" + samples))["stages"] == Json::array({"vertex"}));
+    CHECK(run("spvmix describe flat.json").code == 1);
+
+    succeed("spvmix build '" SPVMIX_SOURCE_DIR "/samples/surfaces/Ghost.sdsl' -o a.pack" + samples);
+    const Json packed = Json::parse(succeed("spvmix pack describe a.pack --shader Ghost"));
+    CHECK(packed["passes"][0]["state"]["ZWrite"] == "Off");
+}
+
 }  // namespace
 }  // namespace spvmix::test

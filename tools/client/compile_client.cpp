@@ -30,6 +30,7 @@ Result<std::string> toParams(const ProgramRequest& request) {
     } else {
         params.text("input", request.input);
     }
+    if (!request.pass.empty()) params.text("pass", request.pass);
     if (!request.parameters.empty()) {
         JsonValue parameters;
         if (ir::parseJson(request.parameters, kDeepestJson, parameters)) {

@@ -83,6 +83,7 @@ Stage readStage(const JsonValue& params) {
 LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults) {
     expectFields(params, {{"input", Kind::String},
                           {"composition", Kind::Object},
+                          {"pass", Kind::String},
                           {"macros", Kind::Object},
                           {"parameters", Kind::Object},
                           {"setPerGroup", Kind::Bool},
@@ -92,6 +93,8 @@ LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults
     const JsonValue* composition = findMember(params, "composition");
     if (request.input.empty() == !composition) refuse("give either 'input' or 'composition'");
     if (composition) request.composition = accepted("composition", parseComposition(jsonText(*composition), "request"));
+    request.load.pass = textOf(params, "pass");
+    if (composition && !request.load.pass.empty()) refuse("'pass' goes with 'input'");
     request.load.macros = readMacros(params, defaults.macros);
     request.load.parameters = readParameters(params, defaults.parameters);
     request.link.setPerGroup = flagOf(params, "setPerGroup");

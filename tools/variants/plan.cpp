@@ -9,6 +9,7 @@
 #include "frontend/library/disk_view.h"
 #include "frontend/library/loader.h"
 #include "tools/codes.h"
+#include "tools/variants/surfaces.h"
 
 namespace spvmix::tools {
 namespace {
@@ -21,8 +22,8 @@ Diagnostic errorAt(const SourceLocation& place, std::string_view code, std::stri
 
 class Planner {
 public:
-    Planner(const BuildOptions& options, frontend::DiskView& disk, Diagnostics& errors)
-        : disk_(disk), fence_(options.library.confinedTo), errors_(errors) {
+    Planner(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors)
+        : disk_(*disk), fence_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
         defaults_.searchPaths.assign(options.library.searchPaths.begin(), options.library.searchPaths.end());
         defaults_.load = options.load;
         defaults_.hasDebugInfo = options.library.debugInfo;
@@ -41,7 +42,7 @@ public:
         }
         Subject subject = subjectFor(input, std::string(frontend::stemOf(input)));
         readVariantComments(input, *text, subject, errors_);
-        plan.subjects.push_back(std::move(subject));
+        if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 
     Plan plan;
@@ -66,10 +67,10 @@ private:
     void addListed(Subject subject) {
         if (const std::string* text = subject.file.empty() ? nullptr : read(subject.file, subject.place))
             readVariantComments(subject.file, *text, subject, errors_);
-        plan.subjects.push_back(std::move(subject));
+        if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 
-    /// Most SDSL files are mixins that are no program on their own, so only those that ask for it are built.
+    /// Most SDSL files are mixins that are no program on their own, so only surfaces and those that ask are built.
     void addFolder(const std::string& folder) {
         const frontend::FolderListing listing = fence_.list(folder, true);
         plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
@@ -82,18 +83,20 @@ private:
                 fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
             Subject subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
             subject.searchPaths.insert(subject.searchPaths.begin(), folder);
-            if (readVariantComments(path, *text, subject, errors_) || isHlsl)
+            const bool isMarked = readVariantComments(path, *text, subject, errors_);
+            if (!surfaces_.add(subject, plan, errors_) && (isMarked || isHlsl))
                 plan.subjects.push_back(std::move(subject));
         }
         if (plan.subjects.size() + errors_.size() == countBefore) {
-            errors_.push_back(
-                errorAt({folder}, codes::kNothingToBuild,
-                        "this folder holds no '.hlsl' file, and no SDSL file with a '// $variants' comment"));
+            errors_.push_back(errorAt(
+                {folder}, codes::kNothingToBuild,
+                "this folder holds no '.hlsl' file, no surface, and no SDSL file with a '// $variants' comment"));
         }
     }
 
     frontend::DiskView& disk_;
     frontend::Fence fence_;
+    SurfacePlanner surfaces_;
     Diagnostics& errors_;
     Subject defaults_;
 };
@@ -156,7 +159,7 @@ void countVariants(std::vector<Subject>& subjects, Diagnostics& errors) {
 
 }  // namespace
 
-Plan makePlan(const BuildOptions& options, frontend::DiskView& disk, Diagnostics& errors) {
+Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors) {
     Planner planner(options, disk, errors);
     std::vector<std::string> seen;
     for (const fs::path& input : options.inputs) {

@@ -97,12 +97,13 @@ private:
 };
 
 struct Plan {
-    std::vector<Subject> subjects;     // Sorted by name.
-    std::vector<std::string> folders;  // Those that were searched for inputs.
+    std::vector<Subject> subjects;        // Sorted by name.
+    std::vector<std::string> folders;     // Those that were searched for inputs.
+    std::vector<NamedText> descriptions;  // Of each surface, as JSON.
 };
 
 /// Reads the inputs, and refuses more than kMaxVariants.
-Plan makePlan(const BuildOptions& options, frontend::DiskView& disk, Diagnostics& errors);
+Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors);
 
 /// Adds what the `// $...` comments of a file ask for. False if it has none.
 bool readVariantComments(const std::string& path, std::string_view text, Subject& subject, Diagnostics& errors);

@@ -54,9 +54,11 @@ bool Reuse::adopt(const Variant& variant, Task task, ir::Hash settings, const fr
     return true;
 }
 
-bool Reuse::adoptedAll() const {
-    return previous_ && adopted_.size() == records_.size() && adoptedStages_ == previous_->variantCount() &&
-           adoptedFragments_.size() == fragments_.size();
+bool Reuse::adoptedAll(const Plan& plan) const {
+    const auto isStored = [&](const NamedText& it) { return previous_->description(it.name) == it.value; };
+    return previous_ && std::all_of(plan.descriptions.begin(), plan.descriptions.end(), isStored) &&
+           adopted_.size() + plan.descriptions.size() == records_.size() &&
+           adoptedStages_ == previous_->variantCount() && adoptedFragments_.size() == fragments_.size();
 }
 
 void Reuse::copyAdopted(const Plan& plan, PackWriter& writer) const {

@@ -21,8 +21,8 @@ public:
     /// Says whether the variant is up to date, and if so remembers it. `settings` and `sources` are its subject's.
     bool adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::Sources& sources);
 
-    /// Whether the previous pack holds nothing but what was adopted.
-    bool adoptedAll() const;
+    /// Whether the previous pack holds nothing but what was adopted, and the plan's descriptions.
+    bool adoptedAll(const Plan& plan) const;
     void copyAdopted(const Plan& plan, PackWriter& writer) const;
 
 private:

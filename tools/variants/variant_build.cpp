@@ -32,7 +32,7 @@ public:
                                                options_.shardCount));
             return;
         }
-        plan_ = makePlan(options_, *disk_, result_.diagnostics);
+        plan_ = makePlan(options_, disk_, result_.diagnostics);
         listInputs();
         if (hasErrors(result_.diagnostics) || !checkOutputs()) return;
 
@@ -47,11 +47,13 @@ public:
         if (hasErrors(result_.diagnostics) || !checkOutputs()) return;
 
         const bool isInPlace = !output_ || !options_.previous;
-        if (stale.empty() && isInPlace && reuse.adoptedAll() && previous->target() == nameOf(options_.target.target)) {
+        if (stale.empty() && isInPlace && reuse.adoptedAll(plan_) &&
+            previous->target() == nameOf(options_.target.target)) {
             if (writeFiles(nullptr)) result_.pack = *previous;
             return;
         }
         reuse.copyAdopted(plan_, writer);
+        for (const auto& [surface, json] : plan_.descriptions) writer.addDescription(surface, json);
         finish(writer, previous);
     }
 

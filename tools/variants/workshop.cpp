@@ -26,10 +26,10 @@ Result<Composition> load(const Variant& variant, const frontend::Version& versio
     if (subject.composition) {
         result = frontend::expandEffects(*subject.composition, options.parameters, loader);
     } else if (subject.file.empty()) {
-        result = loader.load(subject.effect, frontend::InputKind::Name, options.parameters);
+        result = loader.load(subject.effect, frontend::InputKind::Name, options.parameters, options.pass);
     } else {
-        result =
-            loader.load(subject.file, frontend::classifyInput(subject.file, version.sources()), options.parameters);
+        result = loader.load(subject.file, frontend::classifyInput(subject.file, version.sources()), options.parameters,
+                             options.pass);
     }
     if (!result) return result;
     switchOff(variant, *result);

@@ -74,6 +74,10 @@ public:
     /// `index` must be below `variantCount()`.
     PackVariant variant(size_t index) const;
 
+    /// A surface's passes, properties, keywords and fallback, as JSON; empty if no surface has that name. A pass's
+    /// variants have the shader name `SURFACE.SELECTOR`, and its tags and state in their reflection.
+    std::string_view description(std::string_view surface) const;
+
     /// Fragment files, sorted by name. `loadFragments` links from them.
     std::vector<PackItem> fragments() const;
     /// What the builder noted, to know later what is out of date. Sorted; a name may repeat.
@@ -104,6 +108,8 @@ public:
     void addFragment(const PackItem& fragment);
     /// Adds a note that `Pack::records` returns.
     void addRecord(const PackItem& record);
+    /// What `Pack::description` gives. It is kept among the records.
+    void addDescription(std::string_view surface, std::string_view json);
     /// Adds all that `pack` holds.
     void merge(const Pack& pack);
 

@@ -11,7 +11,7 @@ namespace spvmix {
 
 /// What a live program is made from.
 struct ProgramSource {
-    /// A shader or effect name, a source file or a composition file. If it is empty, `composition` is linked.
+    /// A shader, effect or surface name, a source file or a composition file. If it is empty, `composition` is linked.
     std::string input;
     Composition composition;
     LoadOptions loadOptions;

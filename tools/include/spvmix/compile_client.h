@@ -13,13 +13,15 @@ namespace spvmix {
 
 /// What the server is to link.
 struct ProgramRequest {
-    /// A shader or effect name, or a file in the server's search folders. If it is empty, `composition` is linked.
+    /// A shader, effect or surface name, or a file in the server's search folders. If it is empty, `composition` is
+    /// linked.
     std::string input;
     Composition composition;
     std::vector<Composition::Macro> macros;
     std::string parameters;    ///< For effects: a JSON object, or empty.
     bool setPerGroup = false;  ///< These two are as in LinkOptions.
     bool supplyVertexStage = false;
+    std::string pass;  ///< Of a surface, as in LoadOptions.
 };
 
 /// A subscription, with the program as it is now.

@@ -1,0 +1,62 @@
+#include "tools/variants/surfaces.h"
+
+#include <spvmix/describe.h>
+
+#include <algorithm>
+
+#include "frontend/library/disk_view.h"
+#include "frontend/library/errors.h"
+#include "frontend/library/loader.h"
+#include "frontend/library/version.h"
+#include "tools/variants/workshop.h"
+
+namespace spvmix::tools {
+namespace {
+
+/// A keyword that a comment or the manifest lists keeps what they say, which may be fewer values.
+void addKeywords(const std::vector<Keyword>& keywords, Subject& subject) {
+    for (const Keyword& keyword : keywords) {
+        const auto isListed = [&](const Axis& axis) { return axis.name == keyword.name; };
+        if (std::any_of(subject.axes.begin(), subject.axes.end(), isListed)) continue;
+        const bool isSwitch = keyword.values.empty();
+        subject.axes.push_back({.name = keyword.name,
+                                .kind = isSwitch ? Axis::Kind::Switch : Axis::Kind::Macro,
+                                .count = isSwitch ? 2 : keyword.values.size(),
+                                .labels = keyword.values,
+                                .place = subject.place});
+    }
+}
+
+}  // namespace
+
+std::optional<Result<ShaderDescription>> SurfacePlanner::describe(const Subject& subject) {
+    if (subject.composition || subject.isHlsl()) return std::nullopt;
+    const frontend::File* file = subject.file.empty() ? nullptr : disk_->open(subject.file);
+    // The scan spares all other files a parse, which an up-to-date build would not otherwise need.
+    if (!subject.file.empty() && (!file || file->names(frontend::NameKind::Surface).empty())) return std::nullopt;
+    if (!store_) store_ = std::make_shared<frontend::Store>(options_.library);
+    const frontend::Version version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
+    frontend::Loader loader(version, subject.load.macros);
+    return file ? loader.describe(subject.file, frontend::classifyInput(subject.file, version.sources()))
+                : loader.describe(subject.effect, frontend::InputKind::Name);
+}
+
+bool SurfacePlanner::add(const Subject& subject, Plan& plan, Diagnostics& errors) {
+    const std::optional<Result<ShaderDescription>> described = describe(subject);
+    if (!described) return false;
+    if (!*described) {
+        frontend::appendNew(errors, described->diagnostics);
+        return true;
+    }
+    const ShaderDescription& shader = **described;
+    plan.descriptions.push_back({subject.name, toJson(shader)});
+    for (const ShaderDescription::Pass& pass : shader.passes) {
+        Subject& added = plan.subjects.emplace_back(subject);
+        added.load.pass = selectorOf(shader, pass);
+        added.name += "." + added.load.pass;
+        addKeywords(shader.keywords, added);
+    }
+    return true;
+}
+
+}  // namespace spvmix::tools
