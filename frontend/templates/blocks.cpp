@@ -72,6 +72,7 @@ void addProperties(const ir::ResolvedFragment& mixin, const std::vector<std::str
             forwarded.push_back(resolve(name));
         addProperties(*mixin.bases[i], forwarded, seen, registry, block);
     }
+    const auto firstOwn = std::ssize(block.properties);
     for (const ir::Variable& variable : fragment.variables) {
         const bool isUniform = variable.kind == ir::VariableKind::Uniform;
         if (!isUniform && (variable.kind != ir::VariableKind::Resource || variable.name.text.ends_with(".Counter")))
@@ -81,6 +82,9 @@ void addProperties(const ir::ResolvedFragment& mixin, const std::vector<std::str
             {{describeProperty(fragment, variable), registry.originOf(fragment, variable.location)}, variable.type});
         block.properties.back().item.key = resolve(variable.key);
     }
+    // An editor shows them as they were written, not as they are laid out.
+    std::stable_sort(block.properties.begin() + firstOwn, block.properties.end(),
+                     [](const auto& a, const auto& b) { return a.origin->line < b.origin->line; });
 }
 
 /// Attributes, semantics and a struct's methods are left out.
