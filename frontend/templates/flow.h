@@ -14,8 +14,9 @@ struct Flow {
         Stage stage = Stage::Vertex;
         std::string source;  // The semantic that brings it.
         std::string constant;
-        bool isMissing = false;  // Nothing provides it.
-        StageMask neededIn = 0;  // Set by `markNeeded`.
+        bool isMissing = false;           // Nothing provides it.
+        uint32_t passedFrom = ir::kNone;  // The input that an open point may hand on in its place.
+        StageMask neededIn = 0;           // Set by `markNeeded`.
     };
 
     struct Step {

@@ -40,15 +40,18 @@ Composition::Mixin callerOf(const Flow::Step& step, size_t number, const std::ve
 }  // namespace
 
 void markNeeded(Flow& flow) {
+    const auto need = [&](uint32_t value, Stage stage) {
+        for (; value != ir::kNone; value = flow.values[value].passedFrom) flow.values[value].neededIn |= maskOf(stage);
+    };
     for (const auto& [name, bound] : flow.bySemantic) {
-        if (bound.isSystemValue) flow.values[bound.value].neededIn |= maskOf(bound.stage);
+        if (bound.isSystemValue) need(bound.value, bound.stage);
     }
     for (auto step = flow.steps.rbegin(); step != flow.steps.rend(); ++step) {
         step->isNeeded = step->block->code.hasEffect;
         for (const uint32_t output : step->outputs)
             step->isNeeded |= output != ir::kNone && flow.values[output].neededIn;
         for (size_t i = 0; step->isNeeded && i < step->inputs.size(); ++i) {
-            if (step->block->fields[i].isRead) flow.values[step->inputs[i]].neededIn |= maskOf(step->stage);
+            if (step->block->fields[i].isRead) need(step->inputs[i], step->stage);
         }
     }
 }

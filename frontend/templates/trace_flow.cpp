@@ -240,7 +240,9 @@ private:
         for (const TypedField& field : *point_) {
             if (!field.isOutput) continue;
             const Port port{field, field.name, pointName_};
-            site.outputs.push_back(addValue(port));
+            const auto before = field.isInput ? names_.find(field.name) : names_.end();
+            site.outputs.push_back(
+                addValue(port, {.passedFrom = before == names_.end() ? kNone : before->second.value}));
             write(port, site.outputs.back());
         }
         flow_.sites.push_back(std::move(site));

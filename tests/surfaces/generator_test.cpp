@@ -145,6 +145,15 @@ TEST_CASE_FIXTURE(Surfaces, "tools can list points and fields") {
     CHECK(namesIn(flat.sites[1].wanted, &BlockField::name) == Strings{"Alpha"});
     CHECK(valueOf(library.describeTemplate("Flat")).sites.at(1).wanted.empty());
 
+    library.setSource("Relay.sdsl", R"(template Relay
+    {
+        customization Early(out float3 Albedo = 1, out float Spare = 0);
+        customization Late(inout float3 Albedo);
+        pass Only { fragment { customize Early; customize Late; Write; } }
+    };)");
+    CHECK(namesIn(valueOf(library.describeTemplate("Relay")).sites.at(0).wanted, &BlockField::name) ==
+          Strings{"Albedo"});
+
     const BlockDescription cutout = valueOf(library.describeBlock("Cutout"));
     CHECK(cutout.stages == maskOf(Stage::Fragment));
     CHECK(cutout.isAlwaysKept);
