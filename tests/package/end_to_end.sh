@@ -33,7 +33,7 @@ check_deb() {
 # Each library that the installed files name by its path comes from a package that ours depends on.
 check_depends() {
     local depends library owner
-    depends=" $(dpkg-deb --field "$work/spvmix.deb" Depends),"
+    depends=" $(dpkg-deb --field "$work/spvmix.deb" Depends | sed 's/ ([^)]*)//g'),"
     for library in $(dpkg -L spvmix | grep '\.pc$' | xargs grep -ohE ' /usr/[^ ]+'); do
         owner=$(dpkg -S "$library" | cut -d: -f1)
         [[ $depends == *" $owner,"* ]] || fail "the package does not depend on $owner, which has $library"
