@@ -17,6 +17,8 @@ public:
     /// 8-aligned, and followed by a zero.
     const char* text(std::string_view text) { return arena_.copyOf(text).data(); }
 
+    const double* numbers(std::span<const double> values) { return arena_.copyOf(values).data(); }
+
     template <class T>
     auto one(const T& item) {
         if constexpr (std::is_convertible_v<const T&, std::string_view>) {

@@ -1,18 +1,12 @@
-#include <spvmix/c/library.h>
+#include "capi/compiler/library.h"
+
 #include <spvmix/hlsl.h>
-#include <spvmix/shader_library.h>
 
 #include "capi/call.h"
 #include "capi/compiler/effect_parameters.h"
 #include "capi/handles.h"
 
-using namespace spvmix;
-using namespace spvmix::capi;
-
-struct spvmix_library {
-    std::shared_ptr<ShaderLibrary> value;
-};
-
+namespace spvmix::capi {
 namespace {
 
 std::vector<std::filesystem::path> pathsOf(const char* const* texts, size_t count, const char* name) {
@@ -47,20 +41,26 @@ HlslOptions hlslOptionsOf(const spvmix_load_options& given) {
     return options;
 }
 
-LoadOptions loadOptionsOf(const spvmix_load_options& given) {
-    LoadOptions options;
-    if (given.parameters) options.parameters = given.parameters->value;
-    if (given.pass) options.pass = given.pass;
-    options.macros = macrosOf(given.macros, given.macro_count, "macros");
-    for (Composition::Macro& macro : hlslOptionsOf(given).toMacros()) options.macros.push_back(std::move(macro));
-    return options;
+}  // namespace
+
+LoadOptions loadOptionsOf(const spvmix_load_options* options) {
+    const spvmix_load_options given = optionsOf(options);
+    LoadOptions load;
+    if (given.parameters) load.parameters = given.parameters->value;
+    if (given.pass) load.pass = given.pass;
+    load.macros = macrosOf(given.macros, given.macro_count, "macros");
+    for (Composition::Macro& macro : hlslOptionsOf(given).toMacros()) load.macros.push_back(std::move(macro));
+    return load;
 }
 
 ShaderLibrary& libraryOf(const spvmix_library* library) {
     return *required(library, "library").value;
 }
 
-}  // namespace
+}  // namespace spvmix::capi
+
+using namespace spvmix;
+using namespace spvmix::capi;
 
 spvmix_status spvmix_library_create(const spvmix_library_options* options, spvmix_library** library,
                                     spvmix_diagnostics** diagnostics) {
@@ -107,7 +107,7 @@ spvmix_status spvmix_library_load(spvmix_library* library, const char* input, co
                                   spvmix_composition** composition, spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(composition, "composition");
-        const LoadOptions load = loadOptionsOf(optionsOf(options));
+        const LoadOptions load = loadOptionsOf(options);
         result = new spvmix_composition{call.take(libraryOf(library).load(textOf(input, "input"), load))};
     });
 }
@@ -117,7 +117,7 @@ spvmix_status spvmix_library_expand_effects(const spvmix_library* library, const
                                             spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(composition, "composition");
-        const LoadOptions load = loadOptionsOf(optionsOf(options));
+        const LoadOptions load = loadOptionsOf(options);
         const Composition& root = required(original, "original").value;
         result = new spvmix_composition{call.take(libraryOf(library).expandEffects(root, load))};
     });
@@ -126,6 +126,6 @@ spvmix_status spvmix_library_expand_effects(const spvmix_library* library, const
 spvmix_status spvmix_library_check(const spvmix_library* library, const char* file, const spvmix_load_options* options,
                                    spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
-        call.report(libraryOf(library).check(pathOf(file, "file"), loadOptionsOf(optionsOf(options)).macros));
+        call.report(libraryOf(library).check(pathOf(file, "file"), loadOptionsOf(options).macros));
     });
 }

@@ -1,6 +1,7 @@
 // The C API converts enumerators by their numbers, which are fixed for good.
 #include <spvmix/diagnostic.h>
 #include <spvmix/spvmix.h>
+#include <spvmix/surface.h>
 #include <spvmix/target.h>
 #include <spvmix/transition.h>
 
@@ -58,6 +59,8 @@ static_assert(same(SlotClass::Descriptor, SPVMIX_SLOT_DESCRIPTOR) &&
               same(SlotClass::Sampler, SPVMIX_SLOT_SAMPLER) &&
               same(SlotClass::UnorderedAccess, SPVMIX_SLOT_UNORDERED_ACCESS) &&
               same(SlotClass::Buffer, SPVMIX_SLOT_BUFFER));
+static_assert(same(PropertyScope::Material, SPVMIX_SCOPE_MATERIAL) &&
+              same(PropertyScope::Hidden, SPVMIX_SCOPE_HIDDEN) && same(PropertyScope::Global, SPVMIX_SCOPE_GLOBAL));
 
 }  // namespace
 }  // namespace spvmix

@@ -35,6 +35,7 @@ using CDiagnostics = Handle<spvmix_diagnostics, spvmix_diagnostics_destroy>;
 using CComposition = Handle<spvmix_composition, spvmix_composition_destroy>;
 using CParameters = Handle<spvmix_effect_parameters, spvmix_effect_parameters_destroy>;
 using CLibrary = Handle<spvmix_library, spvmix_library_destroy>;
+using CSurface = Handle<spvmix_surface, spvmix_surface_destroy>;
 using CMixer = Handle<spvmix_mixer, spvmix_mixer_destroy>;
 using CProgram = Handle<spvmix_program, spvmix_program_destroy>;
 using CPack = Handle<spvmix_pack, spvmix_pack_destroy>;

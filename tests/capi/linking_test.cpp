@@ -135,6 +135,36 @@ TEST_CASE("plain HLSL takes its entry points, shifts and macros") {
     CHECK(picture->binding == 41);
 }
 
+TEST_CASE("a surface is described, and loaded pass by pass") {
+    const CLibrary library = libraryWith(R"(
+        vertex block Place { void Main(in float4 At : POSITION, out float4 Clip : SV_Position) { Clip = At; } };
+        fragment block Fill { keyword STEPS = 2, 4; [Color] [Display("Wet paint")] [Range(0, 3)] float4 Paint = 0.5;
+            void Main(out float4 Colour : SV_Target0) { Colour = Paint * STEPS; } };
+        template Flat { pass Forward { vertex { Place; } fragment { Fill; } } pass Depth { vertex { Place; } } };
+        surface Plain { use Flat; };
+        surface Test { use Flat; fallback Plain; };)");
+    CSurface surface;
+    ok(spvmix_library_describe, library, "Test", nullptr, surface.out());
+    CHECK(std::string(surface->fallback) == "Plain");
+    REQUIRE(surface->property_count == 1);
+    const spvmix_property& paint = *surface->properties[0];
+    CHECK(std::string(paint.key) + ", " + paint.display_name + ", " + paint.type == "Fill.Paint, Wet paint, float4");
+    CHECK(paint.is_colour == 1);
+    CHECK(std::vector(paint.default_values, paint.default_values + paint.default_value_count) == std::vector(4, 0.5));
+    CHECK(std::string(paint.attributes[paint.attribute_count - 1]->arguments[1]) == "3");
+    REQUIRE(surface->keyword_count == 1);
+    CHECK(std::string(surface->keywords[0]->values[1]) == "4");
+
+    REQUIRE(surface->pass_count == 2);
+    const std::string pass = std::string(surface->passes[1]->template_name) + "." + surface->passes[1]->name;
+    const spvmix_load_options options{.struct_size = sizeof options, .pass = pass.c_str()};
+    CComposition root;
+    ok(spvmix_library_load, library, "Test", &options, root.out());
+    const CProgram depth = linkWith(library, root);
+    CHECK(std::string(spvmix_program_reflection(depth)->pass->name) == "Depth");
+    CHECK(spvmix_program_reflection(depth)->entry_point_count == 1);
+}
+
 TEST_CASE("a pack gives variants and a mixer, which outlive it") {
     const TemporaryFolder folder;
     const std::string source = folder.write("Test.sdsl", "// $variants A={1,2} B={10,20}\n" + constantShader("A + B"));

@@ -1,6 +1,9 @@
 // What C reads of programs, transitions and translations is what C++ reads.
+#include <spvmix/pack.h>
+#include <spvmix/render_state.h>
 #include <spvmix/target.h>
 #include <spvmix/transition.h>
+#include <vulkan/vulkan_core.h>
 
 #include <algorithm>
 
@@ -130,6 +133,49 @@ TEST_CASE("every field of the reflection reaches C") {
         ok(spvmix_program_reflection_json, program, json.out());
         CHECK(std::string(json) == toJson(expected.reflection()));
     }
+}
+
+TEST_CASE("a pass has its tags, and its state in Vulkan's numbers") {
+    PassInfo pass{"Floor", "Lit", "Forward", {{"Queue", "Opaque"}}};
+    pass.state = {
+        .blend = {{BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha, BlendFactor::One, BlendFactor::DstAlpha}},
+        .blendOps = {{BlendOp::Min, BlendOp::Max}},
+        .colourMask = 9,
+        .cull = CullMode::Back,
+        .depthTest = CompareOp::Greater,
+        .depthBias = {{-1, 2}},
+        .stencilTest = CompareOp::NotEqual,
+        .stencilReference = 200,
+        .stencilReadMask = 15,
+        .stencilWriteMask = 255,
+        .stencilPass = StencilOp::Replace,
+        .stencilDepthFail = StencilOp::Invert};
+    const std::string reflection = encodeReflection({.pass = &pass});
+    PackWriter writer;
+    writer.add({.shader = "Floor", .reflection = reflection});
+    const std::string bytes = valueOf(writer.finish());
+    CPack pack;
+    CVariant variant;
+    CProgram program;
+    ok(spvmix_pack_from_bytes, bytes.data(), bytes.size(), nullptr, pack.out());
+    ok(spvmix_pack_variant, pack, 0, variant.out());
+    ok(spvmix_variant_create_program, variant, program.out());
+
+    const spvmix_pass* c = spvmix_program_reflection(program)->pass;
+    REQUIRE(c);
+    REQUIRE(c->tag_count == 1);
+    checkPairs(c->surface, "Floor", c->template_name, "Lit", c->name, "Forward", c->tags[0]->name, "Queue",
+               c->tags[0]->value, "Opaque");
+    const spvmix_render_state& state = *c->state;
+    checkPairs(state.blend_source, VK_BLEND_FACTOR_SRC_ALPHA, state.blend_destination,
+               VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, state.blend_source_alpha, VK_BLEND_FACTOR_ONE,
+               state.blend_destination_alpha, VK_BLEND_FACTOR_DST_ALPHA, state.blend_op, VK_BLEND_OP_MIN,
+               state.blend_op_alpha, VK_BLEND_OP_MAX, state.colour_mask, 9, state.cull, VK_CULL_MODE_BACK_BIT);
+    checkPairs(state.depth_test, VK_COMPARE_OP_GREATER, state.depth_write, SPVMIX_UNSAID, state.depth_bias, 1,
+               state.depth_bias_slope, -1, state.depth_bias_units, 2);
+    checkPairs(state.stencil_test, VK_COMPARE_OP_NOT_EQUAL, state.stencil_reference, 200, state.stencil_read_mask, 15,
+               state.stencil_write_mask, 255, state.stencil_pass, VK_STENCIL_OP_REPLACE, state.stencil_fail,
+               SPVMIX_UNSAID, state.stencil_depth_fail, VK_STENCIL_OP_INVERT);
 }
 
 constexpr const char* kPlain = R"(shader Test { cbuffer Light { float4 Power; } Texture2D Albedo; SamplerState Smooth;

@@ -22,5 +22,6 @@
 #include <spvmix/c/program.h>
 #include <spvmix/c/reflection.h>
 #include <spvmix/c/render_state.h>
+#include <spvmix/c/surface.h>
 #include <spvmix/c/target.h>
 #include <spvmix/c/transition.h>
