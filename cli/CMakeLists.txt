@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(NOT SPVMIX_VULKAN)
-    list(FILTER sources EXCLUDE REGEX "/(test|render|view|preview_options)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/(test|render|view|preview_[a-z_]+)\\.cpp$")
 endif()
 add_executable(spvmix ${sources})
 add_executable(spvmix::cli ALIAS spvmix)
