@@ -373,6 +373,42 @@ spvmix_status spvmix_pack_variant(const spvmix_pack* pack, size_t index, spvmix_
 void spvmix_variant_destroy(spvmix_variant* variant);
 spvmix_status spvmix_variant_create_program(const spvmix_variant* variant, spvmix_program** program,
                                             spvmix_diagnostics** diagnostics);
+typedef uint32_t spvmix_scope;
+enum {
+    SPVMIX_SCOPE_MATERIAL = 0,
+    SPVMIX_SCOPE_HIDDEN = 1,
+    SPVMIX_SCOPE_GLOBAL = 2,
+};
+typedef struct spvmix_property {
+    const char* key;
+    const char* display_name;
+    const char* type;
+    spvmix_scope scope;
+    spvmix_bool is_resource;
+    spvmix_bool is_colour;
+    const double* default_values;
+    size_t default_value_count;
+    const spvmix_attribute* const* attributes;
+    size_t attribute_count;
+} spvmix_property;
+typedef struct spvmix_keyword {
+    const char* name;
+    const char* const* values;
+    size_t value_count;
+} spvmix_keyword;
+typedef struct spvmix_surface {
+    const char* name;
+    const spvmix_pass* const* passes;
+    size_t pass_count;
+    const spvmix_property* const* properties;
+    size_t property_count;
+    const spvmix_keyword* const* keywords;
+    size_t keyword_count;
+    const char* fallback;
+} spvmix_surface;
+spvmix_status spvmix_library_describe(spvmix_library* library, const char* input, const spvmix_load_options* options,
+                                      spvmix_surface** surface, spvmix_diagnostics** diagnostics);
+void spvmix_surface_destroy(spvmix_surface* surface);
 typedef uint32_t spvmix_target;
 enum {
     SPVMIX_TARGET_SPIRV = 0,
