@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <spirv/unified1/spirv.hpp>
 
 #include "frontend/sksl/codes.h"
 

@@ -56,8 +56,8 @@ struct Run {
     CaseResult finish(const Device& device) {
         resources.compare(device, comparison);
         requireNoMessages(device);
-        std::string differences = comparison.differences();
-        return {.passed = differences.empty(), .message = std::move(differences)};
+        const std::string differences = comparison.differences();
+        return {.passed = differences.empty(), .message = differences};
     }
 
     Comparison comparison;

@@ -58,8 +58,8 @@ CaseResult runTextureCase(const Device& device, TextureScheduler& scheduler, con
     std::copy_n(&picture.pixels[(size_t{pixel[1]} * picture.width + pixel[0]) * actual.size()], actual.size(),
                 actual.begin());
     comparison.compare(fmt::format("pixel ({}, {})", pixel[0], pixel[1]), readColour(*expected), actual);
-    std::string differences = comparison.differences();
-    return {.passed = differences.empty(), .message = std::move(differences), .pixel = {actual.begin(), actual.end()}};
+    const std::string differences = comparison.differences();
+    return {.passed = differences.empty(), .message = differences, .pixel = {actual.begin(), actual.end()}};
 }
 
 }  // namespace spvmix::runtime
