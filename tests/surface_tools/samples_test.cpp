@@ -17,7 +17,7 @@ const LibraryOptions kSamples{
     .searchPaths = {SPVMIX_SOURCE_DIR "/samples/shaders", SPVMIX_SOURCE_DIR "/samples/surfaces"}};
 
 Program linkPass(ShaderLibrary& library, const std::string& input, const std::string& pass = {}) {
-    const Program program = valueOf(ShaderMixer(library).link(valueOf(library.load(input, {.pass = pass}))));
+    Program program = valueOf(ShaderMixer(library).link(valueOf(library.load(input, {.pass = pass}))));
     checkValid(program);
     return program;
 }

@@ -260,6 +260,9 @@ TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the 
         const std::string now = read("out/game.pack");
         CHECK((now == read("old.pack") || now == read("new.pack")));
     }
+    // The last of those may have been killed while it wrote the depfile.
+    succeed(command);
+    CHECK(filesIn("out").size() == 2);
 
     // The moment that matters most is too short to hit by chance: the system kills this one halfway through writing.
     for (const std::string next : {"", " -D NEW"}) {
