@@ -66,7 +66,9 @@ private:
         if (!entry.functions) entry.functions = arena_.array<LinkedFunction*>(entry.fragment->functions.size()).data();
         for (LinkedFunction* known = entry.functions[index]; known; known = known->forOtherBuffers) {
             if (!std::equal(buffers.begin(), buffers.end(), known->buffers.begin())) continue;
+            if (known->dependsOnBlock && known->block != view_.block) continue;
             if (known->isBeingBound) reportRecursion(*known, site);
+            view_.hasMattered |= known->dependsOnBlock;
             return *known;
         }
         const ir::Function& code = entry.fragment->functions[index];
@@ -78,7 +80,11 @@ private:
         if (code.dependsOnStage) noteWholeStreams(code);
         function.isBeingBound = true;
         calls_.push({&function, site});
+        const bool hadMattered = std::exchange(view_.hasMattered, false);
         function.body = bindRegion({function, code.regions[0], nullptr, nullptr, nullptr, 0});
+        function.block = view_.block;
+        function.dependsOnBlock = view_.hasMattered;
+        view_.hasMattered |= hadMattered;
         calls_.pop();
         function.isBeingBound = false;
         return function;
@@ -117,6 +123,9 @@ private:
     Target bindSymbol(const Scope& scope, const ir::Symbol& symbol) {
         switch (symbol.kind) {
             case SymbolKind::Call:
+                if (view_.isPass && !view_.block && symbol.name == kBlockMethod)
+                    return {.function = bindBlock(scope, symbol)};
+                [[fallthrough]];
             case SymbolKind::BaseCall:
             case SymbolKind::DirectCall: return {.function = bindCall(scope, symbol)};
             case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
@@ -136,12 +145,19 @@ private:
         return {.slot = loop->element};
     }
 
+    LinkedFunction* bindBlock(const Scope& scope, const ir::Symbol& call) {
+        view_.block = scope.entry().instance;
+        LinkedFunction* function = bindCall(scope, call);
+        view_.block = nullptr;
+        return function;
+    }
+
     LinkedFunction* bindCall(const Scope& scope, const ir::Symbol& call) {
         Entry* entry = &scope.entry();
         uint32_t index = call.index;
         if (call.kind != SymbolKind::DirectCall) {
             Node* node = scope.nodeOf(call);
-            const Override* method = node ? dispatch(link_, *entry, *node, call) : nullptr;
+            const Override* method = node ? dispatch(link_, *entry, *node, call, view_) : nullptr;
             if (!method) return nullptr;
             entry = method->entry;
             index = method->declaration().function;
@@ -254,6 +270,7 @@ private:
     ir::Arena& arena_;
     ir::ArenaVector<Call> calls_{arena_, 64};
     ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
+    BlockView view_{link_.isPass()};
     uint64_t codeWords_ = 0;
     bool isRunaway_ = false;
 };

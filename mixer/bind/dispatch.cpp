@@ -132,9 +132,11 @@ void indexNode(Link& link, Node& node) {
     }
 }
 
-const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call) {
+const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call, BlockView& view) {
     const bool isBaseCall = call.kind == ir::SymbolKind::BaseCall;
     const Override* method = isBaseCall ? findPrevious(link, caller, call) : findLast(link, caller, node, call);
+    if (method && view.isPass && node.isRoot() && caller.node->isRoot())
+        method = narrowToBlock(link, *method, isBaseCall ? &caller : nullptr, view);
     if (!method) {
         reportNoMethod(link, caller, node, call);
     } else if (isAbstract(*method)) {

@@ -1,6 +1,7 @@
 // Finds methods and members in a node.
 #pragma once
 
+#include "mixer/bind/block_view.h"
 #include "mixer/link.h"
 
 namespace spvmix::mixer {
@@ -15,7 +16,7 @@ inline const Chain* findChains(Link& link, Node& node, ir::Hash signature) {
 }
 
 /// The method that a `Call` or `BaseCall` symbol of `caller` runs, on `node`. Null after reporting that none does.
-const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call);
+const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call, BlockView& view);
 
 /// The entry that holds the variable or slot which a symbol of `user` names, on `node`. Null if there is none.
 Entry* findOwner(Link& link, Entry& user, Node& node, const ir::Symbol& member);

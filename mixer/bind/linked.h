@@ -127,6 +127,8 @@ struct LinkedFunction {
     std::span<LinkedVariable* const> buffers;
     LinkedFunction* forOtherBuffers = nullptr;
     BoundRegion body;
+    const Instance* block = nullptr;  // The block of a pass that it was bound in.
+    bool dependsOnBlock = false;      // Another block may need another copy.
     bool isBeingBound = false;
     bool dependsOnStage = false;  // Its callees count too.
     StageMask analysedIn = 0;
