@@ -9,6 +9,7 @@
 #include "frontend/library/version.h"
 #include "frontend/templates/codes.h"
 #include "frontend/templates/generator.h"
+#include "frontend/templates/keywords.h"
 #include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix {
@@ -238,9 +239,16 @@ Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, co
                 errors = {makeError(templates::codes::kUnknownPart, "'" + surface + "' is no surface")};
             return {.diagnostics = std::move(errors)};
         }
-        for (ShaderDescription::Pass& pass :
-             *result ? std::span((*result)->passes) : std::span<ShaderDescription::Pass>()) {
+        if (!*result) return std::move(*result);
+        ShaderDescription& description = **result;
+        for (ShaderDescription::Pass& pass : description.passes) {
             pass.composition = *withMacros({std::move(pass.composition)}, options.macros);
+        }
+        if (description.keywords.empty()) return std::move(*result);
+        // A material keeps its values when a keyword changes. Another variant's errors wait until it is asked for.
+        for (const templates::Macros& macros : templates::variantsOf(description.keywords, options.macros)) {
+            const std::optional<Result<ShaderDescription>> variant = Loader(*version, macros).describe(surface, kind);
+            if (variant && *variant) templates::addNewProperties(**variant, description);
         }
         return std::move(*result);
     });

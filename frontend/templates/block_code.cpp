@@ -1,5 +1,6 @@
 #include "frontend/templates/block_code.h"
 
+#include <set>
 #include <spirv/unified1/spirv.hpp>
 #include <unordered_set>
 
@@ -69,15 +70,15 @@ private:
 
     /// To the last method of each chain that has the signature, among the first `count` mixins.
     void followCall(ir::Hash signature, size_t count) {
-        std::set<ChainId> found;
+        std::set<ir::Hash> chainOwners;
         for (size_t mixin = count; mixin-- > 0;) {
             const ir::Fragment& fragment = *code_.mixins[mixin];
             for (const ir::Method& method : fragment.methods) {
-                if (method.signature == signature && found.insert(chainOf(fragment, method)).second)
+                if (method.signature == signature &&
+                    chainOwners.insert(fragment.classes[method.chainOwner].shape).second)
                     reach(mixin, method.function);
             }
         }
-        code_.calledChains.merge(found);
     }
 
     BlockCode& code_;
@@ -86,10 +87,6 @@ private:
 };
 
 }  // namespace
-
-ChainId chainOf(const ir::Fragment& fragment, const ir::Method& method) {
-    return {fragment.classes[method.chainOwner].shape, method.signature};
-}
 
 BlockCode readBlockCode(const ir::ResolvedFragment& block, size_t entry) {
     BlockCode code;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "frontend/templates/codes.h"
 #include "ir/fragment/blocks.h"

@@ -31,8 +31,7 @@ inline constexpr const char* kFieldMismatch = "field-mismatch";
 inline constexpr const char* kBlockStage = "block-stage";
 // A pass writes no position, or nothing at all; or a surface has no pass.
 inline constexpr const char* kEmptyPass = "empty-pass";
-// Two blocks of a surface have a property, a type or a keyword of one name that differs, or one overrides a method
-// that the other calls.
+// Two blocks of a surface have a property, a type or a keyword of one name that differs.
 inline constexpr const char* kBlockConflict = "block-conflict";
 // A host's provider or linker gave no result.
 inline constexpr const char* kHostFailure = "host-failure";

@@ -23,6 +23,7 @@ struct Flow {
         const CompiledBlock* block = nullptr;
         Stage stage = Stage::Vertex;
         Origin origin;
+        std::string whereabouts;  // Its pass, template and point, for messages.
         // Parallel to the block's fields: indices into `values`, or none.
         std::vector<uint32_t> inputs;
         std::vector<uint32_t> outputs;

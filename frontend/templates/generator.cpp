@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "frontend/templates/codes.h"
 #include "frontend/templates/linker.h"
@@ -83,7 +84,8 @@ private:
                 if (std::find(passes.begin(), passes.end(), pass) != passes.end()) continue;
                 registry_.error(
                     codes::kUnknownPass, link.origin,
-                    fmt::format("unknown pass '{}' of template '{}'{}", pass, owner.name, hintFor(pass, passes)));
+                    fmt::format("unknown pass '{}' of template '{}', in the link of block '{}' to point '{}'{}", pass,
+                                owner.name, link.block.name, link.point, hintFor(pass, passes)));
             }
         }
         return registry_.errorCount() == errorsBefore;

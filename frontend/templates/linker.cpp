@@ -14,14 +14,14 @@ std::optional<Flow> PassLinker::link(const TemplatePass& pass, std::span<const B
     if (!flow) return flow;
     const size_t errorsBefore = context_.registry.errorCount();
     markNeeded(*flow);
-    checkInputs(*flow, pass);
+    checkInputs(*flow);
     checkVertexInputs(*flow);
     checkOutputs(*flow, pass);
     if (context_.registry.errorCount() != errorsBefore) return std::nullopt;
     return flow;
 }
 
-void PassLinker::checkInputs(const Flow& flow, const TemplatePass& pass) {
+void PassLinker::checkInputs(const Flow& flow) {
     for (const Flow::Step& step : flow.steps) {
         for (size_t i = 0; i < step.inputs.size(); ++i) {
             const TypedField* field = &step.block->fields[i];
@@ -30,9 +30,9 @@ void PassLinker::checkInputs(const Flow& flow, const TemplatePass& pass) {
             if (!value.isMissing) {
                 provided_.insert(field);
             } else if (value.neededIn) {
-                context_.registry.report({describeMissing(flow, step, step.inputs[i], pass)});
+                context_.registry.report({describeMissing(flow, step, step.inputs[i])});
             } else {
-                missing_.emplace_back(field, describeMissing(flow, step, step.inputs[i], pass));
+                missing_.emplace_back(field, describeMissing(flow, step, step.inputs[i]));
             }
         }
     }
@@ -44,8 +44,7 @@ void PassLinker::reportInputsMissingEverywhere() {
     }
 }
 
-Diagnostic PassLinker::describeMissing(const Flow& flow, const Flow::Step& step, uint32_t input,
-                                       const TemplatePass& pass) const {
+Diagnostic PassLinker::describeMissing(const Flow& flow, const Flow::Step& step, uint32_t input) const {
     const Flow::Value& value = flow.values[input];
     std::vector<std::string> earlier;
     for (uint32_t i = 0; i < input; ++i) {
@@ -57,7 +56,7 @@ Diagnostic PassLinker::describeMissing(const Flow& flow, const Flow::Step& step,
                                  hintFor(value.name, earlier)),
                      placeOf(value.field->origin)};
     error.notes.push_back(
-        {fmt::format("in pass '{}', no earlier block has such an output, and it has no semantic or default", pass.name),
+        {fmt::format("in {}, no earlier block has such an output, and it has no semantic or default", step.whereabouts),
          placeOf(step.origin)});
     for (const auto& [point, fields] : context_.owner.points) {
         for (const TypedField& field : fields) {
@@ -78,8 +77,8 @@ void PassLinker::checkVertexInputs(const Flow& flow) {
         if (first.field->type == value.field->type) continue;
         context_.registry.error(
             codes::kFieldMismatch, value.field->origin,
-            fmt::format("type mismatch: '{}' is a '{}' in {}, but a '{}' in {}", value.source, value.field->type.text(),
-                        value.owner, first.field->type.text(), first.owner),
+            fmt::format("type mismatch: '{}' has the type '{}' in {}, but '{}' in {}", value.source,
+                        value.field->type.text(), value.owner, first.field->type.text(), first.owner),
             {{fmt::format("{} declares '{}' here", first.owner, first.field->name), placeOf(first.field->origin)}});
     }
 }

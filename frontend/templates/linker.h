@@ -1,6 +1,8 @@
 // Links the passes of one `use`.
 #pragma once
 
+#include <set>
+
 #include "frontend/templates/flow.h"
 
 namespace spvmix::frontend::templates {
@@ -15,11 +17,10 @@ public:
     void reportInputsMissingEverywhere();
 
 private:
-    void checkInputs(const Flow& flow, const TemplatePass& pass);
+    void checkInputs(const Flow& flow);
     void checkVertexInputs(const Flow& flow);
     void checkOutputs(const Flow& flow, const TemplatePass& pass);
-    Diagnostic describeMissing(const Flow& flow, const Flow::Step& step, uint32_t input,
-                               const TemplatePass& pass) const;
+    Diagnostic describeMissing(const Flow& flow, const Flow::Step& step, uint32_t input) const;
 
     FlowContext context_;
     std::set<const TypedField*> provided_;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "frontend/templates/codes.h"
 
 namespace spvmix::frontend::templates {
@@ -38,19 +36,21 @@ std::string propertyDifference(const CompiledBlock::PlacedProperty& a, const Com
     return a.item.defaultValue == b.item.defaultValue ? "" : "it has another default there";
 }
 
-/// The blocks of a pass are one list of mixins, so an override would reach every block that has the same base.
-void checkOverrides(const CompiledBlock& block, const CompiledBlock& other, Registry& registry) {
-    for (const ir::Fragment* mixin : block.code.mixins) {
-        if (std::find(other.code.mixins.begin(), other.code.mixins.end(), mixin) != other.code.mixins.end()) continue;
-        for (size_t i = 0; i < mixin->methods.size(); ++i) {
-            const ir::Method& method = mixin->methods[i];
-            if (method.chainOwner == ir::kOwnClass || !other.code.calledChains.contains(chainOf(*mixin, method)))
-                continue;
-            const ir::MethodDetails& details = mixin->methodDetails[i];
-            registry.error(codes::kBlockConflict, registry.originOf(*mixin, details.location),
-                           fmt::format("block '{}' overrides '{}.{}', which would also change block '{}'", block.name(),
-                                       mixin->classes[method.chainOwner].name.text, details.name.text, other.name()),
-                           {{"that block calls it too", *other.source.originOf(*other.source.part->node)}});
+/// Their keys differ, but an editor would show one name for two kinds of value. A `[Link]` gives another name.
+void checkNamesakes(std::span<const CompiledBlock* const> blocks, Registry& registry) {
+    std::map<std::string, std::pair<const CompiledBlock::PlacedProperty*, const CompiledBlock*>> firsts;
+    for (const CompiledBlock* block : blocks) {
+        const std::string prefix = fmt::format("{}.", block->source.part->name());
+        for (const CompiledBlock::PlacedProperty& property : block->properties) {
+            if (!property.item.key.starts_with(prefix)) continue;
+            const std::string name = property.item.key.substr(prefix.size());
+            const auto [first, firstBlock] = firsts.try_emplace(name, &property, block).first->second;
+            if (property.type == first->type || property.item.key == first->item.key) continue;
+            registry.error(
+                codes::kBlockConflict, property.origin,
+                fmt::format("property '{}' differs between blocks '{}' and '{}': {}", name, block->name(),
+                            firstBlock->name(), propertyDifference(property, *first)),
+                {{"the other is declared here; rename one, or give it a key with [Link]", placeOf(first->origin)}});
         }
     }
 }
@@ -75,11 +75,7 @@ void mergeBlocks(std::span<const CompiledBlock* const> blocks, ShaderDescription
         return a.item == b.item ? "" : "it has a different definition there";
     };
     mergeByName(blocks, &CompiledBlock::types, "type", nameOf, typeDifference, registry);
-
-    for (const CompiledBlock* block : blocks) {
-        if (block->code.mixins.size() == 1) continue;
-        for (const CompiledBlock* other : blocks) checkOverrides(*block, *other, registry);
-    }
+    checkNamesakes(blocks, registry);
 }
 
 }  // namespace spvmix::frontend::templates

@@ -8,6 +8,7 @@
 #include "frontend/library/disk.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/syntax/node_factory.h"
+#include "frontend/templates/assignment.h"
 #include "frontend/templates/codes.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
@@ -41,6 +42,14 @@ void collectPointFields(const Node& clause, NodeList& fields) {
 
 bool isEntryMethod(const Node* member) {
     return member->is(Kind::Function) && member->text == kEntryMethod && ast::Function{*member}.body();
+}
+
+/// Only for numbers, since the link has no constant to start a struct or an array from.
+bool mayKeepValue(const Node& entryMethod, const Node& field) {
+    const std::optional<ir::Type> type = sema::numericType(ast::Variable{field}.type().text);
+    if (!type || field[2].childCount != 0) return false;
+    return !isAlwaysAssigned(*ast::Function{entryMethod}.body(), field.text,
+                             type->kind() == ir::TypeKind::Vector ? type->count() : 0);
 }
 
 class MixinWriter {
@@ -148,11 +157,12 @@ private:
                              {none, none, factory_.list(NodeList{&member})});
     }
 
-    /// The caller passes the defaults, also those of outputs.
+    /// The caller passes the defaults, and what an output starts as.
     const Node* withoutDefaults(const Node& entry) {
         NodeList fields;
+        const std::vector<FieldUse> uses = fieldUses(entry);
         for (const Node* field : ast::Function{entry}.parameters()) {
-            const uint32_t added = ast::Variable{*field}.initialiser() ? uint32_t{ast::kIn} : 0;
+            const uint32_t added = uses[fields.size()].isRead ? uint32_t{ast::kIn} : 0;
             fields.push_back(variable(*field, field->text, field->modifiers | added, {}, nullptr));
         }
         Node* copy = factory_.make(Kind::Function, entry.location, entry.text,
@@ -283,7 +293,8 @@ std::vector<FieldUse> fieldUses(const Node& entryMethod) {
         FieldUse& use = uses.emplace_back();
         use.isOutput = field->has(ast::kOut);
         use.isInput = field->has(ast::kIn) || !use.isOutput;
-        use.isRead = mentioned.contains(field->text) && (use.isInput || ast::Variable{*field}.initialiser());
+        use.isRead = mentioned.contains(field->text) &&
+                     (use.isInput || ast::Variable{*field}.initialiser() || mayKeepValue(entryMethod, *field));
         use.isWritten = mentioned.contains(field->text) && use.isOutput;
     }
     return uses;

@@ -32,7 +32,7 @@ NameKind kindDeclaring(std::string_view mixin);
 struct FieldUse {
     bool isInput = false;
     bool isOutput = false;
-    bool isRead = false;  // Also an output that starts with a default.
+    bool isRead = false;  // Also an output that has a default, or that `Main` may leave as it was.
     bool isWritten = false;
 };
 

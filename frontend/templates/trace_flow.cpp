@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "frontend/templates/codes.h"
 #include "frontend/templates/flow.h"
@@ -67,6 +68,11 @@ private:
 
     static Port portOf(const Flow::Value& value) { return {*value.field, value.name, value.owner}; }
 
+    std::string whereabouts() const {
+        return fmt::format("pass '{}' of template '{}'{}", pass_.name, context_.owner.name,
+                           point_ ? ", at " + pointName_ : "");
+    }
+
     /// The error is at `port`.
     void requireSameType(const Port& port, const Port& other) {
         const std::string type = port.field.type.text();
@@ -74,10 +80,10 @@ private:
         if (port.field.type == other.field.type) return;
         std::vector<Note> notes{
             {fmt::format("{} declares '{}' here", other.owner, other.field.name), placeOf(other.field.origin)}};
-        if (port.step) notes.push_back({fmt::format("it is used here, in pass '{}'", pass_.name), *port.step});
+        if (port.step) notes.push_back({fmt::format("it is used here, in {}", whereabouts()), *port.step});
         registry_.error(codes::kFieldMismatch, port.field.origin,
-                        fmt::format("type mismatch: '{}' is a '{}' in {}, but a {}'{}' in {}", port.name, type,
-                                    port.owner, type == otherType ? "different " : "", otherType, other.owner),
+                        fmt::format("type mismatch: '{}' has the type '{}' in {}, but {}'{}' in {}", port.name, type,
+                                    port.owner, type == otherType ? "another " : "", otherType, other.owner),
                         std::move(notes));
     }
 
@@ -116,6 +122,28 @@ private:
         if (value == kNone) value = addDefault(port);
         if (value != kNone) requireSameType(port, portOf(flow_.values[value]));
         return value;
+    }
+
+    /// What an output is where its block does not write it: what it would be without the block, or else zero.
+    uint32_t findStart(const Port& port) {
+        if (!port.field.isRead || !port.field.defaultValue.empty()) return addDefault(port);
+        uint32_t value = passesThrough(port.name) || isWrittenAtPoint(port.name) ? kNone : findPointDefault(port);
+        if (value == kNone) value = findByName(port);
+        if (value == kNone) value = findPointDefault(port);
+        const bool fits = value != kNone && flow_.values[value].field->type == port.field.type;
+        return fits ? value : addValue(port, {.constant = "0"});
+    }
+
+    bool passesThrough(const std::string& name) const {
+        return point_ && names_.contains(name) && std::ranges::any_of(*point_, [&](const TypedField& field) {
+                   return field.isInput && field.name == name;
+               });
+    }
+
+    bool isWrittenAtPoint(const std::string& name) const {
+        const auto now = names_.find(name);
+        const auto before = namesBeforePoint_.find(name);
+        return now != names_.end() && (before == namesBeforePoint_.end() || before->second.value != now->second.value);
     }
 
     void write(const Port& port, uint32_t value) {
@@ -174,12 +202,12 @@ private:
         if (const std::optional<Note> obstacle = findStageObstacle(*block, stage_, registry_)) {
             registry_.error(codes::kBlockStage, given.origin,
                             fmt::format("block '{}' cannot run in the {} stage", block->name(), nameOf(stage_)),
-                            {*obstacle});
+                            {*obstacle, {"it is used here, in " + whereabouts(), placeOf(given.origin)}});
         }
         const std::vector<Port> ports = portsOf(*block, given);
-        Flow::Step step{block, stage_, given.origin};
+        Flow::Step step{block, stage_, given.origin, whereabouts()};
         for (const Port& port : ports) {
-            const uint32_t value = port.field.isInput ? read(port) : addDefault(port);
+            const uint32_t value = port.field.isInput ? read(port) : findStart(port);
             step.inputs.push_back(value == kNone && port.field.isInput ? addValue(port, {.isMissing = true}) : value);
         }
         for (size_t i = 0; i < ports.size(); ++i) {
@@ -206,19 +234,13 @@ private:
         }
     }
 
-    /// `before` is what the names were when the linked blocks started.
-    void settleOutputs(const std::map<std::string, Named>& before) {
+    void settleOutputs() {
         for (const TypedField& field : *point_) {
             if (!field.isOutput) continue;
             const Port port{field, field.name, pointName_};
             const auto named = names_.find(field.name);
             uint32_t value = named == names_.end() ? kNone : named->second.value;
-            const bool passesThrough = std::any_of(point_->begin(), point_->end(), [&](const TypedField& other) {
-                return other.isInput && other.name == field.name;
-            });
-            const bool isWritten =
-                value != kNone && (!before.contains(field.name) || before.at(field.name).value != value);
-            if (!isWritten && !(passesThrough && value != kNone) && !field.defaultValue.empty())
+            if (!isWrittenAtPoint(field.name) && !passesThrough(field.name) && !field.defaultValue.empty())
                 value = addDefault(port);
             if (value == kNone) continue;
             Port writer = portOf(flow_.values[value]);
@@ -227,7 +249,8 @@ private:
                     writer.step = step.origin;
             }
             requireSameType(writer, port);
-            write(port, value);
+            // After a mismatch the point's type holds, so that its readers report nothing more.
+            write(port, writer.field.type == field.type ? value : addValue(port));
         }
     }
 
@@ -258,11 +281,11 @@ private:
         if (context_.arePointsOpen) {
             openPoint(step.name);
         } else {
-            const std::map<std::string, Named> before = names_;
+            namesBeforePoint_ = names_;
             for (const BlockLink& link : links_) {
                 if (link.point == step.name) addBlock(link.block, context_.surface);
             }
-            settleOutputs(before);
+            settleOutputs();
         }
         point_ = nullptr;
     }
@@ -277,6 +300,7 @@ private:
     std::map<std::string, Named> names_;
     const std::vector<TypedField>* point_ = nullptr;  // The one that is being filled.
     std::string pointName_;
+    std::map<std::string, Named> namesBeforePoint_;  // As they were when its linked blocks started.
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr Fault kFaults[] = {
     {"unprovided-input", "'Wind'",
      "block A { void Main(out float Unwanted,\n float Wind) { Unwanted = Wind; } };\n"
      "surface Test { use Flat { link Surface = A; } };"},
-    {"field-mismatch", "'float3' in block 'A', but a 'float2' in point 'Surface'",
+    {"field-mismatch", "'float3' in block 'A', but 'float2' in point 'Surface'",
      "block A { void Main(out float3 Albedo,\n float3 UV) { Albedo = UV; } };\n"
      "surface Test { use Flat { link Surface = A; } };"},
     {"field-mismatch", "'Alpha'",
@@ -54,10 +54,11 @@ constexpr Fault kFaults[] = {
     {"block-conflict", "keyword 'K'",
      "block A { keyword K; void Main() {} };\n block B { keyword K = 1, 2; void Main() {} };\n"
      "surface Test { use Flat { link Surface = A, B; } };"},
-    {"block-conflict", "overrides 'M.F'",
-     "shader M { float F() { return 1; } }; block A : M { void Main(out float Alpha) { Alpha = F(); } };\n"
-     "block B : M { override float F() { return 2; } void Main() {} };\n"
+    {"block-conflict", "property 'K' differs between blocks 'B' and 'A'",
+     "block A { float K; void Main() {} };\n block B { float3 K; void Main() {} };\n"
      "surface Test { use Flat { link Surface = A, B; } };"},
+    {"field-mismatch", "'float2' in block 'A', but 'float3' in point 'Surface'",
+     "block A { void Main(\n out float2 Albedo) { Albedo = 1; } };\n surface Test { use Flat { link Surface = A; } };"},
     {"undeclared-name", "'Nothing'",
      "block A { void Main(out float Alpha) {\n Alpha = Nothing; } };\n surface Test { use Flat { link Surface = A; } "
      "};"},

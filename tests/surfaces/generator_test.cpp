@@ -135,6 +135,46 @@ TEST_CASE_FIXTURE(Surfaces, "properties, keywords, tags and state are merged") {
     CHECK(library.blockNames() == Strings{"Cutout", "Paint", "Place", "Rain", "Studio.Paints.Grime", "Write"});
 }
 
+TEST_CASE_FIXTURE(Surfaces, "the properties are those of all variants") {
+    for (const std::string more : {"", "keyword A = 1, 2, 3, 4; keyword B = 1, 2, 3, 4;"}) {
+        library.setSource("Test.sdsl", "block Rain {" + more + R"(
+            keyword WET;
+            keyword LAYERS = 1, 2, 3;
+            #if !WET
+            float Dust;
+            #elif LAYERS == 3
+            Texture2D Puddles;
+            #endif
+            #if LAYERS == 2
+            float Blend;
+            #endif
+            void Main() {}
+        };
+        surface Test { use Flat { link Surface = Rain; } };)");
+        for (const LoadOptions& options : {LoadOptions{}, LoadOptions{.macros = {{"WET", "1"}}}}) {
+            Strings keys = namesIn(generate("Test", options).properties, &Property::key);
+            std::ranges::sort(keys);
+            CHECK(keys == Strings{"Rain.Blend", "Rain.Dust", "Rain.Puddles"});
+        }
+    }
+}
+
+TEST_CASE_FIXTURE(Surfaces, "a block is dropped only if a later one is sure to replace its output") {
+    const auto keepsPaint = [&](const std::string& body) {
+        const ShaderDescription shader =
+            generateTest("block Over { float K; void Main(out float3 Albedo) {" + body +
+                         "} }; surface Test { use Flat { link Surface = Paint(Painted = Albedo), Over; } };");
+        return shader.passes[0].droppedBlocks.empty();
+    };
+    CHECK(!keepsPaint("Albedo = K; if (K > 1) return; Albedo *= 2;"));
+    CHECK(!keepsPaint("Albedo.rg = 1; [branch] if (K > 0) Albedo.z = 1; else { Albedo = 2; }"));
+    CHECK(keepsPaint("if (K > 0) Albedo = 1;"));
+    CHECK(keepsPaint("if (K > 0) return; Albedo = 1;"));
+    CHECK(keepsPaint("for (int i = 0; i < K; ++i) Albedo = 1;"));
+    CHECK(keepsPaint("Albedo.xy = 1;"));
+    CHECK(keepsPaint("{ float3 Albedo; Albedo = 1; }"));
+}
+
 TEST_CASE_FIXTURE(Surfaces, "tools can list points and fields") {
     const TemplateDescription flat = valueOf(library.describeTemplate("Flat", {{"AlphaClipping", "true"}}));
     CHECK(namesIn(flat.settings, &TemplateSetting::name) == Strings{"AlphaClipping"});
