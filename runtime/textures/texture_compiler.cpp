@@ -22,6 +22,12 @@ Program linkTexture(ShaderLibrary& library, const std::string& file, const Compo
     return requireNoting(ShaderMixer(library).link(root, {.supplyVertexStage = true}), warnings);
 }
 
+/// The library tells the language by the extension.
+std::string fileOfText(const std::string& name) {
+    if (name.ends_with(".sksl") || name.ends_with(".sdsl")) return name;
+    return (name.empty() ? "Program" : name) + ".sksl";
+}
+
 std::string identityOf(const Program& program) {
     const std::span<const uint32_t> words = program.words();
     return std::string(reinterpret_cast<const char*>(words.data()), words.size_bytes()) + toJson(program.reflection());
@@ -43,7 +49,7 @@ TextureCompiler::Code TextureCompiler::createCode(const Program& program, const 
 Result<TextureCompiler::Code> TextureCompiler::compile(const TextureSource& source, const PipelineState& state) {
     Diagnostics warnings;
     const auto fromText = [&] {
-        const std::string file = source.file.empty() ? "Program.sksl" : source.file;
+        const std::string file = fileOfText(source.file);
         const std::unique_ptr<ShaderLibrary> library = library_.fork();
         library->setSource(file, source.text);
         return createCode(linkTexture(*library, file, {}, warnings), state);

@@ -45,6 +45,15 @@ TEST_CASE_FIXTURE(Textures, "an error has the user's own line, and leaves the te
     CHECK(hasErrors(program.diagnostics()));
 }
 
+TEST_CASE_FIXTURE(Textures, "text is SkSL under any name but that of an SDSL file") {
+    for (const std::string name : {"console", "deck 2/radar.glsl", "Screen.json"}) {
+        const TextureProgram program = valueOf(scheduler.add({.text = sksl("", "1, 2, 3"), .file = name}));
+        CHECK(evaluate(program) == Bytes{1, 2, 3, 255});
+        const TextureProgram faulty = valueOf(scheduler.add({.text = sksl("", "missing"), .file = name}));
+        CHECK(toText(faulty.diagnostics()).starts_with(name + ".sksl:2:"));
+    }
+}
+
 TEST_CASE_FIXTURE(Textures, "a source that cannot paint a texture is an error") {
     const std::string compute = "shader Test { [numthreads(1, 1, 1)] void CSMain() {} };";
     const std::string needsMesh = pixelShader("stream float4 Normal : NORMAL;", "streams.Normal");
