@@ -18,6 +18,13 @@ std::optional<uint32_t> costOfCall(std::span<const SkType> arguments, std::span<
     return total;
 }
 
+bool givesLiteralAsInteger(std::span<const SkType> arguments, std::span<const SkType> parameters) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+        if (arguments[i].precision == Precision::Literal && !parameters[i].holds(Scalar::Float)) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 Value Translator::call(const Node& node) {
@@ -66,7 +73,8 @@ Value Translator::callByName(const Node& node) {
         if (cost < leastCost) best = &overload;
         leastCost = std::min(leastCost, cost);
     }
-    if (best != nullptr) return invoke(*best, places, values, node);
+    // Intrinsics count as declared first, so `mod(7, 2)` is never the program's `mod(int, int)`.
+    if (best != nullptr && !givesLiteralAsInteger(types, best->parameters)) return invoke(*best, places, values, node);
 
     const IntrinsicHost host{
         .code = *code_,
@@ -76,6 +84,7 @@ Value Translator::callByName(const Node& node) {
                 if (checkWritable(places[i], node[1 + i].location)) store(places[i], value);
             }};
     if (Value result = callIntrinsic(name, values, host)) return result;
+    if (best != nullptr) return invoke(*best, places, values, node);
 
     std::vector<std::string_view> candidates = intrinsicNames();
     if (!overloads.empty() || std::find(candidates.begin(), candidates.end(), name) != candidates.end()) {

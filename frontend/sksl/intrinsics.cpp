@@ -101,6 +101,16 @@ Term flooredModulo(const Use& use) {
                          code.multiply(use.x[1], code.extended(GLSLstd450Floor, quotient.type, {quotient.id})));
 }
 
+// A driver may tell -0 from 0, and so put a row of pixels at -pi that Skia has at pi.
+Term angle(const Use& use) {
+    Emitter& code = use.code;
+    const Term& y = use.x[0];
+    const Term size =
+        code.extended(GLSLstd450Atan2, y.type, {code.extended(GLSLstd450FAbs, y.type, {y.id}).id, use.x[1].id});
+    return code.select(code.binary(ast::Op::Less, y, code.zero(y.type)), code.op(spv::OpFNegate, y.type, {size.id}),
+                       size);
+}
+
 // Vulkan leaves `clamp` and `smoothstep` undefined for bounds in the wrong order, which programs rely on.
 Term clamp(const Use& use) {
     const Type& type = use.x[0].type;
@@ -120,7 +130,13 @@ Term saturate(const Use& use) {
 Term smoothStep(const Use& use) {
     Emitter& code = use.code;
     const Term along = code.subtract(use.x[2], use.x[0]);
-    const Term t = saturated(code, code.binary(ast::Op::Divide, along, code.subtract(use.x[1], use.x[0])));
+    const Term width = code.subtract(use.x[1], use.x[0]);
+    const Term zero = code.zero(width.type);
+    // Equal edges make a hard one. A driver that sees the division by zero may give any number.
+    const Term isHard = code.binary(ast::Op::Equal, width, zero);
+    const Term hard = code.withScalar(code.binary(ast::Op::Greater, along, zero), Scalar::Float);
+    const Term divisor = code.select(isHard, code.number(width.type, 1), width);
+    const Term t = code.select(isHard, hard, saturated(code, code.binary(ast::Op::Divide, along, divisor)));
     const Term three = code.number(t.type, 3);
     const Term rest = code.subtract(three, code.add(t, t));
     return code.multiply(code.multiply(t, t), rest);
@@ -161,7 +177,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     ofOne("asin", GLSLstd450Asin),
     ofOne("acos", GLSLstd450Acos),
     ofOne("atan", GLSLstd450Atan),
-    {"atan", "TT", extended, {GLSLstd450Atan2}},
+    {"atan", "TT", angle},
     ofOne("sinh", GLSLstd450Sinh),
     ofOne("cosh", GLSLstd450Cosh),
     ofOne("tanh", GLSLstd450Tanh),
@@ -282,7 +298,8 @@ std::optional<SkType> match(const Builtin& builtin, std::span<const Value> argum
     if (scalar->precision == Precision::Literal && kind == Scalar::Int && builtin.codes.signedInteger == 0)
         kind = Scalar::UInt;
     if (builtin.codes.of(kind) == 0) return std::nullopt;
-    return SkType{model.type.withScalar(kind), std::max(scalar->precision, Precision::Half)};
+    return SkType{model.type.withScalar(kind),
+                  scalar->precision == Precision::Half ? Precision::Half : Precision::Full};
 }
 
 }  // namespace

@@ -97,6 +97,7 @@ uint8_t Translator::forStatement(const Node& node) {
     const std::optional<CountedLoop> loop = loopHeader(node);
     code_->setLocation(node.location);
     Reference index;
+    bool isSkipped = false;
     if (loop) {
         const bool canCount = passesCounted_ <= kMostPassesCounted;
         const std::optional<uint32_t> passes = canCount ? countPasses(*loop) : 0;
@@ -107,6 +108,7 @@ uint8_t Translator::forStatement(const Node& node) {
         } else if (canCount && passesCounted_ > kMostPassesCounted) {
             fail(sksl_codes::kTooMuchWork, node.location, "the program is too large: it has too many long loops");
         }
+        isSkipped = passes == 0U;
         routine_->passes.push_back(passes.value_or(0));
         index = named(indexOf(node)->text, node.location);
         // A driver that unrolls multiplies the step, where the loop adds it up, and may then count another number.
@@ -131,8 +133,8 @@ uint8_t Translator::forStatement(const Node& node) {
         store(index, code_->add(load(index, node.location), step));
         code_->mark(Op::EndLoop);
     }
-    // As in Skia, a loop whose body always returns counts as returning.
-    return exits == 0 ? 0 : kFallsThrough;
+    // As in Skia, a loop that is entered, and whose body always returns, counts as returning.
+    return exits == 0 && !isSkipped ? 0 : kFallsThrough;
 }
 
 }  // namespace spvmix::frontend::sksl

@@ -147,8 +147,7 @@ Reference Translator::element(const Node& node) {
         return fail(codes::kInvalidOperands, node.location,
                     fmt::format("a '{}' cannot be indexed", object.value.skType().text()));
     }
-    const bool isUnsigned = index.type == sema::uintType();
-    if (!isUnsigned && !convert(index, {sema::intType()}, node[1].location)) return {};
+    if (!(index.type == sema::uintType()) && !convert(index, {sema::intType()}, node[1].location)) return {};
 
     if (index.id.isConstant()) {
         const double position = code_->constantOf(index.id).numbers()[0];
@@ -156,11 +155,18 @@ Reference Translator::element(const Node& node) {
         return fail(codes::kIndexOutOfRange, node[1].location,
                     fmt::format("index {} is out of range for '{}'", position, object.value.skType().text()));
     }
-    // An index out of range could fault a device.
-    const Term clamped =
-        code_->extended(isUnsigned ? GLSLstd450UClamp : GLSLstd450SClamp, index.type,
-                        {index.id, code_->zero(index.type).id, code_->number(index.type, type.count() - 1).id});
-    return partOf(std::move(object), clamped);
+    if (type.is(TypeKind::Array) && object.storage != Storage::Uniform) object.choices *= type.count();
+    if (object.choices > kMaxIndexedElements) {
+        return fail(
+            codes::kTooLarge, node[1].location,
+            fmt::format(
+                "indices that are not constant can choose among at most {} elements, not {}, except in a uniform",
+                kMaxIndexedElements, object.choices));
+    }
+    // An index out of range could fault a device. As in Skia, a negative one counts as large.
+    const Term last = code_->number(sema::uintType(), type.count() - 1);
+    const Term position = code_->withScalar(index, Scalar::UInt);
+    return partOf(std::move(object), code_->extended(GLSLstd450UMin, last.type, {position.id, last.id}));
 }
 
 Operand Translator::pointerTo(const Reference& place) {

@@ -1,9 +1,11 @@
 // SkSL's words for the shared grammar: its keywords and modifiers, and which name starts a declaration.
 #include <algorithm>
+#include <utility>
 
 #include "frontend/preprocess/lexer.h"
 #include "frontend/sksl/codes.h"
 #include "frontend/sksl/sksl.h"
+#include "frontend/sksl/types.h"
 #include "frontend/syntax/lookahead.h"
 
 namespace spvmix::frontend::sksl {
@@ -37,7 +39,8 @@ Tokens lexFile(const SourceFile& source, Arena& arena, Reporter& reporter) {
 
 class WordClassifier {
 public:
-    WordClassifier(const Token* input, Reporter& reporter) : at_(input), reporter_(reporter) {}
+    WordClassifier(const Token* input, Arena& arena, Reporter& reporter)
+        : at_(input), arena_(arena), reporter_(reporter) {}
 
     Tokens run() {
         for (; !at_->is(End); ++at_) step();
@@ -94,13 +97,23 @@ private:
         if (text == "layout" && at_[1].is(LeftParen)) return layout();
         if (at_[1].is(Identifier)) {
             // Everything is computed in 32 bits, and the driver inlines as it sees fit.
-            if (isAmong(text, {"highp", "mediump", "lowp", "inline", "noinline"})) return;
+            if (isAmong(text, {"highp", "inline", "noinline"})) return;
+            if (isAmong(text, {"mediump", "lowp"})) {
+                isNarrowed_ = true;
+                return;
+            }
             if (text == "precision" && at_[2].is(Identifier) && at_[3].is(Semicolon)) {
                 at_ += 2;
                 return;
             }
         }
-        emit(startsDeclaration() ? TypeName : Identifier);
+        emit(startsDeclaration() ? TypeName : Identifier, std::exchange(isNarrowed_, false) ? narrowed(text) : text);
+    }
+
+    /// `mediump float` is `half`, which an overload can tell.
+    std::string_view narrowed(std::string_view name) {
+        const std::optional<SkType> type = builtInType(name);
+        return type ? arena_.copy(std::string_view(SkType{type->type, Precision::Half}.text())) : name;
     }
 
     bool startsDeclaration() const {
@@ -148,8 +161,10 @@ private:
     }
 
     const Token* at_;
+    Arena& arena_;
     Reporter& reporter_;
     Tokens output_;
+    bool isNarrowed_ = false;
     std::vector<bool> holdsStatements_{true};  // For the file, and each open bracket.
 };
 
@@ -157,7 +172,7 @@ private:
 
 Tokens readTokens(const SourceFile& source, Arena& arena, Reporter& reporter) {
     const Tokens input = lexFile(source, arena, reporter);
-    return WordClassifier(input.data(), reporter).run();
+    return WordClassifier(input.data(), arena, reporter).run();
 }
 
 }  // namespace spvmix::frontend::sksl

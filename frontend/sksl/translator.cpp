@@ -37,8 +37,8 @@ Result<ir::tac::Module> Translator::run() {
     for (const Node* node : parse.file.declarations) declareAtTop(*node);
     callMain(frag);
     const std::optional<uint64_t> operations = scope_.errorCount() == 0 ? checkWork(routines_, scope_) : std::nullopt;
-    if (operations && *operations <= kMaxUnrolledOperations) {
-        for (Routine& routine : routines_) hintUnrolling(routine.function);
+    if (operations) {
+        for (Routine& routine : routines_) hintUnrolling(routine.function, *operations <= kMaxUnrolledOperations);
     }
     code_ = nullptr;
     if (interface_.hasErrors || scope_.errorCount() != 0) return {std::nullopt, scope_.takeErrors()};

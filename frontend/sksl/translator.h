@@ -37,6 +37,7 @@ struct Reference {
     std::vector<Operand> indices;
     Type stored;                 // What lies there: laid out if it is a uniform's.
     std::vector<uint8_t> picks;  // A swizzle of that.
+    uint64_t choices = 1;        // Among how many elements of arrays the indices that are not constant choose.
     std::string_view variable;
     const char* readOnlyBecause = nullptr;  // As in "it is ...".
 };

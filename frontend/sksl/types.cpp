@@ -12,10 +12,11 @@ struct Family {
     Precision precision = Precision::Full;
 };
 
-constexpr std::array<Family, 5> kFamilies{{
+constexpr std::array<Family, 6> kFamilies{{
     {"float", "vec", Scalar::Float},
     {"half", "", Scalar::Float, Precision::Half},
     {"int", "ivec", Scalar::Int},
+    {"short", "", Scalar::Int, Precision::Half},
     {"uint", "uvec", Scalar::UInt},
     {"bool", "bvec", Scalar::Bool},
 }};
@@ -44,8 +45,9 @@ bool widens(const SkType& from, Scalar to) {
 std::string SkType::text() const {
     if (is(TypeKind::Array)) return fmt::format("{}[{}]", SkType{type.element(), precision}.text(), type.count());
     if (is(TypeKind::Resource)) return "shader";
-    if (!holds(Scalar::Float) || precision != Precision::Half) return type.text();
-    return "half" + type.text().substr(std::string_view("float").size());
+    if (precision != Precision::Half) return type.text();
+    if (holds(Scalar::Int)) return "short" + type.text().substr(std::string_view("int").size());
+    return holds(Scalar::Float) ? "half" + type.text().substr(std::string_view("float").size()) : type.text();
 }
 
 std::optional<SkType> builtInType(std::string_view name) {
@@ -70,7 +72,7 @@ std::optional<SkType> builtInType(std::string_view name) {
 std::optional<uint32_t> conversionCost(const SkType& from, const SkType& to) {
     constexpr uint32_t kNarrowing = 1000;  // More than widening every other argument.
     if (from.type == to.type) {
-        if (sema::innermost(from.type).scalarKind() != Scalar::Float) return 0;
+        if (from.precision == Precision::Literal) return 0;
         const int steps = static_cast<int>(to.precision) - static_cast<int>(from.precision);
         return steps < 0 ? kNarrowing : steps;
     }

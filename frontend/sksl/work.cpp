@@ -156,17 +156,18 @@ std::optional<uint64_t> checkWork(const std::deque<Routine>& routines, sema::Sco
     return checker.operations();
 }
 
-// A loop that can end early stays one: unrolled, a device that runs pixels in step may go through every pass.
-void hintUnrolling(ir::tac::Function& function) {
+// A loop that can end early stays one. Unrolled, a device that runs pixels in step may go through every pass; and a
+// driver works out when `sum += 0.1; if (sum > 1) break;` ends by multiplying, which rounds differently.
+void hintUnrolling(ir::tac::Function& function, bool isSmall) {
     using ir::tac::Op;
     std::vector<ir::tac::Instruction*> open;
     for (ir::tac::Instruction& instruction : function.code) {
         if (instruction.op == Op::Loop) open.push_back(&instruction);
-        if (instruction.op == Op::Loop && instruction.hints == 0) instruction.hints = ir::tac::kUnroll;
+        if (instruction.op == Op::Loop && instruction.hints == 0 && isSmall) instruction.hints = ir::tac::kUnroll;
         if (instruction.op == Op::EndLoop) open.pop_back();
-        if (instruction.op == Op::Break && !open.empty()) open.back()->hints &= ir::tac::kDontUnroll;
+        if (instruction.op == Op::Break && !open.empty()) open.back()->hints = ir::tac::kDontUnroll;
         if (instruction.op != Op::Return) continue;
-        for (ir::tac::Instruction* loop : open) loop->hints &= ir::tac::kDontUnroll;
+        for (ir::tac::Instruction* loop : open) loop->hints = ir::tac::kDontUnroll;
     }
 }
 

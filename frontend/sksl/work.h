@@ -18,6 +18,9 @@ inline constexpr uint64_t kMaxUnrolledOperations = 5'000;
 inline constexpr uint32_t kMaxCallDepth = 64;
 /// Also through calls. Loops of one pass cost nothing to run, but nests of them take a driver very long to compile.
 inline constexpr uint32_t kMaxLoopDepth = 16;
+/// Among which an index that is not constant may choose, unless they are a uniform's. Lavapipe makes a branch for each,
+/// and takes a time to compile them that grows with the cube of their number.
+inline constexpr uint64_t kMaxIndexedElements = 512;
 
 /// `for (T index = first; index comparison bound; index += step)`
 struct CountedLoop {
@@ -40,7 +43,7 @@ struct Routine {
 /// operations for one pixel.
 std::optional<uint64_t> checkWork(const std::deque<Routine>& routines, sema::Scope& scope);
 
-/// Asks drivers to unroll the loops that always run to their bound, unless they are marked otherwise.
-void hintUnrolling(ir::tac::Function& function);
+/// Asks drivers to keep the loops that can end early, and in a small program to unroll the rest that have no hint yet.
+void hintUnrolling(ir::tac::Function& function, bool isSmall);
 
 }  // namespace spvmix::frontend::sksl

@@ -46,6 +46,10 @@ TEST_CASE("mistakes in SkSL statements") {
              {"float a[2][2];", "an array of arrays"},
              {"float a[i];", "must be a constant integer"},
              {"float a[2000000000];", "at most 16000 numbers"},
+             {"float a[513]; a[i];", "at most 512 elements, not 513"},
+             {"struct S { int a[30]; } s[20]; s[i].a[i] = 1;", "at most 512 elements, not 600"},
+             {"short2 s = p;", "expected 'short2', but found 'float2'"},
+             {"mediump vec2 v = h;", "expected 'half2', but found 'half4'"},
              {"p[2];", "out of range for 'float2'"},
              {"p.xz;", "no swizzle of a 'float2'"},
              {"p.xg;", "no swizzle"},
@@ -117,6 +121,7 @@ TEST_CASE("mistakes in SkSL declarations") {
              {"float[2] f() { return float[2](1, 2); }", "cannot return an array"},
              {"float f(float a = 1) { return a; }", "default value"},
              {"float f(bool b) { if (b) return 1; }", "without returning"},
+             {"float f() { for (int i = 0; i < 0; ++i) return 1; }", "without returning"},
              {"void f() {} void f() {}", "already defined"},
              {"void f(); int f() { return 1; }", "another result"},
              {"void f(out half h) {} void g() { f(1); }", "not a variable"},
@@ -153,6 +158,14 @@ TEST_CASE("loops and calls are multiplied out") {
         2, "operations for one pixel");
     CHECK(tryLinkSksl(callTree(4, "for (int i = 0; i < 10; ++i) x = {g}(x); return x;")));
     CHECK(tryLinkSksl(callTree(60, "return {g}(x);")));
+}
+
+TEST_CASE("the limit on indexed elements spares uniforms and constant indices") {
+    CHECK(tryLinkSksl(R"(uniform float table[600];
+                         half4 main(float2 p) {
+                             float large[600], small[512];
+                             return half4(table[int(p.x)], large[599], small[int(p.y)], 1);
+                         })"));
 }
 
 TEST_CASE("a program at the limit of passes runs them all") {
