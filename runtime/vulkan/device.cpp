@@ -17,6 +17,7 @@ void recordUploads(FrameState& frame) {
         if (!texture) continue;
         recordUpload(*device.gpu, frame.commands, *texture, upload);
         frame.kept.insert(frame.kept.end(), {texture, upload.staging});
+        frame.uploads.push_back(upload);
     }
     device.uploads.clear();
 }
@@ -42,10 +43,21 @@ Submission::Submission(const Device& device) : gpu_(device.state()->gpu), frame_
 
 Submission::~Submission() {
     if (isRunning_) gpu_->vkWaitForFences(gpu_->device, 1, fence_.address(), VK_TRUE, UINT64_MAX);
+    returnUploads();
+}
+
+void Submission::returnUploads() {
+    FrameState& frame = frame_.state();
+    const std::lock_guard lock(frame.device->uploadMutex);
+    for (Upload& upload : std::exchange(frame.uploads, {})) {
+        if (const TextureRef texture = upload.texture.lock()) texture->awaitsUpload = true;
+        frame.device->uploads.push_back(std::move(upload));
+    }
 }
 
 Frame& Submission::begin() {
     wait();
+    returnUploads();
     check(gpu_->vkResetCommandPool(gpu_->device, pool_, 0), "reset a command pool");
     const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                         VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -69,6 +81,7 @@ void Submission::submit(VkSemaphore waitFor, VkSemaphore signal) {
                             &signal};
     check(gpu_->vkQueueSubmit(gpu_->queue, 1, &info, fence_), "submit commands");
     isRunning_ = true;
+    frame_.state().uploads.clear();
 }
 
 void Submission::wait() {
@@ -125,6 +138,7 @@ Frame& Frame::operator=(Frame&&) noexcept = default;
 void Frame::begin(VkCommandBuffer commands) {
     state_->commands = commands;
     state_->kept.clear();
+    state_->uploads.clear();
     recordUploads(*state_);
 }
 

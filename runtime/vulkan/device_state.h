@@ -34,6 +34,7 @@ struct FrameState {
     std::shared_ptr<DeviceState> device;
     VkCommandBuffer commands = VK_NULL_HANDLE;
     std::vector<std::shared_ptr<const void>> kept;
+    std::vector<Upload> uploads;  ///< Recorded, and not known to have been submitted.
 };
 
 /// `state.comparison` counts only if `isComparison`, which the shader's type of sampler decides.
@@ -59,6 +60,9 @@ public:
     void wait();
 
 private:
+    /// Leaves to the next frame those that were recorded but never submitted.
+    void returnUploads();
+
     GpuRef gpu_;
     Owned<VkCommandPool> pool_;
     Owned<VkFence> fence_;

@@ -123,6 +123,19 @@ TEST_CASE_FIXTURE(UnreliableDevice, "a failure while running keeps the last pict
     checkNoMessages();
 }
 
+TEST_CASE_FIXTURE(UnreliableDevice, "an image outlasts the failure of the submission that would have uploaded it") {
+    TextureProgram program = valueOf(scheduler.add({.text = brightener()}, {1, 1}));
+    const Texture image = valueOf(toTexture(lent, {2, 1, {10, 20, 30, 255, 10, 20, 30, 255}}));
+    CHECK(program.setTexture("image", image).empty());
+    refusesSubmissions = true;
+    CHECK(hasErrors(scheduler.tick(0)));
+    refusesSubmissions = false;
+    CHECK(program.setTexture("image", image).empty());
+    CHECK(scheduler.tick(0).empty());
+    CHECK(pixelOf(program) == Bytes{11, 20, 30, 255});
+    checkNoMessages();
+}
+
 TEST_CASE_FIXTURE(Textures, "running and resizing leave no Vulkan objects behind") {
     TextureProgram program = add(clockProgram(), {1, 1, 0, true});
     const auto churn = [&] {
