@@ -27,6 +27,8 @@ inline constexpr std::string_view kBadManifest = "bad-manifest";
 inline constexpr std::string_view kTooManyVariants = "too-many-variants";
 // A folder given to a build holds no shader that asks to be built.
 inline constexpr std::string_view kNothingToBuild = "nothing-to-build";
+// A folder given to a build has a surface that is not the root of its file, and so is left out.
+inline constexpr std::string_view kSurfaceNotBuilt = "surface-not-built";
 // Two shaders of a build have one name, or a name cannot be stored.
 inline constexpr std::string_view kShaderName = "shader-name";
 // Some vertex variant would not fit some fragment variant.

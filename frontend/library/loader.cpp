@@ -6,6 +6,7 @@
 #include "frontend/sksl/built_in_shaders.h"
 #include "frontend/templates/codes.h"
 #include "frontend/templates/generator.h"
+#include "frontend/templates/keywords.h"
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
@@ -77,9 +78,7 @@ Diagnostic missingFile(const std::string& path) {
 
 Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                                  const std::string& pass) {
-    if (std::optional<Result<ShaderDescription>> surface = describe(input, kind)) {
-        return templates::choosePass(std::move(*surface), pass);
-    }
+    if (const WiredSurface surface = wire(input, kind)) return templates::choosePass(*surface, pass);
     Result<Composition> loaded = loadMixins(input, kind, parameters);
     if (!loaded || pass.empty()) return loaded;
     return {.diagnostics = {makeError(templates::codes::kUnknownPass,
@@ -87,6 +86,39 @@ Result<Composition> Loader::load(const std::string& input, InputKind kind, const
 }
 
 std::optional<Result<ShaderDescription>> Loader::describe(const std::string& input, InputKind kind) {
+    const WiredSurface surface = wire(input, kind);
+    if (!surface) return std::nullopt;
+    Result<ShaderDescription> result = *surface;
+    if (!result || result->keywords.empty()) return result;
+    // A material keeps its values when a keyword changes. Another variant's errors wait until it is asked for.
+    for (const templates::Macros& macros : templates::variantsOf(result->keywords, outliner_.givenMacros().macros)) {
+        const WiredSurface variant = Loader(version_, macros).wire(input, kind);
+        if (variant && *variant) templates::addNewProperties(**variant, *result);
+    }
+    return result;
+}
+
+std::vector<templates::SourcePart> Loader::surfacesIn(const File& file) {
+    std::vector<templates::SourcePart> surfaces;
+    if (hasErrors(outliner_.outlineOf(file).diagnostics)) return surfaces;
+    const Parse& parse = *outliner_.parseOf(file);
+    for (const ast::Part& surface : parse.file.surfaces) surfaces.push_back({&parse, &surface});
+    return surfaces;
+}
+
+WiredSurface Loader::wire(const std::string& input, InputKind kind) {
+    const ir::Hash key = ir::combine(ir::hashBytes(input), static_cast<uint64_t>(kind), outliner_.givenMacros().hash);
+    if (WiredSurface known = version_.findSurface(key)) return known;
+    std::optional<Result<ShaderDescription>> generated = generateSurface(input, kind);
+    if (!generated) return nullptr;
+    auto surface = std::make_shared<const Result<ShaderDescription>>(std::move(*generated));
+    // A host's provider or linker may answer differently next time.
+    const auto& host = outliner_.sources().settings().hostParts;
+    if (*surface && (!host || (host->providers.empty() && host->linkers.empty()))) version_.keepSurface(key, surface);
+    return surface;
+}
+
+std::optional<Result<ShaderDescription>> Loader::generateSurface(const std::string& input, InputKind kind) {
     templates::Registry registry(version_, outliner_);
     if (kind == InputKind::Name) {
         const auto& built = registry.hostParts().surfaces;

@@ -5,6 +5,7 @@
 
 #include "frontend/effects/effects.h"
 #include "frontend/library/version.h"
+#include "frontend/templates/registry.h"
 
 namespace spvmix::frontend {
 
@@ -22,14 +23,19 @@ public:
     /// `pass` picks one of a surface's.
     Result<Composition> load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                              const std::string& pass = {});
-    /// Nothing if the input is no surface.
+    /// Nothing if the input is no surface. Its properties are those of all its variants.
     std::optional<Result<ShaderDescription>> describe(const std::string& input, InputKind kind);
+    /// Those that the file declares, under these macros.
+    std::vector<templates::SourcePart> surfacesIn(const File& file);
 
     Definition find(ast::Kind kind, std::string_view name, Diagnostics& errors) override;
     bool hasShader(std::string_view name) override;
     std::string suggest(std::string_view name) override { return outliner_.sources().suggest(name); }
 
 private:
+    /// Null if the input is no surface.
+    WiredSurface wire(const std::string& input, InputKind kind);
+    std::optional<Result<ShaderDescription>> generateSurface(const std::string& input, InputKind kind);
     Result<Composition> loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters);
     Result<Composition> loadName(const std::string& name, const EffectParameters& parameters);
     Result<Composition> loadSource(const File& file, const EffectParameters& parameters);

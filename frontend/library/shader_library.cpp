@@ -9,7 +9,6 @@
 #include "frontend/library/version.h"
 #include "frontend/templates/codes.h"
 #include "frontend/templates/generator.h"
-#include "frontend/templates/keywords.h"
 #include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix {
@@ -240,15 +239,8 @@ Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, co
             return {.diagnostics = std::move(errors)};
         }
         if (!*result) return std::move(*result);
-        ShaderDescription& description = **result;
-        for (ShaderDescription::Pass& pass : description.passes) {
+        for (ShaderDescription::Pass& pass : (*result)->passes) {
             pass.composition = *withMacros({std::move(pass.composition)}, options.macros);
-        }
-        if (description.keywords.empty()) return std::move(*result);
-        // A material keeps its values when a keyword changes. Another variant's errors wait until it is asked for.
-        for (const templates::Macros& macros : templates::variantsOf(description.keywords, options.macros)) {
-            const std::optional<Result<ShaderDescription>> variant = Loader(*version, macros).describe(surface, kind);
-            if (variant && *variant) templates::addNewProperties(**variant, description);
         }
         return std::move(*result);
     });

@@ -132,6 +132,17 @@ const ir::ResolvedFragment* Version::findSlowly(const ir::FragmentRequest& reque
     return resolved;
 }
 
+WiredSurface Version::findSurface(ir::Hash key) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = surfaces_.find(key);
+    return found == surfaces_.end() ? nullptr : found->second;
+}
+
+void Version::keepSurface(ir::Hash key, WiredSurface surface) const {
+    const std::lock_guard lock(mutex_);
+    surfaces_.emplace(key, std::move(surface));
+}
+
 Scope& Version::scope(MacroList macros) const {
     const std::lock_guard lock(mutex_);
     std::unique_ptr<Scope>& found = scopes_[macros.hash];

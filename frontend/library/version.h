@@ -5,7 +5,13 @@
 #include "frontend/library/scope.h"
 #include "ir/support/published.h"
 
+namespace spvmix {
+struct ShaderDescription;
+}
+
 namespace spvmix::frontend {
+
+using WiredSurface = std::shared_ptr<const Result<ShaderDescription>>;
 
 class Version final : public ir::FragmentSnapshot {
 public:
@@ -17,6 +23,10 @@ public:
     const Sources& sources() const { return sources_; }
     uint64_t number() const { return number_; }
     Scope& scope(MacroList macros) const;
+
+    /// A surface is wired once for each version. Null if it has not been yet.
+    WiredSurface findSurface(ir::Hash key) const;
+    void keepSurface(ir::Hash key, WiredSurface surface) const;
 
     /// Compiles the shaders of a file, but not the bodies of their bases.
     void check(const File& file, Scope& scope, Diagnostics& diagnostics) const;
@@ -46,6 +56,7 @@ private:
 
     mutable std::mutex mutex_;
     mutable std::unordered_map<ir::Hash, std::unique_ptr<Scope>> scopes_;
+    mutable std::unordered_map<ir::Hash, WiredSurface> surfaces_;
 };
 
 }  // namespace spvmix::frontend

@@ -218,10 +218,10 @@ Result<ShaderDescription> generate(const Surface& surface, Registry& registry) {
     return generator.finish(surface.fallback, nullptr);
 }
 
-Result<Composition> choosePass(Result<ShaderDescription> surface, const std::string& pass) {
-    if (!surface) return {.diagnostics = std::move(surface.diagnostics)};
+Result<Composition> choosePass(const Result<ShaderDescription>& surface, const std::string& pass) {
+    if (!surface) return {.diagnostics = surface.diagnostics};
     if (const ShaderDescription::Pass* found = pass.empty() ? &surface->passes.front() : surface->findPass(pass)) {
-        return {found->composition, std::move(surface.diagnostics)};
+        return {found->composition, surface.diagnostics};
     }
     std::string names;
     for (const ShaderDescription::Pass& each : surface->passes) {

@@ -10,7 +10,7 @@ Result<ShaderDescription> generate(const SourcePart& surface, Registry& registry
 Result<ShaderDescription> generate(const Surface& surface, Registry& registry);
 
 /// The composition of that pass, or of the first if `pass` is empty.
-Result<Composition> choosePass(Result<ShaderDescription> surface, const std::string& pass);
+Result<Composition> choosePass(const Result<ShaderDescription>& surface, const std::string& pass);
 
 Result<TemplateDescription> describeTemplate(const std::string& name, std::span<const NamedText> settings,
                                              Registry& registry);

@@ -67,6 +67,21 @@ TEST_CASE_FIXTURE(BuiltProject, "a pack follows edits to a template's state and 
     CHECK((valueOf(merged.finish()) == whole));
 }
 
+TEST_CASE_FIXTURE(BuiltProject, "a folder's build describes every variant's properties, and says what it leaves out") {
+    save("Pond.sdsl", R"(block Rain { keyword WET;
+        #if WET
+        float Depth;
+        #endif
+        void Main() {} };
+        surface Pond { use Simple { link Surface = Rain; } };
+        surface Puddle { use Simple; };)");
+    const BuildResult built = build();
+    CHECK(has(built.pack->description("Pond"), "Rain.Depth"));
+    REQUIRE(built.diagnostics.size() == 1);
+    CHECK(built.diagnostics[0].code == "surface-not-built");
+    CHECK(built.diagnostics[0].location.line == 7);
+}
+
 TEST_CASE_FIXTURE(BuiltProject, "a manifest names a surface, and narrows its keywords") {
     write("all.json", R"({"searchPaths": ["shaders"], "shaders": [
         {"effect": "Wall", "name": "wall", "variants": "STEPS={4}"}]})");

@@ -75,6 +75,7 @@ private:
         const frontend::FolderListing listing = fence_.list(folder, true);
         plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
         const size_t countBefore = plan.subjects.size() + errors_.size();
+        Diagnostics warnings;
         for (const std::string& path : listing.files) {
             const bool isHlsl = frontend::hasExtension(path, ".hlsl");
             const std::string* text = isHlsl || frontend::isSourcePath(path) ? read(path, {}) : nullptr;
@@ -84,14 +85,16 @@ private:
             Subject subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
             subject.searchPaths.insert(subject.searchPaths.begin(), folder);
             const bool isMarked = readVariantComments(path, *text, subject, errors_);
-            if (!surfaces_.add(subject, plan, errors_) && (isMarked || isHlsl))
-                plan.subjects.push_back(std::move(subject));
+            const bool isSurface = surfaces_.add(subject, plan, errors_);
+            surfaces_.noteOthers(subject, warnings);
+            if (!isSurface && (isMarked || isHlsl)) plan.subjects.push_back(std::move(subject));
         }
         if (plan.subjects.size() + errors_.size() == countBefore) {
             errors_.push_back(errorAt(
                 {folder}, codes::kNothingToBuild,
                 "this folder holds no '.hlsl' file, no surface, and no SDSL file with a '// $variants' comment"));
         }
+        errors_.insert(errors_.end(), warnings.begin(), warnings.end());
     }
 
     frontend::DiskView& disk_;

@@ -1,13 +1,16 @@
 #include "tools/variants/surfaces.h"
 
+#include <fmt/core.h>
 #include <spvmix/describe.h>
 
 #include <algorithm>
 
+#include "frontend/library/disk.h"
 #include "frontend/library/disk_view.h"
 #include "frontend/library/errors.h"
 #include "frontend/library/loader.h"
 #include "frontend/library/version.h"
+#include "tools/codes.h"
 #include "tools/variants/workshop.h"
 
 namespace spvmix::tools {
@@ -39,6 +42,21 @@ std::optional<Result<ShaderDescription>> SurfacePlanner::describe(const Subject&
     frontend::Loader loader(version, subject.load.macros);
     return file ? loader.describe(subject.file, frontend::classifyInput(subject.file, version.sources()))
                 : loader.describe(subject.effect, frontend::InputKind::Name);
+}
+
+void SurfacePlanner::noteOthers(const Subject& subject, Diagnostics& warnings) {
+    const frontend::File* file = disk_->open(subject.file);
+    if (!store_ || !file || file->names(frontend::NameKind::Surface).size() < 2) return;
+    const frontend::Version version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
+    const auto surfaces = frontend::Loader(version, subject.load.macros).surfacesIn(*file);
+    for (const frontend::templates::SourcePart& surface : surfaces) {
+        if (surfaces.size() == 1 || surface.part->name() == frontend::stemOf(subject.file)) continue;
+        warnings.push_back(
+            {Severity::Warning, std::string(codes::kSurfaceNotBuilt),
+             fmt::format("surface '{}' is not built; give it a file of its name, or list it in a manifest",
+                         surface.part->fullName()),
+             *surface.originOf(*surface.part->node)});
+    }
 }
 
 bool SurfacePlanner::add(const Subject& subject, Plan& plan, Diagnostics& errors) {

@@ -18,6 +18,8 @@ public:
 
     /// Adds the passes and the description of the surface that `subject` names. False if it names none.
     bool add(const Subject& subject, Plan& plan, Diagnostics& errors);
+    /// Warns of each surface in the subject's file but its root.
+    void noteOthers(const Subject& subject, Diagnostics& warnings);
 
 private:
     std::optional<Result<ShaderDescription>> describe(const Subject& subject);
