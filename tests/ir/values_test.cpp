@@ -204,7 +204,8 @@ TEST_CASE("reflection as JSON leaves out what says nothing") {
         ConstantBuffer{.name = "Globals", .size = 16, .stages = maskOf(Stage::TessEval), .members = members}};
     std::string json = toJson(Reflection{.constantBuffers = buffers});
     std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
-    CHECK(json == R"({"entryPoints":[],"vertexInputs":[],"colourTargets":[],"constantBuffers":[{"name":"Globals",)"
+    CHECK(json == R"({"entryPoints":[],"vertexInputs":[],"colourTargets":[],"layout":"d3d",)"
+                  R"("constantBuffers":[{"name":"Globals",)"
                   R"("set":0,"binding":0,"size":16,"stages":["tess_eval"],"members":[{"key":"A.b","name":"b",)"
                   R"("offset":4,"size":8,"type":"float2","default":[0.1,2]}]}],"resources":[],"shaders":[]})");
 }

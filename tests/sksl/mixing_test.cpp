@@ -1,6 +1,7 @@
 // An SkSL program as a mixin: how the library finds and reuses it, what it reflects, and how it fills a slot.
 #include <spvmix/fragment_recorder.h>
 
+#include <algorithm>
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
