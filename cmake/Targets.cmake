@@ -35,6 +35,22 @@ function(spvmix_add_library name)
     spvmix_configure_target(spvmix_${name})
 endfunction()
 
+# spvmix_add_identity(TARGET SOURCE PATTERN...) gives SOURCE the header spvmix_compiler_identity.h, with a hash of the
+# files that the patterns match.
+function(spvmix_add_identity target source)
+    file(GLOB_RECURSE hashed CONFIGURE_DEPENDS ${ARGN})
+    list(JOIN hashed "\n" lines)
+    file(CONFIGURE OUTPUT identity_sources.txt CONTENT "@lines@\n" @ONLY)
+    set(header identity/spvmix_compiler_identity.h)
+    add_custom_command(OUTPUT ${header}
+        COMMAND ${CMAKE_COMMAND} -DSOURCES=identity_sources.txt -DOUTPUT=${header}
+            -P ${PROJECT_SOURCE_DIR}/cmake/CompilerIdentity.cmake
+        DEPENDS ${hashed} ${CMAKE_CURRENT_BINARY_DIR}/identity_sources.txt
+        VERBATIM)
+    target_sources(${target} PRIVATE ${header})
+    set_source_files_properties(${source} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/identity)
+endfunction()
+
 # spvmix_link_system_library(TARGET NAME ARCHIVE) links a library that has no CMake package. Our own programs take its
 # archive, so that they start sooner. Users get the shared library, as the archive may not be position-independent.
 function(spvmix_link_system_library target name archive)
