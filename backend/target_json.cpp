@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ir/json/printing.h"
+
 namespace spvmix {
 namespace {
 
@@ -41,7 +43,7 @@ std::string backend::bindingsToJson(Target target, std::span<const TargetCode> c
     added["target"] = nameOf(target);
     added["code"] = Json::array();
     for (const TargetCode& element : code) added["code"].push_back(describe(element));
-    return added.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return ir::printed(added);
 }
 
 std::string toJson(const Reflection& reflection, Target target, std::span<const TargetCode> code) {

@@ -3,22 +3,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ir/json/printing.h"
+
 namespace spvmix {
 namespace {
 namespace described {
 
 using Json = nlohmann::ordered_json;
-
-std::string printed(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-template <class Items, class Describe>
-Json each(const Items& items, Describe describe) {
-    Json list = Json::array();
-    for (const auto& item : items) list.push_back(describe(item));
-    return list;
-}
+using ir::listOf;
+using ir::printed;
 
 Json texts(const std::vector<NamedText>& all) {
     Json json = Json::object();
@@ -50,7 +43,7 @@ Json property(const Property& it) {
               {"scope", kScopes.at(static_cast<size_t>(it.scope))}};
     if (it.isResource) json["resource"] = true;
     if (it.isColour) json["colour"] = true;
-    if (!it.defaultValue.empty()) json["default"] = each(it.defaultValue, number);
+    if (!it.defaultValue.empty()) json["default"] = listOf(it.defaultValue, number);
     for (const Property::Attribute& attribute : it.attributes) {
         json["attributes"].push_back({{"name", attribute.name}, {"arguments", attribute.arguments}});
     }
@@ -71,18 +64,18 @@ Json templatePass(const TemplatePass& it) {
     return {{"name", it.name},
             {"tags", texts(it.tags)},
             {"state", texts(it.state.entries())},
-            {"vertex", each(it.vertex, step)},
-            {"fragment", each(it.fragment, step)}};
+            {"vertex", listOf(it.vertex, step)},
+            {"fragment", listOf(it.fragment, step)}};
 }
 
 Json point(const CustomizationPoint& it, const std::vector<TemplateDescription::Site>& sites) {
-    Json json{{"name", it.name}, {"fields", each(it.fields, field)}, {"sites", Json::array()}};
+    Json json{{"name", it.name}, {"fields", listOf(it.fields, field)}, {"sites", Json::array()}};
     for (const TemplateDescription::Site& site : sites) {
         if (site.point != it.name) continue;
         json["sites"].push_back({{"pass", site.pass},
                                  {"stage", nameOf(site.stage)},
-                                 {"available", each(site.available, field)},
-                                 {"wanted", each(site.wanted, field)}});
+                                 {"available", listOf(site.available, field)},
+                                 {"wanted", listOf(site.wanted, field)}});
     }
     return json;
 }
@@ -118,9 +111,9 @@ std::vector<std::string> assignments(const std::vector<NamedText>& all) {
 std::string toJson(const ShaderDescription& shader) {
     using namespace described;
     Json json{{"name", shader.name},
-              {"passes", each(shader.passes, [&](const auto& it) { return pass(shader, it); })},
-              {"properties", each(shader.properties, property)},
-              {"keywords", each(shader.keywords, keyword)}};
+              {"passes", listOf(shader.passes, [&](const auto& it) { return pass(shader, it); })},
+              {"properties", listOf(shader.properties, property)},
+              {"keywords", listOf(shader.keywords, keyword)}};
     if (!shader.fallback.empty()) json["fallback"] = shader.fallback;
     return printed(json);
 }
@@ -132,12 +125,12 @@ std::string toJson(const TemplateDescription& description) {
         return Json{{"name", one.name}, {"type", one.type}, {"default", one.defaultValue}};
     };
     return printed({{"name", it.name},
-                    {"settings", each(description.settings, setting)},
+                    {"settings", listOf(description.settings, setting)},
                     {"tags", texts(it.tags)},
                     {"state", texts(it.state.entries())},
-                    {"passes", each(it.passes, templatePass)},
+                    {"passes", listOf(it.passes, templatePass)},
                     {"omittedPasses", it.omittedPasses},
-                    {"points", each(it.points, [&](const auto& one) { return point(one, description.sites); })}});
+                    {"points", listOf(it.points, [&](const auto& one) { return point(one, description.sites); })}});
 }
 
 std::string toJson(const BlockDescription& block) {
@@ -149,9 +142,9 @@ std::string toJson(const BlockDescription& block) {
     return printed({{"name", block.name},
                     {"stages", stages},
                     {"alwaysKept", block.isAlwaysKept},
-                    {"fields", each(block.fields, field)},
-                    {"properties", each(block.properties, property)},
-                    {"keywords", each(block.keywords, keyword)}});
+                    {"fields", listOf(block.fields, field)},
+                    {"properties", listOf(block.properties, property)},
+                    {"keywords", listOf(block.keywords, keyword)}});
 }
 
 std::string toText(const ShaderDescription::Pass& pass) {

@@ -10,26 +10,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "ir/json/printing.h"
+
 namespace spvmix {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string printed(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-template <class Items, class Describe>
-Json listOf(const Items& items, Describe describe) {
-    Json list = Json::array();
-    for (const auto& item : items) list.push_back(describe(item));
-    return list;
-}
-
-template <class Items>
-Json listOf(const Items& items) {
-    return listOf(items, [](const auto& item) { return Json(item); });
-}
+using ir::listOf;
+using ir::printed;
 
 template <class Enum>
 const char* nameAmong(std::initializer_list<const char*> names, Enum value) {

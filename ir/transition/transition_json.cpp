@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ir/json/printing.h"
+
 namespace spvmix {
 
 namespace {
@@ -53,7 +55,7 @@ std::string toJson(const Transition& transition) {
                      {"stagesRemoved", transition.stagesRemoved},
                      {"staleNames", transition.staleNames},
                      {"summary", transition.summary}};
-    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return ir::printed(whole);
 }
 
 }  // namespace spvmix
