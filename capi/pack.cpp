@@ -29,6 +29,12 @@ spvmix_variant* newVariant(const Pack& pack, const PackVariant& variant) {
     return new HeldVariant{view, pack, variant};
 }
 
+/// A search that succeeds with no result found nothing. It is common, so it costs no exception.
+template <class T>
+spvmix_status statusOfSearch(spvmix_status status, T* const* result) {
+    return status == SPVMIX_OK && !*result ? spvmix_status{SPVMIX_NOT_FOUND} : status;
+}
+
 }  // namespace
 
 spvmix_status spvmix_pack_open(const char* path, spvmix_pack** pack, spvmix_diagnostics** diagnostics) {
@@ -54,6 +60,16 @@ const char* spvmix_pack_target(const spvmix_pack* pack) {
     return pack ? pack->value.target().data() : nullptr;
 }
 
+spvmix_status spvmix_pack_describe(const spvmix_pack* pack, const char* surface, char** json,
+                                   spvmix_diagnostics** diagnostics) {
+    const spvmix_status status = guard(diagnostics, [&] {
+        auto& result = resultAt(json, "json");
+        const std::string_view text = required(pack, "pack").value.description(textOf(surface, "surface"));
+        if (!text.empty()) result = newText(text);
+    });
+    return statusOfSearch(status, json);
+}
+
 spvmix_status spvmix_pack_create_mixer(const spvmix_pack* pack, spvmix_mixer** mixer,
                                        spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
@@ -72,7 +88,7 @@ spvmix_status spvmix_pack_find(const spvmix_pack* pack, const char* shader, spvm
                                      macrosOf(defines, define_count, "defines"));
         if (found) result = newVariant(from, *found);
     });
-    return status == SPVMIX_OK && !*variant ? spvmix_status{SPVMIX_NOT_FOUND} : status;
+    return statusOfSearch(status, variant);
 }
 
 size_t spvmix_pack_variant_count(const spvmix_pack* pack) {
@@ -86,7 +102,7 @@ spvmix_status spvmix_pack_variant(const spvmix_pack* pack, size_t index, spvmix_
         const Pack& from = required(pack, "pack").value;
         if (index < from.variantCount()) result = newVariant(from, from.variant(index));
     });
-    return status == SPVMIX_OK && !*variant ? spvmix_status{SPVMIX_NOT_FOUND} : status;
+    return statusOfSearch(status, variant);
 }
 
 void spvmix_variant_destroy(spvmix_variant* variant) {

@@ -1,6 +1,5 @@
 // spvmix pack: looks into packs, joins them, and converts them to and from other files.
 #include <fmt/core.h>
-#include <spvmix/hlsl.h>
 #include <spvmix/pack.h>
 #include <spvmix/validate.h>
 
@@ -11,6 +10,7 @@
 #include "cli/codes.h"
 #include "cli/workspace.h"
 #include "frontend/library/disk.h"
+#include "ir/fragment/plain_hlsl.h"
 #include "ir/support/hash.h"
 
 namespace spvmix::cli {
@@ -166,7 +166,7 @@ private:
 
     ExitCode save(PackWriter& writer) {
         // Other commands write HLSL, so the workspace allows this.
-        if (isHlslPath(output_) && frontend::isFile(output_))
+        if (ir::isPlainHlsl(output_) && frontend::isFile(output_))
             return workspace_->fail(output_, codes::kOutputIsInput, "the output would replace an input");
         const std::optional<std::string> bytes = workspace_->take(writer.finish());
         return bytes ? workspace_->write(output_, *bytes) : ExitCode::BadInput;

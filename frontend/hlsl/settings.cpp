@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "ir/fragment/plain_hlsl.h"
-
 namespace spvmix {
 
 using namespace frontend::hlsl;
@@ -25,10 +23,6 @@ std::vector<Composition::Macro> HlslOptions::toMacros() const {
         }
     }
     return macros;
-}
-
-bool isHlslPath(std::string_view path) {
-    return ir::isPlainHlsl(path);
 }
 
 HlslOptions frontend::hlsl::optionsFrom(std::span<const Composition::Macro> macros) {

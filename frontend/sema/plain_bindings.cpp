@@ -4,6 +4,7 @@
 #include <set>
 
 #include "frontend/hlsl/settings.h"
+#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -37,7 +38,7 @@ std::vector<ir::RequestedBinding*> requestsOf(Interface& interface) {
 }  // namespace
 
 uint32_t registerShift(const Level& level, char letter) {
-    if (!isHlslPath(level.interface.name())) return 0;
+    if (!ir::isPlainHlsl(level.interface.name())) return 0;
     for (const hlsl::RegisterClass& each : hlsl::kRegisterClasses) {
         if (each.letter == letter) return hlsl::optionsFrom(level.interface.source.parse->macros.defined).*each.shift;
     }

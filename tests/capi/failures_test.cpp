@@ -85,18 +85,18 @@ TEST_CASE("bad files and texts are bad input") {
 }
 
 TEST_CASE("null is refused or ignored everywhere") {
-    refusesZeros(spvmix_composition_create, spvmix_composition_parse, spvmix_composition_clone, spvmix_composition_mix,
-                 spvmix_composition_compose, spvmix_composition_append, spvmix_composition_define,
-                 spvmix_composition_to_json, spvmix_effect_parameters_create, spvmix_effect_parameters_parse,
-                 spvmix_effect_parameters_set_bool, spvmix_effect_parameters_set_int,
-                 spvmix_effect_parameters_set_float, spvmix_effect_parameters_set_string,
-                 spvmix_effect_parameters_set_composition, spvmix_effect_parameters_set_compositions,
-                 spvmix_effect_parameters_set_parsed, spvmix_library_create, spvmix_library_create_mixer,
-                 spvmix_library_set_source, spvmix_library_remove_source, spvmix_library_refresh, spvmix_library_load,
-                 spvmix_library_expand_effects, spvmix_library_describe, spvmix_library_check, spvmix_mixer_open,
-                 spvmix_mixer_link, spvmix_mixer_explain, spvmix_program_reflection_json, spvmix_pack_open,
-                 spvmix_pack_from_bytes, spvmix_pack_create_mixer, spvmix_pack_find, spvmix_pack_variant,
-                 spvmix_variant_create_program, spvmix_transition_create, spvmix_translation_create);
+    refusesZeros(
+        spvmix_composition_create, spvmix_composition_parse, spvmix_composition_clone, spvmix_composition_mix,
+        spvmix_composition_compose, spvmix_composition_append, spvmix_composition_define, spvmix_composition_to_json,
+        spvmix_effect_parameters_create, spvmix_effect_parameters_parse, spvmix_effect_parameters_set_bool,
+        spvmix_effect_parameters_set_int, spvmix_effect_parameters_set_float, spvmix_effect_parameters_set_string,
+        spvmix_effect_parameters_set_composition, spvmix_effect_parameters_set_compositions,
+        spvmix_effect_parameters_set_parsed, spvmix_library_create, spvmix_library_create_mixer,
+        spvmix_library_set_source, spvmix_library_remove_source, spvmix_library_refresh, spvmix_library_load,
+        spvmix_library_expand_effects, spvmix_library_describe, spvmix_library_check, spvmix_mixer_open,
+        spvmix_mixer_link, spvmix_mixer_explain, spvmix_program_reflection_json, spvmix_pack_open,
+        spvmix_pack_from_bytes, spvmix_pack_describe, spvmix_pack_create_mixer, spvmix_pack_find, spvmix_pack_variant,
+        spvmix_variant_create_program, spvmix_transition_create, spvmix_translation_create);
     CHECK(!spvmix_program_words(nullptr));
     CHECK(!spvmix_program_reflection(nullptr));
     CHECK(!spvmix_pack_target(nullptr));

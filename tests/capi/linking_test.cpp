@@ -206,6 +206,24 @@ TEST_CASE("a pack gives variants and a mixer, which outlive it") {
     checkDraws(program, "(12, 12)");
 }
 
+TEST_CASE("a pack describes its surfaces, and so names their variants") {
+    const TemporaryFolder folder;
+    const std::string path = folder.path() + "/game.pack";
+    requireNoErrors(buildVariants({.inputs = {SPVMIX_SOURCE_DIR "/samples/surfaces/Poster.sdsl"},
+                                   .output = path,
+                                   .library = {.searchPaths = {SPVMIX_SOURCE_DIR "/samples/shaders"}}})
+                        .diagnostics);
+    CPack pack;
+    ok(spvmix_pack_open, path.c_str(), pack.out());
+    CText json;
+    ok(spvmix_pack_describe, pack, "Poster", json.out());
+    CHECK(std::string(json).find(R"("selector": "Forward")") != std::string::npos);
+    CVariant variant;
+    ok(spvmix_pack_find, pack, "Poster.Forward", SPVMIX_STAGE_FRAGMENT, nullptr, 0, variant.out());
+    CHECK(spvmix_pack_describe(pack, "Poster.Forward", json.out(), nullptr) == SPVMIX_NOT_FOUND);
+    CHECK(!json);
+}
+
 TEST_CASE("threads share one reflection of a program") {
     const CProgram program = linkWith(libraryWith(kSum), compositionOf("Sum"));
     std::vector<const spvmix_reflection*> seen(4);

@@ -2,7 +2,6 @@
 #include "tools/variants/plan.h"
 
 #include <fmt/core.h>
-#include <spvmix/hlsl.h>
 
 #include <algorithm>
 

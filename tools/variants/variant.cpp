@@ -1,7 +1,7 @@
 // From a variant's number to its macros, parameters and keys.
 #include <fmt/core.h>
-#include <spvmix/hlsl.h>
 
+#include "ir/fragment/plain_hlsl.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
@@ -22,7 +22,7 @@ EffectValue Axis::parameter(uint64_t index) const {
 }
 
 bool Subject::isHlsl() const {
-    return isHlslPath(file);
+    return ir::isPlainHlsl(file);
 }
 
 Variant::Variant(const Subject& subject, uint32_t number) : subject_(&subject), choices_(subject.axes.size()) {

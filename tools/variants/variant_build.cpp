@@ -1,9 +1,9 @@
 // A build from start to end: plan, reuse, compile, write.
 #include <fmt/core.h>
-#include <spvmix/hlsl.h>
 
 #include "frontend/library/disk.h"
 #include "frontend/library/errors.h"
+#include "ir/fragment/plain_hlsl.h"
 #include "tools/codes.h"
 #include "tools/variants/compile_tasks.h"
 #include "tools/variants/depfile.h"
@@ -120,7 +120,7 @@ private:
             return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
         if (!frontend::isFile(target)) return true;
         const auto isTarget = [&](const fs::path& file) { return frontend::isSameFile(file, target); };
-        if (frontend::isSourcePath(target) || isHlslPath(target) ||
+        if (frontend::isSourcePath(target) || ir::isPlainHlsl(target) ||
             std::any_of(result_.files.begin(), result_.files.end(), isTarget))
             return fail(codes::kOutputIsInput, "the output would replace an input", given);
         return true;

@@ -4,11 +4,12 @@
 //            on failure. Its last parameter, if not null, receives the errors and warnings, or null if there are none.
 // Ownership. You destroy whatever a function gives you through such a pointer, with the `_destroy` of its type, in any
 //            order: each object keeps what it needs. Functions copy their arguments.
-// Null.      Destroying null does nothing. Null options are the defaults, and an empty array may be null. Any other
-//            null argument gives SPVMIX_INVALID_ARGUMENT, or zero or null from a function without a status.
+// Null.      Destroying null does nothing. Null options are the defaults, and an empty array may be null. Unless
+//            a function allows it, any other null gives SPVMIX_INVALID_ARGUMENT, or zero or null if there is no status.
 // Text.      All strings and paths are UTF-8 and end with a zero. In results an absent string is "", not null.
 // Threads.   Any number of threads may pass one object as const, and a library as non-const too. Otherwise a change or
 //            a `_destroy` must not overlap another use of that object.
+// Stack.     Compiling and linking recurse. Input near the documented limits needs a thread with 4 MiB of stack.
 // Growth.    Structures gain fields at their ends. So zero your options and set their `struct_size`, and reach the
 //            structures that the library makes only through its pointers. Enumerations may gain values.
 #pragma once

@@ -35,7 +35,7 @@ public:
     /// What a `foreach` runs over, or a vector.
     using List = std::vector<EffectValue>;
 
-    EffectValue() = default;  ///< Null.
+    EffectValue() = default;  ///< Null. Each of the others holds its argument.
     EffectValue(bool value) : content_(value) {}
     template <std::integral Integer>
     EffectValue(Integer value) : content_(static_cast<int64_t>(value)) {}

@@ -27,7 +27,4 @@ struct HlslOptions {
     std::vector<Composition::Macro> toMacros() const;
 };
 
-/// Whether it ends in .hlsl or .hlsli, in any case.
-bool isHlslPath(std::string_view path);
-
 }  // namespace spvmix

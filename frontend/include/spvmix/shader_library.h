@@ -131,7 +131,7 @@ public:
     /// The counts as they are now.
     LibraryStatistics statistics() const;
 
-    /// For a ShaderMixer.
+    /// For spvmix's own use.
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:

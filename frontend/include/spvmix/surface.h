@@ -178,7 +178,7 @@ struct TemplateDescription {
     std::vector<Site> sites;
 };
 
-/// All that a surface comes to.
+/// All that a surface comes to. A plain value, which outlives its library.
 struct ShaderDescription {
     /// One pass of one template.
     struct Pass {

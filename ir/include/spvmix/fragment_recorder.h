@@ -24,7 +24,7 @@ public:
     /// Sorted by name.
     std::vector<FragmentFile> files() const;
 
-    /// For a ShaderMixer.
+    /// For spvmix's own use.
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:

@@ -17,7 +17,7 @@ class FragmentSource {
 public:
     virtual ~FragmentSource() = default;
 
-    /// The fragments as they are now; later edits do not show in it. Any thread may call this.
+    /// For spvmix's own use: the fragments as they are now, without later edits. Any thread may call this.
     virtual std::shared_ptr<const ir::FragmentSnapshot> snapshot() const = 0;
 };
 

@@ -80,7 +80,7 @@ public:
 
     /// Fragment files, sorted by name. `loadFragments` links from them.
     std::vector<PackItem> fragments() const;
-    /// What the builder noted, to know later what is out of date. Sorted; a name may repeat.
+    /// For spvmix's own use: what a build noted, to know later what is out of date. Sorted; a name may repeat.
     std::vector<PackItem> records() const;
 
 private:
@@ -106,7 +106,7 @@ public:
     void add(const PackVariant& variant);
     /// Adds a fragment file, such as a FragmentRecorder gives.
     void addFragment(const PackItem& fragment);
-    /// Adds a note that `Pack::records` returns.
+    /// For spvmix's own use: a note that `Pack::records` returns.
     void addRecord(const PackItem& record);
     /// What `Pack::description` gives. It is kept among the records.
     void addDescription(std::string_view surface, std::string_view json);

@@ -10,7 +10,7 @@ namespace spvmix {
 /// A module with its reflection. Immutable, cheap to copy, and independent of whatever made it.
 class Program {
 public:
-    /// `storage` owns all that the other two point to.
+    /// For spvmix's own use. `storage` owns all that the other two point to.
     Program(std::span<const uint32_t> words, const Reflection& reflection, std::shared_ptr<const void> storage)
         : words_(words), reflection_(reflection), storage_(std::move(storage)) {}
 

@@ -45,12 +45,12 @@ enum class StencilOp : uint8_t {
     DecrementWrap,
 };
 
-/// A tag, or an entry of a `state` block as text.
+/// A name with a text: a tag, a setting, an entry of a `state` block, a rename or a file.
 struct NamedText {
     std::string name;
     std::string value;
 
-    bool operator==(const NamedText&) const = default;
+    bool operator==(const NamedText&) const = default;  ///< Compares every field.
 };
 
 /// A `state` block. What it leaves unsaid is the host's to choose.
@@ -62,7 +62,7 @@ struct RenderState {
         BlendFactor sourceAlpha = BlendFactor::One;
         BlendFactor destinationAlpha = BlendFactor::Zero;
 
-        bool operator==(const Blend&) const = default;
+        bool operator==(const Blend&) const = default;  ///< Compares every field.
     };
 
     /// For colour and for alpha.
@@ -70,7 +70,7 @@ struct RenderState {
         BlendOp colour = BlendOp::Add;
         BlendOp alpha = BlendOp::Add;
 
-        bool operator==(const BlendOps&) const = default;
+        bool operator==(const BlendOps&) const = default;  ///< Compares every field.
     };
 
     /// Added to a triangle's depth: `slope` times its steepness, and `units` of the depth format's resolution.
@@ -78,7 +78,7 @@ struct RenderState {
         float slope = 0;
         float units = 0;
 
-        bool operator==(const DepthBias&) const = default;
+        bool operator==(const DepthBias&) const = default;  ///< Compares every field.
     };
 
     std::optional<Blend> blend;  ///< These three hold for every colour target.
@@ -104,7 +104,7 @@ struct RenderState {
     /// Each entry that it has, as `set` reads it.
     std::vector<NamedText> entries() const;
 
-    bool operator==(const RenderState&) const = default;
+    bool operator==(const RenderState&) const = default;  ///< Compares every field.
 };
 
 /// The pass that a composition or a program is. A pass's tags and state include its template's.
@@ -115,7 +115,7 @@ struct PassInfo {
     std::vector<NamedText> tags;
     RenderState state;
 
-    bool operator==(const PassInfo&) const = default;
+    bool operator==(const PassInfo&) const = default;  ///< Compares every field.
 };
 
 /// One object: "surface", "template", "name", and the objects "tags" and "state".

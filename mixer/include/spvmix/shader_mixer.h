@@ -27,7 +27,7 @@ struct LinkOptions {
     const Reflection* previous = nullptr;
     /// Links just this stage of a plain HLSL file, with the locations and bindings that it has among the others.
     std::optional<Stage> onlyStage;
-    /// For spvmix's own variant builds. Leave it null.
+    /// For spvmix's own use, in variant builds. Leave it null.
     const mixer::StagePairing* pairing = nullptr;
 };
 

@@ -71,7 +71,7 @@ private:
 };
 
 /// Keeps alive whatever one command buffer uses. Have one for each frame in flight, and destroy it or begin it
-/// again only when that frame has finished on the device.
+/// again only when that frame has finished on the device. For one thread at a time.
 class Frame {
 public:
     /// It has no command buffer until `begin`.

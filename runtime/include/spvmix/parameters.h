@@ -62,7 +62,7 @@ struct Value {
 /// A key that has been looked up. It stays valid for the life of its Parameters, whatever is swapped in.
 enum class ParameterHandle : uint32_t {};
 
-/// The values of one LiveProgram. Each starts at its declared default, or zero.
+/// The values of one LiveProgram, which owns them and has the thread rule. Each starts at its default, or zero.
 ///
 /// A key may go on into arrays, structs and structured buffers: "Sun.Lights[1].Colour". Every `set` returns an error
 /// if the type does not fit, and then changes nothing. A key that the program lacks gets one warning and has no

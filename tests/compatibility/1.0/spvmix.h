@@ -363,6 +363,8 @@ spvmix_status spvmix_pack_from_bytes(const void* bytes, size_t size, const char*
                                      spvmix_diagnostics** diagnostics);
 void spvmix_pack_destroy(spvmix_pack* pack);
 const char* spvmix_pack_target(const spvmix_pack* pack);
+spvmix_status spvmix_pack_describe(const spvmix_pack* pack, const char* surface, char** json,
+                                   spvmix_diagnostics** diagnostics);
 spvmix_status spvmix_pack_create_mixer(const spvmix_pack* pack, spvmix_mixer** mixer, spvmix_diagnostics** diagnostics);
 spvmix_status spvmix_pack_find(const spvmix_pack* pack, const char* shader, spvmix_stage stage,
                                const spvmix_macro* defines, size_t define_count, spvmix_variant** variant,

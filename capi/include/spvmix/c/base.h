@@ -26,7 +26,7 @@ typedef uint32_t spvmix_status;
 enum {
     SPVMIX_OK = 0,
     SPVMIX_BAD_INPUT = 1,         ///< A source, composition or file is at fault. The diagnostics say how.
-    SPVMIX_NOT_FOUND = 2,         ///< A pack has no such variant.
+    SPVMIX_NOT_FOUND = 2,         ///< A pack has no such variant or surface.
     SPVMIX_INVALID_ARGUMENT = 3,  ///< The call breaks a rule of this API. The diagnostics say which.
     SPVMIX_OUT_OF_MEMORY = 4,
     SPVMIX_INTERNAL_ERROR = 5,  ///< A fault in spvmix, or a refusal by the system, such as of a new thread.

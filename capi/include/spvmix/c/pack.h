@@ -6,7 +6,7 @@
 /// A memory-mapped pack. It never changes.
 typedef struct spvmix_pack spvmix_pack;
 
-/// One stage of one variant. It keeps what it points to alive.
+/// One stage of one variant. It keeps what it points to alive. Functions take its pointer as it came, never a copy.
 typedef struct spvmix_variant {
     const char* shader;
     const char* key;  ///< Its defines, sorted by name: "A=1 B=0".
@@ -28,6 +28,11 @@ SPVMIX_API void spvmix_pack_destroy(spvmix_pack* pack);
 
 /// The language of its code, such as "spirv" or "hlsl". The pack owns the string.
 SPVMIX_API const char* spvmix_pack_target(const spvmix_pack* pack);
+
+/// A surface's passes, properties, keywords and fallback, as `spvmix pack describe` prints them, or SPVMIX_NOT_FOUND
+/// without diagnostics. The variants of a pass have the shader name "SURFACE.SELECTOR".
+SPVMIX_API spvmix_status spvmix_pack_describe(const spvmix_pack* pack, const char* surface, char** json,
+                                              spvmix_diagnostics** diagnostics);
 
 /// A mixer that links new compositions from the pack's fragments.
 SPVMIX_API spvmix_status spvmix_pack_create_mixer(const spvmix_pack* pack, spvmix_mixer** mixer,

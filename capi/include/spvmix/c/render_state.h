@@ -8,8 +8,8 @@ enum { SPVMIX_UNSAID = -1 };
 
 /// A `state` block. Enumerations have Vulkan's numbers, and each integer may be SPVMIX_UNSAID.
 typedef struct spvmix_render_state {
-    int32_t
-        blend_source;  ///< Four VkBlendFactor, said together, for every colour target. One and zero are no blending.
+    /// Four VkBlendFactor, said together, for every colour target. One and zero are no blending.
+    int32_t blend_source;
     int32_t blend_destination;
     int32_t blend_source_alpha;
     int32_t blend_destination_alpha;
