@@ -130,7 +130,7 @@ private:
                               .isLayered = type.image.arrayed,
                               .isMultisampled = type.image.ms,
                               .format = type.image.format};
-        const std::string texture = ir::spellImage(traits, scalar);
+        std::string texture = ir::spellImage(traits, scalar);
         if (type.basetype != cross::SPIRType::SampledImage || type.image.dim == spv::DimBuffer) return texture;
         return texture + (type.image.depth ? " with comparison sampler" : " with sampler");
     }

@@ -243,7 +243,7 @@ void ParameterStore::readWaitingText(Diagnostics& warnings) {
     }
 }
 
-Diagnostics ParameterStore::swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames) {
+Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames) {
     const BoundValues old = std::exchange(bound_, BoundValues(std::move(pipeline)));
     inherit(renames);
     struct Step {

@@ -29,7 +29,7 @@ public:
     void suggest(std::string_view key, const Value& value);
     void suggest(std::string_view key, GivenResource given);
 
-    Diagnostics swap(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
+    Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
 
 private:
     /// One `set` of the first `size` numbers.

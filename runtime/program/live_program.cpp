@@ -27,7 +27,7 @@ Diagnostics LiveProgram::swap(const Pipeline& pipeline) {
         renames.emplace(binding.name, binding.oldName);
     }
     pipeline_ = pipeline;
-    return store_->swap(pipeline.state(), renames);
+    return store_->switchTo(pipeline.state(), renames);
 }
 
 }  // namespace spvmix

@@ -1,5 +1,6 @@
 // Runs the real command, as a script would.
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 #include <spvmix/preview.h>
 #include <sys/wait.h>
 
@@ -174,7 +175,7 @@ TEST_CASE_FIXTURE(Project, "the sample materials link from their fragments alone
     for (const fs::directory_entry& file : fs::directory_iterator(path() + "/fragments")) {
         const std::string name = file.path().filename();
         INFO(name);
-        const std::string text = succeed("spirv-val fragments/" + name + " && spirv-dis fragments/" + name);
+        const std::string text = succeed(fmt::format("spirv-val fragments/{0} && spirv-dis fragments/{0}", name));
         const std::string shader = name.substr(0, name.find_first_of("-."));
         CHECK(has(text, has(text, "OpLabel") ? "%" + shader + "_" : shader));
     }

@@ -85,7 +85,7 @@ TEST_CASE("only system values have several spellings") {
 TEST_CASE("generic arguments have one spelling") {
     const auto canonical = [](const std::string& text, const Type& type) {
         const GenericParameter parameter{.type = type};
-        const std::string once = canonicalArgument(text, parameter).value_or("refused");
+        std::string once = canonicalArgument(text, parameter).value_or("refused");
         CHECK(canonicalArgument(once, parameter).value_or("refused") == once);
         return once;
     };

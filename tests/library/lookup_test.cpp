@@ -1,4 +1,6 @@
 // Which file a name means, what is said when there is none, and how changes on disk are noticed.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "tests/library/fixture.h"
@@ -106,8 +108,7 @@ TEST_CASE("inheritance is bounded") {
     SUBCASE("in instantiations of many") {
         std::string source = "shader G24<int N> {};\n";
         for (int i = 23; i >= 0; --i) {
-            const std::string next = "G" + std::to_string(i + 1);
-            source += "shader G" + std::to_string(i) + "<int N> : " + next + "<N * 2>, " + next + "<N * 2 + 1> {};\n";
+            source += fmt::format("shader G{0}<int N> : G{1}<N * 2>, G{1}<N * 2 + 1> {{}};\n", i, i + 1);
         }
         library.setSource("G0.sdsl", source);
         CHECK(errorOf("G0<1>").code == "too-many-instantiations");

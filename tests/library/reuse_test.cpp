@@ -284,7 +284,7 @@ TEST_CASE("the disk cache") {
     SUBCASE("keeps debug information apart") {
         options.debugInfo = true;
         CHECK(linkAnew().compiles == everything);
-        const Words withLines = words;
+        const Words withLines = std::exchange(words, {});
         CHECK(linkAnew().compiles == 0);
         CHECK((words == withLines && words != expected));
     }

@@ -70,8 +70,8 @@ TEST_CASE_FIXTURE(Project, "client: calls wait for a server, and say when there 
                             .parameters = fmt::format("{{\n\"K.SCALE\": {} }}", scale),
                             .supplyVertexStage = true});
     };
-    std::vector<std::future<Result<Program>>> links;
-    for (int scale = 0; scale < 4; ++scale) links.push_back(std::async(std::launch::async, linkScaled, scale));
+    std::vector<std::future<Result<Program>>> links(4);
+    for (int scale = 0; scale < 4; ++scale) links[scale] = std::async(std::launch::async, linkScaled, scale);
     const Server server(*this);
     for (int scale = 0; scale < 4; ++scale) {
         const Program program = valueOf(links[scale].get());

@@ -17,7 +17,7 @@ std::string codeOf(const JsonValue& result) {
 
 std::string spirvOf(const JsonValue& result) {
     INFO(toText(diagnosticsOf(result)));
-    const std::string code = fromBase64(textOf(memberOf(result, "program"), "spirv")).value_or("");
+    std::string code = fromBase64(textOf(memberOf(result, "program"), "spirv")).value_or("");
     REQUIRE(!code.empty());
     return code;
 }

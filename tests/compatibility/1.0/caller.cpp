@@ -28,7 +28,7 @@ Diagnostics addMaterial(Reloader& reloader, Frame& frame, VkCommandBuffer comman
     for (const ReloadReport& report : reloader.update()) std::puts(toText(report).c_str());
     frame.begin(commands);
     Parameters& parameters = (*live)->parameters();
-    const Diagnostics diagnostics = parameters.set("Paint.Tint", Float4{1, 1, 1, 1});
+    Diagnostics diagnostics = parameters.set("Paint.Tint", Float4{1, 1, 1, 1});
     if (hasErrors(diagnostics)) return diagnostics;
     return parameters.set("Brick.Map", Texture::wrap(view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL));
 }
