@@ -76,7 +76,7 @@ install(FILES ${PROJECT_BINARY_DIR}/spvmixConfig.cmake ${PROJECT_BINARY_DIR}/spv
     cmake/AddShaders.cmake DESTINATION ${package_folder})
 
 install(DIRECTORY samples/ DESTINATION ${data_folder} FILES_MATCHING REGEX "\\.(sdsl|sdfx|sksl|hlsli?|json)$")
-install(DIRECTORY docs TYPE DOC FILES_MATCHING REGEX "\\.(md|png)$")
+install(DIRECTORY docs TYPE DOC FILES_MATCHING REGEX "\\.(md|png|jpg)$")
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
