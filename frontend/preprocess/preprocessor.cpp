@@ -125,9 +125,9 @@ private:
         } else if (name.text == "line") {
             renumber(name, Expander::expandAll(context_, line, false));
         } else if (name.text == "error") {
-            reporter_.error(kErrorDirective, name.location, "#error " + spell(line).substr(0, 500));
+            reporter_.error(kErrorDirective, name.location, "#error " + cutTo(spell(line), 500));
         } else if (name.text == "warning") {
-            reporter_.warning(kWarningDirective, name.location, "#warning " + spell(line).substr(0, 500));
+            reporter_.warning(kWarningDirective, name.location, "#warning " + cutTo(spell(line), 500));
         } else if (name.text != "region" && name.text != "endregion") {  // C#'s, which editors fold on.
             reporter_.error(kInvalidDirective, name.location, "unknown directive " + inQuotes(name.text));
         }
@@ -182,7 +182,7 @@ private:
         Result<SourcePtr> found;
         if (resolveInclude_) found = resolveInclude_(name, *sources_[files_.back().index]);
         if (!found && found.diagnostics.empty()) {
-            reporter_.fatal(kIncludeNotFound, location, "cannot find the included file '" + name.substr(0, 500) + '\'');
+            reporter_.fatal(kIncludeNotFound, location, "cannot find the included file '" + cutTo(name, 500) + '\'');
         }
         if (!found) reporter_.fatal(std::move(found.diagnostics), location, "it is included here");
 

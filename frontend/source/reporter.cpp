@@ -38,11 +38,14 @@ void Reporter::note(ir::Location location, std::string message) {
     diagnostics_.back().notes.push_back({std::move(message), locate(sources_, location)});
 }
 
+std::string cutTo(std::string_view text, size_t length) {
+    while (length > 0 && length < text.size() && (uint8_t(text[length]) & 0xC0) == 0x80) --length;
+    return std::string(text.substr(0, length));
+}
+
 std::string inQuotes(std::string_view text) {
-    size_t length = 60;
-    if (text.size() <= length) return '\'' + std::string(text) + '\'';
-    while (length > 0 && (uint8_t(text[length]) & 0xC0) == 0x80) --length;
-    return '\'' + std::string(text.substr(0, length)) + "...'";
+    constexpr size_t kLongest = 60;
+    return '\'' + cutTo(text, kLongest) + (text.size() > kLongest ? "...'" : "'");
 }
 
 }  // namespace spvmix::frontend

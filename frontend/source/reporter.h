@@ -39,6 +39,9 @@ private:
     int warningCount_ = 0;
 };
 
+/// At most its first `length` bytes, ending with a whole character.
+std::string cutTo(std::string_view text, size_t length);
+
 /// In single quotes, and cut short if it is long.
 std::string inQuotes(std::string_view text);
 

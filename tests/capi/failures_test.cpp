@@ -1,4 +1,5 @@
 // Bad input and wrong calls: each gives a status, a reason and no result.
+#include <algorithm>
 #include <cstddef>
 
 #include "tests/capi/handle.h"
@@ -49,6 +50,22 @@ TEST_CASE("an error in a source has its place, its code and its notes") {
     REQUIRE(error.note_count > 0);
     CHECK(std::string(error.notes[0]->message).find("Thickness") != std::string::npos);
     CHECK(std::string(diagnostics->json).find("\"undeclared-name\"") != std::string::npos);
+}
+
+TEST_CASE("a message that is cut short ends with a whole character") {
+    std::string euros;
+    for (int i = 0; i < 400; ++i) euros += "\xE2\x82\xAC";
+    for (const std::string& line : {"#error " + euros, "#warning " + euros, "#include \"" + euros + "\""}) {
+        CMixer mixer;
+        ok(spvmix_library_create_mixer, libraryWith(line + "\n" + std::string(kWhite)), mixer.out());
+        CProgram program;
+        CDiagnostics diagnostics;
+        spvmix_mixer_link(mixer, compositionOf("Test"), &kDrawable, program.out(), diagnostics.out());
+        REQUIRE(diagnostics);
+        const std::string message = diagnostics->items[0]->message;
+        CHECK(std::count(message.begin(), message.end(), '\xE2') == 166);
+        CHECK(std::count(message.begin(), message.end(), '\xAC') == 166);
+    }
 }
 
 TEST_CASE("a call that succeeds gives its warnings, or null") {
