@@ -19,5 +19,7 @@ target_compile_definitions(spvmix_capi PRIVATE SPVMIX_VERSION="${PROJECT_VERSION
 target_link_libraries(spvmix_capi PRIVATE ${parts})
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     target_link_options(spvmix_capi PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    # oneTBB's threads outlive every object, and would crash if `dlclose` took their code away.
+    target_link_options(spvmix_capi PRIVATE LINKER:-z,nodelete)
 endif()
 spvmix_install(capi spvmix_capi)

@@ -7,3 +7,5 @@ declared=$(cat "$2"/spvmix/c/*.h | grep '^SPVMIX_API' | grep -oE 'spvmix_[a-z_]+
 exported=$(nm -D --defined-only "$1" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)
 diff <(echo "$declared") <(echo "$exported")
 readelf -d "$1" | grep -F "Library soname: [$3]"
+# Unloading it would crash the compiler's idle threads.
+readelf -d "$1" | grep -w NODELETE
