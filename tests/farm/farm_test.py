@@ -29,8 +29,9 @@ float4 MainVS(float4 p : POSITION) : SV_Position { return p + A + 2 * B; }
 float4 MainPS() : SV_Target { return Gain * LEVEL * SCALE + A + 2 * B; }
 """,
     "shaders/Flat.sdsl": """// $variants C={0,1} D={0,1}
-shader Flat { stream float4 Colour : SV_Target0; void PSMain() { streams.Colour = C + 2 * D; } }
+shader Flat : Grey { stream float4 Colour : SV_Target0; void PSMain() { streams.Colour = C + 2 * D + ColourAt(0); } }
 """,
+    "common/Grey.sksl": "half4 main(float2 frag) { return half4(0.5); }",
 }
 
 

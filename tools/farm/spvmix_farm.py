@@ -22,7 +22,7 @@ from typing import Any
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, Nanny, as_completed, get_worker
 
-SOURCE_SUFFIXES = frozenset({".sdsl", ".sdfx", ".hlsl", ".hlsli", ".json", ".h", ".inc", ".fxh"})
+SOURCE_SUFFIXES = frozenset({".sdsl", ".sdfx", ".sksl", ".hlsl", ".hlsli", ".json", ".h", ".inc", ".fxh"})
 SHARDS_PER_THREAD = 4
 LOOPBACK = "127.0.0.1"
 
