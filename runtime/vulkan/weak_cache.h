@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <unordered_map>
 
@@ -32,7 +33,7 @@ private:
 template <class... Values>
 std::string keyOf(const Values&... values) {
     std::string key;
-    (key.append(reinterpret_cast<const char*>(&values), sizeof(Values)), ...);
+    (key.append(reinterpret_cast<const char*>(&values), std::span(&values, 1).size_bytes()), ...);
     return key;
 }
 
