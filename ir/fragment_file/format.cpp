@@ -54,7 +54,10 @@ private:
     bool isClass(ClassIndex index) const { return index < f_.classes.size(); }
 
     bool isSound(Location location) const { return location.file == 0 || location.file < f_.files.size(); }
-    bool isSound(const LinkName& name) const { return isNoneOrIn(name.parameter, f_.generics); }
+    bool isSound(const LinkName& name) const {
+        return name.parameter == kNone ||
+               (name.parameter < f_.generics.size() && f_.generics[name.parameter].isBoundAtLink());
+    }
     bool isSound(const Dependency& dependency) const { return isClass(dependency.shader); }
     bool isSound(const Slot& slot) const { return isClass(slot.type) && isSound(slot.location); }
     bool isSound(const Block& block) const {

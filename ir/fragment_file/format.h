@@ -42,6 +42,8 @@ std::string checksumOf(std::span<const uint32_t> words, size_t position);
 
 /// Whether every index and range in the fragment is in bounds. The ids in its words are not looked at.
 bool isConsistent(const Fragment& fragment);
+/// Of a consistent fragment: whether each index leads to the kind of thing that a link takes it for.
+bool hasRightKinds(const Fragment& fragment);
 
 constexpr bool hasResult(const Step& late) {
     return late.kind != StepKind::StoreStreams && late.kind != StepKind::EmitVertex;

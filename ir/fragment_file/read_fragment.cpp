@@ -95,7 +95,7 @@ private:
     bool readContent(Fragment& fragment) {
         std::vector<Placement> placements;
         if (!readTables(operands_, values_, fragment, placements) || placements.size() != fragment.functions.size() ||
-            !isConsistent(fragment)) {
+            !isConsistent(fragment) || !hasRightKinds(fragment)) {
             return false;
         }
         for (Global& global : fragment.globals) {

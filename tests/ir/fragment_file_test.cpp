@@ -1,4 +1,4 @@
-// Fragments as files: valid SPIR-V, lossless, and never trusted.
+// Fragments as files: valid SPIR-V, lossless, and checked when read.
 #include <doctest/doctest.h>
 #include <spvmix/fragment_recorder.h>
 #include <spvmix/shader_library.h>
@@ -96,6 +96,10 @@ struct Compiled {
 /// Of the word in which `text` starts.
 size_t positionOf(const Words& words, std::string_view text) {
     return std::string_view(reinterpret_cast<const char*>(words.data()), words.size() * 4).find(text) / 4;
+}
+
+Variable& uniformOf(Fragment& fragment) {
+    return fragment.variables[fragment.blocks[0].variables.first];
 }
 
 std::string refusalOf(const Words& words) {
@@ -204,7 +208,7 @@ TEST_CASE("a damaged, cut-off or newer file is refused by name") {
     CHECK(loadFragments(path + ".absent").diagnostics.at(0).code == "unreadable-fragments");
 }
 
-TEST_CASE("an index out of range is refused even under a right checksum") {
+TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even under a right checksum") {
     const Compiled compiled;
     const Fragment good = test::valueOf(readFragment(compiled.largest()));
     const auto refusalAfter = [&](auto change) {
@@ -217,6 +221,15 @@ TEST_CASE("an index out of range is refused even under a right checksum") {
     CHECK(refusalAfter([](Fragment& f) { f.methods[0].function = 99; }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { f.blocks[0].variables.count = kNone; }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { f.functions.back().regions[0].uses.count = 999; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { uniformOf(f).kind = VariableKind::Resource; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { uniformOf(f).layout.alignment = 0; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { uniformOf(f).layout.type = {}; }) == "invalid-fragment");
+    const auto callEveryVariable = [](Fragment& f) {
+        for (Function& function : f.functions)
+            for (Use& use : function.uses)
+                if (use.access == Access::Mention) use.access = Access::Call;
+    };
+    CHECK(refusalAfter(callEveryVariable) == "invalid-fragment");
 
     // Whatever else a word becomes, reading must end in an answer.
     const size_t checksum = positionOf(compiled.largest(), fragment_file::kChecksumPrefix) + 2;
