@@ -1,0 +1,1 @@
+spvmix_add_suite(fuzz spvmix_fuzz_targets)

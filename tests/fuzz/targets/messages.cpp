@@ -1,0 +1,92 @@
+// One line of the server's protocol, read as a request and as an answer. No socket is involved.
+#include <spvmix/pack.h>
+
+#include "tests/fuzz/targets/mutations.h"
+#include "tests/fuzz/targets/promises.h"
+#include "tests/fuzz/targets/seeds.h"
+#include "tools/protocol/rpc.h"
+#include "tools/protocol/values.h"
+#include "tools/server/served_sources.h"
+
+namespace spvmix::fuzz {
+namespace {
+
+using namespace tools;
+
+/// What the server does with a request, but for its subscriptions and its build.
+std::string serveRequest(const std::string& method, const JsonValue& params) {
+    static ServedSources sources(sampleOptions());
+    if (method == "link" || method == "subscribe") {
+        const LinkRequest request = readLinkRequest(params, {});
+        const Result<Program> program = sources.link(sources.library(), request, nullptr);
+        JsonObject result = resultOf(program.diagnostics);
+        if (isValidProgram(program)) result.json("program", programToJson(*program, request.isPacked));
+        return result.finish();
+    }
+    if (method == "compile") {
+        const Result<std::vector<uint32_t>> words = sources.compile(readCompileRequest(params, {}));
+        isAccepted(words);
+        return resultOf(words.diagnostics).finish();
+    }
+    if (method == "variant") return jsonString(readVariantRequest(params).key);
+    if (method == "unsubscribe") return std::to_string(readSubscriptionId(params));
+    expectNoParams(params);
+    return "{}";
+}
+
+void readAsClient(const JsonValue& message) {
+    const JsonValue& result = memberOf(message, "result");
+    promise(toText(diagnosticsOf(result)).empty() == listOf(result, "diagnostics").empty(), "diagnostics are read");
+    const Result<Program> program = programOf(result);
+    if (isAccepted(program)) checkReflection(program->reflection());
+}
+
+bool runMessage(std::string_view input) {
+    bool isServed = false;
+    std::optional<BrokenPromise> broken;
+    const std::string answer = answerLine(input, [&](const std::string& method, const JsonValue& params) {
+        // `answerLine` would turn these into an error for the client, and hide them from us.
+        try {
+            std::string result = serveRequest(method, params);
+            isServed = true;
+            return result;
+        } catch (const std::exception& exception) {
+            broken.emplace(exception.what());
+            throw;
+        }
+    });
+    promise(!broken, broken ? broken->what() : "");
+
+    JsonValue message;
+    if (!ir::parseJson(input, kDeepestJson, message)) readAsClient(message);
+    if (answer.empty()) return isServed;
+    promise(answer.find('\n') == answer.size() - 1, "an answer is one line");
+    promise(!ir::parseJson(answer, kDeepestJson, message = {}), "an answer is JSON");
+    readAsClient(message);
+    return isServed;
+}
+
+Inputs messageSeeds() {
+    Inputs seeds = textsWith({"jsonrpc"});
+    const auto add = [&](std::string_view method, const std::string& params) {
+        seeds.push_back(requestLine(1, method, params));
+        seeds.push_back(answerLine(seeds.back(), serveRequest));
+    };
+    add("status", "{}");
+    add("unsubscribe", R"({"subscription":1})");
+    add("compile", R"({"shader":"PointLights<4>","macros":{"A":"1"}})");
+    add("compile", R"({"file":"inputs/Checker.sdsl"})");
+    add("variant", R"({"shader":"Unlit","stage":"vertex","macros":{"A":1},"packed":true})");
+    add("link", R"({"input":"Missing","parameters":{"P.N":[1,2]},"setPerGroup":true,"supplyVertexStage":false})");
+    add("subscribe", R"({"input":"Unlit","packed":true})");
+    for (const std::string& composition : textsWith({"\"Unlit\""}))
+        add("link", JsonObject().json("composition", onOneLine(composition)).finish());
+    seeds.push_back(jsonArray(std::span(seeds).last(2)));
+    return seeds;
+}
+
+}  // namespace
+
+const Target kMessages = {"messages", runMessage, messageSeeds, mutateText};
+
+}  // namespace spvmix::fuzz
