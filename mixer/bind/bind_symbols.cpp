@@ -1,4 +1,6 @@
 // Marks from the entry points along the fragments' symbol tables, without looking at any instruction.
+#include <algorithm>
+
 #include "mixer/bind/dispatch.h"
 #include "mixer/limits.h"
 #include "mixer/passes.h"
@@ -30,13 +32,6 @@ struct Scope {
     const Target& targetOf(uint32_t symbol) const { return targets[symbol - region.symbols.first]; }
     Entry& entry() const { return *function.entry; }
     Site siteOf(const ir::Symbol& symbol) const { return {function.entry, symbol.location}; }
-
-    /// Null if what `via` names could not be bound.
-    Node* nodeOf(const ir::Symbol& symbol) const {
-        if (symbol.via == ir::kNone) return entry().node;
-        const FilledSlot* slot = targetOf(symbol.via).slot;
-        return slot ? slot->elements.front() : nullptr;
-    }
 };
 
 class Binder {
@@ -65,7 +60,7 @@ private:
     LinkedFunction& linkFunction(Entry& entry, uint32_t index, std::span<LinkedVariable* const> buffers, Site site) {
         if (!entry.functions) entry.functions = arena_.array<LinkedFunction*>(entry.fragment->functions.size()).data();
         for (LinkedFunction* known = entry.functions[index]; known; known = known->forOtherBuffers) {
-            if (!std::equal(buffers.begin(), buffers.end(), known->buffers.begin())) continue;
+            if (!std::ranges::equal(buffers, known->buffers)) continue;
             if (known->dependsOnBlock && known->block != view_.block) continue;
             if (known->isBeingBound) reportRecursion(*known, site);
             view_.hasMattered |= known->dependsOnBlock;
@@ -134,7 +129,7 @@ private:
             case SymbolKind::FieldIndex:
                 if (LinkedVariable* stream = scope.targetOf(symbol.via).variable) stream->fieldOf |= 1U << symbol.index;
                 return scope.targetOf(symbol.via);
-            case SymbolKind::BufferParameter: return {.variable = scope.function.buffers[symbol.index]};
+            case SymbolKind::BufferParameter: return {.variable = bindBufferParameter(scope, symbol)};
             case SymbolKind::Counter: return {.variable = bindCounter(scope, symbol)};
             case SymbolKind::Slot: return {.slot = bindSlot(scope, symbol)};
             case SymbolKind::SlotElement: return {.slot = bindElement(scope, symbol)};
@@ -152,11 +147,31 @@ private:
         return function;
     }
 
+    /// Null if what `via` names could not be bound.
+    Node* nodeOf(const Scope& scope, const ir::Symbol& symbol) {
+        if (symbol.via == ir::kNone) return scope.entry().node;
+        const FilledSlot* slot = scope.targetOf(symbol.via).slot;
+        if (!slot) return nullptr;
+        if (slot->elements.size() == 1) return slot->elements.front();
+        reportError(link_, codes::kMemberMismatch, scope.siteOf(symbol),
+                    fmt::format("'{}' is one slot under this node's macros, but an array under those of the node that "
+                                "holds it",
+                                scope.function.code->symbols[symbol.via].name));
+        return nullptr;
+    }
+
+    LinkedVariable* bindBufferParameter(const Scope& scope, const ir::Symbol& symbol) {
+        if (symbol.index < scope.function.buffers.size()) return scope.function.buffers[symbol.index];
+        reportError(link_, codes::kMissingMember, scope.siteOf(symbol),
+                    fmt::format("no buffer is passed for parameter '{}'", symbol.name));
+        return nullptr;
+    }
+
     LinkedFunction* bindCall(const Scope& scope, const ir::Symbol& call) {
         Entry* entry = &scope.entry();
         uint32_t index = call.index;
         if (call.kind != SymbolKind::DirectCall) {
-            Node* node = scope.nodeOf(call);
+            Node* node = nodeOf(scope, call);
             const Override* method = node ? dispatch(link_, *entry, *node, call, view_) : nullptr;
             if (!method) return nullptr;
             entry = method->entry;
@@ -171,7 +186,7 @@ private:
     }
 
     LinkedVariable* bindVariable(const Scope& scope, const ir::Symbol& symbol) {
-        Node* node = scope.nodeOf(symbol);
+        Node* node = nodeOf(scope, symbol);
         if (!node) return nullptr;
         Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
         const uint32_t index = owner ? findMember(owner->fragment->variables, symbol) : 0;
@@ -197,7 +212,7 @@ private:
     }
 
     FilledSlot* bindSlot(const Scope& scope, const ir::Symbol& symbol) {
-        Node* node = scope.nodeOf(symbol);
+        Node* node = nodeOf(scope, symbol);
         if (!node) return nullptr;
         const Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
         const uint32_t index = owner ? findMember(owner->fragment->slots, symbol) : 0;
