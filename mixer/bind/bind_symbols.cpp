@@ -4,6 +4,7 @@
 #include "mixer/bind/dispatch.h"
 #include "mixer/limits.h"
 #include "mixer/passes.h"
+#include "mixer/prefetch.h"
 #include "mixer/report.h"
 
 namespace spvmix::mixer {
@@ -67,6 +68,7 @@ private:
             return *known;
         }
         const ir::Function& code = entry.fragment->functions[index];
+        prefetch(code.regions, code.symbols);
         LinkedFunction& function = *arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]});
         entry.functions[index] = &function;
         if (!charge(code.words.size(), site)) return function;

@@ -1,6 +1,7 @@
 #include "mixer/emit/function_copier.h"
 
 #include "mixer/emit/ports.h"
+#include "mixer/prefetch.h"
 #include "mixer/report.h"
 
 namespace spvmix::mixer {
@@ -13,6 +14,7 @@ void FunctionCopier::include(LinkedFunction& function, Site caller) {
     const bool isShared = function.emittedIn && !function.dependsOnStage;
     function.emittedIn |= out_.mask;
     const ir::Function& code = *function.code;
+    prefetch(code.regions, code.symbols);
     if (code.dependsOnStage) declareStreamTypes(out_);
 
     calls_.push({&function, caller});
@@ -64,6 +66,8 @@ ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir
 void FunctionCopier::copy(LinkedFunction& function) {
     const ir::Function& code = *function.code;
     const ir::Fragment& fragment = *function.entry->fragment;
+    prefetch(code.globals, fragment.globals, code.name, code.regions, code.symbols, code.steps, code.words,
+             code.relocations);
     ids_.clear();
     uint32_t* id = ids_.extend(code.firstSymbolId() + code.symbols.size()) + code.localCount;
     renumber({0, code.localCount});

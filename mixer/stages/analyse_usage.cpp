@@ -2,6 +2,7 @@
 // that is read before anything in that order writes it has to come from outside the stage. Writes to a part,
 // or in a branch, count too; they are noted, as they must not lose what an earlier stage wrote.
 #include "mixer/passes.h"
+#include "mixer/prefetch.h"
 
 namespace spvmix::mixer {
 
@@ -46,6 +47,7 @@ private:
     void walk(LinkedFunction& function) {
         if (function.analysedIn & maskOf(stage_)) return;
         function.analysedIn |= maskOf(stage_);
+        prefetch(function.code->regions, function.code->uses);
         walk(function, function.code->regions[0], function.body);
     }
 

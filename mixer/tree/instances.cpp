@@ -1,6 +1,7 @@
 #include "mixer/tree/instances.h"
 
 #include "ir/composition/literal.h"
+#include "mixer/prefetch.h"
 #include "mixer/report.h"
 
 namespace spvmix::mixer {
@@ -54,6 +55,7 @@ Instance* Instances::ofMixin(const Composition::Mixin& mixin, const Node& node) 
     const ir::ResolvedFragment* resolved = fetch(mixin.name, mixin.arguments, node, mixin.origin);
     if (!resolved) return nullptr;
 
+    prefetch(resolved->bases, resolved->fragment->bases, resolved->fragment->classes);
     const ir::ClassRef& self = resolved->fragment->self();
     ir::Hash identity = self.shape;
     auto* arguments = link_.arena.uninitialised<LinkArgument>(self.linkArguments.empty() ? 0 : self.arguments.size());
