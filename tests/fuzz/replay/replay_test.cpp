@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "tests/fuzz/targets/promises.h"
 #include "tests/fuzz/targets/seeds.h"
 #include "tests/fuzz/targets/target.h"
 
@@ -17,6 +18,12 @@ TEST_CASE("no finding comes back") {
         REQUIRE(target);
         CHECK_NOTHROW(target->run(readBytes(path)));
     }
+}
+
+TEST_CASE("an invalid module, or a failure without an error, is a finding") {
+    const uint32_t headerOnly[] = {0x07230203, 0x00010400, 0, 1, 0};
+    CHECK_THROWS_AS(isValidProgram({Program(headerOnly, {}, nullptr)}), BrokenPromise);
+    CHECK_THROWS_AS(isValidProgram({}), BrokenPromise);
 }
 
 // A target that refused everything at the door, as after a change of format, would find nothing and look healthy.

@@ -1,4 +1,6 @@
 // A file of effects, checked and run with parameters of every kind.
+#include <fmt/core.h>
+
 #include "tests/fuzz/targets/mutations.h"
 #include "tests/fuzz/targets/promises.h"
 #include "tests/fuzz/targets/seeds.h"
@@ -34,7 +36,8 @@ bool runEffects(std::string_view input) {
         const Result<Composition> root = library.load(name, options);
         isRun |= static_cast<bool>(root);
         links(library, root);
-        for (const std::string& child : namesAfter("child ", input)) isAccepted(library.load(name + '.' + child));
+        for (const std::string& child : namesAfter("child ", input))
+            isAccepted(library.load(fmt::format("{}.{}", name, child)));
     }
     return isRun;
 }
