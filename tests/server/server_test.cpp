@@ -520,6 +520,24 @@ TEST_CASE_FIXTURE(Project, "build: one that fails at first is reported, confined
     CHECK(flagOf(client.call("link", R"({"composition":{"mixins":["shaders/New.hlsl"]}})"), "ok"));
 }
 
+TEST_CASE_FIXTURE(Project, "build: a repair that is saved while it fails is not reported as a failure") {
+    write("shaders/Lit.sdsl", "// $variants A\n" + pixelShader("Lit", "Typo"));
+    std::atomic<bool> isRepairDue = false;
+    ServerOptions options{.build = {.inputs = {at("shaders")}}};
+    options.build.progress = [&](size_t done, size_t) {
+        if (done > 0 && isRepairDue.exchange(false))
+            save("shaders/Lit.sdsl", "// $variants A\n" + pixelShader("Lit", "1"));
+        return true;
+    };
+    const auto server = host(options);
+    Client client(*this);
+    CHECK(!flagOf(client.ready, "ok"));
+    client.call("subscribe");
+    isRepairDue = true;
+    write("shaders/notes.txt", "starts a build");
+    CHECK(listOf(client.expect("changed"), "variants").size() == 2);
+}
+
 TEST_CASE_FIXTURE(Project, "build: clients are served while it runs, and hear 'ready' when it ends") {
     write("shaders/Lit.sdsl", "// $variants A\n" + pixelShader("Lit", "1"));
     std::atomic<bool> mayGoOn = false;

@@ -60,14 +60,18 @@ bool ServedBuild::isOutput(const std::filesystem::path& path) const {
            path.filename().native().starts_with('#');
 }
 
-std::string describeFailure(const BuildResult& result) {
-    std::string text = toText(result.diagnostics);
-    for (const std::filesystem::path& file : result.files) {
+std::string stampsOf(const std::vector<std::filesystem::path>& files) {
+    std::string text;
+    for (const std::filesystem::path& file : files) {
         std::error_code ignored;
         const auto time = std::filesystem::last_write_time(file, ignored).time_since_epoch().count();
         text += fmt::format("{} {} {}\n", file.string(), time, std::filesystem::file_size(file, ignored));
     }
     return text;
+}
+
+std::string describeFailure(const BuildResult& result) {
+    return hasErrors(result.diagnostics) ? toText(result.diagnostics) + stampsOf(result.files) : "";
 }
 
 bool hasSameVariants(const Pack& a, const Pack& b) {

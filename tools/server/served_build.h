@@ -25,7 +25,10 @@ private:
     std::optional<Pack> lastGood_;
 };
 
-/// Differs after any edit that concerns the build, even if its errors read the same.
+/// Differs after any of the files is written.
+std::string stampsOf(const std::vector<std::filesystem::path>& files);
+
+/// Empty if the build succeeded. It differs after any edit that concerns the build, even if its errors read the same.
 std::string describeFailure(const BuildResult& result);
 
 /// Unlike the packs' bytes, this ignores edits that change no code.

@@ -74,6 +74,7 @@ void Updater::run() {
 
 BuildResult Updater::build() {
     BuildResult result = build_.update();
+    buildFiles_ = result.files;
     if (options_.build.inputs.empty()) return result;
     std::vector<std::filesystem::path> folders = result.folders;
     folders.insert(folders.end(), options_.build.library.confinedTo.begin(), options_.build.library.confinedTo.end());
@@ -94,7 +95,7 @@ void Updater::becomeReady() {
     const std::string line = hasErrors(result.diagnostics)
                                  ? "ready, but the build failed"
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
-    reviewBuild(result);
+    reviewBuild(result, describeFailure(result));
     if (buildHold_.isAtFault) buildHold_.group = ++lastGroup_;
     publish({{true, 0, std::move(result.pack), result.compiledCount, result.diagnostics}, "ready", result.diagnostics},
             line);
@@ -108,7 +109,11 @@ Updater::Attempt Updater::attempt() {
         result.programs.push_back(
             sources_.link(*frozen, subscription->request, before ? &before->reflection() : nullptr));
     }
+    const std::vector<std::filesystem::path> files = buildFiles_;
+    const std::string stamps = stampsOf(files);
     result.build = build();
+    result.buildFailure = describeFailure(result.build);
+    result.isOvertaken = !result.buildFailure.empty() && stampsOf(files) != stamps;
     watcher_.update();
     return result;
 }
@@ -119,7 +124,7 @@ void Updater::update() {
     for (int count = 0; count < kMostAttempts && !isStopping_; ++count) {
         last = attempt();
         sources_.library().refresh();
-        if (sources_.library().snapshot() == last.version) break;
+        if (sources_.library().snapshot() == last.version && !last.isOvertaken) break;
         if (count + 1 == kMostAttempts) wake();
     }
     const bool wasEdited = std::exchange(lastVersion_, last.version) != last.version;
@@ -157,16 +162,15 @@ void Updater::update() {
     if (hasFailed || (isBroken && wasEdited && !isNews)) publish(std::move(failure), "failed: the change is held back");
 }
 
-void Updater::reviewBuild(const BuildResult& result) {
+void Updater::reviewBuild(const BuildResult& result, const std::string& failure) {
     buildHold_.isAtFault = hasErrors(result.diagnostics);
-    const std::string failure = buildHold_.isAtFault ? describeFailure(result) : "";
     buildHold_.isTouched = std::exchange(lastBuildFailure_, failure) != failure || differ(lastPack_, result.pack);
     lastPack_ = result.pack;
 }
 
 /// Notes what the attempt changed and what failed, and returns the holds of all that can hold others back.
 std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announcement) {
-    reviewBuild(attempt.build);
+    reviewBuild(attempt.build, attempt.buildFailure);
     std::vector<Hold*> holds{&buildHold_};
     Diagnostics& diagnostics = announcement.standing.diagnostics = attempt.build.diagnostics;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {

@@ -31,6 +31,8 @@ private:
         Subscriptions subscriptions;
         std::vector<Result<Program>> programs;  // One for each subscription.
         BuildResult build;
+        std::string buildFailure;
+        bool isOvertaken = false;  // The build failed, and one of its files was saved while it ran.
     };
 
     void onEdit(const WatchEvent& event);
@@ -40,7 +42,7 @@ private:
     BuildResult build();
     Attempt attempt();
     std::vector<Hold*> review(const Attempt& attempt, Announcement& announcement);
-    void reviewBuild(const BuildResult& result);
+    void reviewBuild(const BuildResult& result, const std::string& failure);
     size_t addPrograms(const Attempt& attempt, Announcement& announcement) const;
     void publish(Announcement announcement, const std::string& logLine);
 
@@ -54,6 +56,7 @@ private:
     uint64_t lastGroup_ = 0;
     std::optional<Pack> lastPack_;  // These two are what the build gave when last tried.
     std::string lastBuildFailure_;
+    std::vector<std::filesystem::path> buildFiles_;  // Those that the latest build read.
 
     std::mutex mutex_;
     std::condition_variable signal_;
