@@ -1,4 +1,5 @@
 // The methods of storage buffers and of a geometry stage's output stream.
+#include "frontend/lower/atomics.h"
 #include "frontend/lower/intrinsics.h"
 #include "frontend/sema/builtin_types.h"
 
@@ -99,11 +100,6 @@ Term restartStrip(Invocation& call) {
     return Invocation::nothing();
 }
 
-constexpr Intrinsic wordAtomic(std::string_view name, spv::Op onInt, spv::Op onUint) {
-    return {name, 2, 3, interlockedWord, Domain::Any, {0, onInt, onUint}, 0b100};
-}
-
-constexpr Opcodes kCompareWord{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
 constexpr Intrinsic kDimensions{"GetDimensions", 2, 2, structuredDimensions, Domain::Any, {}, 0b11};
 
 // In these two, the methods that only read come first.
@@ -116,7 +112,7 @@ constexpr auto kStructured = std::to_array<Intrinsic>({
 });
 
 constexpr size_t kByteAddressReaders = 5;
-constexpr auto kByteAddress = std::to_array<Intrinsic>({
+constexpr auto kPlainByteAddress = std::to_array<Intrinsic>({
     {"GetDimensions", 1, 1, byteSize, Domain::Any, {}, 0b1},
     {"Load", 1, 1, loadWords<1>},
     {"Load2", 1, 1, loadWords<2>},
@@ -126,16 +122,8 @@ constexpr auto kByteAddress = std::to_array<Intrinsic>({
     {"Store2", 2, 2, storeWords<2>},
     {"Store3", 2, 2, storeWords<3>},
     {"Store4", 2, 2, storeWords<4>},
-    wordAtomic("InterlockedAdd", spv::OpAtomicIAdd, spv::OpAtomicIAdd),
-    wordAtomic("InterlockedMin", spv::OpAtomicSMin, spv::OpAtomicUMin),
-    wordAtomic("InterlockedMax", spv::OpAtomicSMax, spv::OpAtomicUMax),
-    wordAtomic("InterlockedAnd", spv::OpAtomicAnd, spv::OpAtomicAnd),
-    wordAtomic("InterlockedOr", spv::OpAtomicOr, spv::OpAtomicOr),
-    wordAtomic("InterlockedXor", spv::OpAtomicXor, spv::OpAtomicXor),
-    wordAtomic("InterlockedExchange", spv::OpAtomicExchange, spv::OpAtomicExchange),
-    {"InterlockedCompareExchange", 4, 4, interlockedWord, Domain::Any, kCompareWord, 0b1000},
-    {"InterlockedCompareStore", 3, 3, interlockedWord, Domain::Any, kCompareWord},
 });
+constexpr auto kByteAddress = withAtomics(kPlainByteAddress, interlockedWord, 0);
 
 constexpr auto kAppend = std::to_array<Intrinsic>({kDimensions, {"Append", 1, 1, append}});
 constexpr auto kConsume = std::to_array<Intrinsic>({kDimensions, {"Consume", 0, 0, consume}});

@@ -1,4 +1,5 @@
 // Barriers and atomic operations.
+#include "frontend/lower/atomics.h"
 #include "frontend/lower/intrinsics.h"
 
 namespace spvmix::frontend::sema {
@@ -48,33 +49,19 @@ Term interlocked(Invocation& call) {
     return atomicOperation(call, call.arguments[0], 1);
 }
 
-constexpr Intrinsic atomic(std::string_view name, spv::Op onInt, spv::Op onUint) {
-    return {name, 2, 3, interlocked, Domain::Any, {0, onInt, onUint}, 0b101};
-}
-
 constexpr Intrinsic synchronising(std::string_view name, Term (*lower)(Invocation&)) {
     return {.name = name, .lower = lower, .hasEffect = true};
 }
 
-constexpr Opcodes kCompareExchange{0, spv::OpAtomicCompareExchange, spv::OpAtomicCompareExchange};
-
-constexpr auto kSynchronisingIntrinsics = std::to_array<Intrinsic>({
+constexpr auto kBarriers = std::to_array<Intrinsic>({
     synchronising("GroupMemoryBarrier", barrier<kGroupMemory, false>),
     synchronising("GroupMemoryBarrierWithGroupSync", barrier<kGroupMemory, true>),
     synchronising("DeviceMemoryBarrier", barrier<kDeviceMemory, false>),
     synchronising("DeviceMemoryBarrierWithGroupSync", barrier<kDeviceMemory, true>),
     synchronising("AllMemoryBarrier", barrier<kGroupMemory | kDeviceMemory, false>),
     synchronising("AllMemoryBarrierWithGroupSync", barrier<kGroupMemory | kDeviceMemory, true>),
-    atomic("InterlockedAdd", spv::OpAtomicIAdd, spv::OpAtomicIAdd),
-    atomic("InterlockedMin", spv::OpAtomicSMin, spv::OpAtomicUMin),
-    atomic("InterlockedMax", spv::OpAtomicSMax, spv::OpAtomicUMax),
-    atomic("InterlockedAnd", spv::OpAtomicAnd, spv::OpAtomicAnd),
-    atomic("InterlockedOr", spv::OpAtomicOr, spv::OpAtomicOr),
-    atomic("InterlockedXor", spv::OpAtomicXor, spv::OpAtomicXor),
-    atomic("InterlockedExchange", spv::OpAtomicExchange, spv::OpAtomicExchange),
-    {"InterlockedCompareExchange", 4, 4, interlocked, Domain::Any, kCompareExchange, 0b1001},
-    {"InterlockedCompareStore", 3, 3, interlocked, Domain::Any, kCompareExchange, 0b1},
 });
+constexpr auto kSynchronisingIntrinsics = withAtomics(kBarriers, interlocked, 1);
 
 }  // namespace
 

@@ -134,7 +134,6 @@ private:
     Flow loop(const Node& node, uint8_t hints);
     Flow foreachStatement(const Node& node);
     Flow switchStatement(const Node& node, uint8_t hints);
-    void caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault);
     /// An error in an entry method. In any other it is a warning, and an error once a link reaches the method.
     void failIfReached(codes::Code code, Location location, std::string message);
     void jump(const Node& node);

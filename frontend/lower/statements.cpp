@@ -2,15 +2,14 @@
 #include <algorithm>
 
 #include "frontend/lower/lowerer.h"
+#include "frontend/lower/switch_cases.h"
 #include "frontend/sema/attributes.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
 
-// Just under SPIR-V's own limits.
-constexpr uint32_t kMaxConstructDepth = 1000;
-constexpr size_t kMaxCases = 16'000;
+constexpr uint32_t kMaxConstructDepth = 1000;  // Just under SPIR-V's own limit.
 
 std::optional<uint8_t> hintOf(std::string_view attribute) {
     if (attribute == "unroll") return ir::tac::kUnroll;
@@ -245,22 +244,14 @@ Lowerer::Flow Lowerer::switchStatement(const Node& node, uint8_t hints) {
     }
     if (!selector) selector = code_.zero(intType());
     if (!isInteger(selector.type.scalarKind())) selector = code_.withScalar(selector, Scalar::Int);
-    ast::Nodes cases = node.children().subspan(1);
-    if (cases.size() > kMaxCases) {
-        fail(codes::kTooLarge, node.location, fmt::format("a 'switch' can have at most {} cases", kMaxCases));
-    }
+    SwitchCases cases(node, scope_, [&](const Node& label) { return integerConstant(label, "a case's label"); });
 
     code_.hint(code_.mark(Op::Switch, {selector.id}), hints);
     const Locals::Block block(locals_);
     breakables_.emplace_back();
-    std::unordered_set<uint32_t> seen;
-    bool hasDefault = false;
     Flow flow = Flow::Maybe;
     while (!cases.empty()) {
-        size_t stacked = 1;
-        while (stacked < cases.size() && cases[stacked - 1]->childCount == 1) ++stacked;
-        caseLabels(cases.first(stacked), seen, hasDefault);
-        const ast::Nodes body = cases[stacked - 1]->children().subspan(1);
+        const ast::Nodes body = cases.markNext(code_);
         // Later cases see these variables too, but not the values computed here.
         for (const Node* inner : body) {
             if (!inner->is(Kind::Declaration)) continue;
@@ -268,30 +259,11 @@ Lowerer::Flow Lowerer::switchStatement(const Node& node, uint8_t hints) {
         }
         const Construct construct(*this, node.location);
         flow = statements(body);
-        cases = cases.subspan(stacked);
     }
     code_.mark(Op::EndSwitch);
     const bool isLeft = breakables_.back().isLeft;
     breakables_.pop_back();
-    return isLeft ? Flow::Maybe : std::max(flow, hasDefault ? Flow::Never : Flow::IfUnmatched);
-}
-
-void Lowerer::caseLabels(ast::Nodes cases, std::unordered_set<uint32_t>& seen, bool& hasDefault) {
-    std::vector<Operand> labels;
-    bool isDefault = false;
-    for (const Node* entry : cases) {
-        if (entry->child(0) == nullptr) {
-            if (hasDefault) fail(codes::kDuplicateCase, entry->location, "the 'switch' already has a 'default'");
-            isDefault = hasDefault = true;
-        } else if (const std::optional<int64_t> label = integerConstant((*entry)[0], "a case's label")) {
-            if (!seen.insert(static_cast<uint32_t>(*label)).second) {
-                fail(codes::kDuplicateCase, (*entry)[0].location,
-                     fmt::format("the 'switch' already has a case {}", *label));
-            }
-            labels.push_back(Operand::literal(static_cast<uint32_t>(*label)));
-        }
-    }
-    code_.mark(isDefault ? Op::Default : Op::Case, labels);
+    return isLeft ? Flow::Maybe : std::max(flow, cases.hasDefault() ? Flow::Never : Flow::IfUnmatched);
 }
 
 void Lowerer::jump(const Node& node) {

@@ -1,12 +1,8 @@
 // Statements other than loops. Each gives the ways in which it can be left, other than by returning.
+#include "frontend/lower/switch_cases.h"
 #include "frontend/sksl/translator.h"
 
 namespace spvmix::frontend::sksl {
-namespace {
-
-constexpr size_t kMostCases = 16'000;  // Just under SPIR-V's own limit.
-
-}  // namespace
 
 Translator::Branch::Branch(Translator& translator, Location location) : translator_(translator) {
     constexpr uint32_t kDeepest = 1000;  // Just under SPIR-V's own limit.
@@ -87,40 +83,21 @@ uint8_t Translator::ifStatement(const Node& node) {
 uint8_t Translator::switchStatement(const Node& node) {
     Value selector = computed(node[0]);
     if (!(selector.type == sema::uintType())) selector = convert(selector, {sema::intType()}, node[0].location);
-    const ast::Nodes cases = node.children().subspan(1);
-    if (cases.size() > kMostCases) {
-        fail(codes::kTooLarge, node.location, fmt::format("a 'switch' can have at most {} cases", kMostCases));
-    }
+    sema::SwitchCases cases(node, scope_, [&](const Node& label) { return integerConstant(label, "a case's label"); });
 
     const Branch branch(*this, node.location);
     const Names::Block block(names_);
     ++switchDepth_;
     code_->mark(Op::Switch, {selector.id});
-    std::unordered_set<uint32_t> seen;
-    std::vector<Operand> labels;
-    bool hasDefault = false;
-    bool isDefault = false;
     uint8_t jumps = 0;
     uint8_t last = kFallsThrough;
-    for (const Node* entry : cases) {
-        if (entry->child(0) == nullptr) {
-            if (hasDefault) fail(codes::kDuplicateCase, entry->location, "the 'switch' already has a 'default'");
-            hasDefault = isDefault = true;
-        } else if (const std::optional<int64_t> label = integerConstant((*entry)[0], "a case's label")) {
-            labels.push_back(Operand::literal(static_cast<uint32_t>(*label)));
-            if (!seen.insert(labels.back().index).second) {
-                fail(codes::kDuplicateCase, entry->location, fmt::format("the 'switch' already has a case {}", *label));
-            }
-        }
-        if (entry->childCount == 1 && entry != cases.back()) continue;
-        code_->mark(std::exchange(isDefault, false) ? Op::Default : Op::Case, labels);
-        labels.clear();
-        last = statements(entry->children().subspan(1));
+    while (!cases.empty()) {
+        last = statements(cases.markNext(*code_));
         jumps |= last;
     }
     code_->mark(Op::EndSwitch);
     --switchDepth_;
-    const bool isPassed = !hasDefault || (jumps & kBreaks) != 0 || (last & kFallsThrough) != 0;
+    const bool isPassed = !cases.hasDefault() || (jumps & kBreaks) != 0 || (last & kFallsThrough) != 0;
     return (jumps & kContinues) | (isPassed ? kFallsThrough : 0);
 }
 
