@@ -2,7 +2,6 @@
 #include <spvmix/composition.h>
 #include <spvmix/reflection.h>
 #include <spvmix/render_state.h>
-#include <spirv/unified1/spirv.hpp>
 
 #include <fmt/core.h>
 
@@ -11,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ir/json/printing.h"
+#include "ir/reflection/image_formats.h"
 
 namespace spvmix {
 namespace {
@@ -185,15 +185,8 @@ Json describeSamplerState(const SamplerState& state) {
     return json;
 }
 
-const char* formatName(uint32_t format) {
-    static_assert(spv::ImageFormatR8ui == 39);
-    return nameAmong(
-        {"",         "rgba32f",  "rgba16f", "r32f",     "rgba8",    "rgba8snorm", "rg32f", "rg16f",       "r11g11b10f",
-         "r16f",     "rgba16",   "rgb10a2", "rg16",     "rg8",      "r16",        "r8",    "rgba16snorm", "rg16snorm",
-         "rg8snorm", "r16snorm", "r8snorm", "rgba32i",  "rgba16i",  "rgba8i",     "r32i",  "rg32i",       "rg16i",
-         "rg8i",     "r16i",     "r8i",     "rgba32ui", "rgba16ui", "rgba8ui",    "r32ui", "rgb10a2ui",   "rg32ui",
-         "rg16ui",   "rg8ui",    "r16ui",   "r8ui"},
-        format);
+std::string_view formatName(uint32_t format) {
+    return format < ir::kImageFormatNames.size() ? ir::kImageFormatNames[format] : "unknown";
 }
 
 Json describeResource(const Resource& resource) {

@@ -2,19 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "ir/reflection/image_formats.h"
+
 namespace spvmix::ir {
-
-namespace {
-
-// By `spv::ImageFormat`.
-constexpr auto kFormats = std::to_array<std::string_view>(
-    {"",         "rgba32f",  "rgba16f", "r32f",     "rgba8",    "rgba8snorm", "rg32f", "rg16f",       "r11g11b10f",
-     "r16f",     "rgba16",   "rgb10a2", "rg16",     "rg8",      "r16",        "r8",    "rgba16snorm", "rg16snorm",
-     "rg8snorm", "r16snorm", "r8snorm", "rgba32i",  "rgba16i",  "rgba8i",     "r32i",  "rg32i",       "rg16i",
-     "rg8i",     "r16i",     "r8i",     "rgba32ui", "rgba16ui", "rgba8ui",    "r32ui", "rgb10a2ui",   "rg32ui",
-     "rg16ui",   "rg8ui",    "r16ui",   "r8ui",     "r64ui",    "r64i"});
-
-}  // namespace
 
 std::string spellNumeric(std::string_view scalar, uint32_t rows, uint32_t columns, bool rowMajor,
                          uint32_t matrixStride) {
@@ -45,8 +35,8 @@ std::string spellImage(const Resource& traits, std::string_view scalar) {
     constexpr auto kShapes =
         std::to_array<std::string_view>({"Buffer", "Texture1D", "Texture2D", "Texture3D", "TextureCube"});
     const bool isStorage = traits.kind == ResourceKind::Image || traits.kind == ResourceKind::StorageTexelBuffer;
-    const std::string format =
-        traits.format < kFormats.size() ? std::string(kFormats[traits.format]) : std::to_string(traits.format);
+    const std::string format = traits.format < kImageFormatNames.size() ? std::string(kImageFormatNames[traits.format])
+                                                                        : std::to_string(traits.format);
     return fmt::format("{}{}{}{}<{}{}{}>", isStorage ? "RW" : "", kShapes[static_cast<size_t>(traits.shape)],
                        traits.isMultisampled ? "MS" : "", traits.isLayered ? "Array" : "", scalar,
                        format.empty() ? "" : ", ", format);
