@@ -1,5 +1,8 @@
-// What a block's `Main` does, read from the fragments of the block and its bases.
+// What a block's `Main` does, with the initialisers of the statics that it uses, read from the fragments of the block
+// and its bases.
 #pragma once
+
+#include <set>
 
 #include "ir/fragment/snapshot.h"
 
@@ -15,6 +18,9 @@ struct BlockCode {
     std::vector<const ir::Fragment*> mixins;
     /// It discards, or writes a resource or a stream.
     bool hasEffect = false;
+    /// Each by its owner and name. Blocks that have a base in common share its statics.
+    std::set<ir::Hash> usedStatics;
+    std::set<ir::Hash> writtenStatics;  // Other than by their own initialisers.
     std::vector<Restriction> restrictions;
 };
 

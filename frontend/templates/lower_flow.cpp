@@ -2,6 +2,9 @@
 // is read but never written becomes a vertex input.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "frontend/templates/flow.h"
 #include "ir/fragment/plain_hlsl.h"
 
@@ -46,10 +49,15 @@ void markNeeded(Flow& flow) {
     for (const auto& [name, bound] : flow.bySemantic) {
         if (bound.isSystemValue) need(bound.value, bound.stage);
     }
+    std::map<Stage, std::set<ir::Hash>> neededStatics;
     for (auto step = flow.steps.rbegin(); step != flow.steps.rend(); ++step) {
-        step->isNeeded = step->block->code.hasEffect;
+        const BlockCode& code = step->block->code;
+        std::set<ir::Hash>& statics = neededStatics[step->stage];
+        step->isNeeded = code.hasEffect || std::ranges::any_of(code.writtenStatics,
+                                                               [&](ir::Hash each) { return statics.contains(each); });
         for (const uint32_t output : step->outputs)
             step->isNeeded |= output != ir::kNone && flow.values[output].neededIn;
+        if (step->isNeeded) statics.insert(code.usedStatics.begin(), code.usedStatics.end());
         for (size_t i = 0; step->isNeeded && i < step->inputs.size(); ++i) {
             if (step->block->fields[i].isRead) need(step->inputs[i], step->stage);
         }
