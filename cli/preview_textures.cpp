@@ -5,7 +5,7 @@
 namespace spvmix::cli {
 namespace {
 
-constexpr TextureOptions kMapOptions{.width = 512, .height = 512, .rate = 0, .hasMips = true};
+constexpr TextureOptions kMapOptions{.width = 512, .height = 512, .rate = 0, .mips = Mips::Linear};
 
 }  // namespace
 
@@ -48,7 +48,7 @@ bool PreviewTextures::applySettings(Parameters& parameters) {
 }
 
 std::optional<TextureProgram> PreviewTextures::addInput(const PreviewScene& scene) {
-    std::optional<TextureProgram> input = add(options_.input, {scene.width, scene.height, 0, true});
+    std::optional<TextureProgram> input = add(options_.input, {scene.width, scene.height, 0, Mips::Srgb});
     const auto setTexture = [&](const std::string& name, const Texture& map) { return input->setTexture(name, map); };
     return input && applyTo(*input, setTexture) ? input : std::nullopt;
 }

@@ -34,7 +34,7 @@ struct Room {
         constexpr std::array kHues{0.4F, 0.09F, 0.54F, 0.47F, 0.93F, 0.6F, 0.12F};
         TextureProgram& screen =
             screens.emplace_back(check(scheduler.add({.file = SPVMIX_SAMPLE_TEXTURES "/Screen.sksl"},
-                                                     {.width = 256, .height = 192, .rate = 15, .hasMips = true})));
+                                                     {.width = 256, .height = 192, .rate = 15, .mips = Mips::Srgb})));
         check(screen.diagnostics());
         check(screen.set("uChannel", (index + index / kChannels * 2) % kChannels));
         check(screen.set("uSeed", static_cast<float>(index)));

@@ -8,6 +8,7 @@ namespace spvmix::runtime {
 namespace {
 
 constexpr VkFormat kCanvasFormat = VK_FORMAT_R8G8B8A8_UNORM;
+constexpr VkFormat kSrgbCanvasFormat = VK_FORMAT_R8G8B8A8_SRGB;
 constexpr VkImageLayout kCanvasLayout = VK_IMAGE_LAYOUT_GENERAL;
 
 struct Corner {
@@ -85,18 +86,24 @@ Painter::Painter(const Device& device)
       vertices_(require(Buffer::create(device, std::as_bytes(std::span(kCorners)))).state()),
       blank_(createTexture(*device_, {}, {})) {}
 
-CanvasRef Painter::createCanvas(VkExtent2D size, bool hasMips) const {
+CanvasRef Painter::createCanvas(VkExtent2D size, Mips mips) const {
     const GpuRef& gpu = device_->gpu;
-    const uint32_t mips = hasMips ? std::bit_width(std::max(size.width, size.height)) : 1;
+    const uint32_t levels = mips == Mips::None ? 1 : std::bit_width(std::max(size.width, size.height));
     auto canvas = std::make_shared<Canvas>();
-    canvas->linear = createTexture(*device_,
-                                   {.format = kCanvasFormat,
-                                    .size = {size.width, size.height, 1},
-                                    .mips = mips,
-                                    .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
-                                   {}, {}, VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
-    canvas->srgb = createView(gpu, canvas->linear, VK_FORMAT_R8G8B8A8_SRGB, mips);
-    canvas->firstMip = hasMips ? createView(gpu, canvas->linear, kCanvasFormat, 1) : canvas->linear;
+    // A blit filters in the format of the image, whatever its views have.
+    canvas->image = createTexture(*device_,
+                                  {.format = mips == Mips::Srgb ? kSrgbCanvasFormat : kCanvasFormat,
+                                   .size = {size.width, size.height, 1},
+                                   .mips = levels,
+                                   .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
+                                  {}, {}, VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
+    const auto viewOf = [&](VkFormat format, uint32_t count) {
+        const bool isWhole = format == canvas->image->description.format && count == levels;
+        return isWhole ? canvas->image : createView(gpu, canvas->image, format, count);
+    };
+    canvas->linear = viewOf(kCanvasFormat, levels);
+    canvas->srgb = viewOf(kSrgbCanvasFormat, levels);
+    canvas->firstMip = viewOf(kCanvasFormat, 1);
     canvas->framebuffer = make(gpu, gpu->vkCreateFramebuffer, gpu->vkDestroyFramebuffer,
                                {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, state_.renderPass, 1,
                                 &canvas->firstMip->view, size.width, size.height, 1},
@@ -124,7 +131,7 @@ void Painter::paint(FrameState& frame, const CanvasRef& canvas) const {
     gpu.vkCmdBindVertexBuffers(frame.commands, 0, 1, &vertices_->range.buffer, &vertices_->range.offset);
     gpu.vkCmdDraw(frame.commands, kCorners.size(), 1, 0, 0);
     gpu.vkCmdEndRenderPass(frame.commands);
-    if (canvas->linear->description.mips > 1) recordMips(gpu, frame.commands, *canvas->linear);
+    if (canvas->image->description.mips > 1) recordMips(gpu, frame.commands, *canvas->image);
 }
 
 void checkPaints(const Reflection& reflection) {

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <spvmix/live_program.h>
+#include <spvmix/texture_program.h>
 
 #include "runtime/vulkan/device_state.h"
 
 namespace spvmix::runtime {
 
 struct Canvas {
+    TextureRef image;  // One of the next two, of which the other is a view.
     TextureRef linear;
     TextureRef srgb;
     TextureRef firstMip;
@@ -29,7 +31,7 @@ public:
     const TextureRef& blank() const { return blank_; }
 
     /// Transparent.
-    CanvasRef createCanvas(VkExtent2D size, bool hasMips) const;
+    CanvasRef createCanvas(VkExtent2D size, Mips mips) const;
 
     /// Fills the canvas with the program that is bound: after everything before, and before everything after.
     void paint(FrameState& frame, const CanvasRef& canvas) const;

@@ -115,7 +115,7 @@ public:
         auto program = std::make_shared<TextureProgramState>(
             TextureProgramState{painter_, source, options, phase, TextureInputs(painter_->blank()),
                                 std::make_shared<Stopwatch>(device_.state()->gpu)});
-        program->canvas = painter_->createCanvas({options.width, options.height}, options.hasMips);
+        program->canvas = painter_->createCanvas({options.width, options.height}, options.mips);
         program->linear->program = program->srgb->program = program;
         program->show(program->canvas, 0);
         compile(*program);

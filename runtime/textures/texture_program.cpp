@@ -120,7 +120,7 @@ Diagnostics TextureProgram::setSize(uint32_t width, uint32_t height) {
     TextureOptions& options = state_->options;
     if (width == options.width && height == options.height) return {};
     return attempt([&] {
-        state_->canvas = state_->painter->createCanvas({width, height}, options.hasMips);
+        state_->canvas = state_->painter->createCanvas({width, height}, options.mips);
         options.width = width;
         options.height = height;
         state_->markChanged();

@@ -26,12 +26,19 @@ struct TextureSource {
     Composition composition;
 };
 
+/// Whether each evaluation is followed by making mips, and what those average.
+enum class Mips : uint8_t {
+    None,
+    Linear,  ///< The bytes, which is right for TextureProgram::texture.
+    Srgb,    ///< The light that the bytes stand for, which is right for TextureProgram::srgbTexture.
+};
+
 /// What a texture program costs: pixels, times evaluations a second.
 struct TextureOptions {
     uint32_t width = 256;
     uint32_t height = 256;
-    double rate = 30;      ///< Evaluations a second. 0 is every tick.
-    bool hasMips = false;  ///< If so, each evaluation is followed by making them.
+    double rate = 30;  ///< Evaluations a second. 0 is every tick.
+    Mips mips = Mips::None;
 };
 
 /// A colour with straight alpha. It fits a `float4`, and without its alpha a `float3`.

@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(UnreliableDevice, "an image outlasts the failure of the submis
 }
 
 TEST_CASE_FIXTURE(Textures, "running and resizing leave no Vulkan objects behind") {
-    TextureProgram program = add(clockProgram(), {1, 1, 0, true});
+    TextureProgram program = add(clockProgram(), {1, 1, 0, Mips::Linear});
     const auto churn = [&] {
         for (uint32_t side = 2; side < 20; ++side) {
             const TextureProgram passing = add(clockProgram());

@@ -99,8 +99,8 @@ TEST_CASE_FIXTURE(Materials, "baked and inlined pixels agree") {
 
 TEST_CASE_FIXTURE(Materials, "a sample source can be baked, with mips") {
     TextureScheduler baker(device(), library);
-    const TextureProgram checker =
-        valueOf(baker.add({.composition = {"Checker<2, 2>", "Bake"}}, {.width = 16, .height = 16, .hasMips = true}));
+    const TextureProgram checker = valueOf(
+        baker.add({.composition = {"Checker<2, 2>", "Bake"}}, {.width = 16, .height = 16, .mips = Mips::Linear}));
     requireNoErrors(checker.diagnostics());
     CHECK(baker.tick(0).empty());
     CHECK(pixelOf(checker, 4, 4) == Bytes{255, 255, 255, 255});
@@ -110,6 +110,22 @@ TEST_CASE_FIXTURE(Materials, "a sample source can be baked, with mips") {
     LiveProgram smallest(host.pipeline(pixelShader("Texture2D Map;", "Map.Load(int3(0, 0, 4))")));
     CHECK(smallest.parameters().set("Test.Map", checker.texture()).empty());
     CHECK(host.draw(smallest)[0] == doctest::Approx(0.5).epsilon(0.01));
+}
+
+TEST_CASE_FIXTURE(Textures, "sRGB mips keep a picture's brightness, and its bytes stay as they were written") {
+    TextureProgram stripes = add("half4 main(float2 frag) { return half4(mod(floor(frag.x), 2), 0.2, 0, 1); }",
+                                 {.width = 4, .height = 4, .mips = Mips::Srgb});
+    Host host;
+    LiveProgram smallest(host.pipeline(pixelShader("Texture2D Map;", "Map.Load(int3(0, 0, 2))")));
+    CHECK(smallest.parameters().set("Test.Map", stripes.srgbTexture()).empty());
+    for (const uint32_t width : {4U, 8U}) {
+        CHECK(stripes.setSize(width, width).empty());
+        tick();
+        CHECK(pixelOf(stripes, 1, 0) == Bytes{255, 51, 0, 255});
+        const Float4 seen = host.draw(smallest);
+        CHECK(std::abs(seen[0] - 0.5F) < 0.01F);
+        CHECK(std::abs(seen[1] - decodedSrgb(51)) < 0.002F);
+    }
 }
 
 TEST_CASE_FIXTURE(Textures, "a material follows a resize and a swap, and keeps the last picture") {
@@ -142,7 +158,7 @@ TEST_CASE_FIXTURE(Textures, "a material follows a resize and a swap, and keeps t
 TEST_CASE_FIXTURE(Textures, "each frame in flight sees the picture of its own tick") {
     Host host;
     LiveProgram material = lastTexelOf(host);
-    TextureProgram reader = add(brightener(), {1, 1, 0, true});
+    TextureProgram reader = add(brightener(), {1, 1, 0, Mips::Linear});
     CHECK(material.parameters().set("Test.Map", reader.texture()).empty());
     std::optional<TextureProgram> clock;
     for (uint32_t frame = 0; frame < 20; ++frame) {
