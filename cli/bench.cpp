@@ -34,7 +34,8 @@ public:
                 {"INPUT", &input_, "", "A shader, effect or surface name, or a source or composition file", true},
                 {"--seconds", &seconds_, "S", "How long to measure for in all (default: 0.7)"},
             },
-            {"spvmix bench brick.json -I shaders", "spvmix bench brick.json -I shaders -j 1 --seconds 5"},
+            {"spvmix bench samples/materials/pbr.json -I samples/shaders",
+             "spvmix bench Water -I samples -j 1 --seconds 2"},
         };
     }
 

@@ -67,9 +67,10 @@ public:
                 {"-q,--quiet", &isQuiet_, "", "Print nothing but diagnostics"},
             }),
             {
-                "spvmix build shaders -o game.pack",
-                "spvmix build manifest.json -O --depfile game.d -o game.pack",
-                "spvmix build shaders --shard 3/8 -o part3.pack",
+                "spvmix build samples/surfaces -I samples/shaders -o surfaces.pack",
+                "spvmix build samples/manifest.json -O --depfile game.d -o game.pack",
+                "spvmix build samples/manifest.json --shard 0/2 -o part0.pack",
+                "spvmix build samples/manifest.json --shard 1/2 -o part1.pack",
             },
         };
     }

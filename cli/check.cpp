@@ -13,7 +13,8 @@ public:
             "check",
             "Compile everything in source files, without linking",
             {{"PATH", &paths_, "", "Source files, or folders to look through", true}},
-            {"spvmix check Sun.sdsl -I shaders", "spvmix check shaders --diagnostics json"},
+            {"spvmix check samples/surfaces/Rust.sdsl -I samples/shaders",
+             "spvmix check samples/shaders --diagnostics json"},
         };
     }
 

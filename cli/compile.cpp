@@ -24,9 +24,9 @@ public:
                 {"--emit", &format_, "", "A fragment, or the three-address code as text", false, {"spirv", "tac"}},
             },
             {
-                "spvmix compile Sun.sdsl -o Sun.spv",
-                "spvmix compile 'Blur<5, true>' -I shaders --emit tac",
-                "spvmix compile brick.json -I shaders --all -o fragments",
+                "spvmix compile samples/shaders/lights/Sky.sdsl -o Sky.spv",
+                "spvmix compile 'Checker<16, 8>' -I samples/shaders --emit tac",
+                "spvmix compile samples/materials/pbr.json -I samples/shaders --all -o fragments",
             },
         };
     }

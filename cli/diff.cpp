@@ -34,7 +34,7 @@ public:
                 {"NEW", &newPath_, "", "The module after", true},
                 {"--json", &asJson_, "", "As JSON, which also lists what is kept"},
             },
-            {"spvmix diff before.spv after.spv", "spvmix diff before.spv after.spv --json"},
+            {"spvmix diff pbr.spv blit.spv", "spvmix diff pbr.spv blit.spv --json"},
         };
     }
 

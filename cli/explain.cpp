@@ -20,9 +20,9 @@ public:
                 {"--composition", &asComposition_, "", "Only print the composition that the input stands for"},
             },
             {
-                "spvmix explain brick.json -I shaders",
-                "spvmix explain brick.json -I shaders --dot | dot -Tsvg > brick.svg",
-                "spvmix explain Water -I shaders --param Knobs.Fog=false --composition -o water.json",
+                "spvmix explain samples/materials/pbr.json -I samples/shaders",
+                "spvmix explain samples/materials/pbr.json -I samples/shaders --dot -o pbr.dot",
+                "spvmix explain Water -I samples --param Knobs.Gloss=false --composition -o water.json",
             },
         };
     }

@@ -36,11 +36,11 @@ public:
                  "Link from a pack or from what 'compile --all' wrote, not from source"},
             }),
             {
-                "spvmix link Sky.sdsl -o sky.spv",
-                "spvmix link brick.json -I shaders -o brick.spv --reflect brick.reflection.json",
-                "spvmix link Water.ShadowCaster -I shaders --param Knobs.Taps=4 -o water.spv",
-                "spvmix link Rust.sdsl -I shaders --pass ShadowCaster -o shadow.spv",
-                "spvmix link brick.json -I shaders --target glsl -O -o brick.glsl",
+                "spvmix link samples/hlsl/Blit.hlsl -o blit.spv",
+                "spvmix link samples/materials/pbr.json -I samples/shaders -o pbr.spv --reflect pbr.json",
+                "spvmix link Water -I samples --param Knobs.Lamps=8 -o water.spv",
+                "spvmix link samples/surfaces/Rust.sdsl -I samples/shaders --pass ShadowCaster -o shadow.spv",
+                "spvmix link samples/materials/pbr.json -I samples/shaders --target glsl -O -o pbr.glsl",
             },
         };
     }

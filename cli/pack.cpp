@@ -69,9 +69,10 @@ public:
             },
             {
                 "spvmix pack list game.pack",
-                "spvmix pack merge shard0.pack shard1.pack -o game.pack",
-                "spvmix pack extract game.pack --shader Water --stage fragment -D FOAM=1 -o unpacked",
-                "spvmix pack import Water.vertex.bin Water.fragment.bin -o water.pack",
+                "spvmix pack merge part0.pack part1.pack -o whole.pack",
+                "spvmix pack extract game.pack --shader plain --stage fragment -D FOG=1 -o unpacked",
+                "spvmix pack export game.pack -o blobs",
+                "spvmix pack import blobs/plain.vertex.bin blobs/plain.fragment.bin -o plain.pack",
             },
         };
     }

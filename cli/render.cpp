@@ -11,13 +11,12 @@ public:
     Usage usage() override {
         std::vector<Option> options = options_.options();
         options.insert(options.begin() + 1, {"-o,--output", &output_, "FILE", "The PNG file to write", true});
-        return {
-            "render",
-            "Draw a program on a sphere, a cube or a quad",
-            std::move(options),
-            {"spvmix render samples/materials/marble.json -I samples/shaders -o marble.png",
-             "spvmix render samples/textures/Screen.sksl --time 2 --set uChannel=3 -o screen.png",
-             "spvmix render Wall.sdsl --shape cube --set Wall.Map=bricks.png --set Wall.Tint=1,0.8,0.8 -o wall.png"}};
+        return {"render",
+                "Draw a program on a sphere, a cube or a quad",
+                std::move(options),
+                {"spvmix render samples/materials/marble.json -I samples/shaders -o marble.png",
+                 "spvmix render samples/textures/Screen.sksl --time 2 --set uChannel=3 -o screen.png",
+                 "spvmix render Poster -I samples --shape cube --set Print.Map=docs/images/rust.png -o poster.png"}};
     }
 
     ExitCode run(Workspace& workspace) override {

@@ -47,8 +47,8 @@ public:
                 {"--debounce", &debounce_, "MS", "How long files must be quiet before a change counts (default: 20)"},
             }),
             {
-                "spvmix serve --socket spvmix.sock -I shaders",
-                "spvmix serve --socket spvmix.sock shaders -I common -o game.pack --log serve.log",
+                "spvmix serve --socket spvmix.sock -I samples/shaders",
+                "spvmix serve --socket spvmix.sock samples/manifest.json -o game.pack --log serve.log",
             },
         };
     }

@@ -15,7 +15,7 @@ public:
                 {{"PATH", &paths_, "", "A source file, or a folder of them", true},
                  {"-v,--verbose", &isVerbose_, "", "List the cases that pass, too"},
                  {"--no-validation", &skipsValidation_, "", "Run without Vulkan's validation layer"}},
-                {"spvmix test Glow.sdsl", "spvmix test tests/ -I shaders"}};
+                {"spvmix test tests/cases/hlsl/Blit.hlsl", "spvmix test tests/cases/templates"}};
     }
 
     ExitCode run(Workspace& workspace) override {

@@ -44,7 +44,7 @@ class PagesTest(unittest.TestCase):
     def setUp(self) -> None:
         """Makes a folder that stands for the checkout."""
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        for name in "samples", "docs":
+        for name in "samples", "docs", "tests":
             (self.folder / name).symlink_to(ROOT / name)
         self.programs = self.folder / "build" / "bin"
         self.programs.mkdir(parents=True)
@@ -76,6 +76,15 @@ class PagesTest(unittest.TestCase):
                 printed = self.run_command(command)
                 for line in shown.splitlines():
                     self.assertIn(line.strip(), printed)
+
+    def test_the_examples_of_the_help_work(self) -> None:
+        """The files that `diff` and `pack` take come from the examples of `link` and `build`."""
+        for name in "link build compile check explain describe bench diff pack render test".split():
+            examples = re.findall(r"^  (spvmix .*)", self.run_command(f"spvmix {name} --help"), re.M)
+            self.assertTrue(examples)
+            for example in examples:
+                with self.subTest(example=example):
+                    self.run_command(example)
 
     def test_quoted_samples_are_the_files(self) -> None:
         for page, language, sample in (("building.md", "json", "manifest.json"),
