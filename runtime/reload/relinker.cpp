@@ -2,12 +2,8 @@
 // exact for bases, includes, effects and missing files alike, with no second dependency graph to keep right.
 #include "runtime/reload/relinker.h"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
-#include "runtime/program/pipeline.h"
-#include "runtime/reload/same_program.h"
+#include "frontend/library/errors.h"
+#include "ir/reflection/same_program.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -16,19 +12,8 @@ namespace {
 constexpr int kMostAttempts = 4;
 
 bool isSameOutcome(const Result<Program>& a, const Result<Program>& b) {
-    if (a && b) return isSame(*a, *b);
+    if (a && b) return ir::isSame(*a, *b);
     return !a && !b && toText(a.diagnostics) == toText(b.diagnostics);
-}
-
-// Programs that share a mixin share its faults.
-void addOnce(Diagnostics& all, const Diagnostics& more) {
-    for (const Diagnostic& next : more) {
-        const auto isEqual = [&](const Diagnostic& known) {
-            return known.message == next.message && known.location.file == next.location.file &&
-                   known.location.line == next.location.line && known.location.column == next.location.column;
-        };
-        if (std::none_of(all.begin(), all.end(), isEqual)) all.push_back(next);
-    }
 }
 
 }  // namespace
@@ -58,66 +43,57 @@ std::vector<Result<Program>> Relinker::linkTogether(const TrackedList& programs)
     return results;
 }
 
-std::optional<Batch> Relinker::relink(const TrackedList& programs) {
+void Relinker::touch(Tracked& program) const {
+    if (program.linked && !ir::isSame(*program.linked, program.latest.program())) {
+        program.prepare(device_, *program.linked);
+    } else {
+        program.made = {};
+        program.hold.isTouched = true;
+        program.hold.isAtFault = !program.linked;
+    }
+}
+
+void Relinker::relink(const TrackedList& programs) {
     std::vector<Result<Program>> results = linkTogether(programs);
-    std::vector<bool> isTouched(programs.size());
-    std::set<uint64_t> holds;
     for (size_t i = 0; i < programs.size(); ++i) {
-        isTouched[i] = !isSameOutcome(results[i], programs[i]->linked);
+        const bool differs = !isSameOutcome(results[i], programs[i]->linked);
         programs[i]->linked = std::move(results[i]);
-        if (isTouched[i] && programs[i]->heldWith != 0) holds.insert(programs[i]->heldWith);
+        if (differs) touch(*programs[i]);
     }
-    TrackedList group;
-    for (size_t i = 0; i < programs.size(); ++i) {
-        if (isTouched[i] || holds.contains(programs[i]->heldWith)) group.push_back(programs[i]);
-    }
-    return group.empty() ? std::nullopt : std::optional(build(group));
 }
 
-Batch Relinker::change(const std::shared_ptr<Tracked>& program, ProgramSource source) {
-    program->source = std::move(source);
-    program->linked = link(program->source, &program->latest.program().reflection());
-    return build({program});
+void Relinker::change(Tracked& program, ProgramSource source) {
+    program.source = std::move(source);
+    program.linked = link(program.source, &program.latest.program().reflection());
+    program.hold.group = 0;
+    touch(program);
 }
 
-std::vector<Batch> Relinker::release(const TrackedList& programs) {
-    std::map<uint64_t, TrackedList> holds;
+std::vector<Batch> Relinker::settle(const TrackedList& programs) {
+    TrackedList pending;
+    std::vector<tools::Hold*> holds;
     for (const auto& program : programs) {
-        if (program->heldWith != 0) holds[program->heldWith].push_back(program);
+        if (!program->hold.isTouched && program->hold.group == 0) continue;
+        pending.push_back(program);
+        holds.push_back(&program->hold);
     }
+    tools::regroup(holds, ++lastGroup_);
+
     std::vector<Batch> batches;
-    for (const auto& [hold, group] : holds) {
-        const auto isAtFault = [](const auto& program) { return program->isAtFault; };
-        if (std::none_of(group.begin(), group.end(), isAtFault)) batches.push_back(build(group));
+    for (const uint64_t group : {uint64_t{0}, lastGroup_}) {
+        std::optional<Batch> batch;
+        for (const auto& program : pending) {
+            if (program->hold.group != group) continue;
+            if (!batch) batch.emplace();
+            // Programs that share a mixin share its faults.
+            frontend::appendNew(batch->report.diagnostics, program->linked.diagnostics);
+            frontend::appendNew(batch->report.diagnostics, program->made.diagnostics);
+            batch->report.driverTime += program->driverTime();
+            program->handOver(*batch);
+        }
+        if (batch) batches.push_back(std::move(*batch));
     }
     return batches;
-}
-
-void Relinker::createPipelines(const TrackedList& group, Batch& batch) const {
-    for (const auto& program : group) {
-        const Program& before = program->latest.program();
-        if (isSame(*program->linked, before)) continue;
-        const Result<Pipeline> pipeline = Pipeline::create(device_, *program->linked, program->state, &program->latest);
-        addOnce(batch.report.diagnostics, pipeline.diagnostics);
-        program->isAtFault = !pipeline;
-        if (!pipeline) return;
-        batch.report.driverTime += pipeline->state()->driverTime;
-        batch.entries.push_back({program, *pipeline, compare(before.reflection(), program->linked->reflection())});
-    }
-}
-
-Batch Relinker::build(const TrackedList& group) {
-    Batch batch;
-    for (const auto& program : group) {
-        addOnce(batch.report.diagnostics, program->linked.diagnostics);
-        program->isAtFault = hasErrors(program->linked.diagnostics);
-    }
-    if (!hasErrors(batch.report.diagnostics)) createPipelines(group, batch);
-    const uint64_t hold = hasErrors(batch.report.diagnostics) ? nextHold_++ : 0;
-    if (hold != 0) batch.entries.clear();
-    for (const auto& program : group) program->heldWith = hold;
-    for (const Batch::Entry& entry : batch.entries) entry.program->latest = entry.pipeline;
-    return batch;
 }
 
 }  // namespace spvmix::runtime

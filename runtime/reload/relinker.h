@@ -1,35 +1,19 @@
 // Decides what an edit does to a set of programs. It has no threads: one caller at a time runs it.
 #pragma once
 
-#include <spvmix/reloader.h>
 #include <spvmix/shader_mixer.h>
+
+#include "runtime/reload/swaps.h"
 
 namespace spvmix::runtime {
 
 /// One live program, as the relinker sees it.
-struct Tracked {
-    std::weak_ptr<LiveProgram> live;
+struct Tracked : Swappable {
     ProgramSource source;
-    PipelineState state;
-    Pipeline latest;         ///< The last good one, which the render thread may not have swapped in yet.
     Result<Program> linked;  ///< What the sources gave when last tried.
-    uint64_t heldWith = 0;   ///< Programs that one edit touched, and that an error holds back, share a number.
-    bool isAtFault = false;  ///< Whether such an error is this program's own.
 };
 
 using TrackedList = std::vector<std::shared_ptr<Tracked>>;
-
-/// What `update` applies in one step.
-struct Batch {
-    struct Entry {
-        std::shared_ptr<Tracked> program;  ///< Of which `update` reads only `live`, which never changes.
-        Pipeline pipeline;
-        Transition transition;
-    };
-
-    ReloadReport report;
-    std::vector<Entry> entries;
-};
 
 class Relinker {
 public:
@@ -38,21 +22,21 @@ public:
     /// Any thread may call this one.
     Result<Program> link(const ProgramSource& source, const Reflection* previous) const;
 
-    /// Links `programs` again. Nothing comes of it if they all end as they did before.
-    std::optional<Batch> relink(const TrackedList& programs);
-    Batch change(const std::shared_ptr<Tracked>& program, ProgramSource source);
-    /// Lets go of the programs that were held back by one that has since been dropped or changed.
-    std::vector<Batch> release(const TrackedList& programs);
+    /// Links `programs` again, and touches those that come out differently.
+    void relink(const TrackedList& programs);
+    /// Touches the program, which leaves whatever it was held with.
+    void change(Tracked& program, ProgramSource source);
+    /// A batch of what may now be swapped in, if anything; then one of what was touched and is held back, if anything.
+    std::vector<Batch> settle(const TrackedList& programs);
 
 private:
     std::vector<Result<Program>> linkTogether(const TrackedList& programs) const;
-    Batch build(const TrackedList& group);
-    void createPipelines(const TrackedList& group, Batch& batch) const;
+    void touch(Tracked& program) const;
 
     Device device_;
     ShaderLibrary& library_;
     ShaderMixer mixer_;
-    uint64_t nextHold_ = 1;
+    uint64_t lastGroup_ = 0;
 };
 
 }  // namespace spvmix::runtime

@@ -1,4 +1,5 @@
 // The reloader's thread and queues. Its mutex is held only to hand things over, so `update` never waits for work.
+#include <fmt/core.h>
 #include <spvmix/library_watcher.h>
 
 #include <algorithm>
@@ -6,7 +7,6 @@
 #include <condition_variable>
 #include <thread>
 
-#include "runtime/program/pipeline.h"
 #include "runtime/reload/relinker.h"
 
 namespace spvmix {
@@ -50,7 +50,7 @@ public:
         };
         const std::shared_ptr<LiveProgram> live(new LiveProgram(*pipeline), drop);
         post([&] {
-            programs_.push_back(std::make_shared<Tracked>(Tracked{live, source, state, *pipeline, linked}));
+            programs_.push_back(std::make_shared<Tracked>(Tracked{{live, state, *pipeline}, source, linked}));
             // An edit meanwhile was handled without this program.
             if (library_.snapshot() != version) requestEdit(Clock::now(), Clock::now());
         });
@@ -68,22 +68,16 @@ public:
     }
 
     void onEdit(const WatchEvent& event) {
-        post([&] {
-            if (!event.diagnostics.empty()) ready_.push_back({{.diagnostics = event.diagnostics}});
-            if (event.hasChanged) requestEdit(event.firstSeen, event.settled);
-        });
+        if (!event.diagnostics.empty()) ready_.push({{.diagnostics = event.diagnostics}});
+        if (event.hasChanged) post([&] { requestEdit(event.firstSeen, event.settled); });
     }
 
-    std::vector<Batch> takeReady() {
-        const std::lock_guard lock(mutex_);
-        if (*hasDrops_) signal_.notify_all();
-        return std::exchange(ready_, {});
+    std::vector<ReloadReport> update() {
+        if (*hasDrops_) post([] {});
+        return ready_.apply();
     }
 
-    bool waitForReport(std::chrono::milliseconds timeout) {
-        std::unique_lock lock(mutex_);
-        return signal_.wait_for(lock, timeout, [&] { return !ready_.empty(); });
-    }
+    bool waitForReport(std::chrono::milliseconds timeout) { return ready_.waitForBatch(timeout); }
 
 private:
     struct Change {
@@ -123,37 +117,39 @@ private:
             lock.unlock();
 
             std::erase_if(programs, isDropped);
-            if (edit) {
-                if (std::optional<Batch> batch = relinker_.relink(programs)) publish(std::move(*batch), *edit);
-            }
-            for (Change& change : changes) {
-                const Clock::time_point start = Clock::now();
-                publish(relinker_.change(change.program, std::move(change.source)), {start, start});
-            }
             const Clock::time_point start = Clock::now();
-            for (Batch& batch : relinker_.release(programs)) publish(std::move(batch), {start, start});
+            if (edit) relinker_.relink(programs);
+            // Without an edit, this lets go of what a dropped program held back.
+            publish(programs, edit.value_or(Edit{start, start}));
+            for (Change& change : changes) {
+                const Clock::time_point changeStart = Clock::now();
+                relinker_.change(*change.program, std::move(change.source));
+                publish(programs, {changeStart, changeStart});
+            }
             if (watcher_ && (edit || !changes.empty())) watcher_->update();
         }
     }
 
     static bool isDropped(const std::shared_ptr<Tracked>& program) { return program->live.expired(); }
 
-    void publish(Batch batch, const Edit& edit) {
-        batch.report.debounce = edit.settled - edit.firstSeen;
-        batch.report.ourTime = Clock::now() - edit.settled - batch.report.driverTime;
-        post([&] { ready_.push_back(std::move(batch)); });
+    void publish(const TrackedList& programs, const Edit& edit) {
+        for (Batch& batch : relinker_.settle(programs)) {
+            batch.report.debounce = edit.settled - edit.firstSeen;
+            batch.report.ourTime = Clock::now() - edit.settled - batch.report.driverTime;
+            ready_.push(std::move(batch));
+        }
     }
 
     Device device_;
     ShaderLibrary& library_;
     Relinker relinker_;
+    BatchQueue ready_;
 
     std::mutex mutex_;
     std::condition_variable signal_;
     TrackedList programs_;
     std::optional<Edit> edit_;
     std::vector<Change> changes_;
-    std::vector<Batch> ready_;
     bool isStopping_ = false;
     const std::shared_ptr<std::atomic<bool>> hasDrops_ = std::make_shared<std::atomic<bool>>(false);
 
@@ -180,20 +176,7 @@ void Reloader::reload() {
 }
 
 std::vector<ReloadReport> Reloader::update() {
-    std::vector<ReloadReport> reports;
-    for (Batch& batch : worker_->takeReady()) {
-        const Clock::time_point start = Clock::now();
-        ReloadReport& report = reports.emplace_back(std::move(batch.report));
-        for (Batch::Entry& entry : batch.entries) {
-            const std::shared_ptr<LiveProgram> live = entry.program->live.lock();
-            if (!live) continue;
-            for (Diagnostic& warning : live->swap(entry.pipeline)) report.diagnostics.push_back(std::move(warning));
-            report.swaps.push_back({live, std::move(entry.transition), entry.pipeline.state()->changedStages,
-                                    entry.pipeline.state()->changedState});
-        }
-        report.swapTime = Clock::now() - start;
-    }
-    return reports;
+    return worker_->update();
 }
 
 bool Reloader::waitForReport(std::chrono::milliseconds timeout) {

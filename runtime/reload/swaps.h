@@ -1,0 +1,56 @@
+// What both reloaders do with new code: make its pipeline, keep that while an error holds it back, and hand it to the
+// thread that draws.
+#pragma once
+
+#include <spvmix/reloader.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "tools/server/holds.h"
+
+namespace spvmix::runtime {
+
+/// What `update` applies in one step.
+struct Batch {
+    struct Entry {
+        std::weak_ptr<LiveProgram> live;
+        Pipeline pipeline;
+        Transition transition;
+    };
+
+    ReloadReport report;
+    std::vector<Entry> entries;
+};
+
+/// One live program, as the thread that makes pipelines sees it.
+struct Swappable {
+    std::weak_ptr<LiveProgram> live;
+    PipelineState state;
+    Pipeline latest;        ///< The last one handed over, which may not be swapped in yet.
+    Result<Pipeline> made;  ///< Of newer code, if there is any.
+    tools::Hold hold;
+
+    /// Counts as touched from now on, and as at fault if the device refuses `program`.
+    void prepare(const Device& device, const Program& program);
+    /// What the driver spent on the latest edit.
+    ReloadReport::Milliseconds driverTime() const;
+    /// Adds what was made to `batch`, unless it is held back.
+    void handOver(Batch& batch);
+};
+
+/// Any thread may call any member. The lock is held only to hand over, so `apply` never waits for work.
+class BatchQueue {
+public:
+    void push(Batch batch);
+    /// Swaps in all that has been pushed.
+    std::vector<ReloadReport> apply();
+    bool waitForBatch(std::chrono::milliseconds timeout);
+
+private:
+    std::mutex mutex_;
+    std::condition_variable signal_;
+    std::vector<Batch> batches_;
+};
+
+}  // namespace spvmix::runtime
