@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tests/server/fixture.h"
+#include "tests/support/pages.h"
 #include "tools/protocol/rpc.h"
 
 namespace spvmix::test {
@@ -538,6 +539,58 @@ TEST_CASE_FIXTURE(Project, "build: a repair that is saved while it fails is not 
     CHECK(listOf(client.expect("changed"), "variants").size() == 2);
 }
 
+TEST_CASE_FIXTURE(Project, "build: one that a save overtakes is not announced, whatever it gave") {
+    const auto lit = [](std::string_view head) { return fmt::format("{}\n{}", head, pixelShader("Lit", "1")); };
+    write("shaders/Lit.sdsl", lit("// $variants A={1}"));
+    write("shaders/level.hlsli", "#error not yet\n");
+    std::function<void()> interruption;
+    std::string edited;
+    SUBCASE("it succeeds") {
+        edited = lit("// $variants A={1,7,8}");
+        interruption = [&] { save("shaders/Lit.sdsl", lit("// $variants A={1,2}")); };
+    }
+    SUBCASE("it fails in a file that no build has read before") {
+        edited = lit("// $variants A={1,2}\n#include \"level.hlsli\"");
+        interruption = [&] { save("shaders/level.hlsli", "\n"); };
+    }
+    SUBCASE("it misses a file") {
+        edited = lit("// $variants A={1,2}\n#include \"new.hlsli\"");
+        interruption = [&] { save("shaders/new.hlsli", "\n"); };
+    }
+    std::atomic<bool> isDue = false;
+    ServerOptions options{.build = {.inputs = {at("shaders")}}};
+    options.build.progress = [&](size_t done, size_t) {
+        if (done > 0 && isDue.exchange(false)) interruption();
+        return true;
+    };
+    const auto server = host(options);
+    Client client(*this);
+    client.call("subscribe");
+    isDue = true;
+    save("shaders/Lit.sdsl", edited);
+    const JsonValue changed = client.expect("changed");
+    REQUIRE(listOf(changed, "variants").size() == 1);
+    CHECK(textOf(listOf(changed, "variants")[0], "key") == "A=2");
+}
+
+TEST_CASE_FIXTURE(Project, "build: its variants are counted as the command counts them") {
+    const auto blit = [](std::string_view names) {
+        return fmt::format(
+            "// $variants {}\nfloat4 MainVS(float4 p : POSITION) : SV_Position {{ return p; }}\n"
+            "float4 MainPS() : SV_Target {{ return 1; }}\n",
+            names);
+    };
+    write("shaders/Blit.hlsl", blit("A"));
+    const Server server(*this, "shaders");
+    Client client(*this);
+    server.awaitOutput("ready: 2 variants, 2 compiled");
+    CHECK(numberOf(client.ready, "variants") == 2);
+    client.call("subscribe");
+    save("shaders/Blit.hlsl", blit("A={0,1,2}"));
+    client.expect("changed");
+    CHECK(numberOf(client.call("status"), "variants") == 3);
+}
+
 TEST_CASE_FIXTURE(Project, "build: clients are served while it runs, and hear 'ready' when it ends") {
     write("shaders/Lit.sdsl", "// $variants A\n" + pixelShader("Lit", "1"));
     std::atomic<bool> mayGoOn = false;
@@ -555,9 +608,7 @@ TEST_CASE_FIXTURE(Project, "build: clients are served while it runs, and hear 'r
 }
 
 TEST_CASE_FIXTURE(Project, "the manual's script works") {
-    const std::string manual = readFile(SPVMIX_SOURCE_DIR "/docs/server.md");
-    const size_t start = manual.find("```python\n") + 10;
-    write("follow.py", manual.substr(start, manual.find("```", start) - start));
+    write("follow.py", codeBlocksOf("server.md", "python").at(0));
     std::future<int> script;  // Before the server, whose end is the script's too.
     Server server(*this);
     server.awaitOutput("ready");

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <future>
 
+#include "ir/reflection/same_program.h"
 #include "tools/client/channel.h"
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
@@ -238,7 +239,7 @@ private:
         }
         for (auto& [id, subscription] : subscriptions_) {
             const std::optional<Program> next = std::exchange(subscription.next, std::nullopt);
-            if (!next || isSame(*next, subscription.current)) continue;
+            if (!next || ir::isSame(*next, subscription.current)) continue;
             event.programs.push_back({id, *next, compare(subscription.current.reflection(), next->reflection())});
             subscription.current = *next;
         }

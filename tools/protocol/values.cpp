@@ -129,12 +129,6 @@ Result<Program> programOf(const JsonValue& object) {
     return decodeProgram(words, *reflection);
 }
 
-// Defaults, keys and sampler states can change while the code stays.
-bool isSame(const Program& first, const Program& second) {
-    return std::equal(first.words().begin(), first.words().end(), second.words().begin(), second.words().end()) &&
-           encodeReflection(first.reflection()) == encodeReflection(second.reflection());
-}
-
 Diagnostic makeError(std::string_view code, std::string message, std::string file) {
     return {Severity::Error, std::string(code), std::move(message), {std::move(file)}};
 }

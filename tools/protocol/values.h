@@ -29,8 +29,6 @@ std::string programToJson(const Program& program, bool isPacked);
 /// Reads the member "program".
 Result<Program> programOf(const JsonValue& object);
 
-bool isSame(const Program& first, const Program& second);
-
 Diagnostic makeError(std::string_view code, std::string message, std::string file = {});
 
 }  // namespace spvmix::tools

@@ -61,7 +61,7 @@ std::string Audience::statusWhileLocked() const {
     JsonObject status;
     status.number("protocol", kProtocolVersion).flag("ready", standing_->isReady);
     status.flag("ok", !hasErrors(standing_->diagnostics)).number("generation", standing_->generation);
-    status.number("variants", standing_->pack ? standing_->pack->variantCount() : 0);
+    status.number("variants", standing_->variantCount);
     status.number("compiled", standing_->compiledCount).number("clients", clients_.size());
     return status.json("diagnostics", standingDiagnostics_).finish();
 }

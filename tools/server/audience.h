@@ -33,6 +33,7 @@ struct Standing {
     bool isReady = false;
     uint64_t generation = 0;   // How many changes have been announced.
     std::optional<Pack> pack;  // As announced.
+    size_t variantCount = 0;   // Of that pack, which has an entry for each of their stages.
     size_t compiledCount = 0;  // By all builds so far.
     Diagnostics diagnostics;   // While one is an error, some change is held back.
 };

@@ -7,7 +7,7 @@
 
 namespace spvmix::tools {
 
-/// The build, or one subscribed program.
+/// A server's build, or one program of a server or a reloader.
 struct Hold {
     uint64_t group = 0;      // What must be announced together shares a number. Zero if it is not held back.
     bool isTouched = false;  // By the latest edit.

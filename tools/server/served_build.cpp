@@ -8,6 +8,7 @@
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
 #include "tools/server/served_sources.h"
+#include "tools/variants/run_build.h"
 
 namespace spvmix::tools {
 namespace {
@@ -33,6 +34,12 @@ std::string describeChange(const PackVariant& before, const PackVariant& after) 
     return object.finish();
 }
 
+std::string hashesOf(frontend::DiskView& read) {
+    std::string text;
+    for (const std::string& path : read.files()) text += fmt::format("{:x} ", read.open(path)->hash());
+    return text;
+}
+
 }  // namespace
 
 ServedBuild::ServedBuild(BuildOptions options, const std::atomic<bool>& isStopping) : options_(std::move(options)) {
@@ -41,12 +48,17 @@ ServedBuild::ServedBuild(BuildOptions options, const std::atomic<bool>& isStoppi
     };
 }
 
-BuildResult ServedBuild::update() {
+Built ServedBuild::update() {
     if (options_.inputs.empty()) return {};
     // A pack on disk is compared with itself, as something else may have replaced it.
     options_.previous = lastGood_ && options_.output.empty() ? &*lastGood_ : nullptr;
-    BuildResult result = buildVariants(options_);
+    std::shared_ptr<frontend::DiskView> read;
+    Built result{runBuild(options_, read)};
     explainMissingIncludes(result.diagnostics);
+    if (hasErrors(result.diagnostics)) result.failure = toText(result.diagnostics) + (read ? hashesOf(*read) : "");
+    std::vector<std::string> removed;
+    result.isOvertaken = read && read->refreshed({}, removed);
+    compiledCount_ += result.compiledCount;
     if (result.pack) {
         lastGood_ = result.pack;
         options_.force = false;
@@ -58,20 +70,6 @@ bool ServedBuild::isOutput(const std::filesystem::path& path) const {
     // A file that has no name yet shows as '#' and its inode.
     return path.filename() == options_.output.filename() || path.extension() == ".tmp" ||
            path.filename().native().starts_with('#');
-}
-
-std::string stampsOf(const std::vector<std::filesystem::path>& files) {
-    std::string text;
-    for (const std::filesystem::path& file : files) {
-        std::error_code ignored;
-        const auto time = std::filesystem::last_write_time(file, ignored).time_since_epoch().count();
-        text += fmt::format("{} {} {}\n", file.string(), time, std::filesystem::file_size(file, ignored));
-    }
-    return text;
-}
-
-std::string describeFailure(const BuildResult& result) {
-    return hasErrors(result.diagnostics) ? toText(result.diagnostics) + stampsOf(result.files) : "";
 }
 
 bool hasSameVariants(const Pack& a, const Pack& b) {

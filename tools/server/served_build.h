@@ -9,6 +9,13 @@
 
 namespace spvmix::tools {
 
+/// The outcome of one build.
+struct Built : BuildResult {
+    /// Empty if it succeeded. It differs after any edit to a file that was read, even if the errors read the same.
+    std::string failure;
+    bool isOvertaken = false;  // What it read had changed by the time that it ended.
+};
+
 /// For one thread at a time.
 class ServedBuild {
 public:
@@ -16,20 +23,17 @@ public:
     ServedBuild(BuildOptions options, const std::atomic<bool>& isStopping);
 
     /// Compiles what is out of date. With no inputs it succeeds, and gives no pack.
-    BuildResult update();
+    Built update();
+    /// By all builds so far.
+    size_t compiledCount() const { return compiledCount_; }
     /// Whether a change at `path` can be the build's own doing.
     bool isOutput(const std::filesystem::path& path) const;
 
 private:
     BuildOptions options_;
     std::optional<Pack> lastGood_;
+    size_t compiledCount_ = 0;
 };
-
-/// Differs after any of the files is written.
-std::string stampsOf(const std::vector<std::filesystem::path>& files);
-
-/// Empty if the build succeeded. It differs after any edit that concerns the build, even if its errors read the same.
-std::string describeFailure(const BuildResult& result);
 
 /// Unlike the packs' bytes, this ignores edits that change no code.
 bool hasSameVariants(const Pack& a, const Pack& b);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "frontend/library/errors.h"
+#include "ir/reflection/same_program.h"
 #include "tools/protocol/values.h"
 
 namespace spvmix::tools {
@@ -72,9 +73,8 @@ void Updater::run() {
     }
 }
 
-BuildResult Updater::build() {
-    BuildResult result = build_.update();
-    buildFiles_ = result.files;
+Built Updater::build() {
+    Built result = build_.update();
     if (options_.build.inputs.empty()) return result;
     std::vector<std::filesystem::path> folders = result.folders;
     folders.insert(folders.end(), options_.build.library.confinedTo.begin(), options_.build.library.confinedTo.end());
@@ -88,17 +88,17 @@ BuildResult Updater::build() {
 }
 
 void Updater::becomeReady() {
-    BuildResult result;
+    Built result;
     frontend::guard(result.diagnostics, [&] { result = build(); });
     lastVersion_ = sources_.library().snapshot();
-    const size_t count = result.pack ? result.pack->variantCount() : 0;
+    const size_t count = result.pack ? result.variantCount : 0;
     const std::string line = hasErrors(result.diagnostics)
                                  ? "ready, but the build failed"
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
-    reviewBuild(result, describeFailure(result));
+    reviewBuild(result);
     if (buildHold_.isAtFault) buildHold_.group = ++lastGroup_;
-    publish({{true, 0, std::move(result.pack), result.compiledCount, result.diagnostics}, "ready", result.diagnostics},
-            line);
+    const Standing standing{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
+    publish({standing, "ready", result.diagnostics}, line);
 }
 
 Updater::Attempt Updater::attempt() {
@@ -109,11 +109,7 @@ Updater::Attempt Updater::attempt() {
         result.programs.push_back(
             sources_.link(*frozen, subscription->request, before ? &before->reflection() : nullptr));
     }
-    const std::vector<std::filesystem::path> files = buildFiles_;
-    const std::string stamps = stampsOf(files);
     result.build = build();
-    result.buildFailure = describeFailure(result.build);
-    result.isOvertaken = !result.buildFailure.empty() && stampsOf(files) != stamps;
     watcher_.update();
     return result;
 }
@@ -124,14 +120,14 @@ void Updater::update() {
     for (int count = 0; count < kMostAttempts && !isStopping_; ++count) {
         last = attempt();
         sources_.library().refresh();
-        if (sources_.library().snapshot() == last.version && !last.isOvertaken) break;
+        if (sources_.library().snapshot() == last.version && !last.build.isOvertaken) break;
         if (count + 1 == kMostAttempts) wake();
     }
     const bool wasEdited = std::exchange(lastVersion_, last.version) != last.version;
 
     const std::shared_ptr<const Standing> before = audience_.standing();
     Announcement next{*before};
-    next.standing.compiledCount += last.build.compiledCount;
+    next.standing.compiledCount = build_.compiledCount();
     const std::vector<Hold*> holds = review(last, next);
     const auto heldCount = [&] {
         return std::count_if(holds.begin(), holds.end(), [](const Hold* hold) { return hold->group != 0; });
@@ -147,6 +143,7 @@ void Updater::update() {
     if (buildHold_.group == 0) {
         variants = describeChanges(before->pack, last.build.pack);
         next.standing.pack = std::move(last.build.pack);
+        next.standing.variantCount = last.build.variantCount;
         frontend::appendNew(next.diagnostics, last.build.diagnostics);
     }
     // The end of an error is news, even if the code is as it was before.
@@ -158,19 +155,20 @@ void Updater::update() {
         ++next.standing.generation;
     }
     Announcement failure{next.standing, "failed", next.standing.diagnostics};
-    publish(std::move(next), fmt::format("changed: {} variants, {} programs", variants.size(), programCount));
+    publish(std::move(next), fmt::format("changed: {} pack entries, {} programs", variants.size(), programCount));
     if (hasFailed || (isBroken && wasEdited && !isNews)) publish(std::move(failure), "failed: the change is held back");
 }
 
-void Updater::reviewBuild(const BuildResult& result, const std::string& failure) {
+void Updater::reviewBuild(const Built& result) {
     buildHold_.isAtFault = hasErrors(result.diagnostics);
-    buildHold_.isTouched = std::exchange(lastBuildFailure_, failure) != failure || differ(lastPack_, result.pack);
+    buildHold_.isTouched =
+        std::exchange(lastBuildFailure_, result.failure) != result.failure || differ(lastPack_, result.pack);
     lastPack_ = result.pack;
 }
 
 /// Notes what the attempt changed and what failed, and returns the holds of all that can hold others back.
 std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announcement) {
-    reviewBuild(attempt.build, attempt.buildFailure);
+    reviewBuild(attempt.build);
     std::vector<Hold*> holds{&buildHold_};
     Diagnostics& diagnostics = announcement.standing.diagnostics = attempt.build.diagnostics;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
@@ -178,7 +176,7 @@ std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announc
         const Result<Program>& program = attempt.programs[i];
         const std::string failure = failureOf(program);
         const bool isTouched = std::exchange(subscription.lastFailure, failure) != failure ||
-                               (program && !isSame(*subscription.lastTried, *program));
+                               (program && !ir::isSame(*subscription.lastTried, *program));
         subscription.lastTried = program.value;
         if (subscription.announced || program) {
             subscription.hold.isTouched = isTouched;
@@ -199,7 +197,7 @@ size_t Updater::addPrograms(const Attempt& attempt, Announcement& announcement) 
         const Result<Program>& program = attempt.programs[i];
         if (!program || subscription.hold.group != 0) continue;
         frontend::appendNew(announcement.diagnostics, program.diagnostics);
-        if (subscription.announced && isSame(*subscription.announced, *program)) continue;
+        if (subscription.announced && ir::isSame(*subscription.announced, *program)) continue;
         announcement.programs[subscription.client].push_back(describeProgram(subscription, *program));
         subscription.announced = *program;
         ++count;

@@ -30,19 +30,17 @@ private:
         Version version;
         Subscriptions subscriptions;
         std::vector<Result<Program>> programs;  // One for each subscription.
-        BuildResult build;
-        std::string buildFailure;
-        bool isOvertaken = false;  // The build failed, and one of its files was saved while it ran.
+        Built build;
     };
 
     void onEdit(const WatchEvent& event);
     void run();
     void becomeReady();
     void update();
-    BuildResult build();
+    Built build();
     Attempt attempt();
     std::vector<Hold*> review(const Attempt& attempt, Announcement& announcement);
-    void reviewBuild(const BuildResult& result, const std::string& failure);
+    void reviewBuild(const Built& result);
     size_t addPrograms(const Attempt& attempt, Announcement& announcement) const;
     void publish(Announcement announcement, const std::string& logLine);
 
@@ -56,7 +54,6 @@ private:
     uint64_t lastGroup_ = 0;
     std::optional<Pack> lastPack_;  // These two are what the build gave when last tried.
     std::string lastBuildFailure_;
-    std::vector<std::filesystem::path> buildFiles_;  // Those that the latest build read.
 
     std::mutex mutex_;
     std::condition_variable signal_;

@@ -7,6 +7,7 @@
 #include "tools/codes.h"
 #include "tools/variants/compile_tasks.h"
 #include "tools/variants/depfile.h"
+#include "tools/variants/run_build.h"
 #include "tools/variants/workshop.h"
 
 namespace spvmix {
@@ -17,11 +18,8 @@ namespace fs = std::filesystem;
 
 class Build {
 public:
-    Build(const BuildOptions& options, BuildResult& result)
-        : options_(options),
-          result_(result),
-          disk_(std::make_shared<frontend::DiskView>(options.library.trace,
-                                                     frontend::Fence(options.library.confinedTo))) {
+    Build(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk, BuildResult& result)
+        : options_(options), result_(result), disk_(std::move(disk)) {
         if (!options.output.empty()) output_.emplace(options.output);
         if (!options.depfile.empty()) depfile_.emplace(options.depfile);
     }
@@ -169,10 +167,18 @@ private:
 
 }  // namespace
 
-BuildResult buildVariants(const BuildOptions& options) {
+BuildResult tools::runBuild(const BuildOptions& options, std::shared_ptr<frontend::DiskView>& read) {
     BuildResult result;
-    frontend::guard(result.diagnostics, [&] { Build(options, result).run(); });
+    frontend::guard(result.diagnostics, [&] {
+        read = std::make_shared<frontend::DiskView>(options.library.trace, frontend::Fence(options.library.confinedTo));
+        Build(options, read, result).run();
+    });
     return result;
+}
+
+BuildResult buildVariants(const BuildOptions& options) {
+    std::shared_ptr<frontend::DiskView> read;
+    return runBuild(options, read);
 }
 
 }  // namespace spvmix
