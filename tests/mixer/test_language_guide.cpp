@@ -3,24 +3,20 @@
 
 #include <sstream>
 
+#include "tests/support/pages.h"
 #include "tests/support/support.h"
 
 namespace spvmix {
 namespace {
 
 TEST_CASE("the examples of the language guide give the colours that it states") {
-    std::istringstream page(test::readFile(SPVMIX_SOURCE_DIR "/docs/language.md"));
     constexpr std::string_view kCaseStart = "// PSMain(root=";
     std::string source;
+    for (const std::string& block : test::codeBlocksOf("language.md", "hlsl")) source += block;
     std::vector<std::string> cases;
-    bool isCode = false;
-    for (std::string line; std::getline(page, line);) {
-        if (line.starts_with("```")) {
-            isCode = line == "```hlsl";
-        } else if (isCode) {
-            source += line + "\n";
-            if (line.starts_with(kCaseStart)) cases.push_back(line.substr(kCaseStart.size()));
-        }
+    std::istringstream lines(source);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with(kCaseStart)) cases.push_back(line.substr(kCaseStart.size()));
     }
     REQUIRE(cases.size() >= 8);
     for (const std::string& text : cases) {

@@ -33,7 +33,7 @@ TEST_CASE("the embedding guide draws, and switches material") {
 
         requireNoErrors(setBrickMap(parameters, hostTexture.view()));
         switchToBrick(reloader, *mesh.material);
-        REQUIRE(reloader.waitForReport(std::chrono::minutes(1)));
+        awaitReport(reloader);
         CHECK(draw() == all(9));
         CHECK_MESSAGE(log.find("Brick.Map") != std::string::npos, log);
     }

@@ -100,11 +100,6 @@ std::string pixelShader(std::string_view members, std::string_view colour, std::
         members, colour);
 }
 
-ReloadReport nextReport(Reloader& reloader) {
-    REQUIRE(reloader.waitForReport(std::chrono::minutes(1)));
-    return reloader.update().back();
-}
-
 Texture solid(const Float4& colour, VkImageUsageFlags usage) {
     return valueOf(
         Texture::create(device(), {.format = Host::kFormat, .usage = usage}, std::as_bytes(std::span(colour))));

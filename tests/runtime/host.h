@@ -5,6 +5,7 @@
 #include <spvmix/reloader.h>
 
 #include "runtime/vulkan/render_target.h"
+#include "tests/support/reports.h"
 #include "tests/support/support.h"
 
 template <>
@@ -59,9 +60,6 @@ private:
 
 /// The shader `name` with these members, whose pixel is the expression `colour`.
 std::string pixelShader(std::string_view members, std::string_view colour, std::string_view name = "Test");
-
-/// Waits for the reloader's next reports, and returns the last.
-ReloadReport nextReport(Reloader& reloader);
 
 /// A texture of one texel.
 Texture solid(const Float4& colour, VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT);

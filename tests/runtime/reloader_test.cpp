@@ -188,7 +188,7 @@ TEST_CASE("sources in memory are reloaded on request, and nothing changes before
     dropped.reset();
     library.setSource("Test.sdsl", pixelShader("", "2"));
     reloader.reload();
-    REQUIRE(reloader.waitForReport(std::chrono::minutes(1)));
+    awaitReport(reloader);
     CHECK(host.draw(*program) == all(1));
     CHECK(nextReport(reloader).swaps.size() == 1);
     CHECK(host.draw(*program) == all(2));

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "tests/server/fixture.h"
+#include "tests/support/reports.h"
 
 namespace spvmix::test {
 namespace {
@@ -150,10 +151,6 @@ TEST_CASE_FIXTURE(Project, "live programs: their pixels follow the server, and s
         return static_cast<int>(valueOf(preview.render(program, {.width = 2, .height = 2})).pixels[0]);
     };
     ServerReloader reloader(device(), socket(), kOptions);
-    const auto nextReport = [&] {
-        REQUIRE(reloader.waitForReport(kPatience));
-        return reloader.update().back();
-    };
     write("shaders/Base.sdsl", baseShader("Gain / 255", "float Gain = 10;"));
     write("shaders/Twice.sdsl", pixelShader("Twice", "Gain * 2 / 255"));
     std::optional<Server> server(std::in_place, *this);
@@ -164,30 +161,30 @@ TEST_CASE_FIXTURE(Project, "live programs: their pixels follow the server, and s
 
     // The value that the host set outlives a change of layout.
     save("shaders/Base.sdsl", baseShader("(Gain + Lift) / 255", "float Lift = 5; float Gain = 20;"));
-    REQUIRE(reloader.waitForReport(kPatience));
+    awaitReport(reloader);
     CHECK(redOf(*plain) == 30);
-    ReloadReport report = nextReport();
+    ReloadReport report = nextReport(reloader);
     REQUIRE(report.swaps.size() == 2);
     CHECK(!report.swaps[0].transition.summary.empty());
     CHECK(redOf(*plain) == 35);
     CHECK(redOf(*twice) == 40);
 
     save("shaders/Base.sdsl", baseShader("70.0 / 255"));
-    CHECK(firstCodeOf(nextReport().diagnostics) == "undeclared-name");
+    CHECK(firstCodeOf(nextReport(reloader).diagnostics) == "undeclared-name");
     CHECK(redOf(*plain) == 35);
 
     // A program that the host has dropped no longer holds the other back.
     report = {};
     twice.reset();
     save("shaders/Base.sdsl", baseShader("80.0 / 255"));
-    while (redOf(*plain) != 80) nextReport();
+    while (redOf(*plain) != 80) nextReport(reloader);
 
     server.reset();
-    CHECK(firstCodeOf(nextReport().diagnostics) == "no-server");
+    CHECK(firstCodeOf(nextReport(reloader).diagnostics) == "no-server");
     save("shaders/Base.sdsl", baseShader("90.0 / 255"));
     CHECK(redOf(*plain) == 80);
     server.emplace(*this);
-    CHECK(nextReport().swaps.size() == 1);
+    CHECK(nextReport(reloader).swaps.size() == 1);
     CHECK(redOf(*plain) == 90);
     checkNoMessages();
 }
@@ -211,8 +208,7 @@ TEST_CASE_FIXTURE(Project, "live programs: one that the device refuses holds bac
         programs.push_back(valueOf(reloader.add(drawable(name), preview.pipelineState())));
     const auto reportOf = [&](const char* file, const std::string& text) {
         save(file, text);
-        REQUIRE(reloader.waitForReport(kPatience));
-        return reloader.update().back();
+        return nextReport(reloader);
     };
 
     ReloadReport report = reportOf("shaders/Base.sdsl", base("uint4", "0"));

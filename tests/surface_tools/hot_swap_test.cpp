@@ -3,6 +3,7 @@
 #include <spvmix/preview.h>
 #include <spvmix/server_reloader.h>
 
+#include "tests/support/reports.h"
 #include "tests/surface_tools/project.h"
 
 namespace spvmix::test {
@@ -18,8 +19,7 @@ struct LiveProject : SurfaceProject {
     void checkEdits(AnyReloader& reloader, LiveProgram& program) const {
         const auto edit = [&](std::string_view state) {
             saveTemplate(state);
-            REQUIRE(reloader.waitForReport(std::chrono::minutes(1)));
-            return reloader.update().back();
+            return nextReport(reloader);
         };
         CHECK(redOf(program) == 223);
         const ReloadReport culled = edit("Cull = Front;");

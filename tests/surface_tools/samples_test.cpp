@@ -6,8 +6,8 @@
 #include <spvmix/shader_test.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "tests/support/pages.h"
 #include "tests/support/support.h"
 
 namespace spvmix::test {
@@ -36,22 +36,6 @@ Picture pictureOf(const Program& program) {
     const Preview preview = valueOf(Preview::create(device()));
     LiveProgram live(valueOf(Pipeline::create(device(), program, preview.pipelineState())));
     return valueOf(preview.render(live, {.width = 48, .height = 48}));
-}
-
-/// The text of each block of HLSL in a page.
-std::vector<std::string> examplesOf(const std::string& path) {
-    std::istringstream page(readFile(path));
-    std::vector<std::string> examples;
-    bool isCode = false;
-    for (std::string line; std::getline(page, line);) {
-        if (line.starts_with("```")) {
-            isCode = line == "```hlsl";
-            if (isCode) examples.emplace_back();
-        } else if (isCode) {
-            examples.back() += line + "\n";
-        }
-    }
-    return examples;
 }
 
 }  // namespace
@@ -105,7 +89,7 @@ TEST_CASE("the benchmark's surface and its twin of mixins draw the same picture"
 }
 
 TEST_CASE("each example of the artists' guide is a sample as it stands, or passes its own cases") {
-    const std::vector<std::string> examples = examplesOf(SPVMIX_SOURCE_DIR "/docs/surfaces.md");
+    const std::vector<std::string> examples = codeBlocksOf("surfaces.md", "hlsl");
     REQUIRE(examples.size() >= 6);
     for (const std::string& example : examples) {
         CAPTURE(example);

@@ -5,6 +5,7 @@
 #include <spvmix/generate_shader.h>
 #include <spvmix/surface_builder.h>
 
+#include "tests/support/pages.h"
 #include "tests/support/support.h"
 
 namespace spvmix::test {
@@ -12,9 +13,7 @@ namespace spvmix::test {
 using Strings = std::vector<std::string>;
 
 inline std::string referenceSource() {
-    const std::string page = readFile(SPVMIX_SOURCE_DIR "/docs/templates.md");
-    const size_t start = page.find("```hlsl\n") + std::string_view("```hlsl\n").size();
-    return page.substr(start, page.find("```", start) - start);
+    return codeBlocksOf("templates.md", "hlsl").at(0);
 }
 
 struct Surfaces {
