@@ -184,6 +184,9 @@ private:
             declared.direction = Direction::In;
         }
         if (type->dependsOnStage()) {
+            if (type->element().is(TypeKind::Array))
+                return refuse(
+                    node, fmt::format("'{}' is an array of vertices, so it can have only one dimension", node.text));
             declared.role = type->is(TypeKind::Array) ? ParameterRole::Vertices : ParameterRole::Streams;
         }
         for (const InputPrimitive& input : kInputPrimitives) {
