@@ -59,7 +59,9 @@ private:
                (name.parameter < f_.generics.size() && f_.generics[name.parameter].isBoundAtLink());
     }
     bool isSound(const Dependency& dependency) const { return isClass(dependency.shader); }
-    bool isSound(const Slot& slot) const { return isClass(slot.type) && isSound(slot.location); }
+    bool isSound(const Slot& slot) const {
+        return isClass(slot.type) && f_.classes[slot.type].arguments.empty() && isSound(slot.location);
+    }
     bool isSound(const Block& block) const {
         return isWithin(block.variables, f_.variables.size()) && isSound(block.location);
     }
@@ -83,7 +85,8 @@ private:
     }
 
     bool isSound(const MethodDetails& method) const {
-        return isNoneOrIn(method.resultStream, f_.variables) && areSound(method.parameters) && isSound(method.location);
+        return isNoneOrIn(method.resultStream, f_.variables) && method.parameters.size() <= kMostParts &&
+               areSound(method.parameters) && isSound(method.location);
     }
 
     bool isSound(const Global& global) const {

@@ -15,6 +15,9 @@ inline constexpr std::string_view kSetPrefix = "NonSemantic.Spvmix.Fragment.";
 inline constexpr std::string_view kChecksumPrefix = "checksum";
 inline constexpr size_t kChecksumWords = 4;
 
+/// The most elements, fields or parameters of anything: one instruction has to list them.
+inline constexpr uint32_t kMostParts = 65'500;
+
 /// The instructions of that set.
 enum class Record : uint8_t {
     Shader = 1,
@@ -42,7 +45,7 @@ std::string checksumOf(std::span<const uint32_t> words, size_t position);
 
 /// Whether every index and range in the fragment is in bounds. The ids in its words are not looked at.
 bool isConsistent(const Fragment& fragment);
-/// Of a consistent fragment: whether each index leads to the kind of thing that a link takes it for.
+/// Of a consistent fragment: whether each thing is of the kind that a link takes it for.
 bool hasRightKinds(const Fragment& fragment);
 
 constexpr bool hasResult(const Step& late) {

@@ -25,6 +25,13 @@ std::string textOf(const ClassRef& shader) {
     return mixin.text();
 }
 
+/// A link hands a fragment its link-time arguments by position, so whoever names it must agree on those too.
+Hash keyOf(const ClassRef& shader) {
+    Hash key = combine(shader.shape, shader.arguments.size());
+    for (const uint32_t position : shader.linkArguments) key = combine(key, position);
+    return key;
+}
+
 bool sawTheSame(const Fragment& fragment, const MacroSet& given) {
     size_t matches = 0;
     for (const Composition::Macro* macro : given.macros) {
@@ -53,11 +60,11 @@ public:
     Search(const FragmentSet& set, const MacroSet& macros) : set_(set), macros_(macros) {}
 
     const ResolvedFragment* choose(const ClassRef& shader, Goal goal, uint32_t depth = 0) {
-        const Hash key = combine(shader.shape, macros_.hash, static_cast<uint64_t>(goal));
+        const Hash key = combine(keyOf(shader), macros_.hash, static_cast<uint64_t>(goal));
         if (const auto known = set_.choices_.find(key); known != set_.choices_.end()) return known->second;
 
-        const auto variants = set_.variantsByShape_.find(shader.shape);
-        if (variants != set_.variantsByShape_.end() && depth < kLongestChain && !tried_[key]) {
+        const auto variants = set_.variantsByKey_.find(keyOf(shader));
+        if (variants != set_.variantsByKey_.end() && depth < kLongestChain && !tried_[key]) {
             tried_[key] = true;
             for (const auto& fragment : variants->second) {
                 ResolvedFragment candidate{fragment};
@@ -101,7 +108,7 @@ FragmentSet::FragmentSet(std::vector<std::shared_ptr<const Fragment>> fragments,
     : origin_(std::move(origin)) {
     for (auto& fragment : fragments) {
         samplesByName_.emplace(fragment->self().name.hash, fragment.get());
-        Variants& variants = variantsByShape_[fragment->self().shape];
+        Variants& variants = variantsByKey_[keyOf(fragment->self())];
         variants.push_back(std::move(fragment));
     }
 }
@@ -142,7 +149,7 @@ const ResolvedFragment* FragmentSet::resolve(const FragmentRequest& request, con
     Search search(*this, request.macros);
     if (const ResolvedFragment* found = search.choose(shader, Search::Goal::Code)) return found;
 
-    const bool hasOthers = variantsByShape_.contains(search.lacking->shape);
+    const bool hasOthers = variantsByKey_.contains(keyOf(*search.lacking));
     Diagnostic error = missing(fmt::format("'{}' has no fragment of '{}'{}", origin_, textOf(*search.lacking),
                                            hasOthers ? " that was compiled with these macros and bases" : ""));
     if (search.lacking != &shader) error.notes.push_back({fmt::format("'{}' derives from it", textOf(shader))});

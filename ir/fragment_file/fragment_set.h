@@ -27,7 +27,7 @@ private:
     Diagnostic unknownShader(std::string_view name) const;
 
     std::string origin_;
-    std::unordered_map<Hash, Variants> variantsByShape_;
+    std::unordered_map<Hash, Variants> variantsByKey_;
     std::unordered_map<Hash, const Fragment*> samplesByName_;  // Any one, for its generic parameters.
 
     mutable PublishedTable<ResolvedFragment> answers_;  // By name, arguments as written, and macros.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/fragment/plain_hlsl.h"
 #include "ir/fragment_file/format.h"
 
 namespace spvmix::ir::fragment_file {
@@ -14,7 +15,18 @@ Sort sortOf(const Symbol& symbol) {
     return symbol.kind < SymbolKind::Slot ? Sort::Variable : Sort::Node;
 }
 
+/// A link passes these on as they are.
+template <class Message>
+bool saysSomething(const Message& stored) {
+    return !stored.code.empty() && !stored.message.empty();
+}
+
+bool isOfRightKinds(const Diagnostic& warning) {
+    return warning.severity == Severity::Warning && saysSomething(warning);
+}
+
 bool isOfRightKinds(const Function& function) {
+    if (!std::ranges::all_of(function.faults, saysSomething<Fault>)) return false;
     const auto is = [&](uint32_t symbol, Sort sort) { return sortOf(function.symbols[symbol]) == sort; };
     for (const Symbol& symbol : function.symbols) {
         const bool isOfVariable = sortOf(symbol) == Sort::Variable && symbol.kind != SymbolKind::Variable;
@@ -32,8 +44,9 @@ bool isOfRightKinds(const Function& function) {
     return true;
 }
 
-TypeKind kindInArrays(const Type& type) {
-    return type.is(TypeKind::Array) ? kindInArrays(type.element()) : type.kind();
+bool isData(const Type& type) {
+    if (type.is(TypeKind::Array)) return isData(type.element());
+    return type.isNumeric() || (type.is(TypeKind::Struct) && std::ranges::all_of(type.fields(), isData, &Field::type));
 }
 
 bool haveOneShape(const Type& logical, const Type& laidOut) {
@@ -47,18 +60,34 @@ bool isStream(const Variable& variable) {
 }
 
 bool isOfRightKinds(const Variable& variable) {
+    const Type& type = variable.type;
     if (!variable.semanticName.empty() && !isStream(variable)) return false;
-    if (variable.kind == VariableKind::Uniform &&
-        !(std::has_single_bit(variable.layout.alignment) && haveOneShape(variable.type, variable.layout.type)))
-        return false;
-    const TypeKind kind = kindInArrays(variable.type);
-    return kind != TypeKind::Void && (kind == TypeKind::Resource) == (variable.kind == VariableKind::Resource);
+    if (variable.initialiser != kNone && variable.kind != VariableKind::Static) return false;
+    if (variable.kind == VariableKind::Resource)
+        return (type.is(TypeKind::Array) ? type.element() : type).is(TypeKind::Resource);
+    return isData(type) && (variable.kind != VariableKind::Uniform || (std::has_single_bit(variable.layout.alignment) &&
+                                                                       haveOneShape(type, variable.layout.type)));
 }
 
 bool isOfRightKinds(const Parameter& parameter) {
     if (parameter.role == ParameterRole::Streams) return parameter.type.is(TypeKind::Streams);
     return parameter.role != ParameterRole::Vertices ||
            (parameter.type.is(TypeKind::Array) && parameter.type.element().is(TypeKind::Streams));
+}
+
+/// See plain_hlsl.h.
+bool keepsPlainRules(const Fragment& fragment) {
+    for (const MethodDetails& method : fragment.methodDetails) {
+        if (!stageOfAdapter(method.name.text)) continue;
+        for (const Parameter& parameter : method.parameters) {
+            const std::string_view prefix = parameter.direction == Direction::In ? "in." : "out.";
+            if (parameter.stream != kNone && !fragment.variables[parameter.stream].name.text.starts_with(prefix))
+                return false;
+        }
+    }
+    return std::ranges::none_of(fragment.variables, [](const Variable& variable) {
+        return variable.kind == VariableKind::Uniform && variable.block == kNone;
+    });
 }
 
 }  // namespace
@@ -73,8 +102,13 @@ bool hasRightKinds(const Fragment& fragment) {
         for (const Parameter& parameter : method.parameters)
             if (!isStreamOrNone(parameter.stream)) return false;
     }
+    for (const Variable& variable : fragment.variables) {
+        if (variable.counter != kNone && fragment.variables[variable.counter].kind != VariableKind::Resource)
+            return false;
+    }
     const ClassRef& self = fragment.self();
-    return areRight(fragment.functions) && areRight(fragment.variables) &&
+    return areRight(fragment.functions) && areRight(fragment.variables) && areRight(fragment.warnings) &&
+           (!isPlainHlsl(self.name.text) || keepsPlainRules(fragment)) &&
            ClassRef::make(self.name, fragment.generics, self.arguments).linkArguments == self.linkArguments;
 }
 

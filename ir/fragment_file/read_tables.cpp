@@ -8,7 +8,15 @@
 namespace spvmix::ir::fragment_file {
 namespace {
 
-constexpr uint32_t kDeepestType = 2048;
+// Each is above the front end's limit. Whatever walks a type recurses, and may visit every leaf.
+constexpr uint32_t kDeepestType = 128;
+constexpr uint64_t kMostLeaves = 1U << 21;
+
+/// Types share their parts, so a few words can describe a vast one.
+struct TypeSize {
+    uint32_t depth = 0;
+    uint64_t leaves = 0;  // Scalars, and whatever else has no parts.
+};
 
 class TableReader {
 public:
@@ -108,18 +116,25 @@ private:
     }
 
     void read(Type& type) {
-        const uint32_t known = number();
+        uint32_t known = number();
         if (known == kNone && require(++nesting_ < kDeepestType)) {
-            const uint32_t outerDepth = std::exchange(depth_, 0);
-            type = readDescription();
+            const TypeSize siblings = std::exchange(parts_, {});
+            Type described = readDescription();
+            const uint64_t leaves = std::max<uint64_t>({parts_.leaves, described.scalarCount(), 1});
+            require(parts_.depth < kDeepestType && leaves <= kMostLeaves);
+            known = static_cast<uint32_t>(types_.size());
+            types_.push_back({std::move(described), {parts_.depth + 1, leaves}});
+            parts_ = siblings;
             --nesting_;
-            require(++depth_ < kDeepestType);
-            types_.emplace_back(type, depth_);
-            depth_ = std::max(depth_, outerDepth);
-        } else if (require(known < types_.size())) {
-            type = types_[known].first;
-            depth_ = std::max(depth_, types_[known].second);
         }
+        if (!require(isSound_ && known < types_.size())) return;
+        const auto& [found, size] = types_[known];
+        type = found;
+        if (nesting_ == 0) return;
+        require(!type.is(TypeKind::Function));
+        // Nothing looks into a resource or a pointer for each of its mentions.
+        const bool isOpaque = type.is(TypeKind::Resource) || type.is(TypeKind::Pointer);
+        parts_ = {std::max(parts_.depth, size.depth), parts_.leaves + (isOpaque ? 1 : size.leaves)};
     }
 
     Type readDescription() {
@@ -130,18 +145,25 @@ private:
         if (kind == TypeKind::Struct) {
             const auto name = take<std::string>();
             auto fields = take<std::vector<Field>>();
+            require(fields.size() <= kMostParts);
             return Type::structure(name, std::move(fields), take<bool>());
         }
         const auto element = take<Type>();
         switch (kind) {
             case TypeKind::Array: {
-                const uint32_t count = number();
+                const uint32_t count = number(kMostParts);
+                require(count > 0);
+                parts_.leaves *= count;
                 return Type::array(element, count, number());
             }
             case TypeKind::Resource: return Type::resource(take<ResourceTraits>(), element);
             case TypeKind::SampledImage: return Type::sampledImage(element);
             case TypeKind::Pointer: return Type::pointer(take<Storage>(), element);
-            default: return Type::function(element, take<std::vector<Type>>());
+            default: {
+                auto parameters = take<std::vector<Type>>();
+                parts_.leaves = 0;
+                return Type::function(element, std::move(parameters));
+            }
         }
     }
 
@@ -155,9 +177,9 @@ private:
 
     std::span<const uint32_t> operands_;
     std::span<const TableValue> values_;
-    std::vector<std::pair<Type, uint32_t>> types_;  // With how deep each is.
-    uint32_t depth_ = 0;                            // Of the deepest part of the type being read.
-    uint32_t nesting_ = 0;                          // How many types are being read.
+    std::vector<std::pair<Type, TypeSize>> types_;
+    TypeSize parts_;        // Of those read so far of the innermost type: the greatest depth, and all leaves.
+    uint32_t nesting_ = 0;  // How many types are being read.
     bool isSound_ = true;
 };
 

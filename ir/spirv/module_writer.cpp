@@ -268,7 +268,8 @@ uint32_t ModuleWriter::sourceFile(const SourceFile& file) {
     std::string_view rest = file.text;
     for (bool isFirst = true; !rest.empty(); isFirst = false) {
         size_t length = std::min(rest.size(), kBytesPerInstruction);
-        while (length < rest.size() && (rest[length] & 0xC0) == 0x80) --length;  // Not inside a character.
+        // Not inside a character, which has four bytes at most.
+        for (int back = 0; back < 3 && length < rest.size() && (rest[length] & 0xC0) == 0x80; ++back) --length;
         if (isFirst) {
             sources.addWithText(spv::OpSource, {spv::SourceLanguageHLSL, kShaderModel, id}, rest.substr(0, length));
         } else {

@@ -9,6 +9,7 @@
 
 #include "ir/fragment_file/format.h"
 #include "ir/fragment_file/fragment_file.h"
+#include "ir/spirv/module_writer.h"
 #include "tests/support/support.h"
 
 namespace spvmix::ir {
@@ -105,6 +106,12 @@ Variable& uniformOf(Fragment& fragment) {
 std::string refusalOf(const Words& words) {
     const Result<Fragment> read = readFragment(words);
     return read ? "" : read.diagnostics.at(0).code;
+}
+
+template <class Change>
+std::string refusalWith(Fragment fragment, Change change) {
+    change(fragment);
+    return refusalOf(writeFragment(fragment));
 }
 
 TEST_CASE("fragment files are valid SPIR-V, and link to the same bytes as their source") {
@@ -211,11 +218,7 @@ TEST_CASE("a damaged, cut-off or newer file is refused by name") {
 TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even under a right checksum") {
     const Compiled compiled;
     const Fragment good = test::valueOf(readFragment(compiled.largest()));
-    const auto refusalAfter = [&](auto change) {
-        Fragment fragment = good;
-        change(fragment);
-        return refusalOf(writeFragment(fragment));
-    };
+    const auto refusalAfter = [&](auto change) { return refusalWith(good, change); };
     CHECK(refusalAfter([](Fragment&) {}) == "");
     CHECK(refusalAfter([](Fragment& f) { f.bases.push_back(99); }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { f.methods[0].function = 99; }) == "invalid-fragment");
@@ -224,6 +227,10 @@ TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even
     CHECK(refusalAfter([](Fragment& f) { uniformOf(f).kind = VariableKind::Resource; }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { uniformOf(f).layout.alignment = 0; }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { uniformOf(f).layout.type = {}; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { uniformOf(f).initialiser = 0; }) == "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { f.variables[0].counter = f.blocks[0].variables.first; }) ==
+          "invalid-fragment");
+    CHECK(refusalAfter([](Fragment& f) { f.classes[f.slots[0].type].arguments.emplace_back(); }) == "invalid-fragment");
     const auto callEveryVariable = [](Fragment& f) {
         for (Function& function : f.functions)
             for (Use& use : function.uses)
@@ -241,6 +248,85 @@ TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even
         refusals += refusalOf(changed).empty() ? 0 : 1;
     }
     CHECK(refusals > 0);
+}
+
+TEST_CASE("a stored warning or fault must say something, and a warning cannot be an error") {
+    const Fragment good = test::valueOf(readFragment(Compiled().largest()));
+    const auto withWarning = [&](const Diagnostic& warning) {
+        return refusalWith(good, [&](Fragment& f) { f.warnings.push_back(warning); });
+    };
+    const auto withFault = [&](const Fault& fault) {
+        return refusalWith(good, [&](Fragment& f) { f.functions[0].faults.push_back(fault); });
+    };
+    CHECK(withWarning({Severity::Warning, "code", "message"}) == "");
+    CHECK(withWarning({Severity::Warning, "", "message"}) == "invalid-fragment");
+    CHECK(withWarning({Severity::Warning, "code", ""}) == "invalid-fragment");
+    CHECK(withWarning({Severity::Error, "code", "message"}) == "invalid-fragment");
+    CHECK(withFault({"code", "message"}) == "");
+    CHECK(withFault({"", "message"}) == "invalid-fragment");
+    CHECK(withFault({"code", ""}) == "invalid-fragment");
+}
+
+TEST_CASE("a type that no source can declare is refused") {
+    const auto withVariable = [](const Type& type, VariableKind kind = VariableKind::Static) {
+        return refusalWith({}, [&](Fragment& f) {
+            f.classes.push_back(ClassRef::make(Name("Holder"), {}, {}));
+            f.variables.push_back({.name = Name("x"), .kind = kind, .type = type});
+        });
+    };
+    const auto doubled = [](Type type, int times) {
+        while (times-- > 0) type = Type::structure("Pair", {{"a", type}, {"b", type}});
+        return type;
+    };
+    const Type number = Type::scalar(Scalar::Float);
+    const Type texture = Type::resource({.shape = TextureShape::Plane}, number);
+    CHECK(withVariable(doubled(number, 10)) == "");
+    CHECK(withVariable(Type::array(Type::array(number, 16), 65'000)) == "");
+    CHECK(withVariable(Type::array(texture, 2), VariableKind::Resource) == "");
+    for (const Type& type : {doubled(number, 60), doubled(Type::structure("Empty", {}), 60), Type::array(number, 0),
+                             Type::array(number, 70'000), Type::array(Type::array(number, 60'000), 60'000),
+                             doubled(texture, 1), Type::streams(StreamsKind::Input), Type::array({}, 2)}) {
+        INFO(type.text());
+        CHECK(withVariable(type) == "invalid-fragment");
+    }
+    CHECK(withVariable(Type::array(Type::array(texture, 2), 2), VariableKind::Resource) == "invalid-fragment");
+}
+
+TEST_CASE("a plain HLSL file's fragment must keep the rules of one") {
+    ShaderLibrary library;
+    library.setSource("Flat.hlsl", "float Gain; float4 MainPS(float4 c : COLOR) : SV_Target { return c * Gain; }");
+    const FragmentRecorder recorder(library);
+    wordsOf(recorder, test::valueOf(library.load("Flat.hlsl")));
+    const Fragment good = test::valueOf(readFragment(recorder.files().at(0).words));
+    CHECK(refusalWith(good, [](Fragment& f) { uniformOf(f).block = kNone; }) == "invalid-fragment");
+    CHECK(refusalWith(good, [](Fragment& f) { f.variables[f.index.semanticStreams.at(0)].name = Name("c"); }) ==
+          "invalid-fragment");
+}
+
+TEST_CASE("fragments that disagree on a shader's link-time parameters are not linked") {
+    ShaderLibrary library;
+    library.setSource("Keys.sdsl", R"(
+shader Keyed<LinkType Key> { [Link(Key)] float Gain; float Get() { return Gain; } }
+shader Derived : Keyed<A> { stream float4 C : SV_Target; void PSMain() { streams.C = Get(); } })");
+    const FragmentRecorder recorder(library);
+    wordsOf(recorder, "Derived");
+    std::vector<FragmentFile> files = recorder.files();
+    Fragment derived = test::valueOf(readFragment(files.at(0).words));
+    derived.classes[derived.bases.at(0)].linkArguments.clear();
+    files[0].words = writeFragment(derived);
+
+    const test::TemporaryFolder folder;
+    save(files, folder);
+    const auto loaded = test::valueOf(loadFragments(folder.path()));
+    CHECK(ShaderMixer(*loaded).link("Derived").diagnostics.at(0).code == "missing-fragment");
+}
+
+TEST_CASE("a long source text is split even if it is not UTF-8") {
+    Arena arena;
+    ModuleWriter writer(arena);
+    writer.sourceFile({"Junk.sdsl", std::string(300'000, '\x80')});
+    const auto bytes = std::as_bytes(writer.sources.span());
+    CHECK(std::count(bytes.begin(), bytes.end(), std::byte{0x80}) >= 300'000);
 }
 
 }  // namespace
