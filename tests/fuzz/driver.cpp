@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
+#include <unordered_set>
 
 #include "ir/support/hash.h"
 #include "tests/fuzz/targets/mutations.h"
@@ -25,6 +27,10 @@ fs::path brokenFolder;
 // libFuzzer's corpus fills with inputs that are refused in new ways, so half of the changes start from one of these.
 constexpr size_t kMostAccepted = 20'000;
 Inputs accepted;
+
+// The near copies of a slow input are slow too, and would soon take all the time. So no change starts from one.
+constexpr std::clock_t kSlow = CLOCKS_PER_SEC / 2;
+std::unordered_set<spvmix::ir::Hash> slowInputs;
 
 void save(const fs::path& path, std::string_view bytes) {
     fs::create_directories(path.parent_path());
@@ -81,8 +87,13 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     try {
-        if (target->run(viewOf(data, size)) && accepted.size() < kMostAccepted)
+        const std::clock_t start = std::clock();
+        const bool isAccepted = target->run(viewOf(data, size));
+        if (std::clock() - start > kSlow) {
+            slowInputs.insert(spvmix::ir::hashBytes(viewOf(data, size)));
+        } else if (isAccepted && accepted.size() < kMostAccepted) {
             accepted.emplace_back(viewOf(data, size));
+        }
     } catch (const BrokenPromise& broken) {
         if (brokenFolder.empty()) {
             fmt::print(stderr, "broken promise: {}\n", broken.what());
@@ -95,9 +106,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t limit, unsigned seed) {
     Random random(seed);
+    const bool isSlow = slowInputs.contains(spvmix::ir::hashBytes(viewOf(data, size)));
     // libFuzzer's own changes rarely give something that is accepted, but they are what tests the refusals.
-    if (random() % 4 == 0) return LLVMFuzzerMutate(data, size, limit);
-    const bool startsAccepted = !accepted.empty() && random() % 3 != 0;
+    if (!isSlow && random() % 4 == 0) return LLVMFuzzerMutate(data, size, limit);
+    const bool startsAccepted = !accepted.empty() && (isSlow || random() % 3 != 0);
     // Favours the early ones, which are the corpus, over the many near copies that follow.
     std::string input(startsAccepted ? accepted[random() % (1 + random() % accepted.size())] : viewOf(data, size));
     target->mutate(input, random);

@@ -42,10 +42,21 @@ bool runEffects(std::string_view input) {
     return isRun;
 }
 
+/// It takes half a minute under the sanitizers to reach the limit of steps, which the tests of effects cover.
+bool isPlainlyEndless(std::string_view source) {
+    return mentions(source, {"for(;;)", "while (true)", "while(true)"});
+}
+
+void mutateEffect(std::string& input, Random& random) {
+    std::string changed = input;
+    mutateText(changed, random);
+    if (!isPlainlyEndless(changed)) input = std::move(changed);
+}
+
 Inputs effectSeeds() {
     Inputs seeds;
     for (const std::string& text : textsWith({"mixin ", "params "})) {
-        if (mentions(text, {"PSMain", "CSMain"}) || !mentions(text, {";"})) continue;
+        if (mentions(text, {"PSMain", "CSMain"}) || !mentions(text, {";"}) || isPlainlyEndless(text)) continue;
         seeds.push_back(mentions(text, {"effect "}) ? text : "effect Main { using params PKeys;\n" + text + " }");
     }
     return seeds;
@@ -53,6 +64,6 @@ Inputs effectSeeds() {
 
 }  // namespace
 
-const Target kEffects = {"effects", runEffects, effectSeeds, mutateText};
+const Target kEffects = {"effects", runEffects, effectSeeds, mutateEffect};
 
 }  // namespace spvmix::fuzz

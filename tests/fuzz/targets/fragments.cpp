@@ -32,6 +32,18 @@ std::vector<uint32_t> withRightChecksum(std::string_view file) {
     return words;
 }
 
+/// With two elements in each slot array, so that the loops over them are unrolled.
+Composition compositionOf(const ir::Fragment& first) {
+    Composition root;
+    root.mix(first.self().name.text);
+    for (const ir::Slot& slot : first.slots) {
+        Composition element;
+        element.mix(first.classes[slot.type].name.text);
+        if (slot.isArray) root.append(slot.name.text, element).append(slot.name.text, element);
+    }
+    return root;
+}
+
 bool runFragments(std::string_view input) {
     PackWriter writer;
     Composition root;
@@ -43,7 +55,7 @@ bool runFragments(std::string_view input) {
         if (count > 0) continue;
         const Result<ir::Fragment> first = ir::readFragment(words);
         if (!isAccepted(first)) return false;
-        root.mix(first->self().name.text);
+        root = compositionOf(*first);
     }
     const Result<std::unique_ptr<FragmentSource>> source = loadFragments(*Pack::fromBytes(*writer.finish()));
     if (!isAccepted(source)) return false;
@@ -55,21 +67,28 @@ bool runFragments(std::string_view input) {
     return true;
 }
 
+void addSeed(ShaderLibrary& library, const std::string& name, Inputs& seeds) {
+    const Result<Composition> root = library.load(name);
+    const FragmentRecorder recorder(library);
+    if (!root || !ShaderMixer(recorder).link(*root, {.supplyVertexStage = true})) return;
+    std::string seed;
+    for (const FragmentFile& file : recorder.files()) {
+        const bool isRoot = ir::readFragment(file.words)->self().name.text == name;
+        seed.insert(isRoot ? 0 : seed.size(), bytesOf(file.words));
+    }
+    if (seed.size() <= kLargestFragmentSeed) seeds.push_back(std::move(seed));
+}
+
 Inputs fragmentSeeds() {
     Inputs seeds;
-    for (const std::string& text : textsWith({"PSMain", "CSMain"})) {
-        ShaderLibrary library(confinedOptions());
-        library.setSource("Fuzz.sdsl", text);
-        for (const std::string& name : namesAfter("shader ", text)) {
-            const FragmentRecorder recorder(library);
-            if (!ShaderMixer(recorder).link(name, {.supplyVertexStage = true})) continue;
-            std::string seed;
-            for (const FragmentFile& file : recorder.files()) {
-                const bool isRoot = ir::readFragment(file.words)->self().name.text == name;
-                seed.insert(isRoot ? 0 : seed.size(), bytesOf(file.words));
-            }
-            if (seed.size() <= kLargestFragmentSeed) seeds.push_back(std::move(seed));
-        }
+    for (const std::string& text : textsWith({"PSMain", "CSMain", "MainPS", "MainCS"})) {
+        LibraryOptions options = confinedOptions();
+        options.debugInfo = text.size() % 5 == 0;
+        ShaderLibrary library(options);
+        const bool isPlain = mentions(text, {"MainPS", "MainCS"});
+        library.setSource(isPlain ? "Fuzz.hlsl" : "Fuzz.sdsl", text);
+        for (const std::string& name : isPlain ? Inputs{"Fuzz.hlsl"} : namesAfter("shader ", text))
+            addSeed(library, name, seeds);
     }
     return seeds;
 }

@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets/promises.h"
 
+#include <spvmix/fragment_recorder.h>
 #include <spvmix/pack.h>
 #include <spvmix/transition.h>
 #include <spvmix/validate.h>
@@ -7,6 +8,7 @@
 #include <cctype>
 
 #include "frontend/library/codes.h"
+#include "ir/fragment_file/fragment_file.h"
 
 namespace spvmix::fuzz {
 
@@ -51,8 +53,16 @@ bool isValidProgram(const Result<Program>& linked) {
     return true;
 }
 
-bool links(const ShaderLibrary& library, const Result<Composition>& root) {
-    return isAccepted(root) && isValidProgram(ShaderMixer(library).link(*root, {.supplyVertexStage = true}));
+bool links(const FragmentSource& source, const Result<Composition>& root) {
+    return isAccepted(root) && isValidProgram(ShaderMixer(source).link(*root, {.supplyVertexStage = true}));
+}
+
+bool linksAndStores(const FragmentSource& source, const Result<Composition>& root) {
+    const FragmentRecorder recorder(source);
+    const bool isLinked = links(recorder, root);
+    for (const FragmentFile& file : recorder.files())
+        promise(isAccepted(ir::readFragment(file.words)), "a fragment that was written can be read");
+    return isLinked;
 }
 
 LibraryOptions confinedOptions() {

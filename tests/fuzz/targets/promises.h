@@ -36,7 +36,10 @@ void checkReflection(const Reflection& reflection);
 bool isValidProgram(const Result<Program>& linked);
 
 /// Links what was loaded, if anything, and checks the program.
-bool links(const ShaderLibrary& library, const Result<Composition>& root);
+bool links(const FragmentSource& source, const Result<Composition>& root);
+
+/// The same, and each fragment that the link used is read back from its file.
+bool linksAndStores(const FragmentSource& source, const Result<Composition>& root);
 
 /// One thread, and no file but the sample mixins can be read, whatever an input names.
 LibraryOptions confinedOptions();

@@ -11,7 +11,7 @@ bool runSksl(std::string_view input) {
     static const ShaderLibrary shared(confinedOptions());
     const std::unique_ptr<ShaderLibrary> library = shared.fork();
     library->setSource("Fuzz.sksl", input);
-    return links(*library, library->load("Fuzz.sksl"));
+    return linksAndStores(*library, library->load("Fuzz.sksl"));
 }
 
 Inputs skslSeeds() {
