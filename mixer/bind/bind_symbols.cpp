@@ -1,6 +1,7 @@
 // Marks from the entry points along the fragments' symbol tables, without looking at any instruction.
 #include <algorithm>
 
+#include "mixer/bind/call_stack.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/limits.h"
 #include "mixer/passes.h"
@@ -41,63 +42,87 @@ public:
 
     void bindEntry(EntryCall& call) {
         if (!call.method) return;
-        call.function = &linkFunction(*call.method->entry, call.method->declaration().function, {}, call.site());
+        call.function = &bindOutermost(*call.method->entry, call.method->declaration().function, call.site());
         // Initialisers run before the entry method, so what they call is no recursion even if it uses them.
         while (!uninitialised_.empty()) {
             LinkedVariable& variable = *uninitialised_.back();
             uninitialised_.pop();
             if (!variable.initialiser)
                 variable.initialiser =
-                    &linkFunction(*variable.entry, variable.declaration->initialiser, {}, variable.site());
+                    &bindOutermost(*variable.entry, variable.declaration->initialiser, variable.site());
         }
     }
 
 private:
-    struct Call {
-        const LinkedFunction* callee;
-        Site site;
-    };
+    LinkedFunction& bindOutermost(Entry& entry, uint32_t index, Site site) {
+        calls_.startAt(site);
+        LinkedFunction& function = findOrAdd(entry, index, {});
+        bindFunction(function, nullptr);
+        return function;
+    }
 
-    LinkedFunction& linkFunction(Entry& entry, uint32_t index, std::span<LinkedVariable* const> buffers, Site site) {
+    LinkedFunction& findOrAdd(Entry& entry, uint32_t index, std::span<LinkedVariable* const> buffers) {
         if (!entry.functions) entry.functions = arena_.array<LinkedFunction*>(entry.fragment->functions.size()).data();
         for (LinkedFunction* known = entry.functions[index]; known; known = known->forOtherBuffers) {
             if (!std::ranges::equal(buffers, known->buffers)) continue;
             if (known->dependsOnBlock && known->block != view_.block) continue;
-            if (known->isBeingBound) reportRecursion(*known, site);
             view_.hasMattered |= known->dependsOnBlock;
             return *known;
         }
         const ir::Function& code = entry.fragment->functions[index];
         prefetch(code.regions, code.symbols);
-        LinkedFunction& function = *arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]});
-        entry.functions[index] = &function;
-        if (!charge(code.words.size(), site)) return function;
-
-        function.dependsOnStage = code.dependsOnStage;
-        if (code.dependsOnStage) noteWholeStreams(code);
-        function.isBeingBound = true;
-        calls_.push({&function, site});
-        const bool hadMattered = std::exchange(view_.hasMattered, false);
-        function.body = bindRegion({function, code.regions[0], nullptr, nullptr, nullptr, 0});
-        function.block = view_.block;
-        function.dependsOnBlock = view_.hasMattered;
-        view_.hasMattered |= hadMattered;
-        calls_.pop();
-        function.isBeingBound = false;
-        return function;
+        return *(entry.functions[index] = arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]}));
     }
 
-    BoundRegion bindRegion(Scope scope) {
+    void bindFunction(LinkedFunction& function, const ir::Symbol* call) {
+        if (function.isBeingBound) reportRecursion(function, *call);
+        if (std::exchange(function.isReached, true)) return;
+        const ir::Function& code = *function.code;
+        calls_.push(function, call);
+        if (charge(code.words.size())) {
+            function.dependsOnStage = code.dependsOnStage;
+            if (code.dependsOnStage) noteWholeStreams(code);
+            function.isBeingBound = true;
+            const bool hadMattered = std::exchange(view_.hasMattered, false);
+            bindRegion({function, code.regions[0], nullptr, nullptr, nullptr, 0}, function.body);
+            function.block = view_.block;
+            function.dependsOnBlock = view_.hasMattered;
+            view_.hasMattered |= hadMattered;
+            function.isBeingBound = false;
+        } else {
+            reportRunaway(nullptr);
+        }
+        calls_.pop();
+    }
+
+    void bindRegion(Scope scope, BoundRegion& bound) {
         const ir::Function& code = *scope.function.code;
-        BoundRegion bound{scope.targets = arena_.uninitialised<Target>(scope.region.symbols.count)};
-        Target* target = scope.targets;
-        for (const ir::Symbol& symbol : scope.region.symbols.of(code.symbols)) *target++ = bindSymbol(scope, symbol);
-        if (code.regions.size() == 1) return bound;
+        Target* target = bound.targets = scope.targets = arena_.uninitialised<Target>(scope.region.symbols.count);
+        for (const ir::Symbol& symbol : scope.region.symbols.of(code.symbols))
+            *target++ = symbol.kind <= SymbolKind::DirectCall ? bindCall(scope, symbol) : bindData(scope, symbol);
+        if (code.regions.size() > 1) unrollLoops(scope, bound);
+    }
+
+    Target bindCall(const Scope& scope, const ir::Symbol& call) {
+        const bool entersBlock = view_.isPass && !view_.block && isCallOfBlock(call);
+        if (entersBlock) view_.block = scope.entry().instance;
+        LinkedFunction* callee = findCallee(scope, call);
+        if (callee) {
+            bindFunction(*callee, &call);
+            scope.function.dependsOnStage |= callee->dependsOnStage;
+        }
+        if (entersBlock) view_.block = nullptr;
+        return {.function = callee};
+    }
+
+    static bool isCallOfBlock(const ir::Symbol& call) { return call.kind == SymbolKind::Call && call.name == kBlockMethod; }
+
+    [[gnu::noinline]] void unrollLoops(const Scope& scope, BoundRegion& bound) {
+        const ir::Function& code = *scope.function.code;
         for (const ir::Use& use : scope.region.uses.of(code.uses))
             if (use.access == ir::Access::Foreach)
                 bound.unrolled =
                     arena_.make(Unrolled{use.target, unroll(scope, code.regions[use.target]), bound.unrolled});
-        return bound;
     }
 
     std::span<BoundRegion> unroll(const Scope& outer, const ir::Region& body) {
@@ -106,25 +131,23 @@ private:
         if (!slot) return {};
         uint64_t words = 1 + body.symbols.count;
         for (const ir::Step& step : body.steps.of(code.steps)) words += step.words.count;
-        if (!charge(words * slot->elements.size(), outer.siteOf(code.symbols[body.slot]))) return {};
+        if (!charge(words * slot->elements.size())) {
+            const Site site = outer.siteOf(code.symbols[body.slot]);
+            reportRunaway(&site);
+            return {};
+        }
 
         const std::span<BoundRegion> copies = arena_.array<BoundRegion>(slot->elements.size());
         for (size_t i = 0; i < copies.size(); ++i) {
             FilledSlot* element = arena_.make(FilledSlot{slot->elements.subspan(i, 1)});
-            copies[i] = bindRegion({outer.function, body, nullptr, &outer, element, outer.depth + 1});
+            bindRegion({outer.function, body, nullptr, &outer, element, outer.depth + 1}, copies[i]);
         }
         return copies;
     }
 
     // A symbol that cannot be bound is reported and becomes null, as do those that depend on it.
-    Target bindSymbol(const Scope& scope, const ir::Symbol& symbol) {
+    [[gnu::noinline]] Target bindData(const Scope& scope, const ir::Symbol& symbol) {
         switch (symbol.kind) {
-            case SymbolKind::Call:
-                if (view_.isPass && !view_.block && symbol.name == kBlockMethod)
-                    return {.function = bindBlock(scope, symbol)};
-                [[fallthrough]];
-            case SymbolKind::BaseCall:
-            case SymbolKind::DirectCall: return {.function = bindCall(scope, symbol)};
             case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
             case SymbolKind::InputPort:
             case SymbolKind::MemberIndex: return scope.targetOf(symbol.via);
@@ -135,18 +158,12 @@ private:
             case SymbolKind::Counter: return {.variable = bindCounter(scope, symbol)};
             case SymbolKind::Slot: return {.slot = bindSlot(scope, symbol)};
             case SymbolKind::SlotElement: return {.slot = bindElement(scope, symbol)};
-            case SymbolKind::ForeachElement: break;
+            default: break;
         }
+        assert(symbol.kind == SymbolKind::ForeachElement);
         const Scope* loop = &scope;
         while (loop->depth != symbol.index + 1) loop = loop->outer;
         return {.slot = loop->element};
-    }
-
-    LinkedFunction* bindBlock(const Scope& scope, const ir::Symbol& call) {
-        view_.block = scope.entry().instance;
-        LinkedFunction* function = bindCall(scope, call);
-        view_.block = nullptr;
-        return function;
     }
 
     /// Null if what `via` names could not be bound.
@@ -169,7 +186,7 @@ private:
         return nullptr;
     }
 
-    LinkedFunction* bindCall(const Scope& scope, const ir::Symbol& call) {
+    [[gnu::noinline]] LinkedFunction* findCallee(const Scope& scope, const ir::Symbol& call) {
         Entry* entry = &scope.entry();
         uint32_t index = call.index;
         if (call.kind != SymbolKind::DirectCall) {
@@ -182,9 +199,7 @@ private:
         const std::span<LinkedVariable*> buffers = arena_.array<LinkedVariable*>(call.arguments.count);
         for (uint32_t i = 0; i < buffers.size(); ++i)
             buffers[i] = scope.targetOf(scope.function.code->symbolArguments[call.arguments.first + i]).variable;
-        LinkedFunction& callee = linkFunction(*entry, index, buffers, scope.siteOf(call));
-        scope.function.dependsOnStage |= callee.dependsOnStage;
-        return &callee;
+        return &findOrAdd(*entry, index, buffers);
     }
 
     LinkedVariable* bindVariable(const Scope& scope, const ir::Symbol& symbol) {
@@ -235,7 +250,7 @@ private:
         return nullptr;
     }
 
-    void noteWholeStreams(const ir::Function& code) {
+    [[gnu::noinline]] void noteWholeStreams(const ir::Function& code) {
         for (const ir::Step& step : code.steps) {
             const bool readsWhole = step.kind == ir::StepKind::StoreStreams || step.kind == ir::StepKind::EmitVertex ||
                                     step.kind == ir::StepKind::ConvertStreams;
@@ -243,28 +258,26 @@ private:
         }
     }
 
-    bool charge(uint64_t words, Site site) {
-        if (isRunaway_) return false;
+    bool charge(uint64_t words) {
         codeWords_ += words;
-        if (codeWords_ <= kMaxCodeWords && calls_.size() < kMaxCallDepth) return true;
-        isRunaway_ = true;
-        reportError(link_, codes::kLinkLimit, site,
-                    codeWords_ > kMaxCodeWords ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
-                                               : fmt::format("calls are nested more than {} deep", kMaxCallDepth));
-        return false;
+        return !isRunaway_ && codeWords_ <= kMaxCodeWords && calls_.depth() <= kMaxCallDepth;
     }
 
-    void reportRecursion(const LinkedFunction& callee, Site site) {
-        constexpr size_t kMostNotes = 10;
-        std::vector<Note> notes;
-        for (size_t i = calls_.size() - 1; calls_[i].callee != &callee && notes.size() < kMostNotes; --i) {
-            notes.push_back({fmt::format("'{}' is called from '{}'", calls_[i].callee->code->name,
-                                         calls_[i - 1].callee->code->name),
-                             locate(link_, calls_[i].site)});
-        }
-        reportError(link_, codes::kRecursion, site,
+    /// At the last call, unless a `site` is given.
+    [[gnu::noinline]] void reportRunaway(const Site* site) {
+        if (std::exchange(isRunaway_, true)) return;
+        reportError(link_, codes::kLinkLimit, site ? *site : calls_.lastSite(),
+                    codeWords_ > kMaxCodeWords ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
+                                               : fmt::format("calls are nested more than {} deep", kMaxCallDepth));
+    }
+
+    [[gnu::noinline]] void reportRecursion(const LinkedFunction& callee, const ir::Symbol& call) {
+        std::vector<Note> notes = calls_.describe(link_, &callee);
+        calls_.push(callee, &call);
+        reportError(link_, codes::kRecursion, calls_.lastSite(),
                     fmt::format("this call to '{}' is recursive, and shaders cannot use recursion", callee.code->name),
                     std::move(notes));
+        calls_.pop();
     }
 
     void reportMissing(const Scope& scope, const Node& node, const ir::Symbol& symbol) {
@@ -285,7 +298,7 @@ private:
 
     Link& link_;
     ir::Arena& arena_;
-    ir::ArenaVector<Call> calls_{arena_, 64};
+    CallStack calls_{arena_};
     ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
     BlockView view_{link_.isPass()};
     uint64_t codeWords_ = 0;

@@ -129,6 +129,7 @@ struct LinkedFunction {
     BoundRegion body;
     const Instance* block = nullptr;  // The block of a pass that it was bound in.
     bool dependsOnBlock = false;      // Another block may need another copy.
+    bool isReached = false;
     bool isBeingBound = false;
     bool dependsOnStage = false;  // Its callees count too.
     StageMask analysedIn = 0;

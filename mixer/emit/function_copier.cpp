@@ -10,57 +10,68 @@ using ir::StepKind;
 using ir::SymbolKind;
 
 void FunctionCopier::include(LinkedFunction& function, Site caller) {
-    if (function.emittedIn & out_.mask) return;
+    calls_.startAt(caller);
+    if (!(function.emittedIn & out_.mask)) includeNew(function, nullptr);
+}
+
+void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call) {
     const bool isShared = function.emittedIn && !function.dependsOnStage;
     function.emittedIn |= out_.mask;
     const ir::Function& code = *function.code;
     prefetch(code.regions, code.symbols);
     if (code.dependsOnStage) declareStreamTypes(out_);
 
-    calls_.push({&function, caller});
-    for (const ir::StageRestriction& restriction : code.restrictions)
-        if (!(restriction.allowed & out_.mask))
-            reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
-    for (const ir::Fault& fault : code.faults)
-        reportError(out_.link, fault.code, {function.entry, fault.location}, fault.message,
-                    {{fmt::format("'{}' is called from here", code.name), locate(out_.link, caller)}});
+    calls_.push(function, call);
+    if (!code.restrictions.empty() || !code.faults.empty()) checkFitsStage(function);
     function.hash = includeTargets(function, code.regions[0], function.body, code.hash);
     calls_.pop();
     if (!isShared) copy(function);
 }
 
-ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
-                                        const BoundRegion& bound, ir::Hash hash) {
+void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     const ir::Function& code = *function.code;
+    for (const ir::StageRestriction& restriction : code.restrictions)
+        if (!(restriction.allowed & out_.mask))
+            reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
+    for (const ir::Fault& fault : code.faults)
+        reportError(out_.link, fault.code, {function.entry, fault.location}, fault.message,
+                    {{fmt::format("'{}' is called from here", code.name), locate(out_.link, calls_.lastSite())}});
+}
+
+inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
+                                        const BoundRegion& bound, ir::Hash hash) {
     const Target* target = bound.targets;
-    for (const ir::Symbol& symbol : region.symbols.of(code.symbols)) {
+    for (const ir::Symbol& symbol : region.symbols.of(function.code->symbols)) {
         const Target bindsTo = *target++;
         if (!symbol.isInCode || symbol.kind >= SymbolKind::Slot) continue;
         if (symbol.kind <= SymbolKind::DirectCall) {
-            include(*bindsTo.function, {function.entry, symbol.location});
+            if (!(bindsTo.function->emittedIn & out_.mask)) includeNew(*bindsTo.function, &symbol);
             hash = ir::combine(hash, bindsTo.function->hash);
-        } else if (symbol.kind == SymbolKind::FieldIndex) {
-            hash = ir::combine(hash, bindsTo.variable->fieldIndex[symbol.index]);
-        } else if (symbol.kind == SymbolKind::InputPort) {
-            // In another stage the interpolation itself has been reported.
-            if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, *bindsTo.variable))
-                reportError(out_.link, codes::kNotInterpolated, {function.entry, symbol.location},
-                            fmt::format("stream '{}' is not interpolated from an earlier stage here: it is a system "
-                                        "value, or the pixel stage writes it first",
-                                        symbol.name));
-            hash = ir::combine(hash, bindsTo.variable->ordinal);
         } else {
-            if (bindsTo.variable->is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)
-                reportWrongStage({function.entry, symbol.location}, "groupshared " + symbol.name,
-                                 maskOf(Stage::Compute));
-            out_.use(*bindsTo.variable);
-            hash = ir::combine(hash, bindsTo.variable->ordinal);
+            hash = ir::combine(hash, includeVariable(function, symbol, *bindsTo.variable));
         }
     }
+    return bound.unrolled ? includeLoops(function, bound, hash) : hash;
+}
+
+ir::Hash FunctionCopier::includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash) {
     for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next)
         for (const BoundRegion& element : loop->copies)
-            hash = includeTargets(function, code.regions[loop->region], element, ir::combine(hash, loop->region));
+            hash = includeTargets(function, function.code->regions[loop->region], element, ir::combine(hash, loop->region));
     return hash;
+}
+
+uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::Symbol& symbol, LinkedVariable& variable) {
+    if (symbol.kind == SymbolKind::FieldIndex) return variable.fieldIndex[symbol.index];
+    if (symbol.kind == SymbolKind::InputPort) {
+        // In another stage the interpolation itself has been reported.
+        if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, variable)) reportUninterpolated(user, symbol);
+        return variable.ordinal;
+    }
+    if (variable.is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)
+        reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name, maskOf(Stage::Compute));
+    out_.use(variable);
+    return variable.ordinal;
 }
 
 void FunctionCopier::copy(LinkedFunction& function) {
@@ -163,21 +174,21 @@ void FunctionCopier::decorateLocals(const ir::Function& code, const ir::Region& 
         if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationNoContraction);
 }
 
+void FunctionCopier::reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port) {
+    reportError(out_.link, codes::kNotInterpolated, {user.entry, port.location},
+                fmt::format("stream '{}' is not interpolated from an earlier stage here: it is a system value, or the "
+                            "pixel stage writes it first",
+                            port.name));
+}
+
 void FunctionCopier::reportWrongStage(Site site, std::string_view what, StageMask allowed) {
-    constexpr size_t kMostCallers = 8;
     std::string stages;
     for (size_t stage = 0; stage < kStageCount; ++stage)
         if (allowed & 1U << stage) stages += fmt::format("{}{}", stages.empty() ? "" : " or ", kStageWords[stage]);
-    std::vector<Note> notes;
-    for (size_t i = calls_.size() - 1; i > 0 && notes.size() < kMostCallers; --i) {
-        notes.push_back(
-            {fmt::format("'{}' is called from '{}'", calls_[i].callee->code->name, calls_[i - 1].callee->code->name),
-             locate(out_.link, calls_[i].site)});
-    }
     reportError(out_.link, codes::kWrongStage, site,
                 fmt::format("'{}' works only in the {} stage, but the {} stage reaches it", what, stages,
                             kStageWords[indexOf(out_.stage.stage)]),
-                std::move(notes));
+                calls_.describe(out_.link));
 }
 
 }  // namespace spvmix::mixer

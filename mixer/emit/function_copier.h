@@ -1,6 +1,7 @@
 // Copies a stage's live functions out of their fragments, patching ids and expanding the few late steps.
 #pragma once
 
+#include "mixer/bind/call_stack.h"
 #include "mixer/emit/stage_emitter.h"
 
 namespace spvmix::mixer {
@@ -13,25 +14,26 @@ public:
     void include(LinkedFunction& function, Site caller);
 
 private:
-    struct Call {
-        const LinkedFunction* callee;
-        Site site;
-    };
-
+    void includeNew(LinkedFunction& function, const ir::Symbol* call);
     ir::Hash includeTargets(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound,
                             ir::Hash hash);
-    void copy(LinkedFunction& function);
+    [[gnu::noinline]] ir::Hash includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash);
+    /// Returns what the stage's hash should know of it.
+    [[gnu::noinline]] uint32_t includeVariable(const LinkedFunction& user, const ir::Symbol& symbol, LinkedVariable& variable);
+    [[gnu::noinline]] void checkFitsStage(const LinkedFunction& function);
+    [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);
     void mapSymbols(const ir::Function& code, const ir::Region& region, const BoundRegion& bound);
     void renumber(ir::Range locals);
     void relocate(const ir::Function& code, const ir::Step& step);
     void expand(const ir::Step& step);
     void decorateLocals(const ir::Function& code, const ir::Region& region);
-    void reportWrongStage(Site site, std::string_view what, StageMask allowed);
+    [[gnu::noinline]] void reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port);
+    [[gnu::noinline]] void reportWrongStage(Site site, std::string_view what, StageMask allowed);
 
     StageEmitter& out_;
     ir::ArenaVector<uint32_t> ids_{out_.link.arena, 1024};  // The id map of the function being copied.
-    ir::ArenaVector<Call> calls_{out_.link.arena, 64};
+    CallStack calls_{out_.link.arena};
 };
 
 }  // namespace spvmix::mixer
