@@ -70,8 +70,9 @@ private:
             return *known;
         }
         const ir::Function& code = entry.fragment->functions[index];
-        prefetch(code.regions, code.symbols);
-        return *(entry.functions[index] = arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]}));
+        LinkedFunction* added = arena_.make(LinkedFunction{&code, &entry, buffers, entry.functions[index]});
+        if (latest_) latest_->next = added;
+        return *(entry.functions[index] = latest_ = added);
     }
 
     void bindFunction(LinkedFunction& function, const ir::Symbol* call) {
@@ -195,6 +196,10 @@ private:
             if (!method) return nullptr;
             entry = method->entry;
             index = method->declaration().function;
+            if (const Override* next = method->previous; next && next->code) {
+                prefetch(next->code->regions, next->code->symbols, next->entry->fragment->methods);
+                if (next->previous && next->previous->code) prefetchWhole(*next->previous->code);
+            }
         }
         const std::span<LinkedVariable*> buffers = arena_.array<LinkedVariable*>(call.arguments.count);
         for (uint32_t i = 0; i < buffers.size(); ++i)
@@ -301,6 +306,7 @@ private:
     CallStack calls_{arena_};
     ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
     BlockView view_{link_.isPass()};
+    LinkedFunction* latest_ = nullptr;
     uint64_t codeWords_ = 0;
     bool isRunaway_ = false;
 };

@@ -22,6 +22,10 @@ public:
     void push(const LinkedFunction& callee, const ir::Symbol* call) { calls_.push({&callee, call}); }
     void pop() { calls_.pop(); }
     size_t depth() const { return calls_.size(); }
+    /// The function that many levels out from the innermost, or null.
+    const LinkedFunction* outward(size_t levels) const {
+        return levels < calls_.size() ? calls_[calls_.size() - 1 - levels].callee : nullptr;
+    }
 
     /// Where the innermost function is called from.
     Site lastSite() const { return siteOf(calls_.size() - 1); }

@@ -1,5 +1,6 @@
 #include "mixer/bind/dispatch.h"
 
+#include "mixer/prefetch.h"
 #include "mixer/report.h"
 #include "mixer/tree/names.h"
 
@@ -11,10 +12,10 @@ void addToChain(Link& link, Entry& entry, uint32_t index) {
     const ir::Method& method = entry.fragment->methods[index];
     const ir::Hash key = ir::combine(method.signature, entry.node->number);
     Override& added = entry.overrides[index];
-    added = {&entry, index, nullptr};
+    const bool isPresent = entry.has(method);
+    added = {&entry, index, isPresent, nullptr, method.function == ir::kNone ? nullptr : &entry.fragment->functions[method.function]};
 
     // Outside the root a stage method matters only where it overrides a plain one, which then leads to the root.
-    const bool isPresent = entry.has(method);
     if (!isPresent && (entry.node->isRoot() || method.chainOwner == ir::kOwnClass || !link.chains.find(key))) return;
 
     const ir::Hash owner = entry.instance->identityOf(method.chainOwner);
@@ -26,7 +27,7 @@ void addToChain(Link& link, Entry& entry, uint32_t index) {
 }
 
 bool isAbstract(const Override& method) {
-    return method.declaration().function == ir::kNone;
+    return !method.code;
 }
 
 // Walks the whole hierarchy, but each mixin of it once.
@@ -71,7 +72,7 @@ const Override* findLast(Link& link, const Entry& caller, Node& node, const ir::
     if (!chain) return nullptr;
     const Override* last = chain->last;
     if (!call.isStage && !node.isRoot() && last->entry->node->isRoot() && !last->declaration().isStage) return nullptr;
-    if (last->entry->has(last->declaration())) return last;
+    if (last->isPresent) return last;
     for (const Chain* inRoot = findChains(link, *link.root, call.member); inRoot; inRoot = inRoot->next)
         if (inRoot->owner == chain->owner) return inRoot->last;
     return nullptr;
@@ -84,7 +85,7 @@ const Override* findPrevious(Link& link, const Entry& caller, const ir::Symbol& 
         found = chain->last;
         while (found && found->entry->position >= caller.position) found = found->previous;
     }
-    while (found && !found->entry->has(found->declaration())) found = found->previous;
+    while (found && !found->isPresent) found = found->previous;
     return found;
 }
 
@@ -122,7 +123,13 @@ void reportAbstract(Link& link, const Entry& caller, const Override& method, con
 
 void indexNode(Link& link, Node& node) {
     node.isIndexed = true;
-    for (Entry* entry : node.entries) {
+    constexpr size_t kAhead = 4;
+    for (size_t at = 0; at < node.entries.size(); ++at) {
+        if (at + kAhead < node.entries.size()) {
+            const ir::Fragment& later = *node.entries[at + kAhead]->fragment;
+            prefetch(later.methods, later.classes);
+        }
+        Entry* entry = node.entries[at];
         const ir::Fragment& fragment = *entry->fragment;
         const auto methodCount = static_cast<uint32_t>(fragment.methods.size());
         entry->overrides = link.arena.uninitialised<Override>(methodCount);

@@ -126,6 +126,7 @@ struct LinkedFunction {
     Entry* entry = nullptr;
     std::span<LinkedVariable* const> buffers;
     LinkedFunction* forOtherBuffers = nullptr;
+    const LinkedFunction* next = nullptr;  // In the order of binding, which later passes mostly follow.
     BoundRegion body;
     const Instance* block = nullptr;  // The block of a pass that it was bound in.
     bool dependsOnBlock = false;      // Another block may need another copy.

@@ -47,7 +47,10 @@ private:
     void walk(LinkedFunction& function) {
         if (function.analysedIn & maskOf(stage_)) return;
         function.analysedIn |= maskOf(stage_);
-        prefetch(function.code->regions, function.code->uses);
+        if (const LinkedFunction* next = function.next) {
+            prefetch(next->code->regions, next->code->uses);
+            if (next->next) prefetchWhole(*next->next->code);
+        }
         walk(function, function.code->regions[0], function.body);
     }
 

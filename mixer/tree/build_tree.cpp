@@ -44,8 +44,7 @@ private:
         ir::ArenaVector<Instance*> mixins(arena_, node.source ? node.source->mixins.size() : 1);
         if (node.source) {
             node.macros = extendMacros(inherited, node.source->macros, arena_);
-            for (const Composition::Mixin& mixin : node.source->mixins)
-                if (Instance* instance = instances_.ofMixin(mixin, node)) mixins.push(instance);
+            instances_.addListed(node, mixins);
             for (const Composition::Slot& slot : node.source->slots) {
                 givenSlots_.push(arena_.make(GivenSlot{&slot, &node}));
                 givenByName_[ir::combine(ir::hashBytes(slot.name), node.number)] = givenSlots_.back();

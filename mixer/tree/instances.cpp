@@ -51,12 +51,25 @@ const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<co
     return found;
 }
 
-Instance* Instances::ofMixin(const Composition::Mixin& mixin, const Node& node) {
-    const ir::ResolvedFragment* resolved = fetch(mixin.name, mixin.arguments, node, mixin.origin);
-    if (!resolved) return nullptr;
+void Instances::addListed(const Node& node, ir::ArenaVector<Instance*>& instances) {
+    constexpr size_t kAtOnce = 8;
+    for (std::span<const Composition::Mixin> rest = node.source->mixins; !rest.empty();) {
+        const auto mixins = rest.first(std::min(kAtOnce, rest.size()));
+        rest = rest.subspan(mixins.size());
+        std::array<const ir::ResolvedFragment*, kAtOnce> found{};
+        for (size_t i = 0; i < mixins.size(); ++i) {
+            found[i] = fetch(mixins[i].name, mixins[i].arguments, node, mixins[i].origin);
+            prefetchLine(found[i]);
+        }
+        for (size_t i = 0; i < mixins.size(); ++i)
+            if (found[i]) prefetch(found[i]->bases, found[i]->fragment->bases, found[i]->fragment->classes);
+        for (size_t i = 0; i < mixins.size(); ++i)
+            if (found[i]) instances.push(ofMixin(mixins[i], *found[i]));
+    }
+}
 
-    prefetch(resolved->bases, resolved->fragment->bases, resolved->fragment->classes);
-    const ir::ClassRef& self = resolved->fragment->self();
+Instance* Instances::ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved) {
+    const ir::ClassRef& self = resolved.fragment->self();
     ir::Hash identity = self.shape;
     auto* arguments = link_.arena.uninitialised<LinkArgument>(self.linkArguments.empty() ? 0 : self.arguments.size());
     for (const uint32_t at : self.linkArguments) {
@@ -64,8 +77,8 @@ Instance* Instances::ofMixin(const Composition::Mixin& mixin, const Node& node) 
         arguments[at] = {text, ir::hashBytes(text)};
         identity = ir::combine(identity, arguments[at].hash);
     }
-    Instance* known = known_.find(keyOf(identity, *resolved));
-    return known ? known : make(identity, *resolved, arguments);
+    Instance* known = known_.find(keyOf(identity, resolved));
+    return known ? known : make(identity, resolved, arguments);
 }
 
 Instance* Instances::ofSlotType(const Node& node) {

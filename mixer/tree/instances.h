@@ -9,13 +9,14 @@ class Instances {
 public:
     explicit Instances(Link& link) : link_(link), known_(link.arena, 512) {}
 
-    /// These two report why, when they return null.
-    Instance* ofMixin(const Composition::Mixin& mixin, const Node& node);
+    /// These two report why, when they leave one out or return null.
+    void addListed(const Node& node, ir::ArenaVector<Instance*>& instances);
     Instance* ofSlotType(const Node& node);
 
 private:
     const ir::ResolvedFragment* fetch(std::string_view name, std::span<const std::string> arguments, const Node& node,
                                       const Composition::Origin& origin);
+    Instance* ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved);
     Instance* ofNamedClass(const Instance& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved);
     Instance* make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments);
 

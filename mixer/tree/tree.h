@@ -59,7 +59,9 @@ struct FilledSlot {
 struct Override {
     Entry* entry = nullptr;
     uint32_t method = 0;
+    bool isPresent = false;  // Whether its entry has it.
     Override* previous = nullptr;
+    const ir::Function* code = nullptr;  // Null if abstract.
 
     const ir::Method& declaration() const;
     const ir::MethodDetails& details() const;
