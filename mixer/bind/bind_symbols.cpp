@@ -116,7 +116,9 @@ private:
         return {.function = callee};
     }
 
-    static bool isCallOfBlock(const ir::Symbol& call) { return call.kind == SymbolKind::Call && call.name == kBlockMethod; }
+    static bool isCallOfBlock(const ir::Symbol& call) {
+        return call.kind == SymbolKind::Call && call.name == kBlockMethod;
+    }
 
     [[gnu::noinline]] void unrollLoops(const Scope& scope, BoundRegion& bound) {
         const ir::Function& code = *scope.function.code;

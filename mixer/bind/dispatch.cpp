@@ -13,7 +13,8 @@ void addToChain(Link& link, Entry& entry, uint32_t index) {
     const ir::Hash key = ir::combine(method.signature, entry.node->number);
     Override& added = entry.overrides[index];
     const bool isPresent = entry.has(method);
-    added = {&entry, index, isPresent, nullptr, method.function == ir::kNone ? nullptr : &entry.fragment->functions[method.function]};
+    added = {&entry, index, isPresent, nullptr,
+             method.function == ir::kNone ? nullptr : &entry.fragment->functions[method.function]};
 
     // Outside the root a stage method matters only where it overrides a plain one, which then leads to the root.
     if (!isPresent && (entry.node->isRoot() || method.chainOwner == ir::kOwnClass || !link.chains.find(key))) return;

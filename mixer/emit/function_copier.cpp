@@ -42,7 +42,7 @@ void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
 }
 
 inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
-                                        const BoundRegion& bound, ir::Hash hash) {
+                                               const BoundRegion& bound, ir::Hash hash) {
     const Target* target = bound.targets;
     for (const ir::Symbol& symbol : region.symbols.of(function.code->symbols)) {
         const Target bindsTo = *target++;
@@ -60,15 +60,18 @@ inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, c
 ir::Hash FunctionCopier::includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash) {
     for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next)
         for (const BoundRegion& element : loop->copies)
-            hash = includeTargets(function, function.code->regions[loop->region], element, ir::combine(hash, loop->region));
+            hash = includeTargets(function, function.code->regions[loop->region], element,
+                                  ir::combine(hash, loop->region));
     return hash;
 }
 
-uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::Symbol& symbol, LinkedVariable& variable) {
+uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::Symbol& symbol,
+                                         LinkedVariable& variable) {
     if (symbol.kind == SymbolKind::FieldIndex) return variable.fieldIndex[symbol.index];
     if (symbol.kind == SymbolKind::InputPort) {
         // In another stage the interpolation itself has been reported.
-        if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, variable)) reportUninterpolated(user, symbol);
+        if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, variable))
+            reportUninterpolated(user, symbol);
         return variable.ordinal;
     }
     if (variable.is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)

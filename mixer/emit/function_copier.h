@@ -19,7 +19,8 @@ private:
                             ir::Hash hash);
     [[gnu::noinline]] ir::Hash includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash);
     /// Returns what the stage's hash should know of it.
-    [[gnu::noinline]] uint32_t includeVariable(const LinkedFunction& user, const ir::Symbol& symbol, LinkedVariable& variable);
+    [[gnu::noinline]] uint32_t includeVariable(const LinkedFunction& user, const ir::Symbol& symbol,
+                                               LinkedVariable& variable);
     [[gnu::noinline]] void checkFitsStage(const LinkedFunction& function);
     [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);
