@@ -128,6 +128,26 @@ void BoundValues::zero() {
     }
 }
 
+const Descriptor* BoundValues::replacement(uint32_t resource, uint32_t element) const {
+    const auto [set, first] = pipeline_->layout.resources[resource];
+    const Descriptor& descriptor = sets_[set].content[first + element];
+    return descriptor == pipeline_->layout.defaults[set][first + element] ? nullptr : &descriptor;
+}
+
+std::vector<std::vector<std::byte>> BoundValues::uniforms() const {
+    std::vector<std::vector<std::byte>> uniforms;
+    for (const Block& block : blocks_)
+        if (!block.storage) uniforms.push_back(block.bytes);
+    return uniforms;
+}
+
+void BoundValues::writeUniforms(std::span<const std::vector<std::byte>> uniforms) {
+    for (size_t i = 0; i < uniforms.size(); ++i) {
+        blocks_[i].bytes = uniforms[i];
+        blocks_[i].uploaded = nullptr;
+    }
+}
+
 void BoundValues::put(DescriptorPlace place, Descriptor descriptor) {
     sets_[place.set].content[place.first] = std::move(descriptor);
     sets_[place.set].hasChanged = true;

@@ -35,6 +35,12 @@ public:
     /// Forgets the declared defaults.
     void zero();
 
+    /// Null while the placeholder stands.
+    const Descriptor* replacement(uint32_t resource, uint32_t element) const;
+    /// The bytes of the push constants and of each constant buffer.
+    std::vector<std::vector<std::byte>> uniforms() const;
+    void writeUniforms(std::span<const std::vector<std::byte>> uniforms);
+
     /// Takes over each buffer and descriptor set of `old` that would come out the same.
     void reuse(const BoundValues& old, const Renames& renames);
 

@@ -1,6 +1,8 @@
 // Checks and remembers what the host sets, and applies it again to each new program.
 #include "runtime/parameters/store.h"
 
+#include <spvmix/transition.h>
+
 #include <algorithm>
 
 namespace spvmix::runtime {
@@ -35,6 +37,16 @@ size_t numberCount(const ValueShape& shape) {
 // The swap itself has happened, so nothing that goes wrong with one value is an error.
 void warnOf(Diagnostics faults, Diagnostics& warnings) {
     for (Diagnostic& fault : faults) warnings.emplace_back(std::move(fault)).severity = Severity::Warning;
+}
+
+Renames renamesBetween(const PipelineObject& before, const PipelineObject& after) {
+    Renames renames;
+    for (const BindingChange& binding : compare(before.program.reflection(), after.program.reflection()).bindings) {
+        // The name of a block is no key: its members have their own.
+        if (binding.change != Change::Renamed || binding.kind == BindingKind::UniformBlock) continue;
+        renames.emplace(binding.name, binding.oldName);
+    }
+    return renames;
 }
 
 }  // namespace
@@ -173,6 +185,11 @@ void ParameterStore::suggest(std::string_view key, GivenResource given) {
     }
 }
 
+void ParameterStore::suggestThrough(std::function<void(ParameterStore&)> suggester) {
+    suggester_ = std::move(suggester);
+    suggester_(*this);
+}
+
 void ParameterStore::apply(uint32_t index, uint32_t element, GivenResource& given) {
     const Resource& resource = bound_.resource(index);
     if (const auto* texture = std::get_if<TextureRef>(&given.object)) {
@@ -243,7 +260,8 @@ void ParameterStore::readWaitingText(Diagnostics& warnings) {
     }
 }
 
-Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames) {
+Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipeline) {
+    const Renames renames = renamesBetween(bound_.pipeline(), *pipeline);
     const BoundValues old = std::exchange(bound_, BoundValues(std::move(pipeline)));
     inherit(renames);
     struct Step {
@@ -269,6 +287,13 @@ Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipel
     readWaitingText(warnings);
     bound_.reuse(old, renames);
     return warnings;
+}
+
+BoundValues ParameterStore::foresee(std::shared_ptr<const PipelineObject> pipeline) const {
+    ParameterStore trial = *this;
+    trial.switchTo(std::move(pipeline));
+    if (suggester_) suggester_(trial);
+    return std::move(trial.bound_);
 }
 
 }  // namespace spvmix::runtime

@@ -1,6 +1,7 @@
 // What the host has set, by key. It outlives any one program, which is how values survive a swap.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "runtime/parameters/bound_values.h"
@@ -29,7 +30,12 @@ public:
     void suggest(std::string_view key, const Value& value);
     void suggest(std::string_view key, GivenResource given);
 
-    Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline, const Renames& renames);
+    /// Has `suggester` make its suggestions now, and keeps it for `foresee`.
+    void suggestThrough(std::function<void(ParameterStore&)> suggester);
+
+    Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline);
+    /// What would be bound after `switchTo`.
+    BoundValues foresee(std::shared_ptr<const PipelineObject> pipeline) const;
 
 private:
     /// One `set` of the first `size` numbers.
@@ -76,6 +82,7 @@ private:
     std::vector<Slot> slots_;
     std::map<std::string, ParameterHandle, std::less<>> handles_;
     uint64_t nextOrder_ = 1;
+    std::function<void(ParameterStore&)> suggester_;
 };
 
 }  // namespace spvmix::runtime

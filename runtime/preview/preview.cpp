@@ -53,7 +53,8 @@ Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LivePro
     const Gpu& gpu = *device.state()->gpu;
     const Reflection& reflection = program.pipeline().program().reflection();
     VkCommandBuffer commands = frame.commands();
-    studio.suggestValues(scene, program.parameters().state());
+    program.parameters().state().suggestThrough(
+        [studio = studio, scene](ParameterStore& store) { studio.suggestValues(scene, store); });
     frame.state().kept.insert(frame.state().kept.end(), {vertices.state(), indices.state()});
 
     target.begin(frame, backgroundFor(pipelineState.colourTargets[0].format, scene.background));

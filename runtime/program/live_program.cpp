@@ -1,6 +1,4 @@
 // Joins a pipeline to its parameters.
-#include <spvmix/transition.h>
-
 #include "runtime/parameters/store.h"
 
 namespace spvmix {
@@ -19,15 +17,8 @@ Diagnostics LiveProgram::bind(Frame& frame) {
 }
 
 Diagnostics LiveProgram::swap(const Pipeline& pipeline) {
-    const Transition transition = compare(pipeline_.program().reflection(), pipeline.program().reflection());
-    Renames renames;
-    for (const BindingChange& binding : transition.bindings) {
-        // The name of a block is no key: its members have their own.
-        if (binding.change != Change::Renamed || binding.kind == BindingKind::UniformBlock) continue;
-        renames.emplace(binding.name, binding.oldName);
-    }
     pipeline_ = pipeline;
-    return store_->switchTo(pipeline.state(), renames);
+    return store_->switchTo(pipeline.state());
 }
 
 }  // namespace spvmix

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "runtime/reload/batch_queue.h"
 #include "runtime/reload/relinker.h"
 
 namespace spvmix {
@@ -17,7 +18,7 @@ using Clock = std::chrono::steady_clock;
 class Reloader::Worker {
 public:
     Worker(const Device& device, ShaderLibrary& library, const ReloaderOptions& options)
-        : device_(device), library_(library), relinker_(device, library) {
+        : device_(device), library_(library), relinker_(device, library), ready_(device) {
         if (options.watchFiles) {
             watcher_.emplace(
                 library, [this](const WatchEvent& event) { onEdit(event); }, options.debounce);
@@ -74,10 +75,10 @@ public:
 
     std::vector<ReloadReport> update() {
         if (*hasDrops_) post([] {});
-        return ready_.apply();
+        return ready_.update();
     }
 
-    bool waitForReport(std::chrono::milliseconds timeout) { return ready_.waitForBatch(timeout); }
+    bool waitForReport(std::chrono::milliseconds timeout) { return ready_.waitForReport(timeout); }
 
 private:
     struct Change {
@@ -201,7 +202,7 @@ std::string toText(const ReloadReport& report) {
             names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(Stage{stage}));
     }
     return fmt::format("{}{} code changed ({:.2f} ms ours, {:.2f} ms driver)", text, names.empty() ? "no" : names,
-                       (report.ourTime + report.swapTime).count(), report.driverTime.count());
+                       (report.ourTime + report.swapTime).count(), (report.driverTime + report.rehearsalTime).count());
 }
 
 }  // namespace spvmix

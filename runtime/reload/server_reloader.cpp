@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/reload/swaps.h"
+#include "runtime/reload/batch_queue.h"
 #include "tools/codes.h"
 
 namespace spvmix {
@@ -87,7 +87,7 @@ private:
     std::map<uint64_t, Swappable> programs_;
     uint64_t lastGroup_ = 0;
 
-    BatchQueue ready_;
+    BatchQueue ready_{device_};
 
     CompileClient client_;  // Last, as its thread uses the rest.
 };
@@ -102,11 +102,11 @@ Result<std::shared_ptr<LiveProgram>> ServerReloader::add(const ProgramRequest& r
 }
 
 std::vector<ReloadReport> ServerReloader::update() {
-    return state_->ready().apply();
+    return state_->ready().update();
 }
 
 bool ServerReloader::waitForReport(std::chrono::milliseconds timeout) {
-    return state_->ready().waitForBatch(timeout);
+    return state_->ready().waitForReport(timeout);
 }
 
 }  // namespace spvmix

@@ -4,9 +4,6 @@
 
 #include <spvmix/reloader.h>
 
-#include <condition_variable>
-#include <mutex>
-
 #include "tools/server/holds.h"
 
 namespace spvmix::runtime {
@@ -16,6 +13,7 @@ struct Batch {
     struct Entry {
         std::weak_ptr<LiveProgram> live;
         Pipeline pipeline;
+        PipelineState state;
         Transition transition;
     };
 
@@ -37,20 +35,6 @@ struct Swappable {
     ReloadReport::Milliseconds driverTime() const;
     /// Adds what was made to `batch`, unless it is held back.
     void handOver(Batch& batch);
-};
-
-/// Any thread may call any member. The lock is held only to hand over, so `apply` never waits for work.
-class BatchQueue {
-public:
-    void push(Batch batch);
-    /// Swaps in all that has been pushed.
-    std::vector<ReloadReport> apply();
-    bool waitForBatch(std::chrono::milliseconds timeout);
-
-private:
-    std::mutex mutex_;
-    std::condition_variable signal_;
-    std::vector<Batch> batches_;
 };
 
 }  // namespace spvmix::runtime

@@ -7,7 +7,12 @@
 namespace spvmix::runtime {
 
 class SetLayout;
-using SamplerRef = std::shared_ptr<const Owned<VkSampler>>;
+
+struct SamplerObject : Owned<VkSampler> {
+    SamplerState state;
+};
+
+using SamplerRef = std::shared_ptr<const SamplerObject>;
 
 struct DeviceState {
     explicit DeviceState(GpuRef device);
@@ -16,7 +21,7 @@ struct DeviceState {
     Owned<VkPipelineCache> pipelineCache;
     std::shared_ptr<SlicePool> slices;
 
-    WeakCache<const Owned<VkSampler>> samplers;
+    WeakCache<const SamplerObject> samplers;
     WeakCache<SetLayout> setLayouts;
     WeakCache<const TextureObject> placeholderTextures;
     WeakCache<const BufferObject> placeholderBuffers;

@@ -37,5 +37,8 @@ VkImageAspectFlags aspectsOf(VkFormat format);
 inline bool isDepth(VkFormat format) {
     return (aspectsOf(format) & VK_IMAGE_ASPECT_DEPTH_BIT) != 0;
 }
+inline bool isCompressed(VkFormat format) {
+    return format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_ASTC_12x12_SRGB_BLOCK;
+}
 
 }  // namespace spvmix::runtime

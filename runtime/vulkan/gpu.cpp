@@ -93,14 +93,18 @@ int preferenceFor(VkPhysicalDeviceType type) {
     }
 }
 
-void choosePhysicalDevice(Gpu& gpu) {
+bool isSameDevice(const VkPhysicalDeviceProperties& a, const VkPhysicalDeviceProperties& b) {
+    return a.vendorID == b.vendorID && a.deviceID == b.deviceID && a.driverVersion == b.driverVersion;
+}
+
+void choosePhysicalDevice(Gpu& gpu, const VkPhysicalDeviceProperties* wanted) {
     int best = 0;
     for (VkPhysicalDevice device : enumerate<VkPhysicalDevice>(gpu.vkEnumeratePhysicalDevices, gpu.instance)) {
         VkPhysicalDeviceProperties properties;
         gpu.vkGetPhysicalDeviceProperties(device, &properties);
         const std::optional<uint32_t> family = findQueueFamily(gpu, device);
         if (properties.apiVersion < VK_API_VERSION_1_3 || !family) continue;
-        if (preferenceFor(properties.deviceType) <= best) continue;
+        if (preferenceFor(properties.deviceType) <= best || (wanted && !isSameDevice(properties, *wanted))) continue;
         best = preferenceFor(properties.deviceType);
         gpu.physicalDevice = device;
         gpu.queueFamily = *family;
@@ -143,6 +147,15 @@ void readProperties(Gpu& gpu) {
     gpu.vkGetPhysicalDeviceFeatures(gpu.physicalDevice, &gpu.features);
 }
 
+void openGpu(Gpu& gpu, const DeviceOptions& options, const VkPhysicalDeviceProperties* wanted = nullptr) {
+    gpu.isOurs = true;
+    createInstance(gpu, options);
+    if (options.validation) createMessenger(gpu);
+    choosePhysicalDevice(gpu, wanted);
+    createDevice(gpu, options);
+    readProperties(gpu);
+}
+
 }  // namespace
 
 void MessageLog::add(std::string message) {
@@ -170,13 +183,16 @@ VkFormatProperties Gpu::formatProperties(VkFormat format) const {
 
 GpuRef createGpu(const DeviceOptions& options) {
     auto gpu = std::make_shared<Gpu>();
-    gpu->isOurs = true;
     gpu->getInstanceProcAddr = openLoader();
-    createInstance(*gpu, options);
-    if (options.validation) createMessenger(*gpu);
-    choosePhysicalDevice(*gpu);
-    createDevice(*gpu, options);
-    readProperties(*gpu);
+    openGpu(*gpu, options);
+    return gpu;
+}
+
+GpuRef createTwin(const Gpu& original) {
+    auto gpu = std::make_shared<Gpu>();
+    gpu->getInstanceProcAddr = original.getInstanceProcAddr;
+    gpu->messages = original.messages;
+    openGpu(*gpu, {.validation = original.messenger != VK_NULL_HANDLE}, &original.properties);
     return gpu;
 }
 

@@ -46,6 +46,8 @@ using GpuRef = std::shared_ptr<const Gpu>;
 
 GpuRef createGpu(const DeviceOptions& options);
 GpuRef adoptGpu(const DeviceHandles& handles);
+/// The same physical device, through an instance of its own. What validation says goes to the log of `original`.
+GpuRef createTwin(const Gpu& original);
 
 /// Fails unless `result` is a success.
 void check(VkResult result, std::string_view action);

@@ -50,8 +50,10 @@ VkSamplerCreateInfo describe(const Gpu& gpu, const SamplerState& state, bool isC
 SamplerRef getSampler(DeviceState& device, const SamplerState& state, bool isComparison) {
     return device.samplers.get(keyOf(state, isComparison), [&] {
         const GpuRef& gpu = device.gpu;
-        return std::make_shared<Owned<VkSampler>>(make(gpu, gpu->vkCreateSampler, gpu->vkDestroySampler,
-                                                       describe(*gpu, state, isComparison), "create a sampler"));
+        return std::make_shared<SamplerObject>(
+            SamplerObject{make(gpu, gpu->vkCreateSampler, gpu->vkDestroySampler, describe(*gpu, state, isComparison),
+                               "create a sampler"),
+                          state});
     });
 }
 

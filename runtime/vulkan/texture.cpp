@@ -178,7 +178,7 @@ void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject&
         }
     } else if (isDepth(description.format)) {
         gpu.vkCmdClearDepthStencilImage(commands, texture.image, kFilling, &upload.clear.depthStencil, 1, &range);
-    } else {
+    } else if (!isCompressed(description.format)) {
         gpu.vkCmdClearColorImage(commands, texture.image, kFilling, &upload.clear.color, 1, &range);
     }
     changeLayout(gpu, commands, texture.image, description.format, kFilling, texture.layout);
@@ -252,7 +252,11 @@ using namespace runtime;
 
 Result<Texture> Texture::create(const Device& device, const TextureDescription& description,
                                 std::span<const std::byte> texels) {
-    return attemptResult([&] { return Texture(createTexture(*device.state(), description, texels)); });
+    return attemptResult([&] {
+        if (isCompressed(description.format))
+            fail(codes::kInvalidResource, "a compressed texture cannot be filled here; wrap one of the host's");
+        return Texture(createTexture(*device.state(), description, texels));
+    });
 }
 
 Texture Texture::wrap(VkImageView view, VkImageLayout layout, const TextureDescription& description) {

@@ -4,6 +4,7 @@
 #include <spvmix/reloader.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -25,7 +26,7 @@ public:
     }
     ~EditedMixin() {
         std::error_code ignored;
-        fs::remove_all(folder, ignored);
+        fs::remove_all(root, ignored);
     }
     EditedMixin(const EditedMixin&) = delete;
     EditedMixin& operator=(const EditedMixin&) = delete;
@@ -36,17 +37,19 @@ public:
             << "streams.Target.r = " << (version % 200 + 0.001 * version) << " / 255.0; } };";
     }
 
-    const fs::path folder = fs::temp_directory_path() / ("spvmix-benchmark-" + std::to_string(getpid()));
+    const fs::path root = fs::temp_directory_path() / ("spvmix-benchmark-" + std::to_string(getpid()));
+    const fs::path folder = root / "shaders";
+    const fs::path driverCache = root / "cache";
 };
 
 void timeSaveToPixel(benchmark::State& state) {
+    const EditedMixin mixin;
     // The driver would otherwise remember the shaders of an earlier run.
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    setenv("MESA_SHADER_CACHE_DIR", mixin.driverCache.c_str(), 1);
     const Result<Device> device = Device::create();
     const Result<Preview> preview = device ? Preview::create(*device) : Result<Preview>{};
     if (!preview) return state.SkipWithError("no Vulkan device");
 
-    const EditedMixin mixin;
     ShaderLibrary library({.searchPaths = {mixin.folder, SPVMIX_SOURCE_DIR "/samples/shaders"}});
     Result<Composition> material = library.load(SPVMIX_SOURCE_DIR "/samples/materials/pbr.json");
     Reloader reloader(*device, library);
@@ -61,34 +64,36 @@ void timeSaveToPixel(benchmark::State& state) {
     };
     drawRed();
 
+    // Frames are drawn without pause, as a game would, so any wait of the render thread shows as a long frame.
     std::map<std::string, Milliseconds> parts;
+    Milliseconds longestFrame{};
     for (int version = 1; state.KeepRunning(); ++version) {
         const Clock::time_point start = Clock::now();
         mixin.save(version);
-        const bool isReady = reloader.waitForReport(std::chrono::seconds(20));
-        const Clock::time_point ready = Clock::now();
-        const std::vector<ReloadReport> reports = reloader.update();
-        const Clock::time_point swapped = Clock::now();
-        if (!isReady || drawRed() != version % 200) return state.SkipWithError("the frame does not show the edit");
-        const Clock::time_point shown = Clock::now();
-        state.SetIterationTime(std::chrono::duration<double>(shown - start).count());
-
-        // Lavapipe makes machine code only at a pipeline's first draw, which shows against the frame after it.
-        drawRed();
-        const Clock::duration usualFrame = Clock::now() - shown;
-        parts["frame_ms"] += usualFrame;
-        parts["driver_first_draw_ms"] += shown - swapped - usualFrame;
-        parts["render_thread_ms"] += swapped - ready;
-        parts["ours_ms"] += swapped - ready;
-        for (const ReloadReport& report : reports) {
-            parts["debounce_ms"] += report.debounce;
-            parts["ours_ms"] += report.ourTime;
-            parts["driver_pipeline_ms"] += report.driverTime;
+        std::vector<Milliseconds> frames;
+        for (bool isShown = false; !isShown;) {
+            const Clock::time_point begun = Clock::now();
+            if (begun - start > std::chrono::seconds(20)) return state.SkipWithError("no frame shows the edit");
+            for (const ReloadReport& report : reloader.update()) {
+                parts["debounce_ms"] += report.debounce;
+                parts["ours_ms"] += report.ourTime + report.swapTime;
+                parts["ours_on_render_thread_ms"] += report.swapTime;
+                parts["driver_pipeline_ms"] += report.driverTime;
+                parts["driver_rehearsal_ms"] += report.rehearsalTime;
+            }
+            isShown = drawRed() == version % 200;
+            frames.emplace_back(Clock::now() - begun);
         }
+        state.SetIterationTime(std::chrono::duration<double>(Clock::now() - start).count());
+        parts["first_new_frame_ms"] += frames.back();
+        std::sort(frames.begin(), frames.end());
+        parts["usual_frame_ms"] += frames[frames.size() / 2];
+        longestFrame = std::max(longestFrame, frames.back());
     }
     for (const auto& [name, total] : parts) state.counters[name] = {total.count(), benchmark::Counter::kAvgIterations};
-    state.counters["ours_per_driver"] =
-        parts["ours_ms"] / (parts["driver_pipeline_ms"] + parts["driver_first_draw_ms"]);
+    state.counters["longest_frame_ms"] = longestFrame.count();
+    state.counters["ours_per_driver"] = parts["ours_ms"] / (parts["driver_pipeline_ms"] + parts["driver_rehearsal_ms"]);
+    unsetenv("MESA_SHADER_CACHE_DIR");
 }
 
 BENCHMARK(timeSaveToPixel)->Name("pbr/save_to_pixel")->Unit(benchmark::kMillisecond)->UseManualTime()->Iterations(20);

@@ -1,4 +1,5 @@
 // Edits to real files, saved in every way, and the promises of the swap.
+#include <cstdlib>
 #include <fstream>
 #include <thread>
 
@@ -212,7 +213,10 @@ TEST_CASE("a thousand swaps with frames in flight leave no message, no growth an
         const Device own = valueOf(Device::create({.validation = true}));
         messages = own.state()->gpu->messages;
         Host host(own);
+        // Rehearsals, each on an instance of its own, would take a minute. Their own tests look for leaks.
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         Reloader reloader(own, library, {.watchFiles = false});
+        unsetenv("MESA_SHADER_CACHE_DISABLE");
         setVariant(0);
         const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, Host::state()));
         const ParameterHandle count = program->parameters().handle("Test.Count");

@@ -39,7 +39,9 @@ struct ReloadReport {
     Milliseconds debounce{};    ///< From the first change to a file until the files were quiet.
     Milliseconds ourTime{};     ///< Reading, compiling, linking and comparing.
     Milliseconds driverTime{};  ///< Making shader modules and pipelines.
-    Milliseconds swapTime{};    ///< The only part spent on the thread that called `update`.
+    /// On lavapipe, which makes machine code only at a first draw: having it make that code ahead of the swap.
+    Milliseconds rehearsalTime{};
+    Milliseconds swapTime{};  ///< The only part spent on the thread that called `update`.
 };
 
 /// One line, such as "texture 'Wall.Map' added; fragment stage changed (0.41 ms ours, 12.3 ms driver)".
@@ -51,7 +53,7 @@ struct ReloaderOptions {
     std::chrono::milliseconds debounce{20};  ///< How long files must be quiet before they are read.
 };
 
-/// Any thread may call any member, but `update` belongs to the thread that uses the programs.
+/// Any thread may call any member, but `update` and `waitForReport` belong to the thread that uses the programs.
 class Reloader {
 public:
     /// `library` must outlive the reloader.

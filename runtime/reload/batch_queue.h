@@ -1,0 +1,47 @@
+// Carries finished pipelines to the render thread, in order, by way of a rehearsal where the driver needs one.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+
+#include "runtime/reload/swaps.h"
+
+namespace spvmix::runtime {
+
+class BatchQueue {
+public:
+    explicit BatchQueue(Device device);
+
+    /// From any thread.
+    void push(Batch batch);
+
+    /// These two are as in Reloader.
+    std::vector<ReloadReport> update();
+    bool waitForReport(std::chrono::milliseconds timeout);
+
+private:
+    struct Rehearsed {
+        Diagnostics warnings;
+        ReloadReport::Milliseconds time;
+    };
+
+    /// Takes over what was pushed, and moves what may be swapped to `ready_`. Never waits.
+    void advance();
+    void startRehearsal(Batch& batch);
+
+    const Device device_;
+    const bool rehearses_;
+
+    std::mutex mutex_;
+    std::condition_variable signal_;
+    std::vector<Batch> pushed_;
+
+    // The render thread's own.
+    std::deque<Batch> waiting_;
+    std::future<Rehearsed> rehearsal_;  // Of the first that is waiting.
+    std::vector<Batch> ready_;
+};
+
+}  // namespace spvmix::runtime
