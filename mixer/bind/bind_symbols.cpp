@@ -111,6 +111,9 @@ private:
         if (callee) {
             bindFunction(*callee, &call);
             scope.function.dependsOnStage |= callee->dependsOnStage;
+            // The callee may have been bound from a shallower place, and later passes can take the longest way.
+            scope.function.depth = std::max(scope.function.depth, scope.depth + 1 + callee->depth);
+            if (scope.function.depth >= kMaxCallDepth) reportRunaway(nullptr);
         }
         if (entersBlock) view_.block = nullptr;
         return {.function = callee};
@@ -141,10 +144,12 @@ private:
         }
 
         const std::span<BoundRegion> copies = arena_.array<BoundRegion>(slot->elements.size());
+        ++openLoops_;
         for (size_t i = 0; i < copies.size(); ++i) {
             FilledSlot* element = arena_.make(FilledSlot{slot->elements.subspan(i, 1)});
             bindRegion({outer.function, body, nullptr, &outer, element, outer.depth + 1}, copies[i]);
         }
+        --openLoops_;
         return copies;
     }
 
@@ -267,15 +272,16 @@ private:
 
     bool charge(uint64_t words) {
         codeWords_ += words;
-        return !isRunaway_ && codeWords_ <= kMaxCodeWords && calls_.depth() <= kMaxCallDepth;
+        return !isRunaway_ && codeWords_ <= kMaxCodeWords && calls_.depth() + openLoops_ <= kMaxCallDepth;
     }
 
     /// At the last call, unless a `site` is given.
     [[gnu::noinline]] void reportRunaway(const Site* site) {
         if (std::exchange(isRunaway_, true)) return;
         reportError(link_, codes::kLinkLimit, site ? *site : calls_.lastSite(),
-                    codeWords_ > kMaxCodeWords ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
-                                               : fmt::format("calls are nested more than {} deep", kMaxCallDepth));
+                    codeWords_ > kMaxCodeWords
+                        ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
+                        : fmt::format("calls and 'foreach' loops are nested more than {} deep", kMaxCallDepth));
     }
 
     [[gnu::noinline]] void reportRecursion(const LinkedFunction& callee, const ir::Symbol& call) {
@@ -310,6 +316,7 @@ private:
     BlockView view_{link_.isPass()};
     LinkedFunction* latest_ = nullptr;
     uint64_t codeWords_ = 0;
+    uint32_t openLoops_ = 0;  // In all the functions being bound.
     bool isRunaway_ = false;
 };
 

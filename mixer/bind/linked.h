@@ -135,6 +135,7 @@ struct LinkedFunction {
     bool dependsOnStage = false;  // Its callees count too.
     StageMask analysedIn = 0;
     StageMask emittedIn = 0;
+    uint32_t depth = 0;  // Of the calls below it, and the `foreach` bodies around them.
     uint32_t id = 0;
     ir::Hash hash = 0;  // For the stage being emitted.
 };

@@ -56,6 +56,23 @@ TEST_CASE("runaway compositions are refused") {
             unrolled)) == "link-limit");
 }
 
+TEST_CASE("the limit on call depth holds for the longest way to a function, and counts loops") {
+    const auto codeOf = [](int length, int loops, std::string_view before) {
+        std::string source = fmt::format(
+            "{} shader Chain : Test {{ override void PSMain() {{ {} f0(); streams.Colour = 1; }} void f{}() {{}}\n",
+            kTerms, before, length);
+        std::string heads;
+        for (int i = 0; i < loops; ++i) heads += "foreach (var term in Terms) ";
+        for (int i = 0; i < length; ++i) source += fmt::format("void f{}() {{ {} f{}(); }}\n", i, heads, i + 1);
+        const Result<Program> linked = test::tryLink(source + "}", Composition("Chain").append("Terms", "Term"));
+        return linked ? "" : linked.diagnostics.at(0).code;
+    };
+    CHECK(codeOf(2046, 0, "f1000();") == "");
+    CHECK(codeOf(2047, 0, "f1000();") == "link-limit");
+    CHECK(codeOf(40, 50, "") == "");
+    CHECK(codeOf(41, 50, "") == "link-limit");
+}
+
 TEST_CASE("an error in a nested mixin has notes for the inheritance and the slots that lead to it") {
     const std::string source = std::string(kTerms) + R"(
         shader Hollow : Term { abstract float Core(); override float Value() { return Core(); } }
