@@ -37,11 +37,20 @@ shows() {
     [[ $(xwd -silent -id "$window" 2>/dev/null | tail -c 4 | od -An -tx1 -N3 | tr -d ' ') == "$1" ]]
 }
 
+finds_window() {
+    window=$(xdotool search --name "$1 - spvmix$")
+}
+
+view() {
+    : >"$folder/log" # Or what the last viewer said could be read before this one starts.
+    "$spvmix" view "$folder/$1" --size 64x64 --validation "${@:2}" >>"$folder/log" 2>&1 &
+    viewer=$!
+    eventually says showing
+    eventually finds_window "$1"
+}
+
 save "1, 0"
-"$spvmix" view "$folder/Flat.sdsl" --size 64x64 --set Flat.Blue=0.2 --validation >"$folder/log" 2>&1 &
-viewer=$!
-eventually says showing
-window=$(xdotool search --name ' - spvmix$')
+view Flat.sdsl --set Flat.Blue=0.2
 eventually shows 3300ff
 
 save "0, Missing"
@@ -72,10 +81,7 @@ save_program() {
     echo "uniform float2 uSize; half4 main(float2 frag) { return half4($1, 1); }" >"$folder/Sign.sksl"
 }
 save_program "1, 0, uSize.x / 255.0"
-"$spvmix" view "$folder/Sign.sksl" --size 64x64 --validation >"$folder/log" 2>&1 &
-viewer=$!
-eventually says showing
-window=$(xdotool search --name 'Sign.sksl - spvmix$')
+view Sign.sksl
 eventually shows 4000ff
 save_program "0, 1, uSize.x / 255.0"
 eventually shows 40ff00
