@@ -34,9 +34,6 @@ const Format& wideFormat(Scalar scalar, uint32_t channels = 4);
 const Format& formatFor(const Resource& resource);
 
 VkImageAspectFlags aspectsOf(VkFormat format);
-inline bool isDepth(VkFormat format) {
-    return (aspectsOf(format) & VK_IMAGE_ASPECT_DEPTH_BIT) != 0;
-}
 inline bool isCompressed(VkFormat format) {
     return format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_ASTC_12x12_SRGB_BLOCK;
 }

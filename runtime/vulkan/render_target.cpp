@@ -31,32 +31,37 @@ VkClearValue clearValueFor(const Texture& texture, const Float4& colour) {
 
 }  // namespace
 
-RenderTarget::RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size)
-    : gpu_(device.state()->gpu), size_(size), hasStencil_(state.stencilFormat != VK_FORMAT_UNDEFINED) {
-    const auto create = [&](VkFormat format, VkSampleCountFlagBits samples, VkImageUsageFlags usage) {
+RenderTarget::RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size, bool resolves)
+    : gpu_(device.state()->gpu),
+      size_(size),
+      hasDepth_(state.depthFormat != VK_FORMAT_UNDEFINED),
+      hasStencil_(state.stencilFormat != VK_FORMAT_UNDEFINED) {
+    const auto create = [&](VkFormat format, VkSampleCountFlagBits samples,
+                            VkImageUsageFlags usage) -> std::optional<Texture> {
+        if (format == VK_FORMAT_UNDEFINED) return std::nullopt;
         return require(Texture::create(
             device, {.format = format, .size = {size.width, size.height, 1}, .samples = samples, .usage = usage}));
     };
     for (const ColourTarget& target : state.colourTargets) {
         constexpr VkImageUsageFlags kUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-        colours_.push_back(create(target.format, VK_SAMPLE_COUNT_1_BIT, kUsage));
-        if (state.samples > 1) multisampled_.push_back(create(target.format, state.samples, kUsage));
+        colours_.push_back(create(target.format, resolves ? VK_SAMPLE_COUNT_1_BIT : state.samples, kUsage));
+        if (resolves && state.samples > 1) multisampled_.push_back(create(target.format, state.samples, kUsage));
     }
-    if (state.depthFormat != VK_FORMAT_UNDEFINED) {
-        depth_ = create(state.depthFormat, state.samples, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
-    }
+    depth_ = create(hasDepth_ ? state.depthFormat : state.stencilFormat, state.samples,
+                    VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
 }
 
 void RenderTarget::begin(Frame& frame, const Float4& background, VkClearDepthStencilValue depthStencil) const {
-    std::vector<VkRenderingAttachmentInfo> colours;
+    std::vector<VkRenderingAttachmentInfo> colours(colours_.size(), {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO});
     for (size_t i = 0; i < colours_.size(); ++i) {
-        const VkClearValue clear = clearValueFor(colours_[i], background);
-        VkRenderingAttachmentInfo& colour = colours.emplace_back(cleared(frame, colours_[i], clear));
+        if (!colours_[i]) continue;
+        const VkClearValue clear = clearValueFor(colour(i), background);
+        colours[i] = cleared(frame, colour(i), clear);
         if (multisampled_.empty()) continue;
-        colour = cleared(frame, multisampled_[i], clear);
-        colour.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
-        colour.resolveImageView = colours_[i].view();
-        colour.resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
+        colours[i] = cleared(frame, multisampled_[i].value(), clear);
+        colours[i].resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+        colours[i].resolveImageView = colour(i).view();
+        colours[i].resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
     }
     VkRenderingAttachmentInfo depth{};
     if (depth_) depth = cleared(frame, *depth_, {.depthStencil = depthStencil});
@@ -65,7 +70,7 @@ void RenderTarget::begin(Frame& frame, const Float4& background, VkClearDepthSte
                                .layerCount = 1,
                                .colorAttachmentCount = countOf(colours),
                                .pColorAttachments = colours.data(),
-                               .pDepthAttachment = depth_ ? &depth : nullptr,
+                               .pDepthAttachment = hasDepth_ ? &depth : nullptr,
                                .pStencilAttachment = hasStencil_ ? &depth : nullptr};
     const VkViewport viewport{0, 0, static_cast<float>(size_.width), static_cast<float>(size_.height), 0, 1};
     gpu_->vkCmdBeginRendering(frame.commands(), &info);

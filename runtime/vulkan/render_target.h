@@ -7,10 +7,10 @@
 
 namespace spvmix::runtime {
 
-/// Has the colour targets, depth format and samples of a PipelineState, whose stencil format is none or the same.
+/// Has the targets and samples of a PipelineState.
 class RenderTarget {
 public:
-    RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size);
+    RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size, bool resolves = true);
 
     /// Clears and starts rendering, with the viewport and scissor on the whole target.
     void begin(Frame& frame, const Float4& background, VkClearDepthStencilValue depthStencil = {1, 0}) const;
@@ -18,15 +18,16 @@ public:
 
     VkExtent2D size() const { return size_; }
     /// Resolved, if the target is multisampled.
-    const Texture& colour(size_t index) const { return colours_[index]; }
+    const Texture& colour(size_t index) const { return colours_[index].value(); }
     const std::optional<Texture>& depth() const { return depth_; }
 
 private:
     GpuRef gpu_;
     VkExtent2D size_;
-    std::vector<Texture> colours_;
-    std::vector<Texture> multisampled_;
-    std::optional<Texture> depth_;
+    std::vector<std::optional<Texture>> colours_;  ///< Unset where a target has no format.
+    std::vector<std::optional<Texture>> multisampled_;
+    std::optional<Texture> depth_;  ///< And stencil.
+    bool hasDepth_;
     bool hasStencil_;
 };
 

@@ -82,6 +82,9 @@ Owned<VkImageView> makeView(const GpuRef& gpu, VkImage image, const TextureDescr
                             VkComponentMapping swizzle) {
     VkImageSubresourceRange range = everything(texture.format);
     range.levelCount = texture.mips;
+    // Shaders see one aspect only, and an attachment has them all whatever its view says.
+    if ((texture.usage & VK_IMAGE_USAGE_SAMPLED_BIT) != 0 && (range.aspectMask & VK_IMAGE_ASPECT_DEPTH_BIT) != 0)
+        range.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
     return make(gpu, gpu->vkCreateImageView, gpu->vkDestroyImageView,
                 {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, image, viewTypeOf(texture), texture.format,
                  swizzle, range},
@@ -176,7 +179,7 @@ void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject&
             const VkBufferImageCopy region = regionOfMip(description, mip);
             gpu.vkCmdCopyBufferToImage(commands, upload.staging->buffer, texture.image, kFilling, 1, &region);
         }
-    } else if (isDepth(description.format)) {
+    } else if (range.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT) {
         gpu.vkCmdClearDepthStencilImage(commands, texture.image, kFilling, &upload.clear.depthStencil, 1, &range);
     } else if (!isCompressed(description.format)) {
         gpu.vkCmdClearColorImage(commands, texture.image, kFilling, &upload.clear.color, 1, &range);
