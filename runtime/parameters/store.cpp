@@ -289,11 +289,22 @@ Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipel
     return warnings;
 }
 
-BoundValues ParameterStore::foresee(std::shared_ptr<const PipelineObject> pipeline) const {
+void ParameterStore::addFollower(const std::shared_ptr<const Follower>& follower) {
+    std::erase_if(followers_, [](const auto& each) { return each.expired(); });
+    followers_.push_back(follower);
+}
+
+std::vector<BoundValues> ParameterStore::foresee(const Pipeline& pipeline) const {
+    std::vector<BoundValues> foreseen;
+    for (const auto& each : followers_) {
+        if (const std::shared_ptr<const Follower> follower = each.lock()) foreseen.push_back((*follower)(pipeline));
+    }
+    if (!foreseen.empty()) return foreseen;
     ParameterStore trial = *this;
-    trial.switchTo(std::move(pipeline));
+    trial.switchTo(pipeline.state());
     if (suggester_) suggester_(trial);
-    return std::move(trial.bound_);
+    foreseen.push_back(std::move(trial.bound_));
+    return foreseen;
 }
 
 }  // namespace spvmix::runtime

@@ -34,8 +34,13 @@ public:
     void suggestThrough(std::function<void(ParameterStore&)> suggester);
 
     Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline);
-    /// What would be bound after `switchTo`.
-    BoundValues foresee(std::shared_ptr<const PipelineObject> pipeline) const;
+
+    /// What something that draws with values of its own would bind, given the next pipeline.
+    using Follower = std::function<BoundValues(const Pipeline&)>;
+    /// For a store that is never bound itself. It knows `follower` for as long as that lasts.
+    void addFollower(const std::shared_ptr<const Follower>& follower);
+    /// What would be bound after `switchTo`: by each follower, or else by this store.
+    std::vector<BoundValues> foresee(const Pipeline& pipeline) const;
 
 private:
     /// One `set` of the first `size` numbers.
@@ -83,6 +88,7 @@ private:
     std::map<std::string, ParameterHandle, std::less<>> handles_;
     uint64_t nextOrder_ = 1;
     std::function<void(ParameterStore&)> suggester_;
+    std::vector<std::weak_ptr<const Follower>> followers_;
 };
 
 }  // namespace spvmix::runtime

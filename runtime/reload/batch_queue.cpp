@@ -1,5 +1,8 @@
 #include "runtime/reload/batch_queue.h"
 
+#include <algorithm>
+#include <map>
+
 #include "runtime/program/pipeline.h"
 #include "runtime/reload/rehearsal.h"
 
@@ -22,6 +25,28 @@ ReloadReport swapIn(Batch& batch) {
     return report;
 }
 
+/// Only the last pipeline of each program will ever be drawn.
+std::vector<Rehearsal> planRehearsals(const std::vector<Batch>& batches) {
+    std::map<std::shared_ptr<LiveProgram>, const Batch::Entry*> withNewCode;
+    for (const Batch& batch : batches) {
+        for (const Batch::Entry& entry : batch.entries) {
+            const std::shared_ptr<LiveProgram> live = entry.live.lock();
+            if (live && (!entry.pipeline.state()->compiledAs || withNewCode.contains(live))) withNewCode[live] = &entry;
+        }
+    }
+    std::vector<Rehearsal> rehearsals;
+    rehearsals.reserve(withNewCode.size());
+    for (const auto& [live, entry] : withNewCode)
+        rehearsals.push_back(planRehearsal(*live, entry->pipeline, entry->state));
+    return rehearsals;
+}
+
+/// The one that answers for a rehearsal of them all.
+ReloadReport& lastWithSwaps(std::vector<Batch>& batches) {
+    return std::find_if(batches.rbegin(), batches.rend(), [](const Batch& batch) { return !batch.entries.empty(); })
+        ->report;
+}
+
 }  // namespace
 
 BatchQueue::BatchQueue(Device device)
@@ -33,38 +58,33 @@ void BatchQueue::push(Batch batch) {
     signal_.notify_all();
 }
 
-void BatchQueue::startRehearsal(Batch& batch) {
+void BatchQueue::startRehearsal() {
     const SwapClock::time_point start = SwapClock::now();
-    std::vector<Rehearsal> rehearsals;
-    for (const Batch::Entry& entry : batch.entries) {
-        const std::shared_ptr<LiveProgram> live = entry.live.lock();
-        if (live && !entry.pipeline.state()->compiledAs)
-            rehearsals.push_back(planRehearsal(*live, entry.pipeline, entry.state));
-    }
+    std::vector<Rehearsal> rehearsals = planRehearsals(waiting_);
     if (rehearsals.empty()) return;
     rehearsal_ = std::async(std::launch::async, [gpu = device_.state()->gpu, rehearsals = std::move(rehearsals)] {
         const SwapClock::time_point begun = SwapClock::now();
         return Rehearsed{rehearse(*gpu, rehearsals), SwapClock::now() - begun};
     });
-    batch.report.swapTime += SwapClock::now() - start;
+    lastWithSwaps(waiting_).swapTime += SwapClock::now() - start;
 }
 
 void BatchQueue::advance() {
-    {
-        const std::lock_guard lock(mutex_);
-        for (Batch& batch : std::exchange(pushed_, {})) waiting_.push_back(std::move(batch));
-    }
-    for (; !waiting_.empty(); waiting_.pop_front()) {
-        Batch& batch = waiting_.front();
-        if (rehearses_ && !rehearsal_.valid()) startRehearsal(batch);
-        if (rehearsal_.valid()) {
-            if (rehearsal_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
-            Rehearsed rehearsed = rehearsal_.get();
-            for (Diagnostic& warning : rehearsed.warnings) batch.report.diagnostics.push_back(std::move(warning));
-            batch.report.rehearsalTime = rehearsed.time;
+    if (!rehearsal_.valid()) {
+        {
+            const std::lock_guard lock(mutex_);
+            waiting_.swap(pushed_);
         }
-        ready_.push_back(std::move(batch));
+        if (rehearses_) startRehearsal();
     }
+    if (rehearsal_.valid()) {
+        if (rehearsal_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+        Rehearsed rehearsed = rehearsal_.get();
+        ReloadReport& report = lastWithSwaps(waiting_);
+        for (Diagnostic& warning : rehearsed.warnings) report.diagnostics.push_back(std::move(warning));
+        report.rehearsalTime = rehearsed.time;
+    }
+    for (Batch& batch : std::exchange(waiting_, {})) ready_.push_back(std::move(batch));
 }
 
 std::vector<ReloadReport> BatchQueue::update() {

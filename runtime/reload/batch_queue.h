@@ -1,8 +1,8 @@
 // Carries finished pipelines to the render thread, in order, by way of a rehearsal where the driver needs one.
+// Edits can come faster than rehearsals end, so all that came during one share the next and are swapped together.
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <future>
 #include <mutex>
 
@@ -27,9 +27,9 @@ private:
         ReloadReport::Milliseconds time;
     };
 
-    /// Takes over what was pushed, and moves what may be swapped to `ready_`. Never waits.
+    /// Unless a rehearsal is under way, takes over what was pushed. Moves what may be swapped to `ready_`. Never waits.
     void advance();
-    void startRehearsal(Batch& batch);
+    void startRehearsal();
 
     const Device device_;
     const bool rehearses_;
@@ -39,8 +39,8 @@ private:
     std::vector<Batch> pushed_;
 
     // The render thread's own.
-    std::deque<Batch> waiting_;
-    std::future<Rehearsed> rehearsal_;  // Of the first that is waiting.
+    std::vector<Batch> waiting_;
+    std::future<Rehearsed> rehearsal_;  // Of all of those.
     std::vector<Batch> ready_;
 };
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "frontend/library/errors.h"
 #include "runtime/parameters/store.h"
 #include "runtime/vulkan/render_target.h"
 
@@ -10,12 +11,17 @@ namespace spvmix::runtime {
 namespace {
 
 /// Of a size, the code knows only whether it is a power of two; of mips and layers, whether there are several.
-TextureDescription miniatureOf(TextureDescription texture) {
-    for (uint32_t* side : {&texture.size.width, &texture.size.height, &texture.size.depth})
-        *side = std::min(*side, std::has_single_bit(*side) ? 2U : 3U);
-    texture.mips = std::min(texture.mips, 2U);
-    texture.layers = std::min(texture.layers, texture.shape == TextureShape::Cube ? 12U : 2U);
-    texture.usage &= VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+/// A host may have described its own texture only in part, so whatever `resource` settles is taken from that.
+TextureDescription miniatureOf(const TextureDescription& real, const Resource& resource) {
+    const auto shrink = [](uint32_t side) { return std::has_single_bit(side) ? 2U : 3U; };
+    TextureDescription texture = describeFor(resource, real.format);
+    texture.size.width = shrink(real.size.width);
+    if (texture.shape != TextureShape::Line) texture.size.height = shrink(real.size.height);
+    if (texture.shape == TextureShape::Cube) texture.size.height = texture.size.width;
+    if (texture.shape == TextureShape::Volume) texture.size.depth = shrink(real.size.depth);
+    if (texture.isLayered && real.layers > texture.layers) texture.layers *= 2;
+    if (real.samples > 1) texture.samples = real.samples;
+    if (real.samples == 1 && real.mips > 1) texture.mips = 2;
     return texture;
 }
 
@@ -31,7 +37,8 @@ std::vector<Rehearsal::Binding> likenessesOf(const BoundValues& bound) {
         for (uint32_t element = 0; element < resources[resource].count; ++element) {
             const Descriptor* set = bound.replacement(resource, element);
             if (!set) continue;
-            if (set->texture) bindings.push_back({resource, element, miniatureOf(set->texture->description)});
+            if (set->texture)
+                bindings.push_back({resource, element, miniatureOf(set->texture->description, resources[resource])});
             if (set->sampler) bindings.push_back({resource, element, set->sampler->state});
             if (set->buffer && set->buffer->view) bindings.push_back({resource, element, likenessOf(*set->buffer)});
         }
@@ -56,33 +63,45 @@ BufferRef createOneVertex(const GpuRef& gpu, const PipelineState& state) {
     return createBuffer(gpu, lastOffset + kLargestAttribute);
 }
 
+BoundValues standInsFor(const Rehearsal::Draw& draw, const Pipeline& pipeline) {
+    BoundValues bound(pipeline.state());
+    bound.writeUniforms(draw.uniforms);
+    for (const Rehearsal::Binding& binding : draw.bindings) {
+        bound.write(binding.resource, binding.element,
+                    standInFor(binding, bound.resource(binding.resource), *pipeline.state()->device));
+    }
+    return bound;
+}
+
 // No work group, or one vertex, is enough to have the code made, and runs next to none of it.
-void drawOnce(const Device& device, const Rehearsal& rehearsal) {
+void perform(const Device& device, const Rehearsal& rehearsal) {
     const GpuRef& gpu = device.state()->gpu;
     PipelineState state = rehearsal.state;
     state.renderPass = VK_NULL_HANDLE;  // It is the other device's.
     state.subpass = 0;
-    BoundValues bound(require(Pipeline::create(device, rehearsal.program, state)).state());
-    bound.writeUniforms(rehearsal.uniforms);
-    for (const Rehearsal::Binding& binding : rehearsal.bindings) {
-        bound.write(binding.resource, binding.element,
-                    standInFor(binding, bound.resource(binding.resource), *device.state()));
-    }
-    if (bound.pipeline().bindPoint() == VK_PIPELINE_BIND_POINT_COMPUTE) {
+    const Pipeline pipeline = require(Pipeline::create(device, rehearsal.program, state));
+    std::vector<BoundValues> draws;
+    draws.reserve(rehearsal.draws.size());
+    for (const Rehearsal::Draw& draw : rehearsal.draws) draws.push_back(standInsFor(draw, pipeline));
+    if (pipeline.state()->bindPoint() == VK_PIPELINE_BIND_POINT_COMPUTE) {
         return require(device.submit([&](Frame& frame) {
-            bound.bind(frame.state());
-            gpu->vkCmdDispatch(frame.commands(), 0, 0, 0);
+            for (BoundValues& bound : draws) {
+                bound.bind(frame.state());
+                gpu->vkCmdDispatch(frame.commands(), 0, 0, 0);
+            }
         }));
     }
-    const RenderTarget target(device, state, {2, 2});
+    const RenderTarget target(device, state, {2, 2}, /*resolves=*/false);
     const BufferRef vertex = createOneVertex(gpu, state);
     require(device.submit([&](Frame& frame) {
         target.begin(frame, {});
-        bound.bind(frame.state());
         for (const VkVertexInputBindingDescription& input : state.vertexBindings)
             gpu->vkCmdBindVertexBuffers(frame.commands(), input.binding, 1, &vertex->range.buffer,
                                         &vertex->range.offset);
-        gpu->vkCmdDraw(frame.commands(), 1, 1, 0, 0);
+        for (BoundValues& bound : draws) {
+            bound.bind(frame.state());
+            gpu->vkCmdDraw(frame.commands(), 1, 1, 0, 0);
+        }
         target.end(frame);
     }));
 }
@@ -97,16 +116,20 @@ bool gainsByRehearsal(const Gpu& gpu) {
 }
 
 Rehearsal planRehearsal(LiveProgram& live, const Pipeline& next, const PipelineState& state) {
-    const BoundValues bound = live.parameters().state().foresee(next.state());
-    return {next.program(), state, bound.uniforms(), likenessesOf(bound)};
+    Rehearsal rehearsal{next.program(), state};
+    for (const BoundValues& bound : live.parameters().state().foresee(next))
+        rehearsal.draws.push_back({bound.uniforms(), likenessesOf(bound)});
+    return rehearsal;
 }
 
 Diagnostics rehearse(const Gpu& gpu, std::span<const Rehearsal> rehearsals) {
-    Diagnostics faults = attempt([&] {
+    Diagnostics faults;
+    const auto note = [&](const auto& step) { frontend::appendNew(faults, attempt(step)); };
+    note([&] {
         // Mesa writes its cache in the background, and only the end of an instance waits for that.
         const GpuRef twin = createTwin(gpu);
         const Device device = require(Device::adopt(*twin));
-        for (const Rehearsal& rehearsal : rehearsals) drawOnce(device, rehearsal);
+        for (const Rehearsal& rehearsal : rehearsals) note([&] { perform(device, rehearsal); });
     });
     for (Diagnostic& fault : faults) {
         fault.severity = Severity::Warning;

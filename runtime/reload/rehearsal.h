@@ -11,7 +11,7 @@
 
 namespace spvmix::runtime {
 
-/// A first draw, in terms that belong to no device.
+/// The first draws of one pipeline, in terms that belong to no device.
 struct Rehearsal {
     struct TexelBuffer {
         VkFormat format = VK_FORMAT_UNDEFINED;
@@ -24,10 +24,14 @@ struct Rehearsal {
         std::variant<TextureDescription, SamplerState, TexelBuffer> likeness;
     };
 
+    struct Draw {
+        std::vector<std::vector<std::byte>> uniforms;
+        std::vector<Binding> bindings;
+    };
+
     Program program;
     PipelineState state;
-    std::vector<std::vector<std::byte>> uniforms;
-    std::vector<Binding> bindings;
+    std::vector<Draw> draws;
 };
 
 /// Whether the driver puts off its work, and has a cache to keep it in.
@@ -36,7 +40,7 @@ bool gainsByRehearsal(const Gpu& gpu);
 /// What `live` would draw first if it swapped to `next` now. For the thread that uses `live`.
 Rehearsal planRehearsal(LiveProgram& live, const Pipeline& next, const PipelineState& state);
 
-/// Returns once the cache is written. What fails costs only a late frame, so it gives a warning.
+/// Returns once the cache is written. What fails costs only a late frame, so it gives a warning and the rest go on.
 Diagnostics rehearse(const Gpu& gpu, std::span<const Rehearsal> rehearsals);
 
 }  // namespace spvmix::runtime

@@ -32,6 +32,13 @@ Diagnostics TextureInputs::setPipeline(const Pipeline& pipeline) {
     return applyAll();
 }
 
+BoundValues TextureInputs::foresee(const Pipeline& pipeline) const {
+    TextureInputs trial(blank_);
+    trial.settings_ = settings_;
+    trial.setPipeline(pipeline);
+    return std::move(trial.store_->bound());
+}
+
 // From nothing, which is also how one input is forgotten.
 Diagnostics TextureInputs::applyAll() {
     const Program& program = pipeline_->program();

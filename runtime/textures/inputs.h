@@ -25,6 +25,8 @@ public:
     const Pipeline* pipeline() const { return pipeline_ ? &*pipeline_ : nullptr; }
     /// Returns a warning for each input that does not fit. It is kept, and applies again if its type comes back.
     Diagnostics setPipeline(const Pipeline& pipeline);
+    /// What would be bound after `setPipeline`.
+    BoundValues foresee(const Pipeline& pipeline) const;
 
     /// Fails if it does not fit. Returns the warning for an unknown name.
     Diagnostics set(std::string_view name, Input input);

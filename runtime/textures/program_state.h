@@ -26,6 +26,7 @@ struct TextureProgramState {
     /// Shared by the programs of one source, and never drawn: a reloader swaps its pipeline, and they follow.
     /// Null if the source has errors.
     std::shared_ptr<const LiveProgram> code;
+    std::shared_ptr<const ParameterStore::Follower> follower;  ///< Shows `inputs` to the rehearsals of `code`.
     Diagnostics diagnostics;
 
     CanvasRef canvas;  ///< What the next evaluation fills.

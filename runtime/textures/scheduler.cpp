@@ -152,6 +152,10 @@ private:
         Result<TextureCompiler::Code> code = compiler_.compile(program.source, painter_->pipelineState());
         program.code = code.value.value_or(nullptr);
         program.diagnostics = std::move(code.diagnostics);
+        if (!code || !compiler_.follows(program.source)) return;
+        program.follower = std::make_shared<ParameterStore::Follower>(
+            [&program](const Pipeline& next) { return program.inputs.foresee(next); });
+        (*code)->parameters().state().addFollower(program.follower);
     }
 
     // A reloader follows only what has linked once, so the others are tried again here after each edit.

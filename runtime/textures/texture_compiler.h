@@ -10,7 +10,7 @@ namespace spvmix::runtime {
 
 class TextureCompiler {
 public:
-    using Code = std::shared_ptr<const LiveProgram>;
+    using Code = std::shared_ptr<LiveProgram>;
 
     /// Without a library it has one of its own.
     TextureCompiler(Device device, ShaderLibrary* library, Reloader* reloader);
@@ -29,7 +29,7 @@ private:
     std::unique_ptr<ShaderLibrary> ownLibrary_;
     ShaderLibrary& library_;
     Reloader* reloader_;
-    WeakCache<const LiveProgram> codes_;
+    WeakCache<LiveProgram> codes_;
 };
 
 }  // namespace spvmix::runtime

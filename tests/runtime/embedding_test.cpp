@@ -31,7 +31,7 @@ TEST_CASE("the embedding guide draws, and switches material") {
         requireNoErrors(paint(parameters, {1, 2, 3, 4}));
         CHECK(draw() == Float4{1, 2, 3, 4});
 
-        requireNoErrors(setBrickMap(parameters, hostTexture.view()));
+        requireNoErrors(setBrickMap(parameters, hostTexture.view(), hostTexture.description()));
         switchToBrick(reloader, *mesh.material);
         awaitReport(reloader);
         CHECK(draw() == all(9));

@@ -1,8 +1,11 @@
 // Lavapipe writes a file for each piece of machine code that it makes, which tells without a clock who made it.
 #include "runtime/reload/rehearsal.h"
 
+#include <spvmix/texture_program.h>
+
 #include <cstdlib>
 
+#include "runtime/reload/batch_queue.h"
 #include "tests/runtime/host.h"
 
 namespace spvmix::test {
@@ -19,25 +22,16 @@ struct RehearsedEdit {
 
 enum class Until { FirstDraw, Swap, DrawAfterSwap };
 
-size_t piecesOfCode(const RehearsedEdit& edit, Until until) {
+using RehearsedRun = std::function<void(const Device&, Until)>;
+
+size_t piecesOfCode(const RehearsedRun& run, Until until) {
     const TemporaryFolder cache;
     setenv("MESA_SHADER_CACHE_DIR", cache.path().c_str(), 1);
     std::shared_ptr<runtime::MessageLog> messages;
     {
         const Device own = valueOf(Device::create({.validation = true}));
         messages = own.state()->gpu->messages;
-        ShaderLibrary library;
-        library.setSource("Test.sdsl", edit.before);
-        Reloader reloader(own, library, {.watchFiles = false});
-        const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, edit.state));
-        edit.setUp(own, program->parameters());
-        edit.draw(own, *program, false);
-        if (until >= Until::Swap) {
-            library.setSource("Test.sdsl", edit.after);
-            reloader.reload();
-            CHECK(nextReport(reloader).swaps.size() == 1);
-        }
-        if (until == Until::DrawAfterSwap) edit.draw(own, *program, true);
+        run(own, until);
     }
     unsetenv("MESA_SHADER_CACHE_DIR");
     for (const std::string& message : messages->take()) FAIL_CHECK(message);
@@ -45,14 +39,42 @@ size_t piecesOfCode(const RehearsedEdit& edit, Until until) {
     return std::count_if(begin(entries), end(entries), [](const auto& entry) { return entry.is_regular_file(); });
 }
 
+bool needsRehearsal() {
+    if (runtime::gainsByRehearsal(*device().state()->gpu)) return true;
+    MESSAGE("this driver needs no rehearsal");
+    return false;
+}
+
+void checkRun(const RehearsedRun& run) {
+    if (!needsRehearsal()) return;
+    const size_t atSwap = piecesOfCode(run, Until::Swap);
+    CHECK(atSwap > piecesOfCode(run, Until::FirstDraw));
+    CHECK(atSwap == piecesOfCode(run, Until::DrawAfterSwap));
+}
+
+void swapTo(const std::string& source, ShaderLibrary& library, Reloader& reloader) {
+    library.setSource("Test.sdsl", source);
+    reloader.reload();
+    const ReloadReport report = nextReport(reloader);
+    CHECK(toText(report.diagnostics) == "");
+    CHECK(report.swaps.size() == 1);
+}
+
 void checkRehearsed(const RehearsedEdit& edit) {
-    if (!runtime::gainsByRehearsal(*device().state()->gpu)) {
-        MESSAGE("this driver needs no rehearsal");
-        return;
-    }
-    const size_t atSwap = piecesOfCode(edit, Until::Swap);
-    CHECK(atSwap > piecesOfCode(edit, Until::FirstDraw));
-    CHECK(atSwap == piecesOfCode(edit, Until::DrawAfterSwap));
+    checkRun([&](const Device& own, Until until) {
+        ShaderLibrary library;
+        library.setSource("Test.sdsl", edit.before);
+        Reloader reloader(own, library, {.watchFiles = false});
+        const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, edit.state));
+        edit.setUp(own, program->parameters());
+        edit.draw(own, *program, false);
+        if (until >= Until::Swap) swapTo(edit.after, library, reloader);
+        if (until == Until::DrawAfterSwap) edit.draw(own, *program, true);
+    });
+}
+
+Diagnostics rehearseOnly(const std::vector<runtime::Rehearsal>& rehearsals) {
+    return runtime::rehearse(*device().state()->gpu, rehearsals);
 }
 
 auto expectPixels(float before, float after) {
@@ -114,9 +136,94 @@ TEST_CASE("rehearsal: a compressed texture, which only a host can fill, has a va
     CHECK(messageOf(Texture::create(device(), compressed).diagnostics) ==
           "a compressed texture cannot be filled here; wrap one of the host's");
     const Program program = link(pixelShader("Texture2D Map;", "Map.Load(0)"), {}, {.supplyVertexStage = true});
-    const runtime::Rehearsal rehearsal{program, Host::state(), {}, {{0, 0, compressed}}};
-    CHECK(runtime::rehearse(*device().state()->gpu, {&rehearsal, 1}).empty());
+    CHECK(rehearseOnly({{program, Host::state(), {{.bindings = {{0, 0, compressed}}}}}}).empty());
     checkNoMessages();
+}
+
+TEST_CASE("rehearsal: a host's texture that is described in part has a valid stand-in") {
+    const Program program = link(pixelShader("Texture2D Mips; TextureCube Sky; Texture2D Depth; SamplerState S;",
+                                             "Mips.Load(0) + Sky.Sample(S, 1) + Depth.Load(0)"),
+                                 {}, {.supplyVertexStage = true});
+    LiveProgram live(valueOf(Pipeline::create(device(), program, Host::state())));
+    const auto wrap = [&](std::string_view key, const TextureDescription& description) {
+        requireNoErrors(
+            live.parameters().set(key, Texture::wrap(VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL, description)));
+    };
+    wrap("Test.Mips", {.mips = 9});
+    wrap("Test.Sky", {.shape = TextureShape::Cube});
+    wrap("Test.Depth", {.format = VK_FORMAT_D32_SFLOAT_S8_UINT});
+    CHECK(toText(rehearseOnly({runtime::planRehearsal(live, live.pipeline(), Host::state())})) == "");
+    checkNoMessages();
+}
+
+TEST_CASE("rehearsal: targets may have gaps, stencil without depth, and integers of several samples") {
+    if (!needsRehearsal()) return;
+    const Program program = link(pixelShader("", "1"), {}, {.supplyVertexStage = true});
+    std::vector<runtime::Rehearsal> rehearsals(4, {program, Host::state(), {{}}});
+    rehearsals[0].state.colourTargets.push_back({VK_FORMAT_UNDEFINED});
+    rehearsals[1].state.stencilFormat = VK_FORMAT_S8_UINT;
+    rehearsals[2].state.stencilFormat = VK_FORMAT_D32_SFLOAT_S8_UINT;
+    rehearsals[3].state.colourTargets.push_back({VK_FORMAT_R32_UINT});
+    rehearsals[3].state.samples = VK_SAMPLE_COUNT_4_BIT;
+    CHECK(toText(rehearseOnly(rehearsals)) == "");
+    checkNoMessages();
+}
+
+TEST_CASE("rehearsal: one that fails is a warning, and the next still runs") {
+    const Program program = link(pixelShader("", "1"), {}, {.supplyVertexStage = true});
+    std::vector<runtime::Rehearsal> rehearsals(2, {program, Host::state(), {{}}});
+    rehearsals[0].state.vertexAttributes.clear();
+    rehearsals[1].state.colourTargets = {{VK_FORMAT_R32_UINT}};
+    const Diagnostics warnings = rehearseOnly(rehearsals);
+    CHECK(warnings.size() == 2);
+    CHECK_FALSE(hasErrors(warnings));
+}
+
+TEST_CASE("rehearsal: the first evaluation makes no code for any texture program's inputs") {
+    checkRun([](const Device& own, Until until) {
+        ShaderLibrary library;
+        library.setSource("Test.sdsl", pixelShader("Texture2D Map;", "Map.Load(0)"));
+        Reloader reloader(own, library, {.watchFiles = false});
+        TextureScheduler scheduler(own, library, &reloader);
+        std::vector<TextureProgram> programs;
+        for (const VkFormat format : {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_R32_SFLOAT}) {
+            programs.push_back(valueOf(scheduler.add({.file = "Test"}, {.width = 1, .height = 1})));
+            requireNoErrors(programs.back().setTexture("Map", valueOf(Texture::create(own, {.format = format}))));
+        }
+        valueOf(scheduler.add({.file = "Test"}));  // One that has gone is left out.
+        requireNoErrors(scheduler.tick(0));
+        if (until >= Until::Swap) swapTo(pixelShader("Texture2D Map;", "1 - Map.Load(0)"), library, reloader);
+        if (until != Until::DrawAfterSwap) return;
+        requireNoErrors(scheduler.tick(1));
+        for (const TextureProgram& program : programs) CHECK(program.evaluations() == 2);
+    });
+}
+
+TEST_CASE("rehearsal: of the edits that are waiting, only the last is drawn, and all are swapped at once") {
+    const auto swapThrough = [](const std::vector<std::string>& sources) -> RehearsedRun {
+        return [=](const Device& own, Until until) {
+            const Host host(own);
+            Pipeline pipeline = host.pipeline(pixelShader("", "0"));
+            const auto live = std::make_shared<LiveProgram>(pipeline);
+            runtime::BatchQueue queue(own);
+            for (const std::string& source : sources) {
+                pipeline = host.pipeline(source, &pipeline);
+                queue.push({.entries = {{live, pipeline, Host::state()}}});
+            }
+            awaitReport(queue);
+            CHECK(queue.update().size() == sources.size());
+            if (until == Until::DrawAfterSwap) CHECK(Host(own).draw(*live) == all(15));
+        };
+    };
+    if (!needsRehearsal()) return;
+    const auto version = [](int gain, int factor) {
+        return pixelShader(fmt::format("float Gain = {};", gain), fmt::format("Gain * {}", factor));
+    };
+    // The last has the code of the one before it.
+    const RehearsedRun burst = swapThrough({version(1, 2), version(1, 4), version(1, 3), version(5, 3)});
+    const size_t forOne = piecesOfCode(swapThrough({version(5, 3)}), Until::Swap);
+    CHECK(piecesOfCode(burst, Until::Swap) == forOne);
+    CHECK(piecesOfCode(burst, Until::DrawAfterSwap) == forOne);
 }
 
 }  // namespace spvmix::test

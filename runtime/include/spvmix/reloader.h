@@ -40,6 +40,7 @@ struct ReloadReport {
     Milliseconds ourTime{};     ///< Reading, compiling, linking and comparing.
     Milliseconds driverTime{};  ///< Making shader modules and pipelines.
     /// On lavapipe, which makes machine code only at a first draw: having it make that code ahead of the swap.
+    /// Of reports that shared a rehearsal, the last has its time.
     Milliseconds rehearsalTime{};
     Milliseconds swapTime{};  ///< The only part spent on the thread that called `update`.
 };
