@@ -76,7 +76,7 @@ private:
     }
 
     void bindFunction(LinkedFunction& function, const ir::Symbol* call) {
-        if (function.isBeingBound) reportRecursion(function, *call);
+        if (function.isBeingBound) reportRecursion(function, call);
         if (std::exchange(function.isReached, true)) return;
         const ir::Function& code = *function.code;
         calls_.push(function, call);
@@ -91,7 +91,7 @@ private:
             view_.hasMattered |= hadMattered;
             function.isBeingBound = false;
         } else {
-            reportRunaway(nullptr);
+            reportRunaway(calls_.lastSite());
         }
         calls_.pop();
     }
@@ -113,7 +113,7 @@ private:
             scope.function.dependsOnStage |= callee->dependsOnStage;
             // The callee may have been bound from a shallower place, and later passes can take the longest way.
             scope.function.depth = std::max(scope.function.depth, scope.depth + 1 + callee->depth);
-            if (scope.function.depth >= kMaxCallDepth) reportRunaway(nullptr);
+            if (scope.function.depth >= kMaxCallDepth) reportRunaway(calls_.lastSite());
         }
         if (entersBlock) view_.block = nullptr;
         return {.function = callee};
@@ -138,8 +138,7 @@ private:
         uint64_t words = 1 + body.symbols.count;
         for (const ir::Step& step : body.steps.of(code.steps)) words += step.words.count;
         if (!charge(words * slot->elements.size())) {
-            const Site site = outer.siteOf(code.symbols[body.slot]);
-            reportRunaway(&site);
+            reportRunaway(outer.siteOf(code.symbols[body.slot]));
             return {};
         }
 
@@ -203,10 +202,7 @@ private:
             if (!method) return nullptr;
             entry = method->entry;
             index = method->declaration().function;
-            if (const Override* next = method->previous; next && next->code) {
-                prefetch(next->code->regions, next->code->symbols, next->entry->fragment->methods);
-                if (next->previous && next->previous->code) prefetchWhole(*next->previous->code);
-            }
+            prefetchBefore(*method);
         }
         const std::span<LinkedVariable*> buffers = arena_.array<LinkedVariable*>(call.arguments.count);
         for (uint32_t i = 0; i < buffers.size(); ++i)
@@ -275,18 +271,17 @@ private:
         return !isRunaway_ && codeWords_ <= kMaxCodeWords && calls_.depth() + openLoops_ <= kMaxCallDepth;
     }
 
-    /// At the last call, unless a `site` is given.
-    [[gnu::noinline]] void reportRunaway(const Site* site) {
+    [[gnu::noinline]] void reportRunaway(Site site) {
         if (std::exchange(isRunaway_, true)) return;
-        reportError(link_, codes::kLinkLimit, site ? *site : calls_.lastSite(),
+        reportError(link_, codes::kLinkLimit, site,
                     codeWords_ > kMaxCodeWords
                         ? fmt::format("the program grows past {} words of code", kMaxCodeWords)
                         : fmt::format("calls and 'foreach' loops are nested more than {} deep", kMaxCallDepth));
     }
 
-    [[gnu::noinline]] void reportRecursion(const LinkedFunction& callee, const ir::Symbol& call) {
+    [[gnu::noinline]] void reportRecursion(const LinkedFunction& callee, const ir::Symbol* call) {
         std::vector<Note> notes = calls_.describe(link_, &callee);
-        calls_.push(callee, &call);
+        calls_.push(callee, call);
         reportError(link_, codes::kRecursion, calls_.lastSite(),
                     fmt::format("this call to '{}' is recursive, and shaders cannot use recursion", callee.code->name),
                     std::move(notes));

@@ -18,10 +18,7 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
     const bool isShared = function.emittedIn && !function.dependsOnStage;
     function.emittedIn |= out_.mask;
     const ir::Function& code = *function.code;
-    if (const LinkedFunction* next = function.next) {
-        prefetch(next->code->regions, next->code->symbols);
-        if (next->next) prefetchWhole(*next->next->code);
-    }
+    prefetchAfter(function, &ir::Function::symbols);
     if (code.dependsOnStage) declareStreamTypes(out_);
 
     calls_.push(function, call);
@@ -83,15 +80,7 @@ uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::S
 void FunctionCopier::copy(LinkedFunction& function) {
     const ir::Function& code = *function.code;
     const ir::Fragment& fragment = *function.entry->fragment;
-    if (const LinkedFunction* caller = calls_.outward(0)) {
-        const ir::Function& next = *caller->code;
-        prefetch(next.globals, caller->entry->fragment->globals, next.regions, next.symbols, next.steps, next.words,
-                 next.relocations);
-        if (const LinkedFunction* outer = calls_.outward(1)) {
-            prefetchWhole(*outer->code);
-            prefetchLine(&outer->entry->fragment->globals);
-        }
-    }
+    prefetchToCopy(calls_.outward(0), calls_.outward(1));
     ids_.clear();
     uint32_t* id = ids_.extend(code.firstSymbolId() + code.symbols.size()) + code.localCount;
     renumber({0, code.localCount});

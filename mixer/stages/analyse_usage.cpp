@@ -47,10 +47,7 @@ private:
     void walk(LinkedFunction& function) {
         if (function.analysedIn & maskOf(stage_)) return;
         function.analysedIn |= maskOf(stage_);
-        if (const LinkedFunction* next = function.next) {
-            prefetch(next->code->regions, next->code->uses);
-            if (next->next) prefetchWhole(*next->next->code);
-        }
+        prefetchAfter(function, &ir::Function::uses);
         walk(function, function.code->regions[0], function.body);
     }
 

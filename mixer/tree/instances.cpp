@@ -52,7 +52,7 @@ const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<co
 }
 
 void Instances::addListed(const Node& node, ir::ArenaVector<Instance*>& instances) {
-    constexpr size_t kAtOnce = 8;
+    constexpr size_t kAtOnce = 8;  // So that their waits for memory overlap.
     for (std::span<const Composition::Mixin> rest = node.source->mixins; !rest.empty();) {
         const auto mixins = rest.first(std::min(kAtOnce, rest.size()));
         rest = rest.subspan(mixins.size());
