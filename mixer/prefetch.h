@@ -8,6 +8,9 @@
 
 namespace spvmix::mixer {
 
+/// How far a loop over mixins looks ahead.
+inline constexpr size_t kStepsAhead = 4;
+
 [[gnu::always_inline]] inline void prefetchLine([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
     __builtin_prefetch(address);

@@ -124,10 +124,9 @@ void reportAbstract(Link& link, const Entry& caller, const Override& method, con
 
 void indexNode(Link& link, Node& node) {
     node.isIndexed = true;
-    constexpr size_t kAhead = 4;
     for (size_t at = 0; at < node.entries.size(); ++at) {
-        if (at + kAhead < node.entries.size()) {
-            const ir::Fragment& later = *node.entries[at + kAhead]->fragment;
+        if (at + kStepsAhead < node.entries.size()) {
+            const ir::Fragment& later = *node.entries[at + kStepsAhead]->fragment;
             prefetch(later.methods, later.classes);
         }
         Entry* entry = node.entries[at];

@@ -52,19 +52,18 @@ const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<co
 }
 
 void Instances::addListed(const Node& node, ir::ArenaVector<Instance*>& instances) {
-    constexpr size_t kAtOnce = 8;  // So that their waits for memory overlap.
-    for (std::span<const Composition::Mixin> rest = node.source->mixins; !rest.empty();) {
-        const auto mixins = rest.first(std::min(kAtOnce, rest.size()));
-        rest = rest.subspan(mixins.size());
-        std::array<const ir::ResolvedFragment*, kAtOnce> found{};
-        for (size_t i = 0; i < mixins.size(); ++i) {
-            found[i] = fetch(mixins[i].name, mixins[i].arguments, node, mixins[i].origin);
-            prefetchLine(found[i]);
-        }
-        for (size_t i = 0; i < mixins.size(); ++i)
-            if (found[i]) prefetch(found[i]->bases, found[i]->fragment->bases, found[i]->fragment->classes);
-        for (size_t i = 0; i < mixins.size(); ++i)
-            if (found[i]) instances.push(ofMixin(mixins[i], *found[i]));
+    const std::span<const Composition::Mixin> mixins = node.source->mixins;
+    auto* found = link_.arena.uninitialised<const ir::ResolvedFragment*>(mixins.size());
+    for (size_t i = 0; i < mixins.size(); ++i)
+        found[i] = fetch(mixins[i].name, mixins[i].arguments, node, mixins[i].origin);
+
+    const auto foundAt = [&](size_t i) { return i < mixins.size() ? found[i] : nullptr; };
+    for (size_t i = 0; i < mixins.size(); ++i) {
+        prefetchLine(foundAt(i + 3 * kStepsAhead));
+        if (const ir::ResolvedFragment* later = foundAt(i + 2 * kStepsAhead)) prefetchLine(&later->fragment->classes);
+        if (const ir::ResolvedFragment* soon = foundAt(i + kStepsAhead))
+            prefetch(soon->bases, soon->fragment->bases, soon->fragment->classes);
+        if (found[i]) instances.push(ofMixin(mixins[i], *found[i]));
     }
 }
 
