@@ -141,13 +141,13 @@ std::string encodeRecord(const FragmentRecord& record) {
     return std::move(Writer().all(record, ir::writeFragment(*record.fragment)));
 }
 
-FragmentRecordPtr decodeRecord(std::string_view bytes) {
+FragmentRecordPtr decodeRecord(std::string_view bytes, ir::Freezer& freezer) {
     auto record = std::make_shared<FragmentRecord>();
     std::vector<uint32_t> words;
     if (!Reader(bytes).all(*record, words).tookAll()) return nullptr;
     Result<ir::Fragment> fragment = ir::readFragment(words);
     if (!fragment) return nullptr;
-    record->fragment = std::make_shared<const ir::Fragment>(std::move(*fragment));
+    record->fragment = freezer.freeze(std::move(*fragment));
     return record;
 }
 

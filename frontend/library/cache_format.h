@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/library/records.h"
+#include "ir/fragment/freezer.h"
 
 namespace spvmix::frontend {
 
@@ -11,7 +12,7 @@ std::string encodeOutline(const Outline& outline);
 std::shared_ptr<const Outline> decodeOutline(std::string_view bytes);
 
 std::string encodeRecord(const FragmentRecord& record);
-FragmentRecordPtr decodeRecord(std::string_view bytes);
+FragmentRecordPtr decodeRecord(std::string_view bytes, ir::Freezer& freezer);
 
 std::string encodeList(const std::vector<std::string>& items);
 std::vector<std::string> decodeList(std::string_view bytes);

@@ -81,7 +81,7 @@ std::vector<FragmentRecordPtr> DiskCache::loadFragments(ir::Hash key) {
     const TimeTrace::Span span(trace_, "cache", "load a fragment");
     std::vector<FragmentRecordPtr> records;
     for (const std::string& variant : decodeList(load(nameOf(EntryKind::Fragments, key)))) {
-        if (FragmentRecordPtr record = decodeRecord(variant)) records.push_back(std::move(record));
+        if (FragmentRecordPtr record = decodeRecord(variant, freezer_)) records.push_back(std::move(record));
     }
     return records;
 }

@@ -6,6 +6,7 @@
 #include <spvmix/shader_library.h>
 
 #include "frontend/library/records.h"
+#include "ir/fragment/freezer.h"
 
 namespace spvmix::frontend {
 
@@ -36,6 +37,7 @@ private:
     uint64_t limit_;
     ir::Hash compiler_;
     TimeTrace* trace_;
+    ir::Freezer freezer_;
 
     std::mutex mutex_;
     uint64_t bytesUntilTrim_ = 0;

@@ -180,7 +180,7 @@ FragmentRecordPtr Scope::setFragment(Instance& instance, FragmentRecord record, 
         if (file && file->content()) source.text = (*file->content())->text;
     }
     record.stamp = stampOf(instance);
-    record.fragment = store_.liveFragments.track(std::make_shared<const ir::Fragment>(std::move(fragment)));
+    record.fragment = store_.liveFragments.track(store_.freezer.freeze(std::move(fragment)));
     FragmentRecordPtr shared = std::make_shared<FragmentRecord>(std::move(record));
     setFragment(instance, shared);
     return shared;

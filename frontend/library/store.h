@@ -6,6 +6,7 @@
 #include "frontend/library/disk_cache.h"
 #include "frontend/library/records.h"
 #include "frontend/library/shelf.h"
+#include "ir/fragment/freezer.h"
 
 namespace spvmix {
 class TimeTrace;
@@ -41,6 +42,7 @@ struct Store {
     TimeTrace* trace = nullptr;
     std::unique_ptr<DiskCache> cache;  // May be null.
 
+    ir::Freezer freezer;
     Shelf<Outline> outlines;
     Shelf<InterfaceRecord> interfaces;
     Shelf<FragmentRecord> fragments;

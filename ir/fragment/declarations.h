@@ -13,6 +13,7 @@
 #include "ir/fragment/semantic.h"
 #include "ir/support/location.h"
 #include "ir/support/range.h"
+#include "ir/support/table.h"
 #include "ir/types/constant.h"
 #include "ir/types/layout.h"
 
@@ -199,9 +200,9 @@ struct SourceFile {
 
 struct Declarations {
     std::vector<GenericParameter> generics;
-    std::vector<ClassRef> classes;
+    Table<ClassRef> classes;
     /// Declared bases, then hidden ones in order of first mention. Direct ones only.
-    std::vector<ClassIndex> bases;
+    Table<ClassIndex> bases;
     /// Owners (this mixin too) of the non-stage members that its stage methods and stage initialisers use.
     std::vector<ClassIndex> fullImports;
     bool declaresStruct = false;
@@ -211,7 +212,7 @@ struct Declarations {
     /// In merged order: plain members, then each block's, then samplers outside any block.
     std::vector<Variable> variables;
     std::vector<Slot> slots;
-    std::vector<Method> methods;
+    Table<Method> methods;
     std::vector<MethodDetails> methodDetails;  // Parallel to `methods`.
     std::vector<UserAttribute> attributes;
 

@@ -69,24 +69,26 @@ struct StageRestriction {
     Location location;
 };
 
+/// What is most often read comes first.
 struct Function {
-    std::string name;                   // `Shader.method`
-    std::vector<uint32_t> words;        // From `OpFunction` to `OpFunctionEnd`.
-    std::vector<uint32_t> relocations;  // Positions in `words`, rising.
+    Table<Region> regions;
+    Table<Symbol> symbols;
+    Table<uint32_t> words;  // From `OpFunction` to `OpFunctionEnd`.
     uint32_t localCount = 0;
-    std::vector<uint32_t> globals;  // Indices into `Fragment::globals`.
-    std::vector<Symbol> symbols;
-    std::vector<uint32_t> symbolArguments;
-    std::vector<Use> uses;
-    std::vector<Step> steps;
-    std::vector<Region> regions;
+    bool dependsOnStage = false;  // It has a late step, a `FieldIndex` or a type that does.
+    Hash hash = 0;                // Of its words, steps and globals.
+    Features features;            // What its instructions need; types bring their own.
+    Table<Use> uses;
     std::vector<StageRestriction> restrictions;
     std::vector<Fault> faults;
+
+    Table<uint32_t> globals;  // Indices into `Fragment::globals`.
+    Table<Step> steps;
+    Table<uint32_t> relocations;          // Positions in `words`, rising.
+    std::string name;                     // `Shader.method`
     std::vector<uint32_t> nonUniformIds;  // Locals to decorate `NonUniform`.
     std::vector<uint32_t> preciseIds;     // Locals to decorate `NoContraction`.
-    Features features;                    // What its instructions need; types bring their own.
-    bool dependsOnStage = false;          // It has a late step, a `FieldIndex` or a type that does.
-    Hash hash = 0;                        // Of its words, steps and globals.
+    Table<uint32_t> symbolArguments;
 
     uint32_t firstSymbolId() const { return localCount + static_cast<uint32_t>(globals.size()); }
 };
@@ -104,8 +106,8 @@ FragmentIndex indexDeclarations(const Declarations& declarations);
 
 struct Fragment : Declarations {
     FragmentIndex index;
-    std::vector<Global> globals;
-    std::vector<Function> functions;
+    Table<Global> globals;
+    Table<Function> functions;
 };
 
 }  // namespace spvmix::ir

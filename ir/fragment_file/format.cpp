@@ -28,7 +28,7 @@ bool all(const Items& items, Test test) {
     return std::all_of(items.begin(), items.end(), test);
 }
 
-bool areBelow(const std::vector<uint32_t>& indices, size_t limit) {
+bool areBelow(std::span<const uint32_t> indices, size_t limit) {
     return all(indices, [&](uint32_t index) { return index < limit; });
 }
 

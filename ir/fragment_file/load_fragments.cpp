@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "ir/codes.h"
+#include "ir/fragment/freezer.h"
 #include "ir/fragment_file/fragment_file.h"
 #include "ir/fragment_file/fragment_set.h"
 
@@ -71,10 +72,11 @@ Result<ir::Fragment> readItem(const Pack& pack, const PackItem& item) {
 template <class Place, class Read>
 Result<std::unique_ptr<FragmentSource>> readAll(const std::vector<Place>& places, Read read, std::string origin) {
     std::vector<std::shared_ptr<const ir::Fragment>> fragments;
+    ir::Freezer freezer;
     Diagnostics errors;
     for (const Place& place : places) {
         Result<ir::Fragment> fragment = read(place);
-        if (fragment.value) fragments.push_back(std::make_shared<const ir::Fragment>(std::move(*fragment.value)));
+        if (fragment.value) fragments.push_back(freezer.freeze(std::move(*fragment.value)));
         errors.insert(errors.end(), fragment.diagnostics.begin(), fragment.diagnostics.end());
     }
     if (!errors.empty()) return {std::nullopt, std::move(errors)};

@@ -30,7 +30,7 @@ public:
 
     void begin(Record /*record*/) {}
 
-    void positions(std::vector<uint32_t>& rising) {
+    void positions(Table<uint32_t>& rising) {
         const auto masks = take<std::vector<uint32_t>>();
         size_t count = 0;
         for (const uint32_t mask : masks) count += std::popcount(mask);
@@ -85,8 +85,8 @@ private:
         }
     }
 
-    template <class T>
-    void read(std::vector<T>& items) {
+    template <class T, class Allocator>
+    void read(std::vector<T, Allocator>& items) {
         items.resize(number(operands_.size()));
         for (T& item : items) read(item);
     }

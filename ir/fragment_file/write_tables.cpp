@@ -29,7 +29,7 @@ public:
     }
 
     /// As a bit for each word.
-    void positions(const std::vector<uint32_t>& rising) {
+    void positions(const Table<uint32_t>& rising) {
         std::vector<uint32_t> masks(rising.empty() ? 0 : rising.back() / 32 + 1);
         for (const uint32_t position : rising) masks[position / 32] |= 1U << position % 32;
         write(masks);
@@ -75,8 +75,8 @@ private:
         for (const T& item : items) write(item);
     }
 
-    template <class T>
-    void write(const std::vector<T>& items) {
+    template <class T, class Allocator>
+    void write(const std::vector<T, Allocator>& items) {
         write(std::span<const T>(items));
     }
 

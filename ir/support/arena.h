@@ -27,12 +27,24 @@ public:
     void reset();
 
     template <class T>
-    T* uninitialised(size_t count) {
-        static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    static constexpr size_t bytesFor(size_t count) {
+        static_assert(alignof(T) <= kAlignment);
         // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
-        const size_t bytes = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
+        return (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
+    }
+
+    /// For items that the caller will destroy.
+    template <class T>
+    T* storageFor(size_t count) {
+        const size_t bytes = bytesFor<T>(count);
         if (bytes > static_cast<size_t>(end_ - next_)) addChunk(bytes);
         return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes));
+    }
+
+    template <class T>
+    T* uninitialised(size_t count) {
+        static_assert(std::is_trivially_destructible_v<T>);
+        return storageFor<T>(count);
     }
 
     template <class T>

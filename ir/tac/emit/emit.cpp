@@ -351,10 +351,9 @@ void emit(Function& function, GlobalTable& globals, bool sourceLines, ir::Functi
     out.relocations.reserve(out.words.capacity());
     out.globals.reserve(16);
     Emitter(function, globals, sourceLines, out).run();
-    out.words.shrink_to_fit();
-    out.relocations.shrink_to_fit();
-    out.symbols = std::move(function.symbols);
-    out.symbolArguments = std::move(function.symbolArguments);
+    out.symbols.assign(std::make_move_iterator(function.symbols.begin()),
+                       std::make_move_iterator(function.symbols.end()));
+    out.symbolArguments.assign(function.symbolArguments.begin(), function.symbolArguments.end());
 }
 
 }  // namespace spvmix::ir::tac

@@ -12,7 +12,7 @@ namespace spvmix::ir::tac {
 /// The globals of one fragment, each once.
 class GlobalTable {
 public:
-    explicit GlobalTable(std::vector<Global>& globals) : globals_(globals) {}
+    explicit GlobalTable(Table<Global>& globals) : globals_(globals) {}
 
     uint32_t type(const Type& type, Storage pointer = Storage::None);
     uint32_t constant(const Constant& value);
@@ -26,7 +26,7 @@ private:
     template <class Make>
     uint32_t intern(Hash key, Make make);
 
-    std::vector<Global>& globals_;
+    Table<Global>& globals_;
     HashIndex index_;
     std::vector<uint32_t> lastPlaces_;
 };
