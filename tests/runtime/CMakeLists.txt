@@ -4,11 +4,7 @@ spvmix_include_guide(test_runtime texture-programs)
 
 add_test(NAME wall COMMAND spvmix_wall ${CMAKE_CURRENT_BINARY_DIR}/wall.png)
 
-find_program(XVFB_RUN xvfb-run)
-if(XVFB_RUN)
-    add_test(NAME viewer COMMAND ${XVFB_RUN} -a -s "-screen 0 640x480x24"
-        bash ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh $<TARGET_FILE:spvmix> $<TARGET_FILE:spvmix_switching>)
-    set_tests_properties(viewer PROPERTIES TIMEOUT 300)
-else()
-    message(WARNING "xvfb-run was not found, so the viewer is not tested")
-endif()
+# Not looked for now: './dev test' installs it, perhaps after './dev demo' has configured the build.
+add_test(NAME viewer COMMAND xvfb-run -a -s "-screen 0 640x480x24"
+    bash ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh $<TARGET_FILE:spvmix> $<TARGET_FILE:spvmix_switching>)
+set_tests_properties(viewer PROPERTIES TIMEOUT 300)
