@@ -123,7 +123,7 @@ private:
             const uint64_t leaves = std::max<uint64_t>({parts_.leaves, described.scalarCount(), 1});
             require(parts_.depth < kDeepestType && leaves <= kMostLeaves);
             known = static_cast<uint32_t>(types_.size());
-            types_.push_back({std::move(described), {parts_.depth + 1, leaves}});
+            types_.emplace_back(std::move(described), TypeSize{parts_.depth + 1, leaves});
             parts_ = siblings;
             --nesting_;
         }
