@@ -332,9 +332,9 @@ private:
             .isStage = method.isStage,
             .type = type,
             .location = node.location,
-            .semanticName = scope_.linkName(semantic->text),
-            .interpolation = interpolationOf(node),
             .isParameter = true};
+        stream.semanticName = scope_.linkName(semantic->text);
+        stream.interpolation = interpolationOf(node);
         stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
         if (ir::stageOfAdapter(callable.name)) {
             stream.name = ir::Name(node.text);
