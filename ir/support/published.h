@@ -1,6 +1,7 @@
 // Two containers that are read far more often than written. Their readers take no lock and never wait.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -64,32 +65,47 @@ private:
     std::vector<std::unique_ptr<Cells>> generations_;  // Readers may still be in the outgrown ones.
 };
 
-/// Unlike std::atomic<std::shared_ptr>, which spins on a lock, it makes only the writer wait.
+/// Unlike std::atomic<std::shared_ptr>, which spins on a lock, it makes only the writer wait. Threads are spread over
+/// lanes with counts of their own, since one count would travel between their cores at every load.
 template <class Value>
 class PublishedPointer {
 public:
     using Pointer = std::shared_ptr<const Value>;
 
     Pointer load() const {
-        ++readers_;
-        const Pointer* held = current_.load();
-        Pointer copy = held ? *held : nullptr;
-        --readers_;
+        const Lane& lane = lanes_[combine(0, std::hash<std::thread::id>()(std::this_thread::get_id())) % kLaneCount];
+        ++lane.readers;
+        const Share* share = lane.current.load();
+        Pointer copy = share ? Pointer(share->shared_from_this(), share->value.get()) : nullptr;
+        --lane.readers;
         return copy;
     }
 
-    /// By one thread at a time.
-    void store(Pointer value) {
-        std::unique_ptr<Pointer> next = value ? std::make_unique<Pointer>(std::move(value)) : nullptr;
-        current_.store(next.get());
-        while (readers_.load() != 0) std::this_thread::yield();
-        owner_ = std::move(next);
+    /// By one thread at a time. Until it returns, some threads may load the old value after others loaded the new.
+    void store(const Pointer& value) {
+        for (Lane& lane : lanes_) {
+            std::shared_ptr<const Share> next = value ? std::make_shared<Share>(value) : nullptr;
+            lane.current.store(next.get());
+            while (lane.readers.load() != 0) std::this_thread::yield();
+            lane.owner = std::move(next);
+        }
     }
 
 private:
-    mutable std::atomic<uint32_t> readers_ = 0;
-    std::atomic<const Pointer*> current_ = nullptr;
-    std::unique_ptr<Pointer> owner_;
+    static constexpr size_t kLaneCount = 32;
+
+    struct alignas(64) Share : std::enable_shared_from_this<Share> {
+        explicit Share(Pointer shared) : value(std::move(shared)) {}
+        Pointer value;
+    };
+
+    struct alignas(64) Lane {
+        mutable std::atomic<uint32_t> readers = 0;
+        std::atomic<const Share*> current = nullptr;
+        std::shared_ptr<const Share> owner;
+    };
+
+    std::array<Lane, kLaneCount> lanes_;
 };
 
 }  // namespace spvmix::ir
