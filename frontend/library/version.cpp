@@ -1,6 +1,7 @@
 #include "frontend/library/version.h"
 
 #include <fmt/core.h>
+#include <spvmix/surface.h>
 
 #include <set>
 
