@@ -5,7 +5,7 @@
 #include <spirv_cross/spirv_cross.hpp>
 
 #include "backend/codes.h"
-#include "ir/transition/spelling.h"
+#include "ir/reflection/transition/spelling.h"
 
 namespace spvmix {
 

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ir/json/printing.h"
+#include "support/json/printing.h"
 
 namespace spvmix {
 namespace {

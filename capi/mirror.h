@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "ir/support/arena.h"
+#include "support/arena.h"
 
 namespace spvmix::capi {
 

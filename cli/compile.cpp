@@ -5,8 +5,8 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
-#include "frontend/library/disk.h"
-#include "mixer/codes.h"
+#include "mixer/state/codes.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
-#include "frontend/library/disk.h"
-#include "mixer/codes.h"
+#include "mixer/state/codes.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "cli/codes.h"
 #include "cli/process.h"
 #include "cli/workspace.h"
-#include "frontend/library/disk.h"
-#include "frontend/library/file.h"
+#include "frontend/cache/file.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

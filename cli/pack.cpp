@@ -9,9 +9,9 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
-#include "frontend/library/disk.h"
 #include "ir/fragment/plain_hlsl.h"
-#include "ir/support/hash.h"
+#include "support/hash.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {
@@ -25,14 +25,14 @@ std::vector<std::string> stageNames() {
 
 /// Blanks become `+`, and other awkward bytes `%2F` and the like. Text that had to be cut gets a hash.
 std::string asFileName(std::string_view text) {
-    constexpr size_t kLongest = 100;
+    constexpr size_t kMaxLength = 100;
     std::string name;
     for (const char c : text) {
         const bool isPlain =
             std::isalnum(static_cast<unsigned char>(c)) || std::string_view("_-=., ").find(c) != std::string_view::npos;
         name += isPlain ? std::string(1, c == ' ' ? '+' : c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
-    return name.size() > kLongest ? fmt::format("{}~{:016x}", name.substr(0, kLongest), ir::hashBytes(text)) : name;
+    return name.size() > kMaxLength ? fmt::format("{}~{:016x}", name.substr(0, kMaxLength), ir::hashBytes(text)) : name;
 }
 
 std::string fromFileName(std::string_view name) {

@@ -1,6 +1,6 @@
 #include "cli/preview_textures.h"
 
-#include "frontend/library/disk.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

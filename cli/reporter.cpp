@@ -11,12 +11,12 @@
 namespace spvmix::cli {
 namespace {
 
-constexpr size_t kLongestDiagnostic = 3'000;
+constexpr size_t kMaxDiagnosticLength = 3'000;
 
 /// Cuts at the end of a line where there is one, so that no colour stays switched on.
 std::string shorten(std::string text) {
-    if (text.size() <= kLongestDiagnostic) return text;
-    text.resize(std::min(text.rfind('\n', kLongestDiagnostic), kLongestDiagnostic));
+    if (text.size() <= kMaxDiagnosticLength) return text;
+    text.resize(std::min(text.rfind('\n', kMaxDiagnosticLength), kMaxDiagnosticLength));
     return text + "\n...\n";
 }
 

@@ -11,7 +11,7 @@
 #include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
-#include "frontend/library/disk.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

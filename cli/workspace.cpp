@@ -7,7 +7,7 @@
 
 #include "cli/codes.h"
 #include "cli/sample_library.h"
-#include "frontend/library/disk.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {

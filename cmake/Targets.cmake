@@ -25,10 +25,10 @@ function(spvmix_compile_folders_whole target)
     endforeach()
 endfunction()
 
-# spvmix_add_library(NAME) makes spvmix::NAME of every source below the current folder.
+# spvmix_add_library(NAME [SOURCE...]) makes spvmix::NAME of every source below the current folder, and those given.
 function(spvmix_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_library(spvmix_${name} STATIC ${sources})
+    add_library(spvmix_${name} STATIC ${sources} ${ARGN})
     add_library(spvmix::${name} ALIAS spvmix_${name})
     target_include_directories(spvmix_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     target_compile_features(spvmix_${name} PUBLIC cxx_std_20)

@@ -161,7 +161,7 @@ mixinStatement
       ';'
     ;
 
-// Templates and surfaces. One rule reads every clause, and frontend/templates says which may stand where.
+// Templates and surfaces. One rule reads every clause, and frontend/surfaces says which may stand where.
 
 keyword : 'keyword' name=Identifier ('=' values+=words (',' values+=words)*)? ';' ;
 

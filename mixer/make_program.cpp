@@ -2,8 +2,8 @@
 // so a program that is kept does not keep replaced fragments alive.
 #include "ir/spirv/module_writer.h"
 #include "mixer/parameters/groups.h"
-#include "mixer/passes.h"
 #include "mixer/stages/system_values.h"
+#include "mixer/state/passes.h"
 
 namespace spvmix::mixer {
 
@@ -102,7 +102,7 @@ private:
     }
 
     std::string_view logicalGroupOf(const LinkedVariable& parameter) {
-        const ir::Block* block = blockOf(parameter);
+        const ir::ParameterGroup* block = blockOf(parameter);
         return block ? keep(block->logicalGroup) : "";
     }
 
@@ -159,7 +159,7 @@ private:
     std::span<const ShaderInfo> shaders() {
         ir::ArenaVector<ShaderInfo> described(storage_, 0);
         ir::HashTable<bool> isListed(link_.arena, 4);
-        for (const Entry* entry : link_.entries) {
+        for (const NodeMixin* entry : link_.entries) {
             const ir::Fragment& fragment = *entry->fragment;
             if (fragment.attributes.empty() || std::exchange(isListed[fragment.self().name.hash], true)) continue;
             described.push({keep(fragment.self().name.text), describe(fragment.attributes)});

@@ -5,7 +5,7 @@
 
 #include "ir/spirv/module_writer.h"
 #include "mixer/explain/explain.h"
-#include "mixer/passes.h"
+#include "mixer/state/passes.h"
 
 namespace spvmix {
 
@@ -45,7 +45,7 @@ public:
     ScratchPool(const ScratchPool&) = delete;
     ScratchPool& operator=(const ScratchPool&) = delete;
     ~ScratchPool() {
-        for (Shelf& shelf : shelves_) delete shelf.arena.load();
+        for (Slot& shelf : shelves_) delete shelf.arena.load();
     }
 
     template <class Value, class Finish>
@@ -71,7 +71,7 @@ public:
 private:
     static constexpr size_t kFirstChunkBytes = 512 << 10;
 
-    struct alignas(64) Shelf {
+    struct alignas(64) Slot {
         std::atomic<ir::Arena*> arena;
     };
 
@@ -90,7 +90,7 @@ private:
             arena.reset(shelves_[(at + step) % shelves_.size()].arena.exchange(arena.release()));
     }
 
-    std::array<Shelf, 64> shelves_{};
+    std::array<Slot, 64> shelves_{};
 };
 
 ShaderMixer::ShaderMixer(const FragmentSource& source) : source_(source), scratch_(std::make_unique<ScratchPool>()) {}

@@ -1,6 +1,6 @@
 #include <spvmix/generate_shader.h>
 
-#include "frontend/library/errors.h"
+#include "support/errors.h"
 
 namespace spvmix {
 

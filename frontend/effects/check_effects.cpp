@@ -6,7 +6,7 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/effects.h"
 #include "frontend/effects/values.h"
-#include "frontend/library/errors.h"
+#include "support/errors.h"
 
 namespace spvmix::frontend {
 namespace {

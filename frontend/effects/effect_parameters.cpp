@@ -5,9 +5,9 @@
 
 #include "frontend/effects/codes.h"
 #include "frontend/effects/values.h"
-#include "frontend/library/errors.h"
 #include "frontend/source/source_file.h"
 #include "ir/composition/literal.h"
+#include "support/errors.h"
 
 namespace spvmix {
 namespace {
@@ -17,11 +17,11 @@ using frontend::makeError;
 using frontend::codes::kBadParameters;
 
 /// Room for a composition of the greatest depth, which takes three levels a node.
-constexpr int kDeepestJson = 800;
+constexpr int kMaxJsonDepth = 800;
 
 bool isTooDeep(const Json& json, int depth) {
     if (!json.is_structured()) return false;
-    return depth == kDeepestJson ||
+    return depth == kMaxJsonDepth ||
            std::any_of(json.begin(), json.end(), [&](const Json& part) { return isTooDeep(part, depth + 1); });
 }
 

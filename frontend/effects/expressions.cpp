@@ -6,8 +6,8 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
-#include "frontend/library/errors.h"
-#include "ir/support/suggest.h"
+#include "support/errors.h"
+#include "support/suggest.h"
 
 namespace spvmix::frontend {
 namespace {

@@ -4,7 +4,7 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
-#include "frontend/library/errors.h"
+#include "support/errors.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 using ast::Kind;
 
 /// Of statements, expressions and nodes together, so that it bounds the stack.
-constexpr uint32_t kDeepestRecursion = 1024;
-constexpr size_t kMostCallerNotes = 6;
+constexpr uint32_t kMaxRecursionDepth = 1024;
+constexpr size_t kMaxCallerNotes = 6;
 
 }  // namespace
 
@@ -64,11 +64,11 @@ Result<Composition> Interpreter::expand(const Composition& composition) {
 
 Interpreter::Level::Level(Interpreter& interpreter, const ast::Node* node) : interpreter_(interpreter) {
     const bool isTooLong = !interpreter.frames_.empty() && ++interpreter.steps_ > kMaxEffectSteps;
-    if (isTooLong || interpreter.depth_ == kDeepestRecursion) {
+    if (isTooLong || interpreter.depth_ == kMaxRecursionDepth) {
         if (!node && !interpreter.frames_.empty()) node = interpreter.frame().definition.node;
         interpreter.fail(node ? interpreter.originOf(*node) : nullptr, codes::kEffectLimit,
                          isTooLong ? fmt::format("the effect is still running after {} steps", kMaxEffectSteps)
-                                   : fmt::format("this nests more than {} deep", kDeepestRecursion));
+                                   : fmt::format("this nests more than {} deep", kMaxRecursionDepth));
     }
     ++interpreter.depth_;
 }
@@ -83,7 +83,7 @@ void Interpreter::fail(const ast::Node& node, const char* code, std::string mess
 
 void Interpreter::fail(const Origin& origin, const char* code, std::string message) {
     Diagnostic error = makeError(code, std::move(message), origin ? *origin : SourceLocation());
-    for (auto inner = frames_.rbegin(); inner != frames_.rend() && error.notes.size() < kMostCallerNotes; ++inner) {
+    for (auto inner = frames_.rbegin(); inner != frames_.rend() && error.notes.size() < kMaxCallerNotes; ++inner) {
         if (!inner->caller) continue;
         error.notes.push_back({fmt::format("'{}' is used here", inner->definition.node->text), *inner->caller});
     }

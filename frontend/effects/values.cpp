@@ -10,7 +10,7 @@ namespace {
 
 using ast::Op;
 
-constexpr size_t kLongestText = 64 << 10;
+constexpr size_t kMaxTextLength = 64 << 10;
 
 bool isNumber(const EffectValue& value) {
     return value.as<int64_t>() || value.as<double>();
@@ -148,7 +148,7 @@ std::optional<EffectValue> apply(Op op, const EffectValue& left, const EffectVal
     if (op == Op::Add && (left.as<std::string>() || right.as<std::string>())) {
         const std::optional<std::string> first = macroText(left);
         const std::optional<std::string> second = macroText(right);
-        if (!first || !second || first->size() + second->size() > kLongestText) return std::nullopt;
+        if (!first || !second || first->size() + second->size() > kMaxTextLength) return std::nullopt;
         return *first + *second;
     }
     const std::optional<double> a = numberOf(left);

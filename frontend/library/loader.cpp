@@ -2,19 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "frontend/library/errors.h"
-#include "frontend/sksl/built_in_shaders.h"
-#include "frontend/templates/codes.h"
-#include "frontend/templates/generator.h"
-#include "frontend/templates/keywords.h"
+#include "frontend/dialects/blocks/codes.h"
+#include "frontend/dialects/sksl/built_in_shaders.h"
+#include "frontend/surfaces/generator.h"
+#include "frontend/surfaces/keywords.h"
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/errors.h"
 
 namespace spvmix::frontend {
 namespace {
 
-constexpr size_t kMostRootNotes = 8;
+constexpr size_t kMaxRootNotes = 8;
 
 /// Less the mixins that blocks and templates come to.
 std::vector<const ast::Node*> writtenShaders(const Parse& parse) {
@@ -26,8 +26,8 @@ std::vector<const ast::Node*> writtenShaders(const Parse& parse) {
 }
 
 /// The surface named like the file. Failing that, its only surface, unless an effect or shader has the file's name.
-const ast::Part* findRootSurface(const Parse& parse, std::string_view name) {
-    for (const ast::Part& surface : parse.file.surfaces) {
+const ast::SurfaceDecl* findRootSurface(const Parse& parse, std::string_view name) {
+    for (const ast::SurfaceDecl& surface : parse.file.surfaces) {
         if (surface.name() == name) return &surface;
     }
     const bool hasOtherRoot = findDefinition(parse, ast::Kind::Effect, name) || parse.file.findShader(name);
@@ -47,9 +47,9 @@ Diagnostic noRoot(const Parse& parse, const std::string& path) {
     Diagnostic error = makeError(
         codes::kNoRoot, fmt::format("the file has no surface, effect or shader named '{}'", stemOf(path)), {path});
     std::vector<const ast::Node*> declared = parse.file.effects;
-    for (const ast::Part& surface : parse.file.surfaces) declared.push_back(surface.node);
+    for (const ast::SurfaceDecl& surface : parse.file.surfaces) declared.push_back(surface.node);
     for (const ast::Node* shader : writtenShaders(parse)) declared.push_back(shader);
-    declared.resize(std::min(declared.size(), kMostRootNotes));
+    declared.resize(std::min(declared.size(), kMaxRootNotes));
     for (const ast::Node* node : declared) {
         error.notes.push_back({fmt::format("it declares '{}'", node->text), parse.locate(node->location)});
     }
@@ -78,10 +78,10 @@ Diagnostic missingFile(const std::string& path) {
 
 Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                                  const std::string& pass) {
-    if (const WiredSurface surface = wire(input, kind)) return templates::choosePass(*surface, pass);
+    if (const WiredSurface surface = wire(input, kind)) return surfaces::choosePass(*surface, pass);
     Result<Composition> loaded = loadMixins(input, kind, parameters);
     if (!loaded || pass.empty()) return loaded;
-    return {.diagnostics = {makeError(templates::codes::kUnknownPass,
+    return {.diagnostics = {makeError(surfaces::codes::kUnknownPass,
                                       fmt::format("'{}' is no surface, so it has no pass '{}'", input, pass))}};
 }
 
@@ -91,55 +91,56 @@ std::optional<Result<ShaderDescription>> Loader::describe(const std::string& inp
     Result<ShaderDescription> result = *surface;
     if (!result || result->keywords.empty()) return result;
     // A material keeps its values when a keyword changes. Another variant's errors wait until it is asked for.
-    for (const templates::Macros& macros : templates::variantsOf(result->keywords, outliner_.givenMacros().macros)) {
+    for (const surfaces::Macros& macros : surfaces::variantsOf(result->keywords, shaderIndex_.givenMacros().macros)) {
         const WiredSurface variant = Loader(version_, macros).wire(input, kind);
-        if (variant && *variant) templates::addNewProperties(**variant, *result);
+        if (variant && *variant) surfaces::addNewProperties(**variant, *result);
     }
     return result;
 }
 
-std::vector<templates::SourcePart> Loader::surfacesIn(const File& file) {
-    std::vector<templates::SourcePart> surfaces;
-    if (hasErrors(outliner_.outlineOf(file).diagnostics)) return surfaces;
-    const Parse& parse = *outliner_.parseOf(file);
-    for (const ast::Part& surface : parse.file.surfaces) surfaces.push_back({&parse, &surface});
+std::vector<surfaces::SourcePart> Loader::surfacesIn(const File& file) {
+    std::vector<surfaces::SourcePart> surfaces;
+    if (hasErrors(shaderIndex_.outlineOf(file).diagnostics)) return surfaces;
+    const Parse& parse = *shaderIndex_.parseOf(file);
+    for (const ast::SurfaceDecl& surface : parse.file.surfaces) surfaces.push_back({&parse, &surface});
     return surfaces;
 }
 
 WiredSurface Loader::wire(const std::string& input, InputKind kind) {
-    const ir::Hash key = ir::combine(ir::hashBytes(input), static_cast<uint64_t>(kind), outliner_.givenMacros().hash);
+    const ir::Hash key =
+        ir::combine(ir::hashBytes(input), static_cast<uint64_t>(kind), shaderIndex_.givenMacros().hash);
     if (WiredSurface known = version_.findSurface(key)) return known;
     std::optional<Result<ShaderDescription>> generated = generateSurface(input, kind);
     if (!generated) return nullptr;
     auto surface = std::make_shared<const Result<ShaderDescription>>(std::move(*generated));
     // A host's provider or linker may answer differently next time.
-    const auto& host = outliner_.sources().settings().hostParts;
+    const auto& host = shaderIndex_.sources().settings().hostParts;
     if (*surface && (!host || (host->providers.empty() && host->linkers.empty()))) version_.keepSurface(key, surface);
     return surface;
 }
 
 std::optional<Result<ShaderDescription>> Loader::generateSurface(const std::string& input, InputKind kind) {
-    templates::Registry registry(version_, outliner_);
+    surfaces::SurfaceResolver resolver(version_, shaderIndex_);
     if (kind == InputKind::Name) {
-        const auto& built = registry.hostParts().surfaces;
-        if (const auto found = built.find(input); found != built.end()) return generate(*found->second, registry);
-        if (const auto surface = registry.tryFind(NameKind::Surface, input, {}, nullptr))
-            return generate(surface, registry);
-        if (registry.errorCount() != 0) return Result<ShaderDescription>{.diagnostics = registry.diagnostics()};
+        const auto& built = resolver.hostParts().surfaces;
+        if (const auto found = built.find(input); found != built.end()) return generate(*found->second, resolver);
+        if (const auto surface = resolver.tryFind(NameKind::Surface, input, {}, nullptr))
+            return generate(surface, resolver);
+        if (resolver.errorCount() != 0) return Result<ShaderDescription>{.diagnostics = resolver.diagnostics()};
     }
-    const File* file = kind == InputKind::SourceFile ? outliner_.sources().open(input) : nullptr;
-    if (!file || (file->names(NameKind::Surface).empty() && outliner_.outlineOf(*file).inclusions.empty()))
+    const File* file = kind == InputKind::SourceFile ? shaderIndex_.sources().open(input) : nullptr;
+    if (!file || (file->names(NameKind::Surface).empty() && shaderIndex_.outlineOf(*file).inclusions.empty()))
         return std::nullopt;
-    const Outline& outline = outliner_.outlineOf(*file);
+    const FileSummary& outline = shaderIndex_.outlineOf(*file);
     if (hasErrors(outline.diagnostics)) return Result<ShaderDescription>{.diagnostics = outline.diagnostics};
-    const Parse& parse = *outliner_.parseOf(*file);
-    const ast::Part* root = findRootSurface(parse, stemOf(file->path()));
-    return root ? std::optional(generate(templates::SourcePart{&parse, root}, registry)) : std::nullopt;
+    const Parse& parse = *shaderIndex_.parseOf(*file);
+    const ast::SurfaceDecl* root = findRootSurface(parse, stemOf(file->path()));
+    return root ? std::optional(generate(surfaces::SourcePart{&parse, root}, resolver)) : std::nullopt;
 }
 
 Result<Composition> Loader::loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters) {
     if (kind == InputKind::Name) return loadName(input, parameters);
-    const File* file = outliner_.sources().open(input);
+    const File* file = shaderIndex_.sources().open(input);
     if (!file) return {.diagnostics = {missingFile(input)}};
     if (!file->content()) return {.diagnostics = file->content().diagnostics};
     if (kind == InputKind::HlslFile) {
@@ -174,7 +175,7 @@ Result<Composition> Loader::loadName(const std::string& name, const EffectParame
 }
 
 Result<Composition> Loader::loadSource(const File& file, const EffectParameters& parameters) {
-    const Outline& outline = outliner_.outlineOf(file);
+    const FileSummary& outline = shaderIndex_.outlineOf(file);
     if (hasErrors(outline.diagnostics)) return {.diagnostics = outline.diagnostics};
     const std::string name(stemOf(file.path()));
     if (sksl::isSkslPath(file.path())) {
@@ -188,7 +189,7 @@ Result<Composition> Loader::loadSource(const File& file, const EffectParameters&
         return {Composition(name)};
     }
 
-    const Parse& parse = *outliner_.parseOf(file);
+    const Parse& parse = *shaderIndex_.parseOf(file);
     const ast::Node* root = findRoot(parse, name);
     if (!root) return {.diagnostics = {noRoot(parse, file.path())}};
     if (root->is(ast::Kind::Effect)) return runEffect({&parse, root}, {}, parameters, *this);
@@ -200,23 +201,23 @@ Result<Composition> Loader::loadSource(const File& file, const EffectParameters&
 
 Definition Loader::find(ast::Kind kind, std::string_view name, Diagnostics& errors) {
     const NameKind nameKind = kind == ast::Kind::Effect ? NameKind::Effect : NameKind::Params;
-    for (const File* file : outliner_.sources().filesDeclaring(nameKind, name)) {
-        const Outline& outline = outliner_.outlineOf(*file);
+    for (const File* file : shaderIndex_.sources().filesDeclaring(nameKind, name)) {
+        const FileSummary& outline = shaderIndex_.outlineOf(*file);
         if (hasErrors(outline.diagnostics)) {
             appendNew(errors, outline.diagnostics);
             break;
         }
-        if (const Definition found = findDefinition(*outliner_.parseOf(*file), kind, name)) return found;
+        if (const Definition found = findDefinition(*shaderIndex_.parseOf(*file), kind, name)) return found;
     }
     return {};
 }
 
 bool Loader::hasShader(std::string_view name) {
     if (ir::declaredName(name) != name) return true;
-    const File* file = outliner_.sources().likelyFile(name);
+    const File* file = shaderIndex_.sources().likelyFile(name);
     // `X.sdsl` may hold only the effect `X`.
     if (file && (file->mayDeclare(NameKind::Shader, name) || !file->mayDeclare(NameKind::Effect, name))) return true;
-    return !outliner_.sources().filesDeclaring(NameKind::Shader, name).empty();
+    return !shaderIndex_.sources().filesDeclaring(NameKind::Shader, name).empty();
 }
 
 }  // namespace spvmix::frontend

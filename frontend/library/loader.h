@@ -3,9 +3,9 @@
 
 #include <spvmix/surface.h>
 
+#include "frontend/cache/source_snapshot.h"
 #include "frontend/effects/effects.h"
-#include "frontend/library/version.h"
-#include "frontend/templates/registry.h"
+#include "frontend/surfaces/surface_resolver.h"
 
 namespace spvmix::frontend {
 
@@ -17,8 +17,8 @@ Diagnostic missingFile(const std::string& path);
 
 class Loader final : public EffectCatalog {
 public:
-    Loader(const Version& version, const std::vector<Macro>& macros)
-        : version_(version), outliner_(version.scope(MacroList(macros)).outliner()) {}
+    Loader(const SourceSnapshot& version, const std::vector<Macro>& macros)
+        : version_(version), shaderIndex_(version.scope(MacroList(macros)).shaderIndex()) {}
 
     /// `pass` picks one of a surface's.
     Result<Composition> load(const std::string& input, InputKind kind, const EffectParameters& parameters,
@@ -26,11 +26,11 @@ public:
     /// Nothing if the input is no surface. Its properties are those of all its variants.
     std::optional<Result<ShaderDescription>> describe(const std::string& input, InputKind kind);
     /// Those that the file declares, under these macros.
-    std::vector<templates::SourcePart> surfacesIn(const File& file);
+    std::vector<surfaces::SourcePart> surfacesIn(const File& file);
 
     Definition find(ast::Kind kind, std::string_view name, Diagnostics& errors) override;
     bool hasShader(std::string_view name) override;
-    std::string suggest(std::string_view name) override { return outliner_.sources().suggest(name); }
+    std::string suggest(std::string_view name) override { return shaderIndex_.sources().suggest(name); }
 
 private:
     /// Null if the input is no surface.
@@ -40,8 +40,8 @@ private:
     Result<Composition> loadName(const std::string& name, const EffectParameters& parameters);
     Result<Composition> loadSource(const File& file, const EffectParameters& parameters);
 
-    const Version& version_;
-    Outliner& outliner_;
+    const SourceSnapshot& version_;
+    ShaderIndex& shaderIndex_;
 };
 
 }  // namespace spvmix::frontend

@@ -4,12 +4,12 @@
 
 #include <set>
 
-#include "frontend/library/errors.h"
+#include "frontend/cache/source_snapshot.h"
+#include "frontend/dialects/blocks/codes.h"
 #include "frontend/library/loader.h"
-#include "frontend/library/version.h"
-#include "frontend/templates/codes.h"
-#include "frontend/templates/generator.h"
-#include "ir/fragment_file/fragment_file.h"
+#include "frontend/surfaces/generator.h"
+#include "ir/storage/fragment_file/fragment_file.h"
+#include "support/errors.h"
 
 namespace spvmix {
 
@@ -35,8 +35,8 @@ Result<Composition> withMacros(Result<Composition> result, const std::vector<Mac
 }
 
 /// Null after errors.
-Instance* summarised(Scope& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
-    Instance* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
+ShaderInstantiation* summarised(CompileSession& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
+    ShaderInstantiation* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
     if (instance && scope.summarise(*instance)) return instance;
     if (instance) scope.reportFaults(*instance, errors);
     for (Diagnostic& error : errors) {
@@ -47,7 +47,7 @@ Instance* summarised(Scope& scope, const Composition::Mixin& mixin, Diagnostics&
 
 }  // namespace
 
-frontend::Store::Store(const LibraryOptions& options)
+frontend::CompileCache::CompileCache(const LibraryOptions& options)
     : debugInfo(options.debugInfo),
       layout(options.layout),
       threads(options.threads),
@@ -56,12 +56,12 @@ frontend::Store::Store(const LibraryOptions& options)
 
 class ShaderLibrary::State {
 public:
-    explicit State(const LibraryOptions& options) : store(std::make_shared<Store>(options)) {
+    explicit State(const LibraryOptions& options) : store(std::make_shared<CompileCache>(options)) {
         settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
-        settings_.disk = std::make_shared<DiskView>(options.trace, Fence(options.confinedTo));
+        settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo));
     }
 
-    explicit State(const std::shared_ptr<const Version>& version, std::shared_ptr<Store> shared)
+    explicit State(const std::shared_ptr<const SourceSnapshot>& version, std::shared_ptr<CompileCache> shared)
         : store(std::move(shared)),
           settings_(version->sources().settings()),
           versionNumber_(version->number()),
@@ -70,15 +70,15 @@ public:
     }
 
     /// Made when first asked for, so that a burst of edits makes one version.
-    std::shared_ptr<const Version> version() {
-        if (std::shared_ptr<const Version> current = current_.load()) return current;
+    std::shared_ptr<const SourceSnapshot> version() {
+        if (std::shared_ptr<const SourceSnapshot> current = current_.load()) return current;
         const std::lock_guard lock(mutex_);
-        if (std::shared_ptr<const Version> current = current_.load()) return current;
+        if (std::shared_ptr<const SourceSnapshot> current = current_.load()) return current;
         // Forks do not age what they share.
         if (!isFork_ && ++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
             store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
         }
-        auto next = std::make_shared<const Version>(store, settings_, versionNumber_);
+        auto next = std::make_shared<const SourceSnapshot>(store, settings_, versionNumber_);
         current_.store(next);
         return next;
     }
@@ -112,10 +112,10 @@ public:
 
     /// Null removes the entry.
     template <class Part>
-    void setHostPart(std::map<std::string, Part> templates::HostParts::*list, const std::string& name, Part part) {
+    void setHostPart(std::map<std::string, Part> surfaces::HostParts::*list, const std::string& name, Part part) {
         edit([&](SourceSettings& settings) {
-            auto parts = std::make_shared<templates::HostParts>(settings.hostParts ? *settings.hostParts
-                                                                                   : templates::HostParts());
+            auto parts =
+                std::make_shared<surfaces::HostParts>(settings.hostParts ? *settings.hostParts : surfaces::HostParts());
             ((*parts).*list).erase(name);
             if (part) ((*parts).*list).emplace(name, part);
             settings.hostParts = std::move(parts);
@@ -127,9 +127,9 @@ public:
     template <class T, class Work>
     Result<T> withRegistry(const std::vector<Macro>& macros, const Work& work) {
         return guarded<T>([&] {
-            const std::shared_ptr<const Version> current = version();
-            templates::Registry registry(*current, current->scope(MacroList(macros)).outliner());
-            return work(registry);
+            const std::shared_ptr<const SourceSnapshot> current = version();
+            surfaces::SurfaceResolver resolver(*current, current->scope(MacroList(macros)).shaderIndex());
+            return work(resolver);
         });
     }
 
@@ -137,14 +137,14 @@ public:
         store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
     }
 
-    const std::shared_ptr<Store> store;
+    const std::shared_ptr<CompileCache> store;
 
 private:
     std::mutex mutex_;
     SourceSettings settings_;
     uint64_t versionNumber_ = 0;
     bool isFork_ = false;
-    ir::PublishedPointer<Version> current_;
+    ir::PublishedPointer<SourceSnapshot> current_;
 };
 
 ShaderLibrary::ShaderLibrary(const LibraryOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -185,7 +185,7 @@ bool ShaderLibrary::invalidate(const fs::path& path) {
 }
 
 std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
-    const std::shared_ptr<const Version> version = state_->version();
+    const std::shared_ptr<const SourceSnapshot> version = state_->version();
     DiskView& disk = *version->sources().settings().disk;
     for (const std::string& folder : version->sources().settings().searchPaths) disk.index(folder, true);
 
@@ -212,7 +212,7 @@ std::vector<fs::path> ShaderLibrary::filesRead() const {
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
     return guarded<Composition>([&] {
         const InputKind kind = state_->admit(input);
-        const std::shared_ptr<const Version> version = state_->version();
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
         Loader loader(*version, options.macros);
         return withMacros(loader.load(input, kind, options.parameters, options.pass), options.macros);
     });
@@ -220,7 +220,7 @@ Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOpti
 
 Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
     return guarded<Composition>([&] {
-        const std::shared_ptr<const Version> version = state_->version();
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
         Loader loader(*version, options.macros);
         return withMacros(frontend::expandEffects(composition, options.parameters, loader), options.macros);
     });
@@ -229,13 +229,13 @@ Result<Composition> ShaderLibrary::expandEffects(const Composition& composition,
 Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, const LoadOptions& options) {
     return guarded<ShaderDescription>([&]() -> Result<ShaderDescription> {
         const InputKind kind = state_->admit(surface);
-        const std::shared_ptr<const Version> version = state_->version();
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
         Loader loader(*version, options.macros);
         std::optional<Result<ShaderDescription>> result = loader.describe(surface, kind);
         if (!result) {
             Diagnostics errors = loader.load(surface, kind, options.parameters).diagnostics;
             if (!hasErrors(errors))
-                errors = {makeError(templates::codes::kUnknownPart, "'" + surface + "' is no surface")};
+                errors = {makeError(surfaces::codes::kUnknownPart, "'" + surface + "' is no surface")};
             return {.diagnostics = std::move(errors)};
         }
         if (!*result) return std::move(*result);
@@ -249,18 +249,21 @@ Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, co
 Result<TemplateDescription> ShaderLibrary::describeTemplate(const std::string& name,
                                                             const std::vector<NamedText>& settings,
                                                             const std::vector<Macro>& macros) const {
-    return state_->withRegistry<TemplateDescription>(
-        macros, [&](templates::Registry& registry) { return templates::describeTemplate(name, settings, registry); });
+    return state_->withRegistry<TemplateDescription>(macros, [&](surfaces::SurfaceResolver& resolver) {
+        return surfaces::describeTemplate(name, settings, resolver);
+    });
 }
 
 Result<BlockDescription> ShaderLibrary::describeBlock(const std::string& name, const std::vector<Macro>& macros) const {
     return state_->withRegistry<BlockDescription>(
-        macros, [&](templates::Registry& registry) { return templates::describeBlock(name, registry); });
+        macros, [&](surfaces::SurfaceResolver& resolver) { return surfaces::describeBlock(name, resolver); });
 }
 
 std::vector<std::string> ShaderLibrary::blockNames() const {
     using Names = std::vector<std::string>;
-    const auto list = [](templates::Registry& registry) { return Result<Names>{registry.namesOf(NameKind::Block)}; };
+    const auto list = [](surfaces::SurfaceResolver& resolver) {
+        return Result<Names>{resolver.namesOf(NameKind::Block)};
+    };
     return state_->withRegistry<Names>({}, list).value.value_or(Names());
 }
 
@@ -274,38 +277,38 @@ void ShaderLibrary::add(const std::shared_ptr<const Block>& block) {
 }
 
 void ShaderLibrary::add(const std::shared_ptr<const Template>& fixedTemplate) {
-    if (fixedTemplate) setProvider(fixedTemplate->name, templates::providerOf(fixedTemplate));
+    if (fixedTemplate) setProvider(fixedTemplate->name, surfaces::providerOf(fixedTemplate));
 }
 
 void ShaderLibrary::add(const std::shared_ptr<const Surface>& surface) {
-    if (surface) state_->setHostPart(&templates::HostParts::surfaces, surface->name, surface);
+    if (surface) state_->setHostPart(&surfaces::HostParts::surfaces, surface->name, surface);
 }
 
 void ShaderLibrary::setProvider(const std::string& name, std::shared_ptr<const TemplateProvider> provider) {
-    state_->setHostPart(&templates::HostParts::providers, name, std::move(provider));
+    state_->setHostPart(&surfaces::HostParts::providers, name, std::move(provider));
 }
 
 void ShaderLibrary::setLinker(const std::string& templateName, std::shared_ptr<const TemplateLinker> linker) {
-    state_->setHostPart(&templates::HostParts::linkers, templateName, std::move(linker));
+    state_->setHostPart(&surfaces::HostParts::linkers, templateName, std::move(linker));
 }
 
 Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>& macros) const {
     Diagnostics diagnostics;
     guard(diagnostics, [&] {
-        const std::shared_ptr<const Version> current = state_->version();
+        const std::shared_ptr<const SourceSnapshot> current = state_->version();
         SourceSettings settings = current->sources().settings();
         settings.give(file);
-        const Version version(state_->store, std::move(settings), current->number());
+        const SourceSnapshot version(state_->store, std::move(settings), current->number());
         const File* source = version.sources().open(file);
         if (!source) return diagnostics.push_back(missingFile(file));
 
-        Scope& scope = version.scope(MacroList(macros));
+        CompileSession& scope = version.scope(MacroList(macros));
         version.check(*source, scope, diagnostics);
-        appendNew(diagnostics, templates::checkParts(*source, version, scope.outliner()));
+        appendNew(diagnostics, surfaces::checkParts(*source, version, scope.shaderIndex()));
         const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
-        if (!hasEffects || hasErrors(scope.outliner().outlineOf(*source).diagnostics)) return;
+        if (!hasEffects || hasErrors(scope.shaderIndex().outlineOf(*source).diagnostics)) return;
         Loader loader(version, macros);
-        appendNew(diagnostics, checkEffects(*scope.outliner().parseOf(*source), loader));
+        appendNew(diagnostics, checkEffects(*scope.shaderIndex().parseOf(*source), loader));
     });
     return diagnostics;
 }
@@ -313,10 +316,10 @@ Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>&
 Result<std::vector<uint32_t>> ShaderLibrary::compile(const Composition::Mixin& mixin,
                                                      const std::vector<Macro>& macros) const {
     return guarded<std::vector<uint32_t>>([&]() -> Result<std::vector<uint32_t>> {
-        const std::shared_ptr<const Version> version = state_->version();
-        Scope& scope = version->scope(MacroList(macros));
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
+        CompileSession& scope = version->scope(MacroList(macros));
         Diagnostics errors;
-        Instance* instance = summarised(scope, mixin, errors);
+        ShaderInstantiation* instance = summarised(scope, mixin, errors);
         if (!instance) return {.diagnostics = std::move(errors)};
         scope.compile(*instance);
         const ir::Fragment* fragment = instance->resolved.fragment.get();
@@ -327,17 +330,17 @@ Result<std::vector<uint32_t>> ShaderLibrary::compile(const Composition::Mixin& m
 
 Result<std::string> ShaderLibrary::dumpCode(const Composition::Mixin& mixin, const std::vector<Macro>& macros) const {
     return guarded<std::string>([&]() -> Result<std::string> {
-        const std::shared_ptr<const Version> version = state_->version();
-        Scope& scope = version->scope(MacroList(macros));
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
+        CompileSession& scope = version->scope(MacroList(macros));
         Diagnostics errors;
-        Instance* instance = summarised(scope, mixin, errors);
+        ShaderInstantiation* instance = summarised(scope, mixin, errors);
         if (!instance) return {.diagnostics = std::move(errors)};
         return scope.dumpCode(*instance);
     });
 }
 
 LibraryStatistics ShaderLibrary::statistics() const {
-    const Store& store = *state_->store;
+    const CompileCache& store = *state_->store;
     return {.parses = store.parses,
             .compiles = store.compiles,
             .cacheHits = store.cacheHits,

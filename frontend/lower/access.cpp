@@ -124,7 +124,7 @@ Value Lowerer::index(const Node& node) {
 
 Value Lowerer::indexValue(Value object, const Node& node) {
     const uint32_t readsBefore = variableReads_;
-    Term position = computed(node[1]);
+    RValue position = computed(node[1]);
     if (!object || !position) return {};
     if (object.category > Category::Texel) object = load(object);
     if (!object) return {};
@@ -166,7 +166,7 @@ Value Lowerer::indexAt(Value object, uint32_t position) {
     return withSwizzle(std::move(object), row);
 }
 
-Value Lowerer::indexAtRunTime(Value object, const Term& position) {
+Value Lowerer::indexAtRunTime(Value object, const RValue& position) {
     const Type type = object.type();
     if (type.is(TypeKind::Scalar)) return object;
     if (object.is(Category::Place) && object.pickCount == 0 && !isStoredByColumns(object)) {
@@ -175,7 +175,7 @@ Value Lowerer::indexAtRunTime(Value object, const Term& position) {
     }
     if (object.is(Category::Place) && object.pickCount != 0 && object.whole.is(TypeKind::Vector)) {
         // `v.zyx[i]` is `v[int3(2, 1, 0)[i]]`, which can also be written.
-        const Term picks = code_.term(Constant::fromLanes(
+        const RValue picks = code_.term(Constant::fromLanes(
             intType(object.pickCount), {object.picks.begin(), object.picks.begin() + object.pickCount}));
         object.pickCount = 0;
         object.term.type = object.whole;

@@ -10,7 +10,7 @@ namespace spvmix::frontend::sema {
 
 /// `others`, and then the family. `places` is 1 if the first argument is the target itself, and 0 if it is an address.
 template <size_t Count>
-constexpr auto withAtomics(const std::array<Intrinsic, Count>& others, Term (*lower)(Invocation&), uint8_t places) {
+constexpr auto withAtomics(const std::array<Intrinsic, Count>& others, RValue (*lower)(Invocation&), uint8_t places) {
     const auto changing = [&](std::string_view name, spv::Op onInt, spv::Op onUint) {
         return Intrinsic{name, 2, 3, lower, Domain::Any, {0, onInt, onUint}, static_cast<uint8_t>(0b100 | places)};
     };

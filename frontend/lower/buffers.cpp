@@ -8,85 +8,85 @@ namespace {
 
 using ir::BufferFlavour;
 
-Term elementCount(Invocation& call) {
+RValue elementCount(Invocation& call) {
     return call.code.op(spv::OpArrayLength, uintType(), {call.lowerer.pointerTo(call.object), Operand::literal(0)});
 }
 
-Term structuredDimensions(Invocation& call) {
+RValue structuredDimensions(Invocation& call) {
     const bool wroteCount = call.output(0, elementCount(call));
     return Invocation::nothing(call.output(1, call.code.number(uintType(), call.object.type().stride())) && wroteCount);
 }
 
-Term loadElement(Invocation& call) {
-    const Term index = call.argument(0, intType());
+RValue loadElement(Invocation& call) {
+    const RValue index = call.argument(0, intType());
     return index ? call.lowerer.load(bufferElement(call.lowerer, call.object, index.id)) : index;
 }
 
 /// Gives the index of the element that was added or removed.
 template <bool adds>
-Term moveCounter(Invocation& call) {
+RValue moveCounter(Invocation& call) {
     Emitter& code = call.code;
     const Value counter = call.lowerer.counterOf(call.object);
     if (!counter) return {};
-    const Term one = code.number(uintType(), 1);
-    const Term before = code.op(adds ? spv::OpAtomicIAdd : spv::OpAtomicISub, uintType(),
-                                {call.lowerer.pointerTo(counter), code.word(spv::ScopeDevice),
-                                 code.word(spv::MemorySemanticsMaskNone), one.id});
+    const RValue one = code.number(uintType(), 1);
+    const RValue before = code.op(adds ? spv::OpAtomicIAdd : spv::OpAtomicISub, uintType(),
+                                  {call.lowerer.pointerTo(counter), code.word(spv::ScopeDevice),
+                                   code.word(spv::MemorySemanticsMaskNone), one.id});
     return adds ? before : code.subtract(before, one);
 }
 
-Term append(Invocation& call) {
-    const Term value = call.argument(0, call.object.type().element());
-    const Term index = moveCounter<true>(call);
+RValue append(Invocation& call) {
+    const RValue value = call.argument(0, call.object.type().element());
+    const RValue index = moveCounter<true>(call);
     return Invocation::nothing(index && call.lowerer.store(bufferElement(call.lowerer, call.object, index.id), value));
 }
 
-Term consume(Invocation& call) {
-    const Term index = moveCounter<false>(call);
+RValue consume(Invocation& call) {
+    const RValue index = moveCounter<false>(call);
     return index ? call.lowerer.load(bufferElement(call.lowerer, call.object, index.id)) : index;
 }
 
-Term byteSize(Invocation& call) {
+RValue byteSize(Invocation& call) {
     return Invocation::nothing(call.output(0, call.code.multiply(elementCount(call), call.code.number(uintType(), 4))));
 }
 
 /// The words from the address in the first argument on. Empty after an error.
 std::vector<Value> wordsAt(Invocation& call, uint32_t count) {
     Emitter& code = call.code;
-    const Term address = call.argument(0, uintType());
+    const RValue address = call.argument(0, uintType());
     if (!address) return {};
-    const Term first = code.binary(ast::Op::ShiftRight, address, code.number(uintType(), 2));
+    const RValue first = code.binary(ast::Op::ShiftRight, address, code.number(uintType(), 2));
     std::vector<Value> words;
     for (uint32_t i = 0; i < count; ++i) {
-        const Term index = i == 0 ? first : code.add(first, code.number(uintType(), i));
+        const RValue index = i == 0 ? first : code.add(first, code.number(uintType(), i));
         words.push_back(bufferElement(call.lowerer, call.object, index.id));
     }
     return words;
 }
 
 template <uint32_t count>
-Term loadWords(Invocation& call) {
-    std::vector<Term> values;
+RValue loadWords(Invocation& call) {
+    std::vector<RValue> values;
     for (const Value& word : wordsAt(call, count)) values.push_back(call.lowerer.load(word));
-    return values.empty() ? Term() : call.code.construct(uintType(count), values);
+    return values.empty() ? RValue() : call.code.construct(uintType(count), values);
 }
 
 template <uint32_t count>
-Term storeWords(Invocation& call) {
+RValue storeWords(Invocation& call) {
     const std::vector<Value> words = wordsAt(call, count);
-    const Term value = call.argument(1, uintType(count));
+    const RValue value = call.argument(1, uintType(count));
     if (words.empty() || !value) return {};
     for (uint32_t i = 0; i < count; ++i) call.lowerer.store(words[i], call.code.part(value, i));
     return Invocation::nothing();
 }
 
-Term interlockedWord(Invocation& call) {
+RValue interlockedWord(Invocation& call) {
     const std::vector<Value> words = wordsAt(call, 1);
-    return words.empty() ? Term() : atomicOperation(call, words[0], 1);
+    return words.empty() ? RValue() : atomicOperation(call, words[0], 1);
 }
 
-Term emitVertex(Invocation& call) {
-    const Term vertex = call.lowerer.load(call.arguments[0]);
+RValue emitVertex(Invocation& call) {
+    const RValue vertex = call.lowerer.load(call.arguments[0]);
     if (!vertex) return {};
     if (!conversionCost(vertex.type, Type::streams(ir::StreamsKind::Output))) {
         return call.reject(fmt::format("takes 'streams' or an 'Output', not '{}'", vertex.type.text()));
@@ -95,7 +95,7 @@ Term emitVertex(Invocation& call) {
     return Invocation::nothing();
 }
 
-Term restartStrip(Invocation& call) {
+RValue restartStrip(Invocation& call) {
     call.code.perform(spv::OpEndPrimitive, {});
     return Invocation::nothing();
 }

@@ -15,9 +15,9 @@ uint64_t bitOf(size_t argument) {
     return uint64_t{1} << std::min<size_t>(argument, 63);
 }
 
-uint64_t outputsOf(std::span<const Found> candidates) {
+uint64_t outputsOf(std::span<const LookupResult> candidates) {
     uint64_t outputs = 0;
-    for (const Found& candidate : candidates) {
+    for (const LookupResult& candidate : candidates) {
         size_t position = 0;
         for (const CallParameter& parameter : candidate.callable().parameters) {
             if (parameter.node == nullptr) continue;
@@ -58,7 +58,7 @@ std::vector<Value> spreadArguments(std::span<const Value> arguments) {
 Value Lowerer::call(const Node& node) {
     if (node[0].is(Kind::Name)) return callByName(node);
     if (node[0].is(Kind::Member)) return callOnObject(node);
-    return expression(node[0]) ? fail(codes::kInvalidOperands, node.location, "only a method can be called") : Term();
+    return expression(node[0]) ? fail(codes::kInvalidOperands, node.location, "only a method can be called") : RValue();
 }
 
 Value Lowerer::callByName(const Node& node) {
@@ -66,21 +66,21 @@ Value Lowerer::callByName(const Node& node) {
     if (const std::optional<Type> type = numericType(callee.text)) return constructor(node, *type);
     if (callable_ != nullptr && !callable_->owningStruct.is(TypeKind::Void)) {
         const std::string name = fmt::format("{}::{}", callable_->owningStruct.structName(), callee.text);
-        const std::vector<Found> siblings = scope_.findAll(name, kCallable, unqualified());
+        const std::vector<LookupResult> siblings = scope_.findAll(name, kCallable, unqualified());
         const Local* self = locals_.find("this");
         const Value object = self != nullptr ? self->value : Value();
         if (!siblings.empty()) return callMethod(node, siblings, object ? &object : nullptr);
     }
-    const std::vector<Found> candidates = scope_.findAll(callee.text, kCallable, unqualified());
+    const std::vector<LookupResult> candidates = scope_.findAll(callee.text, kCallable, unqualified());
     if (!candidates.empty()) return callMethod(node, candidates, nullptr);
     if (const Intrinsic* intrinsic = findIntrinsic(callee.text)) {
         std::optional<std::vector<Value>> values = arguments(node, intrinsic->outputs);
-        return values ? callIntrinsic(*this, *intrinsic, {}, *values, node.location) : Term();
+        return values ? callIntrinsic(*this, *intrinsic, {}, *values, node.location) : RValue();
     }
     if (callee.text == "sizeof") return sizeOf(node);
     if (namesType(callee.text)) {
         const std::optional<Type> type = namedType(callee);
-        return type ? constructor(node, *type) : Term();
+        return type ? constructor(node, *type) : RValue();
     }
 
     if (const std::string_view reason = whyUnsupported(callee.text); !reason.empty()) {
@@ -103,7 +103,7 @@ Value Lowerer::callOnObject(const Node& node) {
     const Node& access = node[0];
     if (access[0].is(Kind::Name) && locals_.find(access[0].text) == nullptr &&
         !scope_.find(access[0].text, kValues, unqualified())) {
-        const Found type = findType(access[0].text);
+        const LookupResult type = findType(access[0].text);
         const bool isStruct = type && type.member->value.type.is(TypeKind::Struct);
         if (isStruct && !scope_.findAncestor(access[0].text))
             return callOnStruct(node, type.member->value.type, nullptr);
@@ -114,10 +114,10 @@ Value Lowerer::callOnObject(const Node& node) {
         return {};
     }
     if (object.is(Category::Node) || object.is(Category::Qualifier)) {
-        std::vector<Found> candidates = scope_.findAll(access.text, kCallable, object.members);
+        std::vector<LookupResult> candidates = scope_.findAll(access.text, kCallable, object.members);
         // What comes before this shader in a node need not be one of its bases.
         if (object.members.area == Area::Bases) {
-            for (const Found& own : scope_.findAll(access.text, kMethod)) {
+            for (const LookupResult& own : scope_.findAll(access.text, kMethod)) {
                 if (own.owner.ref == scope_.self().ref && own.member->node->has(ast::kOverride))
                     candidates.push_back(own);
             }
@@ -138,7 +138,7 @@ Value Lowerer::callOnObject(const Node& node) {
 
     if (const Intrinsic* method = findMethod(object, access.text)) {
         std::optional<std::vector<Value>> values = arguments(node, method->outputs);
-        return values ? callIntrinsic(*this, *method, object, *values, access.location) : Term();
+        return values ? callIntrinsic(*this, *method, object, *values, access.location) : RValue();
     }
     std::vector<std::string_view> names;
     collectMethodNames(object, names);
@@ -152,7 +152,7 @@ Value Lowerer::callOnObject(const Node& node) {
 
 Value Lowerer::callOnStruct(const Node& node, const Type& type, const Value* object) {
     const std::string name = fmt::format("{}::{}", type.structName(), node[0].text);
-    const std::vector<Found> candidates =
+    const std::vector<LookupResult> candidates =
         scope_.findAll(name, kCallable, {context_.isFileLevel ? Area::File : Area::Everywhere});
     if (!candidates.empty()) return callMethod(node, candidates, object);
     return fail(codes::kUnknownMember, node[0].location,
@@ -180,9 +180,9 @@ std::optional<std::vector<Value>> Lowerer::arguments(const Node& call, uint64_t 
     return isValid ? std::optional(std::move(values)) : std::nullopt;
 }
 
-Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, const Value* object) {
+Value Lowerer::callMethod(const Node& node, std::span<const LookupResult> candidates, const Value* object) {
     if (std::any_of(candidates.begin(), candidates.end(),
-                    [](const Found& found) { return found.member->kind == kBroken; })) {
+                    [](const LookupResult& found) { return found.member->kind == kBroken; })) {
         scope_.noteBrokenUse();
         return {};
     }
@@ -201,7 +201,7 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
         Diagnostic& error =
             scope_.error(codes::kAmbiguousCall, node[0].location,
                          fmt::format("the call of '{}' with {} is ambiguous", node[0].text, describe(types)));
-        for (const Found& tied : {overload.best, overload.rival}) {
+        for (const LookupResult& tied : {overload.best, overload.rival}) {
             scope_.noteDeclaration(error, tied, fmt::format("it could be '{}'", describe(tied.callable())));
         }
         return {};
@@ -220,9 +220,9 @@ Value Lowerer::callMethod(const Node& node, std::span<const Found> candidates, c
 }
 
 /// Two bases may each start a chain of one signature. A call then goes to the first, whatever the second overrides.
-void Lowerer::warnOfRivalChain(const Node& node, const Found& chosen, std::span<const Found> candidates) {
+void Lowerer::warnOfRivalChain(const Node& node, const LookupResult& chosen, std::span<const LookupResult> candidates) {
     if (chosen.isFileLevel() || chosen.owner.ref == scope_.self().ref) return;
-    for (const Found& other : candidates) {
+    for (const LookupResult& other : candidates) {
         if (other.isFileLevel() || other.member == chosen.member ||
             other.callable().signature != chosen.callable().signature)
             continue;
@@ -235,21 +235,22 @@ void Lowerer::warnOfRivalChain(const Node& node, const Found& chosen, std::span<
     }
 }
 
-Term Lowerer::reportNoOverload(const Node& node, std::span<const Found> candidates,
-                               std::span<const Argument> arguments) {
+RValue Lowerer::reportNoOverload(const Node& node, std::span<const LookupResult> candidates,
+                                 std::span<const Argument> arguments) {
     constexpr size_t kMaxNotes = 8;
     Diagnostic& error =
         scope_.error(codes::kWrongArguments, node[0].location,
                      fmt::format("no overload of '{}' takes the arguments {}", node[0].text, describe(arguments)));
     std::unordered_set<Hash> listed;
-    for (const Found& candidate : candidates) {
+    for (const LookupResult& candidate : candidates) {
         if (listed.size() == kMaxNotes || !listed.insert(candidate.callable().signature).second) continue;
         scope_.noteDeclaration(error, candidate, fmt::format("there is '{}'", describe(candidate.callable())));
     }
     return {};
 }
 
-Term Lowerer::invoke(const Found& callee, std::span<const Value> arguments, const Value* object, Location location) {
+RValue Lowerer::invoke(const LookupResult& callee, std::span<const Value> arguments, const Value* object,
+                       Location location) {
     const Callable& callable = callee.callable();
     std::span<const CallParameter> parameters = callable.parameters;
     std::vector<CallParameter> leafParameters;
@@ -306,12 +307,12 @@ Term Lowerer::invoke(const Found& callee, std::span<const Value> arguments, cons
     }
     operands[0] = calleeSymbol(callee, object, buffers, location);
     code_.setLocation(location);
-    Term result = code_.late(Op::Call, callable.result, operands);
+    RValue result = code_.late(Op::Call, callable.result, operands);
     for (const auto& copy : copiesBack) store(*copy.first, load(copy.second));
     return result;
 }
 
-Operand Lowerer::calleeSymbol(const Found& callee, const Value* object, std::span<const uint32_t> buffers,
+Operand Lowerer::calleeSymbol(const LookupResult& callee, const Value* object, std::span<const uint32_t> buffers,
                               Location location) {
     const Callable& callable = callee.callable();
     ir::Symbol symbol{

@@ -53,35 +53,35 @@ bool matchLogically(const Type& a, const Type& b) {
 
 }  // namespace
 
-Term Emitter::term(Constant value) {
+RValue Emitter::term(Constant value) {
     Type type = value.type;
     return {std::move(type), constant(std::move(value))};
 }
 
-Term Emitter::op(uint32_t opcode, const Type& type, Operands operands) {
+RValue Emitter::op(uint32_t opcode, const Type& type, Operands operands) {
     return {type, core(static_cast<spv::Op>(opcode), type, operands)};
 }
 
-Term Emitter::extended(uint32_t opcode, const Type& type, Operands operands) {
+RValue Emitter::extended(uint32_t opcode, const Type& type, Operands operands) {
     return {type, glsl(static_cast<GLSLstd450>(opcode), type, operands)};
 }
 
-Term Emitter::part(const Term& whole, uint32_t index) {
+RValue Emitter::part(const RValue& whole, uint32_t index) {
     if (whole.type.is(TypeKind::Scalar)) return whole;
     return op(spv::OpCompositeExtract, whole.type.part(index), {whole.id, Operand::literal(index)});
 }
 
-Term Emitter::scalarAt(const Term& value, uint32_t position) {
+RValue Emitter::scalarAt(const RValue& value, uint32_t position) {
     if (!value.type.is(TypeKind::Matrix)) return part(value, position);
     return part(part(value, position / value.type.columns()), position % value.type.columns());
 }
 
-Term Emitter::pick(const Term& value, std::span<const uint8_t> positions) {
+RValue Emitter::pick(const RValue& value, std::span<const uint8_t> positions) {
     if (positions.size() == 1) return scalarAt(value, positions[0]);
     const auto count = static_cast<uint32_t>(positions.size());
     const Type type = Type::vector(value.type.scalarKind(), count);
     if (!value.type.is(TypeKind::Vector)) {
-        std::array<Term, 4> scalars;
+        std::array<RValue, 4> scalars;
         for (uint32_t i = 0; i < count; ++i) scalars[i] = scalarAt(value, positions[i]);
         return construct(type, std::span(scalars).first(count));
     }
@@ -91,34 +91,34 @@ Term Emitter::pick(const Term& value, std::span<const uint8_t> positions) {
     return op(spv::OpVectorShuffle, type, Operands(operands.data(), 2 + count));
 }
 
-Term Emitter::construct(const Type& type, std::span<const Term> parts) {
+RValue Emitter::construct(const Type& type, std::span<const RValue> parts) {
     if (parts.empty()) return zero(type);
     if (parts.size() == 1 && parts[0].type == type) return {type, parts[0].id};
     std::vector<Operand> operands;
     operands.reserve(parts.size());
-    for (const Term& item : parts) operands.push_back(item.id);
+    for (const RValue& item : parts) operands.push_back(item.id);
     return op(spv::OpCompositeConstruct, type, operands);
 }
 
-Term Emitter::assemble(const Type& type, std::span<const Term> items) {
-    std::vector<Term> pending(items.rbegin(), items.rend());
+RValue Emitter::assemble(const Type& type, std::span<const RValue> items) {
+    std::vector<RValue> pending(items.rbegin(), items.rend());
     return takeFrom(pending, type);
 }
 
-void Emitter::splitNext(std::vector<Term>& pending) {
-    const Term whole = std::move(pending.back());
+void Emitter::splitNext(std::vector<RValue>& pending) {
+    const RValue whole = std::move(pending.back());
     pending.pop_back();
     for (uint32_t i = whole.type.count(); i-- > 0;) pending.push_back(part(whole, i));
 }
 
-Term Emitter::takeFrom(std::vector<Term>& pending, const Type& type) {
+RValue Emitter::takeFrom(std::vector<RValue>& pending, const Type& type) {
     if (type.scalarCount() == 0) return zero(type);
     if (pending.back().type == type || haveOneShape(pending.back().type, type)) {
-        const Term whole = std::move(pending.back());
+        const RValue whole = std::move(pending.back());
         pending.pop_back();
         return convert(whole, type);
     }
-    std::vector<Term> parts;
+    std::vector<RValue> parts;
     if (!type.is(TypeKind::Scalar) && !type.is(TypeKind::Vector)) {
         for (uint32_t i = 0; i < type.count(); ++i) parts.push_back(takeFrom(pending, type.part(i)));
         return construct(type, parts);
@@ -136,12 +136,12 @@ Term Emitter::takeFrom(std::vector<Term>& pending, const Type& type) {
     return construct(type, parts);
 }
 
-Term Emitter::withScalar(const Term& value, Scalar scalar) {
+RValue Emitter::withScalar(const RValue& value, Scalar scalar) {
     const Scalar from = value.type.scalarKind();
     if (from == scalar) return {value.type, value.id};
     if (value.isLiteral && isFloating(scalar)) return number(Type::scalar(scalar), value.exact);
-    return byRows({&value, 1}, [&](std::span<const Term> row) {
-        const Term& line = row[0];
+    return byRows({&value, 1}, [&](std::span<const RValue> row) {
+        const RValue& line = row[0];
         const Type type = line.type.withScalar(scalar);
         if (scalar == Scalar::Bool) return binary(ast::Op::NotEqual, line, zero(line.type));
         if (from == Scalar::Bool) return op(spv::OpSelect, type, {line.id, number(type, 1).id, zero(type).id});
@@ -149,7 +149,7 @@ Term Emitter::withScalar(const Term& value, Scalar scalar) {
     });
 }
 
-Term Emitter::reshape(const Term& value, const Type& type) {
+RValue Emitter::reshape(const RValue& value, const Type& type) {
     const Type& from = value.type;
     if (haveOneShape(from, type)) return value;
     if (type.is(TypeKind::Scalar)) return scalarAt(value, 0);
@@ -157,12 +157,12 @@ Term Emitter::reshape(const Term& value, const Type& type) {
         return pick(value, std::span(kInOrder).first(type.count()));
     if (!from.is(TypeKind::Scalar) && from.kind() != type.kind()) return assemble(type, {&value, 1});
 
-    std::array<Term, 4> parts;
+    std::array<RValue, 4> parts;
     for (uint32_t i = 0; i < type.count(); ++i) parts[i] = reshape(part(value, i), type.element());
     return construct(type, std::span(parts).first(type.count()));
 }
 
-Term Emitter::convert(const Term& value, const Type& type) {
+RValue Emitter::convert(const RValue& value, const Type& type) {
     if (value.type == type) return {type, value.id};
     if (type.is(TypeKind::Streams)) return late(Op::ConvertStreams, type, {value.id});
     // Convert as few scalars as possible.
@@ -170,7 +170,7 @@ Term Emitter::convert(const Term& value, const Type& type) {
     return withScalar(reshape(value, type.withScalar(value.type.scalarKind())), type.scalarKind());
 }
 
-Term Emitter::relayOut(const Term& value, const Type& type, bool rowMajor) {
+RValue Emitter::relayOut(const RValue& value, const Type& type, bool rowMajor) {
     const Type& from = value.type;
     if (from == type) return value;
     if (from.isNumeric() && type.isNumeric()) return withScalar(value, type.scalarKind());
@@ -178,14 +178,14 @@ Term Emitter::relayOut(const Term& value, const Type& type, bool rowMajor) {
 
     // A matrix that SPIR-V lacks lies in a buffer as an array of its columns, or rows.
     if (from.is(TypeKind::Matrix)) {
-        const Term lines = rowMajor ? value : transpose(value);
+        const RValue lines = rowMajor ? value : transpose(value);
         return assemble(type, {&lines, 1});
     }
     if (type.is(TypeKind::Matrix)) {
         if (rowMajor) return assemble(type, {&value, 1});
         return transpose(assemble(Type::matrix(type.scalarKind(), type.columns(), type.rows()), {&value, 1}));
     }
-    std::vector<Term> parts;
+    std::vector<RValue> parts;
     for (uint32_t i = 0; i < type.count(); ++i) {
         const bool isPartRowMajor = type.is(TypeKind::Struct) ? type.fields()[i].rowMajor : rowMajor;
         parts.push_back(relayOut(part(value, i), type.part(i), isPartRowMajor));
@@ -193,16 +193,16 @@ Term Emitter::relayOut(const Term& value, const Type& type, bool rowMajor) {
     return construct(type, parts);
 }
 
-Term Emitter::binary(ast::Op operation, const Term& a, const Term& b) {
+RValue Emitter::binary(ast::Op operation, const RValue& a, const RValue& b) {
     const uint32_t opcode = opcodesOf(operation).of(a.type.scalarKind());
     const bool compares = operation >= ast::Op::Less && operation <= ast::Op::NotEqual;
-    return byRows(std::array{a, b}, [&](std::span<const Term> rows) {
+    return byRows(std::array{a, b}, [&](std::span<const RValue> rows) {
         const Type& type = rows[0].type;
         return op(opcode, compares ? type.withScalar(Scalar::Bool) : type, {rows[0].id, rows[1].id});
     });
 }
 
-Term Emitter::scale(const Term& value, const Term& factor) {
+RValue Emitter::scale(const RValue& value, const RValue& factor) {
     const Type& type = value.type;
     if (type.isNativeMatrix()) return op(spv::OpMatrixTimesScalar, type, {value.id, factor.id});
     if (type.is(TypeKind::Vector) && isFloating(type.scalarKind())) {
@@ -211,21 +211,21 @@ Term Emitter::scale(const Term& value, const Term& factor) {
     return multiply(value, convert(factor, type));
 }
 
-Term Emitter::dot(const Term& a, const Term& b) {
+RValue Emitter::dot(const RValue& a, const RValue& b) {
     if (a.type.is(TypeKind::Vector) && isFloating(a.type.scalarKind())) {
         return op(spv::OpDot, a.type.element(), {a.id, b.id});
     }
-    const Term products = multiply(a, b);
-    Term sum = part(products, 0);
+    const RValue products = multiply(a, b);
+    RValue sum = part(products, 0);
     for (uint32_t i = 1; i < a.type.columns(); ++i) sum = add(sum, part(products, i));
     return sum;
 }
 
-Term Emitter::transpose(const Term& matrix) {
+RValue Emitter::transpose(const RValue& matrix) {
     const Type& from = matrix.type;
     const Type type = Type::matrix(from.scalarKind(), from.columns(), from.rows());
     if (from.isNativeMatrix()) return op(spv::OpTranspose, type, {matrix.id});
-    std::vector<Term> scalars;
+    std::vector<RValue> scalars;
     for (uint32_t column = 0; column < from.columns(); ++column) {
         for (uint32_t row = 0; row < from.rows(); ++row)
             scalars.push_back(scalarAt(matrix, row * from.columns() + column));
@@ -233,20 +233,20 @@ Term Emitter::transpose(const Term& matrix) {
     return assemble(type, scalars);
 }
 
-Term Emitter::select(const Term& condition, const Term& whenTrue, const Term& whenFalse) {
+RValue Emitter::select(const RValue& condition, const RValue& whenTrue, const RValue& whenFalse) {
     if (condition.id.isConstant() && condition.type.is(TypeKind::Scalar)) {
         return constantOf(condition.id).lane(0) != 0 ? whenTrue : whenFalse;
     }
-    return byRows(std::array{condition, whenTrue, whenFalse}, [&](std::span<const Term> rows) {
+    return byRows(std::array{condition, whenTrue, whenFalse}, [&](std::span<const RValue> rows) {
         return op(spv::OpSelect, rows[1].type, {rows[0].id, rows[1].id, rows[2].id});
     });
 }
 
-Term Emitter::reduce(const Term& value, spv::Op onVector, spv::Op onScalars) {
-    Term flags = withScalar(value, Scalar::Bool);
+RValue Emitter::reduce(const RValue& value, spv::Op onVector, spv::Op onScalars) {
+    RValue flags = withScalar(value, Scalar::Bool);
     if (flags.type.is(TypeKind::Scalar)) return flags;
     if (flags.type.is(TypeKind::Vector)) return op(onVector, boolType(), {flags.id});
-    Term result = reduce(part(flags, 0), onVector, onScalars);
+    RValue result = reduce(part(flags, 0), onVector, onScalars);
     for (uint32_t row = 1; row < flags.type.rows(); ++row) {
         result = op(onScalars, boolType(), {result.id, reduce(part(flags, row), onVector, onScalars).id});
     }

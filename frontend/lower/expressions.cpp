@@ -29,9 +29,9 @@ Value Lowerer::dispatch(const Node& node) {
     }
 }
 
-Term Lowerer::literal(const Node& node) {
+RValue Lowerer::literal(const Node& node) {
     using ast::Suffix;
-    Term value;
+    RValue value;
     if (node.is(Kind::Bool)) return code_.number(boolType(), static_cast<double>(node.integer));
     if (node.is(Kind::Float)) {
         value = code_.number(Type::scalar(node.suffix == Suffix::Double ? Scalar::Double : Scalar::Float), node.real);
@@ -56,19 +56,19 @@ Value Lowerer::comma(const Node& node) {
 }
 
 Value Lowerer::assignment(const Node& node) {
-    if (rebindAlias(node) || rebindLeaves(node)) return Term({}, {});
+    if (rebindAlias(node) || rebindLeaves(node)) return RValue({}, {});
     if (node[1].is(Kind::Braces)) {
         const Value target = expression(node[0]);
-        return checkWritable(target) ? store(target, initialise(node[1], target.type())) : Term();
+        return checkWritable(target) ? store(target, initialise(node[1], target.type())) : RValue();
     }
-    const Term value = computed(node[1]);
+    const RValue value = computed(node[1]);
     Value target = expression(node[0]);
     if (!checkWritable(target) || !value) return {};
     target.location = node.location;
     return store(target, node.op == ast::Op::None ? value : operate(node, load(target), value));
 }
 
-Term Lowerer::increment(const Node& node) {
+RValue Lowerer::increment(const Node& node) {
     const Value target = expression(node[0]);
     if (!checkWritable(target)) return {};
     if (!target.type().isNumeric() || target.type().scalarKind() == Scalar::Bool) {
@@ -76,8 +76,8 @@ Term Lowerer::increment(const Node& node) {
                     fmt::format("'{}' cannot be applied to '{}'", ast::spelling(node.op), target.type().text()));
     }
     const bool adds = node.op == ast::Op::PreIncrement || node.op == ast::Op::PostIncrement;
-    const Term before = load(target);
-    const Term after =
+    const RValue before = load(target);
+    const RValue after =
         store(target, code_.binary(adds ? ast::Op::Add : ast::Op::Subtract, before, code_.number(before.type, 1)));
     return node.op >= ast::Op::PostIncrement ? before : after;
 }
@@ -109,7 +109,7 @@ bool Lowerer::isCheap(const Node& expression) {
 
 /// With a scalar condition only the chosen side runs, unless nothing could tell.
 Value Lowerer::conditional(const Node& node) {
-    Term test = computed(node[0]);
+    RValue test = computed(node[0]);
     if (test && !test.type.isNumeric()) test = convert(test, boolType(), node[0].location);
     if (test) test = code_.withScalar(test, Scalar::Bool);
     if (test && test.type.is(TypeKind::Scalar) && !(isCheap(node[1]) && isCheap(node[2]))) {
@@ -120,11 +120,11 @@ Value Lowerer::conditional(const Node& node) {
     if (!picksResource) whenTrue = loadSide(whenTrue);
     Value whenFalse = expression(node[2]);
     if (picksResource && whenFalse.isResource()) return isConstantly(test, true) ? whenTrue : whenFalse;
-    const Term first = load(whenTrue);
+    const RValue first = load(whenTrue);
     return first || !whenFalse.isResource() ? selectBetween(node, test, first, load(whenFalse)) : first;
 }
 
-Term Lowerer::loadSide(const Value& side) {
+RValue Lowerer::loadSide(const Value& side) {
     if (!side.isResource()) return load(side);
     return fail(codes::kUnsupported, side.location,
                 "'?:' can choose a resource only by a constant: use an array of them and an index");
@@ -140,11 +140,12 @@ std::optional<Type> Lowerer::conditionalType(const Node& node, const Type& a, co
     return std::nullopt;
 }
 
-Term Lowerer::selectBetween(const Node& node, const Term& condition, const Term& whenTrue, const Term& whenFalse) {
+RValue Lowerer::selectBetween(const Node& node, const RValue& condition, const RValue& whenTrue,
+                              const RValue& whenFalse) {
     if (!condition || !whenTrue || !whenFalse) return {};
     std::optional<Type> type = conditionalType(node, whenTrue.type, whenFalse.type);
     if (!type) return {};
-    Term test = condition;
+    RValue test = condition;
     if (!condition.type.is(TypeKind::Scalar)) {
         type = commonType(*type, condition.type);
         if (!type) {
@@ -155,14 +156,14 @@ Term Lowerer::selectBetween(const Node& node, const Term& condition, const Term&
         test = code_.convert(condition, type->withScalar(Scalar::Bool));
     }
     if (type->is(TypeKind::Void)) return whenTrue;
-    const Term first = code_.convert(whenTrue, *type);
+    const RValue first = code_.convert(whenTrue, *type);
     return code_.select(test, first, code_.convert(whenFalse, *type));
 }
 
 /// The type is not known until both sides are lowered, so the first is stored in its own. If the common type turns out
 /// to be another, the second side gets a variable of its own too.
-Term Lowerer::branchingConditional(const Node& node, const Term& condition) {
-    std::array<Term, 2> sides;
+RValue Lowerer::branchingConditional(const Node& node, const RValue& condition) {
+    std::array<RValue, 2> sides;
     std::array<Value, 2> variables;
     bool sharesVariable = false;
     code_.mark(Op::If, {condition.id});
@@ -170,7 +171,7 @@ Term Lowerer::branchingConditional(const Node& node, const Term& condition) {
         if (side == 1) code_.mark(Op::Else);
         const Construct branch(*this, node.location, isConstantly(condition, side == 1));
         sides[side] = loadSide(expression(node[1 + side]));
-        const Term& value = sides[side];
+        const RValue& value = sides[side];
         if (!value || value.type.is(TypeKind::Void) || value.id.isConstant()) continue;
         sharesVariable =
             variables[0] && (value.type == sides[0].type || commonType(sides[0].type, value.type) == sides[0].type);

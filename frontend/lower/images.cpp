@@ -27,13 +27,13 @@ uint32_t componentsOf(uint32_t format) {
     return 4;
 }
 
-Term loadImage(Emitter& code, const Value& texel) {
-    Term image = code.op(spv::OpLoad, texel.stored, {texel.term.id});
+RValue loadImage(Emitter& code, const Value& texel) {
+    RValue image = code.op(spv::OpLoad, texel.stored, {texel.term.id});
     if (texel.isNonUniform) code.hint(image.id, ir::tac::kNonUniform);
     return image;
 }
 
-Term load(Invocation& call) {
+RValue load(Invocation& call) {
     Emitter& code = call.code;
     const ir::ResourceTraits& traits = call.object.type().traits();
     if (traits.shape == TextureShape::Cube) return call.reject("cannot read a cube texture");
@@ -43,12 +43,12 @@ Term load(Invocation& call) {
         return call.reject("cannot report a status, as spvmix has no sparse resources", codes::kUnsupported);
     }
     const Type type = coordinateType(traits);
-    const Term location = call.argument(0, intType(type.columns() + (hasLevels(traits) ? 1 : 0)));
-    const Term sample = traits.isMultisampled ? call.argument(1, intType()) : location;
+    const RValue location = call.argument(0, intType(type.columns() + (hasLevels(traits) ? 1 : 0)));
+    const RValue sample = traits.isMultisampled ? call.argument(1, intType()) : location;
     if (!location || !sample) return {};
-    Term coordinate = code.convert(location, type);
+    RValue coordinate = code.convert(location, type);
     if (call.arguments.size() > fewest) {
-        const Term offset = call.argument(fewest, intType(dimensionsOf(traits)));
+        const RValue offset = call.argument(fewest, intType(dimensionsOf(traits)));
         if (!offset) return {};
         coordinate = code.add(coordinate, code.assemble(type, std::array{offset, code.zero(intType())}));
     }
@@ -58,7 +58,7 @@ Term load(Invocation& call) {
     return readTexel(call.lowerer, texel);
 }
 
-Term getDimensions(Invocation& call) {
+RValue getDimensions(Invocation& call) {
     Emitter& code = call.code;
     const ir::ResourceTraits& traits = call.object.type().traits();
     const uint32_t sizeCount =
@@ -69,26 +69,26 @@ Term getDimensions(Invocation& call) {
         return call.reject(fmt::format("of a '{}' takes {}{} arguments", call.object.type().text(), plainCount,
                                        hasLevels(traits) ? fmt::format(" or {}", sizeCount + 2) : ""));
     }
-    const Term level = takesLevel ? call.argument(0, intType()) : code.zero(intType());
+    const RValue level = takesLevel ? call.argument(0, intType()) : code.zero(intType());
     if (!level) return {};
-    const Term image = loadResource(call.lowerer, call.object);
-    const Term size = hasLevels(traits) ? code.op(spv::OpImageQuerySizeLod, uintType(sizeCount), {image.id, level.id})
-                                        : code.op(spv::OpImageQuerySize, uintType(sizeCount), {image.id});
+    const RValue image = loadResource(call.lowerer, call.object);
+    const RValue size = hasLevels(traits) ? code.op(spv::OpImageQuerySizeLod, uintType(sizeCount), {image.id, level.id})
+                                          : code.op(spv::OpImageQuerySize, uintType(sizeCount), {image.id});
     size_t next = takesLevel ? 1 : 0;
     bool succeeded = true;
     for (uint32_t i = 0; i < sizeCount; ++i) succeeded = call.output(next++, code.part(size, i)) && succeeded;
     if (next < call.arguments.size()) {
-        const Term count =
+        const RValue count =
             code.op(takesLevel ? spv::OpImageQueryLevels : spv::OpImageQuerySamples, uintType(), {image.id});
         succeeded = call.output(next, count) && succeeded;
     }
     return Invocation::nothing(succeeded);
 }
 
-Term getSamplePosition(Invocation& call) {
+RValue getSamplePosition(Invocation& call) {
     Emitter& code = call.code;
     if (!call.object.type().traits().isMultisampled) return call.reject("needs a multisampled texture");
-    const Term sample = call.argument(0, uintType());
+    const RValue sample = call.argument(0, uintType());
     if (!sample) return {};
     std::vector<uint64_t> lanes;
     lanes.reserve(kSamplePositions.size());
@@ -97,11 +97,11 @@ Term getSamplePosition(Invocation& call) {
     const Operand table =
         code.localWith(code.term({Type::array(floatType(2), kSamplePositions.size() / 2), std::move(lanes)}));
 
-    const Term count = code.op(spv::OpImageQuerySamples, uintType(), {loadResource(call.lowerer, call.object).id});
-    const Term hasSample = code.binary(ast::Op::Less, sample, count);
-    const Term hasPattern = code.binary(ast::Op::LessEqual, count, code.number(uintType(), 16));
-    const Term pair = code.select(code.binary(ast::Op::LogicalAnd, hasSample, hasPattern), code.add(count, sample),
-                                  code.zero(uintType()));
+    const RValue count = code.op(spv::OpImageQuerySamples, uintType(), {loadResource(call.lowerer, call.object).id});
+    const RValue hasSample = code.binary(ast::Op::Less, sample, count);
+    const RValue hasPattern = code.binary(ast::Op::LessEqual, count, code.number(uintType(), 16));
+    const RValue pair = code.select(code.binary(ast::Op::LogicalAnd, hasSample, hasPattern), code.add(count, sample),
+                                    code.zero(uintType()));
     return code.op(spv::OpLoad, floatType(2),
                    {code.pointer(spv::OpAccessChain, Storage::Function, floatType(2), {table, pair.id})});
 }
@@ -128,12 +128,12 @@ uint32_t dimensionsOf(const ir::ResourceTraits& traits) {
     return traits.shape == TextureShape::Plane ? 2 : 1;
 }
 
-Term loadResource(Lowerer& lowerer, const Value& resource) {
+RValue loadResource(Lowerer& lowerer, const Value& resource) {
     return loadImage(lowerer.code(), texelOf(lowerer, resource));
 }
 
 Value texelOf(Lowerer& lowerer, const Value& image) {
-    Value texel(Term(image.type().element(), lowerer.pointerTo(image)));
+    Value texel(RValue(image.type().element(), lowerer.pointerTo(image)));
     texel.category = Category::Texel;
     texel.stored = image.stored;
     texel.isNonUniform = image.isNonUniform;
@@ -141,7 +141,7 @@ Value texelOf(Lowerer& lowerer, const Value& image) {
     return texel;
 }
 
-Term readTexel(Lowerer& lowerer, const Value& texel) {
+RValue readTexel(Lowerer& lowerer, const Value& texel) {
     Emitter& code = lowerer.code();
     const ir::ResourceTraits& traits = texel.stored.traits();
     std::vector<Operand> operands{loadImage(code, texel).id, texel.indices[0]};
@@ -155,19 +155,19 @@ Term readTexel(Lowerer& lowerer, const Value& texel) {
                         texel.type());
 }
 
-void writeTexel(Lowerer& lowerer, const Value& texel, const Term& value) {
+void writeTexel(Lowerer& lowerer, const Value& texel, const RValue& value) {
     Emitter& code = lowerer.code();
     const Scalar scalar = texelScalar(texel.stored);
-    const Term padding = code.zero(Type::scalar(scalar));
+    const RValue padding = code.zero(Type::scalar(scalar));
     // Vulkan wants at least the format's components.
     const Type type = Type::vector(scalar, std::max(value.type.columns(), componentsOf(texel.stored.traits().format)));
-    const Term padded = code.assemble(type, std::array{value, padding, padding, padding});
+    const RValue padded = code.assemble(type, std::array{value, padding, padding, padding});
     code.perform(spv::OpImageWrite, {loadImage(code, texel).id, texel.indices[0], padded.id});
 }
 
-Value indexResource(Lowerer& lowerer, Value resource, const Term& index, Location location) {
+Value indexResource(Lowerer& lowerer, Value resource, const RValue& index, Location location) {
     if (resource.is(Category::Plane) && resource.indices.empty()) {
-        const Term level = lowerer.convert(index, intType(), location);
+        const RValue level = lowerer.convert(index, intType(), location);
         resource.indices.push_back(level.id);
         return level ? resource : Value();
     }
@@ -179,7 +179,7 @@ Value indexResource(Lowerer& lowerer, Value resource, const Term& index, Locatio
     }
     const Type type = coordinateType(traits);
     const bool isUnsigned = index.type.isNumeric() && index.type.scalarKind() == Scalar::UInt;
-    const Term coordinate = lowerer.convert(index, isUnsigned ? type.withScalar(Scalar::UInt) : type, location);
+    const RValue coordinate = lowerer.convert(index, isUnsigned ? type.withScalar(Scalar::UInt) : type, location);
     if (!coordinate) return {};
     if (traits.kind == ResourceKind::StorageBuffer) return bufferElement(lowerer, std::move(resource), coordinate.id);
 

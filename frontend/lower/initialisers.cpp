@@ -5,67 +5,67 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-uint64_t countScalars(std::span<const Term> items) {
+uint64_t countScalars(std::span<const RValue> items) {
     uint64_t count = 0;
-    for (const Term& item : items) count += item.type.scalarCount();
+    for (const RValue& item : items) count += item.type.scalarCount();
     return count;
 }
 
 }  // namespace
 
-Term Lowerer::convert(const Term& value, const Type& type, Location location) {
+RValue Lowerer::convert(const RValue& value, const Type& type, Location location) {
     if (!value) return {};
     if (conversionCost(value.type, type)) return code_.convert(value, type);
     return fail(codes::kTypeMismatch, location,
                 fmt::format("cannot convert '{}' to '{}'", value.type.text(), type.text()));
 }
 
-Term Lowerer::initialValue(const Node& declaration) {
+RValue Lowerer::initialValue(const Node& declaration) {
     const ast::Variable variable{declaration};
     if (variable.type().text == "var" || (!variable.sizes().empty() && variable.sizes()[0] == nullptr)) {
         return inferredValue(declaration);
     }
     const std::optional<Type> type = declaredType(declaration);
-    return type ? initialise(*variable.initialiser(), *type) : Term();
+    return type ? initialise(*variable.initialiser(), *type) : RValue();
 }
 
-Term Lowerer::inferredValue(const Node& declaration) {
+RValue Lowerer::inferredValue(const Node& declaration) {
     const ast::Variable variable{declaration};
     const Node& initialiser = *variable.initialiser();
     if (variable.type().text == "var") {
-        const Term value = computed(initialiser);
-        return value ? Term(value.type, value.id) : value;
+        const RValue value = computed(initialiser);
+        return value ? RValue(value.type, value.id) : value;
     }
     const std::optional<Type> element = withSizes(declaration, namedType(variable.type()), variable.sizes().subspan(1));
     if (!element) return {};
     if (!initialiser.is(Kind::Braces)) {
-        const Term value = computed(initialiser);
+        const RValue value = computed(initialiser);
         const uint32_t count = value.type.is(TypeKind::Array) ? value.type.count() : 1;
         return convert(value, Type::array(*element, count), initialiser.location);
     }
-    std::vector<Term> items;
+    std::vector<RValue> items;
     if (!flatten(initialiser, items)) return {};
     const uint64_t each = std::max<uint64_t>(element->scalarCount(), 1);
     const std::optional<Type> type =
         arrayOf(*element, static_cast<int64_t>((countScalars(items) + each - 1) / each), initialiser.location);
-    return type ? fromList(initialiser, *type, items) : Term();
+    return type ? fromList(initialiser, *type, items) : RValue();
 }
 
-Term Lowerer::initialise(const Node& initialiser, const Type& type) {
+RValue Lowerer::initialise(const Node& initialiser, const Type& type) {
     if (!initialiser.is(Kind::Braces)) return convert(computed(initialiser), type, initialiser.location);
-    std::vector<Term> items;
-    return flatten(initialiser, items) ? fromList(initialiser, type, items) : Term();
+    std::vector<RValue> items;
+    return flatten(initialiser, items) ? fromList(initialiser, type, items) : RValue();
 }
 
 /// Inner braces mean nothing in HLSL: only the order of the scalars counts.
-bool Lowerer::flatten(const Node& braces, std::vector<Term>& items) {
+bool Lowerer::flatten(const Node& braces, std::vector<RValue>& items) {
     bool isValid = true;
     for (const Node* item : braces.children()) {
         if (item->is(Kind::Braces)) {
             isValid = flatten(*item, items) && isValid;
             continue;
         }
-        Term value = computed(*item);
+        RValue value = computed(*item);
         if (value && !isData(value.type)) {
             value = fail(codes::kInvalidInitialiser, item->location,
                          fmt::format("a list cannot hold a '{}'", value.type.text()));
@@ -76,7 +76,7 @@ bool Lowerer::flatten(const Node& braces, std::vector<Term>& items) {
     return isValid;
 }
 
-Term Lowerer::fromList(const Node& list, const Type& type, std::span<const Term> items) {
+RValue Lowerer::fromList(const Node& list, const Type& type, std::span<const RValue> items) {
     if (!isData(type)) {
         return fail(codes::kInvalidInitialiser, list.location,
                     fmt::format("a '{}' cannot be made from a list", type.text()));
@@ -87,11 +87,11 @@ Term Lowerer::fromList(const Node& list, const Type& type, std::span<const Term>
                 fmt::format("'{}' has {} components, but {} are given", type.text(), type.scalarCount(), count));
 }
 
-Term Lowerer::constructor(const Node& call, const Type& type) {
-    std::vector<Term> items;
+RValue Lowerer::constructor(const Node& call, const Type& type) {
+    std::vector<RValue> items;
     bool isValid = true;
     for (const Node* argument : call.children().subspan(1)) {
-        Term value = computed(*argument);
+        RValue value = computed(*argument);
         if (value && !isData(value.type)) value = convert(value, type, argument->location);
         isValid = isValid && value;
         items.push_back(std::move(value));
@@ -118,12 +118,12 @@ Value Lowerer::cast(const Node& node) {
             return withSwizzle(std::move(operand), std::span(kLeading).first(type->count()));
         }
     }
-    const Term value = load(operand);
-    return type && value ? convertExplicitly(value, *type, node.location) : Term();
+    const RValue value = load(operand);
+    return type && value ? convertExplicitly(value, *type, node.location) : RValue();
 }
 
 /// Bytes with nothing between the scalars but what aligns a `double`, as in a byte-address buffer.
-Term Lowerer::sizeOf(const Node& call) {
+RValue Lowerer::sizeOf(const Node& call) {
     if (call.childCount != 2) return fail(codes::kWrongArguments, call.location, "'sizeof' takes one type or value");
     std::optional<Type> type;
     if (call[1].is(Kind::Name) && namesType(call[1].text)) {
@@ -133,7 +133,7 @@ Term Lowerer::sizeOf(const Node& call) {
         const uint32_t readsBefore = variableReads_;
         const Construct construct(*this, call.location, true);
         code_.mark(Op::If, {code_.zero(boolType()).id});
-        if (const Term value = computed(call[1])) type = value.type;
+        if (const RValue value = computed(call[1])) type = value.type;
         code_.mark(Op::EndIf);
         variableReads_ = readsBefore;
     }
@@ -144,7 +144,7 @@ Term Lowerer::sizeOf(const Node& call) {
     return code_.number(uintType(), ir::roundUp(layout.extent, std::max(layout.alignment, 1U)));
 }
 
-Term Lowerer::convertExplicitly(const Term& value, const Type& type, Location location) {
+RValue Lowerer::convertExplicitly(const RValue& value, const Type& type, Location location) {
     if (type.is(TypeKind::Void)) return {type, {}};
     if (conversionCost(value.type, type)) return code_.convert(value, type);
     if (value.type.is(TypeKind::Scalar)) {
@@ -158,15 +158,15 @@ Term Lowerer::convertExplicitly(const Term& value, const Type& type, Location lo
                 fmt::format("cannot cast '{}' to '{}'", value.type.text(), type.text()));
 }
 
-Term Lowerer::fill(const Type& type, const Term& scalar) {
+RValue Lowerer::fill(const Type& type, const RValue& scalar) {
     if (type.isNumeric()) return code_.convert(scalar, type);
     if (type.is(TypeKind::Array)) return code_.construct(type, std::vector(type.count(), fill(type.element(), scalar)));
-    std::vector<Term> fields;
+    std::vector<RValue> fields;
     for (const ir::Field& field : type.fields()) fields.push_back(fill(field.type, scalar));
     return code_.construct(type, fields);
 }
 
-std::optional<Constant> Lowerer::requireConstant(const Term& value, uint32_t readsBefore, const Node& expression,
+std::optional<Constant> Lowerer::requireConstant(const RValue& value, uint32_t readsBefore, const Node& expression,
                                                  std::string_view what) {
     if (!value) return std::nullopt;
     if (value.id.isConstant() && readsBefore == variableReads_) return code_.constantOf(value.id);

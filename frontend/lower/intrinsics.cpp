@@ -98,8 +98,8 @@ void collectMethodNames(const Value& object, std::vector<std::string_view>& name
     }
 }
 
-Term callIntrinsic(Lowerer& lowerer, const Intrinsic& intrinsic, const Value& object, std::span<const Value> arguments,
-                   Location location) {
+RValue callIntrinsic(Lowerer& lowerer, const Intrinsic& intrinsic, const Value& object,
+                     std::span<const Value> arguments, Location location) {
     Invocation call{lowerer, lowerer.code(), intrinsic, object, arguments, location};
     if (arguments.size() < intrinsic.fewest || arguments.size() > intrinsic.most) {
         const std::string range = intrinsic.fewest == intrinsic.most ? "" : fmt::format("{} to ", intrinsic.fewest);
@@ -108,17 +108,17 @@ Term callIntrinsic(Lowerer& lowerer, const Intrinsic& intrinsic, const Value& ob
     }
     call.code.setLocation(location);
     call.code.setSpelling(intrinsic.name);
-    Term result = intrinsic.lower(call);
+    RValue result = intrinsic.lower(call);
     call.code.setSpelling({});
     return result;
 }
 
-Term Invocation::reject(std::string_view problem, codes::Code errorCode) const {
+RValue Invocation::reject(std::string_view problem, codes::Code errorCode) const {
     return lowerer.fail(errorCode, location, fmt::format("'{}' {}", intrinsic.name, problem));
 }
 
-Term Invocation::argument(size_t index, const Type& type) const {
-    const Term value = lowerer.load(arguments[index]);
+RValue Invocation::argument(size_t index, const Type& type) const {
+    const RValue value = lowerer.load(arguments[index]);
     if (!value) return {};
     if (conversionCost(value.type, type)) return code.convert(value, type);
     return lowerer.fail(codes::kWrongArguments, arguments[index].location,
@@ -126,13 +126,13 @@ Term Invocation::argument(size_t index, const Type& type) const {
                                     type.text(), value.type.text()));
 }
 
-Term Invocation::numeric(size_t index) const {
+RValue Invocation::numeric(size_t index) const {
     const Type& type = arguments[index].type();
     if (!type.isNumeric()) return reject(fmt::format("cannot take the arguments {}", describeArguments(arguments)));
     return argument(index, type.withScalar(nearestIn(intrinsic.domain, type.scalarKind())));
 }
 
-std::vector<Term> Invocation::unified(size_t count) const {
+std::vector<RValue> Invocation::unified(size_t count) const {
     std::optional<Type> type = boolType();
     for (size_t i = 0; type && i < count; ++i) type = commonType(*type, arguments[i].type());
     if (!type) {
@@ -140,7 +140,7 @@ std::vector<Term> Invocation::unified(size_t count) const {
         return {};
     }
     const Type common = type->withScalar(nearestIn(intrinsic.domain, type->scalarKind()));
-    std::vector<Term> terms;
+    std::vector<RValue> terms;
     terms.reserve(count);
     for (size_t i = 0; i < count; ++i) {
         terms.push_back(argument(i, common));
@@ -149,19 +149,19 @@ std::vector<Term> Invocation::unified(size_t count) const {
     return terms;
 }
 
-bool Invocation::output(size_t index, const Term& value) const {
+bool Invocation::output(size_t index, const RValue& value) const {
     return lowerer.checkWritable(arguments[index]) && lowerer.store(arguments[index], value);
 }
 
 namespace {
 
-Term eachComponent(Invocation& call, Term (Emitter::*emit)(uint32_t, const Type&, Operands)) {
-    const std::vector<Term> operands = call.unified(call.arguments.size());
+RValue eachComponent(Invocation& call, RValue (Emitter::*emit)(uint32_t, const Type&, Operands)) {
+    const std::vector<RValue> operands = call.unified(call.arguments.size());
     if (operands.empty()) return {};
     const uint32_t opcode = call.intrinsic.codes.of(operands[0].type.scalarKind());
     // No operation, as for `abs` of a `uint`.
     if (opcode == 0) return operands[0];
-    return call.code.byRows(operands, [&](std::span<const Term> rows) {
+    return call.code.byRows(operands, [&](std::span<const RValue> rows) {
         std::array<Operand, 3> ids;
         for (size_t i = 0; i < rows.size(); ++i) ids[i] = rows[i].id;
         return (call.code.*emit)(opcode, rows[0].type, Operands(ids.data(), rows.size()));
@@ -170,11 +170,11 @@ Term eachComponent(Invocation& call, Term (Emitter::*emit)(uint32_t, const Type&
 
 }  // namespace
 
-Term coreOperation(Invocation& call) {
+RValue coreOperation(Invocation& call) {
     return eachComponent(call, &Emitter::op);
 }
 
-Term extendedOperation(Invocation& call) {
+RValue extendedOperation(Invocation& call) {
     return eachComponent(call, &Emitter::extended);
 }
 

@@ -20,7 +20,7 @@ struct Intrinsic {
     std::string_view name;
     uint8_t fewest = 0;  // Arguments.
     uint8_t most = 0;
-    Term (*lower)(Invocation&) = nullptr;
+    RValue (*lower)(Invocation&) = nullptr;
     Domain domain = Domain::Any;
     Opcodes codes;        // Whatever `lower` needs to know.
     uint8_t outputs = 0;  // A bit for each argument that is needed as a place, mostly to be written.
@@ -39,17 +39,17 @@ struct Invocation {
     Location location;
 
     /// `problem` follows the intrinsic's name.
-    Term reject(std::string_view problem, codes::Code code = codes::kWrongArguments) const;
-    Term argument(size_t index, const Type& type) const;
+    RValue reject(std::string_view problem, codes::Code code = codes::kWrongArguments) const;
+    RValue argument(size_t index, const Type& type) const;
     /// In its own shape, with a scalar of the intrinsic's domain.
-    Term numeric(size_t index) const;
+    RValue numeric(size_t index) const;
     /// The first `count` arguments in one type of the domain. Empty after an error.
-    std::vector<Term> unified(size_t count) const;
+    std::vector<RValue> unified(size_t count) const;
     /// Writes an `out` argument.
-    bool output(size_t index, const Term& value) const;
+    bool output(size_t index, const RValue& value) const;
 
     /// What an intrinsic without a result gives.
-    static Term nothing(bool succeeded = true) { return succeeded ? Term({}, {}) : Term(); }
+    static RValue nothing(bool succeeded = true) { return succeeded ? RValue({}, {}) : RValue(); }
 };
 
 const Intrinsic* findIntrinsic(std::string_view name);
@@ -59,8 +59,8 @@ std::string_view whyUnsupported(std::string_view name);
 void collectIntrinsicNames(std::vector<std::string_view>& names);
 void collectMethodNames(const Value& object, std::vector<std::string_view>& names);
 
-Term callIntrinsic(Lowerer& lowerer, const Intrinsic& intrinsic, const Value& object, std::span<const Value> arguments,
-                   Location location);
+RValue callIntrinsic(Lowerer& lowerer, const Intrinsic& intrinsic, const Value& object,
+                     std::span<const Value> arguments, Location location);
 
 using Intrinsics = std::span<const Intrinsic>;
 Intrinsics mathIntrinsics();
@@ -76,20 +76,20 @@ Intrinsics bufferMethods(const ir::ResourceTraits& traits);
 Intrinsics outputStreamMethods();
 
 /// An operation of `codes` on each component: SPIR-V's own, or one of GLSL.std.450.
-Term coreOperation(Invocation& call);
-Term extendedOperation(Invocation& call);
+RValue coreOperation(Invocation& call);
+RValue extendedOperation(Invocation& call);
 
 /// `target` is a scalar in memory or a texel; `first` is the index of the arguments after it.
-Term atomicOperation(Invocation& call, const Value& target, size_t first);
+RValue atomicOperation(Invocation& call, const Value& target, size_t first);
 
 /// `resource[index]`, and the two indices of `mips` and `sample`.
-Value indexResource(Lowerer& lowerer, Value resource, const Term& index, Location location);
+Value indexResource(Lowerer& lowerer, Value resource, const RValue& index, Location location);
 /// A texel of the image, still without its coordinate.
 Value texelOf(Lowerer& lowerer, const Value& image);
-Term readTexel(Lowerer& lowerer, const Value& texel);
-void writeTexel(Lowerer& lowerer, const Value& texel, const Term& value);
+RValue readTexel(Lowerer& lowerer, const Value& texel);
+void writeTexel(Lowerer& lowerer, const Value& texel, const RValue& value);
 /// The image or sampler itself, as SPIR-V's instructions take it.
-Term loadResource(Lowerer& lowerer, const Value& resource);
+RValue loadResource(Lowerer& lowerer, const Value& resource);
 /// How many coordinates address a texel within one layer.
 uint32_t dimensionsOf(const ir::ResourceTraits& traits);
 Value bufferElement(Lowerer& lowerer, Value buffer, Operand index);

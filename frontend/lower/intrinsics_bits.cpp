@@ -4,25 +4,25 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-using Rows = std::span<const Term>;
+using Rows = std::span<const RValue>;
 using enum Domain;
 
 /// Calls `apply` with the number of each scalar of a value of that shape, and joins the results.
 template <class Apply>
-Term eachScalar(Emitter& code, const Type& result, const Apply& apply) {
-    std::vector<Term> scalars;
+RValue eachScalar(Emitter& code, const Type& result, const Apply& apply) {
+    std::vector<RValue> scalars;
     for (uint32_t i = 0; i < result.scalarCount(); ++i) scalars.push_back(apply(i));
     return code.assemble(result, scalars);
 }
 
-Term splitDouble(Invocation& call) {
+RValue splitDouble(Invocation& call) {
     Emitter& code = call.code;
-    const Term number = call.numeric(0);
+    const RValue number = call.numeric(0);
     if (!number) return {};
-    const Term value = call.argument(0, number.type.withScalar(Scalar::Double));
+    const RValue value = call.argument(0, number.type.withScalar(Scalar::Double));
     bool succeeded = true;
     for (const uint32_t half : {0U, 1U}) {
-        const Term words = eachScalar(code, value.type.withScalar(Scalar::UInt), [&](uint32_t i) {
+        const RValue words = eachScalar(code, value.type.withScalar(Scalar::UInt), [&](uint32_t i) {
             return code.part(code.extended(GLSLstd450UnpackDouble2x32, uintType(2), {code.scalarAt(value, i).id}),
                              half);
         });
@@ -32,10 +32,10 @@ Term splitDouble(Invocation& call) {
 }
 
 template <Scalar scalar>
-Term reinterpret(Invocation& call) {
+RValue reinterpret(Invocation& call) {
     if (call.arguments.size() == 3) return splitDouble(call);
     if (call.arguments.size() == 2) return call.reject("takes 1 or 3 arguments, not 2");
-    Term value = call.numeric(0);
+    RValue value = call.numeric(0);
     if (!value || value.type.scalarKind() == scalar) return value;
     if (value.type.scalarKind() == Scalar::Double) return call.reject("cannot fit a 'double' into 32 bits");
     return call.code.byRows({&value, 1}, [&](Rows row) {
@@ -43,76 +43,76 @@ Term reinterpret(Invocation& call) {
     });
 }
 
-Term joinDouble(Invocation& call) {
+RValue joinDouble(Invocation& call) {
     Emitter& code = call.code;
-    const std::vector<Term> words = call.unified(2);
+    const std::vector<RValue> words = call.unified(2);
     if (words.empty()) return {};
     return eachScalar(code, words[0].type.withScalar(Scalar::Double), [&](uint32_t i) {
-        const Term pair =
+        const RValue pair =
             code.assemble(uintType(2), std::array{code.scalarAt(words[0], i), code.scalarAt(words[1], i)});
         return code.extended(GLSLstd450PackDouble2x32, Type::scalar(Scalar::Double), {pair.id});
     });
 }
 
-Term toHalf(Invocation& call) {
+RValue toHalf(Invocation& call) {
     Emitter& code = call.code;
-    const Term value = call.numeric(0);
+    const RValue value = call.numeric(0);
     if (!value) return {};
     return eachScalar(code, value.type.withScalar(Scalar::UInt), [&](uint32_t i) {
-        const Term pair = code.construct(floatType(2), {code.scalarAt(value, i), code.zero(floatType())});
+        const RValue pair = code.construct(floatType(2), {code.scalarAt(value, i), code.zero(floatType())});
         return code.extended(GLSLstd450PackHalf2x16, uintType(), {pair.id});
     });
 }
 
-Term fromHalf(Invocation& call) {
+RValue fromHalf(Invocation& call) {
     Emitter& code = call.code;
-    const Term value = call.numeric(0);
+    const RValue value = call.numeric(0);
     if (!value) return {};
-    const Term bits = code.withScalar(value, Scalar::UInt);
+    const RValue bits = code.withScalar(value, Scalar::UInt);
     return eachScalar(code, value.type.withScalar(Scalar::Float), [&](uint32_t i) {
         return code.part(code.extended(GLSLstd450UnpackHalf2x16, floatType(2), {code.scalarAt(bits, i).id}), 0);
     });
 }
 
-Term countBits(Invocation& call) {
-    const Term count = coreOperation(call);
+RValue countBits(Invocation& call) {
+    const RValue count = coreOperation(call);
     return count ? call.code.withScalar(count, Scalar::UInt) : count;
 }
 
-Term colourToBytes(Invocation& call) {
+RValue colourToBytes(Invocation& call) {
     Emitter& code = call.code;
-    const Term colour = call.argument(0, floatType(4));
+    const RValue colour = call.argument(0, floatType(4));
     if (!colour) return {};
     // Direct3D's factor, which keeps n / 255 from falling just below n.
-    const Term factor = code.number(floatType(), 255.001953);
+    const RValue factor = code.number(floatType(), 255.001953);
     return code.withScalar(code.scale(code.pick(colour, std::array<uint8_t, 4>{2, 1, 0, 3}), factor), Scalar::Int);
 }
 
 /// Adds to each accumulator the absolute differences between the reference's bytes that are not zero and four bytes of
 /// the source, starting one further each time.
-Term maskedSumOfDifferences(Invocation& call) {
+RValue maskedSumOfDifferences(Invocation& call) {
     Emitter& code = call.code;
-    const Term reference = call.argument(0, uintType());
-    const Term source = call.argument(1, uintType(2));
-    Term sum = call.argument(2, uintType(4));
+    const RValue reference = call.argument(0, uintType());
+    const RValue source = call.argument(1, uintType(2));
+    RValue sum = call.argument(2, uintType(4));
     if (!reference || !source || !sum) return {};
-    const auto byteOf = [&](const Term& words, uint32_t index) {
-        const Term shifted =
+    const auto byteOf = [&](const RValue& words, uint32_t index) {
+        const RValue shifted =
             code.binary(ast::Op::ShiftRight, code.part(words, index / 4), code.number(uintType(), index % 4 * 8));
         return code.withScalar(code.binary(ast::Op::BitAnd, shifted, code.number(uintType(), 255)), Scalar::Int);
     };
     for (uint32_t i = 0; i < 4; ++i) {
-        const Term wanted = byteOf(reference, i);
-        const Term window = eachScalar(code, intType(4), [&](uint32_t start) { return byteOf(source, start + i); });
-        const Term difference =
+        const RValue wanted = byteOf(reference, i);
+        const RValue window = eachScalar(code, intType(4), [&](uint32_t start) { return byteOf(source, start + i); });
+        const RValue difference =
             code.extended(GLSLstd450SAbs, intType(4), {code.subtract(window, code.convert(wanted, intType(4))).id});
-        const Term masked = code.select(code.withScalar(wanted, Scalar::Bool), difference, code.zero(intType(4)));
+        const RValue masked = code.select(code.withScalar(wanted, Scalar::Bool), difference, code.zero(intType(4)));
         sum = code.add(sum, code.withScalar(masked, Scalar::UInt));
     }
     return sum;
 }
 
-Term nonUniformIndex(Invocation& call) {
+RValue nonUniformIndex(Invocation& call) {
     call.lowerer.markNonUniform();
     return call.numeric(0);
 }

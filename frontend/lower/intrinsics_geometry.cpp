@@ -7,21 +7,21 @@ namespace {
 
 using enum Domain;
 
-std::vector<Term> vectors(Invocation& call, size_t count) {
-    std::vector<Term> operands = call.unified(count);
+std::vector<RValue> vectors(Invocation& call, size_t count) {
+    std::vector<RValue> operands = call.unified(count);
     if (operands.empty() || !operands[0].type.is(TypeKind::Matrix)) return operands;
     const Type matrix = operands[0].type;
     if (matrix.rows() > 1 && matrix.columns() > 1) {
         call.reject(fmt::format("takes vectors, not '{}'", matrix.text()));
         return {};
     }
-    for (Term& operand : operands)
+    for (RValue& operand : operands)
         operand = call.code.convert(operand, Type::vector(matrix.scalarKind(), matrix.scalarCount()));
     return operands;
 }
 
-Term onVectors(Invocation& call) {
-    const std::vector<Term> operands = vectors(call, call.arguments.size());
+RValue onVectors(Invocation& call) {
+    const std::vector<RValue> operands = vectors(call, call.arguments.size());
     if (operands.empty()) return {};
     const uint32_t operation = call.intrinsic.codes.floating;
     std::array<Operand, 3> ids;
@@ -31,36 +31,36 @@ Term onVectors(Invocation& call) {
     return call.code.extended(operation, measures ? type.element() : type, Operands(ids.data(), operands.size()));
 }
 
-Term dot(Invocation& call) {
-    const std::vector<Term> operands = vectors(call, 2);
-    return operands.empty() ? Term() : call.code.dot(operands[0], operands[1]);
+RValue dot(Invocation& call) {
+    const std::vector<RValue> operands = vectors(call, 2);
+    return operands.empty() ? RValue() : call.code.dot(operands[0], operands[1]);
 }
 
-Term cross(Invocation& call) {
+RValue cross(Invocation& call) {
     const bool isDouble = call.arguments[0].type().scalarKind() == Scalar::Double;
     const Type type = Type::vector(isDouble ? Scalar::Double : Scalar::Float, 3);
-    const Term a = call.argument(0, type);
-    const Term b = call.argument(1, type);
-    return a && b ? call.code.extended(GLSLstd450Cross, type, {a.id, b.id}) : Term();
+    const RValue a = call.argument(0, type);
+    const RValue b = call.argument(1, type);
+    return a && b ? call.code.extended(GLSLstd450Cross, type, {a.id, b.id}) : RValue();
 }
 
-Term refract(Invocation& call) {
-    const std::vector<Term> operands = vectors(call, 2);
-    const Term ratio = call.argument(2, floatType());
+RValue refract(Invocation& call) {
+    const std::vector<RValue> operands = vectors(call, 2);
+    const RValue ratio = call.argument(2, floatType());
     if (operands.empty() || !ratio) return {};
     return call.code.extended(GLSLstd450Refract, operands[0].type, {operands[0].id, operands[1].id, ratio.id});
 }
 
-Term transpose(Invocation& call) {
-    Term matrix = call.numeric(0);
+RValue transpose(Invocation& call) {
+    RValue matrix = call.numeric(0);
     if (!matrix || matrix.type.is(TypeKind::Scalar)) return matrix;
     if (matrix.type.is(TypeKind::Vector))
         return call.reject(fmt::format("takes a matrix, not '{}'", matrix.type.text()));
     return call.code.transpose(matrix);
 }
 
-Term determinant(Invocation& call) {
-    Term matrix = call.numeric(0);
+RValue determinant(Invocation& call) {
+    RValue matrix = call.numeric(0);
     if (!matrix || matrix.type.is(TypeKind::Scalar)) return matrix;
     if (matrix.type.rows() != matrix.type.columns()) {
         return call.reject(fmt::format("takes a square matrix, not '{}'", matrix.type.text()));
@@ -70,26 +70,26 @@ Term determinant(Invocation& call) {
 
 /// For what SPIR-V has no instruction. Each is a matrix, or a vector that counts as a row on the left and a column on
 /// the right.
-Term multiplyByDots(Emitter& code, const Term& a, const Term& b, const Type& result) {
-    const auto linesOf = [&](const Term& value) {
+RValue multiplyByDots(Emitter& code, const RValue& a, const RValue& b, const Type& result) {
+    const auto linesOf = [&](const RValue& value) {
         if (!value.type.is(TypeKind::Matrix)) return std::vector{value};
-        std::vector<Term> lines;
+        std::vector<RValue> lines;
         for (uint32_t i = 0; i < value.type.rows(); ++i) lines.push_back(code.part(value, i));
         return lines;
     };
-    const std::vector<Term> columns = linesOf(b.type.is(TypeKind::Matrix) ? code.transpose(b) : b);
-    std::vector<Term> products;
-    for (const Term& row : linesOf(a)) {
-        for (const Term& column : columns) products.push_back(code.dot(row, column));
+    const std::vector<RValue> columns = linesOf(b.type.is(TypeKind::Matrix) ? code.transpose(b) : b);
+    std::vector<RValue> products;
+    for (const RValue& row : linesOf(a)) {
+        for (const RValue& column : columns) products.push_back(code.dot(row, column));
     }
     return code.assemble(result, products);
 }
 
 /// Where the inner sizes differ, the larger is cut to the smaller.
-Term mul(Invocation& call) {
+RValue mul(Invocation& call) {
     Emitter& code = call.code;
-    Term a = call.numeric(0);
-    Term b = a ? call.numeric(1) : Term();
+    RValue a = call.numeric(0);
+    RValue b = a ? call.numeric(1) : RValue();
     if (!b) return {};
     const Scalar scalar = std::max(a.type.scalarKind(), b.type.scalarKind());
     a = code.withScalar(a, scalar);
@@ -115,28 +115,28 @@ Term mul(Invocation& call) {
     return code.op(isLeftMatrix ? spv::OpVectorTimesMatrix : spv::OpMatrixTimesVector, result, {b.id, a.id});
 }
 
-Term distanceVector(Invocation& call) {
+RValue distanceVector(Invocation& call) {
     Emitter& code = call.code;
-    const std::vector<Term> operands = vectors(call, 2);
+    const std::vector<RValue> operands = vectors(call, 2);
     if (operands.empty()) return {};
     const Type type = Type::vector(operands[0].type.scalarKind(), 4);
-    const Term a = call.argument(0, type);
-    const Term b = call.argument(1, type);
+    const RValue a = call.argument(0, type);
+    const RValue b = call.argument(1, type);
     if (!a || !b) return {};
     return code.construct(
         type, {code.number(type.element(), 1), code.part(code.multiply(a, b), 1), code.part(a, 2), code.part(b, 3)});
 }
 
-Term lighting(Invocation& call) {
+RValue lighting(Invocation& call) {
     Emitter& code = call.code;
     const Type type = floatType();
-    const std::array<Term, 3> inputs{call.argument(0, type), call.argument(1, type), call.argument(2, type)};
+    const std::array<RValue, 3> inputs{call.argument(0, type), call.argument(1, type), call.argument(2, type)};
     if (!inputs[0] || !inputs[1] || !inputs[2]) return {};
-    const Term zero = code.zero(type);
-    const Term one = code.number(type, 1);
-    const Term diffuse = code.extended(GLSLstd450FMax, type, {inputs[0].id, zero.id});
-    const Term lowest = code.extended(GLSLstd450FMin, type, {inputs[0].id, inputs[1].id});
-    const Term power = code.extended(GLSLstd450Pow, type, {inputs[1].id, inputs[2].id});
+    const RValue zero = code.zero(type);
+    const RValue one = code.number(type, 1);
+    const RValue diffuse = code.extended(GLSLstd450FMax, type, {inputs[0].id, zero.id});
+    const RValue lowest = code.extended(GLSLstd450FMin, type, {inputs[0].id, inputs[1].id});
+    const RValue power = code.extended(GLSLstd450Pow, type, {inputs[1].id, inputs[2].id});
     return code.construct(floatType(4),
                           {one, diffuse, code.select(code.binary(ast::Op::Less, lowest, zero), zero, power), one});
 }

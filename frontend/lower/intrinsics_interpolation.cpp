@@ -5,17 +5,18 @@ namespace spvmix::frontend::sema {
 namespace {
 
 /// The sample's index, or the offset, which HLSL gives in sixteenths of a pixel, as four signed bits.
-Term placeInPixel(Invocation& call) {
+RValue placeInPixel(Invocation& call) {
     if (call.intrinsic.codes.floating == GLSLstd450InterpolateAtSample) return call.argument(1, intType());
-    const Term offset = call.argument(1, intType(2));
+    const RValue offset = call.argument(1, intType(2));
     if (!offset) return {};
     Emitter& code = call.code;
-    const Term unusedBits = code.number(intType(2), 28);
-    const Term kept = code.binary(ast::Op::ShiftRight, code.binary(ast::Op::ShiftLeft, offset, unusedBits), unusedBits);
+    const RValue unusedBits = code.number(intType(2), 28);
+    const RValue kept =
+        code.binary(ast::Op::ShiftRight, code.binary(ast::Op::ShiftLeft, offset, unusedBits), unusedBits);
     return code.scale(code.withScalar(kept, Scalar::Float), code.number(floatType(), 1.0 / 16));
 }
 
-Term evaluateAttribute(Invocation& call) {
+RValue evaluateAttribute(Invocation& call) {
     const Value& source = call.arguments[0];
     const Type& type = source.pickCount != 0 ? source.whole : source.type();
     const bool isStream = source.is(Category::Place) && source.stream && source.indices.empty();
@@ -29,11 +30,11 @@ Term evaluateAttribute(Invocation& call) {
                                                     .name = std::string(source.variable),
                                                     .location = source.location})};
     if (call.arguments.size() == 2) {
-        const Term place = placeInPixel(call);
+        const RValue place = placeInPixel(call);
         if (!place) return {};
         operands.push_back(place.id);
     }
-    const Term whole = call.code.extended(call.intrinsic.codes.floating, type, operands);
+    const RValue whole = call.code.extended(call.intrinsic.codes.floating, type, operands);
     return source.pickCount != 0 ? call.code.pick(whole, source.swizzle()) : whole;
 }
 

@@ -6,77 +6,77 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-using Rows = std::span<const Term>;
+using Rows = std::span<const RValue>;
 using enum Domain;
 
 /// Makes an intrinsic of a function on scalars or vectors of one type.
-template <Term (*apply)(Emitter&, Rows)>
-Term componentwise(Invocation& call) {
-    const std::vector<Term> operands = call.unified(call.arguments.size());
+template <RValue (*apply)(Emitter&, Rows)>
+RValue componentwise(Invocation& call) {
+    const std::vector<RValue> operands = call.unified(call.arguments.size());
     if (operands.empty()) return {};
     return call.code.byRows(operands, [&](Rows rows) { return apply(call.code, rows); });
 }
 
-Term ofOne(Emitter& code, GLSLstd450 operation, const Term& value) {
+RValue ofOne(Emitter& code, GLSLstd450 operation, const RValue& value) {
     return code.byRows({&value, 1}, [&](Rows row) { return code.extended(operation, row[0].type, {row[0].id}); });
 }
 
-Term saturate(Emitter& code, Rows x) {
+RValue saturate(Emitter& code, Rows x) {
     const Type& type = x[0].type;
     return code.extended(GLSLstd450FClamp, type, {x[0].id, code.zero(type).id, code.number(type, 1).id});
 }
 
-Term reciprocal(Emitter& code, Rows x) {
+RValue reciprocal(Emitter& code, Rows x) {
     return code.binary(ast::Op::Divide, code.number(x[0].type, 1), x[0]);
 }
 
-Term log10(Emitter& code, Rows x) {
+RValue log10(Emitter& code, Rows x) {
     return code.scale(ofOne(code, GLSLstd450Log2, x[0]),
                       code.number(floatType(), std::numbers::ln2 / std::numbers::ln10));
 }
 
-Term ldexp(Emitter& code, Rows x) {
+RValue ldexp(Emitter& code, Rows x) {
     return code.multiply(x[0], ofOne(code, GLSLstd450Exp2, x[1]));
 }
 
-Term multiplyAdd(Emitter& code, Rows x) {
+RValue multiplyAdd(Emitter& code, Rows x) {
     if (!isFloating(x[0].type.scalarKind())) return code.add(code.multiply(x[0], x[1]), x[2]);
     return code.extended(GLSLstd450Fma, x[0].type, {x[0].id, x[1].id, x[2].id});
 }
 
-Term sign(Emitter& code, Rows x) {
+RValue sign(Emitter& code, Rows x) {
     const Scalar scalar = x[0].type.scalarKind();
     if (scalar == Scalar::UInt) return code.withScalar(code.withScalar(x[0], Scalar::Bool), Scalar::Int);
     return code.withScalar(ofOne(code, scalar == Scalar::Int ? GLSLstd450SSign : GLSLstd450FSign, x[0]), Scalar::Int);
 }
 
 template <spv::Op opcode>
-Term test(Emitter& code, Rows x) {
+RValue test(Emitter& code, Rows x) {
     return code.op(opcode, x[0].type.withScalar(Scalar::Bool), {x[0].id});
 }
 
-Term isFinite(Emitter& code, Rows x) {
-    const Term isNan = test<spv::OpIsNan>(code, x);
-    const Term either = code.binary(ast::Op::LogicalOr, isNan, test<spv::OpIsInf>(code, x));
+RValue isFinite(Emitter& code, Rows x) {
+    const RValue isNan = test<spv::OpIsNan>(code, x);
+    const RValue either = code.binary(ast::Op::LogicalOr, isNan, test<spv::OpIsInf>(code, x));
     return code.op(spv::OpLogicalNot, either.type, {either.id});
 }
 
-Term sinCos(Invocation& call) {
-    const Term angle = call.numeric(0);
+RValue sinCos(Invocation& call) {
+    const RValue angle = call.numeric(0);
     if (!angle) return {};
     const bool wroteSine = call.output(1, ofOne(call.code, GLSLstd450Sin, angle));
     return Invocation::nothing(call.output(2, ofOne(call.code, GLSLstd450Cos, angle)) && wroteSine);
 }
 
-Term modf(Invocation& call) {
-    const Term value = call.numeric(0);
+RValue modf(Invocation& call) {
+    const RValue value = call.numeric(0);
     if (!value) return {};
-    const Term whole = ofOne(call.code, GLSLstd450Trunc, value);
-    return call.output(1, whole) ? call.code.subtract(value, whole) : Term();
+    const RValue whole = ofOne(call.code, GLSLstd450Trunc, value);
+    return call.output(1, whole) ? call.code.subtract(value, whole) : RValue();
 }
 
-Term frexp(Invocation& call) {
-    const Term value = call.numeric(0);
+RValue frexp(Invocation& call) {
+    const RValue value = call.numeric(0);
     if (!value) return {};
     const auto half = [&](uint32_t which) {
         return call.code.byRows({&value, 1}, [&](Rows row) {
@@ -86,28 +86,28 @@ Term frexp(Invocation& call) {
             return call.code.part(call.code.extended(GLSLstd450FrexpStruct, pair, {row[0].id}), which);
         });
     };
-    return call.output(1, half(1)) ? half(0) : Term();
+    return call.output(1, half(1)) ? half(0) : RValue();
 }
 
-Term any(Invocation& call) {
-    const Term value = call.numeric(0);
+RValue any(Invocation& call) {
+    const RValue value = call.numeric(0);
     return value ? call.code.any(value) : value;
 }
 
-Term all(Invocation& call) {
-    const Term value = call.numeric(0);
+RValue all(Invocation& call) {
+    const RValue value = call.numeric(0);
     return value ? call.code.all(value) : value;
 }
 
-Term clip(Invocation& call) {
-    const Term value = call.numeric(0);
+RValue clip(Invocation& call) {
+    const RValue value = call.numeric(0);
     if (!value) return {};
     call.lowerer.discardIf(call.code.any(call.code.binary(ast::Op::Less, value, call.code.zero(value.type))),
                            call.location);
     return Invocation::nothing();
 }
 
-Term abort(Invocation& call) {
+RValue abort(Invocation& call) {
     call.lowerer.discardIf(call.code.number(boolType(), 1), call.location);
     return Invocation::nothing();
 }

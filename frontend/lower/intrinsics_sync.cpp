@@ -10,7 +10,7 @@ constexpr uint32_t kDeviceMemory =
     uint32_t{spv::MemorySemanticsUniformMemoryMask} | uint32_t{spv::MemorySemanticsImageMemoryMask};
 
 template <uint32_t memory, bool waits>
-Term barrier(Invocation& call) {
+RValue barrier(Invocation& call) {
     Emitter& code = call.code;
     const Operand scope = code.word(memory == kGroupMemory ? spv::ScopeWorkgroup : spv::ScopeDevice);
     const Operand semantics = code.word(memory | uint32_t{spv::MemorySemanticsAcquireReleaseMask});
@@ -45,11 +45,11 @@ std::optional<Operand> atomicPointer(Invocation& call, const Value& target) {
     return pointer;
 }
 
-Term interlocked(Invocation& call) {
+RValue interlocked(Invocation& call) {
     return atomicOperation(call, call.arguments[0], 1);
 }
 
-constexpr Intrinsic synchronising(std::string_view name, Term (*lower)(Invocation&)) {
+constexpr Intrinsic synchronising(std::string_view name, RValue (*lower)(Invocation&)) {
     return {.name = name, .lower = lower, .hasEffect = true};
 }
 
@@ -65,7 +65,7 @@ constexpr auto kSynchronisingIntrinsics = withAtomics(kBarriers, interlocked, 1)
 
 }  // namespace
 
-Term atomicOperation(Invocation& call, const Value& target, size_t first) {
+RValue atomicOperation(Invocation& call, const Value& target, size_t first) {
     Emitter& code = call.code;
     const Type& type = target.type();
     if (!type.is(TypeKind::Scalar) || !isInteger(type.scalarKind())) {
@@ -78,15 +78,16 @@ Term atomicOperation(Invocation& call, const Value& target, size_t first) {
     const uint32_t opcode = call.intrinsic.codes.of(isSignedWord ? Scalar::Int : type.scalarKind());
     const bool compares = opcode == spv::OpAtomicCompareExchange;
     const size_t last = compares ? first + 1 : first;
-    const Term comparand = call.argument(first, type);
-    const Term value = compares ? call.argument(last, type) : comparand;
+    const RValue comparand = call.argument(first, type);
+    const RValue value = compares ? call.argument(last, type) : comparand;
     const std::optional<Operand> pointer = atomicPointer(call, target);
     if (!comparand || !value || !pointer) return {};
 
     const Operand scope = code.word(target.storage == Storage::Workgroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
     const Operand relaxed = code.word(spv::MemorySemanticsMaskNone);
-    const Term original = compares ? code.op(opcode, type, {*pointer, scope, relaxed, relaxed, value.id, comparand.id})
-                                   : code.op(opcode, type, {*pointer, scope, relaxed, value.id});
+    const RValue original = compares
+                                ? code.op(opcode, type, {*pointer, scope, relaxed, relaxed, value.id, comparand.id})
+                                : code.op(opcode, type, {*pointer, scope, relaxed, value.id});
     return Invocation::nothing(call.arguments.size() == last + 1 || call.output(last + 1, original));
 }
 

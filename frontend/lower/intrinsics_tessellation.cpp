@@ -34,34 +34,34 @@ struct Factors {
 
     bool isOdd() const { return partitioning == spv::ExecutionModeSpacingFractionalOdd; }
 
-    Term apply(uint32_t operation, const Term& a, const Term& b) const {
+    RValue apply(uint32_t operation, const RValue& a, const RValue& b) const {
         return code.extended(operation, a.type, {a.id, b.id});
     }
     /// A NaN becomes the bound.
-    Term atLeast(const Term& value, double bound) const {
-        const Term lowest = code.number(value.type, bound);
+    RValue atLeast(const RValue& value, double bound) const {
+        const RValue lowest = code.number(value.type, bound);
         return code.select(code.binary(ast::Op::Greater, value, lowest), value, lowest);
     }
-    Term atMost(const Term& value, double bound) const {
+    RValue atMost(const RValue& value, double bound) const {
         return apply(GLSLstd450FMin, value, code.number(value.type, bound));
     }
-    Term clamped(const Term& value) const {
+    RValue clamped(const RValue& value) const {
         const bool isEven = partitioning == spv::ExecutionModeSpacingFractionalEven;
         return atMost(atLeast(value, isEven ? 2 : 1), isOdd() ? 63 : 64);
     }
-    Term rounded(const Term& value) const {
+    RValue rounded(const RValue& value) const {
         if (partitioning != spv::ExecutionModeSpacingEqual) return value;
         return code.extended(GLSLstd450Ceil, value.type, {value.id});
     }
 
     /// One result for each of `groups` equal runs of the edges.
-    Term reduce(const Term& edges, uint32_t groups, uint32_t operation) const {
+    RValue reduce(const RValue& edges, uint32_t groups, uint32_t operation) const {
         const uint32_t each = edges.type.count() / groups;
-        std::vector<Term> results;
+        std::vector<RValue> results;
         for (uint32_t first = 0; first < edges.type.count(); first += each) {
-            Term result = code.part(edges, first);
+            RValue result = code.part(edges, first);
             for (uint32_t i = 1; i < each; ++i) {
-                const Term edge = code.part(edges, first + i);
+                const RValue edge = code.part(edges, first + i);
                 result = operation == kMean ? code.add(result, edge) : apply(operation, result, edge);
             }
             if (operation == kMean) result = code.binary(ast::Op::Divide, result, code.number(result.type, each));
@@ -71,23 +71,23 @@ struct Factors {
     }
 
     /// Below 3, odd partitioning would collapse the inside, so such a factor is replaced by one of at most 3.
-    Term replaceSmall(const Term& inside, const Term& replacement) const {
+    RValue replaceSmall(const RValue& inside, const RValue& replacement) const {
         return code.select(code.binary(ast::Op::Less, inside, code.number(inside.type, 3)),
                            code.convert(atMost(replacement, 3), inside.type), inside);
     }
 };
 
 template <uint32_t edgeCount, uint32_t axes>
-Term processFactors(Invocation& call) {
-    const Term raw = call.argument(0, floatType(edgeCount));
-    const Term scale = call.argument(1, floatType(axes));
+RValue processFactors(Invocation& call) {
+    const RValue raw = call.argument(0, floatType(edgeCount));
+    const RValue scale = call.argument(1, floatType(axes));
     const std::optional<uint32_t> partitioning = raw && scale ? partitioningOf(call) : std::nullopt;
     if (!partitioning) return {};
     Emitter& code = call.code;
     const Factors factors{code, *partitioning};
     const uint32_t operation = call.intrinsic.codes.floating;
-    const Term edges = factors.atLeast(raw, 1);
-    Term inside = factors.clamped(
+    const RValue edges = factors.atLeast(raw, 1);
+    RValue inside = factors.clamped(
         code.multiply(factors.reduce(edges, axes, operation), factors.atMost(factors.atLeast(scale, 0), 1)));
     if (factors.isOdd()) {
         inside =
@@ -99,9 +99,9 @@ Term processFactors(Invocation& call) {
                                call.output(3, factors.rounded(inside)) && call.output(4, inside));
 }
 
-Term processIsoline(Invocation& call) {
-    const Term detail = call.argument(0, floatType());
-    const Term density = call.argument(1, floatType());
+RValue processIsoline(Invocation& call) {
+    const RValue detail = call.argument(0, floatType());
+    const RValue density = call.argument(1, floatType());
     const std::optional<uint32_t> partitioning = detail && density ? partitioningOf(call) : std::nullopt;
     if (!partitioning) return {};
     const Factors along{call.code, *partitioning};

@@ -4,7 +4,7 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-using Rows = std::span<const Term>;
+using Rows = std::span<const RValue>;
 using enum Domain;
 
 Operand subgroup(Invocation& call) {
@@ -13,41 +13,41 @@ Operand subgroup(Invocation& call) {
 
 /// Calls `apply` with the first argument, or with each of its rows.
 template <class Apply>
-Term onValue(Invocation& call, const Apply& apply) {
-    const Term value = call.numeric(0);
+RValue onValue(Invocation& call, const Apply& apply) {
+    const RValue value = call.numeric(0);
     return value ? call.code.byRows({&value, 1}, [&](Rows row) { return apply(row[0]); }) : value;
 }
 
-Term isFirstLane(Invocation& call) {
+RValue isFirstLane(Invocation& call) {
     return call.code.op(spv::OpGroupNonUniformElect, boolType(), {subgroup(call)});
 }
 
-Term laneIndex(Invocation& call) {
+RValue laneIndex(Invocation& call) {
     return call.lowerer.loadSystemValue("SV_WaveLaneIndex", uintType());
 }
 
-Term laneCount(Invocation& call) {
+RValue laneCount(Invocation& call) {
     return call.lowerer.loadSystemValue("SV_WaveLaneCount", uintType());
 }
 
 template <spv::Op opcode>
-Term vote(Invocation& call) {
-    const Term flag = call.argument(0, boolType());
+RValue vote(Invocation& call) {
+    const RValue flag = call.argument(0, boolType());
     const Type type = opcode == spv::OpGroupNonUniformBallot ? uintType(4) : boolType();
     return flag ? call.code.op(opcode, type, {subgroup(call), flag.id}) : flag;
 }
 
 template <spv::GroupOperation operation>
-Term countBits(Invocation& call) {
-    const Term ballot = vote<spv::OpGroupNonUniformBallot>(call);
+RValue countBits(Invocation& call) {
+    const RValue ballot = vote<spv::OpGroupNonUniformBallot>(call);
     if (!ballot) return {};
     return call.code.op(spv::OpGroupNonUniformBallotBitCount, uintType(),
                         {subgroup(call), Operand::literal(operation), ballot.id});
 }
 
-Term allEqual(Invocation& call) {
-    return onValue(call, [&](const Term& value) {
-        std::vector<Term> flags;
+RValue allEqual(Invocation& call) {
+    return onValue(call, [&](const RValue& value) {
+        std::vector<RValue> flags;
         for (uint32_t i = 0; i < value.type.columns(); ++i) {
             flags.push_back(call.code.op(spv::OpGroupNonUniformAllEqual, boolType(),
                                          {subgroup(call), call.code.part(value, i).id}));
@@ -57,51 +57,51 @@ Term allEqual(Invocation& call) {
 }
 
 template <spv::GroupOperation operation>
-Term arithmetic(Invocation& call) {
-    return onValue(call, [&](const Term& value) {
+RValue arithmetic(Invocation& call) {
+    return onValue(call, [&](const RValue& value) {
         return call.code.op(call.intrinsic.codes.of(value.type.scalarKind()), value.type,
                             {subgroup(call), Operand::literal(operation), value.id});
     });
 }
 
-Term readFirst(Invocation& call) {
-    return onValue(call, [&](const Term& value) {
+RValue readFirst(Invocation& call) {
+    return onValue(call, [&](const RValue& value) {
         return call.code.op(spv::OpGroupNonUniformBroadcastFirst, value.type, {subgroup(call), value.id});
     });
 }
 
-Term readWith(Invocation& call, spv::Op opcode, Operand selector) {
-    return onValue(call, [&](const Term& value) {
+RValue readWith(Invocation& call, spv::Op opcode, Operand selector) {
+    return onValue(call, [&](const RValue& value) {
         return call.code.op(opcode, value.type, {subgroup(call), value.id, selector});
     });
 }
 
-Term readLane(Invocation& call) {
-    const Term lane = call.argument(1, uintType());
+RValue readLane(Invocation& call) {
+    const RValue lane = call.argument(1, uintType());
     return lane ? readWith(call, spv::OpGroupNonUniformShuffle, lane.id) : lane;
 }
 
 template <uint32_t direction>
-Term readAcross(Invocation& call) {
+RValue readAcross(Invocation& call) {
     return readWith(call, spv::OpGroupNonUniformQuadSwap, call.code.word(direction));
 }
 
-Term readQuadLane(Invocation& call) {
+RValue readQuadLane(Invocation& call) {
     Emitter& code = call.code;
-    const Term lane = call.argument(1, uintType());
+    const RValue lane = call.argument(1, uintType());
     if (!lane) return {};
     if (lane.id.isConstant()) return readWith(call, spv::OpGroupNonUniformQuadBroadcast, lane.id);
     // SPIR-V 1.4 takes a constant lane only.
-    Term result = readWith(call, spv::OpGroupNonUniformQuadBroadcast, code.word(0));
+    RValue result = readWith(call, spv::OpGroupNonUniformQuadBroadcast, code.word(0));
     for (uint32_t i = 1; result && i < 4; ++i) {
-        const Term other = readWith(call, spv::OpGroupNonUniformQuadBroadcast, code.word(i));
+        const RValue other = readWith(call, spv::OpGroupNonUniformQuadBroadcast, code.word(i));
         result = code.select(code.binary(ast::Op::Equal, lane, code.number(uintType(), i)), other, result);
     }
     return result;
 }
 
 /// Which lanes take part depends on the control flow, so none of these counts as pure.
-constexpr Intrinsic wave(std::string_view name, uint8_t count, Term (*lower)(Invocation&), Domain domain = Any,
+constexpr Intrinsic wave(std::string_view name, uint8_t count, RValue (*lower)(Invocation&), Domain domain = Any,
                          Opcodes codes = {}) {
     return {name, count, count, lower, domain, codes, 0, true};
 }

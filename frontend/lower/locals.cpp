@@ -5,7 +5,7 @@ namespace spvmix::frontend::sema {
 namespace {
 
 Value placeAt(Operand pointer, Storage storage, const Type& type) {
-    Value place(Term(type, pointer));
+    Value place(RValue(type, pointer));
     place.category = Category::Place;
     place.storage = storage;
     place.stored = type;
@@ -41,7 +41,7 @@ void Lowerer::bindParameters(const Callable& callable) {
                                                  .location = parameter.declared.location});
             values.push_back(placeAt(symbol, Storage::StorageBuffer, type));
         } else if (storage == Storage::None) {
-            values.emplace_back(Term(type, code_.parameter(type)));
+            values.emplace_back(RValue(type, code_.parameter(type)));
         } else {
             values.push_back(placeAt(code_.parameter(type, storage), storage, type));
         }
@@ -89,8 +89,9 @@ void Lowerer::declareLocal(const Node& node) {
         fail(codes::kUnsupported, method->location, "a struct that is declared in a function cannot have methods");
     }
     const std::optional<Type> type = isStruct ? structType(node) : declaredType(node);
-    addLocal(node,
-             {.value = type ? Term(*type, {}) : Term(), .isType = true, .isRowMajor = !isStruct && isRowMajor(node)});
+    addLocal(
+        node,
+        {.value = type ? RValue(*type, {}) : RValue(), .isType = true, .isRowMajor = !isStruct && isRowMajor(node)});
 }
 
 Value Lowerer::localVariable(const Node& node) {
@@ -115,7 +116,7 @@ Value Lowerer::localVariable(const Node& node) {
     if (innermost(*type).is(TypeKind::Resource)) return resourceAlias(node, *type);
     if (holdsResources(*type)) return resourceStructLocal(node, *type);
     if (variable.initialiser() != nullptr && !type->is(TypeKind::Void)) {
-        const Term value = initialise(*variable.initialiser(), *type);
+        const RValue value = initialise(*variable.initialiser(), *type);
         return value ? bind(node, value) : newLocal(*type);
     }
     if (node.has(ast::kConst) && !node.has(ast::kStatic)) {
@@ -124,7 +125,7 @@ Value Lowerer::localVariable(const Node& node) {
     return type->is(TypeKind::Void) || node.has(ast::kConst) ? bind(node, code_.zero(*type)) : newLocal(*type);
 }
 
-Value Lowerer::bind(const Node& node, const Term& value) {
+Value Lowerer::bind(const Node& node, const RValue& value) {
     if (!value) return {};
     if (value.type.is(TypeKind::Void)) {
         return fail(codes::kInvalidDeclaration, node.location,
@@ -132,7 +133,7 @@ Value Lowerer::bind(const Node& node, const Term& value) {
     }
     const bool isConst = node.has(ast::kConst);
     const bool needsMemory = memoryNames_.contains(node.text) || value.type.dependsOnStage();
-    Value result(Term(value.type, value.id));
+    Value result(RValue(value.type, value.id));
     if (needsMemory && !(isConst && value.id.isConstant())) {
         result = newLocal(value.type);
         storeWhole(result, value);
@@ -187,7 +188,7 @@ Value Lowerer::resourceAlias(const Node& node, const Type& type) {
         resource.term.type = type;
         return resource;
     }
-    const Term value = resource.isResource() ? resource.term : load(resource);
+    const RValue value = resource.isResource() ? resource.term : load(resource);
     if (!value) return {};
     return fail(codes::kTypeMismatch, initialiser->location,
                 fmt::format("cannot convert '{}' to '{}'", value.type.text(), type.text()));

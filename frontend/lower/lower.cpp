@@ -1,9 +1,9 @@
 // `lower`: every function of one shader, and the default values of its uniforms.
 #include <algorithm>
 
+#include "frontend/dialects/sksl/built_in_shaders.h"
+#include "frontend/dialects/sksl/sksl.h"
 #include "frontend/lower/lowerer.h"
-#include "frontend/sksl/built_in_shaders.h"
-#include "frontend/sksl/sksl.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -70,7 +70,7 @@ private:
     Function lowerCallable(const Callable& callable, Context context) {
         MemoryNames memoryNames;
         collectAssigned(*ast::Function{*callable.node}.body(), memoryNames);
-        const Scope::Checkpoint before = scope_.checkpoint();
+        const ShaderContext::Checkpoint before = scope_.checkpoint();
         for (int pass = 0;; ++pass) {
             Function function{
                 .name = qualified(callable.name), .result = callable.result, .location = callable.node->location};
@@ -119,7 +119,7 @@ private:
     void evaluateDefault(const Node& node, uint32_t index) {
         Function scratch;
         Lowerer lowerer(scope_, scratch);
-        const Term value = lowerer.initialValue(node);
+        const RValue value = lowerer.initialValue(node);
         if (!value) return;
         if (value.id.isConstant()) {
             module_.declarations.variables[index].defaultValue = lowerer.code().constantOf(value.id).numbers();
@@ -157,7 +157,7 @@ private:
 
     const Interface& interface_;
     ir::tac::Module module_;
-    Scope scope_;
+    ShaderContext scope_;
 };
 
 }  // namespace

@@ -19,14 +19,14 @@ using MemoryNames = std::unordered_set<std::string_view>;
 
 class Lowerer {
 public:
-    Lowerer(Scope& scope, ir::tac::Function& function, MemoryNames memoryNames = {})
+    Lowerer(ShaderContext& scope, ir::tac::Function& function, MemoryNames memoryNames = {})
         : scope_(scope), code_(function), faults_(function.faults), memoryNames_(std::move(memoryNames)) {}
 
     void setContext(Context context) { context_ = context; }
-    Scope& scope() { return scope_; }
+    ShaderContext& scope() { return scope_; }
     Emitter& code() { return code_; }
     /// Reports an error.
-    Term fail(codes::Code code, Location location, std::string message);
+    RValue fail(codes::Code code, Location location, std::string message);
 
     // statements.cpp
 
@@ -37,7 +37,7 @@ public:
     bool needsAnotherPass() const { return needsAnotherPass_; }
     const MemoryNames& memoryNames() const { return memoryNames_; }
     bool isPrecise() const { return isPrecise_; }
-    void discardIf(const Term& condition, Location location);
+    void discardIf(const RValue& condition, Location location);
 
     // types.cpp
 
@@ -53,19 +53,19 @@ public:
     // initialisers.cpp
 
     /// The value of a Variable's initialiser, in the variable's type.
-    Term initialValue(const Node& declaration);
+    RValue initialValue(const Node& declaration);
     /// `what` names the expression in the error if it is not constant.
     std::optional<Constant> constant(const Node& expression, std::string_view what);
     std::optional<Constant> constant(const Node& expression, const Type& type, std::string_view what);
     std::optional<int64_t> integerConstant(const Node& expression, std::string_view what);
     /// Implicitly.
-    Term convert(const Term& value, const Type& type, Location location);
+    RValue convert(const RValue& value, const Type& type, Location location);
 
     // places.cpp
 
-    Term load(const Value& value);
+    RValue load(const Value& value);
     /// Converts the value to the target's type, and returns that.
-    Term store(const Value& target, const Term& value);
+    RValue store(const Value& target, const RValue& value);
     /// Reports why not, if it cannot be written.
     bool checkWritable(const Value& target);
     /// To a place, with its swizzle if that is of one scalar.
@@ -77,7 +77,7 @@ public:
     // names.cpp
 
     /// A stream that the mixer feeds from a built-in.
-    Term loadSystemValue(std::string_view semantic, const Type& type);
+    RValue loadSystemValue(std::string_view semantic, const Type& type);
     /// The counter of a buffer, as a place.
     Value counterOf(const Value& buffer);
 
@@ -139,8 +139,8 @@ private:
     void jump(const Node& node);
     void returnStatement(const Node& node);
     void evaluateAndDrop(const Node& expression);
-    Term condition(const Node& expression);
-    bool isConstantly(const Term& condition, bool value);
+    RValue condition(const Node& expression);
+    bool isConstantly(const RValue& condition, bool value);
 
     // locals.cpp
     void bindParameters(const Callable& callable);
@@ -148,7 +148,7 @@ private:
     Value localVariable(const Node& node);
     Value staticLocal(const Node& node);
     Value resourceAlias(const Node& node, const Type& type);
-    Value bind(const Node& node, const Term& value);
+    Value bind(const Node& node, const RValue& value);
     void addLocal(const Node& node, Local local);
     /// False if the target is no local of a resource type.
     bool rebindAlias(const Node& assignment);
@@ -169,7 +169,7 @@ private:
 
     // precision.cpp
     /// Of overloads that differ only in precision, the one whose parameters best match the arguments.
-    Found matchPrecision(const Node& call, const Found& chosen);
+    LookupResult matchPrecision(const Node& call, const LookupResult& chosen);
     Precision precisionOf(const Node& expression);
     /// The type as it is written, behind any typedefs. Null unless the expression is a variable, cast or call, or a
     /// field or element of one.
@@ -180,38 +180,38 @@ private:
     // expressions.cpp
     Value expression(const Node& node);
     Value dispatch(const Node& node);
-    Term computed(const Node& node) { return load(expression(node)); }
-    Term literal(const Node& node);
+    RValue computed(const Node& node) { return load(expression(node)); }
+    RValue literal(const Node& node);
     Value comma(const Node& node);
     Value assignment(const Node& node);
-    Term increment(const Node& node);
+    RValue increment(const Node& node);
     Value conditional(const Node& node);
-    Term branchingConditional(const Node& node, const Term& condition);
-    Term loadSide(const Value& side);
-    Term selectBetween(const Node& node, const Term& condition, const Term& whenTrue, const Term& whenFalse);
+    RValue branchingConditional(const Node& node, const RValue& condition);
+    RValue loadSide(const Value& side);
+    RValue selectBetween(const Node& node, const RValue& condition, const RValue& whenTrue, const RValue& whenFalse);
     std::optional<Type> conditionalType(const Node& node, const Type& a, const Type& b);
     bool isCheap(const Node& expression);
 
     // operators.cpp
-    Term unary(const Node& node);
-    Term binary(const Node& node);
-    Term operate(const Node& node, const Term& a, const Term& b);
-    Term operateOnStreams(const Node& node, const Term& a, const Term& b);
+    RValue unary(const Node& node);
+    RValue binary(const Node& node);
+    RValue operate(const Node& node, const RValue& a, const RValue& b);
+    RValue operateOnStreams(const Node& node, const RValue& a, const RValue& b);
 
     // names.cpp
     Search unqualified() const { return {context_.isFileLevel ? Search::Area::File : Search::Area::Unqualified}; }
     Value name(const Node& node);
     Value shaderNamed(const Node& name);
-    Term reportUndeclared(const Node& name);
+    RValue reportUndeclared(const Node& name);
     /// `via` is the node whose member it is, if not the function's own.
-    Value memberValue(const Found& found, Location location, const Value* via = nullptr);
-    Value variablePlace(const Found& found, Location location, const Value* via);
+    Value memberValue(const LookupResult& found, Location location, const Value* via = nullptr);
+    Value variablePlace(const LookupResult& found, Location location, const Value* via);
     Value ownVariable(uint32_t index, Location location);
     Operand memberSymbol(ir::Symbol symbol, const Ancestor& owner, const Value* via);
-    Value slotValue(const Found& found, Location location, const Value* via);
-    Value aliasedResource(const Found& found, Location location);
+    Value slotValue(const LookupResult& found, Location location, const Value* via);
+    Value aliasedResource(const LookupResult& found, Location location);
     Value nodeMember(const Value& object, const Node& access);
-    Found findStream(const Node& access, const Search& search);
+    LookupResult findStream(const Node& access, const Search& search);
     Value streamsMember(const Node& access);
     Value streamsField(const Value& object, const Node& access);
 
@@ -224,14 +224,14 @@ private:
     Value index(const Node& node);
     Value indexValue(Value object, const Node& node);
     Value indexAt(Value object, uint32_t position);
-    Value indexAtRunTime(Value object, const Term& position);
+    Value indexAtRunTime(Value object, const RValue& position);
     Value slotElement(Value slots, const Node& node);
     Value inMemory(const Value& value);
 
     // places.cpp
-    Term loadWhole(const Value& place);
-    void storeWhole(const Value& place, const Term& value);
-    void storeSwizzled(const Value& place, const Term& value);
+    RValue loadWhole(const Value& place);
+    void storeWhole(const Value& place, const RValue& value);
+    void storeSwizzled(const Value& place, const RValue& value);
     Value scalarPlace(Value place, uint32_t position);
 
     // calls.cpp
@@ -241,28 +241,29 @@ private:
     Value callOnStruct(const Node& node, const Type& type, const Value* object);
     /// Those that `outputs` has no bit for are read at once, which keeps the order of evaluation.
     std::optional<std::vector<Value>> arguments(const Node& call, uint64_t outputs);
-    Value callMethod(const Node& node, std::span<const Found> candidates, const Value* object);
-    void warnOfRivalChain(const Node& node, const Found& chosen, std::span<const Found> candidates);
-    Term reportNoOverload(const Node& node, std::span<const Found> candidates, std::span<const Argument> arguments);
-    Term invoke(const Found& callee, std::span<const Value> arguments, const Value* object, Location location);
-    Operand calleeSymbol(const Found& callee, const Value* object, std::span<const uint32_t> buffers,
+    Value callMethod(const Node& node, std::span<const LookupResult> candidates, const Value* object);
+    void warnOfRivalChain(const Node& node, const LookupResult& chosen, std::span<const LookupResult> candidates);
+    RValue reportNoOverload(const Node& node, std::span<const LookupResult> candidates,
+                            std::span<const Argument> arguments);
+    RValue invoke(const LookupResult& callee, std::span<const Value> arguments, const Value* object, Location location);
+    Operand calleeSymbol(const LookupResult& callee, const Value* object, std::span<const uint32_t> buffers,
                          Location location);
 
     // initialisers.cpp
-    Term initialise(const Node& initialiser, const Type& type);
-    bool flatten(const Node& braces, std::vector<Term>& items);
-    Term fromList(const Node& list, const Type& type, std::span<const Term> items);
-    Term inferredValue(const Node& declaration);
-    Term constructor(const Node& call, const Type& type);
+    RValue initialise(const Node& initialiser, const Type& type);
+    bool flatten(const Node& braces, std::vector<RValue>& items);
+    RValue fromList(const Node& list, const Type& type, std::span<const RValue> items);
+    RValue inferredValue(const Node& declaration);
+    RValue constructor(const Node& call, const Type& type);
     Value cast(const Node& node);
-    Term sizeOf(const Node& call);
-    Term convertExplicitly(const Term& value, const Type& type, Location location);
-    Term fill(const Type& type, const Term& scalar);
-    std::optional<Constant> requireConstant(const Term& value, uint32_t readsBefore, const Node& expression,
+    RValue sizeOf(const Node& call);
+    RValue convertExplicitly(const RValue& value, const Type& type, Location location);
+    RValue fill(const Type& type, const RValue& scalar);
+    std::optional<Constant> requireConstant(const RValue& value, uint32_t readsBefore, const Node& expression,
                                             std::string_view what);
 
     // types.cpp
-    Found findType(std::string_view name);
+    LookupResult findType(std::string_view name);
     std::optional<Type> builtinType(const Node& name);
     std::optional<Type> shapedType(const Node& name);
     std::optional<Type> resourceTypeOf(const Node& name, const ir::ResourceTraits& traits);
@@ -272,9 +273,9 @@ private:
     std::optional<Type> withinLimits(const Type& type, Location location);
     bool addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names);
 
-    Scope& scope_;
+    ShaderContext& scope_;
     Emitter code_;
-    std::vector<ir::Fault>& faults_;
+    std::vector<ir::DeferredError>& faults_;
     Context context_;
     const Callable* callable_ = nullptr;
     Locals locals_;

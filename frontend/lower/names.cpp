@@ -41,7 +41,7 @@ ir::Symbol symbolOf(const ir::Variable& variable, uint32_t index, Location locat
 }
 
 Value placeOf(const ir::Declarations& owner, const ir::Variable& variable, Operand symbol) {
-    Value place(Term(variable.type, symbol));
+    Value place(RValue(variable.type, symbol));
     place.category = Category::Place;
     place.storage = storageOf(owner, variable);
     place.stored = variable.type;
@@ -68,12 +68,13 @@ Value Lowerer::name(const Node& node) {
         if (node.text == "this") return qualifier({Area::Unqualified});
         if (node.text == "base") return qualifier({Area::Bases});
         if (node.text == "streams") {
-            Value streams(Term(Type::streams(ir::StreamsKind::Streams), {}));
+            Value streams(RValue(Type::streams(ir::StreamsKind::Streams), {}));
             streams.category = Category::Streams;
             return streams;
         }
     }
-    if (const Found found = scope_.findForUse(node, kValues, unqualified())) return memberValue(found, node.location);
+    if (const LookupResult found = scope_.findForUse(node, kValues, unqualified()))
+        return memberValue(found, node.location);
     return shaderNamed(node);
 }
 
@@ -90,7 +91,7 @@ Value Lowerer::shaderNamed(const Node& name) {
                                                         : reportUndeclared(name);
 }
 
-Term Lowerer::reportUndeclared(const Node& name) {
+RValue Lowerer::reportUndeclared(const Node& name) {
     const auto notAValue = [&](std::string_view what) {
         return fail(codes::kNotAValue, name.location, fmt::format("'{}' is {}", name.text, what));
     };
@@ -104,7 +105,8 @@ Term Lowerer::reportUndeclared(const Node& name) {
     locals_.collectNames(names);
     for (const Ancestor& ancestor : scope_.interface().ancestors) names.push_back(ancestor.interface->name());
     names.emplace_back("streams");
-    const Found hidden = context_.isFileLevel ? Found() : scope_.find(name.text, kValues, {Area::Everywhere});
+    const LookupResult hidden =
+        context_.isFileLevel ? LookupResult() : scope_.find(name.text, kValues, {Area::Everywhere});
     Diagnostic& error =
         scope_.error(codes::kUndeclaredName, name.location, fmt::format("'{}' is not declared", name.text));
     if (hidden) {
@@ -115,7 +117,7 @@ Term Lowerer::reportUndeclared(const Node& name) {
     return {};
 }
 
-Value Lowerer::memberValue(const Found& found, Location location, const Value* via) {
+Value Lowerer::memberValue(const LookupResult& found, Location location, const Value* via) {
     const Member& member = *found.member;
     switch (member.kind) {
         case kConstant: {
@@ -139,14 +141,14 @@ Value Lowerer::memberValue(const Found& found, Location location, const Value* v
 }
 
 Operand Lowerer::memberSymbol(ir::Symbol symbol, const Ancestor& owner, const Value* via) {
-    const ClassRef& ref = owner.ref != nullptr ? *owner.ref : *scope_.self().ref;
+    const ShaderRef& ref = owner.ref != nullptr ? *owner.ref : *scope_.self().ref;
     symbol.owner = scope_.classOf(ref);
     if (via != nullptr) symbol.via = via->term.id.index;
     if (context_.isStage && !symbol.isStage && via == nullptr) scope_.requireFullImport(ref);
     return code_.symbol(std::move(symbol));
 }
 
-Value Lowerer::variablePlace(const Found& found, Location location, const Value* via) {
+Value Lowerer::variablePlace(const LookupResult& found, Location location, const Value* via) {
     const ir::Variable& variable = found.declarations().variables[found.member->index];
     const Operand symbol = memberSymbol(symbolOf(variable, found.member->index, location), found.owner, via);
     Value place = placeOf(found.declarations(), variable, symbol);
@@ -173,7 +175,7 @@ Value Lowerer::ownVariable(uint32_t index, Location location) {
     return place;
 }
 
-Term Lowerer::loadSystemValue(std::string_view semantic, const Type& type) {
+RValue Lowerer::loadSystemValue(std::string_view semantic, const Type& type) {
     const bool isStage = context_.isStage || context_.isFileLevel;
     const Location location = callable_ != nullptr ? callable_->node->location : scope_.output().location;
     const uint32_t index =
@@ -201,7 +203,7 @@ Value Lowerer::counterOf(const Value& buffer) {
     return bufferElement(*this, counter, code_.integer(0));
 }
 
-Value Lowerer::slotValue(const Found& found, Location location, const Value* via) {
+Value Lowerer::slotValue(const LookupResult& found, Location location, const Value* via) {
     const std::optional<Ancestor> type = scope_.slotType(found, location);
     if (!type) return {};
     const ir::Slot& slot = found.declarations().slots[found.member->index];
@@ -219,7 +221,7 @@ Value Lowerer::slotValue(const Found& found, Location location, const Value* via
     return value;
 }
 
-Value Lowerer::aliasedResource(const Found& found, Location location) {
+Value Lowerer::aliasedResource(const LookupResult& found, Location location) {
     const ir::GenericParameter& parameter = scope_.output().generics[found.member->index];
     const std::string_view argument = scope_.interface().source.arguments[found.member->index];
     if (argument == kStandInResource) {
@@ -233,7 +235,7 @@ Value Lowerer::aliasedResource(const Found& found, Location location) {
                            location);
     }
     const size_t dot = argument.find('.');
-    Found target;
+    LookupResult target;
     if (dot == std::string_view::npos) {
         target = scope_.find(argument, kVariable);
     } else if (const std::optional<Ancestor> shader = scope_.findAncestor(argument.substr(0, dot))) {
@@ -251,7 +253,7 @@ Value Lowerer::aliasedResource(const Found& found, Location location) {
 
 Value Lowerer::nodeMember(const Value& object, const Node& access) {
     const Value* via = object.is(Category::Node) ? &object : nullptr;
-    Found found = scope_.find(access.text, kValues, object.members);
+    LookupResult found = scope_.find(access.text, kValues, object.members);
     if (!found) found = scope_.find(access.text, kStream, object.members);
     if (found) return memberValue(found, access.location, via);
 
@@ -268,8 +270,8 @@ Value Lowerer::nodeMember(const Value& object, const Node& access) {
     return {};
 }
 
-Found Lowerer::findStream(const Node& access, const Search& search) {
-    const Found found = scope_.findForUse(access, kStream | kBroken, search);
+LookupResult Lowerer::findStream(const Node& access, const Search& search) {
+    const LookupResult found = scope_.findForUse(access, kStream | kBroken, search);
     if (found && found.member->kind == kStream) return found;
     if (found) {
         scope_.noteBrokenUse();
@@ -290,14 +292,14 @@ Value Lowerer::streamsMember(const Node& access) {
         if (const std::optional<Ancestor> shader = scope_.findAncestor(access.text))
             return qualifier({Area::Other, *shader});
     }
-    const Found found = findStream(access, {});
+    const LookupResult found = findStream(access, {});
     return found ? variablePlace(found, access.location, nullptr) : Value();
 }
 
 Value Lowerer::streamsField(const Value& object, const Node& access) {
     using enum ir::StreamsKind;
     const ir::StreamsKind kind = object.type().streamsKind();
-    const Found found = findStream(access, unqualified());
+    const LookupResult found = findStream(access, unqualified());
     if (!found) return {};
     const bool isPerPatch = found.declarations().variables[found.member->index].kind == VariableKind::PatchStream;
     if (isPerPatch != (kind == Constants)) {

@@ -44,14 +44,14 @@ spv::Op streamsOpcode(ast::Op operation) {
     }
 }
 
-std::string cannotApply(const Node& node, const Term& a, const Term& b) {
+std::string cannotApply(const Node& node, const RValue& a, const RValue& b) {
     return fmt::format("'{}' cannot be applied to '{}' and '{}'", ast::spelling(node.op), a.type.text(), b.type.text());
 }
 
 }  // namespace
 
-Term Lowerer::unary(const Node& node) {
-    const Term operand = computed(node[0]);
+RValue Lowerer::unary(const Node& node) {
+    const RValue operand = computed(node[0]);
     if (!operand) return {};
     if (!operand.type.isNumeric() || (node.op == ast::Op::BitNot && isFloating(operand.type.scalarKind()))) {
         return fail(codes::kInvalidOperands, node.location,
@@ -60,12 +60,12 @@ Term Lowerer::unary(const Node& node) {
     Scalar scalar = node.op == ast::Op::LogicalNot ? Scalar::Bool : std::max(operand.type.scalarKind(), Scalar::Int);
     // `-2147483648` is an int, although its digits alone are not.
     if (node.op == ast::Op::Negate && operand.isLiteral && scalar == Scalar::UInt) scalar = Scalar::Int;
-    Term result = code_.withScalar(operand, scalar);
+    RValue result = code_.withScalar(operand, scalar);
     if (node.op != ast::Op::Plus) {
         const spv::Op onIntegers = node.op == ast::Op::BitNot ? spv::OpNot : spv::OpSNegate;
         const uint32_t opcode = Opcodes{spv::OpFNegate, onIntegers, onIntegers, spv::OpLogicalNot}.of(scalar);
         result = code_.byRows({&result, 1},
-                              [&](std::span<const Term> row) { return code_.op(opcode, row[0].type, {row[0].id}); });
+                              [&](std::span<const RValue> row) { return code_.op(opcode, row[0].type, {row[0].id}); });
     }
     result.isLiteral = operand.isLiteral && (node.op == ast::Op::Plus || node.op == ast::Op::Negate);
     result.exact = node.op == ast::Op::Plus ? operand.exact : -operand.exact;
@@ -74,18 +74,18 @@ Term Lowerer::unary(const Node& node) {
     return result;
 }
 
-Term Lowerer::binary(const Node& node) {
+RValue Lowerer::binary(const Node& node) {
     if (node.has(ast::kMayHideCast)) {
         const auto isType = [&](const Node& name) {
             return namesType(name.text) && !scope_.find(name.text, kValues, unqualified());
         };
         return computed(ast::settleCasts(node, isType, scope_.arena()));
     }
-    const Term left = computed(node[0]);
+    const RValue left = computed(node[0]);
     return operate(node, left, computed(node[1]));
 }
 
-Term Lowerer::operate(const Node& node, const Term& a, const Term& b) {
+RValue Lowerer::operate(const Node& node, const RValue& a, const RValue& b) {
     if (!a || !b) return {};
     if (a.type.is(TypeKind::Streams) || b.type.is(TypeKind::Streams)) return operateOnStreams(node, a, b);
     const std::optional<Type> type = operandType(node.op, a.type, b.type);
@@ -93,33 +93,33 @@ Term Lowerer::operate(const Node& node, const Term& a, const Term& b) {
 
     if (node.op == ast::Op::Multiply && a.type.is(TypeKind::Scalar) != b.type.is(TypeKind::Scalar)) {
         const bool isLeftScalar = a.type.is(TypeKind::Scalar);
-        const Term scaled = code_.convert(isLeftScalar ? b : a, *type);
+        const RValue scaled = code_.convert(isLeftScalar ? b : a, *type);
         return code_.scale(scaled, code_.withScalar(isLeftScalar ? a : b, type->scalarKind()));
     }
-    const Term left = code_.convert(a, *type);
-    Term right = code_.convert(b, *type);
+    const RValue left = code_.convert(a, *type);
+    RValue right = code_.convert(b, *type);
     if (isShift(node.op)) right = code_.binary(ast::Op::BitAnd, right, code_.number(*type, 31));
     const bool areLiterals = a.isLiteral && b.isLiteral && type->scalarKind() == Scalar::Float;
     const std::optional<double> exact = areLiterals ? exactResult(node.op, a.exact, b.exact) : std::nullopt;
     if (!exact) return code_.binary(node.op, left, right);
 
-    Term result = code_.number(*type, *exact);
+    RValue result = code_.number(*type, *exact);
     result.isLiteral = true;
     result.exact = *exact;
     return result;
 }
 
-Term Lowerer::operateOnStreams(const Node& node, const Term& a, const Term& b) {
+RValue Lowerer::operateOnStreams(const Node& node, const RValue& a, const RValue& b) {
     const bool convertsLeft = !a.type.is(TypeKind::Streams) || conversionCost(a.type, b.type);
     const Type type = convertsLeft ? b.type : a.type;
-    const auto fits = [&](const Term& side) {
+    const auto fits = [&](const RValue& side) {
         return side.type.is(TypeKind::Scalar) || conversionCost(side.type, type);
     };
     const spv::Op opcode = streamsOpcode(node.op);
     if (opcode == spv::OpNop || !fits(a) || !fits(b))
         return fail(codes::kInvalidOperands, node.location, cannotApply(node, a, b));
 
-    const auto prepare = [&](const Term& side) {
+    const auto prepare = [&](const RValue& side) {
         return code_.convert(side, side.type.isNumeric() ? floatType() : type).id;
     };
     return code_.late(Op::CombineStreams, type, {prepare(a), prepare(b)}, opcode);

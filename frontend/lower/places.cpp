@@ -61,18 +61,18 @@ Operand Lowerer::pointerTo(const Value& place) {
     return pointer;
 }
 
-Term Lowerer::loadWhole(const Value& place) {
+RValue Lowerer::loadWhole(const Value& place) {
     if (place.is(Category::Texel)) return readTexel(*this, place);
     return code_.relayOut(code_.op(spv::OpLoad, place.stored, {pointerTo(place)}), place.type(), place.isRowMajor);
 }
 
-void Lowerer::storeWhole(const Value& place, const Term& value) {
+void Lowerer::storeWhole(const Value& place, const RValue& value) {
     if (place.is(Category::Texel)) return writeTexel(*this, place, value);
-    const Term stored = code_.relayOut(value, place.stored, place.isRowMajor);
+    const RValue stored = code_.relayOut(value, place.stored, place.isRowMajor);
     code_.perform(spv::OpStore, {pointerTo(place), stored.id});
 }
 
-Term Lowerer::load(const Value& value) {
+RValue Lowerer::load(const Value& value) {
     const auto notAValue = [&](std::string message) {
         return fail(codes::kNotAValue, value.location, std::move(message));
     };
@@ -127,14 +127,14 @@ bool Lowerer::checkWritable(const Value& target) {
     return false;
 }
 
-Term Lowerer::store(const Value& target, const Term& value) {
+RValue Lowerer::store(const Value& target, const RValue& value) {
     if (!target || !value) return {};
     if (target.is(Category::Streams) && value.type.is(TypeKind::Streams) &&
         value.type.streamsKind() != ir::StreamsKind::Constants) {
         code_.mark(Op::StoreStreams, {value.id});
         return value;
     }
-    Term converted = convert(value, target.type(), target.location);
+    RValue converted = convert(value, target.type(), target.location);
     if (!converted) return {};
     if (target.stream && target.pickCount > 1) code_.note(*target.stream, target.readAccess);
     if (target.pickCount == 0) {
@@ -148,7 +148,7 @@ Term Lowerer::store(const Value& target, const Term& value) {
     return converted;
 }
 
-void Lowerer::storeSwizzled(const Value& place, const Term& value) {
+void Lowerer::storeSwizzled(const Value& place, const RValue& value) {
     const Value whole = unswizzled(place);
     const Type& type = whole.type();
     if (type.is(TypeKind::Scalar)) return storeWhole(whole, value);
@@ -157,7 +157,7 @@ void Lowerer::storeSwizzled(const Value& place, const Term& value) {
             storeWhole(scalarPlace(whole, place.picks[i]), code_.part(value, i));
         return;
     }
-    const Term old = place.pickCount == type.count() ? value : loadWhole(whole);
+    const RValue old = place.pickCount == type.count() ? value : loadWhole(whole);
     if (place.pickCount == 1) {
         return storeWhole(whole,
                           code_.op(spv::OpCompositeInsert, type, {value.id, old.id, Operand::literal(place.picks[0])}));

@@ -21,25 +21,25 @@ const Node* typeOf(const Node* declaration) {
 
 }  // namespace
 
-bool hasLowPrecision(Scope& scope, const Node& parameter) {
+bool hasLowPrecision(ShaderContext& scope, const Node& parameter) {
     const Node* type = &ast::Variable{parameter}.type();
     for (uint32_t depth = 0; depth < kMaxTypeDepth && !numericType(type->text); ++depth) {
         if ((type->text == "vector" || type->text == "matrix") && type->childCount != 0) {
             type = &(*type)[0];
             continue;
         }
-        const Found found = scope.find(type->text, kType, {Search::Area::Everywhere});
+        const LookupResult found = scope.find(type->text, kType, {Search::Area::Everywhere});
         if (!found || !found.member->node->is(Kind::Typedef)) return false;
         type = &ast::Variable{*found.member->node}.type();
     }
     return isLowPrecision(type->text);
 }
 
-Found Lowerer::matchPrecision(const Node& call, const Found& chosen) {
+LookupResult Lowerer::matchPrecision(const Node& call, const LookupResult& chosen) {
     const Search search{chosen.isFileLevel() ? Search::Area::File : Search::Area::Other, chosen.owner};
-    std::vector<Found> twins{chosen};
-    for (const Found& other : scope_.findAll(chosen.callable().name, kMethod, search)) {
-        const auto isOverridden = [&](const Found& twin) {
+    std::vector<LookupResult> twins{chosen};
+    for (const LookupResult& other : scope_.findAll(chosen.callable().name, kMethod, search)) {
+        const auto isOverridden = [&](const LookupResult& twin) {
             return twin.callable().parameterHash == other.callable().parameterHash;
         };
         if (haveSameParameters(chosen.callable(), other.callable()) &&
@@ -50,7 +50,7 @@ Found Lowerer::matchPrecision(const Node& call, const Found& chosen) {
 
     std::vector<Precision> arguments;
     for (const Node* argument : call.children().subspan(1)) arguments.push_back(precisionOf(*argument));
-    const auto costOf = [&](const Found& twin) {
+    const auto costOf = [&](const LookupResult& twin) {
         const ast::Nodes parameters = ast::Function{*twin.callable().node}.parameters();
         uint32_t cost = 0;
         for (size_t i = 0; i < std::min(arguments.size(), parameters.size()); ++i) {
@@ -60,7 +60,7 @@ Found Lowerer::matchPrecision(const Node& call, const Found& chosen) {
         return cost;
     };
     return *std::min_element(twins.begin(), twins.end(),
-                             [&](const Found& a, const Found& b) { return costOf(a) < costOf(b); });
+                             [&](const LookupResult& a, const LookupResult& b) { return costOf(a) < costOf(b); });
 }
 
 Lowerer::Precision Lowerer::precisionOf(const Node& expression) {
@@ -106,12 +106,12 @@ const Node* Lowerer::writtenType(const Node& expression) {
         case Kind::Cast: return behindTypedefs(&expression[0]);
         case Kind::Name: {
             if (const Local* local = locals_.find(expression.text)) return behindTypedefs(typeOf(local->node));
-            const Found found = scope_.find(expression.text, kValues, unqualified());
+            const LookupResult found = scope_.find(expression.text, kValues, unqualified());
             return found ? behindTypedefs(typeOf(found.member->node)) : nullptr;
         }
         case Kind::Member: {
             if (expression[0].is(Kind::Name) && (expression[0].text == "streams" || expression[0].text == "this")) {
-                const Found found = scope_.find(expression.text, kValues | kStream, unqualified());
+                const LookupResult found = scope_.find(expression.text, kValues | kStream, unqualified());
                 if (found) return behindTypedefs(typeOf(found.member->node));
             }
             const Node* owner = writtenType(expression[0]);
@@ -126,7 +126,7 @@ const Node* Lowerer::writtenType(const Node& expression) {
         case Kind::Call: {
             const Node& callee = expression[0];
             if (callee.is(Kind::Name) && namesType(callee.text)) return behindTypedefs(&callee);
-            const Found method = scope_.find(callee.text, kMethod, unqualified());
+            const LookupResult method = scope_.find(callee.text, kMethod, unqualified());
             if (!method) return nullptr;
             return behindTypedefs(&ast::Function{*matchPrecision(expression, method).callable().node}.result());
         }
@@ -146,7 +146,7 @@ const Node* Lowerer::behindTypedefs(const Node* type) {
 
 const Node* Lowerer::typeDeclaration(std::string_view name) {
     if (const Local* local = locals_.find(name)) return local->isType ? local->node : nullptr;
-    const Found found = findType(name);
+    const LookupResult found = findType(name);
     return found ? found.member->node : nullptr;
 }
 

@@ -17,7 +17,7 @@ size_t firstLeafOf(const Type& type, uint32_t field) {
 }
 
 Value unassigned(const Type& resource) {
-    Value alias(Term(resource, {}));
+    Value alias(RValue(resource, {}));
     alias.category = Category::Place;
     alias.stored = resource;
     return alias;
@@ -44,13 +44,13 @@ std::vector<CallParameter> spread(std::span<const CallParameter> parameters) {
 }
 
 Value Lowerer::resourceStruct(const Node* declaration, const Type& type, std::vector<Value> leaves) {
-    Value whole(Term(type, {}));
+    Value whole(RValue(type, {}));
     whole.category = Category::ResourceStruct;
     whole.variable = declaration != nullptr ? declaration->text : "this";
     if (declaration != nullptr && declaration->has(ast::kConst)) whole.readOnlyBecause = "'const'";
     for (Value& leaf : leaves) {
         if (leaf.is(Category::Computed)) {
-            const Term first = leaf.term;
+            const RValue first = leaf.term;
             leaf = newLocal(first.type);
             storeWhole(leaf, first);
         }
@@ -123,7 +123,7 @@ std::vector<Value> Lowerer::leavesFrom(const Node& initialiser, const Type& type
             leaves.back().term.type = leaf;
             continue;
         }
-        std::vector<Term> parts;
+        std::vector<RValue> parts;
         uint64_t scalars = 0;
         for (; scalars < leaf.scalarCount() && next != items.end() && isData(next->type()); ++next) {
             parts.push_back(next->term);

@@ -45,7 +45,7 @@ public:
     }
 
     Operand take(const Type& type) {
-        const Term value = call_.argument(next_++, type);
+        const RValue value = call_.argument(next_++, type);
         isValid_ = isValid_ && value;
         return value.id;
     }
@@ -59,9 +59,9 @@ public:
     std::optional<Operand> sampledImage() {
         if (remaining() != 0) reject("cannot report a status, as spvmix has no sparse resources", codes::kUnsupported);
         if (!isValid_) return std::nullopt;
-        const Term image = loadResource(call_.lowerer, call_.object);
-        const Term sampler = loadResource(call_.lowerer, call_.arguments[0]);
-        const Term both = call_.code.op(spv::OpSampledImage, Type::sampledImage(image.type), {image.id, sampler.id});
+        const RValue image = loadResource(call_.lowerer, call_.object);
+        const RValue sampler = loadResource(call_.lowerer, call_.arguments[0]);
+        const RValue both = call_.code.op(spv::OpSampledImage, Type::sampledImage(image.type), {image.id, sampler.id});
         if (call_.object.isNonUniform || call_.arguments[0].isNonUniform)
             call_.code.hint(both.id, ir::tac::kNonUniform);
         return both.id;
@@ -93,7 +93,7 @@ struct ImageOperands {
     }
 };
 
-Term sample(Invocation& call, Detail level, bool compares) {
+RValue sample(Invocation& call, Detail level, bool compares) {
     Emitter& code = call.code;
     Sampling sampling(call, compares);
     std::vector<Operand> operands{{}, sampling.coordinate};
@@ -123,12 +123,12 @@ Term sample(Invocation& call, Detail level, bool compares) {
         return code.op(isImplicit ? spv::OpImageSampleDrefImplicitLod : spv::OpImageSampleDrefExplicitLod, floatType(),
                        operands);
     }
-    const Term texel = code.op(isImplicit ? spv::OpImageSampleImplicitLod : spv::OpImageSampleExplicitLod,
-                               Type::vector(texelScalar(call.object.type()), 4), operands);
+    const RValue texel = code.op(isImplicit ? spv::OpImageSampleImplicitLod : spv::OpImageSampleExplicitLod,
+                                 Type::vector(texelScalar(call.object.type()), 4), operands);
     return code.convert(texel, call.object.type().element());
 }
 
-Term gather(Invocation& call, uint32_t component, bool compares) {
+RValue gather(Invocation& call, uint32_t component, bool compares) {
     Emitter& code = call.code;
     const Type& texture = call.object.type();
     Sampling sampling(call, compares);
@@ -145,14 +145,14 @@ Term gather(Invocation& call, uint32_t component, bool compares) {
     if (!image) return {};
 
     const Type type = Type::vector(texelScalar(texture), 4);
-    std::vector<Term> results;
+    std::vector<RValue> results;
     for (uint32_t i = 0; i < std::max<size_t>(offsetCount, 1); ++i) {
         std::vector<Operand> operands{*image, sampling.coordinate, selector};
         if (offsetCount != 0) {
             const auto bit = offsets[i].isConstant() ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask;
             operands.insert(operands.end(), {Operand::literal(bit), offsets[i]});
         }
-        const Term four = code.op(compares ? spv::OpImageDrefGather : spv::OpImageGather, type, operands);
+        const RValue four = code.op(compares ? spv::OpImageDrefGather : spv::OpImageGather, type, operands);
         // With four offsets, each component comes from a gather of its own.
         results.push_back(offsetCount == 4 ? code.part(four, i) : four);
     }
@@ -160,7 +160,7 @@ Term gather(Invocation& call, uint32_t component, bool compares) {
 }
 
 template <uint32_t component>
-Term levelOfDetail(Invocation& call) {
+RValue levelOfDetail(Invocation& call) {
     Sampling sampling(call, std::nullopt, false);
     const std::optional<Operand> image = sampling.sampledImage();
     if (!image) return {};

@@ -41,7 +41,7 @@ Lowerer::Construct::~Construct() {
     --lowerer_.constructDepth_;
 }
 
-Term Lowerer::fail(codes::Code code, Location location, std::string message) {
+RValue Lowerer::fail(codes::Code code, Location location, std::string message) {
     scope_.error(code, location, std::move(message));
     return {};
 }
@@ -76,7 +76,7 @@ void Lowerer::failIfReached(codes::Code code, Location location, std::string mes
 }
 
 void Lowerer::lowerInitialiser(const Node& declaration, uint32_t index) {
-    const Term value = initialValue(declaration);
+    const RValue value = initialValue(declaration);
     if (value) store(ownVariable(index, declaration.location), value);
 }
 
@@ -134,8 +134,8 @@ void Lowerer::evaluateAndDrop(const Node& expression) {
     if (!value.isResource() && !value.is(Category::Computed) && !value.is(Category::ResourceStruct)) load(value);
 }
 
-Term Lowerer::condition(const Node& expression) {
-    const Term value = computed(expression);
+RValue Lowerer::condition(const Node& expression) {
+    const RValue value = computed(expression);
     if (value && value.type.is(TypeKind::Scalar)) return code_.withScalar(value, Scalar::Bool);
     if (value) {
         Diagnostic& error = scope_.error(codes::kTypeMismatch, expression.location,
@@ -146,11 +146,11 @@ Term Lowerer::condition(const Node& expression) {
     return load(newLocal(boolType()));
 }
 
-bool Lowerer::isConstantly(const Term& condition, bool value) {
+bool Lowerer::isConstantly(const RValue& condition, bool value) {
     return condition.id.isConstant() && (code_.constantOf(condition.id).lane(0) != 0) == value;
 }
 
-void Lowerer::discardIf(const Term& condition, Location location) {
+void Lowerer::discardIf(const RValue& condition, Location location) {
     if (isContinuing_)
         fail(codes::kUnsupported, location,
              "a pixel cannot be discarded in the step of a 'for' or the condition of a 'do'");
@@ -160,7 +160,7 @@ void Lowerer::discardIf(const Term& condition, Location location) {
 }
 
 Lowerer::Flow Lowerer::ifStatement(const Node& node, uint8_t hints) {
-    const Term test = condition(node[0]);
+    const RValue test = condition(node[0]);
     code_.hint(code_.mark(Op::If, {test.id}), hints);
     Flow flow = Flow::Never;
     for (const bool side : {true, false}) {
@@ -184,7 +184,7 @@ Lowerer::Flow Lowerer::loop(const Node& node, uint8_t hints) {
 
     const Construct construct(*this, node.location);
     code_.hint(code_.mark(Op::Loop), hints);
-    Term test;
+    RValue test;
     if (testNode != nullptr && !testsLast) {
         test = condition(*testNode);
         code_.mark(Op::While, {test.id});
@@ -237,7 +237,7 @@ Lowerer::Flow Lowerer::foreachStatement(const Node& node) {
 }
 
 Lowerer::Flow Lowerer::switchStatement(const Node& node, uint8_t hints) {
-    Term selector = computed(node[0]);
+    RValue selector = computed(node[0]);
     if (selector && !selector.type.is(TypeKind::Scalar)) {
         selector = fail(codes::kTypeMismatch, node[0].location,
                         fmt::format("a 'switch' needs an integer, not '{}'", selector.type.text()));
@@ -285,7 +285,7 @@ void Lowerer::returnStatement(const Node& node) {
     const Type& result = callable_->result;
     const Node* expression = node.child(0);
     if (result.is(TypeKind::Void)) {
-        const Term value = expression != nullptr ? computed(*expression) : Term();
+        const RValue value = expression != nullptr ? computed(*expression) : RValue();
         if (value && !value.type.is(TypeKind::Void)) {
             fail(codes::kTypeMismatch, node.location,
                  fmt::format("'{}' is 'void', so it cannot return a '{}'", callable_->name, value.type.text()));
@@ -295,7 +295,7 @@ void Lowerer::returnStatement(const Node& node) {
         fail(codes::kMissingReturn, node.location,
              fmt::format("'{}' must return a '{}'", callable_->name, result.text()));
     } else {
-        Term value = expression->is(Kind::Braces) ? initialise(*expression, result) : computed(*expression);
+        RValue value = expression->is(Kind::Braces) ? initialise(*expression, result) : computed(*expression);
         if (value && value.type.isNumeric() && result.isNumeric() && !conversionCost(value.type, result)) {
             failIfReached(codes::kTypeMismatch, expression->location,
                           fmt::format("cannot convert '{}' to '{}', the result of '{}'", value.type.text(),

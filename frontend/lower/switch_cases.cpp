@@ -2,12 +2,12 @@
 
 namespace spvmix::frontend::sema {
 
-SwitchCases::SwitchCases(const ast::Node& statement, Scope& scope, LabelReader readLabel)
+SwitchCases::SwitchCases(const ast::Node& statement, ShaderContext& scope, LabelReader readLabel)
     : cases_(statement.children().subspan(1)), scope_(scope), readLabel_(std::move(readLabel)) {
-    constexpr size_t kMostCases = 16'000;  // Just under SPIR-V's own limit.
-    if (cases_.size() > kMostCases) {
+    constexpr size_t kMaxCases = 16'000;  // Just under SPIR-V's own limit.
+    if (cases_.size() > kMaxCases) {
         scope.error(codes::kTooLarge, statement.location,
-                    fmt::format("a 'switch' can have at most {} cases", kMostCases));
+                    fmt::format("a 'switch' can have at most {} cases", kMaxCases));
     }
 }
 

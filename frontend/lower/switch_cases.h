@@ -14,7 +14,7 @@ public:
     /// Gives nothing, after an error, if the expression is no integer constant.
     using LabelReader = std::function<std::optional<int64_t>(const ast::Node&)>;
 
-    SwitchCases(const ast::Node& statement, Scope& scope, LabelReader readLabel);
+    SwitchCases(const ast::Node& statement, ShaderContext& scope, LabelReader readLabel);
 
     bool empty() const { return cases_.empty(); }
     /// Marks the next labels that share their statements, and returns those.
@@ -24,7 +24,7 @@ public:
 
 private:
     ast::Nodes cases_;
-    Scope& scope_;
+    ShaderContext& scope_;
     LabelReader readLabel_;
     std::unordered_set<uint32_t> seen_;
     bool hasDefault_ = false;

@@ -33,7 +33,7 @@ Size measure(const Type& type) {
 
 }  // namespace
 
-Found Lowerer::findType(std::string_view name) {
+LookupResult Lowerer::findType(std::string_view name) {
     return scope_.find(name, kType | kBroken, {context_.isFileLevel ? Search::Area::File : Search::Area::Everywhere});
 }
 
@@ -47,7 +47,7 @@ std::optional<Type> Lowerer::namedType(const Node& name) {
         if (std::optional<Type> numeric = numericType(name.text)) return numeric;
         const Local* local = locals_.find(name.text);
         if (local != nullptr && local->isType) return local->value ? std::optional(local->value.type()) : std::nullopt;
-        if (const Found found = findType(name.text)) {
+        if (const LookupResult found = findType(name.text)) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
@@ -149,7 +149,7 @@ std::optional<Type> Lowerer::variableType(const Node& declaration) {
     const bool isInferred =
         variable.type().text == "var" || (!variable.sizes().empty() && variable.sizes()[0] == nullptr);
     if (!isInferred || variable.initialiser() == nullptr) return declaredType(declaration);
-    const Term value = inferredValue(declaration);
+    const RValue value = inferredValue(declaration);
     return value ? std::optional(value.type) : std::nullopt;
 }
 
@@ -242,7 +242,7 @@ bool Lowerer::isRowMajor(const Node& declaration) {
     const std::string_view typeName = ast::Variable{declaration}.type().text;
     if (numericType(typeName)) return false;
     if (const Local* local = locals_.find(typeName)) return local->isRowMajor;
-    const Found found = findType(typeName);
+    const LookupResult found = findType(typeName);
     return found && found.member->isRowMajor;
 }
 

@@ -21,7 +21,7 @@ enum class Category : uint8_t {
 
 struct Value {
     Value() = default;
-    Value(Term computed) : category(computed ? Category::Computed : Category::Error), term(std::move(computed)) {}
+    Value(RValue computed) : category(computed ? Category::Computed : Category::Error), term(std::move(computed)) {}
 
     explicit operator bool() const { return category != Category::Error; }
     bool is(Category other) const { return category == other; }
@@ -31,7 +31,7 @@ struct Value {
     std::span<const uint8_t> swizzle() const { return std::span(picks).first(pickCount); }
 
     Category category = Category::Error;
-    Term term;
+    RValue term;
     Location location;
 
     Storage storage = Storage::None;

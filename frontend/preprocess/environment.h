@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "frontend/source/source_file.h"
-#include "ir/support/hash.h"
+#include "support/hash.h"
 
 namespace spvmix::frontend {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "frontend/preprocess/token.h"
-#include "frontend/syntax/arena.h"
+#include "frontend/source/arena.h"
 
 namespace spvmix::frontend {
 

@@ -7,8 +7,8 @@
 
 #include "frontend/preprocess/environment.h"
 #include "frontend/preprocess/token.h"
+#include "frontend/source/arena.h"
 #include "frontend/source/reporter.h"
-#include "frontend/syntax/arena.h"
 
 namespace spvmix::frontend {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/support/location.h"
+#include "support/location.h"
 
 // The grammar's vocabulary, in the order of grammar/SdslTokens.tokens. The lexer makes the kinds up to OtherAssign,
 // and the classifier the rest.

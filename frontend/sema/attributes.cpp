@@ -8,7 +8,7 @@
 #include "frontend/sema/plain_bindings.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
-#include "ir/support/suggest.h"
+#include "support/suggest.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -49,7 +49,7 @@ std::string sourceText(const Node& node) {
     }
 }
 
-void reject(const Level& level, const Node& node, std::string message) {
+void reject(const DeclContext& level, const Node& node, std::string message) {
     level.scope.error(codes::kInvalidAttribute, node.location, std::move(message));
 }
 
@@ -61,13 +61,14 @@ std::optional<uint32_t> parseNumber(std::string_view digits) {
 }
 
 /// Empty, after an error, unless the attribute has one string or dotted name.
-std::string textArgument(const Level& level, const Node& attribute) {
+std::string textArgument(const DeclContext& level, const Node& attribute) {
     std::string text = attribute.childCount == 1 ? ast::dottedName(attribute[0]) : "";
     if (text.empty()) reject(level, attribute, fmt::format("'{}' takes one string", attribute.text));
     return text;
 }
 
-uint32_t numberArgument(const Level& level, const Node& attribute, size_t index, uint32_t lowest, uint32_t highest) {
+uint32_t numberArgument(const DeclContext& level, const Node& attribute, size_t index, uint32_t lowest,
+                        uint32_t highest) {
     const std::optional<int64_t> number = level.lowerer.integerConstant(attribute[index], "an attribute's argument");
     if (number && *number >= lowest && *number <= highest) return static_cast<uint32_t>(*number);
     if (number) {
@@ -77,14 +78,14 @@ uint32_t numberArgument(const Level& level, const Node& attribute, size_t index,
     return lowest;
 }
 
-bool hasArguments(const Level& level, const Node& attribute, uint32_t count) {
+bool hasArguments(const DeclContext& level, const Node& attribute, uint32_t count) {
     if (attribute.childCount == count) return true;
     reject(level, attribute, fmt::format("'{}' takes {} argument{}", attribute.text, count, count == 1 ? "" : "s"));
     return false;
 }
 
 /// Stride reads no register, so a working shader may have a wrong one. A plain HLSL file's host relies on each.
-void refuseRegister(const Level& level, const Node& part, char wanted) {
+void refuseRegister(const DeclContext& level, const Node& part, char wanted) {
     std::string message = fmt::format("this needs a '{}' register, not '{}'", wanted, part.text);
     if (ir::isPlainHlsl(level.interface.name())) return reject(level, part, std::move(message));
     level.scope.warning(codes::kIgnoredAttribute, part.location, message + ", which is ignored");
@@ -95,7 +96,7 @@ char registerClassOf(const Type& resource) {
     return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
 }
 
-void applyRegister(const Level& level, const Node& node, char letter, ir::RequestedBinding& requested) {
+void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     for (const Node* part : node.children()) {
         const std::string text = lowerCase(part->text);
         const bool isSpace = text.starts_with("space");
@@ -117,13 +118,13 @@ void applyRegister(const Level& level, const Node& node, char letter, ir::Reques
     }
 }
 
-void applyBinding(const Level& level, const Node& attribute, ir::RequestedBinding& requested) {
+void applyBinding(const DeclContext& level, const Node& attribute, ir::RequestedBinding& requested) {
     if (attribute.childCount != 1 && !hasArguments(level, attribute, 2)) return;
     requested.binding = numberArgument(level, attribute, 0, 0, kMaxBinding);
     requested.set = attribute.childCount == 2 ? numberArgument(level, attribute, 1, 0, kMaxSet) : 0;
 }
 
-void applyPackOffset(const Level& level, const Node& node, ir::Variable& variable) {
+void applyPackOffset(const DeclContext& level, const Node& node, ir::Variable& variable) {
     const std::string text = lowerCase(node.text);
     const size_t dot = std::min(text.find('.'), text.size());
     const uint32_t row = text.starts_with('c') ? parseNumber(text.substr(1, dot - 1)).value_or(ir::kNone) : ir::kNone;
@@ -136,7 +137,7 @@ void applyPackOffset(const Level& level, const Node& node, ir::Variable& variabl
 }
 
 /// `register(cN)` places a value among the loose uniforms of a plain HLSL file.
-void applyValueRegister(const Level& level, const Node& declaration, const Node& node, ir::Variable& variable) {
+void applyValueRegister(const DeclContext& level, const Node& declaration, const Node& node, ir::Variable& variable) {
     const ast::Nodes members = level.interface.source.shader->members();
     const bool isLoose = std::find(members.begin(), members.end(), &declaration) != members.end();
     const ast::Nodes parts = node.children();
@@ -153,7 +154,7 @@ Type withElement(const Type& type, const Type& element) {
     return type.is(TypeKind::Array) ? Type::array(withElement(type.element(), element), type.count()) : element;
 }
 
-void applyImageFormat(const Level& level, const Node& attribute, ir::Variable& variable) {
+void applyImageFormat(const DeclContext& level, const Node& attribute, ir::Variable& variable) {
     const Type image = innermost(variable.type);
     if (!image.is(TypeKind::Resource) || !image.traits().isWritable || isStorageBuffer(image)) {
         return reject(level, attribute, "only an 'RWTexture' or 'RWBuffer' has an image format");
@@ -175,7 +176,7 @@ void applyImageFormat(const Level& level, const Node& attribute, ir::Variable& v
                         name, fitting);
 }
 
-void applyColour(const Level& level, const Node& attribute, ir::Variable& variable) {
+void applyColour(const DeclContext& level, const Node& attribute, ir::Variable& variable) {
     const Type element = innermost(variable.type);
     variable.isColour = element.is(TypeKind::Vector) && element.scalarKind() == Scalar::Float && element.count() > 2;
     if (variable.isColour) return;
@@ -187,7 +188,7 @@ struct Choice {
     uint32_t mode;
 };
 
-uint32_t choose(const Level& level, const Node& attribute, std::initializer_list<Choice> choices) {
+uint32_t choose(const DeclContext& level, const Node& attribute, std::initializer_list<Choice> choices) {
     const std::string text = lowerCase(textArgument(level, attribute));
     std::string names;
     for (const Choice& choice : choices) {
@@ -199,11 +200,11 @@ uint32_t choose(const Level& level, const Node& attribute, std::initializer_list
     return 0;
 }
 
-uint32_t countOf(const Level& level, const Node& attribute, uint32_t highest) {
+uint32_t countOf(const DeclContext& level, const Node& attribute, uint32_t highest) {
     return hasArguments(level, attribute, 1) ? numberArgument(level, attribute, 0, 1, highest) : 1;
 }
 
-void applyStageAttribute(const Level& level, const Node& attribute, ir::StageAttributes& result) {
+void applyStageAttribute(const DeclContext& level, const Node& attribute, ir::StageAttributes& result) {
     static constexpr std::array<std::string_view, 10> kKnown{
         "numthreads",   "maxvertexcount", "instance",          "outputcontrolpoints", "domain",
         "partitioning", "outputtopology", "patchconstantfunc", "earlydepthstencil",   "maxtessfactor"};
@@ -263,12 +264,12 @@ ir::UserAttribute userAttribute(const Node& attribute) {
     return result;
 }
 
-std::string defaultKey(const Level& level, std::string_view member) {
+std::string defaultKey(const DeclContext& level, std::string_view member) {
     const std::string_view shader = level.interface.name();
     return ir::isPlainHlsl(shader) ? std::string(member) : fmt::format("{}.{}", ir::declaredName(shader), member);
 }
 
-void applyVariableAttributes(const Level& level, const Node& node, ir::Variable& variable) {
+void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Variable& variable) {
     const bool isResource = variable.kind == ir::VariableKind::Resource;
     variable.key.literal = ir::Name(defaultKey(level, node.text));
     for (const Node* binding : ast::Variable{node}.bindings()) {
@@ -294,7 +295,7 @@ void applyVariableAttributes(const Level& level, const Node& node, ir::Variable&
     }
 }
 
-void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block) {
+void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block) {
     const ast::Aggregate aggregate{node};
     if (const Node* binding = ast::find(aggregate.bindings(), Kind::Register)) {
         applyRegister(level, *binding, node.is(Kind::TBuffer) ? 't' : 'b', block.requested);
@@ -305,7 +306,7 @@ void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block
     }
 }
 
-uint32_t explicitLocation(const Level& level, const Node& parameter) {
+uint32_t explicitLocation(const DeclContext& level, const Node& parameter) {
     for (const Node* attribute : ast::Variable{parameter}.attributes()) {
         if (attribute->text == "vk::location" && hasArguments(level, *attribute, 1)) {
             return numberArgument(level, *attribute, 0, 0, kMaxBinding);
@@ -314,7 +315,7 @@ uint32_t explicitLocation(const Level& level, const Node& parameter) {
     return kNone;
 }
 
-ir::StageAttributes stageAttributes(const Level& level, const Node& function) {
+ir::StageAttributes stageAttributes(const DeclContext& level, const Node& function) {
     ir::StageAttributes result;
     for (const Node* attribute : ast::Function{function}.attributes()) applyStageAttribute(level, *attribute, result);
     return result;

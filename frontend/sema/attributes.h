@@ -8,16 +8,16 @@ namespace spvmix::frontend::sema {
 ir::UserAttribute userAttribute(const Node& attribute);
 
 /// Sets a uniform's or resource's key, attributes, binding, offset and image format. Its kind and type are set.
-void applyVariableAttributes(const Level& level, const Node& node, ir::Variable& variable);
-void applyBlockAttributes(const Level& level, const Node& node, ir::Block& block);
+void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Variable& variable);
+void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block);
 /// What `[[vk::location]]` gives a parameter, or none.
-uint32_t explicitLocation(const Level& level, const Node& parameter);
-ir::StageAttributes stageAttributes(const Level& level, const Node& function);
+uint32_t explicitLocation(const DeclContext& level, const Node& parameter);
+ir::StageAttributes stageAttributes(const DeclContext& level, const Node& function);
 
-SamplerState samplerState(const Level& level, const Node& stateBlock);
+SamplerState samplerState(const DeclContext& level, const Node& stateBlock);
 
 std::string lowerCase(std::string_view text);
 /// `Shader.member`, or the bare name in a plain HLSL file.
-std::string defaultKey(const Level& level, std::string_view member);
+std::string defaultKey(const DeclContext& level, std::string_view member);
 
 }  // namespace spvmix::frontend::sema

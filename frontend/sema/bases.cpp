@@ -10,7 +10,7 @@ namespace {
 using ir::GenericKind;
 
 /// An identifier is one of the shader's own parameters or a file-level constant if it matches, and otherwise text.
-std::optional<std::string> argumentText(Scope& scope, Lowerer& lowerer, const Node& argument) {
+std::optional<std::string> argumentText(ShaderContext& scope, Lowerer& lowerer, const Node& argument) {
     if (argument.is(Kind::String)) return std::string(argument.text);
     std::string name = ast::dottedName(argument);
     if (name.empty()) {
@@ -22,11 +22,11 @@ std::optional<std::string> argumentText(Scope& scope, Lowerer& lowerer, const No
         if (generics[i].name != name) continue;
         return generics[i].isBoundAtLink() ? name : scope.interface().source.arguments[i];
     }
-    const Found constant = scope.find(name, kConstant, {Search::Area::File});
+    const LookupResult constant = scope.find(name, kConstant, {Search::Area::File});
     return constant ? constant.member->value.text() : name;
 }
 
-std::optional<std::vector<std::string>> argumentTexts(Scope& scope, Lowerer& lowerer, const Node& name) {
+std::optional<std::vector<std::string>> argumentTexts(ShaderContext& scope, Lowerer& lowerer, const Node& name) {
     std::vector<std::string> texts;
     for (const Node* argument : name.children()) {
         std::optional<std::string> text = argumentText(scope, lowerer, *argument);
@@ -39,14 +39,14 @@ std::optional<std::vector<std::string>> argumentTexts(Scope& scope, Lowerer& low
 /// Adds bases to one interface, each after its own ancestors, keeping first occurrences.
 class Lineariser {
 public:
-    explicit Lineariser(const Level& level) : level_(level), interface_(level.interface) {}
+    explicit Lineariser(const DeclContext& level) : level_(level), interface_(level.interface) {}
 
     /// `name` is a Name with its arguments.
     std::optional<Ancestor> add(const Node& name) {
         const auto arguments = argumentTexts(level_.scope, level_.lowerer, name);
         InterfacePtr base = arguments ? level_.scope.resolve(name.text, *arguments, name.location) : nullptr;
         if (!base) return std::nullopt;
-        const ClassRef* ref = bindLinkArguments(*base, name, *arguments);
+        const ShaderRef* ref = bindLinkArguments(*base, name, *arguments);
         if (ref == nullptr) return std::nullopt;
 
         const Ancestor result{base.get(), ref};
@@ -60,8 +60,8 @@ public:
     }
 
 private:
-    const ClassRef* bindLinkArguments(const Interface& base, const Node& name, std::span<const std::string> texts) {
-        const ClassRef& declared = base.refs.front();
+    const ShaderRef* bindLinkArguments(const Interface& base, const Node& name, std::span<const std::string> texts) {
+        const ShaderRef& declared = base.refs.front();
         for (size_t i = 0; i < texts.size(); ++i) {
             const ir::GenericParameter& parameter = base.declarations.generics[i];
             const bool isForwarded = name[i].is(Kind::Name) && level_.scope.linkName(texts[i]).parameter != kNone;
@@ -72,7 +72,7 @@ private:
             return nullptr;
         }
         if (declared.linkArguments.empty()) return &declared;
-        ClassRef& ref = interface_.refs.emplace_back(declared);
+        ShaderRef& ref = interface_.refs.emplace_back(declared);
         for (const uint32_t i : ref.linkArguments) ref.arguments[i] = level_.scope.linkName(texts[i]);
         return &ref;
     }
@@ -90,14 +90,14 @@ private:
         for (size_t i = present_.size(); i < ancestors.size(); ++i) present_.insert(identityOf(*ancestors[i].ref));
         if (!present_.insert(identityOf(*base.ref)).second) return false;
         for (const Ancestor& inner : base.interface->ancestors) {
-            const ClassRef& ref = rebase(*inner.ref, *base.ref, interface_.refs);
+            const ShaderRef& ref = rebase(*inner.ref, *base.ref, interface_.refs);
             if (present_.insert(identityOf(ref)).second) ancestors.push_back({inner.interface, &ref});
         }
         ancestors.push_back(base);
         return true;
     }
 
-    const Level& level_;
+    const DeclContext& level_;
     Interface& interface_;
     std::unordered_set<Hash> present_;
 };
@@ -105,7 +105,7 @@ private:
 /// Finds each `Name.member` whose name is nothing but a shader's, in text order.
 class HiddenBaseScan {
 public:
-    explicit HiddenBaseScan(const Level& level) : level_(level), scope_(level.scope), lineariser_(level) {}
+    explicit HiddenBaseScan(const DeclContext& level) : level_(level), scope_(level.scope), lineariser_(level) {}
 
     bool run() {
         for (const Node* member : level_.interface.source.shader->members()) scanMember(*member);
@@ -192,7 +192,7 @@ private:
 
     bool isValue(std::string_view name) {
         if (name == "streams" || name == "this" || name == "base" || locals_.find(name) != nullptr) return true;
-        for (const Found& found : scope_.findAll(name, kValues)) {
+        for (const LookupResult& found : scope_.findAll(name, kValues)) {
             if (!found.member->node->has(ast::kStream | ast::kPatchStream)) return true;
         }
         return false;
@@ -239,8 +239,8 @@ private:
         return key;
     }
 
-    const Level& level_;
-    Scope& scope_;
+    const DeclContext& level_;
+    ShaderContext& scope_;
     Lineariser lineariser_;
     Locals locals_;
     std::unordered_set<std::string> seen_;
@@ -249,7 +249,7 @@ private:
 
 }  // namespace
 
-bool addDeclaredBases(const Level& level) {
+bool addDeclaredBases(const DeclContext& level) {
     Lineariser lineariser(level);
     bool succeeded = true;
     for (const Node* base : level.interface.source.shader->bases()) {
@@ -263,11 +263,11 @@ bool addDeclaredBases(const Level& level) {
     return succeeded;
 }
 
-bool addHiddenBases(const Level& level) {
+bool addHiddenBases(const DeclContext& level) {
     return HiddenBaseScan(level).run();
 }
 
-std::optional<std::string> qualifierKey(Scope& scope, Lowerer& lowerer, const Node& name) {
+std::optional<std::string> qualifierKey(ShaderContext& scope, Lowerer& lowerer, const Node& name) {
     const auto arguments = argumentTexts(scope, lowerer, name);
     if (!arguments) return std::nullopt;
     std::string key(name.text);

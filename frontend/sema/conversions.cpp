@@ -121,10 +121,10 @@ bool haveSameParameters(const Callable& a, const Callable& b) {
     return std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), isSame);
 }
 
-Overload chooseOverload(std::span<const Found> candidates, std::span<const Argument> arguments) {
+Overload chooseOverload(std::span<const LookupResult> candidates, std::span<const Argument> arguments) {
     Overload overload;
     uint32_t lowest = UINT32_MAX;
-    for (const Found& candidate : candidates) {
+    for (const LookupResult& candidate : candidates) {
         const Callable& callable = candidate.callable();
         if (overload.best && haveSameParameters(callable, overload.best.callable())) continue;
         const std::optional<uint32_t> cost = callCost(callable, arguments);

@@ -28,14 +28,14 @@ struct Argument {
 };
 
 struct Overload {
-    Found best;   // Empty if none fits.
-    Found rival;  // Another that is as good.
+    LookupResult best;   // Empty if none fits.
+    LookupResult rival;  // Another that is as good.
 };
 
 /// True of an override, and of overloads that differ only in precision.
 bool haveSameParameters(const Callable& a, const Callable& b);
 /// `candidates` are methods, in the order of precedence. Of those with the same parameters it takes the first.
-Overload chooseOverload(std::span<const Found> candidates, std::span<const Argument> arguments);
+Overload chooseOverload(std::span<const LookupResult> candidates, std::span<const Argument> arguments);
 
 /// Such as "float Blend(float3, out int)".
 std::string describe(const Callable& callable);

@@ -11,7 +11,7 @@ namespace {
 
 using ir::GenericKind;
 
-ClassRef selfReference(const Instantiation& source, std::span<const ir::GenericParameter> generics) {
+ShaderRef selfReference(const Instantiation& source, std::span<const ir::GenericParameter> generics) {
     std::vector<ir::LinkName> arguments(generics.size());
     for (uint32_t i = 0; i < generics.size(); ++i) {
         if (generics[i].isBoundAtLink()) {
@@ -20,10 +20,10 @@ ClassRef selfReference(const Instantiation& source, std::span<const ir::GenericP
             arguments[i].literal = ir::Name(source.arguments[i]);
         }
     }
-    return ClassRef::make(ir::Name(source.shader->name()), generics, std::move(arguments));
+    return ShaderRef::make(ir::Name(source.shader->name()), generics, std::move(arguments));
 }
 
-void declareGenericParameters(const Level& level) {
+void declareGenericParameters(const DeclContext& level) {
     const Instantiation& source = level.interface.source;
     for (uint32_t i = 0; i < source.shader->parameters().size(); ++i) {
         const ir::GenericParameter& parameter = level.interface.declarations.generics[i];
@@ -48,13 +48,13 @@ void declareGenericParameters(const Level& level) {
 }
 
 /// From now on these names hide those of bases, although what they mean is not known yet.
-void announceValues(const Level& level, ast::Nodes members) {
+void announceValues(const DeclContext& level, ast::Nodes members) {
     forEachMember(members, [&](const Node& node) {
         if (node.is(Kind::Variable)) level.add({.kind = kPending, .name = std::string(node.text), .node = &node});
     });
 }
 
-void declareType(const Level& level, const Node& node) {
+void declareType(const DeclContext& level, const Node& node) {
     const bool isStruct = node.is(Kind::Struct);
     const std::optional<Type> type = isStruct ? level.lowerer.structType(node) : level.lowerer.declaredType(node);
     if (!type) return level.addBroken(node);
@@ -67,9 +67,9 @@ void declareType(const Level& level, const Node& node) {
 }
 
 /// If the value is not constant the name stays pending, and any errors are found again when it is lowered.
-void tryConstant(const Level& level, const Node& node) {
-    const Scope::Checkpoint before = level.scope.checkpoint();
-    const Term value = level.lowerer.initialValue(node);
+void tryConstant(const DeclContext& level, const Node& node) {
+    const ShaderContext::Checkpoint before = level.scope.checkpoint();
+    const RValue value = level.lowerer.initialValue(node);
     if (!value || !value.id.isConstant() || level.scope.errorCount() != before.errorCount) {
         return level.scope.rollBack(before);
     }
@@ -79,14 +79,14 @@ void tryConstant(const Level& level, const Node& node) {
                      .value = level.lowerer.code().constantOf(value.id)});
 }
 
-void declareTypesAndConstants(const Level& level, ast::Nodes members) {
+void declareTypesAndConstants(const DeclContext& level, ast::Nodes members) {
     forEachMember(members, [&](const Node& node) {
         if (node.is(Kind::Struct) || node.is(Kind::Typedef)) declareType(level, node);
         if (node.is(Kind::Variable) && looksConstant(node)) tryConstant(level, node);
     });
 }
 
-void declareFileLevel(const Level& level, ast::Nodes declarations) {
+void declareFileLevel(const DeclContext& level, ast::Nodes declarations) {
     announceValues(level, declarations);
     declareTypesAndConstants(level, declarations);
     declareFunctions(level, declarations);
@@ -98,13 +98,13 @@ void declareFileLevel(const Level& level, ast::Nodes declarations) {
     });
 }
 
-bool declareAll(Interface& interface, Scope& scope) {
+bool declareAll(Interface& interface, ShaderContext& scope) {
     const ast::Shader& shader = *interface.source.shader;
     const ast::Nodes above = std::span(interface.source.parse->file.declarations).first(shader.declarationsAbove);
     ir::tac::Function scratch;
     Lowerer lowerer(scope, scratch);
-    const Level file{interface, scope, lowerer, interface.fileMembers};
-    const Level own{interface, scope, lowerer, interface.members};
+    const DeclContext file{interface, scope, lowerer, interface.fileMembers};
+    const DeclContext own{interface, scope, lowerer, interface.members};
 
     lowerer.setContext({.isFileLevel = true});
     declareFileLevel(file, above);
@@ -134,7 +134,7 @@ bool declareAll(Interface& interface, Scope& scope) {
 
 }  // namespace
 
-bool Level::add(Member member) const {
+bool DeclContext::add(Member member) const {
     const MemberKinds rivals = member.kind == kType ? MemberKinds{kType} : kValues | kStream;
     for (const Member& earlier : table.find(ir::hashBytes(member.name))) {
         if ((earlier.kind & rivals) == 0 || earlier.isGenericParameter) continue;
@@ -149,7 +149,7 @@ bool Level::add(Member member) const {
     return true;
 }
 
-uint32_t Level::addVariable(ir::Variable variable, const Node* node) const {
+uint32_t DeclContext::addVariable(ir::Variable variable, const Node* node) const {
     std::vector<ir::Variable>& variables = interface.declarations.variables;
     interface.variableNodes.resize(variables.size());
     interface.variableNodes.push_back(node);
@@ -181,7 +181,7 @@ Declared declare(const Instantiation& instantiation, Resolver& resolver) {
     interface->refs.push_back(sema::selfReference(interface->source, declarations.generics));
     declarations.classes.push_back(interface->refs.front());
 
-    sema::Scope scope(*interface, declarations, resolver);
+    sema::ShaderContext scope(*interface, declarations, resolver);
     if (!sema::declareAll(*interface, scope)) return {nullptr, scope.takeErrors()};
     interface->hasErrors = scope.errorCount() != 0;
     declarations.warnings = scope.takeWarnings();

@@ -33,7 +33,7 @@ bool hasBody(const Callable& callable) {
 }
 
 /// Says which parameters are `half` or the like. Zero if none is.
-Hash precisionsOf(Scope& scope, const Node& function) {
+Hash precisionsOf(ShaderContext& scope, const Node& function) {
     Hash hash = 0;
     const ast::Nodes parameters = ast::Function{function}.parameters();
     for (size_t i = 0; i < parameters.size(); ++i) {
@@ -78,7 +78,7 @@ void finishSignature(Callable& callable) {
 
 class FunctionDeclarer {
 public:
-    explicit FunctionDeclarer(const Level& level)
+    explicit FunctionDeclarer(const DeclContext& level)
         : level_(level), scope_(level.scope), declarations_(level.interface.declarations) {}
 
     void declareAll(ast::Nodes members, const Type& owningStruct = {}) {
@@ -213,7 +213,7 @@ private:
                                   precisionsOf(scope_, *earlier.node) != precisions);
         }
         if (!level_.isFile()) {
-            for (const Found& inherited : scope_.findAll(callable.name, kMethod, {Search::Area::Bases}))
+            for (const LookupResult& inherited : scope_.findAll(callable.name, kMethod, {Search::Area::Bases}))
                 hasTwin = hasTwin || inherited.callable().parameterHash == separate;
         }
         if (!hasTwin) return;
@@ -278,8 +278,8 @@ private:
 
     void joinChain(const Callable& callable, ir::Method& method) {
         const Node& node = *callable.node;
-        const std::vector<Found> inherited = scope_.findAll(callable.name, kMethod, {Search::Area::Bases});
-        const auto latest = std::find_if(inherited.rbegin(), inherited.rend(), [&](const Found& found) {
+        const std::vector<LookupResult> inherited = scope_.findAll(callable.name, kMethod, {Search::Area::Bases});
+        const auto latest = std::find_if(inherited.rbegin(), inherited.rend(), [&](const LookupResult& found) {
             return found.callable().signature == callable.signature;
         });
         if (latest == inherited.rend()) {
@@ -290,8 +290,8 @@ private:
         if (!node.has(ast::kOverride) && hasBody(latest->callable())) return warnOfMissingOverride(node, *latest);
 
         const ir::Method& overridden = latest->declarations().methods[latest->member->index];
-        std::list<ClassRef> storage;
-        const ClassRef& owner = latest->declarations().classes[overridden.chainOwner];
+        std::list<ShaderRef> storage;
+        const ShaderRef& owner = latest->declarations().classes[overridden.chainOwner];
         method.chainOwner = scope_.classOf(rebase(owner, *latest->owner.ref, storage));
         method.isStage = method.isStage || overridden.isStage;
     }
@@ -304,14 +304,14 @@ private:
     }
 
     /// Of two entry points the last is used in any case.
-    void warnOfMissingOverride(const Node& node, const Found& inherited) {
+    void warnOfMissingOverride(const Node& node, const LookupResult& inherited) {
         if (isEntryName(node.text)) return;
         scope_.warning(codes::kMissingOverride, node.location,
                        fmt::format("'{}' lacks 'override', so other shaders still call that of '{}'", node.text,
                                    inherited.owner.interface->name()));
     }
 
-    void reportMismatch(const Callable& callable, const Found& inherited) {
+    void reportMismatch(const Callable& callable, const LookupResult& inherited) {
         scope_.noteDeclaration(
             scope_.error(codes::kOverrideMismatch, callable.node->location,
                          fmt::format("'{}' is an override, but no base has that signature", describe(callable))),
@@ -345,8 +345,8 @@ private:
         return level_.addVariable(std::move(stream), nullptr);
     }
 
-    const Level& level_;
-    Scope& scope_;
+    const DeclContext& level_;
+    ShaderContext& scope_;
     ir::Declarations& declarations_;
 };
 
@@ -357,13 +357,13 @@ bool isEntryName(std::string_view name) {
     return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
 }
 
-void declareFunctions(const Level& level, ast::Nodes members) {
+void declareFunctions(const DeclContext& level, ast::Nodes members) {
     FunctionDeclarer declarer(level);
     declarer.declareAll(members);
     forEachMember(members, [&](const Node& node) {
         if (!node.is(Kind::Struct)) return;
         const Search own{level.isFile() ? Search::Area::File : Search::Area::Unqualified};
-        const Found found = level.scope.find(node.text, kType, own);
+        const LookupResult found = level.scope.find(node.text, kType, own);
         if (!found || found.member->node != &node) return;
         declarer.declareAll(ast::Aggregate{node}.members(), found.member->value.type);
     });

@@ -16,25 +16,25 @@ struct Draft {
     ir::Variable variable;
 };
 
-bool isPending(const Level& level, const Node& node) {
+bool isPending(const DeclContext& level, const Node& node) {
     const std::span<const Member> sameName = level.table.find(ir::hashBytes(node.text));
     return std::any_of(sameName.begin(), sameName.end(),
                        [&](const Member& member) { return member.kind == kPending && member.node == &node; });
 }
 
-bool isStatic(const Level& level, const Node& node) {
+bool isStatic(const DeclContext& level, const Node& node) {
     if (node.has(ast::kGroupShared | ast::kStream | ast::kPatchStream)) return false;
     // A `static` texture or sampler is still a descriptor.
     return looksConstant(node) ||
            (node.has(ast::kStatic) && !resourceTraits(ast::Variable{node}.type().text) && !level.isFile());
 }
 
-void refuse(const Level& level, const Node& node, std::string message) {
+void refuse(const DeclContext& level, const Node& node, std::string message) {
     level.scope.error(codes::kInvalidDeclaration, node.location, std::move(message));
     level.addBroken(node);
 }
 
-void publish(const Level& level, Draft draft, bool isReadOnly = false) {
+void publish(const DeclContext& level, Draft draft, bool isReadOnly = false) {
     const bool isStream =
         draft.variable.kind == VariableKind::Stream || draft.variable.kind == VariableKind::PatchStream;
     level.table.add({.kind = isStream ? kStream : kVariable,
@@ -46,7 +46,7 @@ void publish(const Level& level, Draft draft, bool isReadOnly = false) {
 
 class VariableDeclarer {
 public:
-    explicit VariableDeclarer(const Level& level) : level_(level), declarations_(level.interface.declarations) {}
+    explicit VariableDeclarer(const DeclContext& level) : level_(level), declarations_(level.interface.declarations) {}
 
     void run(ast::Nodes members) {
         const bool isPlainHlsl = ir::isPlainHlsl(level_.interface.name());
@@ -191,7 +191,7 @@ private:
                           .node = &node,
                           .index = static_cast<uint32_t>(declarations_.slots.size())});
         declarations_.slots.push_back({.name = ir::Name(node.text),
-                                       .type = level_.scope.classOf(ClassRef::make(ir::Name(type.text), {}, {})),
+                                       .type = level_.scope.classOf(ShaderRef::make(ir::Name(type.text), {}, {})),
                                        .isArray = !sizes.empty(),
                                        .isStage = node.has(ast::kStage),
                                        .isRootAlias = isAlias,
@@ -267,7 +267,7 @@ private:
     void addBlock(const Node& node, std::vector<Draft>& drafts, bool isResourceGroup) {
         if (drafts.empty()) return;
         const size_t dot = std::min(node.text.find('.'), node.text.size());
-        ir::Block block{
+        ir::ParameterGroup block{
             .name = ir::Name(node.text.empty() ? "Globals" : node.text.substr(0, dot)),
             .logicalGroup = std::string(node.text.substr(std::min(dot + 1, node.text.size()))),
             .isResourceGroup = isResourceGroup,
@@ -288,7 +288,7 @@ private:
                      drafts);
     }
 
-    void publishBlock(ir::Block block, std::vector<Draft>& drafts) {
+    void publishBlock(ir::ParameterGroup block, std::vector<Draft>& drafts) {
         for (Draft& draft : drafts) {
             draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
             publish(level_, std::move(draft));
@@ -316,7 +316,7 @@ private:
         }
     }
 
-    const Level& level_;
+    const DeclContext& level_;
     ir::Declarations& declarations_;
 };
 
@@ -328,11 +328,11 @@ uint8_t interpolationOf(const Node& variable) {
            (variable.has(ast::kCentroid) ? ir::kCentroid : 0) | (variable.has(ast::kSample) ? ir::kPerSample : 0);
 }
 
-void declareVariables(const Level& level, ast::Nodes members) {
+void declareVariables(const DeclContext& level, ast::Nodes members) {
     VariableDeclarer(level).run(members);
 }
 
-void declareStatics(const Level& level, ast::Nodes members) {
+void declareStatics(const DeclContext& level, ast::Nodes members) {
     forEachMember(members, [&](const Node& node) {
         if (!node.is(Kind::Variable) || !isPending(level, node)) return;
         const std::optional<Type> type = level.lowerer.variableType(node);

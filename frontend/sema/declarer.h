@@ -12,9 +12,9 @@ class Lowerer;
 inline constexpr std::string_view kStandInResource = "__standIn";
 
 /// Declarations of one level: a file's or a shader's.
-struct Level {
+struct DeclContext {
     Interface& interface;
-    Scope& scope;
+    ShaderContext& scope;
     Lowerer& lowerer;
     MemberTable& table;
 
@@ -28,16 +28,16 @@ struct Level {
 };
 
 /// False if one cannot be had.
-bool addDeclaredBases(const Level& level);
-bool addHiddenBases(const Level& level);
+bool addDeclaredBases(const DeclContext& level);
+bool addHiddenBases(const DeclContext& level);
 /// What `Interface::qualifiers` knows a generic shader by. Nothing after an error in an argument.
-std::optional<std::string> qualifierKey(Scope& scope, Lowerer& lowerer, const Node& name);
+std::optional<std::string> qualifierKey(ShaderContext& scope, Lowerer& lowerer, const Node& name);
 
 /// Slots, and variables that are not `static`, in merged order.
-void declareVariables(const Level& level, ast::Nodes members);
+void declareVariables(const DeclContext& level, ast::Nodes members);
 /// Those that are `static`, or `const` with a value that is not known until the shader runs.
-void declareStatics(const Level& level, ast::Nodes members);
-void declareFunctions(const Level& level, ast::Nodes members);
+void declareStatics(const DeclContext& level, ast::Nodes members);
+void declareFunctions(const DeclContext& level, ast::Nodes members);
 
 /// Whether it is declared like a constant, whether or not its value turns out to be one.
 bool looksConstant(const Node& variable);

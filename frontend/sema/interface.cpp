@@ -34,7 +34,7 @@ Hash hashMember(const Interface& interface, const Member& member) {
         case kMethod: return hashMethod(interface, member.index);
         case kSlot: {
             const ir::Slot& slot = declarations.slots[member.index];
-            return combine(declarations.classes[slot.type].shape, slot.isArray, slot.isStage, slot.isRootAlias);
+            return combine(declarations.classes[slot.type].compileKey, slot.isArray, slot.isStage, slot.isRootAlias);
         }
         default: return combine(member.value.type.hash(), ir::hashConstant(member.value.type, member.value.lanes));
     }
@@ -83,19 +83,19 @@ void MemberTable::collectNames(MemberKinds kinds, std::vector<std::string_view>&
     }
 }
 
-Hash identityOf(const ClassRef& ref) {
-    Hash hash = ref.shape;
+Hash identityOf(const ShaderRef& ref) {
+    Hash hash = ref.compileKey;
     for (const uint32_t i : ref.linkArguments) {
         hash = combine(hash, ref.arguments[i].literal.hash, ref.arguments[i].parameter);
     }
     return hash;
 }
 
-const ClassRef& rebase(const ClassRef& inner, const ClassRef& outer, std::list<ClassRef>& storage) {
+const ShaderRef& rebase(const ShaderRef& inner, const ShaderRef& outer, std::list<ShaderRef>& storage) {
     const auto isForwarded = [&](uint32_t i) { return inner.arguments[i].parameter != kNone; };
     if (std::none_of(inner.linkArguments.begin(), inner.linkArguments.end(), isForwarded)) return inner;
 
-    ClassRef& result = storage.emplace_back(inner);
+    ShaderRef& result = storage.emplace_back(inner);
     for (const uint32_t i : inner.linkArguments) {
         if (isForwarded(i)) result.arguments[i] = outer.arguments[inner.arguments[i].parameter];
     }

@@ -10,12 +10,12 @@ namespace spvmix::frontend::sema {
 
 using ast::Kind;
 using ast::Node;
-using ir::ClassRef;
 using ir::Constant;
 using ir::Direction;
 using ir::Hash;
 using ir::kNone;
 using ir::Location;
+using ir::ShaderRef;
 using ir::Type;
 using ir::TypeKind;
 
@@ -85,14 +85,14 @@ private:
 /// A shader as another one sees it: its link-time arguments are in the terms of that other one.
 struct Ancestor {
     const Interface* interface = nullptr;
-    const ClassRef* ref = nullptr;
+    const ShaderRef* ref = nullptr;
 };
 
 /// Equal for references to one instance.
-Hash identityOf(const ClassRef& ref);
+Hash identityOf(const ShaderRef& ref);
 /// `inner`, which is in the terms of the shader `outer`, in the terms that `outer` itself is in. A new reference
 /// goes to `storage`.
-const ClassRef& rebase(const ClassRef& inner, const ClassRef& outer, std::list<ClassRef>& storage);
+const ShaderRef& rebase(const ShaderRef& inner, const ShaderRef& outer, std::list<ShaderRef>& storage);
 
 Hash hashInterface(const Interface& interface);
 
@@ -122,7 +122,7 @@ struct Interface {
 
     // What `ancestors` points into.
     std::vector<InterfacePtr> bases;
-    std::list<ir::ClassRef> refs;
+    std::list<ir::ShaderRef> refs;
 
     std::string_view name() const { return source.shader->name(); }
 };

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "frontend/hlsl/settings.h"
+#include "frontend/source/hlsl_settings.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -22,7 +22,7 @@ std::vector<ir::RequestedBinding*> requestsOf(Interface& interface) {
         counters.push_back(&declarations.variables[variable.counter].requested);
         counters.back()->set = variable.requested.set;
     }
-    for (ir::Block& block : declarations.blocks) {
+    for (ir::ParameterGroup& block : declarations.blocks) {
         if (block.isResourceGroup || block.isPushConstant) continue;
         byNode.emplace(interface.variableNodes[block.variables.first], &block.requested);
     }
@@ -37,7 +37,7 @@ std::vector<ir::RequestedBinding*> requestsOf(Interface& interface) {
 
 }  // namespace
 
-uint32_t registerShift(const Level& level, char letter) {
+uint32_t registerShift(const DeclContext& level, char letter) {
     if (!ir::isPlainHlsl(level.interface.name())) return 0;
     for (const hlsl::RegisterClass& each : hlsl::kRegisterClasses) {
         if (each.letter == letter) return hlsl::optionsFrom(level.interface.source.parse->macros.defined).*each.shift;
@@ -45,7 +45,7 @@ uint32_t registerShift(const Level& level, char letter) {
     return 0;
 }
 
-void bindUnregistered(const Level& level) {
+void bindUnregistered(const DeclContext& level) {
     const std::vector<ir::RequestedBinding*> requests = requestsOf(level.interface);
     std::set<std::pair<uint32_t, uint32_t>> taken;
     for (const ir::RequestedBinding* request : requests) taken.emplace(request->set, request->binding);

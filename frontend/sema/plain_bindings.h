@@ -6,9 +6,9 @@
 namespace spvmix::frontend::sema {
 
 /// What is added to a register of the class `letter`. Zero in a mixin.
-uint32_t registerShift(const Level& level, char letter);
+uint32_t registerShift(const DeclContext& level, char letter);
 
 /// Gives each resource and buffer that asks for no binding the lowest free one of its set, in declaration order.
-void bindUnregistered(const Level& level);
+void bindUnregistered(const DeclContext& level);
 
 }  // namespace spvmix::frontend::sema

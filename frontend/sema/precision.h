@@ -6,6 +6,6 @@
 namespace spvmix::frontend::sema {
 
 /// Whether its type is `half` or the like, behind any typedefs of the shader or its file.
-bool hasLowPrecision(Scope& scope, const Node& parameter);
+bool hasLowPrecision(ShaderContext& scope, const Node& parameter);
 
 }  // namespace spvmix::frontend::sema

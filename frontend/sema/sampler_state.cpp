@@ -32,7 +32,7 @@ std::string folded(std::string_view text) {
 }
 
 /// The position of `text` among `names`. If it has none, 0 after an error.
-uint32_t positionOf(const Level& level, const Node& field, std::string_view text,
+uint32_t positionOf(const DeclContext& level, const Node& field, std::string_view text,
                     std::span<const std::string_view> names) {
     for (uint32_t i = 0; i < names.size(); ++i) {
         if (folded(names[i]) == text) return i;
@@ -44,19 +44,19 @@ uint32_t positionOf(const Level& level, const Node& field, std::string_view text
     return 0;
 }
 
-uint32_t filterOf(const Level& level, const Node& field, std::string_view text) {
+uint32_t filterOf(const DeclContext& level, const Node& field, std::string_view text) {
     uint32_t reduction = kReductions.size() - 1;
     while (!text.starts_with(kReductions[reduction])) --reduction;
     text.remove_prefix(kReductions[reduction].size());
     return reduction * 128 + kFilterNumbers[positionOf(level, field, text, kFilters)];
 }
 
-std::vector<double> numbersOf(const Level& level, const Node& field, const Type& type) {
+std::vector<double> numbersOf(const DeclContext& level, const Node& field, const Type& type) {
     const std::optional<Constant> value = level.lowerer.constant(field[0], type, "a sampler's state");
     return value ? value->numbers() : std::vector<double>(type.scalarCount());
 }
 
-void applyField(const Level& level, const Node& field, SamplerState& state) {
+void applyField(const DeclContext& level, const Node& field, SamplerState& state) {
     const std::string value = folded(ast::dottedName(field[0]));
     const auto number = [&] { return static_cast<float>(numbersOf(level, field, Type::scalar(Scalar::Float))[0]); };
     const auto position = static_cast<size_t>(std::find(kFields.begin(), kFields.end(), field.text) - kFields.begin());
@@ -86,7 +86,7 @@ void applyField(const Level& level, const Node& field, SamplerState& state) {
 
 }  // namespace
 
-SamplerState samplerState(const Level& level, const Node& stateBlock) {
+SamplerState samplerState(const DeclContext& level, const Node& stateBlock) {
     SamplerState state;
     for (const Node* field : stateBlock.children()) applyField(level, *field, state);
     return state;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/support/suggest.h"
+#include "support/suggest.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -13,7 +13,7 @@ constexpr size_t kMaxDiagnostics = 100;
 using Area = Search::Area;
 
 /// Whether the choice between two inherited members of one name can change a program.
-bool areInterchangeable(const Found& a, const Found& b) {
+bool areInterchangeable(const LookupResult& a, const LookupResult& b) {
     if (a.member->kind != b.member->kind) return false;
     if (a.member->kind == kConstant) return a.member->value == b.member->value;
     if (a.member->kind != kStream) return false;
@@ -23,16 +23,16 @@ bool areInterchangeable(const Found& a, const Found& b) {
 
 }  // namespace
 
-const Callable& Found::callable() const {
+const Callable& LookupResult::callable() const {
     return (isFileLevel() ? owner.interface->fileMembers : owner.interface->members).callables[member->index];
 }
 
-Scope::Scope(const Interface& interface, ir::Declarations& output, Resolver& resolver)
+ShaderContext::ShaderContext(const Interface& interface, ir::Declarations& output, Resolver& resolver)
     : interface_(interface), output_(output), resolver_(resolver), self_(interface.refs.front()) {
     for (uint32_t i = 0; i < output.classes.size(); ++i) classes_.emplace(identityOf(output.classes[i]), i);
 }
 
-const std::vector<Scope::Inherited>& Scope::inherited(Hash name) {
+const std::vector<ShaderContext::Inherited>& ShaderContext::inherited(Hash name) {
     const auto [entry, isNew] = inherited_.try_emplace(name);
     for (size_t i = 0; isNew && i < interface_.ancestors.size(); ++i) {
         const Ancestor& ancestor = interface_.ancestors[i];
@@ -45,12 +45,12 @@ const std::vector<Scope::Inherited>& Scope::inherited(Hash name) {
 }
 
 template <class Visit>
-void Scope::forEach(std::string_view name, MemberKinds kinds, const Search& search, Visit visit) {
+void ShaderContext::forEach(std::string_view name, MemberKinds kinds, const Search& search, Visit visit) {
     const Hash hash = ir::hashBytes(name);
     const auto visitTable = [&](const MemberTable& table, const Ancestor& owner) {
         for (const Member& member : table.find(hash)) {
             if ((member.kind & kinds) == 0 || (member.isGenericParameter && owner.ref != &self_)) continue;
-            if (!visit(Found{&member, owner})) return false;
+            if (!visit(LookupResult{&member, owner})) return false;
         }
         return true;
     };
@@ -59,7 +59,7 @@ void Scope::forEach(std::string_view name, MemberKinds kinds, const Search& sear
         if (!visitTable(search.shader.interface->members, search.shader)) return;
         for (const Ancestor& ancestor : search.shader.interface->ancestors) {
             if (ancestor.interface->members.find(hash).empty()) continue;
-            const ClassRef& ref = rebase(*ancestor.ref, *search.shader.ref, refs_);
+            const ShaderRef& ref = rebase(*ancestor.ref, *search.shader.ref, refs_);
             if (!visitTable(ancestor.interface->members, {ancestor.interface, &ref})) return;
         }
         return;
@@ -74,28 +74,28 @@ void Scope::forEach(std::string_view name, MemberKinds kinds, const Search& sear
     if (search.area != Area::Bases) visitTable(interface_.fileMembers, {&interface_, nullptr});
 }
 
-std::vector<Found> Scope::findAll(std::string_view name, MemberKinds kinds, const Search& search) {
-    std::vector<Found> all;
-    forEach(name, kinds, search, [&](const Found& found) {
+std::vector<LookupResult> ShaderContext::findAll(std::string_view name, MemberKinds kinds, const Search& search) {
+    std::vector<LookupResult> all;
+    forEach(name, kinds, search, [&](const LookupResult& found) {
         all.push_back(found);
         return true;
     });
     return all;
 }
 
-Found Scope::find(std::string_view name, MemberKinds kinds, const Search& search) {
-    Found first;
-    forEach(name, kinds, search, [&](const Found& found) {
+LookupResult ShaderContext::find(std::string_view name, MemberKinds kinds, const Search& search) {
+    LookupResult first;
+    forEach(name, kinds, search, [&](const LookupResult& found) {
         first = found;
         return false;
     });
     return first;
 }
 
-Found Scope::findForUse(const Node& use, MemberKinds kinds, const Search& search) {
-    Found first;
-    Found rival;
-    forEach(use.text, kinds, search, [&](const Found& found) {
+LookupResult ShaderContext::findForUse(const Node& use, MemberKinds kinds, const Search& search) {
+    LookupResult first;
+    LookupResult rival;
+    forEach(use.text, kinds, search, [&](const LookupResult& found) {
         if (!first) {
             first = found;
             return search.area == Area::Unqualified && found.owner.ref != &self_;
@@ -116,7 +116,7 @@ Found Scope::findForUse(const Node& use, MemberKinds kinds, const Search& search
     return first;
 }
 
-std::vector<std::string_view> Scope::namesIn(MemberKinds kinds, const Search& search) const {
+std::vector<std::string_view> ShaderContext::namesIn(MemberKinds kinds, const Search& search) const {
     std::vector<std::string_view> names;
     if (errors_.size() >= kMaxDiagnostics) return names;
     const Interface& shader = search.area == Area::Other ? *search.shader.interface : interface_;
@@ -131,7 +131,7 @@ std::vector<std::string_view> Scope::namesIn(MemberKinds kinds, const Search& se
     return names;
 }
 
-std::optional<Ancestor> Scope::findAncestor(std::string_view name) const {
+std::optional<Ancestor> ShaderContext::findAncestor(std::string_view name) const {
     if (name == interface_.name()) return self();
     for (const Ancestor& ancestor : interface_.ancestors) {
         if (ancestor.ref->name.text == name) return ancestor;
@@ -139,25 +139,25 @@ std::optional<Ancestor> Scope::findAncestor(std::string_view name) const {
     return std::nullopt;
 }
 
-ir::ClassIndex Scope::classOf(const ClassRef& ref) {
+ir::ClassIndex ShaderContext::classOf(const ShaderRef& ref) {
     const auto [entry, isNew] = classes_.try_emplace(identityOf(ref), output_.classes.size());
     if (isNew) output_.classes.push_back(ref);
     return entry->second;
 }
 
-void Scope::requireFullImport(const ClassRef& owner) {
+void ShaderContext::requireFullImport(const ShaderRef& owner) {
     const ir::ClassIndex index = classOf(owner);
     std::vector<ir::ClassIndex>& imports = output_.fullImports;
     if (std::find(imports.begin(), imports.end(), index) == imports.end()) imports.push_back(index);
 }
 
-std::optional<Ancestor> Scope::slotType(const Found& slot, Location use) {
+std::optional<Ancestor> ShaderContext::slotType(const LookupResult& slot, Location use) {
     if (!isLowering()) {
         error(codes::kNotConstant, use, fmt::format("a declaration cannot depend on the slot '{}'", slot.member->name));
         return std::nullopt;
     }
     const ir::Slot& declared = slot.declarations().slots[slot.member->index];
-    const ClassRef& type = slot.declarations().classes[declared.type];
+    const ShaderRef& type = slot.declarations().classes[declared.type];
     const ir::ClassIndex index = classOf(type);
     auto known = slotTypes_.find(index);
     if (known == slotTypes_.end()) {
@@ -173,7 +173,8 @@ std::optional<Ancestor> Scope::slotType(const Found& slot, Location use) {
     return Ancestor{known->second.get(), &known->second->declarations.self()};
 }
 
-InterfacePtr Scope::resolve(std::string_view shader, std::span<const std::string> arguments, Location location) {
+InterfacePtr ShaderContext::resolve(std::string_view shader, std::span<const std::string> arguments,
+                                    Location location) {
     Diagnostics reported;
     InterfacePtr interface = resolver_.find(shader, arguments, reported);
     if (interface && !interface->hasErrors) return interface;
@@ -193,7 +194,7 @@ InterfacePtr Scope::resolve(std::string_view shader, std::span<const std::string
     return nullptr;
 }
 
-uint32_t Scope::hiddenVariable(ir::Variable variable) {
+uint32_t ShaderContext::hiddenVariable(ir::Variable variable) {
     std::vector<ir::Variable>& variables = output_.variables;
     for (auto i = static_cast<uint32_t>(variables.size()); i-- > 0;) {
         if (variables[i].name == variable.name) return i;
@@ -202,48 +203,49 @@ uint32_t Scope::hiddenVariable(ir::Variable variable) {
     return static_cast<uint32_t>(variables.size() - 1);
 }
 
-uint32_t Scope::requestFileFunction(uint32_t callable) {
+uint32_t ShaderContext::requestFileFunction(uint32_t callable) {
     const auto position = std::find(fileFunctions_.begin(), fileFunctions_.end(), callable) - fileFunctions_.begin();
     if (static_cast<size_t>(position) == fileFunctions_.size()) fileFunctions_.push_back(callable);
     return static_cast<uint32_t>(position);
 }
 
-ir::LinkName Scope::linkName(std::string_view text) const {
+ir::LinkName ShaderContext::linkName(std::string_view text) const {
     for (uint32_t i = 0; i < output_.generics.size(); ++i) {
         if (output_.generics[i].isBoundAtLink() && output_.generics[i].name == text) return {.parameter = i};
     }
     return {.literal = ir::Name(text)};
 }
 
-Diagnostic& Scope::report(Diagnostics& list, Diagnostic diagnostic, Location location) {
+Diagnostic& ShaderContext::report(Diagnostics& list, Diagnostic diagnostic, Location location) {
     if (list.size() >= kMaxDiagnostics) return surplus_ = {};
     diagnostic.location = locate(location);
     return list.emplace_back(std::move(diagnostic));
 }
 
-Diagnostic& Scope::error(codes::Code code, Location location, std::string message) {
+Diagnostic& ShaderContext::error(codes::Code code, Location location, std::string message) {
     ++errorCount_;
     return report(errors_, {Severity::Error, std::string(code), std::move(message)}, location);
 }
 
-Diagnostic& Scope::warning(codes::Code code, Location location, std::string message) {
+Diagnostic& ShaderContext::warning(codes::Code code, Location location, std::string message) {
     return report(warnings_, {Severity::Warning, std::string(code), std::move(message)}, location);
 }
 
-void Scope::suggest(Diagnostic& diagnostic, std::string_view name, std::span<const std::string_view> candidates) const {
+void ShaderContext::suggest(Diagnostic& diagnostic, std::string_view name,
+                            std::span<const std::string_view> candidates) const {
     if (&diagnostic == &surplus_) return;
     const std::string closest = ir::closestName(name, candidates);
     if (!closest.empty() && closest != name)
         diagnostic.notes.push_back({fmt::format("did you mean '{}'?", closest), {}});
 }
 
-void Scope::noteDeclaration(Diagnostic& diagnostic, const Found& found, std::string message) const {
+void ShaderContext::noteDeclaration(Diagnostic& diagnostic, const LookupResult& found, std::string message) const {
     if (&diagnostic == &surplus_) return;
     const Parse& parse = *found.owner.interface->source.parse;
     diagnostic.notes.push_back({std::move(message), parse.locate(found.member->node->location)});
 }
 
-void Scope::rollBack(const Checkpoint& checkpoint) {
+void ShaderContext::rollBack(const Checkpoint& checkpoint) {
     errorCount_ = checkpoint.errorCount;
     errors_.resize(checkpoint.errors);
     warnings_.resize(checkpoint.warnings);

@@ -8,7 +8,7 @@
 
 namespace spvmix::frontend::sema {
 
-struct Found {
+struct LookupResult {
     const Member* member = nullptr;
     Ancestor owner;  // Its `ref` is null at file level.
 
@@ -31,10 +31,10 @@ struct Search {
     Ancestor shader;
 };
 
-class Scope {
+class ShaderContext {
 public:
     /// `output` is the interface's own declarations while declaring, and a copy while lowering.
-    Scope(const Interface& interface, ir::Declarations& output, Resolver& resolver);
+    ShaderContext(const Interface& interface, ir::Declarations& output, Resolver& resolver);
 
     const Interface& interface() const { return interface_; }
     ir::Declarations& output() { return output_; }
@@ -46,10 +46,10 @@ public:
     // Look-up.
 
     /// In the order of precedence.
-    std::vector<Found> findAll(std::string_view name, MemberKinds kinds, const Search& search = {});
-    Found find(std::string_view name, MemberKinds kinds, const Search& search = {});
+    std::vector<LookupResult> findAll(std::string_view name, MemberKinds kinds, const Search& search = {});
+    LookupResult find(std::string_view name, MemberKinds kinds, const Search& search = {});
     /// The same, with a warning if a later base has the name too.
-    Found findForUse(const Node& use, MemberKinds kinds, const Search& search = {});
+    LookupResult findForUse(const Node& use, MemberKinds kinds, const Search& search = {});
     std::vector<std::string_view> namesIn(MemberKinds kinds, const Search& search = {}) const;
     /// The shader itself or its earliest ancestor of that name.
     std::optional<Ancestor> findAncestor(std::string_view name) const;
@@ -58,10 +58,10 @@ public:
 
     // References that go into the declarations.
 
-    ir::ClassIndex classOf(const ClassRef& ref);
-    void requireFullImport(const ClassRef& owner);
+    ir::ClassIndex classOf(const ShaderRef& ref);
+    void requireFullImport(const ShaderRef& owner);
     /// Nothing, after an error, if it cannot be had.
-    std::optional<Ancestor> slotType(const Found& slot, Location use);
+    std::optional<Ancestor> slotType(const LookupResult& slot, Location use);
     /// Asks the resolver, and gives the errors about the request this location.
     InterfacePtr resolve(std::string_view shader, std::span<const std::string> arguments, Location location);
     /// The index of a variable that the source does not spell out, which is added if none has its name.
@@ -77,7 +77,7 @@ public:
     Diagnostic& error(codes::Code code, Location location, std::string message);
     Diagnostic& warning(codes::Code code, Location location, std::string message);
     void suggest(Diagnostic& diagnostic, std::string_view name, std::span<const std::string_view> candidates) const;
-    void noteDeclaration(Diagnostic& diagnostic, const Found& found, std::string message) const;
+    void noteDeclaration(Diagnostic& diagnostic, const LookupResult& found, std::string message) const;
     SourceLocation locate(Location location) const { return interface_.source.parse->locate(location); }
     /// Counts as an error, without a message: the declaration had one.
     void noteBrokenUse() { ++errorCount_; }
@@ -95,7 +95,7 @@ public:
 
 private:
     struct Inherited {
-        Found found;
+        LookupResult found;
         bool isVisible = false;
     };
     const std::vector<Inherited>& inherited(Hash name);
@@ -107,13 +107,13 @@ private:
     const Interface& interface_;
     ir::Declarations& output_;
     Resolver& resolver_;
-    const ClassRef& self_;
+    const ShaderRef& self_;
     Arena arena_;
 
     std::unordered_map<Hash, std::vector<Inherited>> inherited_;
     std::unordered_map<Hash, ir::ClassIndex> classes_;
     std::unordered_map<ir::ClassIndex, InterfacePtr> slotTypes_;
-    std::list<ClassRef> refs_;
+    std::list<ShaderRef> refs_;
     std::vector<uint32_t> fileFunctions_;
 
     Diagnostics errors_;

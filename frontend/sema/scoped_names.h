@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ir/support/range.h"
+#include "support/range.h"
 
 namespace spvmix::frontend::sema {
 

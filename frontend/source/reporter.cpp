@@ -6,12 +6,12 @@ void Reporter::error(std::string_view code, ir::Location location, std::string m
     diagnostics_.push_back({Severity::Error, std::string(code), std::move(message), locate(sources_, location)});
     if (++errorCount_ < kMaxCount) return;
     diagnostics_.back().notes.push_back({"there are too many errors to read on"});
-    throw Abandoned();
+    throw ParseAborted();
 }
 
 void Reporter::fatal(std::string_view code, ir::Location location, std::string message) {
     error(code, location, std::move(message));
-    throw Abandoned();
+    throw ParseAborted();
 }
 
 void Reporter::fatal(Diagnostics errors, ir::Location cause, const std::string& note) {
@@ -20,7 +20,7 @@ void Reporter::fatal(Diagnostics errors, ir::Location cause, const std::string& 
         diagnostics_.push_back(std::move(error));
     }
     ++errorCount_;
-    throw Abandoned();
+    throw ParseAborted();
 }
 
 void Reporter::tooManyTokens(ir::Location location) {
@@ -44,8 +44,8 @@ std::string cutTo(std::string_view text, size_t length) {
 }
 
 std::string inQuotes(std::string_view text) {
-    constexpr size_t kLongest = 60;
-    return '\'' + cutTo(text, kLongest) + (text.size() > kLongest ? "...'" : "'");
+    constexpr size_t kMaxLength = 60;
+    return '\'' + cutTo(text, kMaxLength) + (text.size() > kMaxLength ? "...'" : "'");
 }
 
 }  // namespace spvmix::frontend

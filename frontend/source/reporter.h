@@ -9,7 +9,7 @@
 namespace spvmix::frontend {
 
 /// Thrown once an error has been reported after which reading on is of no use. The parse catches it.
-struct Abandoned {};
+struct ParseAborted {};
 
 class Reporter {
 public:

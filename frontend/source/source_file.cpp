@@ -1,7 +1,7 @@
 #include "frontend/source/source_file.h"
 
 #include "frontend/source/codes.h"
-#include "ir/support/text.h"
+#include "support/text.h"
 
 namespace spvmix::frontend {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "ir/support/location.h"
+#include "support/location.h"
 
 namespace spvmix::frontend {
 

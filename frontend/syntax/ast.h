@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/support/hash.h"
-#include "ir/support/location.h"
+#include "support/hash.h"
+#include "support/location.h"
 
 namespace spvmix::frontend {
 class Arena;
@@ -257,7 +257,7 @@ struct Shader {
 };
 
 /// A block, whose node is a Shader, or a template or surface, whose node is Clauses.
-struct Part : Shader {
+struct SurfaceDecl : Shader {
     std::string space;            // Its namespace, with a dot at the end unless it is empty.
     const Node* stage = nullptr;  // The Name before `block`.
 
@@ -270,9 +270,9 @@ struct File {
     std::vector<const Node*> effects;
     std::vector<const Node*> params;
     /// The mixins that these come to are among `shaders`.
-    std::vector<Part> blocks;
-    std::vector<Part> templates;
-    std::vector<Part> surfaces;
+    std::vector<SurfaceDecl> blocks;
+    std::vector<SurfaceDecl> templates;
+    std::vector<SurfaceDecl> surfaces;
     std::vector<std::string> usedSpaces;
     /// Whatever else stands at file level: the same kinds as a shader's members.
     std::vector<const Node*> declarations;

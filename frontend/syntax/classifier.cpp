@@ -12,7 +12,7 @@ using enum TokenKind;
 constexpr size_t kMaxNesting = 256;
 
 /// What a pair of brackets holds. Those up to Values are braces.
-enum class Holds : uint8_t {
+enum class BracketContext : uint8_t {
     Items,
     Members,
     Fields,
@@ -30,7 +30,7 @@ enum class Holds : uint8_t {
 };
 
 /// What the declaration or statement being read is, as far as that is known. It decides what its '{' will hold.
-enum class Head : uint8_t {
+enum class DeclarationKind : uint8_t {
     Unknown,
     Namespace,
     Shader,
@@ -47,18 +47,18 @@ enum class Head : uint8_t {
 };
 
 struct Level {
-    Holds holds = Holds::Items;
+    BracketContext holds = BracketContext::Items;
     TokenKind closer = End;
     bool isInEffect = false;
     bool isBlockBody = false;  // Of a `block`.
-    Head head = Head::Unknown;
+    DeclarationKind head = DeclarationKind::Unknown;
 };
 
 class Classifier {
 public:
     Classifier(const Token* input, StartRule rule, Reporter& reporter, Tokens& output)
         : at_(input), reporter_(reporter), output_(output), isAtStart_(rule == StartRule::File) {
-        levels_.push_back({isAtStart_ ? Holds::Items : Holds::Other});
+        levels_.push_back({isAtStart_ ? BracketContext::Items : BracketContext::Other});
     }
 
     void run() {
@@ -71,7 +71,8 @@ private:
         switch (at_->kind) {
             case Identifier: return word(isFirst);
             case LeftParen: return openParen();
-            case LeftBracket: return open(LeftBracket, isFirst ? Holds::Attributes : Holds::Other, RightBracket);
+            case LeftBracket:
+                return open(LeftBracket, isFirst ? BracketContext::Attributes : BracketContext::Other, RightBracket);
             case LeftBrace: return open(LeftBrace, braceContent(), RightBrace);
             case RightParen:
             case RightBracket:
@@ -81,8 +82,8 @@ private:
             case ShiftRight: return greater();
             case Semicolon: endStatement(); break;
             case Colon:
-                isAtStart_ = level().head == Head::Label;
-                if (isAtStart_) level().head = Head::Unknown;
+                isAtStart_ = level().head == DeclarationKind::Label;
+                if (isAtStart_) level().head = DeclarationKind::Unknown;
                 break;
             case Assign:
                 // Direct3D 9 wrote `= sampler_state { ... }` for a block of states.
@@ -93,11 +94,11 @@ private:
             case Do:
             case Typedef: isAtStart_ = true; break;
             case Case:
-            case Default: level().head = Head::Label; break;
-            case Namespace: level().head = Head::Namespace; break;
-            case Struct: level().head = Head::Struct; break;
+            case Default: level().head = DeclarationKind::Label; break;
+            case Namespace: level().head = DeclarationKind::Namespace; break;
+            case Struct: level().head = DeclarationKind::Struct; break;
             case Cbuffer:
-            case Tbuffer: level().head = Head::Block; break;
+            case Tbuffer: level().head = DeclarationKind::Block; break;
             default: break;
         }
         emit(at_->kind);
@@ -106,52 +107,52 @@ private:
     void word(bool isFirst) {
         TokenKind before = previous();
         if (before == Dot) return emit(Identifier);
-        if (level().holds == Holds::Clauses) return emit(isFirst ? clauseKeyword() : linkingKeyword(before));
+        if (level().holds == BracketContext::Clauses) return emit(isFirst ? clauseKeyword() : linkingKeyword(before));
         if (TokenKind keyword = isFirst ? leadingKeyword() : innerKeyword(before); keyword != Identifier) {
             return emit(keyword);
         }
-        if (isFirst && level().holds == Holds::Items && skipTechnique()) return;
+        if (isFirst && level().holds == BracketContext::Items && skipTechnique()) return;
         if (level().isInEffect && at_->text == "new" && at_[1].is(Identifier)) return;
-        bool namesElement = level().holds == Holds::ForeachHeader && at_[1].isWord("in");
+        bool namesElement = level().holds == BracketContext::ForeachHeader && at_[1].isWord("in");
         if (const ModifierWord* modifier = namesElement ? nullptr : asModifier(at_)) {
             isAtStart_ = isFirst;
             if (modifier->flags != 0) emit(Modifier);
             return;
         }
-        bool isType = isFirst && (level().holds <= Holds::Fields || before == Modifier || before == Typedef ||
+        bool isType = isFirst && (level().holds <= BracketContext::Fields || before == Modifier || before == Typedef ||
                                   startsDeclaration(at_, level().isInEffect));
         if (!isType) return emit(Identifier);
-        level().head = Head::Variable;
+        level().head = DeclarationKind::Variable;
         type_ = at_;
-        if (at_->packsRows && level().holds <= Holds::Fields) packRows();
+        if (at_->packsRows && level().holds <= BracketContext::Fields) packRows();
         emit(TypeName);
     }
 
     TokenKind leadingKeyword() {
         std::string_view text = at_->text;
-        auto begin = [&](Head head, TokenKind kind) {
+        auto begin = [&](DeclarationKind head, TokenKind kind) {
             level().head = head;
             return kind;
         };
-        if (level().holds == Holds::Items) {
-            if (text == "shader" || text == "class") return begin(Head::Shader, Shader);
-            if (text == "effect") return begin(Head::Effect, Effect);
-            if (text == "params") return begin(Head::Block, Params);
-            if (startsBlock(at_)) return begin(Head::SurfaceBlock, BlockWord);
+        if (level().holds == BracketContext::Items) {
+            if (text == "shader" || text == "class") return begin(DeclarationKind::Shader, Shader);
+            if (text == "effect") return begin(DeclarationKind::Effect, Effect);
+            if (text == "params") return begin(DeclarationKind::Block, Params);
+            if (startsBlock(at_)) return begin(DeclarationKind::SurfaceBlock, BlockWord);
             if (startsBlock(at_ + 1)) {
                 isAtStart_ = true;
                 return Section;
             }
             const bool hasBody = at_[1].is(Identifier) && at_[2].is(LeftBrace);
-            if (text == "template" && hasBody) return begin(Head::Clauses, TemplateWord);
-            if (text == "surface" && hasBody) return begin(Head::Clauses, SurfaceWord);
+            if (text == "template" && hasBody) return begin(DeclarationKind::Clauses, TemplateWord);
+            if (text == "surface" && hasBody) return begin(DeclarationKind::Clauses, SurfaceWord);
         }
         if (level().isBlockBody && text == "keyword" && at_[1].is(Identifier) && !at_[2].is(LeftParen)) {
             return KeywordWord;
         }
-        if (level().holds <= Holds::Members && text == "rgroup") return begin(Head::Block, Rgroup);
-        if (level().isInEffect && text == "mixin") return begin(Head::Mixin, Mixin);
-        if (text == "using" && (level().holds == Holds::Items || level().isInEffect)) return Using;
+        if (level().holds <= BracketContext::Members && text == "rgroup") return begin(DeclarationKind::Block, Rgroup);
+        if (level().isInEffect && text == "mixin") return begin(DeclarationKind::Mixin, Mixin);
+        if (text == "using" && (level().holds == BracketContext::Items || level().isInEffect)) return Using;
         return Identifier;
     }
 
@@ -166,7 +167,9 @@ private:
         if (!at_[1].is(Identifier) && !at_[1].is(String)) return Identifier;
         for (const auto& [text, kind] : kWords) {
             if (at_->text != text) continue;
-            level().head = kind == UseWord ? Head::Use : kind == LinkWord ? Head::Link : Head::Unknown;
+            level().head = kind == UseWord    ? DeclarationKind::Use
+                           : kind == LinkWord ? DeclarationKind::Link
+                                              : DeclarationKind::Unknown;
             return kind;
         }
         return Identifier;
@@ -174,17 +177,17 @@ private:
 
     TokenKind linkingKeyword(TokenKind before) {
         if (before != Identifier && before != RightParen) return Identifier;
-        if (level().head == Head::Link && at_->text == "in") return In;
-        return level().head == Head::Use && at_->text == "as" ? As : Identifier;
+        if (level().head == DeclarationKind::Link && at_->text == "in") return In;
+        return level().head == DeclarationKind::Use && at_->text == "as" ? As : Identifier;
     }
 
     TokenKind innerKeyword(TokenKind before) {
         std::string_view text = at_->text;
-        if (before == Colon && at_[1].is(LeftParen) && level().holds != Holds::Statements) {
+        if (before == Colon && at_[1].is(LeftParen) && level().holds != BracketContext::Statements) {
             return text == "register" ? Register : text == "packoffset" ? Packoffset : Identifier;
         }
         if (before == Using && text == "params" && level().isInEffect) return Params;
-        if (before == Identifier && level().holds == Holds::ForeachHeader && text == "in") return In;
+        if (before == Identifier && level().holds == BracketContext::ForeachHeader && text == "in") return In;
         if (before != Mixin) return Identifier;
         if (text == "clone" && at_[1].is(Semicolon)) return Clone;
         if (!at_[1].is(Identifier) && !at_[1].is(LeftParen) && !at_[1].is(String)) return Identifier;
@@ -221,80 +224,86 @@ private:
         switch (previous()) {
             case If:
             case While:
-            case Switch: return open(LeftParen, Holds::Condition, RightParen);
-            case For: return open(LeftParen, Holds::ForHeader, RightParen);
-            case Foreach: return open(LeftParen, Holds::ForeachHeader, RightParen);
+            case Switch: return open(LeftParen, BracketContext::Condition, RightParen);
+            case For: return open(LeftParen, BracketContext::ForHeader, RightParen);
+            case Foreach: return open(LeftParen, BracketContext::ForeachHeader, RightParen);
             case Identifier:
-                if (level().head == Head::Variable) level().head = Head::Unknown;
-                return open(LeftParen, Holds::Other, RightParen);
+                if (level().head == DeclarationKind::Variable) level().head = DeclarationKind::Unknown;
+                return open(LeftParen, BracketContext::Other, RightParen);
             case GenericClose:
             case Register:
-            case Packoffset: return open(LeftParen, Holds::Other, RightParen);
-            default: return open(startsCast(at_) ? CastOpen : LeftParen, Holds::Other, RightParen);
+            case Packoffset: return open(LeftParen, BracketContext::Other, RightParen);
+            default: return open(startsCast(at_) ? CastOpen : LeftParen, BracketContext::Other, RightParen);
         }
     }
 
-    Holds braceContent() {
-        if (previous() == Assign || level().holds >= Holds::Values) return Holds::Values;
-        if (level().holds == Holds::Clauses) return Holds::Clauses;
+    BracketContext braceContent() {
+        if (previous() == Assign || level().holds >= BracketContext::Values) return BracketContext::Values;
+        if (level().holds == BracketContext::Clauses) return BracketContext::Clauses;
         switch (level().head) {
-            case Head::Namespace: return Holds::Items;
-            case Head::Clauses: return Holds::Clauses;
-            case Head::SurfaceBlock:
-            case Head::Shader:
-            case Head::Block: return Holds::Members;
-            case Head::Struct: return Holds::Fields;
-            case Head::Variable: return requireStateType();
-            default: return Holds::Statements;
+            case DeclarationKind::Namespace: return BracketContext::Items;
+            case DeclarationKind::Clauses: return BracketContext::Clauses;
+            case DeclarationKind::SurfaceBlock:
+            case DeclarationKind::Shader:
+            case DeclarationKind::Block: return BracketContext::Members;
+            case DeclarationKind::Struct: return BracketContext::Fields;
+            case DeclarationKind::Variable: return requireStateType();
+            default: return BracketContext::Statements;
         }
     }
 
     /// To the grammar a misspelt `shader Name {` is a variable with a block of states, and its errors would mislead.
-    Holds requireStateType() {
+    BracketContext requireStateType() {
         std::string_view type = type_->text;
-        if (type.ends_with("State") || type.starts_with("sampler") || type.starts_with("Sampler")) return Holds::States;
+        if (type.ends_with("State") || type.starts_with("sampler") || type.starts_with("Sampler"))
+            return BracketContext::States;
         if (type == "void" || isNumericTypeName(type)) {
             reporter_.fatal(syntax_codes::kSyntax, at_->location, "expected '(', '=' or ';', found '{'");
         }
-        std::string keywords = level().holds == Holds::Items ? "'shader', 'effect', 'params'" : "'cbuffer', 'rgroup'";
+        std::string keywords =
+            level().holds == BracketContext::Items ? "'shader', 'effect', 'params'" : "'cbuffer', 'rgroup'";
         reporter_.fatal(syntax_codes::kSyntax, type_->location,
                         "expected " + keywords + " or 'struct' to start a block, found " + inQuotes(type));
     }
 
     void less() {
-        if (level().head != Head::Shader && at_[1].is(Identifier) && at_[2].is(Identifier) && at_[3].is(Assign)) {
-            return open(Less, Holds::Annotations, Greater);
+        if (level().head != DeclarationKind::Shader && at_[1].is(Identifier) && at_[2].is(Identifier) &&
+            at_[3].is(Assign)) {
+            return open(Less, BracketContext::Annotations, Greater);
         }
-        if (opensGenerics()) return open(GenericOpen, Holds::Generics, Greater);
+        if (opensGenerics()) return open(GenericOpen, BracketContext::Generics, Greater);
         emit(Less);
     }
 
     bool opensGenerics() {
-        if (previous() == TypeName || level().head == Head::Shader || level().head == Head::SurfaceBlock) return true;
+        if (previous() == TypeName || level().head == DeclarationKind::Shader ||
+            level().head == DeclarationKind::SurfaceBlock)
+            return true;
         const Token* after = previous() == Identifier ? afterGenericArguments(at_) : nullptr;
         if (!after) return false;
-        return after->is(Dot) || after->is(Scope) || level().head == Head::Mixin || isTemplateName(output_.back().text);
+        return after->is(Dot) || after->is(Scope) || level().head == DeclarationKind::Mixin ||
+               isTemplateName(output_.back().text);
     }
 
     void greater() {
-        Holds holds = level().holds;
-        if (holds == Holds::Annotations && previous() == Semicolon) levels_.pop_back();
-        if (holds != Holds::Generics) return emit(at_->kind);
+        BracketContext holds = level().holds;
+        if (holds == BracketContext::Annotations && previous() == Semicolon) levels_.pop_back();
+        if (holds != BracketContext::Generics) return emit(at_->kind);
         bool closesTwo = at_->is(ShiftRight);
-        if (closesTwo && levels_[levels_.size() - 2].holds != Holds::Generics) return emit(ShiftRight);
+        if (closesTwo && levels_[levels_.size() - 2].holds != BracketContext::Generics) return emit(ShiftRight);
         for (int left = closesTwo ? 2 : 1; left > 0; --left) {
             levels_.pop_back();
             emit(GenericClose);
         }
     }
 
-    void open(TokenKind kind, Holds holds, TokenKind closer) {
+    void open(TokenKind kind, BracketContext holds, TokenKind closer) {
         if (levels_.size() > kMaxNesting) {
             reporter_.fatal(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
         }
-        levels_.push_back(
-            {holds, closer, level().isInEffect || level().head == Head::Effect, level().head == Head::SurfaceBlock});
-        isAtStart_ = holds <= Holds::Statements || holds == Holds::ForHeader;
+        levels_.push_back({holds, closer, level().isInEffect || level().head == DeclarationKind::Effect,
+                           level().head == DeclarationKind::SurfaceBlock});
+        isAtStart_ = holds <= BracketContext::Statements || holds == BracketContext::ForHeader;
         emit(kind);
     }
 
@@ -303,30 +312,30 @@ private:
         emit(at_->kind);
         while (at_->is(RightBrace) && levels_.size() > 1 && level().closer != RightBrace) levels_.pop_back();
         if (level().closer != at_->kind) return;
-        Holds held = level().holds;
+        BracketContext held = level().holds;
         levels_.pop_back();
-        if (held == Holds::Values || held == Holds::Other) return;
-        if (held == Holds::Fields || held == Holds::States) {
+        if (held == BracketContext::Values || held == BracketContext::Other) return;
+        if (held == BracketContext::Fields || held == BracketContext::States) {
             if (continuesDeclaration(held)) return;
             output_.push_back({";", at_->location, Semicolon});
         }
-        level().head = Head::Unknown;
+        level().head = DeclarationKind::Unknown;
         isAtStart_ = true;
     }
 
     /// The ';' after a struct or a block of states is optional.
-    bool continuesDeclaration(Holds held) const {
+    bool continuesDeclaration(BracketContext held) const {
         if (at_[1].is(Semicolon) || at_[1].is(Comma)) return true;
         TokenKind after = at_[2].kind;
-        return held == Holds::Fields && at_[1].is(Identifier) &&
+        return held == BracketContext::Fields && at_[1].is(Identifier) &&
                (after == Semicolon || after == Comma || after == LeftBracket || after == Assign || after == Colon);
     }
 
     void endStatement() {
-        if (level().holds == Holds::ForHeader || level().holds == Holds::Annotations) return;
+        if (level().holds == BracketContext::ForHeader || level().holds == BracketContext::Annotations) return;
         while (levels_.size() > 1 && level().closer != RightBrace) levels_.pop_back();
-        level().head = Head::Unknown;
-        isAtStart_ = level().holds <= Holds::Statements;
+        level().head = DeclarationKind::Unknown;
+        isAtStart_ = level().holds <= BracketContext::Statements;
     }
 
     Level& level() { return levels_.back(); }

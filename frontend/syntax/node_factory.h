@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "frontend/syntax/arena.h"
+#include "frontend/source/arena.h"
 #include "frontend/syntax/ast.h"
 
 namespace spvmix::frontend::ast {

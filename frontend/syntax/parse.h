@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "frontend/preprocess/environment.h"
+#include "frontend/source/arena.h"
 #include "frontend/source/source_file.h"
-#include "frontend/syntax/arena.h"
 #include "frontend/syntax/ast.h"
 
 namespace spvmix::frontend {

@@ -7,7 +7,7 @@
 namespace spvmix::ir {
 namespace {
 
-constexpr int kDeepestNesting = 64;
+constexpr int kMaxNesting = 64;
 constexpr std::string_view kSpaces = " \t\r\n";
 
 bool isDigit(char c) {
@@ -117,7 +117,7 @@ private:
     }
 
     Value unary() {
-        if (++depth_ > kDeepestNesting) return fail();
+        if (++depth_ > kMaxNesting) return fail();
         const char sign = take("+-!");
         Value value = sign != 0 ? unary() : primary();
         --depth_;

@@ -9,8 +9,8 @@
 #include <unordered_set>
 
 #include "ir/codes.h"
-#include "ir/support/suggest.h"
-#include "ir/support/text.h"
+#include "support/suggest.h"
+#include "support/text.h"
 
 namespace spvmix {
 namespace {
@@ -18,10 +18,10 @@ namespace {
 using ir::JsonValue;
 using Kind = JsonValue::Kind;
 
-constexpr size_t kMostBytes = size_t{16} << 20;
-constexpr size_t kDeepestNesting = 256;
+constexpr size_t kMaxBytes = size_t{16} << 20;
+constexpr size_t kMaxNesting = 256;
 constexpr size_t kJsonLevelsPerNode = 3;  // The node, its "compose", and an array.
-constexpr size_t kMostErrors = 20;
+constexpr size_t kMaxErrors = 20;
 
 class CompositionReader {
 public:
@@ -35,7 +35,7 @@ public:
 
     Result<Composition> run() {
         JsonValue root;
-        const auto fault = ir::parseJson(json_.text(), (kDeepestNesting + 2) * kJsonLevelsPerNode, root);
+        const auto fault = ir::parseJson(json_.text(), (kMaxNesting + 2) * kJsonLevelsPerNode, root);
         Composition composition;
         if (!fault) {
             composition = readNode(root, 0);
@@ -55,12 +55,12 @@ private:
     }
 
     void report(const JsonValue& value, std::string message, std::string_view code = ir::codes::kInvalidComposition) {
-        if (errors_.size() == kMostErrors) return;
-        errors_.push_back({Severity::Error, std::string(code), std::move(message), json_.locate(value, kMostBytes)});
+        if (errors_.size() == kMaxErrors) return;
+        errors_.push_back({Severity::Error, std::string(code), std::move(message), json_.locate(value, kMaxBytes)});
     }
 
     void reportTooDeep(const JsonValue& value) {
-        report(value, fmt::format("compositions are nested deeper than the limit of {}", kDeepestNesting),
+        report(value, fmt::format("compositions are nested deeper than the limit of {}", kMaxNesting),
                ir::codes::kCompositionTooDeep);
     }
 
@@ -75,7 +75,7 @@ private:
 
     Composition readNode(const JsonValue& value, size_t depth) {
         Composition node;
-        if (depth > kDeepestNesting) {
+        if (depth > kMaxNesting) {
             reportTooDeep(value);
         } else if (value.kind == Kind::String) {
             addMixin(node, value);
@@ -211,7 +211,7 @@ Result<Composition> parseComposition(std::string_view json, std::string_view fil
     const auto refusal = [&](std::string_view code, const char* message) -> Result<Composition> {
         return {std::nullopt, {{Severity::Error, std::string(code), message, {std::string(fileName)}}}};
     };
-    if (json.size() > kMostBytes)
+    if (json.size() > kMaxBytes)
         return refusal(ir::codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");
     const std::optional<std::string> text = ir::decodeText(json);
     if (!text) return refusal(ir::codes::kInvalidJson, "the file is not text in UTF-8, UTF-16 or Windows-1252");

@@ -3,7 +3,7 @@
 
 #include <spvmix/composition.h>
 
-#include "ir/json/located_json.h"
+#include "support/json/located_json.h"
 
 namespace spvmix::ir {
 
@@ -11,12 +11,12 @@ namespace spvmix::ir {
 class JsonText {
 public:
     /// A generated file may be one long line, which each of its values must not copy.
-    static constexpr size_t kLongestKeptLine = 400;
+    static constexpr size_t kMaxKeptLineLength = 400;
 
     JsonText(std::string_view text, std::string_view fileName);
 
     std::string_view text() const { return text_; }
-    SourceLocation locate(const JsonValue& value, size_t longestLine = kLongestKeptLine) const;
+    SourceLocation locate(const JsonValue& value, size_t longestLine = kMaxKeptLineLength) const;
 
 private:
     std::string_view text_;

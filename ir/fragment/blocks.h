@@ -19,7 +19,7 @@ inline constexpr std::array<std::string_view, 2> kMaterialBuffers{"Globals", "Pe
 /// Which of those a variable is in, or none.
 inline uint32_t materialBufferOf(const Declarations& owner, const Variable& variable) {
     if (variable.block == kNone) return 0;
-    const Block& block = owner.blocks[variable.block];
+    const ParameterGroup& block = owner.blocks[variable.block];
     for (uint32_t i = 0; i < kMaterialBuffers.size() && !block.isPushConstant; ++i) {
         if (block.name.text == kMaterialBuffers[i]) return i;
     }

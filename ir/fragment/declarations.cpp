@@ -16,14 +16,14 @@ std::optional<Stage> entryStage(const Declarations& declarations, std::string_vi
 
 }  // namespace
 
-ClassRef ClassRef::make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments) {
-    ClassRef result;
-    result.shape = name.hash;
+ShaderRef ShaderRef::make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments) {
+    ShaderRef result;
+    result.compileKey = name.hash;
     for (uint32_t i = 0; i < arguments.size(); ++i) {
         if (i < generics.size() && generics[i].isBoundAtLink()) {
             result.linkArguments.push_back(i);
         } else {
-            result.shape = combine(result.shape, arguments[i].literal.hash);
+            result.compileKey = combine(result.compileKey, arguments[i].literal.hash);
         }
     }
     result.name = std::move(name);

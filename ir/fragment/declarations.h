@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "ir/fragment/semantic.h"
-#include "ir/support/location.h"
-#include "ir/support/range.h"
-#include "ir/support/table.h"
 #include "ir/types/constant.h"
 #include "ir/types/layout.h"
+#include "support/location.h"
+#include "support/range.h"
+#include "support/table.h"
 
 namespace spvmix::ir {
 
@@ -44,16 +44,16 @@ struct LinkName {
 };
 
 /// A shader with its arguments.
-struct ClassRef {
+struct ShaderRef {
     Name name;
     /// One for each generic parameter. Those that key the fragment are literal, in canonical form.
     std::vector<LinkName> arguments;
     /// Which of `arguments` are bound at link time, in rising order.
     std::vector<uint32_t> linkArguments;
     /// The name's hash combined with that of each other argument, in order.
-    Hash shape = 0;
+    Hash compileKey = 0;
 
-    static ClassRef make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments);
+    static ShaderRef make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments);
 };
 
 /// Index into `Declarations::classes`. The first is the mixin itself, forwarding its own link-time parameters.
@@ -72,7 +72,7 @@ struct RequestedBinding {
 };
 
 /// One `cbuffer` or `rgroup` of the source. Resources declared in a `cbuffer` get an `rgroup` of the same name.
-struct Block {
+struct ParameterGroup {
     Name name;  // Before the dot.
     std::string logicalGroup;
     bool isResourceGroup = false;
@@ -200,7 +200,7 @@ struct SourceFile {
 
 struct Declarations {
     std::vector<GenericParameter> generics;
-    Table<ClassRef> classes;
+    Table<ShaderRef> classes;
     /// Declared bases, then hidden ones in order of first mention. Direct ones only.
     Table<ClassIndex> bases;
     /// Owners (this mixin too) of the non-stage members that its stage methods and stage initialisers use.
@@ -208,7 +208,7 @@ struct Declarations {
     bool declaresStruct = false;
     BufferLayout layout = BufferLayout::Direct3D;  // Of its uniforms, and of those that its code reads.
 
-    std::vector<Block> blocks;
+    std::vector<ParameterGroup> blocks;
     /// In merged order: plain members, then each block's, then samplers outside any block.
     std::vector<Variable> variables;
     std::vector<Slot> slots;
@@ -225,7 +225,7 @@ struct Declarations {
     std::vector<MacroRead> macros;  // Those that were defined.
     std::vector<Hash> macrosAsked;  // Of every name that was looked up, defined or not. Sorted.
 
-    const ClassRef& self() const { return classes[kOwnClass]; }
+    const ShaderRef& self() const { return classes[kOwnClass]; }
 };
 
 }  // namespace spvmix::ir

@@ -80,7 +80,7 @@ struct Function {
     Features features;            // What its instructions need; types bring their own.
     Table<Use> uses;
     std::vector<StageRestriction> restrictions;
-    std::vector<Fault> faults;
+    std::vector<DeferredError> faults;
 
     Table<uint32_t> globals;  // Indices into `Fragment::globals`.
     Table<Step> steps;

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "ir/support/hash.h"
+#include "support/hash.h"
 
 namespace spvmix::ir {
 

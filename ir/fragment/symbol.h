@@ -64,7 +64,7 @@ constexpr bool isWrite(Access access) {
 }
 
 /// An error in a function that counts only if a link reaches the function.
-struct Fault {
+struct DeferredError {
     std::string code;
     std::string message;
     Location location;

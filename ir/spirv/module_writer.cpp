@@ -263,7 +263,7 @@ uint32_t ModuleWriter::sourceFile(const SourceFile& file) {
     id = newId();
     sources.addWithText(spv::OpString, {id}, file.path);
 
-    constexpr size_t kBytesPerInstruction = (Section::kMostWords - 8) * 4;
+    constexpr size_t kBytesPerInstruction = (Section::kMaxWords - 8) * 4;
     constexpr uint32_t kShaderModel = 500;
     std::string_view rest = file.text;
     for (bool isFirst = true; !rest.empty(); isFirst = false) {

@@ -4,7 +4,7 @@
 
 #include <initializer_list>
 
-#include "ir/support/arena.h"
+#include "support/arena.h"
 
 namespace spvmix::ir {
 
@@ -13,7 +13,7 @@ class Section : public ArenaVector<uint32_t> {
 public:
     using ArenaVector::ArenaVector;
 
-    static constexpr size_t kMostWords = 0xFFFF;
+    static constexpr size_t kMaxWords = 0xFFFF;
 
     template <class... Words>
     void add(spv::Op opcode, Words... operands) {
@@ -32,7 +32,7 @@ public:
     void addWithText(spv::Op opcode, std::initializer_list<uint32_t> before, std::string_view text,
                      std::span<const uint32_t> after = {}) {
         const size_t others = 1 + before.size() + after.size();
-        text = text.substr(0, (kMostWords - others) * 4 - 1);
+        text = text.substr(0, (kMaxWords - others) * 4 - 1);
         const size_t textWords = text.size() / 4 + 1;
         uint32_t* out = extend(others + textWords);
         *out++ = header(opcode, others + textWords);
@@ -44,7 +44,7 @@ public:
 
 private:
     static uint32_t header(spv::Op opcode, size_t words) {
-        assert(words <= kMostWords);
+        assert(words <= kMaxWords);
         return static_cast<uint32_t>(words) << spv::WordCountShift | opcode;
     }
 };

@@ -7,8 +7,8 @@
 
 #include <initializer_list>
 
-#include "ir/support/hash_index.h"
 #include "ir/tac/tac.h"
+#include "support/hash_index.h"
 
 namespace spvmix::ir::tac {
 

@@ -20,7 +20,7 @@ constexpr bool kVerifies = true;
 #endif
 
 /// A branch that goes can make the next one constant. Real shaders need two rounds at most.
-constexpr int kMostRounds = 4;
+constexpr int kMaxRounds = 4;
 
 /// An assertion that says what is wrong.
 void assertValid(const Function& function, const char* after) {
@@ -32,7 +32,7 @@ void assertValid(const Function& function, const char* after) {
 }
 
 void optimise(Function& function) {
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (int round = 0; round < kMaxRounds; ++round) {
         propagateValues(function);
         assertValid(function, "propagateValues");
         const bool hasChanged = simplifyBranches(function);

@@ -11,7 +11,7 @@ namespace spvmix::ir::tac {
 namespace {
 
 /// Zeros are free, so a short source can name a huge constant. This keeps such a one from being spelt out.
-constexpr uint64_t kMostLanes = 1 << 20;
+constexpr uint64_t kMaxLanes = 1 << 20;
 
 uint32_t reversed(uint32_t bits) {
     uint32_t result = 0;
@@ -220,7 +220,7 @@ std::optional<Constant> fold(const Function& function, Op op, uint32_t code, con
     for (const Operand operand : operands) {
         if (!operand.isConstant() && operand.kind != OperandKind::Literal) return std::nullopt;
     }
-    if (type.scalarCount() > kMostLanes) return std::nullopt;
+    if (type.scalarCount() > kMaxLanes) return std::nullopt;
     const Folding folding{function, code, type, operands};
     return op == Op::Glsl ? foldGlsl(folding) : foldCore(folding);
 }

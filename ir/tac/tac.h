@@ -90,7 +90,7 @@ struct Function {
     /// `OpAccessChain` whose first index is its `MemberIndex`.
     std::vector<Symbol> symbols;
     std::vector<uint32_t> symbolArguments;
-    std::vector<Fault> faults;
+    std::vector<DeferredError> faults;
     Location location;
 
     std::span<const Operand> operandsOf(const Instruction& instruction) const {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/support/hash.h"
+#include "support/hash.h"
 
 namespace spvmix::ir {
 

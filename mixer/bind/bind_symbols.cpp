@@ -3,10 +3,10 @@
 
 #include "mixer/bind/call_stack.h"
 #include "mixer/bind/dispatch.h"
-#include "mixer/limits.h"
-#include "mixer/passes.h"
-#include "mixer/prefetch.h"
-#include "mixer/report.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/prefetch.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
@@ -23,16 +23,16 @@ uint32_t findMember(const std::vector<Item>& items, const ir::Symbol& symbol) {
 }
 
 /// The copy of a region that is being bound.
-struct Scope {
+struct RegionFrame {
     LinkedFunction& function;
     const ir::Region& region;
     Target* targets;
-    const Scope* outer;
+    const RegionFrame* outer;
     FilledSlot* element;  // In a `foreach`, a slot of just the current element.
     uint32_t depth;       // How many `foreach` bodies it lies in.
 
     const Target& targetOf(uint32_t symbol) const { return targets[symbol - region.symbols.first]; }
-    Entry& entry() const { return *function.entry; }
+    NodeMixin& entry() const { return *function.entry; }
     Site siteOf(const ir::Symbol& symbol) const { return {function.entry, symbol.location}; }
 };
 
@@ -54,19 +54,19 @@ public:
     }
 
 private:
-    LinkedFunction& bindOutermost(Entry& entry, uint32_t index, Site site) {
+    LinkedFunction& bindOutermost(NodeMixin& entry, uint32_t index, Site site) {
         calls_.startAt(site);
         LinkedFunction& function = findOrAdd(entry, index, {});
         bindFunction(function, nullptr);
         return function;
     }
 
-    LinkedFunction& findOrAdd(Entry& entry, uint32_t index, std::span<LinkedVariable* const> buffers) {
+    LinkedFunction& findOrAdd(NodeMixin& entry, uint32_t index, std::span<LinkedVariable* const> buffers) {
         if (!entry.functions) entry.functions = arena_.array<LinkedFunction*>(entry.fragment->functions.size()).data();
         for (LinkedFunction* known = entry.functions[index]; known; known = known->forOtherBuffers) {
             if (!std::ranges::equal(buffers, known->buffers)) continue;
             if (known->dependsOnBlock && known->block != view_.block) continue;
-            view_.hasMattered |= known->dependsOnBlock;
+            view_.wasBlockSpecific |= known->dependsOnBlock;
             return *known;
         }
         const ir::Function& code = entry.fragment->functions[index];
@@ -84,11 +84,11 @@ private:
             function.dependsOnStage = code.dependsOnStage;
             if (code.dependsOnStage) noteWholeStreams(code);
             function.isBeingBound = true;
-            const bool hadMattered = std::exchange(view_.hasMattered, false);
+            const bool hadMattered = std::exchange(view_.wasBlockSpecific, false);
             bindRegion({function, code.regions[0], nullptr, nullptr, nullptr, 0}, function.body);
             function.block = view_.block;
-            function.dependsOnBlock = view_.hasMattered;
-            view_.hasMattered |= hadMattered;
+            function.dependsOnBlock = view_.wasBlockSpecific;
+            view_.wasBlockSpecific |= hadMattered;
             function.isBeingBound = false;
         } else {
             reportRunaway(calls_.lastSite());
@@ -96,7 +96,7 @@ private:
         calls_.pop();
     }
 
-    void bindRegion(Scope scope, BoundRegion& bound) {
+    void bindRegion(RegionFrame scope, BoundRegion& bound) {
         const ir::Function& code = *scope.function.code;
         Target* target = bound.targets = scope.targets = arena_.uninitialised<Target>(scope.region.symbols.count);
         for (const ir::Symbol& symbol : scope.region.symbols.of(code.symbols))
@@ -104,7 +104,7 @@ private:
         if (code.regions.size() > 1) unrollLoops(scope, bound);
     }
 
-    Target bindCall(const Scope& scope, const ir::Symbol& call) {
+    Target bindCall(const RegionFrame& scope, const ir::Symbol& call) {
         const bool entersBlock = view_.isPass && !view_.block && isCallOfBlock(call);
         if (entersBlock) view_.block = scope.entry().instance;
         LinkedFunction* callee = findCallee(scope, call);
@@ -123,7 +123,7 @@ private:
         return call.kind == SymbolKind::Call && call.name == kBlockMethod;
     }
 
-    [[gnu::noinline]] void unrollLoops(const Scope& scope, BoundRegion& bound) {
+    [[gnu::noinline]] void unrollLoops(const RegionFrame& scope, BoundRegion& bound) {
         const ir::Function& code = *scope.function.code;
         for (const ir::Use& use : scope.region.uses.of(code.uses))
             if (use.access == ir::Access::Foreach)
@@ -131,7 +131,7 @@ private:
                     arena_.make(Unrolled{use.target, unroll(scope, code.regions[use.target]), bound.unrolled});
     }
 
-    std::span<BoundRegion> unroll(const Scope& outer, const ir::Region& body) {
+    std::span<BoundRegion> unroll(const RegionFrame& outer, const ir::Region& body) {
         const ir::Function& code = *outer.function.code;
         const FilledSlot* slot = outer.targetOf(body.slot).slot;
         if (!slot) return {};
@@ -153,7 +153,7 @@ private:
     }
 
     // A symbol that cannot be bound is reported and becomes null, as do those that depend on it.
-    [[gnu::noinline]] Target bindData(const Scope& scope, const ir::Symbol& symbol) {
+    [[gnu::noinline]] Target bindData(const RegionFrame& scope, const ir::Symbol& symbol) {
         switch (symbol.kind) {
             case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
             case SymbolKind::InputPort:
@@ -168,13 +168,13 @@ private:
             default: break;
         }
         assert(symbol.kind == SymbolKind::ForeachElement);
-        const Scope* loop = &scope;
+        const RegionFrame* loop = &scope;
         while (loop->depth != symbol.index + 1) loop = loop->outer;
         return {.slot = loop->element};
     }
 
     /// Null if what `via` names could not be bound.
-    Node* nodeOf(const Scope& scope, const ir::Symbol& symbol) {
+    Node* nodeOf(const RegionFrame& scope, const ir::Symbol& symbol) {
         if (symbol.via == ir::kNone) return scope.entry().node;
         const FilledSlot* slot = scope.targetOf(symbol.via).slot;
         if (!slot) return nullptr;
@@ -186,15 +186,15 @@ private:
         return nullptr;
     }
 
-    LinkedVariable* bindBufferParameter(const Scope& scope, const ir::Symbol& symbol) {
+    LinkedVariable* bindBufferParameter(const RegionFrame& scope, const ir::Symbol& symbol) {
         if (symbol.index < scope.function.buffers.size()) return scope.function.buffers[symbol.index];
         reportError(link_, codes::kMissingMember, scope.siteOf(symbol),
                     fmt::format("no buffer is passed for parameter '{}'", symbol.name));
         return nullptr;
     }
 
-    [[gnu::noinline]] LinkedFunction* findCallee(const Scope& scope, const ir::Symbol& call) {
-        Entry* entry = &scope.entry();
+    [[gnu::noinline]] LinkedFunction* findCallee(const RegionFrame& scope, const ir::Symbol& call) {
+        NodeMixin* entry = &scope.entry();
         uint32_t index = call.index;
         if (call.kind != SymbolKind::DirectCall) {
             Node* node = nodeOf(scope, call);
@@ -210,10 +210,10 @@ private:
         return &findOrAdd(*entry, index, buffers);
     }
 
-    LinkedVariable* bindVariable(const Scope& scope, const ir::Symbol& symbol) {
+    LinkedVariable* bindVariable(const RegionFrame& scope, const ir::Symbol& symbol) {
         Node* node = nodeOf(scope, symbol);
         if (!node) return nullptr;
-        Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
+        NodeMixin* owner = findOwner(link_, scope.entry(), *node, symbol);
         const uint32_t index = owner ? findMember(owner->fragment->variables, symbol) : 0;
         if (!owner || index == owner->fragment->variables.size() ||
             owner->fragment->variables[index].isStage != symbol.isStage) {
@@ -226,7 +226,7 @@ private:
         return &variable;
     }
 
-    LinkedVariable* bindCounter(const Scope& scope, const ir::Symbol& symbol) {
+    LinkedVariable* bindCounter(const RegionFrame& scope, const ir::Symbol& symbol) {
         const LinkedVariable* buffer = scope.targetOf(symbol.via).variable;
         if (!buffer) return nullptr;
         const uint32_t counter = buffer->declaration->counter;
@@ -236,10 +236,10 @@ private:
         return nullptr;
     }
 
-    FilledSlot* bindSlot(const Scope& scope, const ir::Symbol& symbol) {
+    FilledSlot* bindSlot(const RegionFrame& scope, const ir::Symbol& symbol) {
         Node* node = nodeOf(scope, symbol);
         if (!node) return nullptr;
-        const Entry* owner = findOwner(link_, scope.entry(), *node, symbol);
+        const NodeMixin* owner = findOwner(link_, scope.entry(), *node, symbol);
         const uint32_t index = owner ? findMember(owner->fragment->slots, symbol) : 0;
         if (owner && index < owner->fragment->slots.size() && owner->fragment->slots[index].isStage == symbol.isStage)
             return &owner->slots[index];
@@ -247,7 +247,7 @@ private:
         return nullptr;
     }
 
-    FilledSlot* bindElement(const Scope& scope, const ir::Symbol& symbol) {
+    FilledSlot* bindElement(const RegionFrame& scope, const ir::Symbol& symbol) {
         const FilledSlot* slot = scope.targetOf(symbol.via).slot;
         if (!slot) return nullptr;
         if (symbol.index < slot->elements.size())
@@ -288,7 +288,7 @@ private:
         calls_.pop();
     }
 
-    void reportMissing(const Scope& scope, const Node& node, const ir::Symbol& symbol) {
+    void reportMissing(const RegionFrame& scope, const Node& node, const ir::Symbol& symbol) {
         std::vector<Note> notes;
         if (&node != scope.entry().node) noteCompositionPath(link_, node, notes);
         reportError(link_, codes::kMissingMember, scope.siteOf(symbol),
@@ -297,7 +297,7 @@ private:
                     std::move(notes));
     }
 
-    void reportMismatch(const Scope& scope, const ir::Symbol& symbol, const LinkedVariable& variable) {
+    void reportMismatch(const RegionFrame& scope, const ir::Symbol& symbol, const LinkedVariable& variable) {
         reportError(link_, codes::kMemberMismatch, scope.siteOf(symbol),
                     fmt::format("'{}' is '{}' under this node's macros, but '{}' under those of the node that holds it",
                                 symbol.name, symbol.type.text(), variable.type().text()),
@@ -308,7 +308,7 @@ private:
     ir::Arena& arena_;
     CallStack calls_{arena_};
     ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
-    BlockView view_{link_.isPass()};
+    BlockDispatch view_{link_.isPass()};
     LinkedFunction* latest_ = nullptr;
     uint64_t codeWords_ = 0;
     uint32_t openLoops_ = 0;  // In all the functions being bound.

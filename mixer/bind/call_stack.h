@@ -5,8 +5,8 @@
 
 #include <spvmix/diagnostic.h>
 
-#include "ir/support/arena.h"
-#include "mixer/bind/linked.h"
+#include "mixer/state/linked.h"
+#include "support/arena.h"
 
 namespace spvmix::mixer {
 

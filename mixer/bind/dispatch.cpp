@@ -1,14 +1,14 @@
 #include "mixer/bind/dispatch.h"
 
-#include "mixer/prefetch.h"
-#include "mixer/report.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/names.h"
+#include "mixer/state/prefetch.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
 namespace {
 
-void addToChain(Link& link, Entry& entry, uint32_t index) {
+void addToChain(Link& link, NodeMixin& entry, uint32_t index) {
     const ir::Method& method = entry.fragment->methods[index];
     const ir::Hash key = ir::combine(method.signature, entry.node->number);
     Override& added = entry.overrides[index];
@@ -32,15 +32,15 @@ bool isAbstract(const Override& method) {
 }
 
 // Walks the whole hierarchy, but each mixin of it once.
-const Chain* findInheritedChain(Link& link, const Chain* first, Instance& caller) {
+const Chain* findInheritedChain(Link& link, const Chain* first, CompiledMixin& caller) {
     const Chain* latest = nullptr;
-    ir::HashTable<const Instance*> ancestors(link.arena, 8);
-    ir::ArenaVector<Instance*> open(link.arena, 8);
+    ir::HashTable<const CompiledMixin*> ancestors(link.arena, 8);
+    ir::ArenaVector<CompiledMixin*> open(link.arena, 8);
     for (open.push(&caller); !open.empty();) {
-        const Instance* instance = open.back();
+        const CompiledMixin* instance = open.back();
         open.pop();
         if (std::exchange(ancestors[instance->shader->identity], instance)) continue;
-        for (Instance* base : instance->bases) open.push(base);
+        for (CompiledMixin* base : instance->bases) open.push(base);
     }
     for (const Chain* chain = first; chain; chain = chain->next)
         if (ancestors.find(chain->owner) && !isAbstract(*chain->last)) latest = chain;
@@ -49,7 +49,7 @@ const Chain* findInheritedChain(Link& link, const Chain* first, Instance& caller
 
 // A mixin that declares the method uses its own chain. Any other uses the first, unless that has no body. But the
 // blocks of a pass know nothing of each other, so there it uses the one that it inherits.
-const Chain* chooseChain(Link& link, const Chain* first, const Entry& caller, const ir::Symbol& call) {
+const Chain* chooseChain(Link& link, const Chain* first, const NodeMixin& caller, const ir::Symbol& call) {
     if (!first || !first->next) return first;
     if (call.via == ir::kNone && call.index != ir::kNone) {
         const ir::Hash owner = caller.instance->identityOf(caller.fragment->methods[call.index].chainOwner);
@@ -64,7 +64,7 @@ const Chain* chooseChain(Link& link, const Chain* first, const Entry& caller, co
     return first;
 }
 
-const Override* findLast(Link& link, const Entry& caller, Node& node, const ir::Symbol& call) {
+const Override* findLast(Link& link, const NodeMixin& caller, Node& node, const ir::Symbol& call) {
     const Chain* chain =
         chooseChain(link, findChains(link, call.isStage ? *link.root : node, call.member), caller, call);
     // What fills a slot need not derive from the slot's type, nor agree with it on `stage`.
@@ -79,7 +79,7 @@ const Override* findLast(Link& link, const Entry& caller, Node& node, const ir::
     return nullptr;
 }
 
-const Override* findPrevious(Link& link, const Entry& caller, const ir::Symbol& call) {
+const Override* findPrevious(Link& link, const NodeMixin& caller, const ir::Symbol& call) {
     const Chain* chain = findChains(link, *caller.node, call.member);
     const Override* found = call.index != ir::kNone ? caller.overrides[call.index].previous : nullptr;
     for (; chain && !found; chain = chain->next) {
@@ -90,7 +90,7 @@ const Override* findPrevious(Link& link, const Entry& caller, const ir::Symbol& 
     return found;
 }
 
-void reportNoMethod(Link& link, const Entry& caller, const Node& node, const ir::Symbol& call) {
+void reportNoMethod(Link& link, const NodeMixin& caller, const Node& node, const ir::Symbol& call) {
     const Site site{&caller, call.location};
     if (call.kind == ir::SymbolKind::BaseCall) {
         const bool isHoisted = call.isStage && !caller.node->isRoot();
@@ -110,7 +110,7 @@ void reportNoMethod(Link& link, const Entry& caller, const Node& node, const ir:
                 std::move(notes));
 }
 
-void reportAbstract(Link& link, const Entry& caller, const Override& method, const ir::Symbol& call) {
+void reportAbstract(Link& link, const NodeMixin& caller, const Override& method, const ir::Symbol& call) {
     std::vector<Note> notes{{fmt::format("'{}' declares it without a body", textOf(*method.entry->instance)),
                              locate(link, {method.entry, method.details().location})}};
     if (method.entry->node != caller.node) noteCompositionPath(link, *method.entry->node, notes);
@@ -129,7 +129,7 @@ void indexNode(Link& link, Node& node) {
             const ir::Fragment& later = *node.entries[at + kStepsAhead]->fragment;
             prefetch(later.methods, later.classes);
         }
-        Entry* entry = node.entries[at];
+        NodeMixin* entry = node.entries[at];
         const ir::Fragment& fragment = *entry->fragment;
         const auto methodCount = static_cast<uint32_t>(fragment.methods.size());
         entry->overrides = link.arena.uninitialised<Override>(methodCount);
@@ -139,7 +139,7 @@ void indexNode(Link& link, Node& node) {
     }
 }
 
-const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call, BlockView& view) {
+const Override* dispatch(Link& link, NodeMixin& caller, Node& node, const ir::Symbol& call, BlockDispatch& view) {
     const bool isBaseCall = call.kind == ir::SymbolKind::BaseCall;
     const Override* method = isBaseCall ? findPrevious(link, caller, call) : findLast(link, caller, node, call);
     if (method && view.isPass && node.isRoot() && caller.node->isRoot())
@@ -153,14 +153,15 @@ const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol
     return method;
 }
 
-Entry* findOwner(Link& link, Entry& user, Node& node, const ir::Symbol& member) {
+NodeMixin* findOwner(Link& link, NodeMixin& user, Node& node, const ir::Symbol& member) {
     const bool isOwn = member.owner == ir::kOwnClass;
     if (!member.isStage && !node.isRoot()) {
         if (isOwn && &node == user.node) return &user;
         if (!node.isIndexed) indexNode(link, node);
         return link.ownEntries.find(ir::combine(user.instance->identityOf(member.owner), node.number));
     }
-    const Class* shader = isOwn ? user.instance->shader : link.classes.find(user.instance->identityOf(member.owner));
+    const MixinIdentity* shader =
+        isOwn ? user.instance->shader : link.classes.find(user.instance->identityOf(member.owner));
     return shader && shader->rootEntry && shader->rootEntry->has(member.isStage) ? shader->rootEntry : nullptr;
 }
 

@@ -1,8 +1,8 @@
 // Finds methods and members in a node.
 #pragma once
 
-#include "mixer/bind/block_view.h"
-#include "mixer/link.h"
+#include "mixer/bind/block_dispatch.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 
@@ -16,9 +16,9 @@ inline const Chain* findChains(Link& link, Node& node, ir::Hash signature) {
 }
 
 /// The method that a `Call` or `BaseCall` symbol of `caller` runs, on `node`. Null after reporting that none does.
-const Override* dispatch(Link& link, Entry& caller, Node& node, const ir::Symbol& call, BlockView& view);
+const Override* dispatch(Link& link, NodeMixin& caller, Node& node, const ir::Symbol& call, BlockDispatch& view);
 
 /// The entry that holds the variable or slot which a symbol of `user` names, on `node`. Null if there is none.
-Entry* findOwner(Link& link, Entry& user, Node& node, const ir::Symbol& member);
+NodeMixin* findOwner(Link& link, NodeMixin& user, Node& node, const ir::Symbol& member);
 
 }  // namespace spvmix::mixer

@@ -2,9 +2,9 @@
 #include "mixer/emit/order_statics.h"
 #include "mixer/emit/ports.h"
 #include "mixer/emit/wrapper.h"
-#include "mixer/limits.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 

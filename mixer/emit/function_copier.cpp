@@ -1,8 +1,8 @@
 #include "mixer/emit/function_copier.h"
 
 #include "mixer/emit/ports.h"
-#include "mixer/prefetch.h"
-#include "mixer/report.h"
+#include "mixer/state/prefetch.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
@@ -33,7 +33,7 @@ void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     for (const ir::StageRestriction& restriction : code.restrictions)
         if (!(restriction.allowed & out_.mask))
             reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
-    for (const ir::Fault& fault : code.faults)
+    for (const ir::DeferredError& fault : code.faults)
         reportError(out_.link, fault.code, {function.entry, fault.location}, fault.message,
                     {{fmt::format("'{}' is called from here", code.name), locate(out_.link, calls_.lastSite())}});
 }

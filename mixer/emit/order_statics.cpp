@@ -1,6 +1,6 @@
 #include "mixer/emit/order_statics.h"
 
-#include "mixer/report.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/spirv/module_writer.h"
-#include "mixer/link.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 

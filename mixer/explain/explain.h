@@ -1,7 +1,7 @@
 // Describes a finished link to a person.
 #pragma once
 
-#include "mixer/link.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 

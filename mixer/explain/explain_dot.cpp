@@ -2,7 +2,7 @@
 
 #include "mixer/explain/explain.h"
 #include "mixer/explain/facts.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/names.h"
 
 namespace spvmix::mixer {
 
@@ -37,7 +37,7 @@ std::string boxOf(Link& link, Node& node) {
         "    <tr><td port=\"top\" colspan=\"2\" bgcolor=\"lightsteelblue\"><b>{}</b></td></tr>\n",
         node.number, node.isRoot() ? "root" : escaped(stepOf(node)) + (node.source ? "" : " (not filled)"));
     const std::vector<std::string> methods = methodsByEntry(link, node);
-    for (const Entry* entry : node.entries) {
+    for (const NodeMixin* entry : node.entries) {
         box += fmt::format(
             "    <tr><td align=\"left\" bgcolor=\"{}\">{}</td><td port=\"e{}\" align=\"left\">{}</td></tr>\n",
             entry->hoistedFrom ? "lightyellow" : "white", escaped(textOf(*entry->instance)), entry->position,

@@ -5,7 +5,7 @@
 
 #include "mixer/explain/explain.h"
 #include "mixer/explain/facts.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/names.h"
 
 namespace spvmix::mixer {
 
@@ -42,7 +42,7 @@ private:
 
     void describeNode(const Node& node, std::string_view label, size_t depth) {
         std::string mixins;
-        for (const Instance* mixin : node.mixins) mixins += (mixins.empty() ? "" : ", ") + textOf(*mixin);
+        for (const CompiledMixin* mixin : node.mixins) mixins += (mixins.empty() ? "" : ", ") + textOf(*mixin);
         line(depth,
              fmt::format("{}: {}{}", label, mixins.empty() ? "no mixins" : mixins, node.source ? "" : " (not filled)"));
         if (node.source)
@@ -62,7 +62,7 @@ private:
 
     void describeOrder(Node& node) {
         line(1, labelOf(link_, node));
-        for (const Entry* entry : node.entries) {
+        for (const NodeMixin* entry : node.entries) {
             const std::string remark = remarkOn(link_, *entry);
             line(2, fmt::format("{:>2}. {}{}", entry->position + 1, textOf(*entry->instance),
                                 remark.empty() ? "" : " (" + remark + ")"));

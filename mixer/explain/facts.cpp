@@ -3,13 +3,13 @@
 #include <unordered_set>
 
 #include "mixer/bind/dispatch.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/names.h"
 
 namespace spvmix::mixer {
 
 std::vector<Child> childrenOf(const Node& node) {
     std::vector<Child> children;
-    for (const Entry* entry : node.entries) {
+    for (const NodeMixin* entry : node.entries) {
         for (size_t i = 0; i < entry->fragment->slots.size(); ++i) {
             const ir::Slot& slot = entry->fragment->slots[i];
             if (!entry->has(slot.isStage)) continue;
@@ -36,7 +36,7 @@ std::vector<Node*> allNodes(const Link& link) {
 std::vector<const Chain*> chainsOf(Link& link, Node& node) {
     std::vector<const Chain*> chains;
     std::unordered_set<ir::Hash> seen;
-    for (const Entry* entry : node.entries)
+    for (const NodeMixin* entry : node.entries)
         for (const ir::Method& method : entry->fragment->methods)
             if (seen.insert(method.signature).second)
                 for (const Chain* chain = findChains(link, node, method.signature); chain; chain = chain->next)
@@ -53,7 +53,7 @@ std::string labelOf(const Link& link, Node& node) {
     return node.isRoot() ? "root" : std::string(pathOf(node, link.arena).substr(1));
 }
 
-std::string remarkOn(const Link& link, const Entry& entry) {
+std::string remarkOn(const Link& link, const NodeMixin& entry) {
     if (!entry.hoistedFrom) {
         const auto mixins = entry.node->mixins;
         return std::find(mixins.begin(), mixins.end(), entry.instance) == mixins.end() ? "" : "listed";

@@ -1,12 +1,12 @@
 // What both forms of explanation look up in a finished link.
 #pragma once
 
-#include "mixer/link.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 
 struct Child {
-    const Entry* holder;
+    const NodeMixin* holder;
     const ir::Slot* slot;
     Node* node;  // Null for a slot array without elements.
 };
@@ -26,7 +26,7 @@ bool isReached(const Override& method);
 std::string labelOf(const Link& link, Node& node);
 
 /// How the entry came into its node, if not by inheritance.
-std::string remarkOn(const Link& link, const Entry& entry);
+std::string remarkOn(const Link& link, const NodeMixin& entry);
 
 /// `Name(parameter types)`
 std::string signatureOf(const Override& method);

@@ -1,9 +1,9 @@
 // A block of the source is kept whole if any member is used; anything outside a block is kept if it is used itself.
 // Kept `cbuffer` blocks of one name become one buffer, their members following each other in merged order.
-#include "mixer/limits.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/names.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
@@ -26,7 +26,7 @@ public:
     void collect() {
         if (!link_.entries.span().empty()) link_.layout = link_.entries[0]->fragment->layout;
         if (link_.isPass()) keepMaterialBuffers();
-        for (Entry* entry : link_.entries) {
+        for (NodeMixin* entry : link_.entries) {
             if (entry->fragment->layout != link_.layout) return refuseLayout(*entry, *link_.entries[0]);
             if (entry->usesParameters) collect(*entry);
         }
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    void refuseLayout(const Entry& entry, const Entry& first) {
+    void refuseLayout(const NodeMixin& entry, const NodeMixin& first) {
         reportError(
             link_, codes::kMixedLayouts, {&entry, entry.fragment->location},
             fmt::format("'{}' was compiled with the layout '{}', but '{}' with '{}'", entry.fragment->self().name.text,
@@ -49,7 +49,7 @@ private:
     /// A material's buffer is kept whole if any of it is used, so that it has one layout in all passes.
     void keepMaterialBuffers() {
         const auto forEachUniform = [&](const auto& visit) {
-            for (Entry* entry : link_.entries) {
+            for (NodeMixin* entry : link_.entries) {
                 for (uint32_t index = 0; index < entry->fragment->variables.size(); ++index) {
                     const ir::Variable& declared = entry->fragment->variables[index];
                     if (declared.kind != ir::VariableKind::Uniform || !entry->has(declared.isStage)) continue;
@@ -58,16 +58,16 @@ private:
                 }
             }
         };
-        forEachUniform([&](Entry& entry, uint32_t index, uint32_t buffer) {
+        forEachUniform([&](NodeMixin& entry, uint32_t index, uint32_t buffer) {
             if (entry.usesParameters && isUsed(entry, index)) keepsWhole_[buffer] = true;
         });
-        forEachUniform([&](Entry& entry, uint32_t, uint32_t buffer) {
+        forEachUniform([&](NodeMixin& entry, uint32_t, uint32_t buffer) {
             if (keepsWhole_[buffer] && !std::exchange(entry.usesParameters, true))
                 entry.usedBlocks = arena_.array<bool>(entry.fragment->blocks.size()).data();
         });
     }
 
-    bool isUsed(Entry& entry, uint32_t index) {
+    bool isUsed(NodeMixin& entry, uint32_t index) {
         const uint32_t block = entry.fragment->variables[index].block;
         const LinkedVariable* reached = link_.variableCell(entry, index);
         return block != ir::kNone ? entry.usedBlocks[block] : reached && reached->usedIn;
@@ -78,13 +78,13 @@ private:
         return buffer != ir::kNone && keepsWhole_[buffer];
     }
 
-    void collect(Entry& entry) {
+    void collect(NodeMixin& entry) {
         const ir::Fragment& fragment = *entry.fragment;
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
             const ir::Variable& declared = fragment.variables[index];
             const bool isUniform = declared.kind == ir::VariableKind::Uniform;
             if ((!isUniform && declared.kind != ir::VariableKind::Resource) || !entry.has(declared.isStage)) continue;
-            const ir::Block* block = declared.block == ir::kNone ? nullptr : &fragment.blocks[declared.block];
+            const ir::ParameterGroup* block = declared.block == ir::kNone ? nullptr : &fragment.blocks[declared.block];
             if (!isUsed(entry, index) && !(isUniform && isKeptForLayout(fragment, declared))) continue;
 
             LinkedVariable& variable = link_.variable(entry, index);
@@ -128,7 +128,7 @@ private:
             {{fmt::format("'{}' has the key first", earlier->declaration->name.text), locate(link_, earlier->site())}});
     }
 
-    GrowingBuffer& bufferFor(const ir::Block* block) {
+    GrowingBuffer& bufferFor(const ir::ParameterGroup* block) {
         const bool isPushConstant = block && block->isPushConstant;
         const std::string_view name = block ? std::string_view(block->name.text) : "Globals";
         // A stage can have only one block of push constants, so all of them merge.
@@ -149,7 +149,7 @@ private:
         return *growing;
     }
 
-    void addMember(LinkedVariable& member, const ir::Block* block, bool opensBlock) {
+    void addMember(LinkedVariable& member, const ir::ParameterGroup* block, bool opensBlock) {
         GrowingBuffer& growing = bufferFor(block);
         const ir::Variable& declared = *member.declaration;
         if (opensBlock) growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);

@@ -1,8 +1,8 @@
 // Numbers go to those that ask first: the source's requests, then what the previous link had. The rest take the
 // lowest free ones in merged order, so a renamed binding lands where the old one was.
 #include "mixer/parameters/groups.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 

@@ -1,8 +1,8 @@
 // Each stage's code is walked in text order, entering a callee at its first call and ignoring control flow. A stream
 // that is read before anything in that order writes it has to come from outside the stage. Writes to a part,
 // or in a branch, count too; they are noted, as they must not lose what an earlier stage wrote.
-#include "mixer/passes.h"
-#include "mixer/prefetch.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/prefetch.h"
 
 namespace spvmix::mixer {
 
@@ -16,7 +16,7 @@ public:
 
     void walkEntry(const EntryCall& call) {
         if (!call.method) return;
-        Entry& entry = *call.method->entry;
+        NodeMixin& entry = *call.method->entry;
         const ir::MethodDetails& method = call.method->details();
         for (const ir::Parameter& parameter : method.parameters)
             if (parameter.stream != ir::kNone && parameter.direction != ir::Direction::Out)
@@ -78,7 +78,7 @@ private:
         if (variable.initialiser) initialisers_.push(variable.initialiser);
         if (!variable.is(ir::VariableKind::Uniform) && !variable.is(ir::VariableKind::Resource)) return;
 
-        Entry& entry = *variable.entry;
+        NodeMixin& entry = *variable.entry;
         if (!std::exchange(entry.usesParameters, true))
             entry.usedBlocks = link_.arena.array<bool>(entry.fragment->blocks.size()).data();
         if (variable.declaration->block != ir::kNone) entry.usedBlocks[variable.declaration->block] = true;

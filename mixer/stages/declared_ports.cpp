@@ -1,9 +1,9 @@
 #include "mixer/stages/declared_ports.h"
 
 #include "ir/fragment/plain_hlsl.h"
-#include "mixer/limits.h"
-#include "mixer/report.h"
 #include "mixer/stages/system_values.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 

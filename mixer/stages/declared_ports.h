@@ -2,7 +2,7 @@
 // stages that are linked apart still fit together.
 #pragma once
 
-#include "mixer/link.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 

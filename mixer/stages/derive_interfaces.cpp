@@ -1,10 +1,10 @@
 // A stage outputs what the next one takes, plus the system values that it hands to the pipeline. It takes what it
 // reads, plus the outputs that it does not write: those pass through it.
-#include "mixer/limits.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
 #include "mixer/stages/declared_ports.h"
 #include "mixer/stages/system_values.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 

@@ -1,21 +1,21 @@
 #include "ir/fragment/plain_hlsl.h"
-#include "ir/support/suggest.h"
 #include "mixer/bind/dispatch.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
+#include "support/suggest.h"
 
 namespace spvmix::mixer {
 
 namespace {
 
-const Override* overrideOf(Link& link, Entry& entry, uint32_t method) {
+const Override* overrideOf(Link& link, NodeMixin& entry, uint32_t method) {
     if (!entry.node->isIndexed) indexNode(link, *entry.node);
     return &entry.overrides[method];
 }
 
 const Override* findByName(Link& link, const ir::Name& name) {
     for (size_t at = link.entries.size(); at-- > 0;) {
-        Entry& entry = *link.entries[at];
+        NodeMixin& entry = *link.entries[at];
         for (auto i = static_cast<uint32_t>(entry.fragment->methods.size()); i-- > 0;)
             if (entry.fragment->methodDetails[i].name == name && entry.has(entry.fragment->methods[i]))
                 return overrideOf(link, entry, i);
@@ -39,7 +39,7 @@ void selectPlainStages(Link& link) {
 
 std::vector<Note> noteMisspeltEntries(const Link& link) {
     constexpr std::array<std::string_view, 2> kWanted{"PSMain", "CSMain"};
-    for (const Entry* entry : link.root->entries) {
+    for (const NodeMixin* entry : link.root->entries) {
         for (const ir::MethodDetails& method : entry->fragment->methodDetails) {
             const std::string& name = method.name.text;
             if (std::find(kEntryNames.begin(), kEntryNames.end(), name) != kEntryNames.end()) continue;
@@ -71,7 +71,7 @@ void checkPipeline(Link& link) {
     }
     const bool isDepthPass = link.isPass() && link.has(Stage::Vertex);
     if (!link.has(Stage::Fragment) && !link.plainFile && !isDepthPass) {
-        const Entry* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
+        const NodeMixin* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
         reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
                     last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins",
                     noteMisspeltEntries(link));
@@ -195,7 +195,7 @@ void checkShape(Link& link, LinkedStage& stage) {
 }  // namespace
 
 void findPlainFile(Link& link) {
-    for (Entry* entry : link.entries) {
+    for (NodeMixin* entry : link.entries) {
         const ir::Fragment& fragment = *entry->fragment;
         if ((!fragment.index.hasEntryMethod && link.entries.size() > 1) || !ir::isPlainHlsl(fragment.self().name.text))
             continue;
@@ -208,7 +208,7 @@ void findPlainFile(Link& link) {
 
 void pickEntryMethods(Link& link) {
     for (size_t at = link.entries.size(); at-- > 0;) {
-        Entry& entry = *link.entries[at];
+        NodeMixin& entry = *link.entries[at];
         if (!entry.fragment->index.hasEntryMethod) continue;
         for (LinkedStage& stage : link.stages) {
             const uint32_t method = entry.fragment->index.entryMethods[indexOf(stage.stage)];

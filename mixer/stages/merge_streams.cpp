@@ -1,5 +1,5 @@
-#include "mixer/passes.h"
-#include "mixer/report.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
@@ -11,7 +11,7 @@ bool mustAgree(const LinkedVariable& first, const ir::Variable& second, std::str
     return !first.declaration->isParameter && !second.isParameter && first.semanticName == secondName;
 }
 
-void mergeStream(Link& link, ir::HashTable<LinkedVariable*>& bySemantic, Entry& entry, uint32_t index) {
+void mergeStream(Link& link, ir::HashTable<LinkedVariable*>& bySemantic, NodeMixin& entry, uint32_t index) {
     const ir::Variable& declared = entry.fragment->variables[index];
     const std::string_view name = entry.instance->resolve(declared.semanticName).text;
     const bool isForwarded = declared.semanticName.parameter != ir::kNone;
@@ -49,7 +49,7 @@ void mergeStream(Link& link, ir::HashTable<LinkedVariable*>& bySemantic, Entry& 
 
 void mergeStreams(Link& link) {
     ir::HashTable<LinkedVariable*> bySemantic(link.arena, 64);
-    for (Entry* entry : link.entries)
+    for (NodeMixin* entry : link.entries)
         for (const uint32_t index : entry->fragment->index.semanticStreams)
             if (entry->has(entry->fragment->variables[index].isStage)) mergeStream(link, bySemantic, *entry, index);
 }

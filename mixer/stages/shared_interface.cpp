@@ -1,9 +1,9 @@
 // Names for streams and uniforms that are the same in every link, so that one link can keep what another needs.
 #include <fmt/core.h>
 
-#include "mixer/passes.h"
 #include "mixer/stages/system_values.h"
-#include "mixer/tree/names.h"
+#include "mixer/state/names.h"
+#include "mixer/state/passes.h"
 
 namespace spvmix::mixer {
 
@@ -52,7 +52,7 @@ void addMembers(Link& link, const LinkedBuffer& buffer, SharedInterface& shared)
 std::vector<LinkedVariable*> findKept(Link& link) {
     const std::span<const std::string> names = link.options.pairing->keep;
     std::vector<LinkedVariable*> kept;
-    for (Entry* entry : link.entries) {
+    for (NodeMixin* entry : link.entries) {
         for (uint32_t index = 0; index < entry->fragment->variables.size(); ++index) {
             const ir::Variable& declared = entry->fragment->variables[index];
             const bool isShared =

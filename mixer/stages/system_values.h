@@ -1,8 +1,8 @@
 // What each system value is in SPIR-V, and which stages have it.
 #pragma once
 
-#include "ir/support/arena.h"
-#include "mixer/stages/stage.h"
+#include "mixer/state/stage.h"
+#include "support/arena.h"
 
 namespace spvmix::mixer {
 

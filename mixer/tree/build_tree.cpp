@@ -4,12 +4,12 @@
 //     root [Host, Z] with Host.slot = [X], where all derive from B and override a stage method: B, X, Host, Z
 //
 // That position fixes its place in override chains, constant buffers and stream order.
-#include "ir/support/suggest.h"
-#include "mixer/limits.h"
-#include "mixer/passes.h"
-#include "mixer/report.h"
+#include "mixer/state/limits.h"
+#include "mixer/state/passes.h"
+#include "mixer/state/report.h"
 #include "mixer/tree/instances.h"
 #include "mixer/tree/macros.h"
+#include "support/suggest.h"
 
 namespace spvmix::mixer {
 
@@ -29,9 +29,9 @@ public:
     void build() {
         Node& root = *arena_.make(Node{.source = &link_.composition});
         link_.root = &root;
-        const std::span<Instance*> list = linearise(root);
-        for (Instance* instance : list) instance->shader->inRootList = instance;
-        for (Instance* instance : list) placeInRoot(*instance, true, nullptr);
+        const std::span<CompiledMixin*> list = linearise(root);
+        for (CompiledMixin* instance : list) instance->shader->inRootList = instance;
+        for (CompiledMixin* instance : list) placeInRoot(*instance, true, nullptr);
         root.entries = rootEntries_.span();
         if (link_.errorCount) return;
         for (const GivenSlot* given : givenSlots_)
@@ -39,9 +39,9 @@ public:
     }
 
 private:
-    std::span<Instance*> linearise(Node& node) {
+    std::span<CompiledMixin*> linearise(Node& node) {
         const ir::MacroSet inherited = node.isRoot() ? ir::MacroSet{} : node.holder->node->macros;
-        ir::ArenaVector<Instance*> mixins(arena_, node.source ? node.source->mixins.size() : 1);
+        ir::ArenaVector<CompiledMixin*> mixins(arena_, node.source ? node.source->mixins.size() : 1);
         if (node.source) {
             node.macros = extendMacros(inherited, node.source->macros, arena_);
             instances_.addListed(node, mixins);
@@ -51,66 +51,66 @@ private:
             }
         } else {
             node.macros = inherited;
-            if (Instance* instance = instances_.ofSlotType(node)) mixins.push(instance);
+            if (CompiledMixin* instance = instances_.ofSlotType(node)) mixins.push(instance);
         }
         node.mixins = mixins.span();
 
         list_.clear();
-        for (Instance* mixin : mixins)
+        for (CompiledMixin* mixin : mixins)
             if (mixin->shader->listedIn != &node) addWithBases(*mixin, node);
-        return arena_.copyOf<Instance*>(list_.span());
+        return arena_.copyOf<CompiledMixin*>(list_.span());
     }
 
-    void addWithBases(Instance& instance, const Node& node) {
+    void addWithBases(CompiledMixin& instance, const Node& node) {
         instance.shader->listedIn = &node;
-        for (Instance* base : instance.bases)
+        for (CompiledMixin* base : instance.bases)
             if (base->shader->listedIn != &node) addWithBases(*base, node);
         list_.push(&instance);
     }
 
-    Entry& makeEntry(Instance& instance, Node& node) {
+    NodeMixin& makeEntry(CompiledMixin& instance, Node& node) {
         ++entryCount_;
-        Entry& entry = *new (arena_.uninitialised<Entry>(1)) Entry{&instance, instance.fragment, &node};
+        NodeMixin& entry = *new (arena_.uninitialised<NodeMixin>(1)) NodeMixin{&instance, instance.fragment, &node};
         if (const size_t count = instance.fragment->slots.size()) entry.slots = arena_.array<FilledSlot>(count).data();
         return entry;
     }
 
-    void appendToRoot(Entry& entry) {
+    void appendToRoot(NodeMixin& entry) {
         if (entry.position != ir::kNone) return;
         entry.position = static_cast<uint32_t>(rootEntries_.size());
         rootEntries_.push(&entry);
     }
 
     // Its own slots may hoist a mixin while it is being placed; that only moves it earlier.
-    void placeInRoot(Instance& instance, bool inFull, Node* hoistedFrom) {
-        Class& shader = *instance.shader;
+    void placeInRoot(CompiledMixin& instance, bool inFull, Node* hoistedFrom) {
+        MixinIdentity& shader = *instance.shader;
         const bool isNew = !shader.rootEntry;
         if (isNew) {
             shader.rootEntry = &makeEntry(instance, *link_.root);
             shader.rootEntry->hoistedFrom = shader.inRootList ? nullptr : hoistedFrom;
             shader.rootEntry->hasStageMembers = true;
         }
-        Entry& entry = *shader.rootEntry;
+        NodeMixin& entry = *shader.rootEntry;
         const bool gainsOwnMembers = inFull && !entry.hasOwnMembers;
         entry.hasOwnMembers |= inFull;
         if (entry.slots) fillSlots(entry, isNew, gainsOwnMembers);
         appendToRoot(entry);
     }
 
-    void placeInRootWithBases(Instance& instance, Node& hoistedFrom) {
-        Instance& chosen = instance.shader->inRootList ? *instance.shader->inRootList : instance;
-        const Entry* entry = chosen.shader->rootEntry;
+    void placeInRootWithBases(CompiledMixin& instance, Node& hoistedFrom) {
+        CompiledMixin& chosen = instance.shader->inRootList ? *instance.shader->inRootList : instance;
+        const NodeMixin* entry = chosen.shader->rootEntry;
         if (!entry || !entry->hasOwnMembers)
-            for (Instance* base : chosen.bases) placeInRootWithBases(*base, hoistedFrom);
+            for (CompiledMixin* base : chosen.bases) placeInRootWithBases(*base, hoistedFrom);
         placeInRoot(chosen, true, &hoistedFrom);
     }
 
-    void hoist(Instance& instance, Node& from) {
-        const Class& shader = *instance.shader;
+    void hoist(CompiledMixin& instance, Node& from) {
+        const MixinIdentity& shader = *instance.shader;
         if (!instance.fragment->index.needsHoisting && !shader.needsFullImport) return;
         if (shader.rootEntry && instance.fragment->index.hasCloneMethods) {
             appendToRoot(*shader.rootEntry);
-            Entry& clone = makeEntry(*shader.rootEntry->instance, *link_.root);
+            NodeMixin& clone = makeEntry(*shader.rootEntry->instance, *link_.root);
             clone.isClone = true;
             clone.hoistedFrom = &from;
             appendToRoot(clone);
@@ -122,14 +122,14 @@ private:
         }
     }
 
-    void fillSlots(Entry& entry, bool stageSlots, bool ownSlots) {
+    void fillSlots(NodeMixin& entry, bool stageSlots, bool ownSlots) {
         for (size_t i = 0; i < entry.fragment->slots.size(); ++i) {
             const ir::Slot& slot = entry.fragment->slots[i];
             if (slot.isStage ? stageSlots : ownSlots) entry.slots[i].elements = fill(entry, slot);
         }
     }
 
-    std::span<Node*> fill(const Entry& holder, const ir::Slot& slot) {
+    std::span<Node*> fill(const NodeMixin& holder, const ir::Slot& slot) {
         if (slot.isRootAlias) return {&link_.root, 1};
         GivenSlot* given = givenByName_.find(ir::combine(slot.name.hash, holder.node->number));
         if (given) given->isClaimed = true;
@@ -154,14 +154,15 @@ private:
     }
 
     void buildChild(Node& node) {
-        const std::span<Instance*> list = linearise(node);
-        for (const Instance* instance : list)
+        const std::span<CompiledMixin*> list = linearise(node);
+        for (const CompiledMixin* instance : list)
             for (const ir::ClassIndex owner : instance->fragment->fullImports)
-                if (Class* shader = link_.classes.find(instance->identityOf(owner))) shader->needsFullImport = true;
+                if (MixinIdentity* shader = link_.classes.find(instance->identityOf(owner)))
+                    shader->needsFullImport = true;
 
-        ir::ArenaVector<Entry*> entries(arena_, list.size());
-        for (Instance* instance : list) {
-            Entry& entry = makeEntry(*instance, node);
+        ir::ArenaVector<NodeMixin*> entries(arena_, list.size());
+        for (CompiledMixin* instance : list) {
+            NodeMixin& entry = makeEntry(*instance, node);
             entry.hasOwnMembers = true;
             entry.position = static_cast<uint32_t>(entries.size());
             entries.push(&entry);
@@ -171,7 +172,7 @@ private:
         node.entries = entries.span();
     }
 
-    bool defaultsToItself(const Entry& holder, const ir::Slot& slot) {
+    bool defaultsToItself(const NodeMixin& holder, const ir::Slot& slot) {
         const Node* node = holder.node;
         while (!node->source && (node->slot != &slot || node->holder->instance != holder.instance))
             node = node->holder->node;
@@ -184,7 +185,7 @@ private:
         return true;
     }
 
-    bool isWithinLimits(const Entry& holder, const ir::Slot& slot) {
+    bool isWithinLimits(const NodeMixin& holder, const ir::Slot& slot) {
         const bool isTooDeep = holder.node->depth >= kMaxCompositionDepth;
         if (isRunaway_ || (!isTooDeep && entryCount_ + nodeCount_ <= kMaxEntries)) return !isRunaway_;
         isRunaway_ = true;
@@ -194,7 +195,7 @@ private:
         return false;
     }
 
-    void reportNotArray(const Entry& holder, const ir::Slot& slot, const GivenSlot& given) {
+    void reportNotArray(const NodeMixin& holder, const ir::Slot& slot, const GivenSlot& given) {
         std::vector<Note> notes;
         if (given.content->origin) notes.push_back({"it is filled here", *given.content->origin});
         reportError(link_, codes::kSlotNotArray, {&holder, slot.location},
@@ -207,7 +208,7 @@ private:
         const std::string& name = given.content->name;
         std::vector<std::string_view> declared;
         std::vector<Note> notes;
-        for (const Entry* entry : given.node->entries) {
+        for (const NodeMixin* entry : given.node->entries) {
             for (const ir::Slot& slot : entry->fragment->slots) {
                 if (entry->has(slot.isStage) && !slot.isRootAlias) declared.push_back(slot.name.text);
                 if (slot.name.text != name) continue;
@@ -227,8 +228,8 @@ private:
     Link& link_;
     ir::Arena& arena_;
     Instances instances_;
-    ir::ArenaVector<Entry*> rootEntries_{arena_, 128};
-    ir::ArenaVector<Instance*> list_{arena_, 128};
+    ir::ArenaVector<NodeMixin*> rootEntries_{arena_, 128};
+    ir::ArenaVector<CompiledMixin*> list_{arena_, 128};
     ir::ArenaVector<GivenSlot*> givenSlots_{arena_, 64};
     ir::HashTable<GivenSlot*> givenByName_{arena_, 64};
     uint32_t nodeCount_ = 0;

@@ -1,8 +1,8 @@
 #include "mixer/tree/instances.h"
 
 #include "ir/composition/literal.h"
-#include "mixer/prefetch.h"
-#include "mixer/report.h"
+#include "mixer/state/prefetch.h"
+#include "mixer/state/report.h"
 
 namespace spvmix::mixer {
 
@@ -26,7 +26,7 @@ bool areOneShader(const ir::Fragment& a, const ir::Fragment& b) {
 
 void reportNamesakes(Link& link, const ir::Fragment& first, const ir::Fragment& second) {
     const auto placeOf = [&](const ir::Fragment& fragment) {
-        const Entry entry{.fragment = &fragment};
+        const NodeMixin entry{.fragment = &fragment};
         return locate(link, {&entry, fragment.location});
     };
     report(link, {Severity::Error,
@@ -51,7 +51,7 @@ const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<co
     return found;
 }
 
-void Instances::addListed(const Node& node, ir::ArenaVector<Instance*>& instances) {
+void Instances::addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& instances) {
     const std::span<const Composition::Mixin> mixins = node.source->mixins;
     auto* found = link_.arena.uninitialised<const ir::ResolvedFragment*>(mixins.size());
     for (size_t i = 0; i < mixins.size(); ++i)
@@ -67,22 +67,22 @@ void Instances::addListed(const Node& node, ir::ArenaVector<Instance*>& instance
     }
 }
 
-Instance* Instances::ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved) {
-    const ir::ClassRef& self = resolved.fragment->self();
-    ir::Hash identity = self.shape;
+CompiledMixin* Instances::ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved) {
+    const ir::ShaderRef& self = resolved.fragment->self();
+    ir::Hash identity = self.compileKey;
     auto* arguments = link_.arena.uninitialised<LinkArgument>(self.linkArguments.empty() ? 0 : self.arguments.size());
     for (const uint32_t at : self.linkArguments) {
         const std::string_view text = ir::unquoted(mixin.arguments[at]);
         arguments[at] = {text, ir::hashBytes(text)};
         identity = ir::combine(identity, arguments[at].hash);
     }
-    Instance* known = known_.find(keyOf(identity, resolved));
+    CompiledMixin* known = known_.find(keyOf(identity, resolved));
     return known ? known : make(identity, resolved, arguments);
 }
 
-Instance* Instances::ofSlotType(const Node& node) {
-    const Instance& holder = *node.holder->instance;
-    const ir::ClassRef& type = holder.fragment->classes[node.slot->type];
+CompiledMixin* Instances::ofSlotType(const Node& node) {
+    const CompiledMixin& holder = *node.holder->instance;
+    const ir::ShaderRef& type = holder.fragment->classes[node.slot->type];
     std::vector<std::string> arguments;
     arguments.reserve(type.arguments.size());
     for (const ir::LinkName& argument : type.arguments) arguments.emplace_back(holder.resolve(argument).text);
@@ -90,28 +90,29 @@ Instance* Instances::ofSlotType(const Node& node) {
     return resolved ? ofNamedClass(holder, node.slot->type, *resolved) : nullptr;
 }
 
-Instance* Instances::ofNamedClass(const Instance& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved) {
+CompiledMixin* Instances::ofNamedClass(const CompiledMixin& namer, ir::ClassIndex index,
+                                       const ir::ResolvedFragment& resolved) {
     const ir::Hash identity = namer.identityOf(index);
-    if (Instance* known = known_.find(keyOf(identity, resolved))) return known;
+    if (CompiledMixin* known = known_.find(keyOf(identity, resolved))) return known;
 
-    const ir::ClassRef& named = namer.fragment->classes[index];
+    const ir::ShaderRef& named = namer.fragment->classes[index];
     auto* arguments = link_.arena.uninitialised<LinkArgument>(named.linkArguments.empty() ? 0 : named.arguments.size());
     for (const uint32_t at : named.linkArguments) arguments[at] = namer.resolve(named.arguments[at]);
     return make(identity, resolved, arguments);
 }
 
-Instance* Instances::make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments) {
+CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments) {
     const ir::Fragment& fragment = *resolved.fragment;
-    Class*& shader = link_.classes[identity];
+    MixinIdentity*& shader = link_.classes[identity];
     if (!shader) {
-        shader = link_.arena.make(Class{.identity = identity, .firstFragment = &fragment});
+        shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     } else if (!areOneShader(*shader->firstFragment, fragment)) {
         reportNamesakes(link_, *shader->firstFragment, fragment);
     }
 
     const size_t baseCount = resolved.bases.size();
-    const std::span bases(link_.arena.uninitialised<Instance*>(baseCount), baseCount);
-    Instance* instance = link_.arena.make(Instance{shader, &resolved, &fragment, arguments, bases});
+    const std::span bases(link_.arena.uninitialised<CompiledMixin*>(baseCount), baseCount);
+    CompiledMixin* instance = link_.arena.make(CompiledMixin{shader, &resolved, &fragment, arguments, bases});
     known_[keyOf(identity, resolved)] = instance;
     for (size_t i = 0; i < baseCount; ++i) bases[i] = ofNamedClass(*instance, fragment.bases[i], *resolved.bases[i]);
     for (const Diagnostic& warning : fragment.warnings) report(link_, warning);

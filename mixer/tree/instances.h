@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixer/link.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 
@@ -10,18 +10,18 @@ public:
     explicit Instances(Link& link) : link_(link), known_(link.arena, 512) {}
 
     /// These two report why, when they leave one out or return null.
-    void addListed(const Node& node, ir::ArenaVector<Instance*>& instances);
-    Instance* ofSlotType(const Node& node);
+    void addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& instances);
+    CompiledMixin* ofSlotType(const Node& node);
 
 private:
     const ir::ResolvedFragment* fetch(std::string_view name, std::span<const std::string> arguments, const Node& node,
                                       const Composition::Origin& origin);
-    Instance* ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved);
-    Instance* ofNamedClass(const Instance& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved);
-    Instance* make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments);
+    CompiledMixin* ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved);
+    CompiledMixin* ofNamedClass(const CompiledMixin& namer, ir::ClassIndex index, const ir::ResolvedFragment& resolved);
+    CompiledMixin* make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments);
 
     Link& link_;
-    ir::HashTable<Instance*> known_;
+    ir::HashTable<CompiledMixin*> known_;
 };
 
 }  // namespace spvmix::mixer

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/fragment/snapshot.h"
-#include "ir/support/arena.h"
+#include "support/arena.h"
 
 namespace spvmix::mixer {
 

@@ -1,16 +1,16 @@
 // Merged order is pre-order: all mixins of a node, then the nodes in their slots.
-#include "mixer/passes.h"
+#include "mixer/state/passes.h"
 
 namespace spvmix::mixer {
 
 namespace {
 
 void order(Link& link, const Node& node) {
-    for (Entry* entry : node.entries) {
+    for (NodeMixin* entry : node.entries) {
         entry->order = static_cast<uint32_t>(link.entries.size());
         link.entries.push(entry);
     }
-    for (const Entry* entry : node.entries) {
+    for (const NodeMixin* entry : node.entries) {
         if (!entry->slots) continue;
         for (const FilledSlot& slot : std::span(entry->slots, entry->fragment->slots.size()))
             for (const Node* child : slot.elements)

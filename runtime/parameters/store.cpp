@@ -9,7 +9,7 @@ namespace spvmix::runtime {
 namespace {
 
 // An array of resources that the program does not have yet cannot bound the index.
-constexpr uint32_t kMostElements = 1U << 20;
+constexpr uint32_t kMaxElements = 1U << 20;
 
 template <class T>
 void copyNumbers(const Value& value, std::span<double> numbers) {
@@ -152,7 +152,7 @@ Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
 Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uint32_t element) {
     Slot& slot = slotOf(handle);
     if (slot.resources.empty() && !slot.places.empty()) refuse(slot.key, typeOf(slot), describe(given));
-    uint32_t count = kMostElements;
+    uint32_t count = kMaxElements;
     for (const uint32_t index : slot.resources) {
         const Resource& resource = bound_.resource(index);
         if (!fits(given, resource)) refuse(slot.key, describe(resource), describe(given));

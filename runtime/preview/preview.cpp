@@ -100,7 +100,7 @@ Result<Preview> Preview::create(const Device& device, bool encodeSrgb) {
         const Meshes meshes = makeMeshes();
         return Preview(std::make_shared<PreviewState>(PreviewState{
             device, state, meshes, require(Buffer::create(device, std::as_bytes(std::span(meshes.vertices)))),
-            require(Buffer::create(device, std::as_bytes(std::span(meshes.indices)))), Studio(device)}));
+            require(Buffer::create(device, std::as_bytes(std::span(meshes.indices)))), PreviewDefaults(device)}));
     });
 }
 

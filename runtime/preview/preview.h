@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/preview/meshes.h"
-#include "runtime/preview/studio.h"
+#include "runtime/preview/preview_defaults.h"
 #include "runtime/vulkan/render_target.h"
 
 namespace spvmix::runtime {
@@ -13,7 +13,7 @@ struct PreviewState {
     Meshes meshes;
     Buffer vertices;
     Buffer indices;
-    Studio studio;
+    PreviewDefaults studio;
 
     Diagnostics draw(Frame& frame, const RenderTarget& target, LiveProgram& program, const PreviewScene& scene) const;
 };

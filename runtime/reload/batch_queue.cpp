@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/program/pipeline.h"
-#include "runtime/reload/rehearsal.h"
+#include "runtime/reload/warm_up_draw.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -26,7 +26,7 @@ ReloadReport swapIn(Batch& batch) {
 }
 
 /// Only the last pipeline of each program will ever be drawn.
-std::vector<Rehearsal> planRehearsals(const std::vector<Batch>& batches) {
+std::vector<WarmUpDraw> planRehearsals(const std::vector<Batch>& batches) {
     std::map<std::shared_ptr<LiveProgram>, const Batch::Entry*> withNewCode;
     for (const Batch& batch : batches) {
         for (const Batch::Entry& entry : batch.entries) {
@@ -34,7 +34,7 @@ std::vector<Rehearsal> planRehearsals(const std::vector<Batch>& batches) {
             if (live && (!entry.pipeline.state()->compiledAs || withNewCode.contains(live))) withNewCode[live] = &entry;
         }
     }
-    std::vector<Rehearsal> rehearsals;
+    std::vector<WarmUpDraw> rehearsals;
     rehearsals.reserve(withNewCode.size());
     for (const auto& [live, entry] : withNewCode)
         rehearsals.push_back(planRehearsal(*live, entry->pipeline, entry->state));
@@ -60,7 +60,7 @@ void BatchQueue::push(Batch batch) {
 
 void BatchQueue::startRehearsal() {
     const SwapClock::time_point start = SwapClock::now();
-    std::vector<Rehearsal> rehearsals = planRehearsals(waiting_);
+    std::vector<WarmUpDraw> rehearsals = planRehearsals(waiting_);
     if (rehearsals.empty()) return;
     rehearsal_ = std::async(std::launch::async, [gpu = device_.state()->gpu, rehearsals = std::move(rehearsals)] {
         const SwapClock::time_point begun = SwapClock::now();

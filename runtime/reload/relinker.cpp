@@ -2,14 +2,14 @@
 // exact for bases, includes, effects and missing files alike, with no second dependency graph to keep right.
 #include "runtime/reload/relinker.h"
 
-#include "frontend/library/errors.h"
 #include "ir/reflection/same_program.h"
+#include "support/errors.h"
 
 namespace spvmix::runtime {
 namespace {
 
 // Sources that never stop changing must still get a result.
-constexpr int kMostAttempts = 4;
+constexpr int kMaxAttempts = 4;
 
 bool isSameOutcome(const Result<Program>& a, const Result<Program>& b) {
     if (a && b) return ir::isSame(*a, *b);
@@ -32,7 +32,7 @@ Result<Program> Relinker::link(const ProgramSource& source, const Reflection* pr
 // An edit that arrives midway would otherwise reach only some of the programs.
 std::vector<Result<Program>> Relinker::linkTogether(const TrackedList& programs) const {
     std::vector<Result<Program>> results;
-    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
         const auto version = library_.snapshot();
         results.clear();
         for (const auto& program : programs) {
@@ -71,13 +71,13 @@ void Relinker::change(Tracked& program, ProgramSource source) {
 
 std::vector<Batch> Relinker::settle(const TrackedList& programs) {
     TrackedList pending;
-    std::vector<tools::Hold*> holds;
+    std::vector<tools::PendingChange*> holds;
     for (const auto& program : programs) {
         if (!program->hold.isTouched && program->hold.group == 0) continue;
         pending.push_back(program);
         holds.push_back(&program->hold);
     }
-    tools::regroup(holds, ++lastGroup_);
+    tools::groupPendingChanges(holds, ++lastGroup_);
 
     std::vector<Batch> batches;
     for (const uint64_t group : {uint64_t{0}, lastGroup_}) {

@@ -73,10 +73,10 @@ private:
             diagnostics.insert(diagnostics.end(), program.made.diagnostics.begin(), program.made.diagnostics.end());
             batch.report.driverTime += program.driverTime();
         }
-        std::vector<tools::Hold*> holds;
+        std::vector<tools::PendingChange*> holds;
         holds.reserve(programs_.size());
         for (auto& [id, program] : programs_) holds.push_back(&program.hold);
-        tools::regroup(holds, ++lastGroup_);
+        tools::groupPendingChanges(holds, ++lastGroup_);
         for (auto& [id, program] : programs_) program.handOver(batch);
     }
 

@@ -4,7 +4,7 @@
 
 #include <spvmix/reloader.h>
 
-#include "tools/server/holds.h"
+#include "tools/watch/pending_changes.h"
 
 namespace spvmix::runtime {
 
@@ -27,7 +27,7 @@ struct Swappable {
     PipelineState state;
     Pipeline latest;        ///< The last one handed over, which may not be swapped in yet.
     Result<Pipeline> made;  ///< Of newer code, if there is any.
-    tools::Hold hold;
+    tools::PendingChange hold;
 
     /// Counts as touched from now on, and as at fault if the device refuses `program`.
     void prepare(const Device& device, const Program& program);

@@ -9,7 +9,7 @@
 namespace spvmix::runtime {
 namespace {
 
-constexpr size_t kMostShown = 12;
+constexpr size_t kMaxShown = 12;
 
 std::string printColour(std::array<uint8_t, 4> bytes) {
     return fmt::format("#{:02X}{:02X}{:02X}{:02X}", bytes[0], bytes[1], bytes[2], bytes[3]);
@@ -45,9 +45,8 @@ void Comparison::compare(std::string_view what, std::array<uint8_t, 4> expected,
 
 std::string Comparison::differences() const {
     std::string text;
-    for (size_t i = 0; i < std::min(differences_.size(), kMostShown); ++i)
-        text += (i > 0 ? "\n" : "") + differences_[i];
-    if (differences_.size() > kMostShown) text += fmt::format("\nand {} more", differences_.size() - kMostShown);
+    for (size_t i = 0; i < std::min(differences_.size(), kMaxShown); ++i) text += (i > 0 ? "\n" : "") + differences_[i];
+    if (differences_.size() > kMaxShown) text += fmt::format("\nand {} more", differences_.size() - kMaxShown);
     return text;
 }
 

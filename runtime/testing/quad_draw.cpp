@@ -17,7 +17,7 @@ namespace {
 using Corners = std::array<Float4, 4>;
 constexpr Corners kPositions{{{1, 1, 0, 1}, {1, -1, 0, 1}, {-1, -1, 0, 1}, {-1, 1, 1, 1}}};
 constexpr Corners kCoordinates{{{1, 1, 0, 1}, {1, 0, 0, 1}, {0, 0, 0, 1}, {0, 1, 0, 1}}};
-constexpr uint32_t kMostTargets = 8;
+constexpr uint32_t kMaxTargets = 8;
 
 const Corners* cornersFor(std::string_view semantic) {
     if (semantic.starts_with("POSITION") || semantic.starts_with("SV_POSITION")) return &kPositions;
@@ -153,7 +153,7 @@ void QuadDraw::readAttributes(CaseHeader& header) {
 }
 
 void QuadDraw::readTargets(CaseHeader& header) {
-    for (uint32_t location = 0; location < kMostTargets; ++location) {
+    for (uint32_t location = 0; location < kMaxTargets; ++location) {
         const auto bytes = takeForTarget(header, "ExpectedResult", location);
         const auto values = takeForTarget(header, "ExpectedValue", location);
         const Varying* output = findTarget(reflection_, location);

@@ -3,9 +3,9 @@
 
 #include <spvmix/texture_program.h>
 
-#include "runtime/textures/canvas.h"
+#include "runtime/textures/gpu_timer.h"
 #include "runtime/textures/inputs.h"
-#include "runtime/textures/stopwatch.h"
+#include "runtime/textures/texture_pass.h"
 
 namespace spvmix::runtime {
 
@@ -16,12 +16,12 @@ struct TextureProgramState {
     void markChanged();
     void stop(const Diagnostics& errors);
 
-    std::shared_ptr<const Painter> painter;
+    std::shared_ptr<const TexturePass> painter;
     TextureSource source;
     TextureOptions options;
     double phase = 0;  ///< From 0 to 1, of its period.
     TextureInputs inputs;
-    std::shared_ptr<Stopwatch> stopwatch;
+    std::shared_ptr<GpuTimer> stopwatch;
 
     /// Shared by the programs of one source, and never drawn: a reloader swaps its pipeline, and they follow.
     /// Null if the source has errors.

@@ -109,12 +109,12 @@ public:
 
     ProgramRef add(const TextureSource& source, const TextureOptions& options) {
         checkRate(options.rate);
-        if (!painter_) painter_ = std::make_shared<Painter>(device_);
+        if (!painter_) painter_ = std::make_shared<TexturePass>(device_);
         // Steps of the golden ratio spread any run of consecutive programs evenly.
         const double phase = std::fmod(static_cast<double>(++addedCount_) * std::numbers::phi, 1);
         auto program = std::make_shared<TextureProgramState>(
             TextureProgramState{painter_, source, options, phase, TextureInputs(painter_->blank()),
-                                std::make_shared<Stopwatch>(device_.state()->gpu)});
+                                std::make_shared<GpuTimer>(device_.state()->gpu)});
         program->canvas = painter_->createCanvas({options.width, options.height}, options.mips);
         program->linear->program = program->srgb->program = program;
         program->show(program->canvas, 0);
@@ -192,7 +192,7 @@ private:
 
     Device device_;
     TextureCompiler compiler_;
-    std::shared_ptr<const Painter> painter_;  ///< Made by the first `add`, which can report a failure.
+    std::shared_ptr<const TexturePass> painter_;  ///< Made by the first `add`, which can report a failure.
     std::vector<std::weak_ptr<TextureProgramState>> programs_;
     uint64_t addedCount_ = 0;
     std::weak_ptr<const void> triedVersion_;

@@ -4,7 +4,7 @@
 
 #include <spvmix/shader_mixer.h>
 
-#include "runtime/textures/canvas.h"
+#include "runtime/textures/texture_pass.h"
 
 namespace spvmix::runtime {
 namespace {

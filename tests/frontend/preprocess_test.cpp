@@ -34,7 +34,7 @@ std::string expanded(std::string text, const ParseOptions& options = {}, bool sh
     Tokens tokens;
     try {
         preprocess(sources, macros, options.resolveInclude, arena, reporter, tokens);
-    } catch (const Abandoned&) {
+    } catch (const ParseAborted&) {
         CHECK(reporter.hasErrors());
     }
     std::string result;

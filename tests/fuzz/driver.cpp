@@ -9,7 +9,7 @@
 #include <fstream>
 #include <unordered_set>
 
-#include "ir/support/hash.h"
+#include "support/hash.h"
 #include "tests/fuzz/targets/mutations.h"
 #include "tests/fuzz/targets/promises.h"
 #include "tests/fuzz/targets/target.h"
@@ -25,7 +25,7 @@ const Target* target = nullptr;
 fs::path brokenFolder;
 
 // libFuzzer's corpus fills with inputs that are refused in new ways, so half of the changes start from one of these.
-constexpr size_t kMostAccepted = 20'000;
+constexpr size_t kMaxAccepted = 20'000;
 Inputs accepted;
 
 // The near copies of a slow input are slow too, and would soon take all the time. So no change starts from one.
@@ -91,7 +91,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         const bool isAccepted = target->run(viewOf(data, size));
         if (std::clock() - start > kSlow) {
             slowInputs.insert(spvmix::ir::hashBytes(viewOf(data, size)));
-        } else if (isAccepted && accepted.size() < kMostAccepted) {
+        } else if (isAccepted && accepted.size() < kMaxAccepted) {
             accepted.emplace_back(viewOf(data, size));
         }
     } catch (const BrokenPromise& broken) {

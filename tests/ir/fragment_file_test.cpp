@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "ir/fragment_file/format.h"
-#include "ir/fragment_file/fragment_file.h"
 #include "ir/spirv/module_writer.h"
+#include "ir/storage/fragment_file/format.h"
+#include "ir/storage/fragment_file/fragment_file.h"
 #include "tests/support/support.h"
 
 namespace spvmix::ir {
@@ -187,7 +187,7 @@ TEST_CASE("a fragment is chosen by its base's interface, even if it reads no mac
 
 TEST_CASE("texts that no OpString can hold survive") {
     Fragment fragment;
-    fragment.classes.push_back(ClassRef::make(Name("Long"), {}, {}));
+    fragment.classes.push_back(ShaderRef::make(Name("Long"), {}, {}));
     fragment.macros = {{"ZERO", std::string("a\0\0b", 4)}, {"LONG", std::string(600000, 'x')}};
     const Words words = writeFragment(fragment);
     CHECK(toText(validate(words, ModuleKind::Fragment)) == "");
@@ -255,7 +255,7 @@ TEST_CASE("a stored warning or fault must say something, and a warning cannot be
     const auto withWarning = [&](const Diagnostic& warning) {
         return refusalWith(good, [&](Fragment& f) { f.warnings.push_back(warning); });
     };
-    const auto withFault = [&](const Fault& fault) {
+    const auto withFault = [&](const DeferredError& fault) {
         return refusalWith(good, [&](Fragment& f) { f.functions[0].faults.push_back(fault); });
     };
     CHECK(withWarning({Severity::Warning, "code", "message"}) == "");
@@ -270,7 +270,7 @@ TEST_CASE("a stored warning or fault must say something, and a warning cannot be
 TEST_CASE("a type that no source can declare is refused") {
     const auto withVariable = [](const Type& type, VariableKind kind = VariableKind::Static) {
         return refusalWith({}, [&](Fragment& f) {
-            f.classes.push_back(ClassRef::make(Name("Holder"), {}, {}));
+            f.classes.push_back(ShaderRef::make(Name("Holder"), {}, {}));
             f.variables.push_back({.name = Name("x"), .kind = kind, .type = type});
         });
     };

@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 #include <spvmix/validate.h>
 
-#include "ir/fragment_file/fragment_file.h"
+#include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/tac/builder.h"
 #include "ir/tac/compile.h"
 #include "ir/tac/verify.h"
@@ -39,7 +39,7 @@ struct Code {
     /// The code after the passes, without its first line. The fragment must be valid SPIR-V.
     std::string compiled() {
         Module module{.functions = {function}};
-        module.declarations.classes.push_back(ClassRef::make(Name("Test"), {}, {}));
+        module.declarations.classes.push_back(ShaderRef::make(Name("Test"), {}, {}));
         std::string dump;
         fragment = compile(std::move(module), {.dump = &dump});
         CHECK(toText(validate(writeFragment(fragment), ModuleKind::Fragment)) == "");

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "ir/composition/literal.h"
-#include "ir/support/suggest.h"
+#include "support/suggest.h"
 
 namespace spvmix::ir {
 namespace {

@@ -10,7 +10,7 @@ namespace {
 
 /// A method calls only methods with a lower number, its own base, and itself in a slot, so recursion is rare.
 constexpr size_t kMethodNames = 5;
-constexpr size_t kDeepestSlot = 3;
+constexpr size_t kMaxSlotDepth = 3;
 
 class Generator {
 public:
@@ -195,7 +195,7 @@ private:
         const Instance wanted{.shader = type};
         if (!contains(linearise(graph_, source.mixins), wanted) && chance(95))
             source.mixins.insert(source.mixins.begin(), wanted);
-        if (depth < kDeepestSlot) fill(source, linearise(graph_, source.mixins), depth);
+        if (depth < kMaxSlotDepth) fill(source, linearise(graph_, source.mixins), depth);
         return source;
     }
 

@@ -12,7 +12,7 @@ namespace {
 using Verdict = Outcome::Verdict;
 
 /// Drivers inline every call, so a longer run would only be slow.
-constexpr size_t kMostCalls = 300;
+constexpr size_t kMaxCalls = 300;
 
 struct Stop {
     Verdict verdict;
@@ -55,7 +55,7 @@ private:
 
     uint32_t call(const Copy& method) {
         if (method.member->isAbstract) throw Stop{Verdict::Fails, "an abstract method is called"};
-        if (++outcome_.calls > kMostCalls) throw Stop{Verdict::TooLong, "too many calls"};
+        if (++outcome_.calls > kMaxCalls) throw Stop{Verdict::TooLong, "too many calls"};
         if (!running_.insert(method.identity()).second) throw Stop{Verdict::Fails, "recursion"};
         uint32_t hash = method.member->start;
         for (const Statement& statement : method.member->body) {

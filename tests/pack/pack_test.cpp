@@ -12,7 +12,7 @@
 #include <numeric>
 #include <random>
 
-#include "ir/pack/format.h"
+#include "ir/storage/pack/format.h"
 #include "tests/support/support.h"
 
 namespace spvmix {

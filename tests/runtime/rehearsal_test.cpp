@@ -1,5 +1,5 @@
 // Lavapipe writes a file for each piece of machine code that it makes, which tells without a clock who made it.
-#include "runtime/reload/rehearsal.h"
+#include "runtime/reload/warm_up_draw.h"
 
 #include <spvmix/texture_program.h>
 
@@ -73,7 +73,7 @@ void checkRehearsed(const RehearsedEdit& edit) {
     });
 }
 
-Diagnostics rehearseOnly(const std::vector<runtime::Rehearsal>& rehearsals) {
+Diagnostics rehearseOnly(const std::vector<runtime::WarmUpDraw>& rehearsals) {
     return runtime::rehearse(*device().state()->gpu, rehearsals);
 }
 
@@ -159,7 +159,7 @@ TEST_CASE("rehearsal: a host's texture that is described in part has a valid sta
 TEST_CASE("rehearsal: targets may have gaps, stencil without depth, and integers of several samples") {
     if (!needsRehearsal()) return;
     const Program program = link(pixelShader("", "1"), {}, {.supplyVertexStage = true});
-    std::vector<runtime::Rehearsal> rehearsals(4, {program, Host::state(), {{}}});
+    std::vector<runtime::WarmUpDraw> rehearsals(4, {program, Host::state(), {{}}});
     rehearsals[0].state.colourTargets.push_back({VK_FORMAT_UNDEFINED});
     rehearsals[1].state.stencilFormat = VK_FORMAT_S8_UINT;
     rehearsals[2].state.stencilFormat = VK_FORMAT_D32_SFLOAT_S8_UINT;
@@ -171,7 +171,7 @@ TEST_CASE("rehearsal: targets may have gaps, stencil without depth, and integers
 
 TEST_CASE("rehearsal: one that fails is a warning, and the next still runs") {
     const Program program = link(pixelShader("", "1"), {}, {.supplyVertexStage = true});
-    std::vector<runtime::Rehearsal> rehearsals(2, {program, Host::state(), {{}}});
+    std::vector<runtime::WarmUpDraw> rehearsals(2, {program, Host::state(), {{}}});
     rehearsals[0].state.vertexAttributes.clear();
     rehearsals[1].state.colourTargets = {{VK_FORMAT_R32_UINT}};
     const Diagnostics warnings = rehearseOnly(rehearsals);

@@ -174,7 +174,7 @@ private:
         }
         const size_t end = input_.find('\n');
         JsonValue message;
-        REQUIRE(!ir::parseJson(std::string_view(input_).substr(0, end), kDeepestJson, message));
+        REQUIRE(!ir::parseJson(std::string_view(input_).substr(0, end), kMaxJsonDepth, message));
         input_.erase(0, end + 1);
         (findMember(message, "method") ? notifications_ : answers_).push_back(std::move(message));
         return true;

@@ -96,7 +96,7 @@ void Channel::exchange(int socket) {
 
 void Channel::dispatch(std::string_view line) {
     JsonValue message;
-    if (ir::parseJson(line, kDeepestJson, message)) return;
+    if (ir::parseJson(line, kMaxJsonDepth, message)) return;
     if (findMember(message, "method")) return onNotification_(textOf(message, "method"), memberOf(message, "params"));
 
     std::unique_lock lock(mutex_);

@@ -34,7 +34,7 @@ Result<std::string> toParams(const ProgramRequest& request) {
     if (!request.pass.empty()) params.text("pass", request.pass);
     if (!request.parameters.empty()) {
         JsonValue parameters;
-        if (ir::parseJson(request.parameters, kDeepestJson, parameters)) {
+        if (ir::parseJson(request.parameters, kMaxJsonDepth, parameters)) {
             return {.diagnostics = {makeError(codes::kRequestRefused, "the effect parameters are not valid JSON")}};
         }
         params.json("parameters", jsonText(parameters));

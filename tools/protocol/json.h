@@ -3,14 +3,14 @@
 
 #include <span>
 
-#include "ir/json/located_json.h"
+#include "support/json/located_json.h"
 
 namespace spvmix::tools {
 
 using ir::JsonValue;
 
 /// Room for the deepest composition inside a batch.
-inline constexpr size_t kDeepestJson = 800;
+inline constexpr size_t kMaxJsonDepth = 800;
 
 /// A JSON string. Bytes that are not UTF-8 are replaced.
 std::string jsonString(std::string_view text);

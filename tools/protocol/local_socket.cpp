@@ -21,17 +21,17 @@
 namespace spvmix::tools {
 namespace {
 
-constexpr size_t kLongestPath = sizeof(sockaddr_un::sun_path) - 1;
+constexpr size_t kMaxPathLength = sizeof(sockaddr_un::sun_path) - 1;
 constexpr mode_t kOwnerOnly = S_IRUSR | S_IWUSR;
 
 // An empty name, or one that starts with a zero, would be an abstract socket, which has no permissions.
 bool isUsable(const std::string& path) {
-    return !path.empty() && path.size() <= kLongestPath && path.find('\0') == std::string::npos;
+    return !path.empty() && path.size() <= kMaxPathLength && path.find('\0') == std::string::npos;
 }
 
 sockaddr_un addressOf(const std::string& path) {
     sockaddr_un address{.sun_family = AF_UNIX};
-    path.copy(address.sun_path, kLongestPath);
+    path.copy(address.sun_path, kMaxPathLength);
     return address;
 }
 
@@ -87,7 +87,7 @@ std::optional<size_t> bytesMoved(ssize_t count) {
 }  // namespace
 
 int connectTo(const std::string& path) {
-    if (!isUsable(path)) return path.size() > kLongestPath ? -ENAMETOOLONG : -EINVAL;
+    if (!isUsable(path)) return path.size() > kMaxPathLength ? -ENAMETOOLONG : -EINVAL;
     const int descriptor = newSocket();
     if (descriptor < 0) return -errno;
     const sockaddr_un address = addressOf(path);
@@ -155,7 +155,7 @@ Result<std::unique_ptr<SocketFile>> SocketFile::listen(const std::string& path) 
         return Diagnostics{makeError(codes::kCannotListen, "cannot listen here: " + reason, path)};
     };
     if (!isUsable(path))
-        return {.diagnostics = refusal(fmt::format("a socket's path has 1 to {} bytes", kLongestPath))};
+        return {.diagnostics = refusal(fmt::format("a socket's path has 1 to {} bytes", kMaxPathLength))};
     const FolderLock lock(std::filesystem::path(path).parent_path());
     if (const char* reason = clearPath(path)) return {.diagnostics = refusal(reason)};
     std::unique_ptr<SocketFile> file(new SocketFile);

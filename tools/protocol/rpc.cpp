@@ -65,7 +65,7 @@ std::string answerLine(std::string_view line, const RpcHandler& handler) {
     // The parser would take one for the end of the text.
     if (line.find('\0') != std::string_view::npos) return errorLine({RpcError::Parse, "the line holds a zero byte"});
     JsonValue message;
-    if (const std::optional<ir::JsonFault> fault = ir::parseJson(line, kDeepestJson, message)) {
+    if (const std::optional<ir::JsonFault> fault = ir::parseJson(line, kMaxJsonDepth, message)) {
         const std::string reason = fault->isTooDeep ? "it nests too deeply" : fault->message;
         return errorLine({RpcError::Parse, fmt::format("cannot read the JSON at byte {}: {}", fault->offset, reason)});
     }

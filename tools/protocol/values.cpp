@@ -20,13 +20,13 @@ constexpr auto kDigitValues = [] {
 }();
 
 /// A generated file may be one long line, which each of its diagnostics must not repeat.
-constexpr size_t kLongestLineText = 1000;
+constexpr size_t kMaxLineTextLength = 1000;
 
 void addPlace(JsonObject& object, const SourceLocation& place) {
     if (!place.file.empty()) object.text("file", place.file);
     if (place.line == 0) return;
     object.number("line", place.line).number("column", place.column).number("length", place.length);
-    if (place.lineText.size() <= kLongestLineText) object.text("lineText", place.lineText);
+    if (place.lineText.size() <= kMaxLineTextLength) object.text("lineText", place.lineText);
 }
 
 SourceLocation placeOf(const JsonValue& object) {

@@ -20,7 +20,7 @@ namespace {
 
 /// Even on few cores, one slow request must leave room for others.
 constexpr unsigned kFewestWorkers = 4;
-constexpr size_t kMostSubscriptions = 65'536;
+constexpr size_t kMaxSubscriptions = 65'536;
 
 /// Works out the search folders, confines reading to them, and makes the log safe to call from any thread.
 ServerOptions completed(ServerOptions options) {
@@ -31,7 +31,7 @@ ServerOptions completed(ServerOptions options) {
     }
     folders.insert(folders.end(), library.searchPaths.begin(), library.searchPaths.end());
     for (const fs::path& input : options.build.inputs) {
-        if (!frontend::isFile(input) || (!folders.empty() && frontend::Fence(folders).contains(input))) continue;
+        if (!frontend::isFile(input) || (!folders.empty() && frontend::AllowedRoots(folders).contains(input))) continue;
         folders.push_back(input.has_parent_path() ? input.parent_path() : ".");
     }
     library.confinedTo = std::move(folders);
@@ -58,11 +58,11 @@ public:
           socket_(std::move(socket)),
           sources_(forRequests(options_.build.library)),
           transport_(options_.limits,
-                     {[this](ClientId client) { audience_.add(client); },
+                     {[this](ClientId client) { subscribers_.add(client); },
                       [this](ClientId client, const std::string& line) { post([=, this] { serve(client, line); }); },
                       [this](ClientId client, const std::string& reason) { onClose(client, reason); }}),
-          audience_(transport_),
-          updater_(options_, sources_, audience_) {}
+          subscribers_(transport_),
+          updater_(options_, sources_, subscribers_) {}
 
     ~State() {
         transport_.stop();
@@ -110,21 +110,21 @@ private:
     }
 
     void onClose(ClientId client, const std::string& reason) {
-        if (audience_.remove(client)) releaseHeldChange();
+        if (subscribers_.remove(client)) releaseHeldChange();
         if (!reason.empty())
             post([=, this] { options_.log(fmt::format("dropped client {}: {}", client, reason), {}); });
     }
 
     /// The program that held a change back may be the one that has just gone.
     void releaseHeldChange() {
-        if (hasErrors(audience_.standing()->diagnostics)) updater_.wake();
+        if (hasErrors(subscribers_.standing()->diagnostics)) updater_.wake();
     }
 
     void serve(ClientId client, const std::string& line) {
         Turn turn{client};
         std::string answer = answerLine(
             line, [&](const std::string& method, const JsonValue& params) { return call(method, params, turn); });
-        audience_.answer(client, std::move(answer), turn.subscribes, turn.programs);
+        subscribers_.answer(client, std::move(answer), turn.subscribes, turn.programs);
         // An edit meanwhile was handled without these programs.
         if (turn.version && turn.version != sources_.library().snapshot()) updater_.wake();
     }
@@ -134,10 +134,10 @@ private:
         if (method == "compile") return compile(params);
         if (method == "subscribe") return subscribe(params, turn);
         if (method == "unsubscribe") return unsubscribe(params, turn);
-        if (method == "variant") return describeVariant(audience_.standing()->pack, readVariantRequest(params));
+        if (method == "variant") return describeVariant(subscribers_.standing()->pack, readVariantRequest(params));
         if (method != "status") throw Refusal{RpcError::UnknownMethod, fmt::format("unknown method '{:.80}'", method)};
         expectNoParams(params);
-        return audience_.status();
+        return subscribers_.status();
     }
 
     /// A client that saves a file and asks at once must not get the old code.
@@ -168,7 +168,7 @@ private:
     std::string subscribe(const JsonValue& params, Turn& turn) {
         JsonObject result = params.items.empty() ? resultOf({}) : subscribeToProgram(params, turn);
         turn.subscribes = true;
-        const std::shared_ptr<const Standing> standing = audience_.standing();
+        const std::shared_ptr<const ServerStatus> standing = subscribers_.standing();
         return result.number("generation", standing->generation)
             .flag("held", hasErrors(standing->diagnostics))
             .finish();
@@ -176,9 +176,9 @@ private:
 
     JsonObject subscribeToProgram(const JsonValue& params, Turn& turn) {
         LinkRequest request = readLinkRequest(params, options_.build.load);
-        if (audience_.subscriptionCount(turn.client) + turn.programs.size() >= kMostSubscriptions) {
+        if (subscribers_.subscriptionCount(turn.client) + turn.programs.size() >= kMaxSubscriptions) {
             throw Refusal{RpcError::InvalidParams,
-                          fmt::format("a client can have {} subscriptions", kMostSubscriptions)};
+                          fmt::format("a client can have {} subscriptions", kMaxSubscriptions)};
         }
         catchUp();
         if (!turn.version) turn.version = sources_.library().snapshot();
@@ -192,7 +192,7 @@ private:
     }
 
     std::string unsubscribe(const JsonValue& params, const Turn& turn) {
-        if (!audience_.unsubscribe(turn.client, readSubscriptionId(params))) {
+        if (!subscribers_.unsubscribe(turn.client, readSubscriptionId(params))) {
             throw Refusal{RpcError::InvalidParams, "this client has no such subscription"};
         }
         releaseHeldChange();
@@ -203,7 +203,7 @@ private:
     std::unique_ptr<SocketFile> socket_;
     ServedSources sources_;
     Transport transport_;
-    Audience audience_;
+    Subscribers subscribers_;
     Updater updater_;
     std::atomic<uint64_t> lastSubscription_ = 0;
 

@@ -13,8 +13,8 @@ namespace {
 
 using Kind = JsonValue::Kind;
 
-constexpr size_t kLongestName = 4096;
-constexpr size_t kMostParameters = 4096;
+constexpr size_t kMaxNameLength = 4096;
+constexpr size_t kMaxParameters = 4096;
 
 [[noreturn]] void refuse(std::string message) {
     throw Refusal{RpcError::InvalidParams, std::move(message)};
@@ -39,8 +39,8 @@ void expectFields(const JsonValue& params, std::initializer_list<Field> fields) 
         const auto* field = std::find_if(fields.begin(), fields.end(), [&](const Field& f) { return f.name == name; });
         if (field == fields.end()) refuse(fmt::format("unknown parameter '{:.80}'", name));
         if (value.kind != field->kind) refuse(fmt::format("'{}' must be {}", name, describe(field->kind)));
-        if (value.text.size() > kLongestName || value.text.find('\0') != std::string::npos) {
-            refuse(fmt::format("'{}' must have at most {} bytes, none of them zero", name, kLongestName));
+        if (value.text.size() > kMaxNameLength || value.text.find('\0') != std::string::npos) {
+            refuse(fmt::format("'{}' must have at most {} bytes, none of them zero", name, kMaxNameLength));
         }
     }
 }
@@ -63,8 +63,7 @@ std::vector<Composition::Macro> readMacros(const JsonValue& params, std::vector<
 EffectParameters readParameters(const JsonValue& params, EffectParameters parameters) {
     const JsonValue* given = findMember(params, "parameters");
     if (!given) return parameters;
-    if (given->items.size() / 2 > kMostParameters)
-        refuse(fmt::format("'parameters' has over {} keys", kMostParameters));
+    if (given->items.size() / 2 > kMaxParameters) refuse(fmt::format("'parameters' has over {} keys", kMaxParameters));
     const EffectParameters parsed = accepted("parameters", parseEffectParameters(jsonText(*given)));
     for (size_t i = 0; i < given->items.size(); i += 2) {
         const std::string& key = given->items[i].text;

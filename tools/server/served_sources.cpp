@@ -7,17 +7,17 @@
 namespace spvmix::tools {
 
 ServedSources::ServedSources(const LibraryOptions& options)
-    : searchFolders_(options.searchPaths), fence_(options.confinedTo), library_(options) {}
+    : searchFolders_(options.searchPaths), allowedRoots_(options.confinedTo), library_(options) {}
 
 Result<std::string> ServedSources::locate(const std::string& path) const {
     for (const std::filesystem::path& folder : searchFolders_) {
         std::string candidate = frontend::joinPath(folder.native(), path);
-        if (fence_.contains(candidate) && frontend::isFile(candidate)) return {std::move(candidate)};
+        if (allowedRoots_.contains(candidate) && frontend::isFile(candidate)) return {std::move(candidate)};
     }
-    if (fence_.contains(path) && frontend::isFile(path)) return {path};
+    if (allowedRoots_.contains(path) && frontend::isFile(path)) return {path};
     // Missing: name it where it would be found. The answer must not depend on what exists outside.
     std::string first = frontend::joinPath(searchFolders_.front().native(), path);
-    if (fence_.contains(first)) return {std::move(first)};
+    if (allowedRoots_.contains(first)) return {std::move(first)};
     return {
         .diagnostics = {makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", path)}};
 }

@@ -1,7 +1,7 @@
 // Compiles and links for clients. Each request works in a fork of the library, so none changes what another gets.
 #pragma once
 
-#include "frontend/library/fence.h"
+#include "frontend/cache/allowed_roots.h"
 #include "tools/server/requests.h"
 
 namespace spvmix::tools {
@@ -23,7 +23,7 @@ private:
     Result<std::string> locate(const std::string& path) const;
 
     std::vector<std::filesystem::path> searchFolders_;
-    frontend::Fence fence_;
+    frontend::AllowedRoots allowedRoots_;
     ShaderLibrary library_;
 };
 

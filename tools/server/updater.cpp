@@ -6,15 +6,15 @@
 
 #include <algorithm>
 
-#include "frontend/library/errors.h"
 #include "ir/reflection/same_program.h"
+#include "support/errors.h"
 #include "tools/protocol/values.h"
 
 namespace spvmix::tools {
 namespace {
 
 // Sources that never stop changing must still get a result.
-constexpr int kMostAttempts = 4;
+constexpr int kMaxAttempts = 4;
 
 std::string describeProgram(const Subscription& subscription, const Program& program) {
     const ShaderInterface before =
@@ -31,10 +31,10 @@ bool differ(const std::optional<Pack>& a, const std::optional<Pack>& b) {
 
 }  // namespace
 
-Updater::Updater(const ServerOptions& options, ServedSources& sources, Audience& audience)
+Updater::Updater(const ServerOptions& options, ServedSources& sources, Subscribers& subscribers)
     : options_(options),
       sources_(sources),
-      audience_(audience),
+      subscribers_(subscribers),
       build_(options.build, isStopping_),
       watcher_(
           sources.library(), [this](const WatchEvent& event) { onEdit(event); }, options.debounce),
@@ -97,13 +97,13 @@ void Updater::becomeReady() {
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
     reviewBuild(result);
     if (buildHold_.isAtFault) buildHold_.group = ++lastGroup_;
-    const Standing standing{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
+    const ServerStatus standing{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
     publish({standing, "ready", result.diagnostics}, line);
 }
 
 Updater::Attempt Updater::attempt() {
     const std::unique_ptr<ShaderLibrary> frozen = sources_.library().fork();
-    Attempt result{frozen->snapshot(), audience_.subscriptions()};
+    Attempt result{frozen->snapshot(), subscribers_.subscriptions()};
     for (const auto& subscription : result.subscriptions) {
         const std::optional<Program>& before = subscription->announced;
         result.programs.push_back(
@@ -117,25 +117,25 @@ Updater::Attempt Updater::attempt() {
 void Updater::update() {
     // The build reads the disk by itself. If an edit came meanwhile, it has checked other sources than were linked.
     Attempt last;
-    for (int count = 0; count < kMostAttempts && !isStopping_; ++count) {
+    for (int count = 0; count < kMaxAttempts && !isStopping_; ++count) {
         last = attempt();
         sources_.library().refresh();
         if (sources_.library().snapshot() == last.version && !last.build.isOvertaken) break;
-        if (count + 1 == kMostAttempts) wake();
+        if (count + 1 == kMaxAttempts) wake();
     }
     const bool wasEdited = std::exchange(lastVersion_, last.version) != last.version;
 
-    const std::shared_ptr<const Standing> before = audience_.standing();
-    Announcement next{*before};
+    const std::shared_ptr<const ServerStatus> before = subscribers_.standing();
+    Notification next{*before};
     next.standing.compiledCount = build_.compiledCount();
-    const std::vector<Hold*> holds = review(last, next);
+    const std::vector<PendingChange*> holds = review(last, next);
     const auto heldCount = [&] {
-        return std::count_if(holds.begin(), holds.end(), [](const Hold* hold) { return hold->group != 0; });
+        return std::count_if(holds.begin(), holds.end(), [](const PendingChange* hold) { return hold->group != 0; });
     };
     const auto heldBefore = heldCount();
-    regroup(holds, ++lastGroup_);
+    groupPendingChanges(holds, ++lastGroup_);
     const bool hasFailed =
-        std::any_of(holds.begin(), holds.end(), [&](const Hold* hold) { return hold->group == lastGroup_; });
+        std::any_of(holds.begin(), holds.end(), [&](const PendingChange* hold) { return hold->group == lastGroup_; });
     const bool isBroken = hasErrors(next.standing.diagnostics);
 
     const size_t programCount = addPrograms(last, next);
@@ -154,7 +154,7 @@ void Updater::update() {
         next.variants = jsonArray(variants);
         ++next.standing.generation;
     }
-    Announcement failure{next.standing, "failed", next.standing.diagnostics};
+    Notification failure{next.standing, "failed", next.standing.diagnostics};
     publish(std::move(next), fmt::format("changed: {} pack entries, {} programs", variants.size(), programCount));
     if (hasFailed || (isBroken && wasEdited && !isNews)) publish(std::move(failure), "failed: the change is held back");
 }
@@ -167,10 +167,10 @@ void Updater::reviewBuild(const Built& result) {
 }
 
 /// Notes what the attempt changed and what failed, and returns the holds of all that can hold others back.
-std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announcement) {
+std::vector<PendingChange*> Updater::review(const Attempt& attempt, Notification& notification) {
     reviewBuild(attempt.build);
-    std::vector<Hold*> holds{&buildHold_};
-    Diagnostics& diagnostics = announcement.standing.diagnostics = attempt.build.diagnostics;
+    std::vector<PendingChange*> holds{&buildHold_};
+    Diagnostics& diagnostics = notification.standing.diagnostics = attempt.build.diagnostics;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
@@ -184,32 +184,32 @@ std::vector<Hold*> Updater::review(const Attempt& attempt, Announcement& announc
             holds.push_back(&subscription.hold);
             frontend::appendNew(diagnostics, program.diagnostics);
         } else if (isTouched) {
-            frontend::appendNew(announcement.ownFailures[subscription.client], program.diagnostics);
+            frontend::appendNew(notification.ownFailures[subscription.client], program.diagnostics);
         }
     }
     return holds;
 }
 
-size_t Updater::addPrograms(const Attempt& attempt, Announcement& announcement) const {
+size_t Updater::addPrograms(const Attempt& attempt, Notification& notification) const {
     size_t count = 0;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
         if (!program || subscription.hold.group != 0) continue;
-        frontend::appendNew(announcement.diagnostics, program.diagnostics);
+        frontend::appendNew(notification.diagnostics, program.diagnostics);
         if (subscription.announced && ir::isSame(*subscription.announced, *program)) continue;
-        announcement.programs[subscription.client].push_back(describeProgram(subscription, *program));
+        notification.programs[subscription.client].push_back(describeProgram(subscription, *program));
         subscription.announced = *program;
         ++count;
     }
     return count;
 }
 
-void Updater::publish(Announcement announcement, const std::string& logLine) {
+void Updater::publish(Notification notification, const std::string& logLine) {
     if (isStopping_) return;  // A cancelled build is no fault of the sources.
-    const Diagnostics diagnostics = announcement.diagnostics;
-    const bool isNews = !announcement.method.empty();
-    audience_.announce(std::move(announcement));
+    const Diagnostics diagnostics = notification.diagnostics;
+    const bool isNews = !notification.method.empty();
+    subscribers_.announce(std::move(notification));
     if (isNews) options_.log(logLine, diagnostics);
 }
 

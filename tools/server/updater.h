@@ -6,16 +6,16 @@
 #include <condition_variable>
 #include <thread>
 
-#include "tools/server/audience.h"
 #include "tools/server/served_build.h"
 #include "tools/server/served_sources.h"
+#include "tools/server/subscribers.h"
 
 namespace spvmix::tools {
 
 class Updater {
 public:
     /// Starts the first build. All three must outlive the updater.
-    Updater(const ServerOptions& options, ServedSources& sources, Audience& audience);
+    Updater(const ServerOptions& options, ServedSources& sources, Subscribers& subscribers);
     ~Updater();
 
     /// Has it look at the sources again. It never waits, and any thread may call it.
@@ -39,18 +39,18 @@ private:
     void update();
     Built build();
     Attempt attempt();
-    std::vector<Hold*> review(const Attempt& attempt, Announcement& announcement);
+    std::vector<PendingChange*> review(const Attempt& attempt, Notification& notification);
     void reviewBuild(const Built& result);
-    size_t addPrograms(const Attempt& attempt, Announcement& announcement) const;
-    void publish(Announcement announcement, const std::string& logLine);
+    size_t addPrograms(const Attempt& attempt, Notification& notification) const;
+    void publish(Notification notification, const std::string& logLine);
 
     const ServerOptions& options_;
     ServedSources& sources_;
-    Audience& audience_;
+    Subscribers& subscribers_;
     std::atomic<bool> isStopping_ = false;
     ServedBuild build_;
     Version lastVersion_;
-    Hold buildHold_;
+    PendingChange buildHold_;
     uint64_t lastGroup_ = 0;
     std::optional<Pack> lastPack_;  // These two are what the build gave when last tried.
     std::string lastBuildFailure_;

@@ -7,12 +7,12 @@
 
 #include "backend/target_json.h"
 #include "backend/translate_apart.h"
-#include "frontend/library/errors.h"
-#include "frontend/library/parallel.h"
+#include "support/errors.h"
+#include "support/parallel/parallel.h"
 #include "tools/codes.h"
+#include "tools/variants/diagnostic_merger.h"
 #include "tools/variants/portable.h"
-#include "tools/variants/tally.h"
-#include "tools/variants/workshop.h"
+#include "tools/variants/variant_compiler.h"
 
 namespace spvmix::tools {
 namespace {
@@ -22,7 +22,7 @@ constexpr size_t kBatchSize = 4096;
 
 struct Group {
     Task base;
-    StageFit fit;
+    StageInterfaceMatcher fit;
     Searches searches;                  // Of the variants that all others depend on.
     backend::SlotCounts vertexSlots{};  // The most that any vertex variant takes.
     bool hasFailed = false;
@@ -87,12 +87,12 @@ public:
     }
 
 private:
-    const Subject& subjectOf(Task task) const { return plan_.subjects[task.subject]; }
+    const BuildTarget& subjectOf(Task task) const { return plan_.subjects[task.subject]; }
 
     /// Takes the first task, with the others of its group. Returns how many it took.
     size_t addJobs(std::span<const Task> tasks) {
         const Task first = tasks.front();
-        const Subject& subject = subjectOf(first);
+        const BuildTarget& subject = subjectOf(first);
         if (!subject.hasSides()) {
             jobs_.push_back({first});
             return 1;
@@ -112,14 +112,14 @@ private:
 
     /// In plain HLSL it is enough to hold each fragment variant against the vertex variants.
     bool isNeededByGroup(Task task) const {
-        const Subject& subject = subjectOf(task);
+        const BuildTarget& subject = subjectOf(task);
         return !subject.isHlsl() || task.variant % subject.groupSize() < subject.vertexCount;
     }
 
     void runBatch() {
-        forEachJob([&](Job& job, Workshop& workshop) { survey(job, workshop); });
+        forEachJob([&](Job& job, VariantCompiler& workshop) { survey(job, workshop); });
         for (Group& group : groups_) group.fit.settle(options_.setPerGroup);
-        forEachJob([&](Job& job, Workshop& workshop) { compile(job, workshop); });
+        forEachJob([&](Job& job, VariantCompiler& workshop) { compile(job, workshop); });
         for (const Group& group : groups_) {
             if (group.hasFailed || isCancelled_) continue;
             if (const auto misfit = group.fit.findMisfit(subjectOf(group.base))) tally_.add(group.base, {*misfit});
@@ -137,7 +137,7 @@ private:
             if (isCancelled_) return;
             Diagnostics failure;
             frontend::guard(failure, [&] {
-                std::unique_ptr<Workshop> workshop = takeWorkshop();
+                std::unique_ptr<VariantCompiler> workshop = takeWorkshop();
                 work(jobs_[i], *workshop);
                 const std::lock_guard lock(mutex_);
                 idleWorkshops_.push_back(std::move(workshop));
@@ -148,17 +148,17 @@ private:
         });
     }
 
-    std::unique_ptr<Workshop> takeWorkshop() {
+    std::unique_ptr<VariantCompiler> takeWorkshop() {
         const std::lock_guard lock(mutex_);
-        if (idleWorkshops_.empty()) return std::make_unique<Workshop>(options_, disk_);
-        std::unique_ptr<Workshop> workshop = std::move(idleWorkshops_.back());
+        if (idleWorkshops_.empty()) return std::make_unique<VariantCompiler>(options_, disk_);
+        std::unique_ptr<VariantCompiler> workshop = std::move(idleWorkshops_.back());
         idleWorkshops_.pop_back();
         return workshop;
     }
 
     /// Errors are left for the second link to meet.
-    void survey(const Job& job, Workshop& workshop) {
-        const Subject& subject = subjectOf(job.task);
+    void survey(const Job& job, VariantCompiler& workshop) {
+        const BuildTarget& subject = subjectOf(job.task);
         if (!job.group) return;
         const Variant variant(subject, job.task.variant);
         const bool takesSlots =
@@ -178,10 +178,10 @@ private:
         reportProgress();
     }
 
-    void compile(Job& job, Workshop& workshop) {
-        const Subject& subject = subjectOf(job.task);
+    void compile(Job& job, VariantCompiler& workshop) {
+        const BuildTarget& subject = subjectOf(job.task);
         const Variant variant(subject, job.task.variant);
-        const StageFit* fit = job.group && !subject.isHlsl() ? &job.group->fit : nullptr;
+        const StageInterfaceMatcher* fit = job.group && !subject.isHlsl() ? &job.group->fit : nullptr;
         LinkedVariant linked =
             workshop.link(variant, fit, job.isStored && subject.storesFragments && !subject.isHlsl());
 
@@ -200,8 +200,8 @@ private:
         tally_.add(job.task, linked.diagnostics);
         if (job.group) noteInGroup(job, variant, linked);
         if (!job.isStored) return;
-        Recipe recipe{.searches = {linked.searches.begin(), linked.searches.end()},
-                      .fragments = {fragments.begin(), fragments.end()}};
+        BuildRecord recipe{.searches = {linked.searches.begin(), linked.searches.end()},
+                           .fragments = {fragments.begin(), fragments.end()}};
         for (const StageCode& each : stages) {
             writer_.add({subject.name, each.stage, variant.keyFor(each.stage), each.code, each.reflection,
                          each.targetBindings});
@@ -235,7 +235,7 @@ private:
 
     void writeRecipe(const Job& job) {
         const Variant variant(subjectOf(job.task), job.task.variant);
-        Recipe recipe = Recipe::parse(*job.recipe).value();
+        BuildRecord recipe = BuildRecord::parse(*job.recipe).value();
         recipe.settings = hashSettings(settings_[job.task.subject], variant);
         if (job.group) {
             std::set<std::string_view> all(recipe.searches.begin(), recipe.searches.end());
@@ -262,8 +262,8 @@ private:
     std::deque<Group> groups_;
     std::set<std::string> recipes_;
     std::unordered_map<ir::Hash, std::string> fragmentNames_;
-    std::vector<std::unique_ptr<Workshop>> idleWorkshops_;
-    Tally tally_;
+    std::vector<std::unique_ptr<VariantCompiler>> idleWorkshops_;
+    DiagnosticMerger tally_;
     size_t done_ = 0;
     size_t total_ = 0;
 };

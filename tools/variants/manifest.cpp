@@ -5,9 +5,9 @@
 #include <charconv>
 #include <unordered_set>
 
-#include "frontend/library/disk.h"
 #include "ir/composition/parse_composition.h"
-#include "ir/support/suggest.h"
+#include "support/os/files.h"
+#include "support/suggest.h"
 #include "tools/codes.h"
 #include "tools/variants/plan.h"
 
@@ -17,7 +17,7 @@ namespace {
 using ir::JsonValue;
 using Kind = JsonValue::Kind;
 
-constexpr size_t kDeepestJson = 800;
+constexpr size_t kMaxJsonDepth = 800;
 
 std::string toText(const JsonValue& value) {
     if (value.kind == Kind::String) {
@@ -54,7 +54,7 @@ public:
     ManifestReader(const std::string& path, std::string_view text, Diagnostics& errors)
         : folder_(frontend::folderOf(path)), json_(text, path), errors_(errors) {}
 
-    std::vector<Subject> read(const JsonValue& root, Subject defaults) {
+    std::vector<BuildTarget> read(const JsonValue& root, BuildTarget defaults) {
         checkKeys(root, {"shaders", "searchPaths", "fragments"});
         std::vector<std::string> folders;
         for (const JsonValue& folder : listAt(root, "searchPaths")) {
@@ -65,7 +65,7 @@ public:
         defaults.searchPaths.insert(defaults.searchPaths.begin(), folders.begin(), folders.end());
         readFlag(root, "fragments", defaults.storesFragments);
 
-        std::vector<Subject> subjects;
+        std::vector<BuildTarget> subjects;
         for (const JsonValue& entry : listAt(root, "shaders")) readEntry(entry, subjects.emplace_back(defaults));
         return subjects;
     }
@@ -111,12 +111,12 @@ private:
         return (std::filesystem::path(folder_) / path).lexically_normal().string();
     }
 
-    void setFile(const JsonValue& path, Subject& subject) {
+    void setFile(const JsonValue& path, BuildTarget& subject) {
         subject.file = resolve(path.text);
         subject.name = frontend::stemOf(path.text);
     }
 
-    void readEntry(const JsonValue& entry, Subject& subject) {
+    void readEntry(const JsonValue& entry, BuildTarget& subject) {
         subject.place = json_.locate(entry);
         if (entry.kind == Kind::String) return setFile(entry, subject);
         if (!expect(entry, Kind::Object, "a file's path, or an object in braces")) return;
@@ -136,7 +136,7 @@ private:
         }
     }
 
-    void readSource(const JsonValue& entry, Subject& subject) {
+    void readSource(const JsonValue& entry, BuildTarget& subject) {
         const JsonValue* composition = memberOf(entry, "composition");
         if (!!composition + !!memberOf(entry, "file") + !!memberOf(entry, "effect") != 1)
             return refuse(entry, "an entry needs exactly one of 'file', 'effect' and 'composition'");
@@ -152,7 +152,7 @@ private:
         if (const JsonValue* name = find(entry, "name", Kind::String, "a name in quotes")) subject.name = name->text;
     }
 
-    void readVariants(const JsonValue& entry, std::string_view key, Side side, Subject& subject) {
+    void readVariants(const JsonValue& entry, std::string_view key, Side side, BuildTarget& subject) {
         const JsonValue* list = find(entry, key, Kind::String, "a string such as \"A B={0,1,2}\"");
         if (!list) return;
         SourceLocation start = json_.locate(*list);
@@ -161,7 +161,7 @@ private:
     }
 
     /// As with a composition's macros, those of the command line win.
-    void readMacros(const JsonValue& macros, Subject& subject) {
+    void readMacros(const JsonValue& macros, BuildTarget& subject) {
         JsonValue wrapper{.kind = Kind::Object, .items = {{.kind = Kind::String, .text = "macros"}, macros}};
         const Composition parsed = ir::readComposition(wrapper, json_, errors_);
         subject.load.macros.insert(subject.load.macros.begin(), parsed.macros.begin(), parsed.macros.end());
@@ -174,7 +174,7 @@ private:
         return parsed ? std::move(*parsed) : EffectValue();
     }
 
-    void readParameter(const JsonValue& key, const JsonValue& given, Subject& subject) {
+    void readParameter(const JsonValue& key, const JsonValue& given, BuildTarget& subject) {
         const JsonValue* fixed = given.kind == Kind::Object ? memberOf(given, "value") : &given;
         if (fixed && given.kind != Kind::Array) {
             if (fixed != &given) checkKeys(given, {"value"});
@@ -247,11 +247,11 @@ private:
 
 }  // namespace
 
-std::optional<std::vector<Subject>> readManifest(const std::string& path, std::string_view text,
-                                                 const Subject& defaults, Diagnostics& errors) {
+std::optional<std::vector<BuildTarget>> readManifest(const std::string& path, std::string_view text,
+                                                     const BuildTarget& defaults, Diagnostics& errors) {
     JsonValue root;
     // What is not JSON is reported when it is read as a composition.
-    if (ir::parseJson(text, kDeepestJson, root) || !memberOf(root, "shaders")) return std::nullopt;
+    if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return std::nullopt;
     return ManifestReader(path, text, errors).read(root, defaults);
 }
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "frontend/library/disk_view.h"
+#include "frontend/cache/disk_view.h"
 #include "frontend/library/loader.h"
 #include "tools/codes.h"
 #include "tools/variants/surfaces.h"
@@ -22,7 +22,7 @@ Diagnostic errorAt(const SourceLocation& place, std::string_view code, std::stri
 class Planner {
 public:
     Planner(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors)
-        : disk_(*disk), fence_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
+        : disk_(*disk), allowedRoots_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
         defaults_.searchPaths.assign(options.library.searchPaths.begin(), options.library.searchPaths.end());
         defaults_.load = options.load;
         defaults_.hasDebugInfo = options.library.debugInfo;
@@ -30,16 +30,16 @@ public:
     }
 
     void add(const std::string& input) {
-        if (fence_.contains(input) && frontend::isFolder(input)) return addFolder(input);
+        if (allowedRoots_.contains(input) && frontend::isFolder(input)) return addFolder(input);
         const std::string* text = read(input, {});
         if (!text) return;
         if (frontend::hasExtension(input, ".json")) {
             if (auto listed = readManifest(input, *text, defaults_, errors_)) {
-                for (Subject& subject : *listed) addListed(std::move(subject));
+                for (BuildTarget& subject : *listed) addListed(std::move(subject));
                 return;
             }
         }
-        Subject subject = subjectFor(input, std::string(frontend::stemOf(input)));
+        BuildTarget subject = subjectFor(input, std::string(frontend::stemOf(input)));
         readVariantComments(input, *text, subject, errors_);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
@@ -56,14 +56,14 @@ private:
         return nullptr;
     }
 
-    Subject subjectFor(const std::string& path, std::string name) const {
-        Subject subject = defaults_;
+    BuildTarget subjectFor(const std::string& path, std::string name) const {
+        BuildTarget subject = defaults_;
         subject.name = std::move(name);
         subject.file = subject.place.file = path;
         return subject;
     }
 
-    void addListed(Subject subject) {
+    void addListed(BuildTarget subject) {
         if (const std::string* text = subject.file.empty() ? nullptr : read(subject.file, subject.place))
             readVariantComments(subject.file, *text, subject, errors_);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
@@ -71,7 +71,7 @@ private:
 
     /// Most SDSL files are mixins that are no program on their own, so only surfaces and those that ask are built.
     void addFolder(const std::string& folder) {
-        const frontend::FolderListing listing = fence_.list(folder, true);
+        const frontend::FolderListing listing = allowedRoots_.list(folder, true);
         plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
         const size_t countBefore = plan.subjects.size() + errors_.size();
         Diagnostics warnings;
@@ -81,7 +81,7 @@ private:
             if (!text) continue;
             const fs::path relative =
                 fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
-            Subject subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
+            BuildTarget subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
             subject.searchPaths.insert(subject.searchPaths.begin(), folder);
             const bool isMarked = readVariantComments(path, *text, subject, errors_);
             const bool isSurface = surfaces_.add(subject, plan, errors_);
@@ -97,15 +97,15 @@ private:
     }
 
     frontend::DiskView& disk_;
-    frontend::Fence fence_;
+    frontend::AllowedRoots allowedRoots_;
     SurfacePlanner surfaces_;
     Diagnostics& errors_;
-    Subject defaults_;
+    BuildTarget defaults_;
 };
 
-void checkNames(const std::vector<Subject>& sorted, Diagnostics& errors) {
+void checkNames(const std::vector<BuildTarget>& sorted, Diagnostics& errors) {
     for (size_t i = 0; i < sorted.size(); ++i) {
-        const Subject& subject = sorted[i];
+        const BuildTarget& subject = sorted[i];
         const auto isControl = [](char letter) { return static_cast<unsigned char>(letter) < ' '; };
         if (subject.name.empty() || std::any_of(subject.name.begin(), subject.name.end(), isControl)) {
             errors.push_back(
@@ -120,13 +120,13 @@ void checkNames(const std::vector<Subject>& sorted, Diagnostics& errors) {
 }
 
 /// In floating point, as 64 names already overflow an integer.
-double countOf(const Subject& subject, Side side) {
+double countOf(const BuildTarget& subject, Side side) {
     double count = 1;
     for (const Axis& axis : subject.axes) count *= axis.side == side ? static_cast<double>(axis.count) : 1;
     return count;
 }
 
-double countOf(const Subject& subject) {
+double countOf(const BuildTarget& subject) {
     return countOf(subject, Side::Both) * (countOf(subject, Side::Vertex) + countOf(subject, Side::Fragment) - 1);
 }
 
@@ -137,13 +137,13 @@ std::string countText(double count) {
     return count <= kLargestExact ? fmt::format("{:.0f}", count) : fmt::format("about {:.3g}", count);
 }
 
-void countVariants(std::vector<Subject>& subjects, Diagnostics& errors) {
+void countVariants(std::vector<BuildTarget>& subjects, Diagnostics& errors) {
     double total = 0;
-    for (const Subject& subject : subjects) total += countOf(subject);
+    for (const BuildTarget& subject : subjects) total += countOf(subject);
     if (total > kMaxVariants) {
-        const Subject& largest =
+        const BuildTarget& largest =
             *std::max_element(subjects.begin(), subjects.end(),
-                              [](const Subject& a, const Subject& b) { return countOf(a) < countOf(b); });
+                              [](const BuildTarget& a, const BuildTarget& b) { return countOf(a) < countOf(b); });
         errors.push_back(errorAt(
             largest.axes.empty() ? largest.place : largest.axes.front().place, codes::kTooManyVariants,
             fmt::format("the build has {} variants, more than the limit of {}", countText(total), kMaxVariants)));
@@ -152,7 +152,7 @@ void countVariants(std::vector<Subject>& subjects, Diagnostics& errors) {
                 {fmt::format("'{}' has {} of them", largest.name, countText(countOf(largest))), {}});
         return;
     }
-    for (Subject& subject : subjects) {
+    for (BuildTarget& subject : subjects) {
         subject.groupCount = static_cast<uint32_t>(countOf(subject, Side::Both));
         subject.vertexCount = static_cast<uint32_t>(countOf(subject, Side::Vertex));
         subject.fragmentCount = static_cast<uint32_t>(countOf(subject, Side::Fragment));
@@ -167,9 +167,9 @@ Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskV
     for (const fs::path& input : options.inputs) {
         if (std::find(seen.begin(), seen.end(), input.native()) == seen.end()) planner.add(seen.emplace_back(input));
     }
-    std::vector<Subject>& subjects = planner.plan.subjects;
+    std::vector<BuildTarget>& subjects = planner.plan.subjects;
     std::stable_sort(subjects.begin(), subjects.end(),
-                     [](const Subject& a, const Subject& b) { return a.name < b.name; });
+                     [](const BuildTarget& a, const BuildTarget& b) { return a.name < b.name; });
     if (!hasErrors(errors)) checkNames(subjects, errors);
     if (!hasErrors(errors)) countVariants(subjects, errors);
     return std::move(planner.plan);

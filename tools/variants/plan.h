@@ -3,7 +3,7 @@
 
 #include <spvmix/variant_build.h>
 
-#include "ir/support/hash.h"
+#include "support/hash.h"
 
 namespace spvmix::frontend {
 class DiskView;
@@ -41,7 +41,7 @@ struct Axis {
 
 /// One name in the pack. Its variants are numbered group by group: a group has one value of each axis of both sides,
 /// and holds its base variant, then the other vertex variants, then the other fragment variants.
-struct Subject {
+struct BuildTarget {
     std::string name;
     SourceLocation place;
 
@@ -70,9 +70,9 @@ struct Subject {
 /// One compilation. The axes of the side that it is not for have their first values.
 class Variant {
 public:
-    Variant(const Subject& subject, uint32_t number);
+    Variant(const BuildTarget& subject, uint32_t number);
 
-    const Subject& subject() const { return *subject_; }
+    const BuildTarget& subject() const { return *subject_; }
     Side side() const { return side_; }
     /// Which value it takes on each of the subject's axes.
     const std::vector<uint32_t>& choices() const { return choices_; }
@@ -91,13 +91,13 @@ public:
 private:
     std::string keyOf(StageMask stages) const;
 
-    const Subject* subject_;
+    const BuildTarget* subject_;
     Side side_ = Side::Both;
     std::vector<uint32_t> choices_;
 };
 
 struct Plan {
-    std::vector<Subject> subjects;        // Sorted by name.
+    std::vector<BuildTarget> subjects;    // Sorted by name.
     std::vector<std::string> folders;     // Those that were searched for inputs.
     std::vector<NamedText> descriptions;  // Of each surface, as JSON.
 };
@@ -106,16 +106,16 @@ struct Plan {
 Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors);
 
 /// Adds what the `// $...` comments of a file ask for. False if it has none.
-bool readVariantComments(const std::string& path, std::string_view text, Subject& subject, Diagnostics& errors);
+bool readVariantComments(const std::string& path, std::string_view text, BuildTarget& subject, Diagnostics& errors);
 
 /// Adds the axes of a list such as `A B={0,1}`. `place` is where the list starts.
-void readAxes(std::string_view list, Side side, const SourceLocation& place, Subject& subject, Diagnostics& errors);
+void readAxes(std::string_view list, Side side, const SourceLocation& place, BuildTarget& subject, Diagnostics& errors);
 
 /// Refuses a name that the subject has already, unless the two are the same axis for either side.
-void addAxis(Axis axis, Subject& subject, Diagnostics& errors);
+void addAxis(Axis axis, BuildTarget& subject, Diagnostics& errors);
 
 /// Nothing if the text is no manifest. Each subject starts as a copy of `defaults`; their files are not read yet.
-std::optional<std::vector<Subject>> readManifest(const std::string& path, std::string_view text,
-                                                 const Subject& defaults, Diagnostics& errors);
+std::optional<std::vector<BuildTarget>> readManifest(const std::string& path, std::string_view text,
+                                                     const BuildTarget& defaults, Diagnostics& errors);
 
 }  // namespace spvmix::tools

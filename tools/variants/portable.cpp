@@ -7,8 +7,8 @@
 #include <spirv/unified1/spirv.hpp>
 #include <stdexcept>
 
-#include "frontend/library/disk.h"
-#include "ir/fragment_file/fragment_file.h"
+#include "ir/storage/fragment_file/fragment_file.h"
+#include "support/os/files.h"
 
 namespace spvmix::tools {
 namespace {

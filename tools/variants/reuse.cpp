@@ -26,11 +26,11 @@ Reuse::Reuse(const Pack* previous) : previous_(previous) {
     for (const PackItem& fragment : previous->fragments()) fragments_.emplace(fragment.name, fragment.bytes);
 }
 
-const Reuse::Checked* Reuse::check(std::string_view text, ir::Hash settings, const Task& task, const Subject& subject,
-                                   const frontend::Sources& sources) {
+const Reuse::Checked* Reuse::check(std::string_view text, ir::Hash settings, const Task& task,
+                                   const BuildTarget& subject, const frontend::Sources& sources) {
     // A pack stores equal bytes once, so the variants that share a recipe share its address.
     const auto [place, isNew] = checked_.try_emplace({task.subject, text.data()});
-    if (std::optional<Recipe> recipe = isNew ? Recipe::parse(text) : std::nullopt) {
+    if (std::optional<BuildRecord> recipe = isNew ? BuildRecord::parse(text) : std::nullopt) {
         const auto isStored = [&](std::string_view name) { return fragments_.contains(name); };
         if (recipe->settings == settings && std::all_of(recipe->fragments.begin(), recipe->fragments.end(), isStored) &&
             recipe->findsTheSame(sources, subject.file.empty() ? nullptr : sources.open(subject.file)))

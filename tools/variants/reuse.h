@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "tools/variants/recipe.h"
+#include "tools/variants/build_record.h"
 
 namespace spvmix::tools {
 
@@ -28,10 +28,10 @@ public:
 private:
     struct Checked {
         std::string_view text;
-        Recipe recipe;
+        BuildRecord recipe;
     };
 
-    const Checked* check(std::string_view text, ir::Hash settings, const Task& task, const Subject& subject,
+    const Checked* check(std::string_view text, ir::Hash settings, const Task& task, const BuildTarget& subject,
                          const frontend::Sources& sources);
 
     const Pack* previous_;

@@ -3,7 +3,7 @@
 
 #include <spvmix/variant_build.h>
 
-#include "frontend/library/disk_view.h"
+#include "frontend/cache/disk_view.h"
 
 namespace spvmix::tools {
 

@@ -5,19 +5,19 @@
 
 #include <algorithm>
 
-#include "frontend/library/disk.h"
-#include "frontend/library/disk_view.h"
-#include "frontend/library/errors.h"
+#include "frontend/cache/disk_view.h"
+#include "frontend/cache/source_snapshot.h"
 #include "frontend/library/loader.h"
-#include "frontend/library/version.h"
+#include "support/errors.h"
+#include "support/os/files.h"
 #include "tools/codes.h"
-#include "tools/variants/workshop.h"
+#include "tools/variants/variant_compiler.h"
 
 namespace spvmix::tools {
 namespace {
 
 /// A keyword that a comment or the manifest lists keeps what they say, which may be fewer values.
-void addKeywords(const std::vector<Keyword>& keywords, Subject& subject) {
+void addKeywords(const std::vector<Keyword>& keywords, BuildTarget& subject) {
     for (const Keyword& keyword : keywords) {
         const auto isListed = [&](const Axis& axis) { return axis.name == keyword.name; };
         if (std::any_of(subject.axes.begin(), subject.axes.end(), isListed)) continue;
@@ -32,24 +32,24 @@ void addKeywords(const std::vector<Keyword>& keywords, Subject& subject) {
 
 }  // namespace
 
-std::optional<Result<ShaderDescription>> SurfacePlanner::describe(const Subject& subject) {
+std::optional<Result<ShaderDescription>> SurfacePlanner::describe(const BuildTarget& subject) {
     if (subject.composition || subject.isHlsl()) return std::nullopt;
     const frontend::File* file = subject.file.empty() ? nullptr : disk_->open(subject.file);
     // The scan spares all other files a parse, which an up-to-date build would not otherwise need.
     if (!subject.file.empty() && (!file || file->names(frontend::NameKind::Surface).empty())) return std::nullopt;
-    if (!store_) store_ = std::make_shared<frontend::Store>(options_.library);
-    const frontend::Version version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
+    if (!store_) store_ = std::make_shared<frontend::CompileCache>(options_.library);
+    const frontend::SourceSnapshot version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
     frontend::Loader loader(version, subject.load.macros);
     return file ? loader.describe(subject.file, frontend::classifyInput(subject.file, version.sources()))
                 : loader.describe(subject.effect, frontend::InputKind::Name);
 }
 
-void SurfacePlanner::noteOthers(const Subject& subject, Diagnostics& warnings) {
+void SurfacePlanner::noteOthers(const BuildTarget& subject, Diagnostics& warnings) {
     const frontend::File* file = disk_->open(subject.file);
     if (!store_ || !file || file->names(frontend::NameKind::Surface).size() < 2) return;
-    const frontend::Version version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
+    const frontend::SourceSnapshot version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
     const auto surfaces = frontend::Loader(version, subject.load.macros).surfacesIn(*file);
-    for (const frontend::templates::SourcePart& surface : surfaces) {
+    for (const frontend::surfaces::SourcePart& surface : surfaces) {
         if (surfaces.size() == 1 || surface.part->name() == frontend::stemOf(subject.file)) continue;
         warnings.push_back(
             {Severity::Warning, std::string(codes::kSurfaceNotBuilt),
@@ -59,7 +59,7 @@ void SurfacePlanner::noteOthers(const Subject& subject, Diagnostics& warnings) {
     }
 }
 
-bool SurfacePlanner::add(const Subject& subject, Plan& plan, Diagnostics& errors) {
+bool SurfacePlanner::add(const BuildTarget& subject, Plan& plan, Diagnostics& errors) {
     const std::optional<Result<ShaderDescription>> described = describe(subject);
     if (!described) return false;
     if (!*described) {
@@ -69,7 +69,7 @@ bool SurfacePlanner::add(const Subject& subject, Plan& plan, Diagnostics& errors
     const ShaderDescription& shader = **described;
     plan.descriptions.push_back({subject.name, toJson(shader)});
     for (const ShaderDescription::Pass& pass : shader.passes) {
-        Subject& added = plan.subjects.emplace_back(subject);
+        BuildTarget& added = plan.subjects.emplace_back(subject);
         added.load.pass = selectorOf(shader, pass);
         added.name += "." + added.load.pass;
         addKeywords(shader.keywords, added);

@@ -6,7 +6,7 @@
 #include "tools/variants/plan.h"
 
 namespace spvmix::frontend {
-struct Store;
+struct CompileCache;
 }
 
 namespace spvmix::tools {
@@ -17,16 +17,17 @@ public:
         : options_(options), disk_(std::move(disk)) {}
 
     /// Adds the passes and the description of the surface that `subject` names. False if it names none.
-    bool add(const Subject& subject, Plan& plan, Diagnostics& errors);
+    bool add(const BuildTarget& subject, Plan& plan, Diagnostics& errors);
     /// Warns of each surface in the subject's file but its root.
-    void noteOthers(const Subject& subject, Diagnostics& warnings);
+    void noteOthers(const BuildTarget& subject, Diagnostics& warnings);
 
 private:
-    std::optional<Result<ShaderDescription>> describe(const Subject& subject);
+    std::optional<Result<ShaderDescription>> describe(const BuildTarget& subject);
 
     const BuildOptions& options_;
     std::shared_ptr<frontend::DiskView> disk_;
-    std::shared_ptr<frontend::Store> store_;  // Made for the first surface. The others share its templates' blocks.
+    std::shared_ptr<frontend::CompileCache>
+        store_;  // Made for the first surface. The others share its templates' blocks.
     uint64_t versionCount_ = 0;
 };
 

@@ -21,11 +21,11 @@ EffectValue Axis::parameter(uint64_t index) const {
     return kind == Kind::Range ? EffectValue(first + static_cast<int64_t>(index) * step) : values[index];
 }
 
-bool Subject::isHlsl() const {
+bool BuildTarget::isHlsl() const {
     return ir::isPlainHlsl(file);
 }
 
-Variant::Variant(const Subject& subject, uint32_t number) : subject_(&subject), choices_(subject.axes.size()) {
+Variant::Variant(const BuildTarget& subject, uint32_t number) : subject_(&subject), choices_(subject.axes.size()) {
     const uint32_t inGroup = number % subject.groupSize();
     std::array<uint32_t, 3> rest{number / subject.groupSize()};  // By side.
     if (inGroup > 0) {

@@ -1,14 +1,14 @@
 // A build from start to end: plan, reuse, compile, write.
 #include <fmt/core.h>
 
-#include "frontend/library/disk.h"
-#include "frontend/library/errors.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/errors.h"
+#include "support/os/files.h"
 #include "tools/codes.h"
 #include "tools/variants/compile_tasks.h"
 #include "tools/variants/depfile.h"
 #include "tools/variants/run_build.h"
-#include "tools/variants/workshop.h"
+#include "tools/variants/variant_compiler.h"
 
 namespace spvmix {
 namespace {
@@ -78,7 +78,7 @@ private:
     std::vector<Task> findStale(Reuse& reuse) {
         std::vector<Task> stale;
         for (uint32_t index = 0; index < plan_.subjects.size(); ++index) {
-            const Subject& subject = plan_.subjects[index];
+            const BuildTarget& subject = plan_.subjects[index];
             const frontend::Sources sources(sourceSettingsOf(subject, disk_));
             settings_.push_back(
                 hashSettings(options_, subject, subject.file.empty() ? nullptr : sources.open(subject.file)));
@@ -170,7 +170,8 @@ private:
 BuildResult tools::runBuild(const BuildOptions& options, std::shared_ptr<frontend::DiskView>& read) {
     BuildResult result;
     frontend::guard(result.diagnostics, [&] {
-        read = std::make_shared<frontend::DiskView>(options.library.trace, frontend::Fence(options.library.confinedTo));
+        read = std::make_shared<frontend::DiskView>(options.library.trace,
+                                                    frontend::AllowedRoots(options.library.confinedTo));
         Build(options, read, result).run();
     });
     return result;

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <unordered_set>
 
-#include "ir/support/suggest.h"
+#include "support/suggest.h"
 #include "tools/codes.h"
 #include "tools/variants/plan.h"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kKeywords{"variants", "vertex_variants", "fragment_variants",
                                                     "with_debug_symbols"};
 /// Far more than fit the limit on variants, unless they have one value each.
-constexpr size_t kMostAxes = 1024;
+constexpr size_t kMaxAxes = 1024;
 
 bool isNameLetter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_';
@@ -92,7 +92,7 @@ bool readValues(Cursor& cursor, Axis& axis, Diagnostics& errors) {
 }
 
 /// `comment` is what follows the two slashes. False if it is an ordinary one.
-bool readComment(std::string_view comment, const SourceLocation& place, Subject& subject, Diagnostics& errors) {
+bool readComment(std::string_view comment, const SourceLocation& place, BuildTarget& subject, Diagnostics& errors) {
     Cursor cursor(comment, place);
     cursor.take('$');
     const std::string_view word = cursor.takeWhile(isNameLetter);
@@ -136,7 +136,7 @@ size_t findLineComment(std::string_view line, bool& inBlock) {
 
 }  // namespace
 
-void addAxis(Axis axis, Subject& subject, Diagnostics& errors) {
+void addAxis(Axis axis, BuildTarget& subject, Diagnostics& errors) {
     const auto earlier = std::find_if(subject.axes.begin(), subject.axes.end(),
                                       [&](const Axis& other) { return other.name == axis.name; });
     if (earlier == subject.axes.end()) return subject.axes.push_back(std::move(axis));
@@ -149,7 +149,8 @@ void addAxis(Axis axis, Subject& subject, Diagnostics& errors) {
     errors.back().notes.push_back({"it is first listed here", earlier->place});
 }
 
-void readAxes(std::string_view list, Side side, const SourceLocation& place, Subject& subject, Diagnostics& errors) {
+void readAxes(std::string_view list, Side side, const SourceLocation& place, BuildTarget& subject,
+              Diagnostics& errors) {
     for (Cursor cursor(list, place); !cursor.atEnd(); cursor.take(',')) {
         const std::string_view name = cursor.takeWhile(isNameLetter);
         Axis axis{.name = std::string(name), .side = side, .place = cursor.placeOf(name)};
@@ -157,8 +158,8 @@ void readAxes(std::string_view list, Side side, const SourceLocation& place, Sub
             refuse("expected the name of a macro", axis.place, errors);
             return;
         }
-        if (subject.axes.size() == kMostAxes) {
-            refuse(fmt::format("a shader's variants can have at most {} names", kMostAxes), axis.place, errors);
+        if (subject.axes.size() == kMaxAxes) {
+            refuse(fmt::format("a shader's variants can have at most {} names", kMaxAxes), axis.place, errors);
             return;
         }
         if (cursor.take('=') && !readValues(cursor, axis, errors)) return;
@@ -166,7 +167,7 @@ void readAxes(std::string_view list, Side side, const SourceLocation& place, Sub
     }
 }
 
-bool readVariantComments(const std::string& path, std::string_view text, Subject& subject, Diagnostics& errors) {
+bool readVariantComments(const std::string& path, std::string_view text, BuildTarget& subject, Diagnostics& errors) {
     bool hasAny = false;
     bool inBlock = false;
     for (uint32_t number = 1; !text.empty(); ++number) {

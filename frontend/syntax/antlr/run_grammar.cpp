@@ -35,14 +35,14 @@ public:
 
     void recover(antlr4::Parser* parser, std::exception_ptr error) override {
         antlr4::ParserRuleContext* context = parser->getContext();
-        if (!context->parent || tokens_[reported_].is(TokenKind::End)) throw Abandoned();
+        if (!context->parent || tokens_[reported_].is(TokenKind::End)) throw ParseAborted();
         size_t rule = context->getRuleIndex();
         if (rule != Grammar::RuleStatement && rule != Grammar::RuleMember && rule != Grammar::RuleItem) {
             std::rethrow_exception(error);
         }
         size_t next = findResumption(tokens_, size_t(&ours(context->start) - tokens_.data()), reported_);
         // With the end swallowed by the error, a complaint about the missing '}' would mislead.
-        if (tokens_[next].is(TokenKind::End)) throw Abandoned();
+        if (tokens_[next].is(TokenKind::End)) throw ParseAborted();
         parser->getTokenStream()->seek(std::max(next, reported_));
     }
 

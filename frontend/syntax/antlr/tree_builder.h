@@ -90,7 +90,7 @@ private:
     ast::NodeFactory factory_;
     Reporter& reporter_;
     ir::Hash declarationsHash_ = 0;
-    std::string space_;  // The namespace being read, as `ast::Part` has it.
+    std::string space_;  // The namespace being read, as `ast::SurfaceDecl` has it.
     size_t repeatedTokens_ = 0;
 };
 

@@ -5,7 +5,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "ir/fragment/fragment.h"
-#include "ir/support/hash_index.h"
+#include "support/hash_index.h"
 
 namespace spvmix::ir::tac {
 

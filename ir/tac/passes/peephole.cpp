@@ -8,7 +8,7 @@ namespace spvmix::ir::tac {
 namespace {
 
 /// Keeps the work for one operation constant, however long a chain of inserts is.
-constexpr int kLongestTrace = 16;
+constexpr int kMaxTraceLength = 16;
 
 /// A component of a vector, or with no index a scalar.
 struct Lane {
@@ -79,7 +79,7 @@ private:
     }
 
     Lane trace(Lane lane) const {
-        for (int i = 0; i < kLongestTrace && !lane.isScalar() && lane.source.isValue(); ++i) {
+        for (int i = 0; i < kMaxTraceLength && !lane.isScalar() && lane.source.isValue(); ++i) {
             const Instruction& maker = function_.code[lane.source.index];
             const bool buildsVector = maker.isCore(spv::OpVectorShuffle) || maker.isCore(spv::OpCompositeConstruct) ||
                                       maker.isCore(spv::OpCompositeInsert);
@@ -90,7 +90,7 @@ private:
     }
 
     std::optional<Operand> extract() {
-        for (int i = 0; i < kLongestTrace && operands_.size() > 1; ++i) {
+        for (int i = 0; i < kMaxTraceLength && operands_.size() > 1; ++i) {
             if (isVector(operands_[0])) {
                 const Lane lane = trace({operands_[0], operands_[1].index});
                 if (lane.isScalar()) return lane.source;

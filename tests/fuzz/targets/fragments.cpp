@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "ir/fragment_file/format.h"
-#include "ir/fragment_file/fragment_file.h"
+#include "ir/storage/fragment_file/format.h"
+#include "ir/storage/fragment_file/fragment_file.h"
 #include "tests/fuzz/targets/mutations.h"
 #include "tests/fuzz/targets/promises.h"
 #include "tests/fuzz/targets/seeds.h"

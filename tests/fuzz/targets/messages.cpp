@@ -58,10 +58,10 @@ bool runMessage(std::string_view input) {
     promise(!broken, broken ? broken->what() : "");
 
     JsonValue message;
-    if (!ir::parseJson(input, kDeepestJson, message)) readAsClient(message);
+    if (!ir::parseJson(input, kMaxJsonDepth, message)) readAsClient(message);
     if (answer.empty()) return isServed;
     promise(answer.find('\n') == answer.size() - 1, "an answer is one line");
-    promise(!ir::parseJson(answer, kDeepestJson, message = {}), "an answer is JSON");
+    promise(!ir::parseJson(answer, kMaxJsonDepth, message = {}), "an answer is JSON");
     readAsClient(message);
     return isServed;
 }

@@ -3,11 +3,11 @@
 
 #include <cstring>
 
-#include "ir/pack/format.h"
+#include "ir/storage/pack/format.h"
 #include "tests/fuzz/targets/mutations.h"
 #include "tests/fuzz/targets/promises.h"
 #include "tests/fuzz/targets/seeds.h"
-#include "tools/variants/recipe.h"
+#include "tools/variants/build_record.h"
 
 namespace spvmix::fuzz {
 namespace {
@@ -35,7 +35,7 @@ void readContent(const Pack& pack) {
         const std::string blob = exportNvrhiBlob(pack, variant.shader, variant.stage);
         promise(importNvrhiBlob(blob, variant.shader, variant.stage, writer).empty(), "an exported blob imports");
     }
-    for (const PackItem& record : pack.records()) tools::Recipe::parse(record.bytes);
+    for (const PackItem& record : pack.records()) tools::BuildRecord::parse(record.bytes);
     isAccepted(loadFragments(pack));
 }
 
@@ -70,7 +70,7 @@ Inputs packSeeds() {
             writer.add({name, Stage::Vertex, "A=1 B=0", code, encodeReflection(program->reflection())});
             writer.add({name, Stage::Vertex, "", "text", "", "{}"});
             writer.addFragment({"Cut.spv", code});
-            writer.addRecord({name, tools::Recipe{1, 3, {"search"}, {"Cut.spv"}}.text()});
+            writer.addRecord({name, tools::BuildRecord{1, 3, {"search"}, {"Cut.spv"}}.text()});
             seeds.push_back(*writer.finish());
             if (seeds.size() == 1) seeds.push_back(exportNvrhiBlob(*Pack::fromBytes(seeds[0]), name, Stage::Vertex));
         }

@@ -28,7 +28,7 @@ bool runPreprocessor(std::string_view input) {
     Tokens tokens;
     try {
         preprocess(sources, macros, resolve, arena, reporter, tokens);
-    } catch (const Abandoned&) {
+    } catch (const ParseAborted&) {
         promise(reporter.hasErrors(), "giving up comes with an error");
     }
     const size_t lines = std::count((*file)->text.begin(), (*file)->text.end(), '\n') + 1;
@@ -38,7 +38,7 @@ bool runPreprocessor(std::string_view input) {
     promise(std::all_of(tokens.begin(), tokens.end(), isSound), "a token has a text and a place in a file");
     promise(macros.use().holdsFor(outside), "the result can be reused under the same macros");
 
-    tools::Subject subject;
+    tools::BuildTarget subject;
     tools::readVariantComments("Fuzz.sdsl", (*file)->text, subject, diagnostics);
     checkDiagnostics(diagnostics);
     return !hasErrors(diagnostics);

@@ -7,8 +7,8 @@
 
 #include <cctype>
 
-#include "frontend/library/codes.h"
-#include "ir/fragment_file/fragment_file.h"
+#include "frontend/cache/codes.h"
+#include "ir/storage/fragment_file/fragment_file.h"
 
 namespace spvmix::fuzz {
 

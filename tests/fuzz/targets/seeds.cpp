@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLargestSeed = 8 << 10;
-constexpr size_t kMostNames = 3;
+constexpr size_t kMaxNames = 3;
 
 /// Takes the text before `end` off the front, and `end` too.
 std::string_view takeUntil(std::string_view& text, std::string_view end) {
@@ -106,7 +106,7 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> wor
 
 Inputs namesAfter(std::string_view keyword, std::string_view source) {
     Inputs names;
-    for (size_t at = source.rfind(keyword); at != std::string_view::npos && names.size() < kMostNames;
+    for (size_t at = source.rfind(keyword); at != std::string_view::npos && names.size() < kMaxNames;
          at = source.substr(0, at).rfind(keyword)) {
         const std::string_view rest = source.substr(at + keyword.size());
         const std::string_view name(rest.begin(), std::find_if_not(rest.begin(), rest.end(), isWordLetter));

@@ -1,0 +1,48 @@
+#include "frontend/cache/allowed_roots.h"
+
+#include <algorithm>
+
+namespace spvmix::frontend {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty if it cannot be worked out.
+fs::path realPathOf(const fs::path& path) {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
+    return error ? fs::path() : fs::weakly_canonical(absolute, error);
+}
+
+}  // namespace
+
+AllowedRoots::AllowedRoots(const std::vector<fs::path>& folders) {
+    for (const fs::path& folder : folders) roots_.push_back((realPathOf(folder) / "").string());
+}
+
+bool AllowedRoots::containsReal(const fs::path& real) const {
+    const std::string path = (real / "").string();
+    return std::any_of(roots_.begin(), roots_.end(),
+                       [&](const std::string& root) { return !root.empty() && path.starts_with(root); });
+}
+
+bool AllowedRoots::contains(const std::string& path) const {
+    return roots_.empty() || containsReal(realPathOf(path));
+}
+
+std::error_code AllowedRoots::read(const std::string& path, size_t limit, std::string& bytes) const {
+    const std::error_code absent = std::make_error_code(std::errc::no_such_file_or_directory);
+    if (!isFile(path)) return absent;
+    if (roots_.empty()) return readFile(path, limit, bytes);
+    const fs::path real = realPathOf(path);
+    // A link put in the way after this check must not be followed.
+    return containsReal(real) ? readFileWithoutLinks(real, limit, bytes) : absent;
+}
+
+FolderListing AllowedRoots::list(const std::string& folder, bool withSubfolders) const {
+    if (roots_.empty()) return listFolder(folder, withSubfolders);
+    if (!contains(folder)) return {};
+    return listFolder(folder, withSubfolders, [this](const std::string& link) { return contains(link); });
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,28 @@
+// Keeps reading inside some folders. What lies outside, by '..' or by a link, looks like what does not exist.
+#pragma once
+
+#include <filesystem>
+
+#include "support/os/files.h"
+
+namespace spvmix::frontend {
+
+class AllowedRoots {
+public:
+    /// With no folders, everything is inside.
+    explicit AllowedRoots(const std::vector<std::filesystem::path>& folders = {});
+
+    /// Whether `path` leads inside, or would if it existed.
+    bool contains(const std::string& path) const;
+
+    /// Like `readFile`, for regular files. Any other path fails with `no_such_file_or_directory`.
+    std::error_code read(const std::string& path, size_t limit, std::string& bytes) const;
+    FolderListing list(const std::string& folder, bool withSubfolders) const;
+
+private:
+    bool containsReal(const std::filesystem::path& real) const;
+
+    std::vector<std::string> roots_;  // Free of links, and ending in a slash.
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,108 @@
+#include "frontend/cache/disk_view.h"
+
+#include <spvmix/time_trace.h>
+
+#include <algorithm>
+
+namespace spvmix::frontend {
+
+const File* DiskView::open(const std::string& path) {
+    const std::lock_guard lock(mutex_);
+    auto found = files_.find(path);
+    if (found == files_.end()) found = files_.emplace(path, read(path)).first;
+    return found->second.get();
+}
+
+const FolderIndex& DiskView::index(const std::string& folder, bool withSubfolders) {
+    const std::lock_guard lock(mutex_);
+    auto found = indices_.find({folder, withSubfolders});
+    if (found == indices_.end()) {
+        found = indices_.emplace(std::pair(folder, withSubfolders), list(folder, withSubfolders)).first;
+    }
+    return *found->second;
+}
+
+FilePtr DiskView::read(const std::string& path) const {
+    const TimeTrace::Span span(trace_, "read", path);
+    std::string bytes;
+    const std::error_code error = allowedRoots_.read(path, kMaxFileBytes, bytes);
+    if (error == std::errc::no_such_file_or_directory) return nullptr;
+    return error ? std::make_shared<File>(path, error) : std::make_shared<File>(path, bytes);
+}
+
+std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, bool withSubfolders) const {
+    const TimeTrace::Span span(trace_, "read", folder);
+    auto index = std::make_shared<FolderIndex>();
+    index->listing = allowedRoots_.list(folder, withSubfolders);
+    std::erase_if(index->listing.files, [](const std::string& path) { return !isSourcePath(path); });
+    index->shaderFiles.reserve(index->listing.files.size());
+    for (const std::string& path : index->listing.files) {
+        if (hasExtension(path, ".sdsl") || hasExtension(path, ".sksl")) index->shaderFiles.emplace(stemOf(path), &path);
+    }
+    return index;
+}
+
+std::shared_ptr<DiskView> DiskView::copy() const {
+    auto view = std::make_shared<DiskView>(trace_, allowedRoots_);
+    const std::lock_guard lock(mutex_);
+    view->files_ = files_;
+    view->indices_ = indices_;
+    return view;
+}
+
+std::shared_ptr<DiskView> DiskView::refreshed(std::string_view hint, std::vector<std::string>& removed) {
+    std::shared_ptr<DiskView> next = copy();
+    bool hasChanged = false;
+    const auto readAgain = [&](const std::string& path, FilePtr& file) {
+        FilePtr now = read(path);
+        if ((now ? now->hash() : 0) == (file ? file->hash() : 0)) return;
+        if (!now) removed.push_back(path);
+        file = std::move(now);
+        hasChanged = true;
+    };
+
+    // The hint may spell the path differently, so every file of its name is read.
+    bool isPlainEdit = false;
+    const std::string hinted(hint);
+    for (auto& [path, file] : next->files_) {
+        if (hint.empty() || fileNameOf(path) != fileNameOf(hint)) continue;
+        isPlainEdit |= file && isSameFile(path, hinted);
+        readAgain(path, file);
+    }
+    if (isPlainEdit && removed.empty()) return hasChanged ? next : nullptr;
+
+    for (auto& [path, file] : next->files_) readAgain(path, file);
+    for (auto& [key, index] : next->indices_) {
+        std::shared_ptr<const FolderIndex> now = list(key.first, key.second);
+        if (now->listing.files == index->listing.files && now->listing.folders == index->listing.folders) continue;
+        index = std::move(now);
+        hasChanged = true;
+    }
+    return hasChanged ? next : nullptr;
+}
+
+std::vector<std::string> DiskView::files() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> paths;
+    for (const auto& [path, file] : files_) {
+        if (file) paths.push_back(path);
+    }
+    std::sort(paths.begin(), paths.end());
+    return paths;
+}
+
+std::vector<std::string> DiskView::folders() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> paths;
+    for (const auto& [path, file] : files_) paths.emplace_back(folderOf(path));
+    for (const auto& [key, index] : indices_) {
+        paths.push_back(key.first);
+        paths.insert(paths.end(), index->listing.folders.begin(), index->listing.folders.end());
+    }
+    std::sort(paths.begin(), paths.end());
+    paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+    std::erase_if(paths, [&](const std::string& path) { return !allowedRoots_.contains(path); });
+    return paths;
+}
+
+}  // namespace spvmix::frontend

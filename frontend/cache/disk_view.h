@@ -1,0 +1,53 @@
+// The disk as it was when each part was first asked for. Asking again gives the same answer, absence included, so
+// whatever was built from a view is consistent, and comparing the view with the disk shows whether it is out of date.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "frontend/cache/allowed_roots.h"
+#include "frontend/cache/file.h"
+
+namespace spvmix {
+class TimeTrace;
+}
+
+namespace spvmix::frontend {
+
+/// The source files of a folder.
+struct FolderIndex {
+    FolderListing listing;
+    /// The first `NAME.sdsl` for each name. Both point into `listing`.
+    std::unordered_map<std::string_view, const std::string*> shaderFiles;
+};
+
+/// What it returns lives as long as it does. Any number of threads may use it.
+class DiskView {
+public:
+    DiskView(TimeTrace* trace, AllowedRoots allowedRoots) : trace_(trace), allowedRoots_(std::move(allowedRoots)) {}
+
+    /// Null if there is no such file.
+    const File* open(const std::string& path);
+    const FolderIndex& index(const std::string& folder, bool withSubfolders);
+
+    /// A view of the disk as it is now, or null if nothing that was asked for differs. If `hint` is a file in use that
+    /// still exists, nothing else is looked at. The paths of files that are gone are added to `removed`.
+    std::shared_ptr<DiskView> refreshed(std::string_view hint, std::vector<std::string>& removed);
+
+    std::vector<std::string> files() const;
+    /// Those that hold, or would hold, what was asked for. They may not exist.
+    std::vector<std::string> folders() const;
+
+private:
+    FilePtr read(const std::string& path) const;
+    std::shared_ptr<const FolderIndex> list(const std::string& folder, bool withSubfolders) const;
+    std::shared_ptr<DiskView> copy() const;
+
+    TimeTrace* trace_;
+    AllowedRoots allowedRoots_;
+    mutable std::mutex mutex_;  // Held while reading too, so that a refresh cannot miss a read under way.
+    std::unordered_map<std::string, FilePtr> files_;
+    std::map<std::pair<std::string, bool>, std::shared_ptr<const FolderIndex>> indices_;
+};
+
+}  // namespace spvmix::frontend

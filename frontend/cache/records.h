@@ -1,0 +1,77 @@
+// The results of parsing, declaring and compiling, each with all that it was made from. Whether one is still good is
+// found out by asking its questions again, so nothing ever has to be invalidated.
+#pragma once
+
+#include <mutex>
+
+#include "frontend/sema/sema.h"
+#include "ir/fragment/fragment.h"
+
+namespace spvmix::frontend {
+
+struct ShaderOutline {
+    std::string name;
+    ir::Hash hash = 0;  // Of all in its file that its fragment depends on.
+    std::vector<ir::GenericParameter> generics;
+    Diagnostics errors;                   // In the generic parameters.
+    std::vector<std::string> likelyUses;  // Its bases and slot types: worth parsing ahead.
+};
+
+struct Inclusion {
+    std::string name;
+    std::string includer;
+    ir::Hash file = 0;  // 0 if none was found.
+};
+
+/// What a file declares under some macros. With one from the disk cache, fragments are found without parsing.
+struct FileSummary {
+    ir::Hash file = 0;
+    std::vector<Inclusion> inclusions;
+    MacroUse macros;
+    ir::Hash identity = 0;  // Of the three above.
+
+    std::vector<ShaderOutline> shaders;  // In the order of `ast::File::shaders`.
+    Diagnostics diagnostics;
+
+    // See Outliner::parseOf.
+    mutable std::once_flag parsed;
+    mutable std::shared_ptr<const Parse> parse;
+
+    const ShaderOutline* find(std::string_view name) const {
+        for (const ShaderOutline& shader : shaders) {
+            if (shader.name == name) return &shader;
+        }
+        return nullptr;
+    }
+};
+
+/// One call of a Resolver.
+struct RecordedLookup {
+    bool isFind = false;  // Otherwise `exists`.
+    std::string shader;
+    std::vector<std::string> arguments;
+    ir::Hash answer = 0;  // The interface's hash, or 1 if it exists; 0 for no.
+
+    bool operator==(const RecordedLookup&) const = default;
+};
+
+using Questions = std::vector<RecordedLookup>;
+
+struct InterfaceRecord {
+    ir::Hash outline = 0;
+    Questions questions;
+    std::vector<InterfacePtr> bases;  // One for each `find`.
+    InterfacePtr interface;
+};
+
+struct FragmentRecord {
+    ir::Hash source = 0;  // `ShaderOutline::hash`
+    Questions declareQuestions;
+    Questions lowerQuestions;
+    ir::Hash stamp = 0;  // Of what the fragment says about macros and source text, which its code does not depend on.
+    std::shared_ptr<const ir::Fragment> fragment;
+};
+
+using FragmentRecordPtr = std::shared_ptr<const FragmentRecord>;
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,219 @@
+// Summaries and interfaces, with the refusal of cycles and of chains without end.
+#include <fmt/core.h>
+#include <spvmix/time_trace.h>
+
+#include "frontend/cache/compile_session.h"
+#include "support/errors.h"
+
+namespace spvmix::frontend {
+namespace {
+
+constexpr size_t kMaxCycleNotes = 8;
+
+void setSummary(ShaderInstantiation& instance, ir::Hash interfaceHash, const Questions& questions,
+                std::vector<ShaderInstantiation*> bases) {
+    if (instance.depth > 0) return;
+    instance.interfaceHash = interfaceHash;
+    instance.questions = questions;
+    instance.bases = std::move(bases);
+    instance.depth = 1;
+    for (const ShaderInstantiation* base : instance.bases) instance.depth = std::max(instance.depth, base->depth + 1);
+}
+
+std::vector<Substitution> substitutionsOf(const ShaderInstantiation& instance) {
+    std::vector<Substitution> substitutions;
+    const std::vector<ir::GenericParameter>& generics = instance.site.shader->generics;
+    for (size_t i = 0; i < generics.size(); ++i) {
+        if (generics[i].kind == ir::GenericKind::MemberName) {
+            substitutions.push_back({generics[i].name, instance.arguments[i]});
+        }
+    }
+    return substitutions;
+}
+
+}  // namespace
+
+bool CompileSession::summarise(ShaderInstantiation& instance) {
+    const std::lock_guard lock(declareMutex_);
+    return summariseAt(instance, 0);
+}
+
+bool CompileSession::summariseAt(ShaderInstantiation& instance, uint32_t level) {
+    // Records from different times can form a cycle, which ends here too.
+    if (level + std::max(instance.depth, 1U) > kMaxInheritanceDepth) return false;
+    if (instance.depth > 0) return true;
+    if (instance.state == ShaderInstantiation::State::Faulty) return false;
+    for (const FragmentRecordPtr& record : recordsOf(instance)) {
+        if (const std::optional<bool> outcome = adoptSummary(instance, *record, level)) return *outcome;
+    }
+    Diagnostics ignored;
+    return declareInChain(instance, ignored) && level + instance.depth <= kMaxInheritanceDepth;
+}
+
+/// Nothing if the record is out of date. Its questions are asked in order, up to the first new answer, so none is
+/// asked that declaring the instance would not ask.
+std::optional<bool> CompileSession::adoptSummary(ShaderInstantiation& instance, const FragmentRecord& record,
+                                                 uint32_t level) {
+    if (record.source != instance.site.shader->hash) return std::nullopt;
+    std::vector<ShaderInstantiation*> bases;
+    for (const RecordedLookup& question : record.declareQuestions) {
+        if (!question.isFind) {
+            if (shaderIndex_.exists(question.shader, &instance.site) != (question.answer != 0)) return std::nullopt;
+            continue;
+        }
+        Diagnostics ignored;
+        ShaderInstantiation* base = instantiate(question.shader, question.arguments, &instance.site, ignored);
+        if (!base || !summariseAt(*base, level + 1)) return false;
+        if (base->interfaceHash != question.answer) return std::nullopt;
+        bases.push_back(base);
+    }
+    setSummary(instance, record.fragment->interfaceHash, record.declareQuestions, std::move(bases));
+    return true;
+}
+
+InterfacePtr CompileSession::interfaceOf(ShaderInstantiation& instance, Diagnostics& errors) {
+    const std::lock_guard lock(declareMutex_);
+    return declareInChain(instance, errors);
+}
+
+InterfacePtr CompileSession::declareInChain(ShaderInstantiation& instance, Diagnostics& errors) {
+    if (chain_.empty()) {
+        refusal_.reset();
+        instantiationCount_ = 0;
+    }
+    if (!refusal_) refusal_ = findRefusal(instance);
+
+    if (!refusal_ && instance.state == ShaderInstantiation::State::Undeclared) {
+        chain_.push_back(&instance);
+        instance.state = ShaderInstantiation::State::Declaring;
+        Diagnostics diagnostics;
+        guard(diagnostics, [&] {
+            if (!reuseInterface(instance)) diagnostics = declareAnew(instance);
+        });
+        chain_.pop_back();
+        if (refusal_) {
+            instance.state = ShaderInstantiation::State::Undeclared;
+            instance.interface = nullptr;
+            passRefusalUp(instance, diagnostics);
+        } else if (instance.state != ShaderInstantiation::State::Declared) {
+            instance.state = ShaderInstantiation::State::Faulty;
+            noteInstantiation(instance, diagnostics);
+            appendNew(instance.declareErrors, diagnostics);
+        }
+    }
+
+    // During a refusal, what was settled before still answers, so that the first base to fail is the one to blame.
+    if (instance.state == ShaderInstantiation::State::Declared &&
+        chain_.size() + instance.depth <= kMaxInheritanceDepth) {
+        return instance.interface;
+    }
+    if (instance.state == ShaderInstantiation::State::Faulty) {
+        appendNew(errors, instance.declareErrors);
+    } else if (refusal_) {
+        errors.push_back(refusal_->error);
+    }
+    return nullptr;
+}
+
+std::optional<CompileSession::InheritanceError> CompileSession::findRefusal(const ShaderInstantiation& instance) {
+    if (instance.state == ShaderInstantiation::State::Declaring) {
+        const size_t start = std::find(chain_.begin(), chain_.end(), &instance) - chain_.begin();
+        std::string path;
+        for (size_t i = start; i < chain_.size(); ++i) path += fmt::format("'{}' -> ", chain_[i]->text);
+        const std::string message = fmt::format("these shaders' bases form a cycle: {}'{}'", path, instance.text);
+        return InheritanceError{makeError(codes::kInheritanceCycle, message), start};
+    }
+    if (chain_.size() + std::max(instance.depth, 1U) > kMaxInheritanceDepth) {
+        return InheritanceError{makeError(codes::kInheritanceTooDeep,
+                                          fmt::format("the chain of bases of '{}' is longer than the limit of {}",
+                                                      chain_.front()->text, kMaxInheritanceDepth))};
+    }
+    if (instance.state != ShaderInstantiation::State::Undeclared || instance.arguments.empty()) return std::nullopt;
+
+    const auto isSameShader = [&](const ShaderInstantiation* other) {
+        return other->site.shader == instance.site.shader;
+    };
+    if (static_cast<uint32_t>(std::count_if(chain_.begin(), chain_.end(), isSameShader)) >= kMaxGenericDepth) {
+        const size_t first = std::find_if(chain_.begin(), chain_.end(), isSameShader) - chain_.begin();
+        return InheritanceError{makeError(codes::kTooManyInstantiations,
+                                          fmt::format("'{}' derives from more than {} other instantiations of itself",
+                                                      chain_[first]->text, kMaxGenericDepth - 1)),
+                                first};
+    }
+    if (++instantiationCount_ <= kMaxInstantiations) return std::nullopt;
+    return InheritanceError{makeError(codes::kTooManyInstantiations,
+                                      fmt::format("the bases of '{}' need more than {} generic instantiations",
+                                                  chain_.front()->text, kMaxInstantiations))};
+}
+
+/// `diagnostics` hold the refusal, located where `instance` names the next shader of the chain.
+void CompileSession::passRefusalUp(const ShaderInstantiation& instance, const Diagnostics& diagnostics) {
+    if (!refusal_ || chain_.size() < refusal_->blamed) return;
+    Diagnostic& error = refusal_->error;
+    const auto located = std::find_if(diagnostics.begin(), diagnostics.end(),
+                                      [&](const Diagnostic& other) { return other.code == error.code; });
+    SourceLocation location = located != diagnostics.end() ? located->location : SourceLocation();
+    if (location.file.empty()) location.file = instance.site.file->path();
+
+    if (chain_.size() == refusal_->blamed) {
+        error.location = std::move(location);
+    } else if (error.code == codes::kInheritanceCycle && chain_.size() - refusal_->blamed <= kMaxCycleNotes) {
+        error.notes.insert(error.notes.begin(), {fmt::format("'{}' continues it here", instance.text), location});
+    }
+}
+
+/// An interface points into those of its bases, so it is good only with those very objects.
+bool CompileSession::reuseInterface(ShaderInstantiation& instance) {
+    for (const std::shared_ptr<const InterfaceRecord>& record : store_.interfaces.items(instance.subject)) {
+        if (record->outline != instance.site.outline->identity) continue;
+        std::vector<ShaderInstantiation*> bases;
+        const auto holds = [&](const RecordedLookup& question) {
+            if (!question.isFind) return shaderIndex_.exists(question.shader, &instance.site) == (question.answer != 0);
+            Diagnostics ignored;
+            bases.push_back(instantiate(question.shader, question.arguments, &instance.site, ignored));
+            return bases.back() && declareInChain(*bases.back(), ignored) == record->bases[bases.size() - 1];
+        };
+        if (!std::all_of(record->questions.begin(), record->questions.end(), holds)) continue;
+        setInterface(instance, record, std::move(bases));
+        return true;
+    }
+    return false;
+}
+
+Diagnostics CompileSession::declareAnew(ShaderInstantiation& instance) {
+    const std::vector<Substitution> substitutions = substitutionsOf(instance);
+    Instantiation instantiation{.arguments = instance.arguments, .layout = store_.layout};
+    instantiation.parse = substitutions.empty() ? shaderIndex_.parseOf(*instance.site.file)
+                                                : shaderIndex_.parseSubstituted(instance.site, substitutions);
+    instantiation.shader = instantiation.parse->file.findShader(instance.site.shader->name);
+    if (hasErrors(instantiation.parse->diagnostics) || !instantiation.shader) {
+        Diagnostics errors = instantiation.parse->diagnostics;
+        if (errors.empty()) errors.push_back(makeError(codes::kBadGenericArgument, "the arguments hide the shader"));
+        return errors;
+    }
+
+    const TimeTrace::Span span(store_.trace, "declare", instance.text);
+    RecordingResolver asker(*this, instance, true);
+    Declared declared = declare(instantiation, asker);
+    instance.interface = declared.interface;
+    if (refusal_ || hasErrors(declared.diagnostics) || !declared.interface) return std::move(declared.diagnostics);
+
+    auto record = std::make_shared<InterfaceRecord>();
+    record->outline = instance.site.outline->identity;
+    record->questions = std::move(asker.questions);
+    for (const ShaderInstantiation* base : asker.found) record->bases.push_back(base->interface);
+    record->interface = std::move(declared.interface);
+    setInterface(instance, std::move(record), std::move(asker.found));
+    return {};
+}
+
+void CompileSession::setInterface(ShaderInstantiation& instance, std::shared_ptr<const InterfaceRecord> record,
+                                  std::vector<ShaderInstantiation*> bases) {
+    setSummary(instance, declarationsOf(*record->interface).interfaceHash, record->questions, std::move(bases));
+    instance.interface = record->interface;
+    instance.state = ShaderInstantiation::State::Declared;
+    store_.interfaces.put(instance.subject, instance.site.file->path(), {shaderIndex_.givenMacros().hash, version_},
+                          std::move(record));
+}
+
+}  // namespace spvmix::frontend

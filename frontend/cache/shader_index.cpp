@@ -1,0 +1,240 @@
+#include "frontend/cache/shader_index.h"
+
+#include <fmt/core.h>
+#include <spvmix/time_trace.h>
+
+#include "frontend/dialects/blocks/mixins.h"
+#include "ir/fragment/blocks.h"
+#include "ir/fragment/plain_hlsl.h"
+#include "support/errors.h"
+
+namespace spvmix::frontend {
+namespace {
+
+/// What Stride's engine defines on Vulkan, at profile 11.0.
+constexpr std::pair<const char*, const char*> kPredefinedMacros[] = {
+    {"STRIDE_GRAPHICS_API_VULKAN", "1"},      {"STRIDE_GRAPHICS_PROFILE", "45056"},
+    {"GRAPHICS_PROFILE_LEVEL_9_1", "37120"},  {"GRAPHICS_PROFILE_LEVEL_9_2", "37376"},
+    {"GRAPHICS_PROFILE_LEVEL_9_3", "37632"},  {"GRAPHICS_PROFILE_LEVEL_10_0", "40960"},
+    {"GRAPHICS_PROFILE_LEVEL_10_1", "41216"}, {"GRAPHICS_PROFILE_LEVEL_11_0", "45056"},
+    {"GRAPHICS_PROFILE_LEVEL_11_1", "45312"}, {"GRAPHICS_PROFILE_LEVEL_11_2", "45568"},
+};
+
+ir::Hash hashMacros(ir::Hash seed, std::span<const Macro> macros) {
+    for (const Macro& macro : macros) seed = ir::combine(seed, ir::hashBytes(macro.name), ir::hashBytes(macro.value));
+    return seed;
+}
+
+ShaderOutline outlineShader(const Parse& parse, const ast::Shader& shader, ir::Hash context) {
+    ShaderOutline outline{.name = std::string(shader.name()), .hash = ir::combine(context, shader.hash)};
+    if (Result<std::vector<ir::GenericParameter>> generics = genericParameters(parse, shader)) {
+        outline.generics = std::move(*generics);
+    } else {
+        outline.errors = std::move(generics.diagnostics);
+    }
+    for (const ast::Node* base : shader.bases()) outline.likelyUses.emplace_back(base->text);
+    for (const ast::Node* member : shader.members()) {
+        if (member->has(ast::kCompose) && member->is(ast::Kind::Variable)) {
+            outline.likelyUses.emplace_back(ast::Variable{*member}.type().text);
+        }
+    }
+    return outline;
+}
+
+void refuseDuplicates(const Parse& parse, Diagnostics& errors) {
+    std::unordered_map<std::string_view, const ast::Node*> seen;
+    for (const ast::Shader& shader : parse.file.shaders) {
+        const auto [first, isNew] = seen.emplace(shader.name(), shader.node);
+        if (isNew) continue;
+        errors.push_back(makeError(codes::kDuplicateShader, fmt::format("shader '{}' is declared twice", shader.name()),
+                                   parse.locate(shader.node->location)));
+        errors.back().notes.push_back({"the first declaration is here", parse.locate(first->second->location)});
+    }
+}
+
+void describe(const Parse& parse, FileSummary& outline) {
+    outline.macros = parse.macros;
+    outline.identity = hashMacros(outline.file, outline.macros.defined);
+    for (const Inclusion& inclusion : outline.inclusions) {
+        outline.identity = ir::combine(outline.identity, inclusion.file);
+    }
+    outline.diagnostics = parse.diagnostics;
+    if (!hasErrors(outline.diagnostics)) refuseDuplicates(parse, outline.diagnostics);
+    if (hasErrors(outline.diagnostics)) return;
+
+    // A fragment names its files, and repeats their warnings.
+    ir::Hash context = outline.diagnostics.empty() ? 0 : outline.identity;
+    for (const SourcePtr& source : parse.sources) context = ir::combine(context, ir::hashBytes(source->path));
+    for (const ast::Shader& shader : parse.file.shaders) {
+        outline.shaders.push_back(outlineShader(parse, shader, context));
+    }
+}
+
+}  // namespace
+
+MacroList::MacroList(std::vector<Macro> given) {
+    std::stable_sort(given.begin(), given.end(), [](const Macro& a, const Macro& b) { return a.name < b.name; });
+    for (Macro& macro : given) {
+        if (!macros.empty() && macros.back().name == macro.name) macros.pop_back();
+        macros.push_back(std::move(macro));
+    }
+    hash = hashMacros(0, macros);
+}
+
+bool MacroList::has(std::string_view name) const {
+    return std::any_of(macros.begin(), macros.end(), [&](const Macro& macro) { return macro.name == name; });
+}
+
+ShaderIndex::ShaderIndex(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros)
+    : store_(store), sources_(sources), version_(version), given_(std::move(macros)) {
+    for (const auto& [name, value] : kPredefinedMacros) {
+        if (!given_.has(name)) macros_.push_back({name, value});
+    }
+    macros_.insert(macros_.end(), given_.macros.begin(), given_.macros.end());
+}
+
+const FileSummary* ShaderIndex::outlineAtHand(const File& file) {
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto found = outlines_.find(&file); found != outlines_.end()) return found->second.get();
+    }
+    for (const std::shared_ptr<const FileSummary>& outline : store_.outlines.items(ir::hashBytes(file.path()))) {
+        if (isCurrent(*outline, file)) return &remember(file, outline);
+    }
+    return nullptr;
+}
+
+const FileSummary& ShaderIndex::outlineOf(const File& file) {
+    if (const FileSummary* outline = outlineAtHand(file)) return *outline;
+    const std::shared_ptr<std::mutex> work = store_.outlines.workLock(ir::hashBytes(file.path()));
+    const std::lock_guard lock(*work);
+    if (const FileSummary* outline = outlineAtHand(file)) return *outline;
+
+    const ir::Hash cacheKey = ir::combine(file.hash(), given_.hash);
+    std::shared_ptr<const FileSummary> outline = store_.cache ? store_.cache->loadOutline(cacheKey) : nullptr;
+    if (!outline || !isCurrent(*outline, file)) {
+        outline = makeOutline(file);
+        if (store_.cache) store_.cache->saveOutline(cacheKey, *outline);
+    }
+    return remember(file, outline);
+}
+
+bool ShaderIndex::isCurrent(const FileSummary& outline, const File& file) const {
+    const auto isUnchanged = [&](const Inclusion& inclusion) {
+        const File* included = sources_.findInclude(inclusion.name, inclusion.includer);
+        return inclusion.file == (included ? included->hash() : 0);
+    };
+    return outline.file == file.hash() && outline.macros.holdsFor(macros_) &&
+           std::all_of(outline.inclusions.begin(), outline.inclusions.end(), isUnchanged);
+}
+
+const FileSummary& ShaderIndex::remember(const File& file, const std::shared_ptr<const FileSummary>& outline) {
+    store_.outlines.put(ir::hashBytes(file.path()), file.path(), {given_.hash, version_}, outline);
+    const std::lock_guard lock(mutex_);
+    return *outlines_.emplace(&file, outline).first->second;
+}
+
+std::shared_ptr<const FileSummary> ShaderIndex::makeOutline(const File& file) {
+    auto outline = std::make_shared<FileSummary>();
+    outline->file = file.hash();
+    if (!file.content()) {
+        outline->diagnostics = file.content().diagnostics;
+        return outline;
+    }
+    outline->parse = runParser(file, {}, outline->inclusions);
+    describe(*outline->parse, *outline);
+    return outline;
+}
+
+const std::shared_ptr<const Parse>& ShaderIndex::parseOf(const File& file) {
+    const FileSummary& outline = outlineOf(file);
+    std::call_once(outline.parsed, [&] {
+        std::vector<Inclusion> inclusions;
+        if (!outline.parse && file.content()) outline.parse = runParser(file, {}, inclusions);
+    });
+    return outline.parse;
+}
+
+std::shared_ptr<const Parse> ShaderIndex::parseSubstituted(const ShaderSite& site,
+                                                           std::span<const Substitution> substitutions) {
+    std::vector<Inclusion> inclusions;
+    return runParser(*site.file, {.substitutedShader = site.shader->name, .substitutions = substitutions}, inclusions);
+}
+
+std::shared_ptr<const Parse> ShaderIndex::runParser(const File& file, ParseOptions options,
+                                                    std::vector<Inclusion>& inclusions) {
+    const TimeTrace::Span span(store_.trace, "preprocess+parse", file.path());
+    options.macros = macros_;
+    const auto find = [&](std::string_view name, const std::string& includer) {
+        const File* included = sources_.findInclude(name, includer);
+        inclusions.push_back({std::string(name), includer, included ? included->hash() : 0});
+        return included;
+    };
+    options.resolveInclude = [&](std::string_view name, const SourceFile& includer) {
+        const File* included = find(name, includer.path);
+        // The folder of a plain HLSL file is no search folder, but serves the includes of its includes.
+        if (!included && ir::isPlainHlsl(file.path())) included = find(name, file.path());
+        return included ? included->content() : Result<SourcePtr>();
+    };
+    ++store_.parses;
+    return store_.liveParses.track(parse(*file.content(), options));
+}
+
+bool ShaderIndex::exists(std::string_view shader, const ShaderSite* asker) const {
+    if (asker && ir::isPlainHlsl(asker->file->path())) return false;
+    return (asker && asker->outline->find(shader)) || sources_.hasLikelyFile(shader);
+}
+
+ShaderSite ShaderIndex::locate(std::string_view shader, const ShaderSite* asker, Diagnostics& errors) {
+    if (const ShaderOutline* sibling = asker ? asker->outline->find(shader) : nullptr) {
+        return {asker->file, asker->outline, sibling};
+    }
+    const File* file = sources_.likelyFile(ir::fileStemOf(shader));
+    if (file) {
+        const FileSummary& outline = outlineOf(*file);
+        if (const ShaderOutline* found = outline.find(shader)) return {file, &outline, found};
+        if (hasErrors(outline.diagnostics)) {
+            appendNew(errors, outline.diagnostics);
+            return {};
+        }
+    }
+    return locateByScan(shader, file, errors);
+}
+
+ShaderSite ShaderIndex::locateByScan(std::string_view shader, const File* namesake, Diagnostics& errors) {
+    ShaderSite site;
+    Diagnostics faults;
+    for (const File* file : sources_.filesDeclaring(surfaces::kindDeclaring(shader), ir::declaredName(shader))) {
+        const FileSummary& outline = outlineOf(*file);
+        if (faults.empty() && hasErrors(outline.diagnostics)) faults = outline.diagnostics;
+        const ShaderOutline* found = outline.find(shader);
+        if (!found) continue;
+        if (!site.shader) {
+            site = {file, &outline, found};
+            continue;
+        }
+        errors.push_back(
+            makeError(codes::kAmbiguousShader,
+                      fmt::format("several files declare shader '{0}', and none is named '{0}.sdsl'", shader)));
+        errors.back().notes = {{"this file declares it", {site.file->path()}}, {"so does this one", {file->path()}}};
+        return {};
+    }
+    if (site.shader) return site;
+    if (!faults.empty()) {
+        appendNew(errors, faults);
+        return {};
+    }
+
+    Diagnostic error = makeError(codes::kUnknownShader, fmt::format("cannot find shader '{}'", shader));
+    if (const std::string other = sources_.suggest(shader); !other.empty()) {
+        error.message += fmt::format("; did you mean '{}'?", other);
+    }
+    if (namesake) error.notes.push_back({"this file declares no shader of that name", {namesake->path()}});
+    if (const auto effects = sources_.filesDeclaring(NameKind::Effect, shader); !effects.empty()) {
+        error.notes.push_back({"an effect has that name, but a shader is needed here", {effects.front()->path()}});
+    }
+    errors.push_back(std::move(error));
+    return {};
+}
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,63 @@
+// Finds shaders in one version of the sources under one set of macros, and parses only what was never parsed before.
+#pragma once
+
+#include "frontend/cache/compile_cache.h"
+#include "frontend/cache/sources.h"
+
+namespace spvmix::frontend {
+
+/// Where a shader is declared.
+struct ShaderSite {
+    const File* file = nullptr;
+    const FileSummary* outline = nullptr;
+    const ShaderOutline* shader = nullptr;
+};
+
+/// The macros of a node: sorted by name, each name once.
+struct MacroList {
+    std::vector<Macro> macros;
+    ir::Hash hash = 0;
+
+    /// Of two with one name the later wins.
+    explicit MacroList(std::vector<Macro> given = {});
+    bool has(std::string_view name) const;
+};
+
+/// What it returns lives as long as it does. Any number of threads may use it.
+class ShaderIndex {
+public:
+    ShaderIndex(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros);
+
+    const Sources& sources() const { return sources_; }
+    /// Without the predefined ones.
+    const MacroList& givenMacros() const { return given_; }
+
+    const FileSummary& outlineOf(const File& file);
+    /// Null if it would take parsing or the disk cache.
+    const FileSummary* outlineAtHand(const File& file);
+    /// Null if the file could not be read.
+    const std::shared_ptr<const Parse>& parseOf(const File& file);
+    std::shared_ptr<const Parse> parseSubstituted(const ShaderSite& site, std::span<const Substitution> substitutions);
+
+    /// The shaders in the file of `asker`, which may be null, come first.
+    bool exists(std::string_view shader, const ShaderSite* asker) const;
+    /// Its `shader` is null after an error. That the name is unknown is an error without a file.
+    ShaderSite locate(std::string_view shader, const ShaderSite* asker, Diagnostics& errors);
+
+private:
+    bool isCurrent(const FileSummary& outline, const File& file) const;
+    const FileSummary& remember(const File& file, const std::shared_ptr<const FileSummary>& outline);
+    std::shared_ptr<const FileSummary> makeOutline(const File& file);
+    std::shared_ptr<const Parse> runParser(const File& file, ParseOptions options, std::vector<Inclusion>& inclusions);
+    ShaderSite locateByScan(std::string_view shader, const File* namesake, Diagnostics& errors);
+
+    CompileCache& store_;
+    const Sources& sources_;
+    uint64_t version_;
+    MacroList given_;
+    std::vector<Macro> macros_;  // The predefined ones, then those given.
+    std::mutex mutex_;
+    std::unordered_map<const File*, std::shared_ptr<const FileSummary>> outlines_;
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,62 @@
+// One version of a library's sources, as the mixer sees it. What was asked for once is answered from two tables,
+// without a lock; the rest goes to the Scope of its macros.
+#pragma once
+
+#include "frontend/cache/compile_session.h"
+#include "support/published.h"
+
+namespace spvmix {
+struct ShaderDescription;
+}
+
+namespace spvmix::frontend {
+
+using WiredSurface = std::shared_ptr<const Result<ShaderDescription>>;
+
+class SourceSnapshot final : public ir::FragmentSnapshot {
+public:
+    SourceSnapshot(std::shared_ptr<CompileCache> store, SourceSettings settings, uint64_t number);
+
+    const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;
+    std::string sourceLine(std::string_view file, uint32_t line) const override;
+
+    const Sources& sources() const { return sources_; }
+    uint64_t number() const { return number_; }
+    CompileSession& scope(MacroList macros) const;
+
+    /// A surface is wired once for each version. Null if it has not been yet.
+    WiredSurface findSurface(ir::Hash key) const;
+    void keepSurface(ir::Hash key, WiredSurface surface) const;
+
+    /// Compiles the shaders of a file, but not the bodies of their bases.
+    void check(const File& file, CompileSession& scope, Diagnostics& diagnostics) const;
+
+private:
+    struct Wanted {
+        CompileSession* scope = nullptr;
+        const Composition::Mixin* mixin = nullptr;
+    };
+    struct Job {
+        CompileSession* scope = nullptr;
+        ShaderInstantiation* instance = nullptr;
+    };
+
+    const ir::ResolvedFragment* findSlowly(const ir::FragmentRequest& request, Diagnostics& errors) const;
+    void gather(const Composition& node, CompileSession& outer, uint32_t depth, std::vector<Wanted>& wanted) const;
+    void parseAhead(const std::vector<Wanted>& wanted) const;
+    void compileAhead(const Composition& whole) const;
+    void compileAll(std::vector<Job> jobs) const;
+
+    std::shared_ptr<CompileCache> store_;
+    Sources sources_;
+    uint64_t number_;
+
+    mutable ir::PublishedTable<ShaderOutline> genericShaders_;    // By name and macros.
+    mutable ir::PublishedTable<ir::ResolvedFragment> fragments_;  // By those and the arguments that key a fragment.
+
+    mutable std::mutex mutex_;
+    mutable std::unordered_map<ir::Hash, std::unique_ptr<CompileSession>> scopes_;
+    mutable std::unordered_map<ir::Hash, WiredSurface> surfaces_;
+};
+
+}  // namespace spvmix::frontend

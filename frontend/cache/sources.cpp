@@ -1,0 +1,143 @@
+#include "frontend/cache/sources.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_set>
+
+#include "ir/fragment/plain_hlsl.h"
+#include "support/suggest.h"
+
+namespace spvmix::frontend {
+
+bool SourceSettings::give(const std::string& path) {
+    if (!givenFiles.empty() && givenFiles.front() == path) return false;
+    std::erase(givenFiles, path);
+    givenFiles.insert(givenFiles.begin(), path);
+    return true;
+}
+
+Sources::Sources(SourceSettings settings) : settings_(std::move(settings)) {
+    const auto addDeclared = [&](const File& file) {
+        nearFiles_.push_back(&file);
+        for (const std::string_view name : file.names(NameKind::Shader)) nearShaders_.emplace(name, &file);
+    };
+    const auto addFileName = [&](const File& file) {
+        if (hasExtension(file.path(), ".sdsl")) nearShaders_.emplace(stemOf(file.path()), &file);
+    };
+    for (const std::string& path : settings_.givenFiles) {
+        if (const File* file = open(path)) {
+            addFileName(*file);
+            addDeclared(*file);
+        }
+    }
+    for (const auto& [path, file] : settings_.memoryFiles) addFileName(*file);
+    for (const auto& [path, file] : settings_.memoryFiles) {
+        if (isSourcePath(path)) addDeclared(*file);
+    }
+}
+
+const File* Sources::open(const std::string& path) const {
+    if (path.starts_with(kBuiltInFolder)) return builtInFile(stemOf(path));
+    const auto found = settings_.memoryFiles.find(path);
+    return found != settings_.memoryFiles.end() ? found->second.get() : settings_.disk->open(path);
+}
+
+void Sources::note(Search::Kind kind, std::string_view name, std::string_view includer) const {
+    if (settings_.log) settings_.log->push_back({kind, std::string(name), std::string(includer)});
+}
+
+const File* Sources::findInclude(std::string_view name, std::string_view includer) const {
+    note(Search::Kind::Include, name, includer);
+    std::string relative(name);
+    std::replace(relative.begin(), relative.end(), '\\', '/');
+    const auto normalPath = [&](std::string_view folder) {
+        return std::filesystem::path(joinPath(folder, relative)).lexically_normal().string();
+    };
+    if (const File* beside = open(normalPath(folderOf(includer)))) return beside;
+    const auto inMemory = settings_.memoryFiles.find(normalPath(""));
+    if (inMemory != settings_.memoryFiles.end()) return inMemory->second.get();
+    for (const FolderIndex* index : folders()) {
+        for (const std::string& folder : index->listing.folders) {
+            if (const File* file = open(normalPath(folder))) return file;
+        }
+    }
+    return nullptr;
+}
+
+const File* Sources::likelyFile(std::string_view shader) const {
+    note(Search::Kind::File, shader);
+    if (ir::isPlainHlsl(shader)) return open(std::string(shader));
+    if (const File* builtIn = builtInFile(shader)) return builtIn;
+    if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
+    const std::string* path = pathOnDisk(shader);
+    return path ? open(*path) : nullptr;
+}
+
+bool Sources::hasLikelyFile(std::string_view shader) const {
+    note(Search::Kind::HasFile, shader);
+    if (ir::isPlainHlsl(shader)) return open(std::string(shader)) != nullptr;
+    return builtInFile(shader) != nullptr || nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
+}
+
+const std::string* Sources::pathOnDisk(std::string_view shader) const {
+    for (const FolderIndex* index : folders()) {
+        if (const auto found = index->shaderFiles.find(shader); found != index->shaderFiles.end()) return found->second;
+    }
+    return nullptr;
+}
+
+std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view name) const {
+    constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects,   Search::Kind::Params,
+                                   Search::Kind::Blocks,  Search::Kind::Templates, Search::Kind::Surfaces};
+    note(kSearches[static_cast<size_t>(kind)], name);
+    std::vector<const File*> files;
+    for (const File* file : allFiles()) {
+        if (file->mayDeclare(kind, name)) files.push_back(file);
+    }
+    return files;
+}
+
+std::string Sources::suggest(std::string_view name) const {
+    std::vector<std::string_view> candidates;
+    for (const File* file : allFiles()) {
+        for (const NameKind kind : {NameKind::Shader, NameKind::Effect, NameKind::Surface}) {
+            candidates.insert(candidates.end(), file->names(kind).begin(), file->names(kind).end());
+        }
+    }
+    std::erase(candidates, name);
+    return ir::closestName(name, candidates);
+}
+
+const std::vector<const FolderIndex*>& Sources::folders() const {
+    std::call_once(foldersListed_, [this] {
+        const auto add = [&](const std::string& folder, bool withSubfolders) {
+            const FolderIndex* index = &settings_.disk->index(folder, withSubfolders);
+            if (std::find(folders_.begin(), folders_.end(), index) == folders_.end()) folders_.push_back(index);
+        };
+        for (const std::string& path : settings_.givenFiles) {
+            if (!settings_.memoryFiles.contains(path)) add(std::string(folderOf(path)), false);
+        }
+        for (const std::string& folder : settings_.searchPaths) add(folder, true);
+    });
+    return folders_;
+}
+
+const std::vector<const File*>& Sources::allFiles() const {
+    std::call_once(allFilesRead_, [this] {
+        // A file hides those of its name further on, and so also itself when two folders overlap.
+        std::unordered_set<std::string_view> fileNames;
+        for (const File* file : nearFiles_) {
+            fileNames.insert(fileNameOf(file->path()));
+            allFiles_.push_back(file);
+        }
+        for (const FolderIndex* index : folders()) {
+            for (const std::string& path : index->listing.files) {
+                if (!fileNames.insert(fileNameOf(path)).second) continue;
+                if (const File* file = open(path)) allFiles_.push_back(file);
+            }
+        }
+    });
+    return allFiles_;
+}
+
+}  // namespace spvmix::frontend

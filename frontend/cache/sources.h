@@ -1,0 +1,83 @@
+// Which files a name or an #include can mean. The order is: files given by path, latest first; files in memory; the
+// folders of the former; the search folders.
+#pragma once
+
+#include "frontend/cache/disk_view.h"
+
+namespace spvmix::frontend {
+
+namespace surfaces {
+struct HostParts;
+}
+
+/// One question to `Sources`.
+struct Search {
+    enum class Kind : char {
+        HasFile = 'h',
+        File = 'n',
+        Include = 'i',
+        Shaders = 's',
+        Effects = 'e',
+        Params = 'p',
+        Blocks = 'b',
+        Templates = 't',
+        Surfaces = 'u'
+    };
+
+    Kind kind = Kind::File;
+    std::string name;
+    std::string includer;
+};
+
+using SearchLog = std::vector<Search>;
+
+struct SourceSettings {
+    std::vector<std::string> givenFiles;
+    std::map<std::string, FilePtr> memoryFiles;
+    std::vector<std::string> searchPaths;
+    std::shared_ptr<DiskView> disk;
+    /// If set, receives every search, and only one thread may use the sources.
+    SearchLog* log = nullptr;
+    std::shared_ptr<const surfaces::HostParts> hostParts;  // May be null.
+
+    /// Puts `path` first among the given files. False if it was first already.
+    bool give(const std::string& path);
+};
+
+/// Its answers never change, and live as long as it does. Any number of threads may use it.
+class Sources {
+public:
+    explicit Sources(SourceSettings settings);
+
+    const SourceSettings& settings() const { return settings_; }
+
+    /// From memory, or else from disk. Null if there is no such file.
+    const File* open(const std::string& path) const;
+    const File* findInclude(std::string_view name, std::string_view includer) const;
+
+    /// The first file that is named after the shader, or is given or in memory and seems to declare it.
+    const File* likelyFile(std::string_view shader) const;
+    /// Like that, but reads no file.
+    bool hasLikelyFile(std::string_view shader) const;
+    /// Every file that seems to declare `name`, in search order. The first call reads all files.
+    std::vector<const File*> filesDeclaring(NameKind kind, std::string_view name) const;
+    /// In search order.
+    const std::vector<const File*>& allFiles() const;
+    /// The closest name of a shader, effect or surface, if any is close.
+    std::string suggest(std::string_view name) const;
+
+private:
+    void note(Search::Kind kind, std::string_view name, std::string_view includer = {}) const;
+    const std::vector<const FolderIndex*>& folders() const;
+    const std::string* pathOnDisk(std::string_view shader) const;
+
+    SourceSettings settings_;
+    std::vector<const File*> nearFiles_;  // Those given or in memory.
+    std::unordered_map<std::string_view, const File*> nearShaders_;
+    mutable std::once_flag foldersListed_;
+    mutable std::vector<const FolderIndex*> folders_;
+    mutable std::once_flag allFilesRead_;
+    mutable std::vector<const File*> allFiles_;
+};
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,208 @@
+#include "frontend/dialects/hlsl/implicit_shader.h"
+
+#include <fmt/core.h>
+
+#include "frontend/dialects/hlsl/codes.h"
+#include "frontend/dialects/hlsl/entry_points.h"
+#include "frontend/source/hlsl_settings.h"
+#include "frontend/syntax/node_factory.h"
+#include "ir/fragment/plain_hlsl.h"
+
+namespace spvmix::frontend::hlsl {
+namespace {
+
+using ast::Kind;
+using ast::Node;
+using ast::NodeList;
+
+constexpr uint32_t kMixinModifiers =
+    ast::kStage | ast::kStream | ast::kPatchStream | ast::kCompose | ast::kOverride | ast::kAbstract | ast::kClone;
+
+/// Writes `void ps.Main(in T in.SEMANTIC, out T out.SEMANTIC, ...)`, which gathers the arguments of `Main`, calls it,
+/// and scatters what comes back. The names that it makes up have dots, so they hide none of the file's.
+class AdapterWriter {
+public:
+    AdapterWriter(const EntryFunction& entry, ast::NodeFactory& factory)
+        : entry_(entry), function_(*entry.function), factory_(factory) {}
+
+    const Node* write() {
+        NodeList call{name(function_, function_.text)};
+        for (const Node* parameter : ast::Function{function_}.parameters()) {
+            declareLocal(*parameter, nullptr);
+            call.push_back(name(*parameter, localName(*parameter)));
+        }
+        copyLeaves(false);
+        const Node* result = factory_.make(Kind::Call, function_.location, {}, call);
+        if (typeOf(function_).text == "void") {
+            addStatement(Kind::Expression, result);
+        } else {
+            declareLocal(function_, result);
+        }
+        copyLeaves(true);
+        return factory_.make(Kind::Function, function_.location, ir::adapterName(entry_.stage, function_.text),
+                             {&function_[0], name(function_, "void"), factory_.list(parameters_), factory_.list({}),
+                              factory_.make(Kind::Block, function_.location, {}, body_)});
+    }
+
+private:
+    static std::string localName(const Node& root) {
+        return root.is(Kind::Function) ? "result.value" : fmt::format("argument.{}", root.text);
+    }
+
+    const Node* name(const Node& place, std::string_view text) {
+        return factory_.make(Kind::Name, place.location, text);
+    }
+
+    /// With the type of `model`.
+    Node* variable(const Node& model, std::string_view text, ast::Nodes attributes, ast::Nodes bindings,
+                   const Node* value) {
+        return factory_.make(
+            Kind::Variable, model.location, text,
+            {factory_.list(attributes), &typeOf(model), factory_.list(sizesOf(model)), factory_.list(bindings), value});
+    }
+
+    void addStatement(Kind kind, const Node* content) {
+        body_.push_back(factory_.make(kind, content->location, {}, {content}));
+    }
+
+    void declareLocal(const Node& root, const Node* value) {
+        addStatement(Kind::Declaration, variable(root, localName(root), {}, {}, value));
+    }
+
+    void copyLeaves(bool areOutputs) {
+        for (const Leaf& leaf : entry_.leaves) {
+            if (leaf.isOutput != areOutputs) continue;
+            const Node& declaration = leaf.declaration();
+            const Node* outer = name(declaration, addParameter(leaf).text);
+            const Node* inner = name(declaration, localName(*leaf.root));
+            for (const Node* field : leaf.fields) {
+                inner = factory_.make(Kind::Member, field->location, field->text, {inner});
+            }
+            addStatement(Kind::Expression, factory_.make(Kind::Assign, declaration.location, {},
+                                                         {areOutputs ? outer : inner, areOutputs ? inner : outer}));
+        }
+    }
+
+    const Node& addParameter(const Leaf& leaf) {
+        const Node& declaration = leaf.declaration();
+        NodeList attributes;
+        if (const Node* location = findAttribute(declaration, "vk::location")) attributes.push_back(location);
+        const NodeList bindings{factory_.make(Kind::Semantic, declaration.location, leaf.semantic)};
+        Node* parameter = variable(declaration, (leaf.isOutput ? "out." : "in.") + ir::canonicalSemantic(leaf.semantic),
+                                   attributes, bindings, nullptr);
+        parameter->modifiers = leaf.interpolation | (leaf.isOutput ? ast::kOut : ast::kIn);
+        return *parameters_.emplace_back(parameter);
+    }
+
+    const EntryFunction& entry_;
+    const Node& function_;
+    ast::NodeFactory& factory_;
+    NodeList parameters_;
+    NodeList body_;
+};
+
+void refuse(const Node& node, std::string message, Reporter& reporter) {
+    reporter.error(hlsl_codes::kNotPlainHlsl, node.location, std::move(message));
+}
+
+void refuseMixinLanguage(ast::Nodes declarations, Reporter& reporter) {
+    for (const Node* node : declarations) {
+        if (node->has(kMixinModifiers) || node->is(Kind::RGroup) || node->is(Kind::Shader) || node->is(Kind::Effect) ||
+            node->is(Kind::Params)) {
+            refuse(*node, inQuotes(node->text) + " is declared as in SDSL, so it belongs in an '.sdsl' file", reporter);
+        }
+        if (node->is(Kind::CBuffer)) refuseMixinLanguage(ast::Aggregate{*node}.members(), reporter);
+    }
+}
+
+/// Most of DXC's attributes change the interface, so ignoring one would mislead the host.
+void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
+    for (const Node* node : declarations) {
+        for (const Node* attribute : (*node)[0].children()) {
+            const std::string_view name = attribute->text;
+            const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
+                                 name == "vk::image_format";
+            if (isKnown || !name.starts_with("vk::")) continue;
+            refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
+        }
+        if (node->is(Kind::Function)) {
+            refuseUnknownAttributes(ast::Function{*node}.parameters(), reporter);
+        } else if (!node->is(Kind::Variable) && !node->is(Kind::Typedef)) {
+            refuseUnknownAttributes(ast::Aggregate{*node}.members(), reporter);
+        }
+    }
+}
+
+/// A link would merge them, and move the second one's members.
+void refuseRepeatedBuffers(ast::Nodes members, Reporter& reporter) {
+    std::unordered_map<std::string_view, const Node*> seen;
+    for (const Node* node : members) {
+        if (!node->is(Kind::CBuffer) && !node->is(Kind::TBuffer)) continue;
+        const auto [first, isNew] = seen.emplace(node->text, node);
+        if (isNew) continue;
+        refuse(*node, "two constant buffers are named " + inQuotes(node->text), reporter);
+        reporter.note(first->second->location, "the first is here");
+    }
+}
+
+/// `ConstantBuffer<T> x` and `[[vk::push_constant]] T x` become `cbuffer x { T x; }`. Anything else stays.
+const Node* asMember(const Node& node, ast::NodeFactory& factory, Reporter& reporter) {
+    if (!node.is(Kind::Variable)) return &node;
+    const ast::Variable variable{node};
+    const bool isWrapped = variable.type().text == "ConstantBuffer" && variable.type().childCount == 1;
+    if (!isWrapped && !findAttribute(node, "vk::push_constant")) return &node;
+    if (!variable.sizes().empty()) refuse(node, "an array of constant buffers is not supported", reporter);
+    const Node* none = factory.list({});
+    const Node* content = isWrapped ? &variable.type()[0] : &variable.type();
+    const NodeList members{
+        factory.make(Kind::Variable, node.location, node.text, {none, content, none, none, nullptr})};
+    return factory.make(
+        Kind::CBuffer, node.location, node.text,
+        {factory.list(variable.attributes()), factory.list(variable.bindings()), factory.list(members)});
+}
+
+/// Variants that come to the same tokens share a fragment.
+ir::Hash hashOf(const Tokens& tokens, const HlslOptions& options) {
+    ir::Hash hash = 0;
+    for (const Token& token : tokens) {
+        const ir::Location at = token.location;
+        hash = ir::combine(hash, ir::hashBytes(token.text), uint64_t{at.line} << 32 | at.column,
+                           uint64_t{at.file} << 16 | at.length);
+    }
+    for (const Macro& macro : options.toMacros()) {
+        hash = ir::combine(hash, ir::hashBytes(macro.name), ir::hashBytes(macro.value));
+    }
+    return hash;
+}
+
+}  // namespace
+
+void readSettings(MacroTable& macros) {
+    macros.find({.text = kEntriesMacro, .location = kFileStart});
+    for (const RegisterClass& each : kRegisterClasses) macros.find({.text = each.macro, .location = kFileStart});
+}
+
+void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) {
+    const ast::File file = std::move(parse.file);
+    for (const ast::Shader& shader : file.shaders) refuseMixinLanguage({&shader.node, 1}, reporter);
+    for (const NodeList* nodes : {&file.effects, &file.params, &file.declarations}) {
+        refuseMixinLanguage(*nodes, reporter);
+    }
+    refuseUnknownAttributes(file.declarations, reporter);
+
+    ast::NodeFactory factory(parse.arena);
+    NodeList members;
+    for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
+    refuseRepeatedBuffers(members, reporter);
+    const HlslOptions options = optionsFrom(parse.macros.defined);
+    for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
+        members.push_back(AdapterWriter(entry, factory).write());
+    }
+
+    const Node* none = factory.list({});
+    const Node* shader =
+        factory.make(Kind::Shader, kFileStart, parse.sources.front()->path, {none, none, none, factory.list(members)});
+    parse.file = {.shaders = {{shader, hashOf(tokens, options)}}};
+}
+
+}  // namespace spvmix::frontend::hlsl

@@ -1,0 +1,172 @@
+#include "frontend/dialects/hlsl/signature.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/dialects/hlsl/codes.h"
+#include "frontend/syntax/words.h"
+#include "ir/fragment/plain_hlsl.h"
+#include "ir/fragment/semantic.h"
+
+namespace spvmix::frontend::hlsl {
+namespace {
+
+using ast::Kind;
+using ast::Node;
+
+/// Each becomes a parameter, and SPIR-V allows fewer than 255.
+constexpr size_t kMaxLeaves = 250;
+/// Types have not been checked yet, so they may be cyclic, or grow exponentially.
+constexpr size_t kMaxVisits = 1024;
+
+constexpr uint32_t kInterpolationModifiers =
+    ast::kNoInterpolation | ast::kLinear | ast::kCentroid | ast::kNoPerspective | ast::kSample;
+
+std::string describe(const Node& declaration) {
+    return (declaration.is(Kind::Function) ? "the result of " : "") + inQuotes(declaration.text);
+}
+
+/// How many semantic indices a value takes, as far as its spelling tells.
+uint32_t indicesOf(const Node& declaration) {
+    const std::string_view type = typeOf(declaration).text;
+    uint32_t count = isMatrixTypeName(type) ? type[type.size() - 3] - '0' : 1;
+    for (const Node* size : sizesOf(declaration)) {
+        if (size && size->is(Kind::Integer)) count *= static_cast<uint32_t>(size->integer);
+    }
+    return count;
+}
+
+class Flattener {
+public:
+    Flattener(const Node& function, const TypeNodes& types, Reporter& reporter)
+        : function_(function), types_(types), reporter_(reporter) {}
+
+    std::vector<Leaf> run() {
+        if (typeOf(function_).text != "void") addRoot(function_, true);
+        for (const Node* parameter : ast::Function{function_}.parameters()) {
+            if (parameter->has(ast::kUniform)) {
+                refuse(*parameter, "an entry point cannot have a 'uniform' parameter; make it a global variable");
+                continue;
+            }
+            if (isInput(*parameter)) addRoot(*parameter, false);
+            if (parameter->has(ast::kOut)) addRoot(*parameter, true);
+        }
+        return std::move(leaves_);
+    }
+
+private:
+    /// A semantic on a whole struct replaces those of its fields, and counts up through them.
+    struct Numbering {
+        std::string_view stem;
+        uint32_t index = 0;
+    };
+
+    void addRoot(const Node& root, bool isOutput) { add({.root = &root, .isOutput = isOutput}, nullptr); }
+
+    void add(Leaf leaf, Numbering* numbering) {
+        const Node& declaration = leaf.declaration();
+        countVisit();
+        if (declaration.has(kInterpolationModifiers)) {
+            leaf.interpolation = declaration.modifiers & kInterpolationModifiers;
+        }
+        const Node* semantic = ast::find(ast::Variable{declaration}.bindings(), Kind::Semantic);
+        if (const Node* structure = structOf(typeOf(declaration), !sizesOf(declaration).empty(), declaration)) {
+            if (numbering || !semantic) return addFields(leaf, *structure, numbering);
+            Numbering own{semantic->text.substr(0, semantic->text.find_last_not_of("0123456789") + 1),
+                          ir::parseSemantic(semantic->text).index};
+            return addFields(leaf, *structure, &own);
+        }
+        if (numbering) {
+            leaf.semantic = fmt::format("{}{}", numbering->stem, numbering->index);
+            numbering->index += indicesOf(declaration);
+        } else if (semantic) {
+            leaf.semantic = semantic->text;
+        } else {
+            return refuse(declaration, fmt::format("{} is an {} of {}, so it needs a semantic", describe(declaration),
+                                                   leaf.isOutput ? "output" : "input", inQuotes(function_.text)));
+        }
+        addLeaf(std::move(leaf));
+    }
+
+    void addFields(const Leaf& owner, const Node& structure, Numbering* numbering) {
+        countVisit();
+        for (const Node* name : ast::Aggregate{structure}.bindings()) {
+            if (const Node* base = structOf(*name, false, structure)) addFields(owner, *base, numbering);
+        }
+        for (const Node* member : ast::Aggregate{structure}.members()) {
+            if (!member->is(Kind::Variable)) continue;
+            Leaf leaf = owner;
+            leaf.fields.push_back(member);
+            add(std::move(leaf), numbering);
+        }
+    }
+
+    void addLeaf(Leaf leaf) {
+        const auto [first, isNew] =
+            taken_[leaf.isOutput ? 1 : 0].emplace(ir::canonicalSemantic(leaf.semantic), &leaf.declaration());
+        if (isNew) return leaves_.push_back(std::move(leaf));
+        refuse(leaf.declaration(),
+               fmt::format("two {} of {} have the semantic {}", leaf.isOutput ? "outputs" : "inputs",
+                           inQuotes(function_.text), inQuotes(first->first)));
+        reporter_.note(first->second->location, "the first is here");
+    }
+
+    /// Null for any other type.
+    const Node* structOf(const Node& type, bool isArray, const Node& declaration) {
+        const auto found = types_.find(type.text);
+        if (found == types_.end()) return nullptr;
+        const Node& named = *found->second;
+        if (named.is(Kind::Typedef)) {
+            countVisit();
+            return structOf(typeOf(named), isArray || !sizesOf(named).empty(), declaration);
+        }
+        if (isArray) refuse(declaration, "an array of structs cannot be an input or output of an entry point");
+        return &named;
+    }
+
+    void countVisit() {
+        if (++visits_ <= kMaxVisits && leaves_.size() <= kMaxLeaves) return;
+        reporter_.fatal(hlsl_codes::kInvalidSemantic, function_.location,
+                        fmt::format("{} has more than {} inputs and outputs, or a struct that contains itself",
+                                    inQuotes(function_.text), kMaxLeaves));
+    }
+
+    void refuse(const Node& node, std::string message) {
+        reporter_.error(hlsl_codes::kInvalidSemantic, node.location, std::move(message));
+    }
+
+    const Node& function_;
+    const TypeNodes& types_;
+    Reporter& reporter_;
+    std::vector<Leaf> leaves_;
+    std::array<std::unordered_map<std::string, const Node*>, 2> taken_;  // Inputs, then outputs.
+    size_t visits_ = 0;
+};
+
+}  // namespace
+
+std::vector<Leaf> flattenSignature(const Node& function, const TypeNodes& types, Reporter& reporter) {
+    return Flattener(function, types, reporter).run();
+}
+
+const Node& typeOf(const Node& declaration) {
+    return declaration.is(Kind::Function) ? ast::Function{declaration}.result() : ast::Variable{declaration}.type();
+}
+
+ast::Nodes sizesOf(const Node& declaration) {
+    return declaration.is(Kind::Function) ? ast::Nodes() : ast::Variable{declaration}.sizes();
+}
+
+const Node* findAttribute(const Node& declaration, std::string_view name) {
+    const ast::Nodes attributes = ast::Variable{declaration}.attributes();
+    const auto found =
+        std::find_if(attributes.begin(), attributes.end(), [&](const Node* each) { return each->text == name; });
+    return found == attributes.end() ? nullptr : *found;
+}
+
+bool isInput(const Node& parameter) {
+    return parameter.has(ast::kIn) || !parameter.has(ast::kOut);
+}
+
+}  // namespace spvmix::frontend::hlsl

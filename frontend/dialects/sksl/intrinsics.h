@@ -1,0 +1,25 @@
+// The functions that a program has without declaring them: GLSL ES's, Skia's and ours.
+#pragma once
+
+#include <functional>
+
+#include "frontend/dialects/sksl/types.h"
+
+namespace spvmix::frontend::sksl {
+
+/// What an intrinsic needs of the function that calls it.
+struct IntrinsicHost {
+    sema::Emitter& code;
+    std::function<sema::RValue(std::string_view method, ir::tac::Operand argument)> callBase;
+    std::function<void(size_t argument, const sema::RValue& value)> output;
+};
+
+/// Invalid, with nothing reported, if no intrinsic of that name takes these arguments.
+Value callIntrinsic(std::string_view name, std::span<const Value> arguments, const IntrinsicHost& host);
+
+std::vector<std::string_view> intrinsicNames();
+
+/// What takes the place of a function of HLSL or GLSL. Empty if nothing does.
+std::string_view skslNameFor(std::string_view foreign);
+
+}  // namespace spvmix::frontend::sksl

@@ -1,0 +1,70 @@
+// Finds blocks, templates and surfaces by name, and the fragments of their mixins. One serves one load.
+#pragma once
+
+#include <spvmix/surface.h>
+
+#include <map>
+
+#include "frontend/cache/source_snapshot.h"
+
+namespace spvmix::frontend::surfaces {
+
+using Origin = Composition::Origin;
+
+/// What a host has added to its library, by name. Immutable: an edit makes another.
+struct HostParts {
+    std::map<std::string, std::shared_ptr<const TemplateProvider>> providers;
+    std::map<std::string, std::shared_ptr<const TemplateLinker>> linkers;
+    std::map<std::string, std::shared_ptr<const Surface>> surfaces;
+};
+
+/// A block, template or surface in source. Empty for none, or for one that was made in C++.
+struct SourcePart {
+    const Parse* parse = nullptr;
+    const ast::SurfaceDecl* part = nullptr;
+
+    explicit operator bool() const { return part != nullptr; }
+    Origin originOf(const ast::Node& node) const {
+        return std::make_shared<SourceLocation>(parse->locate(node.location));
+    }
+};
+
+/// A null origin is no place.
+SourceLocation placeOf(const Origin& origin);
+/// "; did you mean ...?", or nothing.
+std::string hintFor(std::string_view name, const std::vector<std::string>& candidates);
+
+class SurfaceResolver {
+public:
+    SurfaceResolver(const SourceSnapshot& version, ShaderIndex& shaderIndex)
+        : version_(version), shaderIndex_(shaderIndex) {}
+
+    const HostParts& hostParts() const;
+
+    /// The file of `asker` comes first. Then its namespaces and those that it uses settle a collision, and then the
+    /// file that is named like the part. Empty after an error, and if there is none.
+    SourcePart tryFind(NameKind kind, std::string_view name, const SourcePart& asker, const Origin& origin);
+    /// The same, but that there is none is an error.
+    SourcePart find(NameKind kind, std::string_view name, const SourcePart& asker, const Origin& origin);
+    /// With their namespaces, sorted.
+    std::vector<std::string> namesOf(NameKind kind);
+
+    /// Null after errors.
+    const ir::ResolvedFragment* compile(const std::string& mixin, const Origin& origin);
+    Origin originOf(const ir::Fragment& fragment, ir::Location location) const;
+
+    /// Each is kept once, though every pass may find it.
+    void error(const char* code, const Origin& origin, std::string message, std::vector<Note> notes = {});
+    void report(const Diagnostics& found, const Origin& origin = {});
+    /// Repeats count too.
+    size_t errorCount() const { return errorCount_; }
+    const Diagnostics& diagnostics() const { return diagnostics_; }
+
+private:
+    const SourceSnapshot& version_;
+    ShaderIndex& shaderIndex_;
+    Diagnostics diagnostics_;
+    size_t errorCount_ = 0;
+};
+
+}  // namespace spvmix::frontend::surfaces

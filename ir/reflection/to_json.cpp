@@ -1,0 +1,276 @@
+// Writes compositions, diagnostics and reflection as JSON. They share a file because the library is slow to compile.
+#include <spvmix/composition.h>
+#include <spvmix/reflection.h>
+#include <spvmix/render_state.h>
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "ir/reflection/image_formats.h"
+#include "support/json/printing.h"
+
+namespace spvmix {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using ir::listOf;
+using ir::printed;
+
+template <class Enum>
+const char* nameAmong(std::initializer_list<const char*> names, Enum value) {
+    const auto index = static_cast<size_t>(value);
+    return index < names.size() ? names.begin()[index] : "unknown";
+}
+
+/// Leaves out what says nothing: an empty text or list, or `false`.
+void setIfAny(Json& object, const char* key, Json value) {
+    const bool isEmpty = value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty();
+    if (!isEmpty && value != false) object[key] = std::move(value);
+}
+
+Json describeTexts(const std::vector<NamedText>& texts) {
+    Json json = Json::object();
+    for (const NamedText& text : texts) json[text.name] = text.value;
+    return json;
+}
+
+Json describePass(const PassInfo& pass) {
+    Json json;
+    json["surface"] = pass.surface;
+    json["template"] = pass.templateName;
+    json["name"] = pass.name;
+    json["tags"] = describeTexts(pass.tags);
+    json["state"] = describeTexts(pass.state.entries());
+    return json;
+}
+
+Json describeComposition(const Composition& node);
+
+Json describeElement(const Composition& node) {
+    const bool isOneClass = node.mixins.size() == 1 && node.slots.empty() && node.macros.empty();
+    return isOneClass ? Json(node.mixins[0].text()) : describeComposition(node);
+}
+
+Json describeComposition(const Composition& node) {
+    Json json = Json::object();
+    setIfAny(json, "mixins", listOf(node.mixins, [](const Composition::Mixin& mixin) { return mixin.text(); }));
+    for (const Composition::Slot& slot : node.slots) {
+        const bool isSingle = !slot.isArray && slot.elements.size() == 1;
+        json["compose"][slot.name] =
+            isSingle ? describeElement(slot.elements[0]) : listOf(slot.elements, describeElement);
+    }
+    for (const Composition::Macro& macro : node.macros) json["macros"][macro.name] = macro.value;
+    if (node.pass) json["pass"] = describePass(*node.pass);
+    return json;
+}
+
+void addPlace(Json& json, const SourceLocation& location) {
+    setIfAny(json, "file", location.file);
+    if (location.line == 0) return;
+    json["line"] = location.line;
+    json["column"] = location.column;
+    json["length"] = location.length;
+}
+
+Json describeDiagnostic(const Diagnostic& diagnostic) {
+    Json json;
+    json["severity"] = nameAmong({"error", "warning"}, diagnostic.severity);
+    json["code"] = diagnostic.code;
+    json["message"] = diagnostic.message;
+    addPlace(json, diagnostic.location);
+    json["notes"] = listOf(diagnostic.notes, [](const Note& note) {
+        Json described;
+        described["message"] = note.message;
+        addPlace(described, note.location);
+        return described;
+    });
+    return json;
+}
+
+/// A float's shortest digits, so that 0.1f does not show as 0.10000000149011612.
+Json describeNumber(double number) {
+    if (std::trunc(number) == number && std::fabs(number) < 0x1p53) return static_cast<int64_t>(number);
+    if (std::fabs(number) <= FLT_MAX && static_cast<float>(number) == number) {
+        const std::string digits = fmt::format("{}", static_cast<float>(number));
+        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    }
+    return number;
+}
+
+Json describeStages(StageMask stages) {
+    Json list = Json::array();
+    for (uint8_t i = 0; i <= static_cast<uint8_t>(Stage::Compute); ++i) {
+        if ((stages & maskOf(Stage{i})) != 0) list.push_back(nameOf(Stage{i}));
+    }
+    return list;
+}
+
+Json describeAttribute(const Attribute& attribute) {
+    Json json;
+    json["name"] = attribute.name;
+    json["arguments"] = listOf(attribute.arguments);
+    return json;
+}
+
+void addType(Json& json, const ValueType& type) {
+    json["type"] = toText(type);
+    if (type.matrixStride != 0) {
+        json["rowMajor"] = type.rowMajor;
+        json["matrixStride"] = type.matrixStride;
+    }
+    if (!type.dimensions.empty() && type.dimensions[0].stride != 0) {
+        json["arrayStrides"] =
+            listOf(type.dimensions, [](const ArrayDimension& dimension) { return dimension.stride; });
+    }
+    for (const StructField& field : type.fields()) {
+        Json described;
+        described["name"] = field.name;
+        described["offset"] = field.offset;
+        described["size"] = field.size;
+        addType(described, field.type);
+        json["fields"].push_back(std::move(described));
+    }
+}
+
+Json describeMember(const BufferMember& member) {
+    Json json;
+    json["key"] = member.key;
+    json["name"] = member.name;
+    json["offset"] = member.offset;
+    json["size"] = member.size;
+    setIfAny(json, "logicalGroup", member.logicalGroup);
+    addType(json, member.type);
+    setIfAny(json, "colour", member.isColour);
+    setIfAny(json, "default", listOf(member.defaultValue, describeNumber));
+    setIfAny(json, "attributes", listOf(member.attributes, describeAttribute));
+    return json;
+}
+
+Json describeBuffer(const ConstantBuffer& buffer, bool isBound) {
+    Json json;
+    json["name"] = buffer.name;
+    if (isBound) {
+        json["set"] = buffer.set;
+        json["binding"] = buffer.binding;
+    }
+    json["size"] = buffer.size;
+    json["stages"] = describeStages(buffer.stages);
+    json["members"] = listOf(buffer.members, describeMember);
+    return json;
+}
+
+/// Direct3D gives each of the three filters two bits, and keeps anisotropy and comparison above them.
+Json describeSamplerState(const SamplerState& state) {
+    const auto filterAt = [&](int shift) { return nameAmong({"point", "linear"}, state.filter >> shift & 1); };
+    Json json;
+    json["filter"] = state.filter;
+    json["minFilter"] = filterAt(4);
+    json["magFilter"] = filterAt(2);
+    json["mipFilter"] = filterAt(0);
+    json["anisotropic"] = (state.filter & 0x40) != 0;
+    json["address"] = listOf(state.address, [](uint32_t mode) {
+        return nameAmong({"wrap", "mirror", "clamp", "border", "mirror_once"}, mode - 1);
+    });
+    json["comparison"] =
+        nameAmong({"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"},
+                  state.comparison - 1);
+    json["maxAnisotropy"] = state.maxAnisotropy;
+    json["mipLodBias"] = describeNumber(state.mipLodBias);
+    json["minLod"] = describeNumber(state.minLod);
+    json["maxLod"] = describeNumber(state.maxLod);
+    json["borderColour"] = listOf(state.borderColour, describeNumber);
+    return json;
+}
+
+std::string_view formatName(uint32_t format) {
+    return format < ir::kImageFormatNames.size() ? ir::kImageFormatNames[format] : "unknown";
+}
+
+Json describeResource(const Resource& resource) {
+    Json json;
+    json["key"] = resource.key;
+    json["name"] = resource.name;
+    json["set"] = resource.set;
+    json["binding"] = resource.binding;
+    json["count"] = resource.count;
+    json["kind"] = nameAmong({"sampler", "texture", "image", "texel_buffer", "storage_texel_buffer", "storage_buffer",
+                              "acceleration_structure"},
+                             resource.kind);
+    setIfAny(json, "group", resource.group);
+    setIfAny(json, "logicalGroup", resource.logicalGroup);
+    setIfAny(json, "shape", nameAmong({"", "1d", "2d", "3d", "cube"}, resource.shape));
+    setIfAny(json, "layered", resource.isLayered);
+    setIfAny(json, "multisampled", resource.isMultisampled);
+    setIfAny(json, "comparison", resource.isComparison);
+    setIfAny(json, "writable", resource.isWritable);
+    setIfAny(json, "format", formatName(resource.format));
+    if (resource.kind != ResourceKind::Sampler && resource.kind != ResourceKind::AccelerationStructure)
+        addType(json, resource.element);
+    if (resource.stride != 0) json["stride"] = resource.stride;
+    json["stages"] = describeStages(resource.stages);
+    if (resource.samplerState != nullptr) json["samplerState"] = describeSamplerState(*resource.samplerState);
+    setIfAny(json, "attributes", listOf(resource.attributes, describeAttribute));
+    return json;
+}
+
+Json describeEntryPoint(const EntryPoint& entry) {
+    Json json;
+    json["stage"] = nameOf(entry.stage);
+    json["name"] = entry.name;
+    json["hash"] = fmt::format("{:016x}", entry.hash);
+    if (entry.stage == Stage::Compute) json["workgroupSize"] = listOf(entry.workgroupSize);
+    if (entry.inputControlPoints != 0) json["inputControlPoints"] = entry.inputControlPoints;
+    setIfAny(json, "inputPrimitive",
+             nameAmong({"", "points", "lines", "lines_with_adjacency", "triangles", "triangles_with_adjacency"},
+                       entry.inputPrimitive));
+    return json;
+}
+
+Json describeVarying(const Varying& varying) {
+    Json json;
+    json["semantic"] = varying.semantic;
+    json["location"] = varying.location;
+    json["type"] = toText(varying.type);
+    return json;
+}
+
+Json describeShader(const ShaderInfo& shader) {
+    Json json;
+    json["name"] = shader.name;
+    json["attributes"] = listOf(shader.attributes, describeAttribute);
+    return json;
+}
+
+}  // namespace
+
+std::string toJson(const Composition& composition) {
+    return printed(describeComposition(composition));
+}
+
+std::string toJson(const PassInfo& pass) {
+    return printed(describePass(pass));
+}
+
+std::string toJson(std::span<const Diagnostic> diagnostics) {
+    return printed(listOf(diagnostics, describeDiagnostic));
+}
+
+std::string toJson(const Reflection& reflection) {
+    Json json;
+    json["entryPoints"] = listOf(reflection.entryPoints, describeEntryPoint);
+    json["vertexInputs"] = listOf(reflection.vertexInputs, describeVarying);
+    json["colourTargets"] = listOf(reflection.colourTargets, describeVarying);
+    json["layout"] = nameOf(reflection.layout);
+    json["constantBuffers"] =
+        listOf(reflection.constantBuffers, [](const ConstantBuffer& buffer) { return describeBuffer(buffer, true); });
+    if (reflection.pushConstants != nullptr) json["pushConstants"] = describeBuffer(*reflection.pushConstants, false);
+    json["resources"] = listOf(reflection.resources, describeResource);
+    json["shaders"] = listOf(reflection.shaders, describeShader);
+    if (reflection.pass != nullptr) json["pass"] = describePass(*reflection.pass);
+    return printed(json);
+}
+
+}  // namespace spvmix

@@ -1,0 +1,20 @@
+// The blocks of a pass are one list of mixins, yet know nothing of each other. While a block runs, a call therefore
+// sees only the overrides that this block inherits, in the block's own order.
+#pragma once
+
+#include "mixer/state/link.h"
+
+namespace spvmix::mixer {
+
+inline constexpr std::string_view kBlockMethod = "Main";
+
+struct BlockDispatch {
+    bool isPass = false;
+    const CompiledMixin* block = nullptr;  // The mixin that called `Main`. Null outside a block.
+    bool wasBlockSpecific = false;         // Whether a call had several overrides to choose from.
+};
+
+/// What a call runs in the view's block, where it would otherwise run `method`. Only a `base` call has a `caller`.
+const Override* narrowToBlock(Link& link, const Override& method, const NodeMixin* caller, BlockDispatch& view);
+
+}  // namespace spvmix::mixer

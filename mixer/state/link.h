@@ -1,0 +1,79 @@
+// The state of one link, which the passes fill in turn. All of it but the diagnostics lives in a scratch arena.
+#pragma once
+
+#include <spvmix/shader_mixer.h>
+
+#include "ir/fragment/blocks.h"
+#include "mixer/stages/shared_interface.h"
+#include "mixer/state/stage.h"
+#include "support/arena.h"
+
+namespace spvmix::mixer {
+
+/// One binding, in merged order. Exactly one of the two is set.
+struct Descriptor {
+    LinkedBuffer* buffer = nullptr;
+    LinkedVariable* resource = nullptr;
+
+    Binding& binding() const { return buffer ? buffer->binding : resource->binding; }
+};
+
+struct Link {
+    Link(ir::Arena& scratch, const ir::FragmentSnapshot& fragments, const Composition& whole,
+         const LinkOptions& linkOptions)
+        : arena(scratch), snapshot(fragments), composition(whole), options(linkOptions) {
+        for (size_t i = 0; i < kStageCount; ++i) stages[i] = {static_cast<Stage>(i), kEntryNames[i]};
+    }
+
+    ir::Arena& arena;
+    const ir::FragmentSnapshot& snapshot;
+    const Composition& composition;
+    const LinkOptions& options;
+    Diagnostics diagnostics;
+    uint32_t errorCount = 0;
+
+    Node* root = nullptr;
+    ir::HashTable<MixinIdentity*> classes{arena, 512};
+    ir::ArenaVector<NodeMixin*> entries{arena, 512};  // In merged order.
+
+    ir::HashTable<Chain*> chains{arena, 1024};         // By node and signature.
+    ir::HashTable<NodeMixin*> ownEntries{arena, 256};  // By node and class; not for the root.
+    bool copiesWholeStreams = false;                   // Whether any `Streams` value is used other than field by field.
+
+    std::array<LinkedStage, kStageCount> stages;
+    ir::ArenaVector<LinkedVariable*> streams{arena, 128};  // Those that any stage touches, in merged order.
+
+    NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
+
+    LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
+
+    ir::ArenaVector<Descriptor> descriptors{arena, 64};
+    LinkedBuffer* pushConstants = nullptr;
+    BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
+
+    /// Whether it is a pass of a surface: see ir/fragment/blocks.h.
+    bool isPass() const { return !composition.mixins.empty() && composition.mixins.front().name == ir::kPassMixin; }
+
+    LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
+    bool has(Stage which) const { return stages[indexOf(which)].exists; }
+
+    /// Variable number `index` of the entry's fragment. Streams with one semantic give the same.
+    LinkedVariable& variable(NodeMixin& entry, uint32_t index) {
+        LinkedVariable*& linked = variableCell(entry, index);
+        if (!linked) {
+            linked = new (arena.uninitialised<LinkedVariable>(1))
+                LinkedVariable{.declaration = &entry.fragment->variables[index],
+                               .entry = &entry,
+                               .order = uint64_t{entry.order} << 32 | index};
+            linked->interpolation = linked->declaration->interpolation;
+        }
+        return *linked;
+    }
+
+    LinkedVariable*& variableCell(NodeMixin& entry, uint32_t index) {
+        if (!entry.variables) entry.variables = arena.array<LinkedVariable*>(entry.fragment->variables.size()).data();
+        return entry.variables[index];
+    }
+};
+
+}  // namespace spvmix::mixer

@@ -1,0 +1,61 @@
+// A large composition outgrows the processor's cache, and each pass then waits for a fragment or function, and after
+// that for its small tables. Asking for them together, and a step or two ahead, lets those waits overlap.
+//
+// GCC drops a call to a function that does nothing but prefetch, so all of these are inlined by force.
+#pragma once
+
+#include "mixer/state/linked.h"
+
+namespace spvmix::mixer {
+
+/// How far a loop over mixins looks ahead.
+inline constexpr size_t kStepsAhead = 4;
+
+[[gnu::always_inline]] inline void prefetchLine([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
+/// The start of each table's items.
+template <class... Tables>
+[[gnu::always_inline]] inline void prefetch(const Tables&... tables) {
+    (prefetchLine(tables.data()), ...);
+}
+
+template <class T>
+[[gnu::always_inline]] inline void prefetchWhole(const T& object) {
+    constexpr size_t kLineBytes = 64;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof(T); at += kLineBytes) prefetchLine(reinterpret_cast<const char*>(&object) + at);
+}
+
+/// For a pass that goes down the calls, and reads each function's regions and one more `table`.
+template <class Table>
+[[gnu::always_inline]] inline void prefetchAfter(const LinkedFunction& function, Table ir::Function::*table) {
+    const LinkedFunction* next = function.next;
+    if (!next) return;
+    prefetch(next->code->regions, next->code->*table);
+    if (next->next) prefetchWhole(*next->next->code);
+}
+
+/// For binding: an override mostly calls the one before it.
+[[gnu::always_inline]] inline void prefetchBefore(const Override& method) {
+    const Override* next = method.previous;
+    if (!next || !next->code) return;
+    prefetch(next->code->regions, next->code->symbols, next->entry->fragment->methods);
+    if (next->previous && next->previous->code) prefetchWhole(*next->previous->code);
+}
+
+/// For copying, which comes back up the calls. Either may be null.
+[[gnu::always_inline]] inline void prefetchToCopy(const LinkedFunction* next, const LinkedFunction* afterNext) {
+    if (!next) return;
+    const ir::Function& code = *next->code;
+    prefetch(code.globals, next->entry->fragment->globals, code.regions, code.symbols, code.steps, code.words,
+             code.relocations);
+    if (!afterNext) return;
+    prefetchWhole(*afterNext->code);
+    prefetchLine(&afterNext->entry->fragment->globals);
+}
+
+}  // namespace spvmix::mixer

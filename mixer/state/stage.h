@@ -1,0 +1,65 @@
+// One stage of the program: its entry method and its interface.
+#pragma once
+
+#include "mixer/state/linked.h"
+
+namespace spvmix::mixer {
+
+/// An input or output variable of a stage.
+struct Port {
+    LinkedVariable* stream = nullptr;
+    spv::BuiltIn builtIn = spv::BuiltInMax;
+    uint32_t location = ir::kNone;
+    bool isArrayed = false;  // It has an element for each vertex of a patch or primitive.
+    bool isPatch = false;
+    uint32_t id = 0;
+    const ir::Type* widerType = nullptr;  // Of the output that feeds it: Vulkan 1.2 wants both to have one type.
+
+    bool isBuiltIn() const { return builtIn != spv::BuiltInMax; }
+};
+
+/// A method that a stage's wrapper calls.
+struct EntryCall {
+    const Override* method = nullptr;
+    LinkedFunction* function = nullptr;
+
+    Site site() const { return {method->entry, method->details().location}; }
+};
+
+/// `ir::StageAttributes` with inheritance applied, and what the parameters say.
+struct StageShape {
+    std::array<uint32_t, 3> threads{};
+    uint32_t maxVertexCount = 0;
+    uint32_t instances = 0;
+    uint32_t outputControlPoints = 0;
+    uint32_t domain = 0;
+    uint32_t partitioning = 0;
+    uint32_t topology = 0;
+    bool earlyDepthStencil = false;
+    const ir::Name* patchConstantFunction = nullptr;
+    uint32_t inputVertices = 0;
+    Primitive inputPrimitive = Primitive::None;
+    Primitive outputPrimitive = Primitive::None;
+};
+
+struct LinkedStage {
+    Stage stage = Stage::Vertex;
+    std::string_view name;  // Of its entry point.
+    bool exists = false;
+    EntryCall main;  // Unset in a supplied vertex stage.
+    EntryCall patchConstants;
+    StageShape shape;
+    std::span<Port> inputs;
+    std::span<Port> outputs;
+    std::array<std::span<LinkedVariable*>, 4> fields;  // By `StreamsKind`.
+    ir::Hash hash = 0;
+};
+
+inline constexpr std::array<std::string_view, kStageCount> kEntryNames{"VSMain", "HSMain", "DSMain",
+                                                                       "GSMain", "PSMain", "CSMain"};
+
+/// As HLSL calls them.
+inline constexpr std::array<std::string_view, kStageCount> kStageWords{"vertex",   "hull",  "domain",
+                                                                       "geometry", "pixel", "compute"};
+
+}  // namespace spvmix::mixer

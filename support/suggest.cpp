@@ -1,0 +1,54 @@
+#include "support/suggest.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace spvmix::ir {
+namespace {
+
+constexpr size_t kMaxNameLength = 128;
+
+char lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+/// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
+size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<size_t> older(b.size() + 1);
+    std::vector<size_t> previous(b.size() + 1);
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (size_t i = 1; i <= a.size(); ++i) {
+        older.swap(previous);
+        previous.swap(row);
+        row[0] = i;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            const size_t replace = previous[j - 1] + (lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1);
+            row[j] = std::min({replace, previous[j] + 1, row[j - 1] + 1});
+            const bool isSwap =
+                i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]);
+            if (isSwap) row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row[b.size()];
+}
+
+}  // namespace
+
+std::string closestName(std::string_view name, std::span<const std::string_view> candidates) {
+    if (name.size() > kMaxNameLength) return {};
+    std::string_view best;
+    size_t limit = std::min<size_t>(name.size() < 3 ? 0 : (name.size() + 1) / 3, 4);
+    for (const std::string_view candidate : candidates) {
+        const size_t gap = std::max(name.size(), candidate.size()) - std::min(name.size(), candidate.size());
+        if (gap > limit || candidate == name) continue;
+        const size_t distance = editDistance(name, candidate);
+        if (distance > limit || (distance == limit && !best.empty() && best < candidate)) continue;
+        best = candidate;
+        limit = distance;
+    }
+    return std::string(best);
+}
+
+}  // namespace spvmix::ir

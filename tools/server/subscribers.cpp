@@ -1,0 +1,96 @@
+#include "tools/server/subscribers.h"
+
+#include "tools/protocol/rpc.h"
+#include "tools/protocol/values.h"
+
+namespace spvmix::tools {
+
+void Subscribers::add(ClientId client) {
+    const std::lock_guard lock(mutex_);
+    clients_.try_emplace(client);
+    if (standing_->isReady) transport_.send(client, notificationLine("ready", statusWhileLocked()));
+}
+
+bool Subscribers::remove(ClientId client) {
+    const std::lock_guard lock(mutex_);
+    const auto removed = clients_.extract(client);
+    return removed && !removed.mapped().programs.empty();
+}
+
+void Subscribers::answer(ClientId client, std::string answer, bool subscribes, const Subscriptions& programs) {
+    const std::lock_guard lock(mutex_);
+    const auto found = clients_.find(client);
+    if (found == clients_.end()) return;
+    Client& known = found->second;
+    known.isSubscriber |= subscribes;
+    known.programs.insert(known.programs.end(), programs.begin(), programs.end());
+    transport_.finish(client, std::move(answer), known.isSubscriber);
+}
+
+bool Subscribers::unsubscribe(ClientId client, uint64_t subscription) {
+    const std::lock_guard lock(mutex_);
+    const auto found = clients_.find(client);
+    const auto isMeant = [&](const auto& program) { return program->id == subscription; };
+    return found != clients_.end() && std::erase_if(found->second.programs, isMeant) > 0;
+}
+
+size_t Subscribers::subscriptionCount(ClientId client) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = clients_.find(client);
+    return found == clients_.end() ? 0 : found->second.programs.size();
+}
+
+Subscriptions Subscribers::subscriptions() const {
+    const std::lock_guard lock(mutex_);
+    Subscriptions all;
+    for (const auto& [id, client] : clients_) all.insert(all.end(), client.programs.begin(), client.programs.end());
+    return all;
+}
+
+std::shared_ptr<const ServerStatus> Subscribers::standing() const {
+    const std::lock_guard lock(mutex_);
+    return standing_;
+}
+
+std::string Subscribers::status() const {
+    const std::lock_guard lock(mutex_);
+    return statusWhileLocked();
+}
+
+std::string Subscribers::statusWhileLocked() const {
+    JsonObject status;
+    status.number("protocol", kProtocolVersion).flag("ready", standing_->isReady);
+    status.flag("ok", !hasErrors(standing_->diagnostics)).number("generation", standing_->generation);
+    status.number("variants", standing_->variantCount);
+    status.number("compiled", standing_->compiledCount).number("clients", clients_.size());
+    return status.json("diagnostics", standingDiagnostics_).finish();
+}
+
+void Subscribers::announce(Notification notification) {
+    std::string all = diagnosticsToJson(notification.standing.diagnostics);
+    const std::string diagnostics = diagnosticsToJson(notification.diagnostics);
+    const JsonObject stamped = JsonObject().number("generation", notification.standing.generation);
+
+    const std::lock_guard lock(mutex_);
+    standing_ = std::make_shared<ServerStatus>(std::move(notification.standing));
+    standingDiagnostics_ = std::move(all);
+    for (const auto& [id, client] : clients_) {
+        if (notification.method == "ready") {
+            transport_.send(id, notificationLine("ready", statusWhileLocked()));
+        } else if (!notification.method.empty() && client.isSubscriber) {
+            JsonObject params = stamped;
+            if (notification.method == "changed") {
+                params.json("programs", jsonArray(notification.programs[id])).json("variants", notification.variants);
+                params.flag("held", hasErrors(standing_->diagnostics));
+            }
+            transport_.send(id,
+                            notificationLine(notification.method, params.json("diagnostics", diagnostics).finish()));
+        }
+    }
+    for (const auto& [id, own] : notification.ownFailures) {
+        const std::string params = JsonObject(stamped).json("diagnostics", diagnosticsToJson(own)).finish();
+        transport_.send(id, notificationLine("failed", params));
+    }
+}
+
+}  // namespace spvmix::tools

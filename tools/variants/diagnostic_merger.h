@@ -1,0 +1,29 @@
+// Gathers the diagnostics of many variants: each distinct one once, with the first variant that has it.
+#pragma once
+
+#include <map>
+
+#include "tools/variants/reuse.h"
+
+namespace spvmix::tools {
+
+/// Its result does not depend on the order of calls. One thread at a time.
+class DiagnosticMerger {
+public:
+    void add(Task task, const Diagnostics& diagnostics);
+    bool hasErrors() const { return hasErrors_; }
+    /// In the order of their first variants.
+    Diagnostics finish(const Plan& plan) const;
+
+private:
+    struct Entry {
+        std::tuple<uint32_t, uint32_t, size_t> first;  // Subject, variant, and place among its diagnostics.
+        Diagnostic diagnostic;
+        size_t count = 0;
+    };
+
+    std::map<std::string, Entry> entries_;
+    bool hasErrors_ = false;
+};
+
+}  // namespace spvmix::tools

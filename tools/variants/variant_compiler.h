@@ -1,0 +1,59 @@
+// Compiles and links variants on one thread. Each thread has its own, as a library compiles one file for one set of
+// macros at a time. It keeps what the last few variants used, so that shared bases are compiled once and memory
+// stays level however many variants there are.
+#pragma once
+
+#include <spvmix/fragment_recorder.h>
+#include <spvmix/shader_mixer.h>
+
+#include "tools/variants/build_record.h"
+#include "tools/variants/stage_interface_matcher.h"
+
+namespace spvmix::frontend {
+struct CompileCache;
+}
+
+namespace spvmix::tools {
+
+/// How a subject's names and includes are searched for.
+frontend::SourceSettings sourceSettingsOf(const BuildTarget& subject, std::shared_ptr<frontend::DiskView> disk);
+
+struct LinkedVariant {
+    struct Part {
+        Program program;
+        SharedInterface shared;  // Only if the subject has sides.
+    };
+
+    std::vector<Part> parts;  // One for each stage of plain HLSL, and otherwise one in all. None after errors.
+    Diagnostics diagnostics;
+    Searches searches;
+    std::vector<FragmentFile> fragments;
+};
+
+class VariantCompiler {
+public:
+    VariantCompiler(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk);
+
+    /// `fit` may be null.
+    LinkedVariant link(const Variant& variant, const StageInterfaceMatcher* fit, bool wantsFragments);
+
+private:
+    /// The mixer outlives the variants, to keep its scratch memory.
+    struct CurrentSource final : FragmentSource {
+        std::shared_ptr<const ir::FragmentSnapshot> current;
+        std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override { return current; }
+    };
+
+    std::shared_ptr<frontend::CompileCache> storeFor(const BuildTarget& subject);
+    void linkStages(const Variant& variant, const Composition& composition, const StageInterfaceMatcher* fit,
+                    LinkedVariant& linked);
+
+    const BuildOptions& options_;
+    std::shared_ptr<frontend::DiskView> disk_;
+    std::array<std::shared_ptr<frontend::CompileCache>, 2> stores_;  // Without and with debug information.
+    uint64_t linkCount_ = 0;
+    CurrentSource source_;
+    ShaderMixer mixer_{source_};
+};
+
+}  // namespace spvmix::tools
