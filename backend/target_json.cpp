@@ -1,6 +1,6 @@
 // Reflection as JSON, with a target's bindings added.
-#include "backend/target_json.h"
 
+#include <spvmix/internal/target_json.h>
 #include <nlohmann/json.hpp>
 
 #include "support/json/printing.h"

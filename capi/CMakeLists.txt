@@ -14,6 +14,7 @@ add_library(spvmix::capi ALIAS spvmix_capi)
 spvmix_configure_target(spvmix_capi)
 set_target_properties(spvmix_capi PROPERTIES OUTPUT_NAME ${name} DEFINE_SYMBOL SPVMIX_BUILDING_C_API
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(spvmix_capi PROPERTIES SPVMIX_HEADERS ${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_include_directories(spvmix_capi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(spvmix_capi PRIVATE SPVMIX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvmix_capi PRIVATE ${parts})

@@ -5,7 +5,6 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
-#include "mixer/state/codes.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -60,7 +59,7 @@ private:
         Diagnostics diagnostics = ShaderMixer(recorder).link(composition).diagnostics;
         // A part of a program, such as what fills a slot, needs fragments too.
         if (!composition.mixins.empty()) {
-            std::erase_if(diagnostics, [](const Diagnostic& it) { return it.code == mixer::codes::kEntryPoints; });
+            std::erase_if(diagnostics, [](const Diagnostic& it) { return it.code == "entry-points"; });
         }
         return workspace.report(diagnostics);
     }

@@ -6,7 +6,6 @@
 #include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
-#include "mixer/state/codes.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -84,7 +83,7 @@ private:
         if (const BufferLayout layout = program->reflection().layout;
             workspace.isLayoutGiven() && layout != workspace.libraryOptions().layout) {
             return workspace.fail(
-                fragmentPath_, mixer::codes::kMixedLayouts,
+                fragmentPath_, "mixed-layouts",
                 "these fragments were compiled with the layout '" + std::string(nameOf(layout)) + "'");
         }
         return write(workspace, *program);

@@ -1,4 +1,6 @@
 // How a Workspace writes files: whole or not at all, and never over an input.
+#include <spvmix/source_paths.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -7,7 +9,6 @@
 #include "cli/codes.h"
 #include "cli/process.h"
 #include "cli/workspace.h"
-#include "frontend/cache/file.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -42,7 +43,7 @@ bool Workspace::isInput(const fs::path& path) const {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) return false;
     // A source that this run did not happen to read is no less precious.
-    if (frontend::isSourcePath(path.native())) return true;
+    if (isSourcePath(path.native())) return true;
     const auto contains = [&](const std::vector<fs::path>& files) {
         return std::any_of(files.begin(), files.end(),
                            [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });

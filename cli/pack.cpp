@@ -1,6 +1,7 @@
 // spvmix pack: looks into packs, joins them, and converts them to and from other files.
 #include <fmt/core.h>
 #include <spvmix/pack.h>
+#include <spvmix/source_paths.h>
 #include <spvmix/validate.h>
 
 #include <algorithm>
@@ -9,7 +10,6 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
-#include "ir/fragment/plain_hlsl.h"
 #include "support/hash.h"
 #include "support/os/files.h"
 
@@ -167,7 +167,7 @@ private:
 
     ExitCode save(PackWriter& writer) {
         // Other commands write HLSL, so the workspace allows this.
-        if (ir::isPlainHlsl(output_) && frontend::isFile(output_))
+        if (isHlslPath(output_) && frontend::isFile(output_))
             return workspace_->fail(output_, codes::kOutputIsInput, "the output would replace an input");
         const std::optional<std::string> bytes = workspace_->take(writer.finish());
         return bytes ? workspace_->write(output_, *bytes) : ExitCode::BadInput;

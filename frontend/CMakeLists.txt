@@ -1,5 +1,5 @@
 set(parallel ${PROJECT_SOURCE_DIR}/support/parallel/parallel.cpp)
-spvmix_add_library(frontend ${parallel})
+spvmix_add_library(frontend SOURCES *.cpp ${parallel})
 find_package(TBB REQUIRED)
 target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE spvmix::grammar TBB::tbb ${json})
 

@@ -1,11 +1,23 @@
-spvmix_add_library(runtime)
-# Only the headers of Vulkan and GLFW: both are opened at run time, so programs start on machines without them.
+# The core draws linked programs, and needs no compiler. It uses only Vulkan's headers: the loader is opened at run
+# time, so programs start on machines without it.
+spvmix_add_library(vulkan HEADERS vulkan/include EXCLUDE reload/* textures/* preview/* testing/*)
 find_package(Vulkan REQUIRED)
+target_link_libraries(spvmix_vulkan PUBLIC spvmix::ir Vulkan::Headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+spvmix_install(vulkan spvmix_vulkan)
+if(SPVMIX_MIXER_ONLY)
+    return()
+endif()
+
+# Hot swap and texture programs, which compile while a game runs.
+spvmix_add_library(reload HEADERS reload/include SOURCES reload/*.cpp textures/*.cpp)
+target_link_libraries(spvmix_reload PUBLIC spvmix::vulkan spvmix::tools PRIVATE Threads::Threads)
+spvmix_install(reload spvmix_reload)
+
+# The viewer and the test runner, on top of both. GLFW is opened at run time too.
+spvmix_add_library(runtime SOURCES preview/*.cpp testing/*.cpp)
 find_path(GLFW_INCLUDE GLFW/glfw3.h REQUIRED)
 find_path(STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
 spvmix_link_system_library(spvmix_runtime stb libstb.a)
 target_include_directories(spvmix_runtime SYSTEM PRIVATE ${GLFW_INCLUDE} ${STB_INCLUDE})
-target_link_libraries(spvmix_runtime
-    PUBLIC spvmix::frontend spvmix::mixer spvmix::tools Vulkan::Headers
-    PRIVATE spvmix::backend Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(spvmix_runtime PUBLIC spvmix::reload PRIVATE Threads::Threads)
 spvmix_install(runtime spvmix_runtime)

@@ -5,7 +5,7 @@
 
 #include <exception>
 
-#include "frontend/cache/codes.h"
+#include "support/codes.h"
 
 namespace spvmix::frontend {
 
@@ -22,7 +22,8 @@ void guard(Diagnostics& errors, const Work& work) {
     try {
         work();
     } catch (const std::exception& exception) {
-        errors.push_back(makeError(codes::kCompilerFailure, std::string("the compiler failed: ") + exception.what()));
+        errors.push_back(
+            makeError(support_codes::kCompilerFailure, std::string("the compiler failed: ") + exception.what()));
     }
 }
 

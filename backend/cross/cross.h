@@ -1,10 +1,10 @@
 // From SPIR-V to the text of another shading language.
 #pragma once
 
+#include <spvmix/internal/translate_apart.h>
 #include <spvmix/target.h>
 
 #include "backend/rewrite/parsed_module.h"
-#include "backend/translate_apart.h"
 
 namespace spvmix::backend {
 

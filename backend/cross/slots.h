@@ -1,9 +1,8 @@
 // The numbers that a text target gives a program's buffers and resources.
 #pragma once
 
+#include <spvmix/internal/translate_apart.h>
 #include <spvmix/target.h>
-
-#include "backend/translate_apart.h"
 
 namespace spvmix::backend {
 

@@ -23,7 +23,5 @@ inline constexpr const char* kInheritanceCycle = "inheritance-cycle";
 inline constexpr const char* kInheritanceTooDeep = "inheritance-too-deep";
 // Generic shaders derive from ever more instantiations.
 inline constexpr const char* kTooManyInstantiations = "too-many-instantiations";
-// Memory ran out, or the compiler has a fault.
-inline constexpr const char* kCompilerFailure = "compiler-failure";
 
 }  // namespace spvmix::frontend::codes

@@ -5,8 +5,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "frontend/cache/allowed_roots.h"
 #include "frontend/cache/file.h"
+#include "support/os/allowed_roots.h"
 
 namespace spvmix {
 class TimeTrace;

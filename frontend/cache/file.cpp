@@ -106,8 +106,4 @@ const File* builtInFile(std::string_view shader) {
     return found != files.end() ? &*found : nullptr;
 }
 
-bool isSourcePath(std::string_view path) {
-    return hasExtension(path, ".sdsl") || hasExtension(path, ".sdfx") || sksl::isSkslPath(path);
-}
-
 }  // namespace spvmix::frontend

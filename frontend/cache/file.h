@@ -1,11 +1,14 @@
 // One content of one file, and a quick guess at what it declares.
 #pragma once
 
+#include <spvmix/source_paths.h>
+
 #include <array>
 #include <mutex>
 #include <system_error>
 #include <vector>
 
+#include "frontend/cache/codes.h"
 #include "frontend/source/source_file.h"
 #include "support/hash.h"
 
@@ -44,8 +47,5 @@ using FilePtr = std::shared_ptr<const File>;
 inline constexpr std::string_view kBuiltInFolder = "<built-in>/";
 /// The file of a shader that every library has. Null for any other name.
 const File* builtInFile(std::string_view shader);
-
-/// Whether it ends in .sdsl, .sdfx or .sksl, in any case.
-bool isSourcePath(std::string_view path);
 
 }  // namespace spvmix::frontend

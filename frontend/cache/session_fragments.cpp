@@ -3,7 +3,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/cache/compile_session.h"
-#include "ir/tac/compile.h"
+#include "ir/tac/passes/compile.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {

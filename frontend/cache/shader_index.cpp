@@ -11,6 +11,12 @@
 namespace spvmix::frontend {
 namespace {
 
+/// What a file must declare to hold this mixin, which may be one that a block or a template gives.
+NameKind kindDeclaring(std::string_view mixin) {
+    if (ir::declaredName(mixin) == mixin) return NameKind::Shader;
+    return mixin.substr(mixin.rfind('.') + 1) == surfaces::kPointsRole ? NameKind::Template : NameKind::Block;
+}
+
 /// What Stride's engine defines on Vulkan, at profile 11.0.
 constexpr std::pair<const char*, const char*> kPredefinedMacros[] = {
     {"STRIDE_GRAPHICS_API_VULKAN", "1"},      {"STRIDE_GRAPHICS_PROFILE", "45056"},
@@ -204,7 +210,7 @@ ShaderSite ShaderIndex::locate(std::string_view shader, const ShaderSite* asker,
 ShaderSite ShaderIndex::locateByScan(std::string_view shader, const File* namesake, Diagnostics& errors) {
     ShaderSite site;
     Diagnostics faults;
-    for (const File* file : sources_.filesDeclaring(surfaces::kindDeclaring(shader), ir::declaredName(shader))) {
+    for (const File* file : sources_.filesDeclaring(kindDeclaring(shader), ir::declaredName(shader))) {
         const FileSummary& outline = outlineOf(*file);
         if (faults.empty() && hasErrors(outline.diagnostics)) faults = outline.diagnostics;
         const ShaderOutline* found = outline.find(shader);

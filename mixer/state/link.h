@@ -1,10 +1,10 @@
 // The state of one link, which the passes fill in turn. All of it but the diagnostics lives in a scratch arena.
 #pragma once
 
+#include <spvmix/internal/shared_interface.h>
 #include <spvmix/shader_mixer.h>
 
 #include "ir/fragment/blocks.h"
-#include "mixer/stages/shared_interface.h"
 #include "mixer/state/stage.h"
 #include "support/arena.h"
 

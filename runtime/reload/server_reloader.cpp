@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "runtime/reload/batch_queue.h"
-#include "tools/codes.h"
 
 namespace spvmix {
 
@@ -40,10 +39,8 @@ private:
     void onEvent(const ServerEvent& event) {
         Batch batch{{.diagnostics = event.diagnostics}};
         if (event.kind == ServerEvent::Kind::Disconnected) {
-            batch.report.diagnostics.push_back({Severity::Warning,
-                                                std::string(tools::codes::kNoServer),
-                                                "the server has gone; the last good code keeps drawing",
-                                                {socket_}});
+            batch.report.diagnostics.push_back(
+                {Severity::Warning, "no-server", "the server has gone; the last good code keeps drawing", {socket_}});
         }
         {
             const std::lock_guard lock(programsMutex_);

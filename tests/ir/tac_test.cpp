@@ -4,7 +4,7 @@
 
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/tac/builder.h"
-#include "ir/tac/compile.h"
+#include "ir/tac/passes/compile.h"
 #include "ir/tac/verify.h"
 
 namespace spvmix::ir::tac {

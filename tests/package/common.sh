@@ -27,8 +27,17 @@ write_game() {
     sample CMakeLists.txt | grep -F '(game ' >>"$1/CMakeLists.txt"
 }
 
-# These make configuring fail if it wants more than the mixer needs.
-without_compiler=(--no-warn-unused-cli -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,SPIRV-Tools,SPIRV-Tools-opt,Vulkan,CLI11}=ON)
+# write_player FOLDER makes a project of the game that draws, which looks for spvmix in FOLDER/spvmix.
+write_player() {
+    mkdir -p "$1"
+    sample player.cpp >"$1/player.cpp"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(player CXX)' >"$1/CMakeLists.txt"
+    sample player.cmake >>"$1/CMakeLists.txt"
+}
+
+# These make configuring fail if it wants the compiler's packages, or Vulkan.
+without_compiler=(--no-warn-unused-cli -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,SPIRV-Tools,SPIRV-Tools-opt,CLI11}=ON)
+without_vulkan=(-DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON)
 
 # build FOLDER [OPTION...] builds in FOLDER/build.
 build() {
@@ -53,6 +62,12 @@ has_compiler_symbols() {
 check_game() {
     prints '"Moss.Map"' env -C "$1" ./game
     if has_compiler_symbols "$1/game"; then fail "$1/game holds a part of the compiler"; fi
+}
+
+# check_player FOLDER, which holds the program and its pack.
+check_player() {
+    prints 'ready to draw' env -C "$1" ./player
+    if has_compiler_symbols "$1/player"; then fail "$1/player holds a part of the compiler"; fi
 }
 
 # check_engine BUILD_FOLDER SAMPLE_SHADERS

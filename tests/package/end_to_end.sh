@@ -56,7 +56,7 @@ check_fetch() {
 check_mixer() {
     write_game "$work/game" "$(sample subfolder.cmake)"
     git clone -q "$checkout" "$work/game/spvmix"
-    build "$work/game" "${without_compiler[@]}"
+    build "$work/game" "${without_compiler[@]}" "${without_vulkan[@]}"
     if grep -i antlr_ "$work/game/build/CMakeCache.txt"; then fail "the mixer alone looks for ANTLR"; fi
     local lite=$work/game/build/spvmix/capi/libspvmix_lite.so
     if has_compiler_symbols "$lite"; then fail "$lite holds a part of the compiler"; fi
@@ -64,7 +64,20 @@ check_mixer() {
     check_game "$work/game/build"
 }
 
+# The same with the Vulkan core.
+check_vulkan_core() {
+    write_player "$work/player"
+    git clone -q "$checkout" "$work/player/spvmix"
+    build "$work/player" "${without_compiler[@]}"
+    if grep -iE 'antlr_|libuv_|glfw_|stb_' "$work/player/build/CMakeCache.txt"; then
+        fail "the Vulkan core looks for a library that it does not use"
+    fi
+    cp "$work/materials.pack" "$work/player/build"
+    check_player "$work/player/build"
+}
+
 check_deb
 check_fetch
 check_mixer
+check_vulkan_core
 echo "The package, FetchContent and add_subdirectory all work."

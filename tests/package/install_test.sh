@@ -19,9 +19,16 @@ find_package(spvmix QUIET COMPONENTS backend)
 if(spvmix_FOUND OR spvmix_frontend_FOUND OR NOT spvmix_NOT_FOUND_MESSAGE MATCHES "needs the package SPIRV-Tools")
     message(FATAL_ERROR "A part was found without its packages.")
 endif()'
-build "$work/game" "${without_compiler[@]}"
+build "$work/game" "${without_compiler[@]}" "${without_vulkan[@]}"
 cp "$work/engine/materials.pack" "$work/game/build"
 check_game "$work/game/build"
+
+# The Vulkan core needs none of the compiler's packages either.
+write_player "$work/player"
+sed -i 's/^add_subdirectory.*/find_package(spvmix REQUIRED COMPONENTS mixer vulkan)/' "$work/player/CMakeLists.txt"
+build "$work/player" "${without_compiler[@]}"
+cp "$work/engine/materials.pack" "$work/player/build"
+check_player "$work/player/build"
 
 # Every header is complete, every library names all that it links, and all can go into a shared library.
 mkdir "$work/plugin"

@@ -1,6 +1,5 @@
 #include "tools/server/served_sources.h"
 
-#include "frontend/source/codes.h"
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
 
@@ -63,7 +62,7 @@ Result<std::vector<uint32_t>> ServedSources::compile(const CompileRequest& reque
 
 void explainMissingIncludes(Diagnostics& diagnostics) {
     for (Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.code != frontend::syntax_codes::kIncludeNotFound) continue;
+        if (diagnostic.code != "include-not-found") continue;
         diagnostic.notes.push_back({"the server reads only inside its search folders"});
     }
 }

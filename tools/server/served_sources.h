@@ -1,7 +1,7 @@
 // Compiles and links for clients. Each request works in a fork of the library, so none changes what another gets.
 #pragma once
 
-#include "frontend/cache/allowed_roots.h"
+#include "support/os/allowed_roots.h"
 #include "tools/server/requests.h"
 
 namespace spvmix::tools {

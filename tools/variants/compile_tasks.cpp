@@ -2,11 +2,12 @@
 // written: where a group's variants have to fit each other, each depends on what the others read.
 #include "tools/variants/compile_tasks.h"
 
+#include <spvmix/internal/target_json.h>
+#include <spvmix/internal/translate_apart.h>
+
 #include <deque>
 #include <mutex>
 
-#include "backend/target_json.h"
-#include "backend/translate_apart.h"
 #include "support/errors.h"
 #include "support/parallel/parallel.h"
 #include "tools/codes.h"

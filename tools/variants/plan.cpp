@@ -2,6 +2,7 @@
 #include "tools/variants/plan.h"
 
 #include <fmt/core.h>
+#include <spvmix/source_paths.h>
 
 #include <algorithm>
 
@@ -77,7 +78,7 @@ private:
         Diagnostics warnings;
         for (const std::string& path : listing.files) {
             const bool isHlsl = frontend::hasExtension(path, ".hlsl");
-            const std::string* text = isHlsl || frontend::isSourcePath(path) ? read(path, {}) : nullptr;
+            const std::string* text = isHlsl || isSourcePath(path) ? read(path, {}) : nullptr;
             if (!text) continue;
             const fs::path relative =
                 fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());

@@ -5,12 +5,12 @@
 // Plain HLSL declares its interface, which is only compared.
 #pragma once
 
+#include <spvmix/internal/shared_interface.h>
 #include <spvmix/shader_mixer.h>
 
 #include <map>
 #include <set>
 
-#include "mixer/stages/shared_interface.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {

@@ -1,7 +1,7 @@
 // From a variant's number to its macros, parameters and keys.
 #include <fmt/core.h>
+#include <spvmix/source_paths.h>
 
-#include "ir/fragment/plain_hlsl.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
@@ -22,7 +22,7 @@ EffectValue Axis::parameter(uint64_t index) const {
 }
 
 bool BuildTarget::isHlsl() const {
-    return ir::isPlainHlsl(file);
+    return isHlslPath(file);
 }
 
 Variant::Variant(const BuildTarget& subject, uint32_t number) : subject_(&subject), choices_(subject.axes.size()) {

@@ -1,7 +1,7 @@
 // A build from start to end: plan, reuse, compile, write.
 #include <fmt/core.h>
+#include <spvmix/source_paths.h>
 
-#include "ir/fragment/plain_hlsl.h"
 #include "support/errors.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
@@ -118,7 +118,7 @@ private:
             return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
         if (!frontend::isFile(target)) return true;
         const auto isTarget = [&](const fs::path& file) { return frontend::isSameFile(file, target); };
-        if (frontend::isSourcePath(target) || ir::isPlainHlsl(target) ||
+        if (isSourcePath(target) || isHlslPath(target) ||
             std::any_of(result_.files.begin(), result_.files.end(), isTarget))
             return fail(codes::kOutputIsInput, "the output would replace an input", given);
         return true;

@@ -274,11 +274,6 @@ std::string mixinName(const Parse& parse, const ast::SurfaceDecl& part, std::str
     return fmt::format("{}@{}{}{}", part.fullName(), stem, role.empty() ? "" : ".", role);
 }
 
-NameKind kindDeclaring(std::string_view mixin) {
-    if (ir::declaredName(mixin) == mixin) return NameKind::Shader;
-    return mixin.substr(mixin.rfind('.') + 1) == kPointsRole ? NameKind::Template : NameKind::Block;
-}
-
 const Node* findEntryMethod(const ast::SurfaceDecl& block) {
     const ast::Nodes members = block.members();
     const auto found = std::find_if(members.begin(), members.end(), isEntryMethod);

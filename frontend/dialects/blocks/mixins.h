@@ -9,7 +9,6 @@
 
 #include <spvmix/reflection.h>
 
-#include "frontend/cache/file.h"
 #include "frontend/source/reporter.h"
 #include "frontend/syntax/parse.h"
 
@@ -24,8 +23,6 @@ void addMixins(Parse& parse, Reporter& reporter);
 
 /// `role` is one of those above, the name of a stage, or empty.
 std::string mixinName(const Parse& parse, const ast::SurfaceDecl& part, std::string_view role = {});
-/// What a file must declare to have this mixin.
-NameKind kindDeclaring(std::string_view mixin);
 
 /// How `Main` uses a parameter. A stage's mixin has a generic parameter for each read, then each write, in the order of
 /// the fields. If it writes none it has one more, which tells two uses of the block apart.

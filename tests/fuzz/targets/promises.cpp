@@ -7,8 +7,8 @@
 
 #include <cctype>
 
-#include "frontend/cache/codes.h"
 #include "ir/storage/fragment_file/fragment_file.h"
+#include "support/codes.h"
 
 namespace spvmix::fuzz {
 
@@ -31,7 +31,7 @@ void promise(bool isKept, const std::string& message) {
 void checkDiagnostics(const Diagnostics& diagnostics) {
     for (const Diagnostic& diagnostic : diagnostics) {
         promise(!diagnostic.code.empty() && !diagnostic.message.empty(), "a diagnostic has a code and a message");
-        promise(diagnostic.code != frontend::codes::kCompilerFailure, diagnostic.message);
+        promise(diagnostic.code != support_codes::kCompilerFailure, diagnostic.message);
     }
     promise(toText(diagnostics).empty() == diagnostics.empty() && toJson(diagnostics).starts_with('['),
             "diagnostics can be printed");

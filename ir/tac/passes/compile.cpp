@@ -1,4 +1,4 @@
-#include "ir/tac/compile.h"
+#include "ir/tac/passes/compile.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "frontend/cache/allowed_roots.h"
+#include "support/os/allowed_roots.h"
 
 #include <algorithm>
 
