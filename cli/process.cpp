@@ -1,8 +1,16 @@
 #include "cli/process.h"
 
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <string>
+#include <system_error>
 
 namespace spvmix::cli {
 namespace {
@@ -16,6 +24,16 @@ sigset_t stopSignals() {
     struct sigaction hangUp {};
     if (sigaction(SIGHUP, nullptr, &hangUp) == 0 && hangUp.sa_handler != SIG_IGN) sigaddset(&stops, SIGHUP);
     return stops;
+}
+
+/// SIGKILL is how the system ends a process that takes all memory.
+bool isCrash(int signal) {
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT ||
+           signal == SIGTRAP || signal == SIGKILL;
+}
+
+[[noreturn]] void throwSystemError(const char* action) {
+    throw std::system_error(errno, std::generic_category(), action);
 }
 
 }  // namespace
@@ -52,6 +70,33 @@ void waitForStopRequest() {
     int received = 0;
     sigwait(&stops, &received);
     pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
+}
+
+void* continueInChild(size_t sharedBytes, const std::function<bool(void* shared, std::string_view cause)>& goesOn) {
+    void* shared = mmap(nullptr, sharedBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) throwSystemError("cannot share memory with a child process");
+    std::signal(SIGCHLD, SIG_DFL);  // If our caller ignored it, there would be no status to wait for.
+    const pid_t parent = getpid();
+    for (;;) {
+        std::fflush(nullptr);
+        const pid_t child = fork();
+        if (child < 0) throwSystemError("cannot start a child process");
+        if (child == 0) {
+            // The child must not outlive a parent that is killed, even just before this call.
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            if (getppid() != parent) _exit(1);
+            return shared;
+        }
+        int status = 0;
+        while (waitpid(child, &status, 0) < 0) {
+            if (errno != EINTR) throwSystemError("cannot wait for a child process");
+        }
+        const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        const std::string cause = signal != 0 ? strsignal(signal) : "exit code " + std::to_string(WEXITSTATUS(status));
+        if ((signal == 0 || isCrash(signal)) && goesOn(shared, cause)) continue;
+        if (signal != 0) std::raise(signal);
+        _exit(signal != 0 ? 1 : WEXITSTATUS(status));
+    }
 }
 
 std::tm localTime() {

@@ -1,7 +1,9 @@
-// What the command needs of the operating system: its standard streams, signals and local time.
+// What the command needs of the operating system: its standard streams, signals, child processes and local time.
 #pragma once
 
+#include <cstddef>
 #include <ctime>
+#include <functional>
 #include <string_view>
 
 namespace spvmix::cli {
@@ -21,6 +23,14 @@ void surviveFileSizeLimit();
 void holdStopRequests();
 /// A second request then ends the process at once.
 void waitForStopRequest();
+
+/// Has a child process do the rest of the command, so that a crash in a driver can be survived. Only the child returns,
+/// with zeroed memory that it shares with this process. Call it before any thread starts.
+///
+/// When the child ends, `goesOn` gets that memory and the cause, such as "Segmentation fault". If it returns true, a
+/// new child returns from this call. Otherwise, and when the child was asked to stop, this process ends as the child
+/// did.
+void* continueInChild(size_t sharedBytes, const std::function<bool(void* shared, std::string_view cause)>& goesOn);
 
 std::tm localTime();
 

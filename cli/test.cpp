@@ -2,6 +2,10 @@
 #include <fmt/core.h>
 #include <spvmix/shader_test.h>
 
+#include <cstdio>
+#include <utility>
+
+#include "cli/process.h"
 #include "cli/workspace.h"
 
 namespace spvmix::cli {
@@ -21,22 +25,58 @@ public:
     ExitCode run(Workspace& workspace) override {
         const auto files = workspace.findFiles(paths_, {".sdsl", ".hlsl", ".sksl"});
         if (!files) return ExitCode::BadInput;
-        const std::optional<Device> device = workspace.take(Device::create({.validation = !skipsValidation_}));
-        if (!device) return ExitCode::BadInput;
-        for (const std::filesystem::path& file : *files) {
-            const std::string path = file.string();
-            for (const CaseResult& result :
-                 testFile(*device, path, workspace.libraryOptions(), workspace.loadOptions())) {
-                report(path, result);
-            }
+        const auto goesOn = [&](void* shared, std::string_view cause) {
+            progress_ = static_cast<Progress*>(shared);
+            if (!std::exchange(progress_->isInCase, false)) return false;
+            report((*files)[progress_->file].string(),
+                   {.line = progress_->line,
+                    .message = fmt::format("the case crashed, most likely in the driver ({})", cause)});
+            return true;
+        };
+        progress_ = static_cast<Progress*>(continueInChild(sizeof(Progress), goesOn));
+        while (progress_->file < files->size()) {
+            const std::optional<Device> device = workspace.take(Device::create({.validation = !skipsValidation_}));
+            if (!device) return ExitCode::BadInput;
+            runUntilLost(*device, *files, workspace);
         }
-        fmt::print("{} passed, {} failed\n", passed_, failed_);
-        return failed_ == 0 ? ExitCode::Success : ExitCode::BadInput;
+        fmt::print("{} passed, {} failed\n", progress_->passed, progress_->failed);
+        std::fflush(stdout);
+        return progress_->failed == 0 ? ExitCode::Success : ExitCode::BadInput;
     }
 
 private:
+    /// How far the run has come. It outlives a process that crashes, and starts as zeros.
+    struct Progress {
+        size_t file;
+        uint32_t line;  ///< Of the last case of that file that was started.
+        bool isInCase;
+        size_t passed;
+        size_t failed;
+    };
+
+    /// A software driver crashes its process, but a GPU's loses the device, which would fail every later case.
+    void runUntilLost(const Device& device, const std::vector<std::filesystem::path>& files, Workspace& workspace) {
+        bool isLost = false;
+        const auto starting = [&](uint32_t line) {
+            if (isLost || line <= progress_->line) return false;
+            progress_->line = line;
+            progress_->isInCase = true;
+            return true;
+        };
+        const auto finished = [&](const CaseResult& result) {
+            isLost = !result.passed && progress_->isInCase && hasErrors(device.submit([](Frame&) {}));
+            progress_->isInCase = false;
+            report(files[progress_->file].string(), result);
+        };
+        for (; progress_->file < files.size(); ++progress_->file, progress_->line = 0) {
+            testFile(device, files[progress_->file], workspace.libraryOptions(), workspace.loadOptions(),
+                     {starting, finished});
+            if (isLost) return;
+        }
+    }
+
     void report(const std::string& path, const CaseResult& result) {
-        ++(result.passed ? passed_ : failed_);
+        ++(result.passed ? progress_->passed : progress_->failed);
         if (result.passed && result.message.empty() && !isVerbose_) return;
         std::string text;
         if (!result.message.empty()) text = result.message.find('\n') == std::string::npos ? ": " : ":\n    ";
@@ -48,8 +88,7 @@ private:
     std::vector<std::string> paths_;
     bool isVerbose_ = false;
     bool skipsValidation_ = false;
-    size_t passed_ = 0;
-    size_t failed_ = 0;
+    Progress* progress_ = nullptr;
 };
 
 }  // namespace

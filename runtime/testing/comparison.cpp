@@ -19,7 +19,10 @@ std::string printColour(std::array<uint8_t, 4> bytes) {
 
 Comparison::Comparison(CaseHeader& header)
     : tolerance_(readCount(header.take("Tolerance").value_or("0"))),
-      epsilon_(readNumber(header.take("Epsilon").value_or("0"), Scalar::Double).value_or(0)) {}
+      epsilon_(readNumber(header.take("Epsilon").value_or("0"), Scalar::Double).value_or(0)) {
+    if (tolerance_ >= UINT8_MAX) fail(codes::kInvalidCase, "with a 'Tolerance' of {}, any pixel passes", tolerance_);
+    if (!std::isfinite(epsilon_)) fail(codes::kInvalidCase, "'Epsilon' must be finite");
+}
 
 bool Comparison::agrees(double expected, double actual, Scalar scalar) const {
     if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return true;
@@ -29,6 +32,7 @@ bool Comparison::agrees(double expected, double actual, Scalar scalar) const {
 
 void Comparison::compare(std::string_view what, std::span<const Number> expected, std::span<const double> actual,
                          Scalar scalar) {
+    for (const Number& wanted : expected) count_ += wanted ? 1 : 0;
     const auto matches = [&](const Number& wanted, double got) { return !wanted || agrees(*wanted, got, scalar); };
     if (expected.size() <= actual.size() && std::equal(expected.begin(), expected.end(), actual.begin(), matches))
         return;
@@ -38,6 +42,7 @@ void Comparison::compare(std::string_view what, std::span<const Number> expected
 }
 
 void Comparison::compare(std::string_view what, std::array<uint8_t, 4> expected, std::array<uint8_t, 4> actual) {
+    count_ += expected.size();
     const auto isClose = [&](int a, int b) { return static_cast<uint32_t>(std::abs(a - b)) <= tolerance_; };
     if (std::equal(expected.begin(), expected.end(), actual.begin(), isClose)) return;
     differences_.push_back(fmt::format("{}: expected {}, got {}", what, printColour(expected), printColour(actual)));

@@ -16,6 +16,8 @@ public:
                  Scalar scalar);
     void compare(std::string_view what, std::array<uint8_t, 4> expected, std::array<uint8_t, 4> actual);
 
+    /// How many values could have differed.
+    size_t count() const { return count_; }
     /// Empty if all agreed.
     std::string differences() const;
 
@@ -24,6 +26,7 @@ private:
 
     uint32_t tolerance_ = 0;
     double epsilon_ = 0;
+    size_t count_ = 0;
     std::vector<std::string> differences_;
 };
 

@@ -21,17 +21,46 @@ bool startsLikeCase(std::string_view text) {
     return end != text.begin() && end != text.end() && *end == '(';
 }
 
+/// Whether a comment that could as well be prose is meant as a case: `Label(...)` that expects something.
+bool statesExpectation(std::string_view text) {
+    const size_t open = text.find('(');
+    if (open == std::string_view::npos || text.find('=', open) == std::string_view::npos) return false;
+    const std::string label(trimmed(text.substr(0, open)));
+    if (!startsLikeCase(label + "(")) return false;
+    return label == "Error" || label == "Warning" || lowered(text.substr(open)).find("expect") != std::string::npos;
+}
+
+/// Whether a block comment is open after the line.
+bool endsInBlockComment(std::string_view line, bool isOpen) {
+    bool isQuoted = false;
+    for (size_t i = 0; i < line.size(); ++i) {
+        const std::string_view two = line.substr(i, 2);
+        if (!isOpen && line[i] == '"') isQuoted = !isQuoted;
+        if (isQuoted) continue;
+        if (!isOpen && two == "//") break;
+        if (two != (isOpen ? "*/" : "/*")) continue;
+        isOpen = !isOpen;
+        ++i;
+    }
+    return isOpen;
+}
+
 }  // namespace
 
 std::vector<HeaderLine> findHeaderLines(std::string_view source) {
     if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
     std::vector<HeaderLine> lines;
-    while (source.starts_with("//")) {
+    bool isInBlockComment = false;
+    for (uint32_t number = 1; !source.empty(); ++number) {
         const size_t end = std::min(source.find('\n'), source.size());
-        const std::string_view text = trimmed(source.substr(2, end - 2));
-        if (!startsLikeCase(text)) break;
-        lines.push_back({static_cast<uint32_t>(lines.size() + 1), text});
+        const std::string_view line = trimmed(source.substr(0, end));
         source.remove_prefix(std::min(end + 1, source.size()));
+        if (!isInBlockComment && line.starts_with("//")) {
+            const std::string_view text = trimmed(line.substr(std::min(line.find_first_not_of('/'), line.size())));
+            const bool isLeading = lines.size() + 1 == number;
+            if ((isLeading && startsLikeCase(text)) || statesExpectation(text)) lines.push_back({number, text});
+        }
+        isInBlockComment = endsInBlockComment(line, isInBlockComment);
     }
     return lines;
 }

@@ -1,4 +1,4 @@
-// The cases at the top of a shader file.
+// The cases in a shader file's comments.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,7 @@ struct HeaderLine {
     std::string_view text;  ///< Without its slashes.
 };
 
+/// The leading comments of the form `Label(...)`, and each later one that has this form and expects something.
 std::vector<HeaderLine> findHeaderLines(std::string_view source);
 
 struct CaseParameter {

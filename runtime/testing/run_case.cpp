@@ -57,7 +57,7 @@ struct Run {
         resources.compare(device, comparison);
         requireNoMessages(device);
         const std::string differences = comparison.differences();
-        return {.passed = differences.empty(), .message = differences};
+        return {.passed = differences.empty(), .message = differences, .valuesCompared = comparison.count()};
     }
 
     Comparison comparison;
@@ -87,8 +87,10 @@ CaseResult runDispatch(const Device& device, const Program& program, CaseHeader&
         const uint32_t most = gpu.properties.limits.maxComputeWorkGroupCount[axis];
         if (groups[axis] > most) fail(codes::kDeviceLimit, "the device dispatches at most {} groups each way", most);
     }
-    header.take("ExpectedResult");
+    // Stride's compute tests state a pixel, though nothing is drawn.
+    const bool hasPixel = header.take("ExpectedResult").has_value();
     header.requireAllTaken();
+    if (!compares && !hasPixel) fail(codes::kInvalidCase, "the case expects nothing");
     requireNoMessages(device);
     require(device.submit([&](Frame& frame) {
         require(run.program.bind(frame));

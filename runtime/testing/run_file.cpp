@@ -21,7 +21,8 @@ public:
           mentions_(header.take("Mentions").value_or("")),
           code_(header.take("Code").value_or("")) {
         header.requireAllTaken();
-        if (line_ == 0 && mentions_.empty() && code_.empty()) fail(codes::kInvalidCase, "the case expects nothing");
+        if (line_ == 0 && mentions_.find_first_not_of("| ") == std::string::npos && code_.empty())
+            fail(codes::kInvalidCase, "the case expects nothing");
     }
 
     CaseResult check(const Result<Program>& linked) const {
@@ -73,7 +74,11 @@ public:
         if (header.label() == "main" && lowered(path_).ends_with(".sksl")) {
             return runTextureCase(device_, textures_, path_, require(linked), header);
         }
-        return runOnDevice(device_, require(linked), header);
+        CaseResult result = runOnDevice(device_, require(linked), header);
+        // A pass that says why it compared nothing stands.
+        if (result.passed && result.valuesCompared == 0 && result.message.empty())
+            fail(codes::kInvalidCase, "the case compares no value");
+        return result;
     }
 
 private:
@@ -113,25 +118,37 @@ namespace spvmix {
 
 using namespace runtime;
 
-std::vector<CaseResult> testFile(const Device& device, const std::filesystem::path& path,
-                                 const LibraryOptions& libraryOptions, const LoadOptions& loadOptions) {
+void testFile(const Device& device, const std::filesystem::path& path, const LibraryOptions& libraryOptions,
+              const LoadOptions& loadOptions, const CaseListener& listener) {
     std::ifstream file(path, std::ios::binary);
     std::string source;
     // getline reports a failed read through the stream, where an iterator would throw.
     for (std::string line; std::getline(file, line);) source += line + '\n';
-    if (!file.eof()) return {{.message = "the file cannot be read"}};
+    if (!file.eof()) return listener.finished({.message = "the file cannot be read"});
     source = asNarrow(source);
 
-    FileRunner runner(device, path.string(), libraryOptions, loadOptions);
-    std::vector<CaseResult> results;
-    for (const HeaderLine& line : findHeaderLines(source)) {
-        const Result<CaseResult> result = attemptResult([&] { return runner.run(line.text); });
-        results.push_back(result ? *result : failedWith(result.diagnostics));
-        results.back().line = line.number;
+    const std::vector<HeaderLine> lines = findHeaderLines(source);
+    if (lines.empty()) {
+        return listener.finished(
+            {.line = 1,
+             .message = "the file has no case, such as '// PSMain(ExpectedResult=#FF0000FF)' on its first line"});
     }
-    if (!results.empty()) return results;
-    return {{.line = 1,
-             .message = "the file has no case, such as '// PSMain(ExpectedResult=#FF0000FF)' on its first line"}};
+    FileRunner runner(device, path.string(), libraryOptions, loadOptions);
+    for (const HeaderLine& line : lines) {
+        if (listener.starting && !listener.starting(line.number)) continue;
+        const Result<CaseResult> outcome = attemptResult([&] { return runner.run(line.text); });
+        CaseResult result = outcome ? *outcome : failedWith(outcome.diagnostics);
+        result.line = line.number;
+        listener.finished(result);
+    }
+}
+
+std::vector<CaseResult> testFile(const Device& device, const std::filesystem::path& path,
+                                 const LibraryOptions& libraryOptions, const LoadOptions& loadOptions) {
+    std::vector<CaseResult> results;
+    testFile(device, path, libraryOptions, loadOptions,
+             {.finished = [&](const CaseResult& result) { results.push_back(result); }});
+    return results;
 }
 
 }  // namespace spvmix

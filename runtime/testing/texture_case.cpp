@@ -59,7 +59,10 @@ CaseResult runTextureCase(const Device& device, TextureScheduler& scheduler, con
                 actual.begin());
     comparison.compare(fmt::format("pixel ({}, {})", pixel[0], pixel[1]), readColour(*expected), actual);
     const std::string differences = comparison.differences();
-    return {.passed = differences.empty(), .message = differences, .pixel = {actual.begin(), actual.end()}};
+    return {.passed = differences.empty(),
+            .message = differences,
+            .pixel = {actual.begin(), actual.end()},
+            .valuesCompared = comparison.count()};
 }
 
 }  // namespace spvmix::runtime

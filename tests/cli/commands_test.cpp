@@ -289,4 +289,18 @@ TEST_CASE_FIXTURE(Project, "the commands take a surface") {
 }
 
 }  // namespace
+// A software driver crashes on this store. On another driver the value is merely wrong.
+TEST_CASE_FIXTURE(Project, "a case that crashes the driver fails, and the others still run") {
+    write("t/A.hlsl", R"(// CS(expect.Out=1, uniform.At=0)
+// CS(expect.Out=5, uniform.At=200000000)
+// CS(expect.Out=1, uniform.At=0)
+        RWStructuredBuffer<float> Out; groupshared float Tile[8]; uint At;
+        [numthreads(1, 1, 1)] void MainCS() { Tile[At] = 1; GroupMemoryBarrierWithGroupSync(); Out[0] = Tile[0]; })");
+    write("t/B.hlsl", "// PS(ExpectedValue=1)\nfloat4 MainPS() : SV_Target { return 1; }");
+    const Outcome outcome = run("ulimit -c 0; spvmix test t");
+    CHECK(outcome.code == 1);
+    CHECK(outcome.output.starts_with("t/A.hlsl:2: FAILED"));
+    CHECK(outcome.output.ends_with("\n3 passed, 1 failed\n"));
+}
+
 }  // namespace spvmix::test

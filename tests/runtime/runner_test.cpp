@@ -69,7 +69,7 @@ TEST_CASE("an invalid module and a validation message each fail a case") {
     checkCase(good, "ExpectedValue=(0, 0, 0, 0)");
 }
 
-TEST_CASE("a file's cases are those of its leading lines") {
+TEST_CASE("every case of a file runs, wherever it stands, and must compare something") {
     const TemporaryFolder folder;
     const auto outcomes = [&](const std::string& source) {
         std::string marks;
@@ -81,7 +81,17 @@ TEST_CASE("a file's cases are those of its leading lines") {
     const std::string white = pixelShader("", "1");
     CHECK(outcomes(white) == "-");
     CHECK(outcomes("\xEF\xBB\xBF// A(ExpectedValue=1)\r\n// B(ExpectedValue=2)\r\n// Prose.\n// C(ExpectedValue=1)\n" +
-                   white) == "+-");
+                   white) == "+-+");
+    CHECK(outcomes("/* Licence.\n// A(ExpectedValue=1)\n*/\n\n  /// B(ExpectedValue=1)\n// lerp(a, b, t=0) is a.\n" +
+                   white + "// C(ExpectedValue=2)\n// D (ExpectedValue=1)\n// // E(ExpectedValue=2)") == "+--");
+    for (const char* nothing : {"ExpectedValue=()", "ExpectedValue=_", "ExpectedValue=(_, _)", "ExpectedDepth=_",
+                                "ExpectedResult=#00000000, Tolerance=255", "ExpectedValue=5, Epsilon=inf"}) {
+        CHECK_MESSAGE(outcomes(fmt::format("// A({})\n", nothing) + white) == "-", std::string(nothing));
+    }
+    CHECK(
+        outcomes("// A()\n// A(expect.Out=(_))\n// A(expect.Out=(_, 0))\n// A(ExpectedResult=#00000000)\n"
+                 "shader Test { RWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void CSMain() { Out[0] = 1; } };") ==
+        "--++");
     CHECK(outcomes("// A(ExpectedValue=1\n// Error(Line=3)\n" + white) == "--");
     CHECK(
         outcomes(
