@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "support/hash.h"
+
 namespace spvmix::runtime {
 namespace {
 
@@ -67,13 +69,16 @@ std::vector<double> numbersOf(const Value& value) {
 
 ParameterHandle ParameterStore::handle(std::string_view key) {
     if (const auto found = handles_.find(key); found != handles_.end()) return found->second;
-    resolve(slots_.emplace_back(Slot{std::string(key)}));
-    return handles_.emplace(key, ParameterHandle{countOf(slots_) - 1}).first->second;
+    const ParameterHandle made{ir::hashBytes(key) << 32 | slots_.size()};
+    resolve(slots_.emplace_back(Slot{std::string(key), made}));
+    handles_.emplace(key, made);
+    return made;
 }
 
 ParameterStore::Slot& ParameterStore::slotOf(ParameterHandle handle) {
-    const auto index = static_cast<size_t>(handle);
-    if (index >= slots_.size()) fail(codes::kUnknownKey, "the handle belongs to other parameters");
+    const auto index = static_cast<uint32_t>(handle);
+    if (index >= slots_.size() || slots_[index].handle != handle)
+        fail(codes::kUnknownKey, "the handle belongs to other parameters");
     return slots_[index];
 }
 

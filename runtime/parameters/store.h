@@ -63,6 +63,7 @@ private:
 
     struct Slot {
         std::string key;
+        ParameterHandle handle{};  ///< The slot's index, below a hash of the key.
         Given given;
         bool wasNoted = false;
         std::vector<Place> places;  ///< These two are for the current program.

@@ -296,4 +296,17 @@ TEST_CASE("after any sequence of interface edits, each surviving key has the val
     }
 }
 
+TEST_CASE("a handle of another program never sets another key") {
+    Host host;
+    const Pipeline pipeline = host.pipeline(pixelShader("float A; float B;", "float4(A, B, 0, 0)"));
+    LiveProgram one(pipeline), other(pipeline);
+    const ParameterHandle a = one.parameters().handle("Test.A");
+    const ParameterHandle b = other.parameters().handle("Test.B");
+    CHECK(messageOf(other.parameters().set(a, 1.0F)) == "the handle belongs to other parameters");
+    CHECK(hasErrors(other.parameters().set(ParameterHandle{}, 1.0F)));
+    CHECK(host.draw(other) == all(0));
+    CHECK(other.parameters().set(b, 2.0F).empty());
+    CHECK(host.draw(other) == Float4{0, 2, 0, 0});
+}
+
 }  // namespace spvmix::test

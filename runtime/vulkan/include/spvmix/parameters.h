@@ -60,7 +60,8 @@ struct Value {
 };
 
 /// A key that has been looked up. It stays valid for the life of its Parameters, whatever is swapped in.
-enum class ParameterHandle : uint32_t {};
+/// It never sets another key: other Parameters refuse it, unless they gave out the same handle for that key.
+enum class ParameterHandle : uint64_t {};
 
 /// The values of one LiveProgram, which owns them and has the thread rule. Each starts at its default, or zero.
 ///
