@@ -33,13 +33,9 @@ public:
     }
 
     Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state) {
+        catchUpWithFiles();
         const auto version = library_.snapshot();
-        Result<Program> linked = relinker_.link(source, nullptr);
-        // The host may have written a file a moment ago, which the watcher has yet to report.
-        if (!linked && watcher_ && library_.refresh()) {
-            post([&] { requestEdit(Clock::now(), Clock::now()); });
-            linked = relinker_.link(source, nullptr);
-        }
+        const Result<Program> linked = relinker_.link(source, nullptr);
         if (watcher_) watcher_->update();
         if (!linked) return {.diagnostics = linked.diagnostics};
         const Result<Pipeline> pipeline = Pipeline::create(device_, *linked, state);
@@ -104,6 +100,12 @@ private:
         edit_ = Edit{edit_ ? edit_->firstSeen : firstSeen, settled};
     }
 
+    /// Reads files that the host wrote a moment ago, which the watcher has yet to report. The watcher then finds
+    /// nothing new, so the other programs must hear of the edit from here.
+    void catchUpWithFiles() {
+        if (watcher_ && library_.refresh()) post([&] { requestEdit(Clock::now(), Clock::now()); });
+    }
+
     void run() {
         for (;;) {
             std::unique_lock lock(mutex_);
@@ -124,7 +126,12 @@ private:
             publish(programs, edit.value_or(Edit{start, start}));
             for (Change& change : changes) {
                 const Clock::time_point changeStart = Clock::now();
-                relinker_.change(*change.program, std::move(change.source));
+                relinker_.change(*change.program, change.source);
+                // The watcher will mend a link of old files, but an error that is not real must not be reported.
+                if (!change.program->linked && watcher_) {
+                    catchUpWithFiles();
+                    relinker_.change(*change.program, std::move(change.source));
+                }
                 publish(programs, {changeStart, changeStart});
             }
             if (watcher_ && (edit || !changes.empty())) watcher_->update();

@@ -237,4 +237,23 @@ TEST_CASE("a thousand swaps with frames in flight leave no message, no growth an
     CHECK(messages->take().empty());
 }
 
+TEST_CASE("files written before 'add' or 'change' are used, though the watcher has not reported them") {
+    Host host;
+    const TemporaryFolder folder;
+    ShaderLibrary library({.searchPaths = {folder.path()}});
+    Reloader reloader(device(), library, {.debounce = std::chrono::hours(1)});
+    const auto add = [&] { return valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, Host::state())); };
+    for (const float value : {1.0F, 2.0F, 3.0F}) {
+        folder.write("Test.sdsl", pixelShader("", std::to_string(value)));
+        CHECK(host.draw(*add()) == all(value));
+    }
+    const auto program = add();
+    folder.write("Other.sdsl", pixelShader("", "4", "Other"));
+    reloader.change(*program, {.input = "Other", .supplyVertexStage = true});
+    while (host.draw(*program) != all(4)) {
+        awaitReport(reloader);
+        for (const ReloadReport& report : reloader.update()) requireNoErrors(report.diagnostics);
+    }
+}
+
 }  // namespace spvmix::test

@@ -21,7 +21,8 @@ TEST_CASE("an edit reaches every program of a file, with its values kept") {
     CHECK(one.set("added", 3).size() == 1);
     CHECK(scheduler.tick(0).empty());
     const auto save = [&](const std::string& text) {
-        folder.write("Sign.sksl", text);
+        // By renaming: a file that is written in place can be reported twice, first as empty.
+        std::filesystem::rename(folder.write("Sign.new", text), file);
         return nextReport(reloader);
     };
 
