@@ -5,7 +5,7 @@
 namespace spvmix::cli {
 namespace {
 
-constexpr TextureOptions kMapOptions{.width = 512, .height = 512, .rate = 0, .mips = Mips::Linear};
+constexpr uint32_t kMapSide = 512;
 
 }  // namespace
 
@@ -36,8 +36,10 @@ bool PreviewTextures::applyTo(Target& target, SetTexture setTexture) {
         if (equals == std::string::npos || !isTextureProgram(value)) {
             isGood &= workspace_.report(preview_.apply(setting, target));
         } else {
-            const std::optional<TextureProgram> map = add(value, kMapOptions);
-            isGood &= map && workspace_.report(setTexture(setting.substr(0, equals), map->texture()));
+            const std::string key = setting.substr(0, equals);
+            const std::optional<TextureProgram> map =
+                add(value, {.width = kMapSide, .height = kMapSide, .rate = 0, .mips = mipsFor(key)});
+            isGood &= map && workspace_.report(setTexture(key, map->texture()));
         }
     }
     return isGood;

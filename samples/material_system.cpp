@@ -26,7 +26,8 @@ Composition compose(const Material& material) {
 
 void apply(const Material& material, const spvmix::Device& device, spvmix::Parameters& parameters) {
     for (const auto& [key, value] : material.values) check(parameters.set(key, value));
-    for (const auto& [key, picture] : material.maps) check(parameters.set(key, check(toTexture(device, picture))));
+    for (const auto& [key, picture] : material.maps)
+        check(parameters.set(key, check(toTexture(device, picture, spvmix::mipsFor(key)))));
 }
 
 }  // namespace sample

@@ -4,7 +4,10 @@
 #include <stb_image_resize.h>
 #include <stb_image_write.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -17,6 +20,7 @@ namespace {
 using namespace runtime;
 
 constexpr int kChannels = 4;
+constexpr int kAlphaChannel = 3;
 constexpr int kLargestSide = 16384;
 
 // stb reads many formats, some with no signature at all; only its PNG reader is trusted with a user's file.
@@ -80,18 +84,33 @@ Result<Picture> toPicture(const Device& device, const Texture& texture) {
     });
 }
 
-Result<Texture> toTexture(const Device& device, const Picture& picture) {
+Mips mipsFor(std::string_view key) {
+    constexpr std::array<std::string_view, 9> kDataWords{"bump",  "displace", "gloss",     "height", "mask",
+                                                         "metal", "normal",   "occlusion", "rough"};
+    // The shader's name says nothing of the texture: 'Metal.AlbedoMap' is a colour.
+    std::string name(key.substr(key.find('.') + 1));
+    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const auto isInName = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    return std::any_of(kDataWords.begin(), kDataWords.end(), isInName) ? Mips::Linear : Mips::Srgb;
+}
+
+Result<Texture> toTexture(const Device& device, const Picture& picture, Mips mips) {
     return attemptResult([&] {
         if (!isWhole(picture)) fail(codes::kInvalidResource, "the picture's size and its pixels do not agree");
-        const TextureDescription description{.size = {picture.width, picture.height, 1},
-                                             .mips = std::bit_width(std::max(picture.width, picture.height))};
+        TextureDescription description{.size = {picture.width, picture.height, 1}};
+        if (mips != Mips::None) description.mips = std::bit_width(std::max(picture.width, picture.height));
         std::vector<uint8_t> texels = picture.pixels;
         texels.resize(texelCount(description, description.mips) * kChannels);
         for (uint32_t mip = 1; mip < description.mips; ++mip) {
             const VkExtent3D from = sizeOfMip(description, mip - 1), to = sizeOfMip(description, mip);
-            stbir_resize_uint8(&texels[texelCount(description, mip - 1) * kChannels], static_cast<int>(from.width),
-                               static_cast<int>(from.height), 0, &texels[texelCount(description, mip) * kChannels],
-                               static_cast<int>(to.width), static_cast<int>(to.height), 0, kChannels);
+            // Alpha is never encoded. It may be a mask of any kind, so the flag keeps it from weighting the colours.
+            const int isDone = stbir_resize_uint8_generic(
+                &texels[texelCount(description, mip - 1) * kChannels], static_cast<int>(from.width),
+                static_cast<int>(from.height), 0, &texels[texelCount(description, mip) * kChannels],
+                static_cast<int>(to.width), static_cast<int>(to.height), 0, kChannels, kAlphaChannel,
+                STBIR_FLAG_ALPHA_PREMULTIPLIED, STBIR_EDGE_CLAMP, STBIR_FILTER_DEFAULT,
+                mips == Mips::Srgb ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR, nullptr);
+            if (!isDone) fail(codes::kInvalidResource, "there is no memory for the picture's mips");
         }
         return require(Texture::create(device, description, std::as_bytes(std::span(texels))));
     });

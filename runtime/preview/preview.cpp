@@ -42,7 +42,8 @@ Diagnostics applySetting(const Device& device, std::string_view setting, Target&
     }
     const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
     if (!lowered(value).ends_with(".png")) return target.setText(key, value);
-    const Result<Texture> texture = attemptResult([&] { return require(toTexture(device, require(readPng(value)))); });
+    const Result<Texture> texture =
+        attemptResult([&] { return require(toTexture(device, require(readPng(value)), mipsFor(key))); });
     return texture ? setTexture(key, *texture) : texture.diagnostics;
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/preview/swapchain.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace spvmix::runtime {
 
@@ -9,9 +10,14 @@ Swapchain::Swapchain(const Device& device, VkSurfaceKHR surface)
     : device_(device), gpu_(device.state()->gpu), surface_(surface) {}
 
 Swapchain::~Swapchain() {
-    gpu_->vkQueueWaitIdle(gpu_->queue);
+    waitForQueue();
     swapchain_ = {};
     gpu_->vkDestroySurfaceKHR(gpu_->instance, surface_, nullptr);
+}
+
+VkResult Swapchain::waitForQueue() const {
+    const std::lock_guard lock(device_.state()->queueMutex);
+    return gpu_->vkQueueWaitIdle(gpu_->queue);
 }
 
 Owned<VkSemaphore> Swapchain::createSemaphore() const {
@@ -35,7 +41,7 @@ VkSurfaceFormatKHR Swapchain::chooseFormat(bool isSrgb) const {
 
 void Swapchain::recreate(VkExtent2D size, bool isSrgb) {
     // Vulkan offers no other way to learn that the old images have been presented.
-    check(gpu_->vkQueueWaitIdle(gpu_->queue), "wait for the queue");
+    check(waitForQueue(), "wait for the queue");
     const VkSurfaceFormatKHR format = chooseFormat(isSrgb);
     VkSurfaceCapabilitiesKHR can;
     check(gpu_->vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_->physicalDevice, surface_, &can), "query the window");
@@ -88,6 +94,8 @@ void Swapchain::present(VkExtent2D size, bool isSrgb, const std::function<const 
     uint32_t index = 0;
     VkResult result = gpu_->vkAcquireNextImageKHR(gpu_->device, swapchain_, UINT64_MAX, acquired_[slot], {}, &index);
     if (result >= VK_SUCCESS) {
+        // Held from the start, as the frame takes over uploads that another thread's submission may rely on.
+        const std::lock_guard lock(device_.state()->queueMutex);
         Frame& frame = submission.begin();
         copy(frame.commands(), *draw(frame).state(), images_[index]);
         submission.submit(acquired_[slot], drawn_[index]);

@@ -13,12 +13,14 @@ public:
     Swapchain& operator=(const Swapchain&) = delete;
     ~Swapchain();
 
-    /// `draw` records a frame and returns the texture to show. A frame is dropped if the surface has just changed.
+    /// `draw` records a frame and returns the texture to show; it must not submit.
+    /// A frame is dropped if the surface has just changed.
     void present(VkExtent2D size, bool isSrgb, const std::function<const Texture&(Frame&)>& draw);
 
 private:
     static constexpr size_t kFramesInFlight = 2;
 
+    VkResult waitForQueue() const;
     void recreate(VkExtent2D size, bool isSrgb);
     VkSurfaceFormatKHR chooseFormat(bool isSrgb) const;
     Owned<VkSemaphore> createSemaphore() const;

@@ -1,5 +1,8 @@
 #include "runtime/program/fixed_functions.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "runtime/vulkan/formats.h"
 
 namespace spvmix::runtime {
@@ -46,6 +49,16 @@ bool canBlend(const Gpu& gpu, VkFormat format) {
     return (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) != 0;
 }
 
+void checkBlendFeatures(const Gpu& gpu, const std::vector<VkPipelineColorBlendAttachmentState>& blends) {
+    for (const VkPipelineColorBlendAttachmentState& blend : blends) {
+        if (std::memcmp(&blend, blends.data(), sizeof blend) != 0)
+            gpu.need("independentBlend", "blending or writing the targets in different ways");
+        if (std::max({blend.srcColorBlendFactor, blend.dstColorBlendFactor, blend.srcAlphaBlendFactor,
+                      blend.dstAlphaBlendFactor}) >= VK_BLEND_FACTOR_SRC1_COLOR)
+            gpu.need("dualSrcBlend", "a blend factor from a second source");
+    }
+}
+
 // A target that the program does not write is left as it is.
 std::vector<VkPipelineColorBlendAttachmentState> matchTargets(const Gpu& gpu, const Reflection& reflection,
                                                               const PipelineState& state, const RenderState& pass) {
@@ -64,6 +77,7 @@ std::vector<VkPipelineColorBlendAttachmentState> matchTargets(const Gpu& gpu, co
             fail(codes::kPipelineMismatch, "'{}' is to be blended, but its target's format cannot be", output.semantic);
         }
     }
+    checkBlendFeatures(gpu, blends);
     return blends;
 }
 

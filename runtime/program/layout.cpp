@@ -1,6 +1,5 @@
 // Turns a reflection into descriptor set layouts, with a placeholder for every resource.
 #include <algorithm>
-#include <map>
 
 #include "runtime/program/compared_textures.h"
 #include "runtime/program/pipeline.h"
@@ -34,7 +33,9 @@ TextureRef placeholderTexture(DeviceState& device, const Resource& resource, boo
         std::vector<std::byte> texel(format.texelSize);
         for (uint32_t channel = 0; channel < format.channels; ++channel) format.encode(texel.data(), channel, 1);
         constexpr VkComponentSwizzle kRed = VK_COMPONENT_SWIZZLE_R;
-        return createTexture(device, describeFor(resource, format.vulkan), texel, {kRed, kRed, kRed, kRed});
+        const VkComponentMapping allRed{kRed, kRed, kRed, kRed};
+        return createTexture(device, describeFor(resource, format.vulkan), texel,
+                             device.gpu->hasInFull("imageViewFormatSwizzle") ? allRed : VkComponentMapping{});
     });
 }
 
@@ -58,41 +59,6 @@ Descriptor placeholder(DeviceState& device, const Resource& resource, bool isCom
             return {.buffer = device.placeholderBuffers.get(
                         identity(), [&] { return createBuffer(device.gpu, kPlaceholderBufferSize, format); })};
         default: return {};
-    }
-}
-
-// Beyond these a driver may crash instead of refusing.
-void checkLimits(const VkPhysicalDeviceLimits& limits, const Reflection& reflection) {
-    const auto atMost = [](size_t limit, size_t needed, std::string_view what) {
-        if (needed > limit)
-            fail(codes::kDeviceLimit, "the program needs {} {}, but the device has {}", needed, what, limit);
-    };
-    std::map<ResourceKind, size_t> counts;
-    for (const Resource& resource : reflection.resources) {
-        counts[resource.kind] += resource.count;
-        atMost(limits.maxBoundDescriptorSets, size_t{resource.set} + 1, "descriptor sets");
-    }
-    for (const ConstantBuffer& buffer : reflection.constantBuffers) {
-        atMost(limits.maxUniformBufferRange, buffer.size, "bytes in one constant buffer");
-        atMost(limits.maxBoundDescriptorSets, size_t{buffer.set} + 1, "descriptor sets");
-    }
-    atMost(limits.maxPerStageDescriptorUniformBuffers, reflection.constantBuffers.size(), "constant buffers");
-    atMost(limits.maxPerStageDescriptorSamplers, counts[ResourceKind::Sampler], "samplers");
-    atMost(limits.maxPerStageDescriptorStorageBuffers, counts[ResourceKind::StorageBuffer], "storage buffers");
-    atMost(limits.maxPerStageDescriptorSampledImages, counts[ResourceKind::Texture] + counts[ResourceKind::TexelBuffer],
-           "textures");
-    atMost(limits.maxPerStageDescriptorStorageImages,
-           counts[ResourceKind::Image] + counts[ResourceKind::StorageTexelBuffer], "writable textures");
-    if (reflection.pushConstants) {
-        atMost(limits.maxPushConstantsSize, reflection.pushConstants->size, "bytes of push constants");
-    }
-    for (const EntryPoint& entry : reflection.entryPoints) {
-        const auto [x, y, z] = entry.workgroupSize;
-        atMost(limits.maxComputeWorkGroupInvocations, size_t{x} * y * z, "threads in a group");
-        atMost(limits.maxTessellationPatchSize, entry.inputControlPoints, "control points");
-    }
-    for (const Varying& input : reflection.vertexInputs) {
-        atMost(limits.maxVertexInputAttributes, input.location + locationCount(input.type), "vertex attributes");
     }
 }
 
@@ -122,6 +88,8 @@ std::vector<Entry> listEntries(DeviceState& device, const Program& program, bool
                     placeholder(device, resource, isCompared[i]),
                     &layout.resources[i]};
         if (immutableSamplers && resource.samplerState) entry.binding.immutableSampler = entry.initial.sampler;
+        if (resource.isComparison && !entry.binding.immutableSampler)
+            device.gpu->needInFull("mutableComparisonSamplers", "a comparison sampler that is not immutable");
         entries.push_back(std::move(entry));
     }
     std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
@@ -135,7 +103,6 @@ std::vector<Entry> listEntries(DeviceState& device, const Program& program, bool
 PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers) {
     const GpuRef& gpu = device.gpu;
     const Reflection& reflection = program.reflection();
-    checkLimits(gpu->properties.limits, reflection);
     PipelineLayout layout;
     // Every stage sees every binding, so that a set survives an edit that uses it in one more stage.
     layout.stages = findStage(reflection, Stage::Compute) ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_ALL_GRAPHICS;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/program/device_check.h"
 #include "runtime/program/fixed_functions.h"
 #include "runtime/vulkan/formats.h"
 
@@ -28,14 +29,14 @@ Topology defaultTopology(const Reflection& reflection) {
     }
 }
 
-void checkStages(const Gpu& gpu, const Reflection& reflection) {
+void checkDrawable(const Gpu& gpu, const Reflection& reflection, const PipelineState& state) {
     if (!findStage(reflection, Stage::Vertex)) fail(codes::kPipelineMismatch, "the program has no vertex stage");
-    if (findStage(reflection, Stage::Geometry) && !gpu.features.geometryShader) {
-        fail(codes::kDeviceLimit, "the device has no geometry stage");
+    const uint32_t mostTargets = gpu.properties.limits.maxColorAttachments;
+    if (state.colourTargets.size() > mostTargets) {
+        fail(codes::kDeviceLimit, "the pipeline state has {} colour targets, but the device has {}",
+             state.colourTargets.size(), mostTargets);
     }
-    if (findStage(reflection, Stage::TessControl) && !gpu.features.tessellationShader) {
-        fail(codes::kDeviceLimit, "the device has no tessellation");
-    }
+    if (state.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN) gpu.needInFull("triangleFans", "a triangle fan");
 }
 
 struct VertexInput {
@@ -67,6 +68,11 @@ VertexInput matchAttributes(PipelineObject& pipeline, const PipelineState& state
     for (const auto& binding : state.vertexBindings) zeroBinding = std::max(zeroBinding, binding.binding + 1);
     for (const Varying& input : pipeline.program.reflection().vertexInputs) {
         const VertexAttribute attribute = findAttribute(state, input, zeroBinding);
+        if ((pipeline.device->gpu->formatProperties(attribute.format).bufferFeatures &
+             VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) == 0) {
+            fail(codes::kDeviceLimit, "the device has no vertex attributes of VkFormat {}, which '{}' is",
+                 static_cast<int>(attribute.format), input.semantic);
+        }
         const Format* format = findFormat(attribute.format);
         for (uint32_t row = 0; row < locationCount(input.type); ++row) {
             result.attributes.push_back({input.location + row, attribute.binding, attribute.format,
@@ -208,7 +214,8 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
                                   const Pipeline* previous) {
     return attemptResult([&] {
         const Reflection& reflection = program.reflection();
-        if (!findStage(reflection, Stage::Compute)) checkStages(*device.state()->gpu, reflection);
+        if (!findStage(reflection, Stage::Compute)) checkDrawable(*device.state()->gpu, reflection, state);
+        checkFitsDevice(*device.state()->gpu, program);
         auto pipeline = std::make_shared<PipelineObject>(
             PipelineObject{device.state(), program, state.immutableSamplers,
                            createLayout(*device.state(), program, state.immutableSamplers)});

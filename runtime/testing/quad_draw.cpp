@@ -68,7 +68,7 @@ VkFormat byteFormat(Scalar scalar) {
 class PrimitiveCounter {
 public:
     explicit PrimitiveCounter(const GpuRef& gpu) : gpu_(*gpu) {
-        if (!gpu_.features.pipelineStatisticsQuery) fail(codes::kDeviceLimit, "the device cannot count primitives");
+        gpu_.need("pipelineStatisticsQuery", "counting primitives");
         pool_ = make(gpu, gpu_.vkCreateQueryPool, gpu_.vkDestroyQueryPool,
                      {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_PIPELINE_STATISTICS, 1,
                       VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT},

@@ -100,8 +100,8 @@ Result<Device> Device::create(const DeviceOptions& options) {
     return attemptResult([&] { return Device(std::make_shared<DeviceState>(createGpu(options))); });
 }
 
-Result<Device> Device::adopt(const DeviceHandles& handles) {
-    return attemptResult([&] { return Device(std::make_shared<DeviceState>(adoptGpu(handles))); });
+Result<Device> Device::adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith) {
+    return attemptResult([&] { return Device(std::make_shared<DeviceState>(adoptGpu(handles, createdWith))); });
 }
 
 const DeviceHandles& Device::handles() const {
@@ -110,6 +110,10 @@ const DeviceHandles& Device::handles() const {
 
 std::string Device::name() const {
     return state_->gpu->properties.deviceName;
+}
+
+bool Device::has(std::string_view feature) const {
+    return state_->gpu->has(feature);
 }
 
 Diagnostics Device::submit(const std::function<void(Frame&)>& record) const {

@@ -28,7 +28,7 @@ struct DeviceState {
 
     std::mutex uploadMutex;
     std::vector<Upload> uploads;
-    std::mutex queueMutex;
+    std::mutex queueMutex;  ///< Held for every use of the queue.
 
     /// Of texture programs, made on first use. It is here because a reloader may compile for it after they are gone.
     Owned<VkRenderPass> canvasPass;

@@ -7,12 +7,13 @@
 // clang-format off
 #define SPVMIX_INSTANCE_FUNCTIONS(X) \
     X(vkCreateDebugUtilsMessengerEXT) X(vkCreateDevice) X(vkDestroyDebugUtilsMessengerEXT) X(vkDestroyInstance) \
-    X(vkDestroySurfaceKHR) X(vkEnumeratePhysicalDevices) X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceFeatures) \
+    X(vkDestroySurfaceKHR) X(vkEnumeratePhysicalDevices) X(vkGetDeviceProcAddr) \
     X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceFormatProperties) \
     X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
     X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceQueueFamilyProperties) \
     X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) X(vkGetPhysicalDeviceSurfaceFormatsKHR) \
-    X(vkGetPhysicalDeviceSurfaceSupportKHR)
+    X(vkGetPhysicalDeviceSurfaceSupportKHR) X(vkEnumerateDeviceExtensionProperties) \
+    X(vkGetPhysicalDeviceProperties2)
 
 #define SPVMIX_DEVICE_FUNCTIONS(X) \
     X(vkAcquireNextImageKHR) X(vkAllocateCommandBuffers) X(vkAllocateDescriptorSets) X(vkAllocateMemory) \

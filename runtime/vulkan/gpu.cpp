@@ -1,7 +1,10 @@
 // Finds the Vulkan loader and makes a device of our own, or takes the host's.
 #include "runtime/vulkan/gpu.h"
 
+#include <vulkan/vulkan_beta.h>
+
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "runtime/system_library.h"
@@ -10,6 +13,56 @@ namespace spvmix::runtime {
 namespace {
 
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+
+/// Enabled wherever a device has them: what programs can need, and what a portability driver requires.
+constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME,
+                                       VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME,
+                                       VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME, kPortabilitySubset};
+
+bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+    return std::any_of(extensions.begin(), extensions.end(),
+                       [&](const VkExtensionProperties& each) { return name == each.extensionName; });
+}
+
+void addOnce(std::vector<const char*>& names, const char* name) {
+    if (std::find(names.begin(), names.end(), std::string_view(name)) == names.end()) names.push_back(name);
+}
+
+/// Every feature and extension of a physical device.
+struct SupportedFeatures {
+    explicit SupportedFeatures(const Gpu& gpu)
+        : extensions(
+              enumerate<VkExtensionProperties>(gpu.vkEnumerateDeviceExtensionProperties, gpu.physicalDevice, nullptr)) {
+        const auto link = [&](auto& features) { features.pNext = std::exchange(chain.pNext, &features); };
+        link(vulkan11);
+        link(vulkan12);
+        if (gpu.properties.apiVersion >= VK_API_VERSION_1_3) {
+            link(vulkan13);
+        } else if (isListed(extensions, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME)) {
+            link(demote);
+        }
+        if (isListed(extensions, kPortabilitySubset)) link(portability);
+        gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &chain);
+    }
+    SupportedFeatures(const SupportedFeatures&) = delete;
+    SupportedFeatures& operator=(const SupportedFeatures&) = delete;
+
+    std::vector<VkExtensionProperties> extensions;
+    VkPhysicalDeviceFeatures2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    VkPhysicalDeviceVulkan11Features vulkan11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+    VkPhysicalDeviceVulkan12Features vulkan12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceVulkan13Features vulkan13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{kPortabilityFeaturesType};
+};
+
+void noteEnabled(Gpu& gpu, const VkDeviceCreateInfo& info) {
+    if (info.pEnabledFeatures) gpu.features.addCore(*info.pEnabledFeatures);
+    gpu.features.addChain(info.pNext);
+    for (uint32_t i = 0; i < info.enabledExtensionCount; ++i)
+        gpu.features.addExtension(info.ppEnabledExtensionNames[i]);
+}
 
 PFN_vkGetInstanceProcAddr openLoader() {
     const auto entry = SystemLibrary::vulkanLoader().find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
@@ -46,6 +99,14 @@ void createInstance(Gpu& gpu, const DeviceOptions& options) {
         info.pNext = &validation;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &kValidationLayer;
+    }
+    // Unless it is asked for them, the loader hides drivers that lack a part of Vulkan, such as MoltenVK.
+    const auto listExtensions = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+        gpu.getInstanceProcAddr(nullptr, "vkEnumerateInstanceExtensionProperties"));
+    if (isListed(enumerate<VkExtensionProperties>(listExtensions, nullptr),
+                 VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        addOnce(extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     }
     info.enabledExtensionCount = countOf(extensions);
     info.ppEnabledExtensionNames = extensions.data();
@@ -116,20 +177,19 @@ void choosePhysicalDevice(Gpu& gpu, const VkPhysicalDeviceProperties* wanted) {
 
 // We cannot know what programs will come, so every core feature is enabled.
 void createDevice(Gpu& gpu, const DeviceOptions& options) {
-    VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-    VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
-    VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
-    VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11};
-    gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &features);
+    SupportedFeatures supported(gpu);
     // With this one, a stage that emits points would have to write their size, which HLSL does not.
-    features.features.shaderTessellationAndGeometryPointSize = VK_FALSE;
+    supported.chain.features.shaderTessellationAndGeometryPointSize = VK_FALSE;
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{
         VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, gpu.queueFamily, 1, &priority};
-    const std::vector<const char*> extensions = pointersTo(options.deviceExtensions);
+    std::vector<const char*> extensions = pointersTo(options.deviceExtensions);
+    for (const char* name : kWantedExtensions) {
+        if (isListed(supported.extensions, name)) addOnce(extensions, name);
+    }
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = &features,
+                                  .pNext = &supported.chain,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
                                   .enabledExtensionCount = countOf(extensions),
@@ -138,13 +198,16 @@ void createDevice(Gpu& gpu, const DeviceOptions& options) {
     check(gpu.vkCreateDevice(gpu.physicalDevice, &info, nullptr, &device), "create a Vulkan device");
     gpu.device = device;
     gpu.load(device);
+    noteEnabled(gpu, info);
     gpu.vkGetDeviceQueue(device, gpu.queueFamily, 0, &gpu.queue);
 }
 
 void readProperties(Gpu& gpu) {
     gpu.vkGetPhysicalDeviceProperties(gpu.physicalDevice, &gpu.properties);
     gpu.vkGetPhysicalDeviceMemoryProperties(gpu.physicalDevice, &gpu.memory);
-    gpu.vkGetPhysicalDeviceFeatures(gpu.physicalDevice, &gpu.features);
+    if (gpu.properties.apiVersion < VK_API_VERSION_1_2) fail(codes::kNoDevice, "the device lacks Vulkan 1.2");
+    VkPhysicalDeviceProperties2 more{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &gpu.subgroups};
+    gpu.vkGetPhysicalDeviceProperties2(gpu.physicalDevice, &more);
 }
 
 void openGpu(Gpu& gpu, const DeviceOptions& options, const VkPhysicalDeviceProperties* wanted = nullptr) {
@@ -152,8 +215,8 @@ void openGpu(Gpu& gpu, const DeviceOptions& options, const VkPhysicalDevicePrope
     createInstance(gpu, options);
     if (options.validation) createMessenger(gpu);
     choosePhysicalDevice(gpu, wanted);
-    createDevice(gpu, options);
     readProperties(gpu);
+    createDevice(gpu, options);
 }
 
 }  // namespace
@@ -181,6 +244,14 @@ VkFormatProperties Gpu::formatProperties(VkFormat format) const {
     return result;
 }
 
+void Gpu::need(std::string_view feature, std::string_view user) const {
+    if (!has(feature)) fail(codes::kDeviceLimit, "{} needs '{}', which the device lacks", user, feature);
+}
+
+void Gpu::needInFull(std::string_view feature, std::string_view user) const {
+    if (has(kPortabilitySubset)) need(feature, user);
+}
+
 GpuRef createGpu(const DeviceOptions& options) {
     auto gpu = std::make_shared<Gpu>();
     gpu->getInstanceProcAddr = openLoader();
@@ -196,7 +267,7 @@ GpuRef createTwin(const Gpu& original) {
     return gpu;
 }
 
-GpuRef adoptGpu(const DeviceHandles& handles) {
+GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith) {
     if (!handles.getInstanceProcAddr || !handles.instance || !handles.physicalDevice || !handles.device) {
         fail(codes::kNoDevice, "the host's 'getInstanceProcAddr', instance, physical device and device are all needed");
     }
@@ -205,7 +276,13 @@ GpuRef adoptGpu(const DeviceHandles& handles) {
     gpu->load(handles.getInstanceProcAddr, handles.instance);
     gpu->load(handles.device);
     readProperties(*gpu);
-    if (gpu->properties.apiVersion < VK_API_VERSION_1_2) fail(codes::kNoDevice, "the device lacks Vulkan 1.2");
+    if (createdWith) {
+        noteEnabled(*gpu, *createdWith);
+    } else {
+        const SupportedFeatures supported(*gpu);
+        gpu->features.addChain(&supported.chain);
+        for (const VkExtensionProperties& each : supported.extensions) gpu->features.addExtension(each.extensionName);
+    }
     return gpu;
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/failure.h"
+#include "runtime/vulkan/features.h"
 #include "runtime/vulkan/functions.h"
 
 namespace spvmix::runtime {
@@ -27,8 +28,9 @@ private:
 struct Gpu : Functions, DeviceHandles {
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
-    /// Of a host's device we know only what it could have enabled.
-    VkPhysicalDeviceFeatures features{};
+    VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    /// Those that are enabled. For a host that did not say which, all that it could have enabled.
+    DeviceFeatures features;
     bool isOurs = false;
     VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
     std::shared_ptr<MessageLog> messages = std::make_shared<MessageLog>();
@@ -40,12 +42,19 @@ struct Gpu : Functions, DeviceHandles {
     ~Gpu();
 
     VkFormatProperties formatProperties(VkFormat format) const;
+
+    bool has(std::string_view feature) const { return features.has(feature); }
+    /// For a part of Vulkan that only a portability driver, such as MoltenVK, may leave out.
+    bool hasInFull(std::string_view feature) const { return !has(kPortabilitySubset) || has(feature); }
+    /// These two fail without the feature. `user` is what needs it.
+    void need(std::string_view feature, std::string_view user) const;
+    void needInFull(std::string_view feature, std::string_view user) const;
 };
 
 using GpuRef = std::shared_ptr<const Gpu>;
 
 GpuRef createGpu(const DeviceOptions& options);
-GpuRef adoptGpu(const DeviceHandles& handles);
+GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith);
 /// The same physical device, through an instance of its own. What validation says goes to the log of `original`.
 GpuRef createTwin(const Gpu& original);
 

@@ -36,7 +36,7 @@ VkSamplerCreateInfo describe(const Gpu& gpu, const SamplerState& state, bool isC
             .addressModeV = address(1),
             .addressModeW = address(2),
             .mipLodBias = std::clamp(state.mipLodBias, -limits.maxSamplerLodBias, limits.maxSamplerLodBias),
-            .anisotropyEnable = has(kAnisotropic) && gpu.features.samplerAnisotropy,
+            .anisotropyEnable = has(kAnisotropic) && gpu.has("samplerAnisotropy"),
             .maxAnisotropy = std::clamp(static_cast<float>(state.maxAnisotropy), 1.0F, limits.maxSamplerAnisotropy),
             .compareEnable = isComparison,
             .compareOp = VkCompareOp(fromDirect3D(state.comparison, 8)),
@@ -45,15 +45,23 @@ VkSamplerCreateInfo describe(const Gpu& gpu, const SamplerState& state, bool isC
             .borderColor = borderOf(state.borderColour)};
 }
 
+void checkSamplerFeatures(const Gpu& gpu, const VkSamplerCreateInfo& info) {
+    for (const VkSamplerAddressMode mode : {info.addressModeU, info.addressModeV, info.addressModeW}) {
+        if (mode == VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE)
+            gpu.need("samplerMirrorClampToEdge", "the address mode 'MirrorOnce'");
+    }
+    if (info.mipLodBias != 0) gpu.needInFull("samplerMipLodBias", "a sampler's 'MipLODBias'");
+}
+
 }  // namespace
 
 SamplerRef getSampler(DeviceState& device, const SamplerState& state, bool isComparison) {
     return device.samplers.get(keyOf(state, isComparison), [&] {
         const GpuRef& gpu = device.gpu;
+        const VkSamplerCreateInfo info = describe(*gpu, state, isComparison);
+        checkSamplerFeatures(*gpu, info);
         return std::make_shared<SamplerObject>(
-            SamplerObject{make(gpu, gpu->vkCreateSampler, gpu->vkDestroySampler, describe(*gpu, state, isComparison),
-                               "create a sampler"),
-                          state});
+            SamplerObject{make(gpu, gpu->vkCreateSampler, gpu->vkDestroySampler, info, "create a sampler"), state});
     });
 }
 

@@ -42,6 +42,14 @@ void checkShape(const TextureDescription& texture) {
     }
 }
 
+void checkTextureFeatures(const Gpu& gpu, const TextureDescription& texture) {
+    if (texture.shape == TextureShape::Cube && texture.isLayered) gpu.need("imageCubeArray", "an array of cubes");
+    if (texture.samples == 1) return;
+    if (texture.layers > 1) gpu.needInFull("multisampleArrayImage", "a multisampled array");
+    if ((texture.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0)
+        gpu.need("shaderStorageImageMultisample", "a writable multisampled texture");
+}
+
 void checkSupport(const Gpu& gpu, const VkImageCreateInfo& info) {
     VkImageFormatProperties most{};
     const VkResult result = gpu.vkGetPhysicalDeviceImageFormatProperties(
@@ -70,6 +78,7 @@ Owned<VkImage> createImage(const GpuRef& gpu, const TextureDescription& texture,
     if (texture.shape == TextureShape::Volume) info.imageType = VK_IMAGE_TYPE_3D;
     if (texture.shape == TextureShape::Cube) info.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     checkShape(texture);
+    checkTextureFeatures(*gpu, texture);
     checkSupport(*gpu, info);
     return make(gpu, gpu->vkCreateImage, gpu->vkDestroyImage, info, "create a texture");
 }
@@ -109,6 +118,17 @@ VkClearValue clearValueOf(const Format& format, const std::byte* texel) {
     return clear;
 }
 
+/// Where a mip starts in the staging buffer. Vulkan copies depth only from multiples of four bytes.
+size_t stagingOffset(const TextureDescription& texture, uint32_t mip) {
+    const size_t texelSize = knownFormat(texture.format).texelSize;
+    size_t offset = 0;
+    for (uint32_t before = 0; before < mip; ++before) {
+        offset += (texelCount(texture, before + 1) - texelCount(texture, before)) * texelSize;
+        offset = (offset + 3) / 4 * 4;
+    }
+    return offset;
+}
+
 Upload planUpload(DeviceState& device, const TextureDescription& texture, std::span<const std::byte> texels) {
     if (texels.empty()) return {};
     const Format& format = knownFormat(texture.format);
@@ -120,15 +140,20 @@ Upload planUpload(DeviceState& device, const TextureDescription& texture, std::s
     if (texels.size() != size && texels.size() != format.texelSize) {
         fail(codes::kInvalidResource, "the texture has {} bytes, but {} were given", size, texels.size());
     }
-    BufferRef staging = createBuffer(device.gpu, size);
-    for (size_t offset = 0; offset < size; offset += texels.size()) {
-        std::copy(texels.begin(), texels.end(), &staging->bytes[offset]);
+    BufferRef staging = createBuffer(device.gpu, stagingOffset(texture, texture.mips));
+    for (uint32_t mip = 0; mip < texture.mips; ++mip) {
+        const size_t start = texelCount(texture, mip) * format.texelSize;
+        const size_t mipSize = texelCount(texture, mip + 1) * format.texelSize - start;
+        const std::span<const std::byte> source = texels.size() == size ? texels.subspan(start, mipSize) : texels;
+        std::byte* const destination = &staging->bytes[stagingOffset(texture, mip)];
+        for (size_t offset = 0; offset < mipSize; offset += source.size())
+            std::copy(source.begin(), source.end(), destination + offset);
     }
     return {.staging = std::move(staging)};
 }
 
 VkBufferImageCopy regionOfMip(const TextureDescription& texture, uint32_t mip) {
-    return {.bufferOffset = texelCount(texture, mip) * knownFormat(texture.format).texelSize,
+    return {.bufferOffset = stagingOffset(texture, mip),
             .imageSubresource = {aspectsOf(texture.format), mip, 0, texture.layers},
             .imageExtent = sizeOfMip(texture, mip)};
 }

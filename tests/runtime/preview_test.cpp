@@ -1,4 +1,5 @@
 // Pictures of programs, and the samples.
+#include <cstdlib>
 #include <set>
 
 #include "samples/material_system.h"
@@ -91,6 +92,18 @@ TEST_CASE_FIXTURE(Studio, "every sample compiles without a warning, and each mat
         look(compose(material), material);
     }
     look(Composition{"Unlit", "Ripple<0.1>"}, {});
+}
+
+TEST_CASE_FIXTURE(Studio, "the mips of a PNG file average light, unless its key names data") {
+    const std::string file = folder.write("map.png", toPng({2, 1, {0, 0, 0, 0, 255, 255, 255, 255}}));
+    LiveProgram program = make(link(pixelShader(
+        "Texture2D Albedo, NormalMap;", "float4(Albedo.Load(int3(0, 0, 1)).ra, NormalMap.Load(int3(0, 0, 1)).r, 1)")));
+    requireNoErrors(preview.apply("Test.Albedo=" + file, program.parameters()));
+    requireNoErrors(preview.apply("Test.NormalMap=" + file, program.parameters()));
+    const Picture picture = render(program);
+    CHECK(std::abs(picture.pixels[0] - 188) <= 1);
+    CHECK(std::abs(picture.pixels[1] - 128) <= 1);
+    CHECK(std::abs(picture.pixels[2] - 128) <= 1);
 }
 
 }  // namespace spvmix::test

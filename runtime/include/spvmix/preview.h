@@ -25,8 +25,10 @@ struct Picture {
 Result<Picture> readPng(const std::filesystem::path& path);
 /// The bytes of a PNG file.
 std::string toPng(const Picture& picture);
-/// A texture with every mip, whose values are the picture's bytes over 255.
-Result<Texture> toTexture(const Device& device, const Picture& picture);
+/// A texture whose values are the picture's bytes over 255.
+Result<Texture> toTexture(const Device& device, const Picture& picture, Mips mips = Mips::Srgb);
+/// `Linear` for a key with a word that names data, such as "Normal" or "Roughness", and `Srgb` for any other.
+Mips mipsFor(std::string_view key);
 
 /// For tools: waits for the queue, and returns the bytes of a flat RGBA texture of eight bits a channel.
 Result<Picture> toPicture(const Device& device, const Texture& texture);

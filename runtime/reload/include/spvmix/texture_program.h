@@ -26,13 +26,6 @@ struct TextureSource {
     Composition composition;
 };
 
-/// Whether each evaluation is followed by making mips, and what those average.
-enum class Mips : uint8_t {
-    None,
-    Linear,  ///< The bytes, which is right for TextureProgram::texture.
-    Srgb,    ///< The light that the bytes stand for, which is right for TextureProgram::srgbTexture.
-};
-
 /// What a texture program costs: pixels, times evaluations a second.
 struct TextureOptions {
     uint32_t width = 256;

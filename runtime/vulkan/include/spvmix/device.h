@@ -10,6 +10,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace spvmix {
@@ -46,13 +47,16 @@ class Device {
 public:
     /// Makes a Vulkan 1.3 device: a GPU if there is one, and otherwise a software driver such as lavapipe.
     static Result<Device> create(const DeviceOptions& options = {});
-    /// Uses the host's device, which must outlive every object of ours.
-    static Result<Device> adopt(const DeviceHandles& handles);
+    /// Uses the host's device, which must outlive every object of ours. `createdWith` is what the host gave to
+    /// vkCreateDevice. Without it, every feature and extension of the physical device counts as enabled.
+    static Result<Device> adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith = nullptr);
 
     /// For the host's own Vulkan calls.
     const DeviceHandles& handles() const;
     /// The physical device's.
     std::string name() const;
+    /// Whether an extension, or a feature that a program can need, is enabled. Vulkan's names apply: "shaderFloat64".
+    bool has(std::string_view feature) const;
 
     /// For tools: lets `record` fill a command buffer of ours, runs it on the queue and waits for it.
     Diagnostics submit(const std::function<void(Frame&)>& record) const;
@@ -114,6 +118,13 @@ public:
 private:
     explicit Buffer(std::shared_ptr<const runtime::BufferObject> state) : state_(std::move(state)) {}
     std::shared_ptr<const runtime::BufferObject> state_;
+};
+
+/// Whether a picture or a texture program gets mips, and what those average.
+enum class Mips : uint8_t {
+    None,
+    Linear,  ///< The bytes, which is right for data such as normals and roughness.
+    Srgb,    ///< The light that the bytes stand for, which is right for colours.
 };
 
 /// The format, size and uses of an image.

@@ -1,0 +1,13 @@
+// Checks a program against a device's features and limits. Beyond them a driver may crash, or draw anything.
+#pragma once
+
+#include <spvmix/program.h>
+
+#include "runtime/vulkan/gpu.h"
+
+namespace spvmix::runtime {
+
+/// Fails with an error for each feature that the device lacks and each limit that the program passes.
+void checkFitsDevice(const Gpu& gpu, const Program& program);
+
+}  // namespace spvmix::runtime

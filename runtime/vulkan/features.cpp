@@ -1,0 +1,97 @@
+// Where Vulkan's structures keep each feature that a program or the runtime can need.
+#include "runtime/vulkan/features.h"
+
+#include <vulkan/vulkan_beta.h>
+
+#include <cstddef>
+#include <cstring>
+#include <utility>
+
+namespace spvmix::runtime {
+namespace {
+
+struct FeaturePlace {
+    std::string_view name;
+    VkStructureType structure;
+    size_t offset;
+};
+
+// clang-format off
+#define SPVMIX_IN(Structure, type, name) FeaturePlace{#name, type, offsetof(VkPhysicalDevice##Structure, name)}
+#define SPVMIX_CORE(name) FeaturePlace{#name, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, \
+    offsetof(VkPhysicalDeviceFeatures2, features) + offsetof(VkPhysicalDeviceFeatures, name)}
+#define SPVMIX_1_2(name) SPVMIX_IN(Vulkan12Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, name)
+#define SPVMIX_INDEXING(name) SPVMIX_1_2(name), \
+    SPVMIX_IN(DescriptorIndexingFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES, name)
+#define SPVMIX_PORTABILITY(name) SPVMIX_IN(PortabilitySubsetFeaturesKHR, kPortabilityFeaturesType, name)
+
+constexpr FeaturePlace kFeaturePlaces[] = {
+    SPVMIX_CORE(dualSrcBlend), SPVMIX_CORE(fragmentStoresAndAtomics), SPVMIX_CORE(geometryShader),
+    SPVMIX_CORE(imageCubeArray), SPVMIX_CORE(independentBlend), SPVMIX_CORE(multiViewport),
+    SPVMIX_CORE(pipelineStatisticsQuery), SPVMIX_CORE(sampleRateShading), SPVMIX_CORE(samplerAnisotropy),
+    SPVMIX_CORE(shaderClipDistance), SPVMIX_CORE(shaderCullDistance), SPVMIX_CORE(shaderFloat64),
+    SPVMIX_CORE(shaderImageGatherExtended), SPVMIX_CORE(shaderInt16), SPVMIX_CORE(shaderInt64),
+    SPVMIX_CORE(shaderResourceMinLod), SPVMIX_CORE(shaderResourceResidency),
+    SPVMIX_CORE(shaderSampledImageArrayDynamicIndexing), SPVMIX_CORE(shaderStorageBufferArrayDynamicIndexing),
+    SPVMIX_CORE(shaderStorageImageArrayDynamicIndexing), SPVMIX_CORE(shaderStorageImageExtendedFormats),
+    SPVMIX_CORE(shaderStorageImageMultisample), SPVMIX_CORE(shaderStorageImageReadWithoutFormat),
+    SPVMIX_CORE(shaderStorageImageWriteWithoutFormat), SPVMIX_CORE(shaderTessellationAndGeometryPointSize),
+    SPVMIX_CORE(shaderUniformBufferArrayDynamicIndexing), SPVMIX_CORE(tessellationShader),
+    SPVMIX_CORE(vertexPipelineStoresAndAtomics),
+
+    SPVMIX_1_2(samplerMirrorClampToEdge), SPVMIX_1_2(scalarBlockLayout), SPVMIX_1_2(shaderOutputLayer),
+    SPVMIX_1_2(shaderOutputViewportIndex), SPVMIX_1_2(subgroupBroadcastDynamicId),
+    SPVMIX_IN(ScalarBlockLayoutFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES,
+              scalarBlockLayout),
+
+    SPVMIX_INDEXING(shaderSampledImageArrayNonUniformIndexing),
+    SPVMIX_INDEXING(shaderStorageBufferArrayNonUniformIndexing),
+    SPVMIX_INDEXING(shaderStorageImageArrayNonUniformIndexing),
+    SPVMIX_INDEXING(shaderStorageTexelBufferArrayDynamicIndexing),
+    SPVMIX_INDEXING(shaderStorageTexelBufferArrayNonUniformIndexing),
+    SPVMIX_INDEXING(shaderUniformBufferArrayNonUniformIndexing),
+    SPVMIX_INDEXING(shaderUniformTexelBufferArrayDynamicIndexing),
+    SPVMIX_INDEXING(shaderUniformTexelBufferArrayNonUniformIndexing),
+
+    SPVMIX_IN(Vulkan13Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, shaderDemoteToHelperInvocation),
+    SPVMIX_IN(ShaderDemoteToHelperInvocationFeatures,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
+              shaderDemoteToHelperInvocation),
+
+    SPVMIX_PORTABILITY(imageViewFormatSwizzle), SPVMIX_PORTABILITY(multisampleArrayImage),
+    SPVMIX_PORTABILITY(mutableComparisonSamplers), SPVMIX_PORTABILITY(samplerMipLodBias),
+    SPVMIX_PORTABILITY(shaderSampleRateInterpolationFunctions), SPVMIX_PORTABILITY(tessellationIsolines),
+    SPVMIX_PORTABILITY(tessellationPointMode), SPVMIX_PORTABILITY(triangleFans),
+};
+#undef SPVMIX_PORTABILITY
+#undef SPVMIX_INDEXING
+#undef SPVMIX_1_2
+#undef SPVMIX_CORE
+#undef SPVMIX_IN
+// clang-format on
+
+}  // namespace
+
+void DeviceFeatures::addCore(const VkPhysicalDeviceFeatures& features) {
+    const VkPhysicalDeviceFeatures2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, features};
+    addChain(&chain);
+}
+
+void DeviceFeatures::addChain(const void* chain) {
+    for (VkBaseInStructure head{}; chain; chain = head.pNext) {
+        std::memcpy(&head, chain, sizeof head);
+        for (const FeaturePlace& place : kFeaturePlaces) {
+            if (place.structure != head.sType) continue;
+            VkBool32 isOn = VK_FALSE;
+            std::memcpy(&isOn, static_cast<const std::byte*>(chain) + place.offset, sizeof isOn);
+            if (isOn) names_.emplace(place.name);
+        }
+    }
+}
+
+void DeviceFeatures::addExtension(std::string_view name) {
+    names_.emplace(name);
+    if (name == VK_KHR_SAMPLER_MIRROR_CLAMP_TO_EDGE_EXTENSION_NAME) names_.emplace("samplerMirrorClampToEdge");
+}
+
+}  // namespace spvmix::runtime
