@@ -134,7 +134,11 @@ static spvmix_reflection convert(Mirror& mirror, const Reflection& reflection) {
             .shaders = mirror.list(reflection.shaders),
             .shader_count = reflection.shaders.size(),
             .layout = numberOf(reflection.layout),
-            .pass = mirror.maybe(reflection.pass)};
+            .pass = mirror.maybe(reflection.pass),
+            .features = mirror.list(reflection.features),
+            .feature_count = reflection.features.size(),
+            .extensions = mirror.list(reflection.extensions),
+            .extension_count = reflection.extensions.size()};
 }
 
 }  // namespace spvmix::capi

@@ -64,6 +64,9 @@ public:
                 {"--store-fragments", &options_.storeFragments, "",
                  "Also store the fragments that SDSL is linked from"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
+                {"--no-demote", &options_.noDemote, "", "Make 'discard' end the pixel, even before a derivative"},
+                {"--fixed-image-formats", &options_.fixedImageFormats, "",
+                 "Give each image the format of its element type"},
                 {"-q,--quiet", &isQuiet_, "", "Print nothing but diagnostics"},
             }),
             {

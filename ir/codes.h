@@ -27,5 +27,7 @@ inline constexpr std::string_view kInvalidPack = "invalid-pack";
 inline constexpr std::string_view kPackVersion = "pack-version";
 // What is put into one pack disagrees: one variant or fragment with two contents, or two targets.
 inline constexpr std::string_view kPackConflict = "pack-conflict";
+// A loop that is marked `[unroll]` has too many rounds for its size.
+inline constexpr std::string_view kUnrollLimit = "unroll-limit";
 
 }  // namespace spvmix::ir::codes

@@ -1,5 +1,6 @@
 // The module and all of its reflection go into one arena, which the Program owns. Nothing in it points to a fragment,
 // so a program that is kept does not keep replaced fragments alive.
+#include "ir/reflection/requirements.h"
 #include "ir/spirv/module_writer.h"
 #include "mixer/parameters/groups.h"
 #include "mixer/stages/system_values.h"
@@ -138,7 +139,7 @@ private:
         resource.isMultisampled = traits.isMultisampled;
         resource.isComparison = traits.isComparison;
         resource.isWritable = traits.isWritable;
-        resource.format = traits.format;
+        resource.format = traits.format ? traits.format : variable.imageFormat;
         const ir::Type content = type->element();
         if (traits.kind == ResourceKind::StorageBuffer) {
             const uint32_t matrixStride =
@@ -199,6 +200,7 @@ Program makeProgram(const Link& link, const ir::ModuleWriter& writer) {
     writer.write(words);
     Reflection reflection = Reflector(link, storage->arena).reflect();
     reflection.pass = storage->pass.get();
+    ir::addRequirements({words, wordCount}, reflection, storage->arena);
     return {{words, wordCount}, reflection, std::move(storage)};
 }
 

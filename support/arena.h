@@ -108,6 +108,8 @@ public:
     T& push(T item) { return *new (extend(1)) T(item); }
     void append(std::span<const T> items) { std::copy(items.begin(), items.end(), extend(items.size())); }
     void pop() { --end_; }
+    /// Drops the items from `end` on.
+    void truncate(T* end) { end_ = end; }
     void clear() { end_ = begin_; }
 
     size_t size() const { return static_cast<size_t>(end_ - begin_); }

@@ -170,7 +170,6 @@ Value Lowerer::indexAtRunTime(Value object, const RValue& position) {
     const Type type = object.type();
     if (type.is(TypeKind::Scalar)) return object;
     if (object.is(Category::Place) && object.pickCount == 0 && !isStoredByColumns(object)) {
-        object.isNonUniform = object.isNonUniform || (hasNonUniformIndex_ && object.isResource());
         return descend(std::move(object), position.id);
     }
     if (object.is(Category::Place) && object.pickCount != 0 && object.whole.is(TypeKind::Vector)) {

@@ -280,6 +280,7 @@ RValue Lowerer::invoke(const LookupResult& callee, std::span<const Value> argume
             return fail(codes::kNotAValue, argument.location,
                         fmt::format("no resource has been assigned to the '{}' in this struct", type.text()));
         }
+        checkCoherence(parameter.node, argument);
         if (isStorageBuffer(innermost(type))) {
             if (!argument.indices.empty()) {
                 return fail(codes::kUnsupported, argument.location,

@@ -48,7 +48,7 @@ bool matchLogically(const Type& a, const Type& b) {
     for (uint32_t i = 0; i < a.count(); ++i) {
         if (!matchLogically(a.part(i), b.part(i))) return false;
     }
-    return true;
+    return a.count() != 0;  // Outside a buffer, an empty struct is given a member.
 }
 
 }  // namespace

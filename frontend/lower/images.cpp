@@ -28,9 +28,7 @@ uint32_t componentsOf(uint32_t format) {
 }
 
 RValue loadImage(Emitter& code, const Value& texel) {
-    RValue image = code.op(spv::OpLoad, texel.stored, {texel.term.id});
-    if (texel.isNonUniform) code.hint(image.id, ir::tac::kNonUniform);
-    return image;
+    return code.op(spv::OpLoad, texel.stored, {texel.term.id});
 }
 
 RValue load(Invocation& call) {
@@ -136,7 +134,6 @@ Value texelOf(Lowerer& lowerer, const Value& image) {
     Value texel(RValue(image.type().element(), lowerer.pointerTo(image)));
     texel.category = Category::Texel;
     texel.stored = image.stored;
-    texel.isNonUniform = image.isNonUniform;
     if (!image.type().traits().isWritable) texel.readOnlyBecause = "part of a resource that is not 'RW'";
     return texel;
 }

@@ -113,8 +113,11 @@ RValue maskedSumOfDifferences(Invocation& call) {
 }
 
 RValue nonUniformIndex(Invocation& call) {
-    call.lowerer.markNonUniform();
-    return call.numeric(0);
+    const RValue index = call.numeric(0);
+    if (!index) return {};
+    RValue copy = call.code.op(spv::OpCopyObject, index.type, {index.id});
+    call.code.hint(copy.id, ir::tac::kNonUniform);
+    return copy;
 }
 
 constexpr auto kBitIntrinsics = std::to_array<Intrinsic>({

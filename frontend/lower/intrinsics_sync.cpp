@@ -33,16 +33,18 @@ std::optional<Operand> atomicPointer(Invocation& call, const Value& target) {
         return std::nullopt;
     }
     if (!call.lowerer.checkWritable(target)) return std::nullopt;
+    // A link gives an image without a format the one that atomics need.
     const uint32_t format = target.stored.traits().format;
-    if (format != spv::ImageFormatR32ui && format != spv::ImageFormatR32i && format != spv::ImageFormatR32f) {
+    const bool isOneWord = format == spv::ImageFormatUnknown
+                               ? target.stored.element().is(TypeKind::Scalar)
+                               : format == spv::ImageFormatR32ui || format == spv::ImageFormatR32i;
+    if (!isOneWord) {
         call.reject(
             fmt::format("needs texels of one 32-bit component, which '{}' does not have", target.stored.text()));
         return std::nullopt;
     }
-    const Operand pointer = call.code.pointer(spv::OpImageTexelPointer, Storage::Image, target.type(),
-                                              {target.term.id, target.indices[0], call.code.word(0)});
-    if (target.isNonUniform) call.code.hint(pointer, ir::tac::kNonUniform);
-    return pointer;
+    return call.code.pointer(spv::OpImageTexelPointer, Storage::Image, target.type(),
+                             {target.term.id, target.indices[0], call.code.word(0)});
 }
 
 RValue interlocked(Invocation& call) {

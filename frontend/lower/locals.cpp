@@ -60,7 +60,7 @@ void Lowerer::bindParameters(const Callable& callable) {
         if (node == nullptr) {
             locals_.add("this", {.value = value, .node = callable.node});
         } else if (!node->text.empty()) {
-            isPrecise_ = isPrecise_ || node->has(ast::kPrecise);
+            value.isCoherent = node->has(ast::kGloballyCoherent);
             addLocal(*node, {.value = value.is(Category::Computed) ? bind(*node, value.term) : value});
         }
     }
@@ -71,6 +71,10 @@ void Lowerer::addLocal(const Node& node, Local local) {
         scope_.error(codes::kRedefinition, node.location, fmt::format("'{}' is already declared", node.text))
             .notes.push_back({"the first declaration is here", scope_.locate(earlier->node->location)});
     }
+    if (node.has(ast::kPrecise)) {
+        code_.hint(local.value.term.id, ir::tac::kPrecise);
+        for (const Value& leaf : local.value.leaves) code_.hint(leaf.term.id, ir::tac::kPrecise);
+    }
     local.node = &node;
     local.construct = construct_;
     locals_.add(node.text, std::move(local));
@@ -79,7 +83,6 @@ void Lowerer::addLocal(const Node& node, Local local) {
 void Lowerer::declareLocal(const Node& node) {
     if (node.is(Kind::Variable)) {
         const uint32_t readsBefore = variableReads_;
-        isPrecise_ = isPrecise_ || node.has(ast::kPrecise);
         Value value = localVariable(node);
         const bool isConstant = node.has(ast::kConst) && readsBefore == variableReads_;
         return addLocal(node, {.value = std::move(value), .isConstant = isConstant});
@@ -101,6 +104,11 @@ Value Lowerer::localVariable(const Node& node) {
                     fmt::format("with these modifiers '{}' must be a member of the shader", node.text));
     }
     if (node.has(ast::kStatic) && !node.has(ast::kConst)) return staticLocal(node);
+    if (node.has(ast::kStatic) && variable.initialiser() != nullptr) {
+        const RValue first = probeInitialiser(node);
+        if (first && first.id.isConstant()) return bind(node, first);
+        if (first) return staticLocal(node);
+    }
 
     const bool isInferred =
         variable.type().text == "var" || (!variable.sizes().empty() && variable.sizes()[0] == nullptr);
@@ -148,9 +156,31 @@ void Lowerer::requireMemory(std::string_view variable) {
     needsAnotherPass_ = true;
 }
 
+RValue Lowerer::probeInitialiser(const Node& node) {
+    const ShaderContext::Checkpoint before = scope_.checkpoint();
+    const uint32_t readsBefore = variableReads_;
+    const Construct construct(*this, node.location);
+    code_.mark(Op::If, {code_.zero(boolType()).id});
+    RValue value = initialValue(node);
+    code_.mark(Op::EndIf);
+    if (value && value.id.isConstant() && readsBefore == variableReads_) return value;
+    // The initialiser is lowered again, and reports its errors then.
+    scope_.rollBack(before);
+    value.id = {};
+    return value;
+}
+
+void Lowerer::checkCoherence(const Node* declaration, const Value& resource) {
+    if (declaration == nullptr || !declaration->has(ast::kGloballyCoherent) || resource.isCoherent) return;
+    fail(codes::kTypeMismatch, resource.location,
+         fmt::format("'{}' is 'globallycoherent', so '{}' must be declared so too", declaration->text,
+                     resource.variable));
+}
+
 /// It becomes a static of the shader, with a flag that says whether its initialiser has run.
 Value Lowerer::staticLocal(const Node& node) {
-    const std::optional<Type> type = variableType(node);
+    const RValue first = ast::Variable{node}.initialiser() != nullptr ? probeInitialiser(node) : RValue();
+    const std::optional<Type> type = first ? first.type : variableType(node);
     if (!type) return {};
     if (!isData(*type)) {
         return fail(codes::kInvalidDeclaration, node.location,
@@ -162,6 +192,7 @@ Value Lowerer::staticLocal(const Node& node) {
         return ownVariable(scope_.hiddenVariable({.name = ir::Name(name),
                                                   .kind = ir::VariableKind::Static,
                                                   .isStage = context_.isStage || context_.isFileLevel,
+                                                  .isPrecise = node.has(ast::kPrecise),
                                                   .type = staticType,
                                                   .location = node.location}),
                            node.location);
@@ -175,6 +206,8 @@ Value Lowerer::staticLocal(const Node& node) {
     store(isSet, code_.number(boolType(), 1));
     store(place, initialValue(node));
     code_.mark(Op::EndIf);
+    place.variable = node.text;
+    if (node.has(ast::kConst)) place.readOnlyBecause = "'const'";
     return place;
 }
 
@@ -185,6 +218,7 @@ Value Lowerer::resourceAlias(const Node& node, const Type& type) {
     Value resource = expression(*initialiser);
     if (!resource) return {};
     if (resource.isResource() && conversionCost(resource.type(), type)) {
+        checkCoherence(&node, resource);
         resource.term.type = type;
         return resource;
     }

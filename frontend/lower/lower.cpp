@@ -30,16 +30,6 @@ void collectDeclared(const Node& node, MemoryNames& names) {
     }
 }
 
-/// Marks all of a function's arithmetic, which includes whatever leads to its `precise` values.
-void forbidContraction(Function& function) {
-    for (ir::tac::Instruction& instruction : function.code) {
-        const bool isArithmetic = instruction.code >= spv::OpFNegate && instruction.code <= spv::OpDot;
-        if (instruction.op == Op::Core && isArithmetic && isFloating(instruction.type.scalarKind())) {
-            instruction.hints |= ir::tac::kPrecise;
-        }
-    }
-}
-
 class ModuleLowerer {
 public:
     ModuleLowerer(const Interface& interface, Resolver& resolver)
@@ -77,7 +67,6 @@ private:
             Lowerer lowerer(scope_, function, std::move(memoryNames));
             lowerer.setContext(context);
             lowerer.lowerBody(callable);
-            if (lowerer.isPrecise()) forbidContraction(function);
             if (!lowerer.needsAnotherPass()) return function;
             memoryNames = lowerer.memoryNames();
             // Each pass might find only one more, which would take quadratic time.

@@ -2,6 +2,7 @@
 // invalid Value or Term, which whatever takes it passes on without another message.
 #pragma once
 
+#include <unordered_map>
 #include <unordered_set>
 
 #include "frontend/lower/value.h"
@@ -36,7 +37,6 @@ public:
     /// If so, the code is useless: the function must be lowered again with `memoryNames()`, which has grown.
     bool needsAnotherPass() const { return needsAnotherPass_; }
     const MemoryNames& memoryNames() const { return memoryNames_; }
-    bool isPrecise() const { return isPrecise_; }
     void discardIf(const RValue& condition, Location location);
 
     // types.cpp
@@ -80,8 +80,6 @@ public:
     RValue loadSystemValue(std::string_view semantic, const Type& type);
     /// The counter of a buffer, as a place.
     Value counterOf(const Value& buffer);
-
-    void markNonUniform() { hasNonUniformIndex_ = true; }
 
 private:
     struct Local {
@@ -147,6 +145,9 @@ private:
     void declareLocal(const Node& node);
     Value localVariable(const Node& node);
     Value staticLocal(const Node& node);
+    /// The type of a static local's initialiser, and its value if that is constant. The initialiser does not run.
+    RValue probeInitialiser(const Node& node);
+    void checkCoherence(const Node* declaration, const Value& resource);
     Value resourceAlias(const Node& node, const Type& type);
     Value bind(const Node& node, const RValue& value);
     void addLocal(const Node& node, Local local);
@@ -290,8 +291,8 @@ private:
     bool isDead_ = false;        // Under a condition that is constantly false.
     bool isContinuing_ = false;  // In a loop's step, or the condition of a `do`.
     bool needsAnotherPass_ = false;
-    bool hasNonUniformIndex_ = false;
-    bool isPrecise_ = false;
+    /// The named constants used so far, so that each use of a large array does not copy and hash it again.
+    std::unordered_map<const Constant*, RValue> namedConstants_;
 };
 
 }  // namespace spvmix::frontend::sema

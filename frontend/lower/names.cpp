@@ -45,6 +45,7 @@ Value placeOf(const ir::Declarations& owner, const ir::Variable& variable, Opera
     place.category = Category::Place;
     place.storage = storageOf(owner, variable);
     place.stored = variable.type;
+    place.isCoherent = variable.isCoherent;
     if (variable.kind == VariableKind::Stream || variable.kind == VariableKind::PatchStream) place.stream = symbol;
     return place;
 }
@@ -121,7 +122,10 @@ Value Lowerer::memberValue(const LookupResult& found, Location location, const V
     const Member& member = *found.member;
     switch (member.kind) {
         case kConstant: {
-            Value constant = code_.term(member.value);
+            RValue& known = namedConstants_[&member.value];
+            // While members are being declared, their table still moves.
+            if (!known || !scope_.isLowering()) known = code_.term(member.value);
+            Value constant = known;
             constant.variable = member.name;
             constant.readOnlyBecause = "a constant";
             return constant;

@@ -56,9 +56,7 @@ Operand Lowerer::pointerTo(const Value& place) {
     if (place.indices.empty()) return place.term.id;
     std::vector<Operand> operands{place.term.id};
     operands.insert(operands.end(), place.indices.begin(), place.indices.end());
-    const Operand pointer = code_.pointer(spv::OpAccessChain, place.storage, place.stored, operands);
-    if (place.isNonUniform) code_.hint(pointer, ir::tac::kNonUniform);
-    return pointer;
+    return code_.pointer(spv::OpAccessChain, place.storage, place.stored, operands);
 }
 
 RValue Lowerer::loadWhole(const Value& place) {

@@ -61,10 +61,7 @@ public:
         if (!isValid_) return std::nullopt;
         const RValue image = loadResource(call_.lowerer, call_.object);
         const RValue sampler = loadResource(call_.lowerer, call_.arguments[0]);
-        const RValue both = call_.code.op(spv::OpSampledImage, Type::sampledImage(image.type), {image.id, sampler.id});
-        if (call_.object.isNonUniform || call_.arguments[0].isNonUniform)
-            call_.code.hint(both.id, ir::tac::kNonUniform);
-        return both.id;
+        return call_.code.op(spv::OpSampledImage, Type::sampledImage(image.type), {image.id, sampler.id}).id;
     }
 
     Operand coordinate;

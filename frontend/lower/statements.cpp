@@ -48,7 +48,6 @@ RValue Lowerer::fail(codes::Code code, Location location, std::string message) {
 
 void Lowerer::lowerBody(const Callable& callable) {
     callable_ = &callable;
-    isPrecise_ = callable.node->has(ast::kPrecise);
     const Locals::Block parameters(locals_);
     bindParameters(callable);
     const Flow flow = statements(ast::Function{*callable.node}.body()->children());
@@ -122,8 +121,10 @@ Lowerer::Flow Lowerer::attributed(const Node& node) {
         if (const std::optional<uint8_t> hint = hintOf(lowerCase(attribute->text))) {
             hints |= *hint;
         } else {
-            scope_.warning(codes::kIgnoredAttribute, attribute->location,
-                           fmt::format("attribute '{}' has no effect", attribute->text));
+            constexpr std::array<std::string_view, 5> kUsual{"unroll", "loop", "fastopt", "flatten", "branch"};
+            scope_.suggest(scope_.warning(codes::kIgnoredAttribute, attribute->location,
+                                          fmt::format("attribute '{}' has no effect", attribute->text)),
+                           attribute->text, kUsual);
         }
     }
     return statement(node[1], hints);
@@ -302,7 +303,9 @@ void Lowerer::returnStatement(const Node& node) {
                                       result.text(), callable_->name));
             value = code_.zero(result);
         }
-        code_.mark(Op::Return, {convert(value, result, expression->location).id});
+        value = convert(value, result, expression->location);
+        if (callable_->node->has(ast::kPrecise)) code_.hint(value.id, ir::tac::kPrecise);
+        code_.mark(Op::Return, {value.id});
     }
 }
 

@@ -14,19 +14,20 @@ constexpr size_t kMaxFields = 16'000;
 struct Size {
     uint64_t leaves = 0;  // Scalars, and whatever has no parts.
     uint32_t depth = 0;
+    uint64_t fields = 0;  // With those of nested structs, which reflection spells out.
 };
 
 Size measure(const Type& type) {
     if (type.is(TypeKind::Array)) {
         const Size element = measure(type.element());
-        return {element.leaves * type.count(), element.depth + 1};
+        return {element.leaves * type.count(), element.depth + 1, element.fields};
     }
     if (type.fields().empty()) return {std::max<uint64_t>(type.scalarCount(), 1), 0};
     Size size;
     for (const ir::Field& field : type.fields()) {
-        if (size.leaves > kMaxScalars) break;
+        if (size.leaves > kMaxScalars || size.fields > kMaxFields) break;
         const Size inner = measure(field.type);
-        size = {size.leaves + inner.leaves, std::max(size.depth, inner.depth + 1)};
+        size = {size.leaves + inner.leaves, std::max(size.depth, inner.depth + 1), size.fields + inner.fields + 1};
     }
     return size;
 }
@@ -113,7 +114,14 @@ std::optional<Type> Lowerer::resourceTypeOf(const Node& name, const ir::Resource
              fmt::format("'{}' takes {}", name.text, takesElement ? "the type of its elements" : "no arguments"));
         return std::nullopt;
     }
-    if (name.childCount == 0) return resourceType(traits, defaultElement(traits));
+    const auto complete = [&](const Type& element, uint32_t modifiers) {
+        // As in DXC, a plain file's image has the format of its element. As in Stride, a mixin's has none unless it
+        // says so.
+        const bool hasFormat =
+            ir::isPlainHlsl(scope_.interface().name()) || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
+        return hasFormat ? resourceType(traits, element, modifiers) : Type::resource(traits, element);
+    };
+    if (name.childCount == 0) return complete(defaultElement(traits), 0);
 
     std::optional<Type> element = namedType(name[0]);
     if (!element) return std::nullopt;
@@ -123,7 +131,7 @@ std::optional<Type> Lowerer::resourceTypeOf(const Node& name, const ir::Resource
         fail(codes::kUnknownType, name[0].location, fmt::format("a '{}' cannot hold '{}'", name.text, element->text()));
         return std::nullopt;
     }
-    return resourceType(traits, *element, name[0].modifiers);
+    return complete(*element, name[0].modifiers);
 }
 
 std::optional<Type> Lowerer::patchType(const Node& name) {
@@ -186,10 +194,10 @@ std::optional<Type> Lowerer::arrayOf(const Type& element, int64_t count, Locatio
 
 std::optional<Type> Lowerer::withinLimits(const Type& type, Location location) {
     const Size size = measure(type);
-    if (size.leaves <= kMaxScalars && size.depth <= kMaxTypeDepth && type.fields().size() <= kMaxFields) return type;
+    if (size.leaves <= kMaxScalars && size.depth <= kMaxTypeDepth && size.fields <= kMaxFields) return type;
     fail(codes::kTooLarge, location,
-         fmt::format("a type can have at most {} scalars, {} fields and {} levels of arrays and structs", kMaxScalars,
-                     kMaxFields, kMaxTypeDepth));
+         fmt::format("a type can have at most {} scalars, {} fields in all and {} levels of arrays and structs",
+                     kMaxScalars, kMaxFields, kMaxTypeDepth));
     return std::nullopt;
 }
 
@@ -231,7 +239,10 @@ bool Lowerer::addField(const Node& declaration, std::vector<ir::Field>& fields, 
         fail(codes::kRedefinition, declaration.location, fmt::format("the struct already has a field '{}'", name));
     } else {
         const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);
-        fields.push_back({.name = std::string(name), .type = *type, .rowMajor = rowMajor});
+        fields.push_back({.name = std::string(name),
+                          .type = *type,
+                          .rowMajor = rowMajor,
+                          .isPrecise = declaration.has(ast::kPrecise)});
         return true;
     }
     return false;

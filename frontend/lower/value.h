@@ -39,8 +39,8 @@ struct Value {
     /// What the pointer points to after `indices`: laid out if in a buffer. Of a texel, the image.
     Type stored;
     bool isRowMajor = false;
-    bool isNonUniform = false;
-    bool isCopy = false;  // Of a computed value, made only to look into it.
+    bool isCoherent = false;  // Of a resource: it is declared `globallycoherent`.
+    bool isCopy = false;      // Of a computed value, made only to look into it.
     /// Why it cannot be written, as in "it is ...". Null if it can.
     const char* readOnlyBecause = nullptr;
 

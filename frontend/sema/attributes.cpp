@@ -281,9 +281,10 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
     for (const Node* attribute : ast::Variable{node}.attributes()) {
         if (attribute->text == "Link") {
             variable.key = level.scope.linkName(textArgument(level, *attribute));
-        } else if (attribute->text == "Color") {
+        } else if (attribute->text == "Color" && !isResource) {
             applyColour(level, *attribute, variable);
-        } else if (attribute->text == "vk::binding" && isResource) {
+        } else if (attribute->text == "vk::binding") {
+            if (!isResource) reject(level, *attribute, "'vk::binding' belongs on a resource or a 'cbuffer'");
             applyBinding(level, *attribute, variable.requested);
         } else if (attribute->text == "vk::image_format") {
             applyImageFormat(level, *attribute, variable);

@@ -51,6 +51,7 @@ constexpr auto kResources = std::to_array<ResourceName>({
     {"Texture2D", texture(TextureShape::Plane)},
     {"SamplerState", {.kind = ResourceKind::Sampler}},
     {"SamplerComparisonState", {.kind = ResourceKind::Sampler, .isComparison = true}},
+    {"Sampler", {.kind = ResourceKind::Sampler}},
     {"sampler", {.kind = ResourceKind::Sampler}},
     {"Texture1D", texture(TextureShape::Line)},
     {"Texture1DArray", texture(TextureShape::Line, true)},

@@ -3,6 +3,7 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/declarer.h"
 #include "frontend/sema/plain_bindings.h"
+#include "frontend/syntax/placement.h"
 #include "ir/composition/literal.h"
 #include "ir/fragment/plain_hlsl.h"
 
@@ -105,6 +106,17 @@ bool declareAll(Interface& interface, ShaderContext& scope) {
     Lowerer lowerer(scope, scratch);
     const DeclContext file{interface, scope, lowerer, interface.fileMembers};
     const DeclContext own{interface, scope, lowerer, interface.members};
+
+    const auto report = [&](Misplacement found) {
+        const codes::Code code = found.isAttribute ? codes::kInvalidAttribute : codes::kInvalidDeclaration;
+        if (found.isHarmless) {
+            scope.warning(codes::kIgnoredAttribute, found.location, std::move(found.message));
+        } else {
+            scope.error(code, found.location, std::move(found.message));
+        }
+    };
+    for (const ast::Nodes nodes : {above, ast::Nodes(&shader.node, 1)})
+        checkPlacement(nodes, ir::isPlainHlsl(interface.name()), report);
 
     lowerer.setContext({.isFileLevel = true});
     declareFileLevel(file, above);

@@ -5,6 +5,7 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/sema/precision.h"
+#include "frontend/syntax/placement.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -322,18 +323,18 @@ private:
     uint32_t addParameterStream(const Callable& callable, const ir::Method& method, const Node& node, const Type& type,
                                 bool isPerPatch) {
         const bool isResult = node.is(Kind::Function);
-        const Node* semantic =
-            ast::find(isResult ? ast::Function{node}.bindings() : ast::Variable{node}.bindings(), Kind::Semantic);
-        if (semantic == nullptr || !isData(type)) return kNone;
+        const std::string_view semantic = semanticOf(node);
+        if (semantic.empty() || !isData(type)) return kNone;
 
         const size_t number = declarations_.variables.size();
         ir::Variable stream{
             .name = ir::Name(fmt::format("{}.{}.{}", callable.name, isResult ? "result" : node.text, number)),
             .isStage = method.isStage,
+            .isPrecise = node.has(ast::kPrecise),
             .type = type,
             .location = node.location,
             .isParameter = true};
-        stream.semanticName = scope_.linkName(semantic->text);
+        stream.semanticName = scope_.linkName(semantic);
         stream.interpolation = interpolationOf(node);
         stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
         if (ir::stageOfAdapter(callable.name)) {

@@ -4,6 +4,7 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
+#include "frontend/syntax/placement.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
@@ -113,6 +114,8 @@ private:
             return fail(node,
                         fmt::format("'{}' is an array of resources, so it can have only one dimension", node.text));
         }
+        variable.isPrecise = node.has(ast::kPrecise);
+        variable.isCoherent = node.has(ast::kGloballyCoherent);
         if (node.has(ast::kGroupShared)) {
             variable.kind = VariableKind::GroupShared;
         } else if (isPrivate) {
@@ -133,8 +136,8 @@ private:
     void describeStream(const Node& node, ir::Variable& variable) {
         variable.kind = node.has(ast::kPatchStream) ? VariableKind::PatchStream : VariableKind::Stream;
         variable.interpolation = interpolationOf(node);
-        if (const Node* semantic = ast::find(ast::Variable{node}.bindings(), Kind::Semantic)) {
-            variable.semanticName = level_.scope.linkName(semantic->text);
+        if (const std::string_view semantic = semanticOf(node); !semantic.empty()) {
+            variable.semanticName = level_.scope.linkName(semantic);
             variable.semantic = ir::parseSemantic(variable.semanticName.literal.text);
         }
     }
@@ -222,19 +225,9 @@ private:
                 publishOutsideBlock(std::move(*draft));
             }
         }
-        checkStagesAgree(node, uniforms);
         orderByPackOffset(uniforms);
         addBlock(node, uniforms, false);
         addBlock(node, resources, true);
-    }
-
-    void checkStagesAgree(const Node& block, std::span<const Draft> uniforms) {
-        for (const Draft& draft : uniforms) {
-            if (draft.variable.isStage == uniforms[0].variable.isStage) continue;
-            fail(*draft.node, fmt::format("'{}' and '{}' are in one cbuffer '{}', so both or neither must be 'stage'",
-                                          draft.node->text, uniforms[0].node->text, block.text));
-            return;
-        }
     }
 
     void orderByPackOffset(std::vector<Draft>& uniforms) {
@@ -346,6 +339,7 @@ void declareStatics(const DeclContext& level, ast::Nodes members) {
                  {.name = ir::Name(fmt::format("{}{}", level.isFile() ? "::" : "", node.text)),
                   .kind = VariableKind::Static,
                   .isStage = node.has(ast::kStage) || level.isFile(),
+                  .isPrecise = node.has(ast::kPrecise),
                   .type = *type,
                   .location = node.location}},
                 node.has(ast::kConst));

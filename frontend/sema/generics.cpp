@@ -21,7 +21,7 @@ std::optional<ir::GenericParameter> parameterOf(const ast::Node& node) {
     if (!traits) return std::nullopt;
     const auto element = type.childCount == 0 ? sema::defaultElement(*traits) : sema::numericType(type[0].text);
     if (!element || (!element->isNumeric() && traits->kind != ResourceKind::Sampler)) return std::nullopt;
-    return {{name, GenericKind::Resource, sema::resourceType(*traits, *element)}};
+    return {{name, GenericKind::Resource, ir::Type::resource(*traits, *element)}};
 }
 
 }  // namespace

@@ -44,7 +44,9 @@ Hash hashMember(const Interface& interface, const Member& member) {
 Hash hashSpelling(const Node& node) {
     if (node.is(Kind::Variable) || node.is(Kind::Typedef)) {
         const Node& type = ast::Variable{node}.type();
-        return combine(ir::hashBytes(type.text), type.childCount != 0 ? ir::hashBytes(type[0].text) : 0);
+        // These two modifiers change the code of other shaders, but are no part of a type.
+        return combine(ir::hashBytes(type.text), type.childCount != 0 ? ir::hashBytes(type[0].text) : 0) ^
+               (node.modifiers & (ast::kPrecise | ast::kGloballyCoherent));
     }
     Hash hash = 0;
     if (node.is(Kind::Function)) {

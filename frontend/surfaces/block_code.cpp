@@ -35,7 +35,8 @@ Writes findWrites(const ir::Fragment& fragment, const ir::Function& function) {
         }
         if (opcode == spv::OpStore) writes.variables.insert(rootOf(words[1]));
         const bool isAtomicWrite = opcode >= spv::OpAtomicStore && opcode <= spv::OpAtomicXor;
-        writes.discardsOrWritesResource |= opcode == spv::OpKill || opcode == spv::OpImageWrite || isAtomicWrite ||
+        writes.discardsOrWritesResource |= opcode == spv::OpDemoteToHelperInvocationEXT ||
+                                           opcode == spv::OpImageWrite || isAtomicWrite ||
                                            (opcode == spv::OpStore && bufferPointers.contains(words[1]));
     }
     return writes;

@@ -49,6 +49,7 @@ FragmentIndex indexDeclarations(const Declarations& declarations) {
     }
     for (uint32_t i = 0; i < declarations.variables.size(); ++i) {
         if (!declarations.variables[i].semanticName.empty()) index.semanticStreams.push_back(i);
+        if (declarations.variables[i].isEager) index.eagerStatics.push_back(i);
     }
     return index;
 }

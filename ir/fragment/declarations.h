@@ -90,6 +90,7 @@ struct Variable {
     Name name;
     VariableKind kind = VariableKind::Uniform;
     bool isStage = false;
+    bool isPrecise = false;
     Type type;               // Logical. For a resource, a resource type or an array of one.
     uint32_t block = kNone;  // A uniform outside any block belongs to `Globals`.
     Location location;
@@ -109,6 +110,7 @@ struct Variable {
     RequestedBinding requested;
     std::optional<SamplerState> samplerState;
     uint32_t counter = kNone;  // The variable that holds this buffer's counter: a buffer of one `uint`, in no block.
+    bool isCoherent = false;   // `globallycoherent`
 
     // Streams.
     LinkName semanticName;
@@ -118,6 +120,7 @@ struct Variable {
 
     // Statics.
     uint32_t initialiser = kNone;  // A function without parameters that stores the first value.
+    bool isEager = false;  // The initialiser has an effect or a call, so it may have to run though nothing reads it.
 };
 
 struct Slot {

@@ -48,20 +48,36 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer"},
     {spv::CapabilityStencilExportEXT, "SPV_EXT_shader_stencil_export"},
     {spv::CapabilityShaderNonUniform, "SPV_EXT_descriptor_indexing"},
+    {spv::CapabilityDemoteToHelperInvocationEXT, "SPV_EXT_demote_to_helper_invocation"},
+    {spv::CapabilityGeometryPointSize},
+    {spv::CapabilityTessellationPointSize},
+    {spv::CapabilitySampledImageArrayDynamicIndexing},
+    {spv::CapabilityStorageImageArrayDynamicIndexing},
+    {spv::CapabilityStorageBufferArrayDynamicIndexing},
+    {spv::CapabilityUniformTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
+    {spv::CapabilityStorageTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
+    // These five come with `ShaderNonUniform`, which brings their extension.
+    {spv::CapabilitySampledImageArrayNonUniformIndexing},
+    {spv::CapabilityStorageImageArrayNonUniformIndexing},
+    {spv::CapabilityStorageBufferArrayNonUniformIndexing},
+    {spv::CapabilityUniformTexelBufferArrayNonUniformIndexing},
+    {spv::CapabilityStorageTexelBufferArrayNonUniformIndexing},
 });
 
 struct Features {
     uint64_t bits = 0;
 
-    constexpr void add(spv::Capability capability) {
-        for (size_t i = 0; i < kFeatures.size(); ++i) {
-            if (kFeatures[i].capability != capability) continue;
-            bits |= uint64_t{1} << i;
-            return;
-        }
+    static constexpr uint64_t bitOf(spv::Capability capability) {
+        for (size_t i = 0; i < kFeatures.size(); ++i)
+            if (kFeatures[i].capability == capability) return uint64_t{1} << i;
         assert(false && "the capability is missing from kFeatures");
+        return 0;
     }
+
+    constexpr bool has(spv::Capability capability) const { return (bits & bitOf(capability)) != 0; }
+    constexpr void add(spv::Capability capability) { bits |= bitOf(capability); }
     constexpr void add(Features other) { bits |= other.bits; }
+    constexpr void remove(spv::Capability capability) { bits &= ~bitOf(capability); }
 };
 
 }  // namespace spvmix::ir

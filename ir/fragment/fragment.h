@@ -76,6 +76,7 @@ struct Function {
     Table<uint32_t> words;  // From `OpFunction` to `OpFunctionEnd`.
     uint32_t localCount = 0;
     bool dependsOnStage = false;  // It has a late step, a `FieldIndex` or a type that does.
+    bool hasEffect = false;       // It discards, or writes more than locals. An initialiser's own store does not count.
     Hash hash = 0;                // Of its words, steps and globals.
     Features features;            // What its instructions need; types bring their own.
     Table<Use> uses;
@@ -84,10 +85,11 @@ struct Function {
 
     Table<uint32_t> globals;  // Indices into `Fragment::globals`.
     Table<Step> steps;
-    Table<uint32_t> relocations;          // Positions in `words`, rising.
-    std::string name;                     // `Shader.method`
-    std::vector<uint32_t> nonUniformIds;  // Locals to decorate `NonUniform`.
-    std::vector<uint32_t> preciseIds;     // Locals to decorate `NoContraction`.
+    Table<uint32_t> relocations;  // Positions in `words`, rising.
+    std::string name;             // `Shader.method`
+    std::vector<uint32_t>
+        nonUniformIds;                 // Locals that `NonUniformResourceIndex` gives. The link follows them forwards.
+    std::vector<uint32_t> preciseIds;  // Locals that feed a `precise` value. The link follows them backwards.
     Table<uint32_t> symbolArguments;
 
     uint32_t firstSymbolId() const { return localCount + static_cast<uint32_t>(globals.size()); }
@@ -100,6 +102,7 @@ struct FragmentIndex {
     bool hasEntryMethod = false;
     std::array<uint32_t, 6> entryMethods{};  // By `Stage`: the last method of that name, or none.
     std::vector<uint32_t> semanticStreams;   // The variables that have a semantic.
+    std::vector<uint32_t> eagerStatics;      // The variables that are `isEager`.
 };
 
 FragmentIndex indexDeclarations(const Declarations& declarations);

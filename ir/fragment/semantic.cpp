@@ -41,6 +41,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"groupindex", SystemValue::GroupIndex},
     {"wavelaneindex", SystemValue::WaveLaneIndex},
     {"wavelanecount", SystemValue::WaveLaneCount},
+    {"pointsize", SystemValue::PointSize},
 });
 
 bool matches(std::string_view text, std::string_view lowerCase) {

@@ -37,6 +37,7 @@ enum class SystemValue : uint8_t {
     GroupIndex,
     WaveLaneIndex,
     WaveLaneCount,
+    PointSize,
 };
 
 struct Semantic {

@@ -269,6 +269,9 @@ std::string toJson(const Reflection& reflection) {
     if (reflection.pushConstants != nullptr) json["pushConstants"] = describeBuffer(*reflection.pushConstants, false);
     json["resources"] = listOf(reflection.resources, describeResource);
     json["shaders"] = listOf(reflection.shaders, describeShader);
+    const auto describeName = [](std::string_view name) { return Json(name); };
+    if (!reflection.features.empty()) json["features"] = listOf(reflection.features, describeName);
+    if (!reflection.extensions.empty()) json["extensions"] = listOf(reflection.extensions, describeName);
     if (reflection.pass != nullptr) json["pass"] = describePass(*reflection.pass);
     return printed(json);
 }

@@ -158,6 +158,8 @@ uint32_t ModuleWriter::compositeType(const Type& composite) {
 uint32_t ModuleWriter::declareStruct(const Type& structure) {
     ArenaVector<uint32_t> members(arena_, structure.fields().size());
     for (const Field& field : structure.fields()) members.push(type(field.type));
+    // A struct without members is valid, but Mesa can fail to make a pipeline that passes one.
+    if (members.empty() && !structure.isLaidOut()) members.push(type(Type::scalar(Scalar::Float)));
     const uint32_t id = newId();
     declarations.addWithList(spv::OpTypeStruct, {id}, members.span());
     name(id, structure.structName());

@@ -27,6 +27,9 @@ public:
     uint32_t arrayType(uint32_t element, uint32_t count, uint32_t stride = 0);
     uint32_t functionType(uint32_t result, std::span<const uint32_t> parameters = {});
 
+    /// Declares a type from its operands, unless it has been declared this way before.
+    uint32_t internType(spv::Op opcode, std::initializer_list<uint32_t> first, std::span<const uint32_t> rest = {});
+
     uint32_t constant(const Constant& value) { return constant(value.type, value.lanes); }
     uint32_t scalarConstant(Scalar scalar, uint64_t bits);
     uint32_t intConstant(uint32_t value) { return scalarConstant(Scalar::Int, value); }
@@ -89,7 +92,6 @@ private:
     uint32_t declareStorageBuffer(const Type& type);
     uint32_t declareGlobal(const Global& global, const Declarations& owner);
     uint32_t constant(const Type& type, std::span<const uint64_t> lanes);
-    uint32_t internType(spv::Op opcode, std::initializer_list<uint32_t> first, std::span<const uint32_t> rest = {});
     uint32_t internConstant(spv::Op opcode, uint32_t type, std::span<const uint32_t> operands = {});
 
     Arena& arena_;

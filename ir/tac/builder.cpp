@@ -49,7 +49,11 @@ Operand Builder::symbol(Symbol symbol, std::span<const uint32_t> bufferArguments
 
 Operand Builder::foldOrAdd(Op op, uint32_t code, const Type& type, Operands operands) {
     if (std::optional<Constant> folded = fold(function_, op, code, type, operands)) return constant(std::move(*folded));
-    return add(op, type, operands, code);
+    if (op != Op::Core || code != spv::OpSRem) return add(op, type, operands, code);
+
+    // Vulkan leaves `OpSRem` undefined for negative operands, but not `OpSDiv`.
+    const Operand quotient = core(spv::OpSDiv, type, operands);
+    return core(spv::OpISub, type, {operands[0], core(spv::OpIMul, type, {quotient, operands[1]})});
 }
 
 Operand Builder::core(spv::Op opcode, const Type& type, Operands operands) {

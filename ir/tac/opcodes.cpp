@@ -133,7 +133,7 @@ constexpr auto kOwn = std::to_array<OpcodeTraits>({
     OWN(Loop, Effects), OWN(While, Effects), OWN(Continuing, Effects), OWN(EndLoop, Effects), OWN(Switch, Effects),
     OWN(Case, Effects), OWN(Default, Effects), OWN(EndSwitch, Effects), OWN(Foreach, Effects), OWN(EndForeach, Effects),
     OWN(Break, Effects), OWN(Continue, Effects), OWN(Return, Effects), OWN(StoreStreams, Effects),
-    OWN(Discard, Effects, spv::CapabilityShader, kFragment),
+    OWN(Discard, Effects, spv::CapabilityDemoteToHelperInvocationEXT, kFragment),
     OWN(EmitVertex, Effects, spv::CapabilityGeometry, kGeometry),
 });
 // clang-format on

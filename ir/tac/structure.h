@@ -17,9 +17,9 @@ constexpr bool closesConstruct(Op op) {
     return op == Op::EndIf || op == Op::EndLoop || op == Op::EndSwitch || op == Op::EndForeach;
 }
 constexpr bool isJump(Op op) {
-    return op >= Op::Break && op <= Op::Discard;
+    return op >= Op::Break && op <= Op::Return;
 }
-/// A marker, a jump or a `While`.
+/// A marker, a jump, a `While` or a `Discard`.
 constexpr bool isControl(Op op) {
     return op >= Op::If && op <= Op::Discard;
 }

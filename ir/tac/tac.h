@@ -35,8 +35,8 @@ enum class Op : uint8_t {
     EndForeach,
     Break,
     Continue,
-    Return,  // [value]
-    Discard,
+    Return,   // [value]
+    Discard,  // The pixel goes on as a helper, so this is no jump.
 
     // As the `StepKind`s of these names. The kinds come from the types of the result and operands.
     LoadStreams,
@@ -46,6 +46,8 @@ enum class Op : uint8_t {
     EmitVertex,      // value
 };
 
+/// `kNonUniform` marks the copy that `NonUniformResourceIndex` makes. `kPrecise` marks a value, or a local or parameter
+/// that holds one, and `spreadPrecise` passes it on to whatever feeds that.
 enum Hint : uint8_t { kUnroll = 1, kDontUnroll = 2, kFlatten = 4, kBranch = 8, kNonUniform = 16, kPrecise = 32 };
 
 enum class OperandKind : uint8_t { Value, Constant, Symbol, Literal };

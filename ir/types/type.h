@@ -152,6 +152,7 @@ struct Field {
     uint32_t offset = 0;    // This and the next two are set in laid-out structs.
     uint32_t size = 0;
     uint32_t matrixStride = 0;  // If the type is a matrix or an array of them.
+    bool isPrecise = false;     // For compiling only: it is no part of the type's identity, and is not stored.
 };
 
 struct TypeNode {

@@ -43,7 +43,18 @@ public:
     void bindEntry(EntryCall& call) {
         if (!call.method) return;
         call.function = &bindOutermost(*call.method->entry, call.method->declaration().function, call.site());
-        // Initialisers run before the entry method, so what they call is no recursion even if it uses them.
+        bindInitialisers();
+    }
+
+    void bindEagerStatic(LinkedVariable& variable) {
+        uninitialised_.push(&variable);
+        bindInitialisers();
+        if (variable.initialiser->hasEffect) link_.eagerStatics.push(&variable);
+    }
+
+private:
+    // Initialisers run before the entry method, so what they call is no recursion even if it uses them.
+    void bindInitialisers() {
         while (!uninitialised_.empty()) {
             LinkedVariable& variable = *uninitialised_.back();
             uninitialised_.pop();
@@ -53,7 +64,6 @@ public:
         }
     }
 
-private:
     LinkedFunction& bindOutermost(NodeMixin& entry, uint32_t index, Site site) {
         calls_.startAt(site);
         LinkedFunction& function = findOrAdd(entry, index, {});
@@ -82,6 +92,7 @@ private:
         calls_.push(function, call);
         if (charge(code.words.size())) {
             function.dependsOnStage = code.dependsOnStage;
+            function.hasEffect = code.hasEffect;
             if (code.dependsOnStage) noteWholeStreams(code);
             function.isBeingBound = true;
             const bool hadMattered = std::exchange(view_.wasBlockSpecific, false);
@@ -111,6 +122,7 @@ private:
         if (callee) {
             bindFunction(*callee, &call);
             scope.function.dependsOnStage |= callee->dependsOnStage;
+            scope.function.hasEffect |= callee->hasEffect;
             // The callee may have been bound from a shallower place, and later passes can take the longest way.
             scope.function.depth = std::max(scope.function.depth, scope.depth + 1 + callee->depth);
             if (scope.function.depth >= kMaxCallDepth) reportRunaway(calls_.lastSite());
@@ -323,6 +335,10 @@ void bindSymbols(Link& link) {
         binder.bindEntry(stage.main);
         binder.bindEntry(stage.patchConstants);
     }
+    for (NodeMixin* entry : link.entries)
+        for (const uint32_t index : entry->fragment->index.eagerStatics)
+            if (entry->has(entry->fragment->variables[index].isStage))
+                binder.bindEagerStatic(link.variable(*entry, index));
 }
 
 }  // namespace spvmix::mixer

@@ -1,3 +1,4 @@
+#include "mixer/emit/finishing.h"
 #include "mixer/emit/function_copier.h"
 #include "mixer/emit/order_statics.h"
 #include "mixer/emit/ports.h"
@@ -82,6 +83,8 @@ void emitStage(StageEmitter& out) {
     };
     for (const EntryCall* call : {&out.stage.main, &out.stage.patchConstants})
         if (call->method) include(*call->function, call->site());
+    if (out.stage.main.method)
+        for (LinkedVariable* variable : out.link.eagerStatics) out.use(*variable);
     // An initialiser may use further statics, so the list grows on the way.
     for (size_t i = 0; i < out.initialised.size(); ++i)
         include(*out.initialised[i]->initialiser, out.initialised[i]->site());
@@ -109,6 +112,11 @@ void emitModule(Link& link, ir::ModuleWriter& writer) {
         StageEmitter out(link, writer, stage);
         emitStage(out);
     }
+    if (link.errorCount) return;
+    settleDiscards(link, writer);
+    markPrecise(link, writer);
+    markNonUniform(link, writer);
+    settleImageFormats(link, writer);
 }
 
 }  // namespace spvmix::mixer

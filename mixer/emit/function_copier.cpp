@@ -100,7 +100,7 @@ void FunctionCopier::renumber(ir::Range locals) {
 void FunctionCopier::copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
     const ir::Function& code = *function.code;
     mapSymbols(code, region, bound);
-    if (!code.nonUniformIds.empty() || !code.preciseIds.empty()) decorateLocals(code, region);
+    if (!code.nonUniformIds.empty() || !code.preciseIds.empty()) noteMarkedLocals(code, region);
     for (const ir::Step& step : region.steps.of(code.steps)) {
         if (step.kind == StepKind::Copy) {
             relocate(code, step);
@@ -163,7 +163,7 @@ void FunctionCopier::expand(const ir::Step& step) {
     }
 }
 
-void FunctionCopier::decorateLocals(const ir::Function& code, const ir::Region& region) {
+void FunctionCopier::noteMarkedLocals(const ir::Function& code, const ir::Region& region) {
     // Regions are in text order, so the last one that has an id is the innermost.
     const auto defines = [&](uint32_t local) {
         const auto has = [&](const ir::Region& other) { return local - other.locals.first < other.locals.count; };
@@ -171,9 +171,9 @@ void FunctionCopier::decorateLocals(const ir::Function& code, const ir::Region& 
         return &*innermost == &region;
     };
     for (const uint32_t local : code.nonUniformIds)
-        if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationNonUniform);
+        if (defines(local)) out_.link.nonUniformIds.push(ids_[local]);
     for (const uint32_t local : code.preciseIds)
-        if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationNoContraction);
+        if (defines(local)) out_.link.preciseIds.push(ids_[local]);
 }
 
 void FunctionCopier::reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port) {

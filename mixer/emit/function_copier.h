@@ -28,7 +28,7 @@ private:
     void renumber(ir::Range locals);
     void relocate(const ir::Function& code, const ir::Step& step);
     void expand(const ir::Step& step);
-    void decorateLocals(const ir::Function& code, const ir::Region& region);
+    void noteMarkedLocals(const ir::Function& code, const ir::Region& region);
     [[gnu::noinline]] void reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port);
     [[gnu::noinline]] void reportWrongStage(Site site, std::string_view what, StageMask allowed);
 

@@ -66,7 +66,11 @@ void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type
     const bool isPixelInput = out.stage.stage == Stage::Fragment && storage == Storage::Input;
     const bool feedsVarying = out.stage.stage < Stage::Fragment && storage == Storage::Output && !port.isBuiltIn();
     if (!isPixelInput && !feedsVarying) return;
-    const uint8_t modes = port.isBuiltIn() ? 0 : port.stream->interpolation;
+    // Of the built-ins, only the position can be taken at different places in the pixel.
+    const uint8_t modes = !port.isBuiltIn() ? port.stream->interpolation
+                          : port.builtIn == spv::BuiltInFragCoord
+                              ? port.stream->interpolation & (ir::kPerSample | ir::kCentroid)
+                              : 0;
     if (modes & ir::kFlat || contains(type, Scalar::Int) || contains(type, Scalar::UInt) ||
         contains(type, Scalar::Double))
         return out.writer.decorate(port.id, spv::DecorationFlat);
@@ -92,6 +96,11 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
     } else {
         writer.decorate(port.id, spv::DecorationLocation, port.location);
         writer.name(port.id, port.stream->declaration->name.text);
+    }
+    // The passes of a surface must agree on depth, though each is compiled on its own.
+    if (port.builtIn == spv::BuiltInPosition && (port.stream->isPrecise || out.link.isPass())) {
+        writer.decorate(port.id, spv::DecorationInvariant);
+        out.addToHash(spv::DecorationInvariant);
     }
     if (port.isPatch) writer.decorate(port.id, spv::DecorationPatch);
     decorateInterpolation(out, port, type, storage);

@@ -29,6 +29,8 @@ void StageEmitter::introduce(LinkedVariable& variable) {
     const Binding binding = buffer ? buffer->binding : variable.binding;
     addToHash(variable.type().hash() + ir::combine(uint64_t{binding.set} << 32 | binding.number,
                                                    uint64_t{variable.offset} << 1 | variable.declaration->rowMajor));
+    if (variable.isPrecise || variable.declaration->isCoherent)
+        addToHash(ir::combine(variable.ordinal, variable.isPrecise, variable.declaration->isCoherent));
     if (buffer) {
         if (!buffer->id) buffer->id = declare(*buffer);
         if (!(buffer->emittedIn & mask)) interface.push(buffer->id);
@@ -47,11 +49,13 @@ uint32_t StageEmitter::declare(const LinkedVariable& variable) {
     if (variable.is(ir::VariableKind::Resource)) {
         id = writer.variable(storageOfResource(variable.type()), type);
         bind(id, variable.binding);
+        if (variable.declaration->isCoherent) writer.decorate(id, spv::DecorationCoherent);
     } else if (variable.is(ir::VariableKind::GroupShared)) {
         id = writer.variable(ir::Storage::Workgroup, type);
     } else {
         id = writer.variable(ir::Storage::Private, type, writer.nullConstant(type));
     }
+    if (variable.isPrecise) link.preciseIds.push(id);
     writer.name(id, variable.key.empty() ? std::string_view(variable.declaration->name.text) : variable.key);
     return id;
 }

@@ -80,6 +80,7 @@ private:
 
     void collect(NodeMixin& entry) {
         const ir::Fragment& fragment = *entry.fragment;
+        const ir::ParameterGroup* openBlock = nullptr;
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
             const ir::Variable& declared = fragment.variables[index];
             const bool isUniform = declared.kind == ir::VariableKind::Uniform;
@@ -90,7 +91,7 @@ private:
             LinkedVariable& variable = link_.variable(entry, index);
             giveKey(variable);
             if (isUniform) {
-                addMember(variable, block, block && index == block->variables.first);
+                addMember(variable, block, std::exchange(openBlock, block) != block && block);
             } else {
                 descriptors_.push({.resource = &variable});
             }

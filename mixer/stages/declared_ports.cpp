@@ -29,9 +29,10 @@ std::span<LinkedVariable*> streamsOf(Link& link, Stage stage, Direction directio
     return streams.span();
 }
 
-bool isDistance(const LinkedVariable& stream) {
-    return stream.semantic.systemValue == SystemValue::ClipDistance ||
-           stream.semantic.systemValue == SystemValue::CullDistance;
+/// Whether it is a system value that the pixel stage can read only as a varying.
+bool isRepeatedAsVarying(const LinkedVariable& stream) {
+    const SystemValue value = stream.semantic.systemValue;
+    return value == SystemValue::ClipDistance || value == SystemValue::CullDistance || value == SystemValue::PointSize;
 }
 
 bool isVarying(const LinkedVariable& stream) {
@@ -69,10 +70,10 @@ void numberInOrder(Link& link, std::span<Port> ports) {
     }
 }
 
-/// What passes from the vertex to the pixel stage. Clip and cull distances come last, and so move nothing else.
+/// What passes from the vertex to the pixel stage. System values come last, and so move nothing else.
 std::span<Port> varyingsAmong(Link& link, std::span<LinkedVariable*> streams) {
     ir::ArenaVector<Port> ports(link.arena);
-    for (const auto isWanted : {isVarying, isDistance})
+    for (const auto isWanted : {isVarying, isRepeatedAsVarying})
         for (LinkedVariable* stream : streams)
             if (isWanted(*stream)) ports.push({stream});
     numberInOrder(link, ports.span());
@@ -178,7 +179,7 @@ std::span<Port> declaredInputs(Link& link, Stage stage) {
             builtIns.push({stream, rule.input});
         } else if (stage == Stage::Vertex && (value == SystemValue::None || value == SystemValue::Position)) {
             ports.push({stream});
-        } else if (stage != Stage::Fragment || !(isVarying(*stream) || isDistance(*stream))) {
+        } else if (stage != Stage::Fragment || !(isVarying(*stream) || isRepeatedAsVarying(*stream))) {
             refuse(link, *stream, stage, "input");
         }
     }
@@ -188,6 +189,11 @@ std::span<Port> declaredInputs(Link& link, Stage stage) {
         followVertexStage(link, ports.span());
     }
     ports.append(builtIns.span());
+    // Intrinsics such as `WaveGetLaneIndex` read streams that are no parameters.
+    for (LinkedVariable* stream : link.streams)
+        if (!stream->declaration->isParameter && stream->flags[indexOf(stage)] & kRead &&
+            ruleFor(stream->semantic.systemValue).givenTo & maskOf(stage))
+            ports.push({stream, ruleFor(stream->semantic.systemValue).input});
     return ports.span();
 }
 

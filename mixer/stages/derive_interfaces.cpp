@@ -75,9 +75,10 @@ private:
         for (LinkedVariable* stream : link_.streams) {
             if (stream->semantic.systemValue == SystemValue::None) continue;
             if (stream->semantic.systemValue == SystemValue::Unknown && stream->flags[at_] & kWritten) {
-                warn(codes::kUnknownSystemValue, stream->site(),
-                     fmt::format("'{}' is not a system value, so what is written to '{}' goes nowhere",
-                                 stream->semanticName, stream->declaration->name.text));
+                fail(codes::kUnknownSystemValue, stream->site(),
+                     fmt::format("'{}' is not a system value, so what is written to '{}' would go nowhere",
+                                 stream->semanticName, stream->declaration->name.text),
+                     *stream);
             }
             const SystemValueRule rule = ruleFor(stream->semantic.systemValue);
             if (!produces(*stream, rule)) continue;
@@ -231,7 +232,8 @@ private:
                              stream.type().text()),
                  stream);
         }
-        if (added.builtIn == spv::BuiltInFragDepth && stream.type().scalarCount() != 1) {
+        if ((added.builtIn == spv::BuiltInFragDepth || added.builtIn == spv::BuiltInPointSize) &&
+            stream.type().scalarCount() != 1) {
             fail(codes::kBadVarying, stream.site(),
                  fmt::format("'{}' must be a scalar, not a '{}'", stream.semanticName, stream.type().text()), stream);
         }

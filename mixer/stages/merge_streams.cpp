@@ -28,6 +28,7 @@ void mergeStream(Link& link, ir::HashTable<LinkedVariable*>& bySemantic, NodeMix
     LinkedVariable*& first = bySemantic[semantic.identity];
     if (first && first->type() == declared.type) {
         first->interpolation |= declared.interpolation;
+        first->isPrecise |= declared.isPrecise;
         link.variableCell(entry, index) = first;
         return;
     }

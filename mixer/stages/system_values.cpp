@@ -23,6 +23,7 @@ SystemValueRule ruleFor(ir::SystemValue value) {
         case Position: return {kPixel, spv::BuiltInFragCoord, kLast, spv::BuiltInPosition, Scalar::Float, 4};
         case ClipDistance: return {0, kNo, kLast, spv::BuiltInClipDistance, Scalar::Float};
         case CullDistance: return {0, kNo, kLast, spv::BuiltInCullDistance, Scalar::Float};
+        case PointSize: return {0, kNo, kLast, spv::BuiltInPointSize, Scalar::Float};
         case RenderTargetArrayIndex: return {kPixel, spv::BuiltInLayer, kLast, spv::BuiltInLayer, Scalar::Int};
         case ViewportArrayIndex:
             return {kPixel, spv::BuiltInViewportIndex, kLast, spv::BuiltInViewportIndex, Scalar::Int};
@@ -72,6 +73,9 @@ spv::Capability capabilityFor(spv::BuiltIn builtIn, Stage stage) {
     switch (builtIn) {
         case spv::BuiltInClipDistance: return spv::CapabilityClipDistance;
         case spv::BuiltInCullDistance: return spv::CapabilityCullDistance;
+        case spv::BuiltInPointSize:
+            if (stage == Stage::Vertex) return spv::CapabilityShader;
+            return stage == Stage::Geometry ? spv::CapabilityGeometryPointSize : spv::CapabilityTessellationPointSize;
         case spv::BuiltInLayer: return isEarly ? spv::CapabilityShaderViewportIndexLayerEXT : spv::CapabilityGeometry;
         case spv::BuiltInViewportIndex:
             return isEarly ? spv::CapabilityShaderViewportIndexLayerEXT : spv::CapabilityMultiViewport;

@@ -45,7 +45,7 @@ inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 inline constexpr std::string_view kBadVarying = "bad-varying";
 // Warning: a program has a vertex stage, but no stream is `SV_Position`.
 inline constexpr std::string_view kNoPosition = "no-position";
-// Warning: a stream is written whose semantic starts with `SV_`, but is no system value.
+// A stream is written whose semantic starts with `SV_`, but is no system value.
 inline constexpr std::string_view kUnknownSystemValue = "unknown-system-value";
 // An input of a plain HLSL pixel stage fits no output of the vertex stage (a warning if it is linked alone).
 inline constexpr std::string_view kStageMismatch = "stage-mismatch";

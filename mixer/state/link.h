@@ -43,6 +43,13 @@ struct Link {
     std::array<LinkedStage, kStageCount> stages;
     ir::ArenaVector<LinkedVariable*> streams{arena, 128};  // Those that any stage touches, in merged order.
 
+    /// The statics whose initialisers run in every stage for their effects, whether or not anything reads them.
+    ir::ArenaVector<LinkedVariable*> eagerStatics{arena, 0};
+
+    // Ids of the module, from which `markPrecise` and `markNonUniform` start.
+    ir::ArenaVector<uint32_t> preciseIds{arena, 0};
+    ir::ArenaVector<uint32_t> nonUniformIds{arena, 0};
+
     NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
 
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
@@ -66,6 +73,7 @@ struct Link {
                                .entry = &entry,
                                .order = uint64_t{entry.order} << 32 | index};
             linked->interpolation = linked->declaration->interpolation;
+            linked->isPrecise = linked->declaration->isPrecise;
         }
         return *linked;
     }

@@ -50,6 +50,7 @@ struct LinkedVariable {
     uint32_t ordinal = 0;     // Among the variables of the stage being emitted.
     StageMask usedIn = 0;     // By the summaries.
     StageMask emittedIn = 0;  // By the code that survived folding.
+    bool isPrecise = false;
     LinkedFunction* initialiser = nullptr;
 
     // Uniforms and resources.
@@ -58,6 +59,7 @@ struct LinkedVariable {
     uint32_t member = 0;
     uint32_t offset = 0;
     Binding binding;
+    uint32_t imageFormat = 0;  // The one that the link gave an image that has none of its own.
 
     // Streams.
     std::string_view semanticName;
@@ -132,6 +134,7 @@ struct LinkedFunction {
     bool dependsOnBlock = false;           // Another block may need another copy.
     bool isReached = false;
     bool isBeingBound = false;
+    bool hasEffect = false;       // Its callees count too.
     bool dependsOnStage = false;  // Its callees count too.
     StageMask analysedIn = 0;
     StageMask emittedIn = 0;

@@ -160,6 +160,7 @@ ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, c
                     nameOf(target.target), static_cast<int>(target.optimisation), target.strip, target.splitStages,
                     nameOf(options.library.layout), options.setPerGroup, subject.hasDebugInfo, subject.storesFragments,
                     subject.hasSides(), subject.effect, subject.composition ? toJson(*subject.composition) : "");
+    text += fmt::format("{} {}\n", options.noDemote, options.fixedImageFormats);
     text += subject.load.pass + '\n';
     for (const Composition::Macro& macro : frontend::MacroList(subject.load.macros).macros)
         text += fmt::format("{}={}\n", macro.name, macro.value);

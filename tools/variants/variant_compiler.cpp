@@ -123,7 +123,11 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
     const auto linkPart = [&](std::optional<Stage> stage) {
         SharedInterface shared;
         mixer::StagePairing pairing{.shared = subject.hasSides() ? &shared : nullptr};
-        LinkOptions options{.setPerGroup = options_.setPerGroup, .onlyStage = stage, .pairing = &pairing};
+        LinkOptions options{.setPerGroup = options_.setPerGroup,
+                            .onlyStage = stage,
+                            .pairing = &pairing,
+                            .noDemote = options_.noDemote,
+                            .fixedImageFormats = options_.fixedImageFormats};
         if (fit) fit->constrain(options, pairing);
         const Result<Program> program = mixer_.link(composition, options);
         frontend::appendNew(linked.diagnostics, program.diagnostics);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "frontend/dialects/hlsl/codes.h"
 #include "frontend/dialects/hlsl/entry_points.h"
 #include "frontend/source/hlsl_settings.h"
@@ -90,7 +92,7 @@ private:
         const NodeList bindings{factory_.make(Kind::Semantic, declaration.location, leaf.semantic)};
         Node* parameter = variable(declaration, (leaf.isOutput ? "out." : "in.") + ir::canonicalSemantic(leaf.semantic),
                                    attributes, bindings, nullptr);
-        parameter->modifiers = leaf.interpolation | (leaf.isOutput ? ast::kOut : ast::kIn);
+        parameter->modifiers = leaf.modifiers | (leaf.isOutput ? ast::kOut : ast::kIn);
         return *parameters_.emplace_back(parameter);
     }
 
@@ -121,7 +123,7 @@ void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
         for (const Node* attribute : (*node)[0].children()) {
             const std::string_view name = attribute->text;
             const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
-                                 name == "vk::image_format";
+                                 name == "vk::image_format" || name == "vk::builtin";
             if (isKnown || !name.starts_with("vk::")) continue;
             refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
         }
@@ -133,15 +135,18 @@ void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
     }
 }
 
-/// A link would merge them, and move the second one's members.
-void refuseRepeatedBuffers(ast::Nodes members, Reporter& reporter) {
-    std::unordered_map<std::string_view, const Node*> seen;
-    for (const Node* node : members) {
-        if (!node->is(Kind::CBuffer) && !node->is(Kind::TBuffer)) continue;
-        const auto [first, isNew] = seen.emplace(node->text, node);
-        if (isNew) continue;
-        refuse(*node, "two constant buffers are named " + inQuotes(node->text), reporter);
-        reporter.note(first->second->location, "the first is here");
+/// Calls the second `cbuffer Camera` `Camera_2`, and so on, since a link would merge buffers of one name.
+void renameRepeatedBuffers(NodeList& members, ast::NodeFactory& factory) {
+    const auto isBuffer = [](const Node* node) { return node->is(Kind::CBuffer) || node->is(Kind::TBuffer); };
+    std::unordered_map<std::string, uint32_t> counts;
+    for (const Node* node : members)
+        if (isBuffer(node)) counts.emplace(node->text, 0);
+    for (const Node*& node : members) {
+        if (!isBuffer(node)) continue;
+        uint32_t& count = counts[std::string(node->text)];
+        if (++count == 1) continue;
+        while (!counts.emplace(fmt::format("{}_{}", node->text, count), 1).second) ++count;
+        node = factory.make(node->kind, node->location, fmt::format("{}_{}", node->text, count), node->children());
     }
 }
 
@@ -193,7 +198,7 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
     ast::NodeFactory factory(parse.arena);
     NodeList members;
     for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
-    refuseRepeatedBuffers(members, reporter);
+    renameRepeatedBuffers(members, factory);
     const HlslOptions options = optionsFrom(parse.macros.defined);
     for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
         members.push_back(AdapterWriter(entry, factory).write());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/hlsl/codes.h"
+#include "frontend/syntax/placement.h"
 #include "frontend/syntax/words.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/fragment/semantic.h"
@@ -67,21 +68,20 @@ private:
     void add(Leaf leaf, Numbering* numbering) {
         const Node& declaration = leaf.declaration();
         countVisit();
-        if (declaration.has(kInterpolationModifiers)) {
-            leaf.interpolation = declaration.modifiers & kInterpolationModifiers;
-        }
-        const Node* semantic = ast::find(ast::Variable{declaration}.bindings(), Kind::Semantic);
+        if (declaration.has(kInterpolationModifiers)) leaf.modifiers &= ~kInterpolationModifiers;
+        leaf.modifiers |= declaration.modifiers & (kInterpolationModifiers | ast::kPrecise);
+        const std::string_view semantic = semanticOf(declaration);
         if (const Node* structure = structOf(typeOf(declaration), !sizesOf(declaration).empty(), declaration)) {
-            if (numbering || !semantic) return addFields(leaf, *structure, numbering);
-            Numbering own{semantic->text.substr(0, semantic->text.find_last_not_of("0123456789") + 1),
-                          ir::parseSemantic(semantic->text).index};
+            if (numbering || semantic.empty()) return addFields(leaf, *structure, numbering);
+            Numbering own{semantic.substr(0, semantic.find_last_not_of("0123456789") + 1),
+                          ir::parseSemantic(semantic).index};
             return addFields(leaf, *structure, &own);
         }
         if (numbering) {
             leaf.semantic = fmt::format("{}{}", numbering->stem, numbering->index);
             numbering->index += indicesOf(declaration);
-        } else if (semantic) {
-            leaf.semantic = semantic->text;
+        } else if (!semantic.empty()) {
+            leaf.semantic = semantic;
         } else {
             return refuse(declaration, fmt::format("{} is an {} of {}, so it needs a semantic", describe(declaration),
                                                    leaf.isOutput ? "output" : "input", inQuotes(function_.text)));

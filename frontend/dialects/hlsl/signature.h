@@ -12,7 +12,7 @@ struct Leaf {
     const ast::Node* root = nullptr;       // A parameter, or the function for its result.
     std::vector<const ast::Node*> fields;  // From the root to the value.
     std::string semantic;
-    uint32_t interpolation = 0;  // `ast::Modifier` bits.
+    uint32_t modifiers = 0;  // `ast::Modifier` bits.
     bool isOutput = false;
 
     const ast::Node& declaration() const { return fields.empty() ? *root : *fields.back(); }

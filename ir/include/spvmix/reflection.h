@@ -141,7 +141,7 @@ struct Resource {
     bool isMultisampled = false;
     bool isComparison = false;  ///< For samplers.
     bool isWritable = false;
-    uint32_t format = 0;  ///< The SPIR-V `ImageFormat` of an image or storage texel buffer.
+    uint32_t format = 0;  ///< The SPIR-V `ImageFormat` of an image or storage texel buffer; 0 if any will do.
     ValueType element;    ///< The texel, or one element of a storage buffer.
     uint32_t stride = 0;  ///< Between a storage buffer's elements.
     uint32_t set = 0;
@@ -191,6 +191,11 @@ struct Reflection {
     std::span<const ShaderInfo> shaders;
     BufferLayout layout = BufferLayout::Direct3D;  ///< `Scalar` needs Vulkan's `scalarBlockLayout` feature.
     const PassInfo* pass = nullptr;  ///< Null unless it is a pass of a surface. See <spvmix/render_state.h>.
+    /// The device features to enable, sorted, as Vulkan spells them: members of its `VkPhysicalDevice...Features`
+    /// structures, such as "geometryShader", and subgroup operations, such as "VK_SUBGROUP_FEATURE_VOTE_BIT".
+    std::span<const std::string_view> features;
+    /// The device extensions to enable on Vulkan 1.2, sorted.
+    std::span<const std::string_view> extensions;
 };
 
 /// As `spvmix link --reflect` writes it.

@@ -40,7 +40,7 @@ constexpr auto lastOf(Severity) {
     return Severity::Warning;
 }
 constexpr auto lastOf(SystemValue) {
-    return SystemValue::WaveLaneCount;
+    return SystemValue::PointSize;
 }
 constexpr auto lastOf(GenericKind) {
     return GenericKind::Semantic;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ir/codes.h"
+#include "ir/reflection/requirements.h"
 #include "support/arena.h"
 
 namespace spvmix {
@@ -252,6 +253,7 @@ Result<Program> decodeProgram(std::span<const uint32_t> words, std::string_view 
                                      : "the reflection is damaged, or of another version"}}};
     }
     const std::span<const uint32_t> copy = storage->arena.copyOf(words);
+    ir::addRequirements(copy, decoded, storage->arena);
     return {Program(copy, decoded, std::move(storage))};
 }
 

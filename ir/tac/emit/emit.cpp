@@ -126,8 +126,7 @@ private:
         ids_[index] = writer_.newLocal();
         writer_.begin(opcode, writer_.type(instruction.type, instruction.storage), ids_[index]);
         if ((instruction.hints & kNonUniform) != 0) out_.nonUniformIds.push_back(ids_[index].tagged);
-        const bool isArithmetic = opcode >= spv::OpFNegate && opcode <= spv::OpDot;
-        if ((instruction.hints & kPrecise) != 0 && isArithmetic) out_.preciseIds.push_back(ids_[index].tagged);
+        if ((instruction.hints & kPrecise) != 0) out_.preciseIds.push_back(ids_[index].tagged);
     }
 
     void emitOperation(const Instruction& instruction) {
@@ -231,8 +230,23 @@ private:
                 open_.pop_back();
                 line_ = {};
                 return writer_.leaveRegion();
+            case Op::Discard: return emitDiscard();
             default: return emitJump(instruction);
         }
+    }
+
+    /// A demotion always ends its block, so that a link can put `OpKill` in the place of it and the branch after it.
+    void emitDiscard() {
+        const auto next = std::find_if(function_.code.begin() + position_ + 1, function_.code.end(),
+                                       [](const Instruction& later) { return later.op != Op::Nop; });
+        const bool isLast =
+            next == function_.code.end() || isJump(next->op) || dividesConstruct(next->op) || closesConstruct(next->op);
+        if (isLast && !isDirectlyInForeach()) return writer_.begin(spv::OpDemoteToHelperInvocationEXT);
+
+        const Id merge = writer_.newLocal();
+        branchOn(writer_.constant(Constant::splat(Type::scalar(Scalar::Bool), 1)), merge, 0);
+        writer_.begin(spv::OpDemoteToHelperInvocationEXT);
+        fallInto(merge);
     }
 
     /// Starts a selection, whose false side leads straight to `merge`. Gives the position of that target.
@@ -319,7 +333,6 @@ private:
 
     void emitJump(const Instruction& instruction) {
         if (instruction.op == Op::Return) return emitReturn(function_.operandsOf(instruction));
-        if (instruction.op == Op::Discard) return endBlock(spv::OpKill);
         const bool isBreak = instruction.op == Op::Break;
         const auto target = std::find_if(open_.rbegin(), open_.rend(), [&](const Construct& construct) {
             return construct.opener->op == Op::Loop || (isBreak && construct.opener->op == Op::Switch);

@@ -23,6 +23,22 @@ void addImageFeatures(const Function& function, const Instruction& instruction, 
     features.add(reads ? spv::CapabilityStorageImageReadWithoutFormat : spv::CapabilityStorageImageWriteWithoutFormat);
 }
 
+void addIndexingFeatures(const Function& function, const Instruction& chain, Features& features) {
+    const auto operands = function.operandsOf(chain);
+    const Type& array = function.typeOf(operands[0]);
+    if (operands.size() < 2 || operands[1].isConstant() || chain.storage == Storage::Function) return;
+    const Type element = array.element();
+    if (!array.is(TypeKind::Array) || !element.is(TypeKind::Resource)) return;
+    switch (element.traits().kind) {
+        case ResourceKind::Image: return features.add(spv::CapabilityStorageImageArrayDynamicIndexing);
+        case ResourceKind::TexelBuffer: return features.add(spv::CapabilityUniformTexelBufferArrayDynamicIndexing);
+        case ResourceKind::StorageTexelBuffer:
+            return features.add(spv::CapabilityStorageTexelBufferArrayDynamicIndexing);
+        case ResourceKind::StorageBuffer: return features.add(spv::CapabilityStorageBufferArrayDynamicIndexing);
+        default: return features.add(spv::CapabilitySampledImageArrayDynamicIndexing);
+    }
+}
+
 bool ordersWorkgroupMemory(const Function& function, const Instruction& instruction) {
     if (!instruction.isCore(spv::OpControlBarrier) && !instruction.isCore(spv::OpMemoryBarrier)) return false;
     const auto operands = function.operandsOf(instruction);
@@ -36,6 +52,7 @@ void addRequirements(const Function& function, const Instruction& instruction, i
     const OpcodeTraits& traits = traitsOf(instruction);
     if (traits.capability != spv::CapabilityShader) out.features.add(traits.capability);
     if ((instruction.hints & kNonUniform) != 0) out.features.add(spv::CapabilityShaderNonUniform);
+    if (instruction.isCore(spv::OpAccessChain)) addIndexingFeatures(function, instruction, out.features);
     if (instruction.op == Op::Core && instruction.code >= spv::OpImageSampleImplicitLod &&
         instruction.code <= spv::OpImageWrite) {
         addImageFeatures(function, instruction, out.features);

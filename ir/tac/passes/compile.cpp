@@ -1,10 +1,12 @@
 #include "ir/tac/passes/compile.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "ir/tac/dump.h"
 #include "ir/tac/emit/emit.h"
+#include "ir/tac/opcodes.h"
 #include "ir/tac/passes/passes.h"
 #include "ir/tac/structure.h"
 #include "ir/tac/summarise.h"
@@ -32,6 +34,7 @@ void assertValid(const Function& function, const char* after) {
 }
 
 void optimise(Function& function) {
+    spreadPrecise(function);
     for (int round = 0; round < kMaxRounds; ++round) {
         propagateValues(function);
         assertValid(function, "propagateValues");
@@ -41,25 +44,52 @@ void optimise(Function& function) {
     }
     removeDeadValues(function);
     assertValid(function, "removeDeadValues");
+    limitUnrolling(function);
+}
+
+/// Counts the instructions whose effect outlasts the function, calls aside.
+size_t countEffects(const Function& function) {
+    return std::count_if(function.code.begin(), function.code.end(), [&](const Instruction& instruction) {
+        if (instruction.isCore(spv::OpStore)) {
+            const Operand pointer = function.operandsOf(instruction)[0];
+            return !pointer.isValue() || function.code[pointer.index].storage != Storage::Function;
+        }
+        return instruction.op == Op::Discard || instruction.op == Op::StoreStreams ||
+               (instruction.op == Op::Core && traitsOf(instruction).purity == Purity::Effects);
+    });
+}
+
+void markEagerStatics(Fragment& fragment, std::span<const Function> functions) {
+    const auto isCall = [](const Instruction& instruction) { return instruction.op == Op::Call; };
+    for (Variable& variable : fragment.variables) {
+        if (variable.initialiser == kNone) continue;
+        const Function& initialiser = functions[variable.initialiser];
+        // One of its effects is the store to the variable itself.
+        const bool hasEffect = countEffects(initialiser) > 1;
+        fragment.functions[variable.initialiser].hasEffect = hasEffect;
+        variable.isEager = hasEffect || std::any_of(initialiser.code.begin(), initialiser.code.end(), isCall);
+    }
 }
 
 }  // namespace
 
 Fragment compile(Module module, const CompileOptions& options) {
     Fragment fragment{std::move(module.declarations)};
-    fragment.index = indexDeclarations(fragment);
     fragment.functions.reserve(module.functions.size());
     GlobalTable globals(fragment.globals);
     for (Function& function : module.functions) {
         assertValid(function, "lowering");
         ir::Function& out = fragment.functions.emplace_back();
-        out.faults = std::move(function.faults);
         linkMarkers(function);
         summarise(function, out);
         optimise(function);
+        out.faults = std::move(function.faults);
+        out.hasEffect = countEffects(function) != 0;
         if (options.dump != nullptr) options.dump->append(options.dump->empty() ? "" : "\n").append(dump(function));
         emit(function, globals, options.sourceLines, out);
     }
+    markEagerStatics(fragment, module.functions);
+    fragment.index = indexDeclarations(fragment);
     return fragment;
 }
 

@@ -5,6 +5,10 @@
 
 namespace spvmix::ir::tac {
 
+/// Hints `kPrecise` at all that feeds a hinted value or a `precise` field. It runs first, as folding drops hinted
+/// values.
+void spreadPrecise(Function& function);
+
 /// Folds constants, replaces loads by the values stored, and computes nothing twice.
 void propagateValues(Function& function);
 
@@ -14,5 +18,8 @@ bool simplifyBranches(Function& function);
 
 /// Removes unused values, stores to locals that nothing reads, and constructs left empty.
 void removeDeadValues(Function& function);
+
+/// Adds a fault for an `[unroll]` loop whose constant bounds would make an optimiser run out of memory.
+void limitUnrolling(Function& function);
 
 }  // namespace spvmix::ir::tac

@@ -23,7 +23,7 @@ public:
                 open(i);
             } else if (!isReachable_) {
                 if (instruction.op != Op::Local) remove(instruction);
-            } else if (isControl(instruction.op)) {
+            } else if (isJump(instruction.op) || instruction.op == Op::While) {
                 leave(instruction);
             }
         }

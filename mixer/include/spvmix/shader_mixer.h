@@ -29,6 +29,12 @@ struct LinkOptions {
     std::optional<Stage> onlyStage;
     /// For spvmix's own use, in variant builds. Leave it null.
     const mixer::StagePairing* pairing = nullptr;
+    /// For a device without `shaderDemoteToHelperInvocation`: `discard` and `clip` always end the pixel at once, which
+    /// leaves the derivatives of its neighbours undefined from there on.
+    bool noDemote = false;
+    /// For a device that cannot read or write an image without a format: each
+    /// `RWTexture` and `RWBuffer` that has no format gets that of its element type, such as `rgba32f` for `float4`.
+    bool fixedImageFormats = false;
 };
 
 /// Plain text, or a graph for Graphviz.

@@ -1,6 +1,6 @@
 // Error(define.CASE=1, Line=12, Code=binding-conflict, Mentions='A'|'B'|binding 128)
 // Error(define.CASE=2, Line=14, Code=not-plain-hlsl, Mentions=Glow)
-// Error(define.CASE=3, Line=16, Code=not-plain-hlsl, Mentions=Twice)
+// Error(define.CASE=3, Line=16, Code=invalid-declaration, Mentions=globallycoherent)
 // Error(define.CASE=4, Line=18, Code=invalid-entry, Mentions=overloaded)
 // Error(define.CASE=5, Line=20, Code=invalid-attribute, Mentions=u65500|shift)
 // Error(define.CASE=6, Line=22, Code=missing-return)
@@ -13,7 +13,7 @@ Texture2D A : register(t128); SamplerState B : register(s0); float4 MainPS() : S
 #elif CASE == 2
 shader Glow {}
 #elif CASE == 3
-cbuffer Twice : register(b0) { float a; }; cbuffer Twice : register(b1) { float b; };
+globallycoherent Texture2D ReadOnly;
 #elif CASE == 4
 float4 MainPS() : SV_Target { return 0; } float4 MainPS(float a : A) : SV_Target { return a; }
 #elif CASE == 5

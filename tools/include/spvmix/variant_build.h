@@ -41,6 +41,9 @@ struct BuildOptions {
 
     /// Called as variants are compiled, from one thread at a time. Returning false cancels the build.
     std::function<bool(size_t done, size_t total)> progress;
+
+    bool noDemote = false;  ///< These two are as in LinkOptions.
+    bool fixedImageFormats = false;
 };
 
 /// What a build made, and what it read.

@@ -17,6 +17,12 @@ typedef struct spvmix_link_options {
     spvmix_bool set_per_group;
     /// Gives a program that has only `PSMain` a vertex stage, which feeds it from the attributes.
     spvmix_bool supply_vertex_stage;
+    /// For a device without `shaderDemoteToHelperInvocation`: `discard` and `clip` always end the pixel at once, which
+    /// leaves the derivatives of its neighbours undefined from there on.
+    spvmix_bool no_demote;
+    /// For a device that cannot read or write an image without a format: each
+    /// `RWTexture` and `RWBuffer` that has no format gets that of its element type, such as `rgba32f` for `float4`.
+    spvmix_bool fixed_image_formats;
 } spvmix_link_options;
 
 /// A mixer that links from a pack file, or from a folder that `spvmix compile --all` wrote.

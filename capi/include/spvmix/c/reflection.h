@@ -201,4 +201,10 @@ typedef struct spvmix_reflection {
     size_t shader_count;
     spvmix_layout layout;
     const spvmix_pass* pass;  ///< Null unless the program is a pass of a surface.
+    /// The device features to enable, as Vulkan spells them, such as "geometryShader" or
+    /// "VK_SUBGROUP_FEATURE_VOTE_BIT".
+    const char* const* features;
+    size_t feature_count;
+    const char* const* extensions;  ///< The device extensions to enable on Vulkan 1.2.
+    size_t extension_count;
 } spvmix_reflection;

@@ -1,0 +1,25 @@
+// Where each modifier and attribute may stand. The parser takes them anywhere, and one out of place would be dropped.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "frontend/syntax/ast.h"
+
+namespace spvmix::frontend {
+
+struct Misplacement {
+    ir::Location location;
+    std::string message;
+    bool isAttribute = false;
+    bool isHarmless = false;  // Dropping it changes neither a result nor the interface.
+};
+
+/// Reports what is misplaced or unsupported in the declarations, at any depth.
+void checkPlacement(ast::Nodes declarations, bool isPlainHlsl, const std::function<void(Misplacement)>& report);
+
+/// The semantic of a variable or of a function's result, or nothing. `[[vk::builtin("PointSize")]]` gives one too.
+std::string_view semanticOf(const ast::Node& declaration);
+
+}  // namespace spvmix::frontend

@@ -1,0 +1,89 @@
+#include "ir/reflection/requirements.h"
+
+#include <algorithm>
+#include <array>
+#include <spirv/unified1/spirv.hpp>
+
+namespace spvmix::ir {
+namespace {
+
+struct DeviceRequirement {
+    spv::Capability capability;
+    std::string_view feature;
+    std::string_view extension;
+};
+
+/// The capabilities of `kFeatures` that a Vulkan 1.2 device may lack.
+constexpr auto kDeviceRequirements = std::to_array<DeviceRequirement>({
+    {spv::CapabilityGeometry, "geometryShader"},
+    {spv::CapabilityTessellation, "tessellationShader"},
+    {spv::CapabilityFloat64, "shaderFloat64"},
+    {spv::CapabilityImageGatherExtended, "shaderImageGatherExtended"},
+    {spv::CapabilityInterpolationFunction, "sampleRateShading"},
+    {spv::CapabilitySampleRateShading, "sampleRateShading"},
+    {spv::CapabilityMinLod, "shaderResourceMinLod"},
+    {spv::CapabilitySampledCubeArray, "imageCubeArray"},
+    {spv::CapabilityImageCubeArray, "imageCubeArray"},
+    {spv::CapabilityStorageImageExtendedFormats, "shaderStorageImageExtendedFormats"},
+    {spv::CapabilityStorageImageReadWithoutFormat, "shaderStorageImageReadWithoutFormat"},
+    {spv::CapabilityStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"},
+    {spv::CapabilityClipDistance, "shaderClipDistance"},
+    {spv::CapabilityCullDistance, "shaderCullDistance"},
+    {spv::CapabilityMultiViewport, "multiViewport"},
+    {spv::CapabilityGeometryPointSize, "shaderTessellationAndGeometryPointSize"},
+    {spv::CapabilityTessellationPointSize, "shaderTessellationAndGeometryPointSize"},
+    {spv::CapabilityGroupNonUniform, "VK_SUBGROUP_FEATURE_BASIC_BIT"},
+    {spv::CapabilityGroupNonUniformVote, "VK_SUBGROUP_FEATURE_VOTE_BIT"},
+    {spv::CapabilityGroupNonUniformArithmetic, "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT"},
+    {spv::CapabilityGroupNonUniformBallot, "VK_SUBGROUP_FEATURE_BALLOT_BIT"},
+    {spv::CapabilityGroupNonUniformShuffle, "VK_SUBGROUP_FEATURE_SHUFFLE_BIT"},
+    {spv::CapabilityGroupNonUniformQuad, "VK_SUBGROUP_FEATURE_QUAD_BIT"},
+    {spv::CapabilitySampledImageArrayDynamicIndexing, "shaderSampledImageArrayDynamicIndexing"},
+    {spv::CapabilityStorageImageArrayDynamicIndexing, "shaderStorageImageArrayDynamicIndexing"},
+    {spv::CapabilityStorageBufferArrayDynamicIndexing, "shaderStorageBufferArrayDynamicIndexing"},
+    {spv::CapabilityUniformTexelBufferArrayDynamicIndexing, "shaderUniformTexelBufferArrayDynamicIndexing"},
+    {spv::CapabilityStorageTexelBufferArrayDynamicIndexing, "shaderStorageTexelBufferArrayDynamicIndexing"},
+    {spv::CapabilitySampledImageArrayNonUniformIndexing, "shaderSampledImageArrayNonUniformIndexing"},
+    {spv::CapabilityStorageImageArrayNonUniformIndexing, "shaderStorageImageArrayNonUniformIndexing"},
+    {spv::CapabilityStorageBufferArrayNonUniformIndexing, "shaderStorageBufferArrayNonUniformIndexing"},
+    {spv::CapabilityUniformTexelBufferArrayNonUniformIndexing, "shaderUniformTexelBufferArrayNonUniformIndexing"},
+    {spv::CapabilityStorageTexelBufferArrayNonUniformIndexing, "shaderStorageTexelBufferArrayNonUniformIndexing"},
+    {spv::CapabilityShaderViewportIndexLayerEXT, "", "VK_EXT_shader_viewport_index_layer"},
+    {spv::CapabilityStencilExportEXT, "", "VK_EXT_shader_stencil_export"},
+    {spv::CapabilityDemoteToHelperInvocationEXT, "shaderDemoteToHelperInvocation",
+     "VK_EXT_shader_demote_to_helper_invocation"},
+});
+
+void addRequirement(ArenaVector<std::string_view>& sorted, std::string_view name) {
+    if (name.empty() || std::binary_search(sorted.begin(), sorted.end(), name)) return;
+    sorted.push(name);
+    std::sort(sorted.begin(), sorted.end());
+}
+
+}  // namespace
+
+void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Arena& storage) {
+    constexpr size_t kHeaderWords = 5;
+    constexpr uint32_t kCapabilityHeader = 2U << spv::WordCountShift | spv::OpCapability;
+    ArenaVector<std::string_view> features(storage, 0);
+    ArenaVector<std::string_view> extensions(storage, 0);
+    for (size_t at = kHeaderWords; at + 1 < words.size() && words[at] == kCapabilityHeader; at += 2) {
+        for (const DeviceRequirement& requirement : kDeviceRequirements) {
+            if (requirement.capability != words[at + 1]) continue;
+            addRequirement(features, requirement.feature);
+            addRequirement(extensions, requirement.extension);
+        }
+    }
+
+    StageMask writers = 0;
+    for (const Resource& resource : reflection.resources)
+        if (resource.isWritable) writers |= resource.stages;
+    if (writers & maskOf(Stage::Fragment)) addRequirement(features, "fragmentStoresAndAtomics");
+    if (writers & ~(maskOf(Stage::Fragment) | maskOf(Stage::Compute)))
+        addRequirement(features, "vertexPipelineStoresAndAtomics");
+    if (reflection.layout == BufferLayout::Scalar) addRequirement(features, "scalarBlockLayout");
+    reflection.features = features.span();
+    reflection.extensions = extensions.span();
+}
+
+}  // namespace spvmix::ir
