@@ -36,21 +36,20 @@ Json describe(const TargetCode& code) {
     return json;
 }
 
+Json describe(Target target, std::span<const TargetCode> code) {
+    return {{"target", nameOf(target)}, {"code", ir::listOf(code, [](const TargetCode& it) { return describe(it); })}};
+}
+
 }  // namespace
 
 std::string backend::bindingsToJson(Target target, std::span<const TargetCode> code) {
-    Json added;
-    added["target"] = nameOf(target);
-    added["code"] = Json::array();
-    for (const TargetCode& element : code) added["code"].push_back(describe(element));
-    return ir::printed(added);
+    return ir::printed(describe(target, code));
 }
 
 std::string toJson(const Reflection& reflection, Target target, std::span<const TargetCode> code) {
-    // Joining the two objects as text saves parsing the larger one.
-    std::string text = toJson(reflection);
-    text.erase(text.find_last_not_of(" \n", text.rfind('}') - 1) + 1);
-    return text + ',' + backend::bindingsToJson(target, code).substr(1);
+    Json json = Json::parse(toJson(reflection));
+    json.update(describe(target, code));
+    return ir::printed(json);
 }
 
 }  // namespace spvmix

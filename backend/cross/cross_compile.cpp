@@ -5,8 +5,10 @@
 #include <spirv_cross/spirv_msl.hpp>
 
 #include "backend/codes.h"
-#include "backend/cross/compilers.h"
 #include "backend/cross/cross.h"
+#include "backend/cross/glsl_compiler.h"
+#include "backend/cross/hlsl_compiler.h"
+#include "backend/cross/names.h"
 #include "backend/cross/slots.h"
 
 namespace spvmix::backend {
@@ -41,27 +43,21 @@ public:
           target_(target),
           suffix_(suffix) {}
 
-    Result<TargetCode> write() {
+    /// `next` is the stage that this one feeds, or null.
+    Result<TargetCode> write(const StageModule* next) {
         try {
             if (target_ == Target::Hlsl) return writeHlsl();
-            return target_ == Target::Msl ? writeMsl() : writeGlsl();
+            return target_ == Target::Msl ? writeMsl() : writeGlsl(next);
         } catch (const std::exception& refusal) {
             return {.diagnostics = {explain(refusal.what())}};
         }
     }
 
 private:
-    Result<TargetCode> writeGlsl() {
-        GlslCompiler compiler(module_.words);
-        cross::CompilerGLSL::Options options;
-        options.es = target_ == Target::Essl;
-        options.version = options.es ? 320 : 450;
-        options.fragment.default_float_precision = cross::CompilerGLSL::Options::Highp;
-        options.emit_push_constant_as_uniform_buffer = true;
-        // As in Direct3D, instances count from 0, so the host need not supply a base.
-        options.vertex.support_nonzero_base_instance = false;
-        compiler.set_common_options(options);
-
+    Result<TargetCode> writeGlsl(const StageModule* next) {
+        const bool isEs = target_ == Target::Essl;
+        GlslCompiler compiler(module_.words, isEs);
+        if (isEs && next) compiler.matchInterpolation(next->words);
         if (!module_.unoptimised.empty()) {
             cross::CompilerGLSL original(module_.unoptimised);
             for (Bound& pair : combineSamplers(original)) bound_.push_back({0, std::move(pair.binding)});
@@ -76,8 +72,8 @@ private:
         if (code.bytes.find("uniform sampler1DShadow ") != std::string::npos) {
             return {.diagnostics = {lacksFeature(target_, module_.stage, "a comparison on a 'Texture1D'")}};
         }
-        if (options.es && std::any_of(bound_.begin(), bound_.end(),
-                                      [&](const Bound& variable) { return compiler.isTwoWayImage(variable.id); })) {
+        if (isEs && std::any_of(bound_.begin(), bound_.end(),
+                                [&](const Bound& variable) { return compiler.isTwoWayImage(variable.id); })) {
             return {.diagnostics = {lacksFeature(target_, module_.stage,
                                                  "an image of several channels for both reading and writing")}};
         }
@@ -202,6 +198,7 @@ private:
     }
 
     TargetCode compile(cross::CompilerGLSL& compiler) {
+        avoidNameClashes(compiler, ParsedModule::parse(module_.words).value(), target_);
         bindVariables(compiler);
         TargetCode code{.stages = maskOf(module_.stage), .entryPoint = "main", .bytes = compiler.compile()};
         if (target_ == Target::Msl) {
@@ -269,8 +266,9 @@ Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages
         if (target == Target::Msl) slots = numberSlots(descriptors, maskOf(module.stage), target);
         const bool standsAlone = isApart && module.stage == Stage::Fragment;
         if (standsAlone) slots = numberSlots(descriptors, maskOf(module.stage), target, *reserved);
+        const StageModule* next = &module == &stages.back() ? nullptr : &module + 1;
         Result<TargetCode> code =
-            StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "").write();
+            StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "").write(next);
         if (!code) return {.diagnostics = std::move(code.diagnostics)};
         all.push_back(std::move(*code));
     }

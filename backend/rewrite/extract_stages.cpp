@@ -94,6 +94,7 @@ private:
                 return stages_ & maskOf(Stage::Geometry) || uses(spv::BuiltInPrimitiveId) || uses(spv::BuiltInLayer);
             case spv::CapabilityClipDistance: return uses(spv::BuiltInClipDistance);
             case spv::CapabilityCullDistance: return uses(spv::BuiltInCullDistance);
+            case spv::CapabilityDemoteToHelperInvocation:
             case spv::CapabilityDerivativeControl:
             case spv::CapabilityInterpolationFunction: return stages_ & maskOf(Stage::Fragment);
             case spv::CapabilityFloat64:

@@ -11,6 +11,10 @@ namespace spvmix::backend {
 /// bytes do not depend on the stages that it was linked with.
 Words extractStages(const ParsedModule& module, StageMask stages);
 
+/// GLSL ES has no array of arrays or of structs between stages, and a stage's inputs may have one element for each
+/// vertex. This splits each varying of a one-stage module that would be such an array, at either of its ends.
+Words splitVaryings(const ParsedModule& module, Stage stage, Stage nextStage);
+
 /// Without names, lines and source text.
 Words strip(std::span<const uint32_t> words);
 

@@ -59,6 +59,10 @@ private:
             const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt;
             if (module) add(backend::checkFeatures(*module, entry.stage, options_.target));
             const bool inlines = module && backend::needsInlining(*module, options_.target);
+            if (module && options_.target == Target::Essl) {
+                const Stage next = &entry == &reflection_.entryPoints.back() ? Stage::Fragment : (&entry)[1].stage;
+                words = backend::splitVaryings(*module, entry.stage, next);
+            }
             Words unoptimised = isText() && optimises() ? words : Words();
             stages.push_back({entry.stage, finish(std::move(words), inlines), std::move(unoptimised)});
         }

@@ -1,6 +1,7 @@
 // GLSL, GLSL ES, HLSL and MSL: what compiles, what it draws, how it is bound, and what is refused.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
+#include <spvmix/shader_library.h>
 
 #include "tests/backend/helpers.h"
 
@@ -188,6 +189,28 @@ TEST_CASE("GLSL takes images that are passed to functions, and every kind of sta
                 command += " " + writeStage(folder, "stage", code);
             runTool(folder, command);
         }
+    }
+}
+
+TEST_CASE("no name of the source clashes with the entry point or with a word of the target") {
+    ShaderLibrary library;
+    library.setSource("Names.hlsl", R"(struct device { float thread, and; };
+        cbuffer Values { device Lamp; } Texture2D SPIRV_Cross_Input, select; static float lerp = Lamp.and;
+        float frag_main() { return lerp; }
+        float main(float x) { return x + Lamp.thread; }
+        float4 MainPS(out uint mask : SV_Coverage) : SV_Target
+            { mask = 1; return main(frag_main()) + SPIRV_Cross_Input.Load(0) + select.Load(0); })");
+    const Program program = valueOf(ShaderMixer(library).link(valueOf(library.load("Names.hlsl"))));
+    const TemporaryFolder folder;
+    for (const Target target : {Target::Glsl, Target::Essl, Target::Hlsl}) {
+        const TargetCode code = valueOf(translate(program, {target})).back();
+        runTool(folder, glslangFor(target) + " " + writeStage(folder, "stage", code));
+    }
+    const TargetCode msl = valueOf(translate(program, {Target::Msl})).back();
+    CHECK(msl.entryPoint == "MainPS");
+    CHECK(msl.bytes.find(" MainPS(") == msl.bytes.rfind(" MainPS("));
+    for (const char* part : {"struct type_device", "float and0;", " select0 [[texture("}) {
+        CHECK_MESSAGE(has(msl.bytes, part), part, "\n", msl.bytes);
     }
 }
 
