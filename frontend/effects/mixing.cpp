@@ -37,7 +37,7 @@ Interpreter::Flow Interpreter::executeMixin(const ast::Node& statement, Composit
         }
         case Kind::MixinMacro: {
             const EffectValue value = evaluate(statement[0]);
-            const std::optional<std::string> text = macroText(value);
+            const std::optional<std::string> text = value.as<bool>() ? argumentText(value) : macroText(value);
             if (!text) fail(statement[0], codes::kEffectValue, fmt::format("a macro cannot hold {}", kindOf(value)));
             target.define(statement.text, *text);
             break;

@@ -62,7 +62,7 @@ Value apply(TokenKind op, Value left, Value right) {
 // `isLive` is false within an operand that short-circuiting skips, where dividing by zero is no error.
 class Evaluator {
 public:
-    explicit Evaluator(const Token* tokens) : at_(tokens) {}
+    Evaluator(const Token* tokens, bool readsCSharpBools) : at_(tokens), readsCSharpBools_(readsCSharpBools) {}
 
     bool whole() {
         Value value = conditional(true, 0);
@@ -108,7 +108,10 @@ private:
     }
 
     Value primary(bool isLive, int depth) {
-        if (at_->is(Identifier)) return truth((at_++)->text == "true");
+        if (at_->is(Identifier)) {
+            const std::string_view word = (at_++)->text;
+            return truth(word == "true" || (readsCSharpBools_ && word == "True"));
+        }
         if (at_->is(LeftParen)) {
             ++at_;
             Value value = conditional(isLive, depth + 1);
@@ -134,14 +137,15 @@ private:
     }
 
     const Token* at_;
+    bool readsCSharpBools_;
 };
 
 }  // namespace
 
-bool evaluateCondition(Tokens tokens, ir::Location directive, Reporter& reporter) {
+bool evaluateCondition(Tokens tokens, bool readsCSharpBools, ir::Location directive, Reporter& reporter) {
     tokens.push_back({.location = tokens.empty() ? directive : tokens.back().location});
     try {
-        return Evaluator(tokens.data()).whole();
+        return Evaluator(tokens.data(), readsCSharpBools).whole();
     } catch (Malformed& fault) {
         reporter.error(syntax_codes::kInvalidCondition, fault.location, std::move(fault.message));
         return false;

@@ -6,7 +6,8 @@
 
 namespace spvmix::frontend {
 
-/// `tokens` have had their macros and `defined` replaced. False after an error.
-bool evaluateCondition(Tokens tokens, ir::Location directive, Reporter& reporter);
+/// `tokens` have had their macros and `defined` replaced. False after an error. With `readsCSharpBools`, `True`
+/// is 1, as Stride's engine spells a macro's value that way.
+bool evaluateCondition(Tokens tokens, bool readsCSharpBools, ir::Location directive, Reporter& reporter);
 
 }  // namespace spvmix::frontend

@@ -1,5 +1,7 @@
 #include "frontend/preprocess/preprocessor.h"
 
+#include <spvmix/source_paths.h>
+
 #include <algorithm>
 
 #include "frontend/preprocess/block_scope.h"
@@ -142,7 +144,8 @@ private:
 
     bool holds(const Token& directive, const Tokens& line) {
         if (!directive.text.ends_with("def")) {
-            return evaluateCondition(Expander::expandAll(context_, line, true), directive.location, reporter_);
+            return evaluateCondition(Expander::expandAll(context_, line, true), !isHlslPath(sources_[0]->path),
+                                     directive.location, reporter_);
         }
         if (!startsWithName(directive, line)) return false;
         return (context_.macros.find(line[0]) != nullptr) == (directive.text == "ifdef");

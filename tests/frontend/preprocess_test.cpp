@@ -127,11 +127,11 @@ TEST_CASE("a macro's tokens stand at its use, and its arguments where they were 
 TEST_CASE("conditions are C's integer expressions") {
     for (const char* condition :
          {"1 + TWO * 3 == 7", "defined TWO && defined(EMPTY) && !defined(THREE)", "-1 < 0", "-1 > 0u", "-7 / 2 == -3",
-          "-7 % 2 == -1", "-8 >> 1 == -4", "0x10 == 020", "1 || 1 / 0", "0 ? 1 / 0 : 2", "true", "~0 == -1",
+          "-7 % 2 == -1", "-8 >> 1 == -4", "0x10 == 020", "1 || 1 / 0", "0 ? 1 / 0 : 2", "true", "True", "~0 == -1",
           "(1 | 2 ^ 3 & 6) == 1", "'a' == 97", "10 - 3 - 2 == 5", "(-9223372036854775807 - 1) / -1 != 0"}) {
         CHECK_MESSAGE(holds(condition), std::string(condition));
     }
-    for (const char* condition : {"UNKNOWN", "True", "0 && 1 % 0", "TWO > 2", "1 ? 0 : 1"}) {
+    for (const char* condition : {"UNKNOWN", "False", "0 && 1 % 0", "TWO > 2", "1 ? 0 : 1"}) {
         CHECK_MESSAGE(!holds(condition), std::string(condition));
     }
 }

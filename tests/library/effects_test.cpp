@@ -38,7 +38,7 @@ TEST_CASE("effects: mixins, slots and macros") {
           "s=(B) t=[(C)(D<1>)]");
     CHECK(
         run(inMain("mixin macro A = 1 + 2; mixin macro PKeys.On; mixin macro PKeys.Unset; mixin macro Y = PKeys.V.Y;"),
-            R"({"P.On": true, "PKeys.V": [4, 5.5]})") == "#A=3 #On=True #Unset= #Y=5.5");
+            R"({"P.On": true, "PKeys.V": [4, 5.5]})") == "#A=3 #On=true #Unset= #Y=5.5");
     CHECK(run(inMain("mixin A; mixin B<1>; mixin A; mixin B<2>; mixin C<1>; mixin remove A; mixin remove B<1>; "
                      "mixin remove C;")) == "B<2>");
 }
