@@ -23,16 +23,19 @@ std::vector<std::string> stageNames() {
     return names;
 }
 
+constexpr size_t kMaxFileNameLength = 100;
+
 /// Blanks become `+`, and other awkward bytes `%2F` and the like. Text that had to be cut gets a hash.
 std::string asFileName(std::string_view text) {
-    constexpr size_t kMaxLength = 100;
     std::string name;
     for (const char c : text) {
         const bool isPlain =
             std::isalnum(static_cast<unsigned char>(c)) || std::string_view("_-=., ").find(c) != std::string_view::npos;
         name += isPlain ? std::string(1, c == ' ' ? '+' : c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
-    return name.size() > kMaxLength ? fmt::format("{}~{:016x}", name.substr(0, kMaxLength), ir::hashBytes(text)) : name;
+    return name.size() > kMaxFileNameLength
+               ? fmt::format("{}~{:016x}", name.substr(0, kMaxFileNameLength), ir::hashBytes(text))
+               : name;
 }
 
 std::string fromFileName(std::string_view name) {
@@ -46,6 +49,17 @@ std::string fromFileName(std::string_view name) {
         at += isEscape ? 2 : 0;
     }
     return text;
+}
+
+/// Whether `asFileName` had to cut it: a `~` of the text itself is escaped.
+bool isCut(std::string_view fileName) {
+    const size_t mark = fileName.rfind('~');
+    return mark != std::string_view::npos && mark >= kMaxFileNameLength && fileName.size() - mark == 17;
+}
+
+/// The file beside a blob that holds a shader's whole name. It is hidden, so that `blobs/*` gives only blobs.
+std::string nameFileOf(std::string_view cutName) {
+    return fmt::format(".{}.name", cutName);
 }
 
 class PackCommand final : public Command {
@@ -218,10 +232,25 @@ private:
         std::set<std::pair<std::string_view, Stage>> done;
         for (const PackVariant& variant : variants) {
             if (!done.emplace(variant.shader, variant.stage).second) continue;
-            const std::string name = fmt::format("{}.{}.bin", asFileName(variant.shader), nameOf(variant.stage));
+            const std::string stem = asFileName(variant.shader);
+            if (isCut(stem) && !saveIn(nameFileOf(stem), variant.shader)) return ExitCode::BadInput;
+            const std::string name = fmt::format("{}.{}.bin", stem, nameOf(variant.stage));
             if (!saveIn(name, exportNvrhiBlob(pack, variant.shader, variant.stage))) return ExitCode::BadInput;
         }
         return ExitCode::Success;
+    }
+
+    /// The name of the shader that `exportBlobs` would write to `file`. Nothing after an error.
+    std::optional<std::string> shaderNameOf(const std::string& file, std::string_view stem) {
+        if (!isCut(stem)) return fromFileName(stem);
+        const std::string nameFile = frontend::joinPath(frontend::folderOf(file), nameFileOf(stem));
+        std::string name;
+        if (!frontend::readFile(nameFile, UINT32_MAX, name) && asFileName(name) == stem) return name;
+        workspace_->fail(file, codes::kNoInput,
+                         fmt::format("the shader's name was cut to fit a file's; put '{}' from the export beside the "
+                                     "blob, or give --shader",
+                                     nameFileOf(stem)));
+        return std::nullopt;
     }
 
     ExitCode importBlobs() {
@@ -236,14 +265,15 @@ private:
             const auto stage =
                 std::find(stages.begin(), stages.end(), stage_.empty() ? suffix : std::string_view(stage_)) -
                 stages.begin();
-            const std::string shader =
-                shader_.empty() ? fromFileName(namesStage ? frontend::stemOf(stem) : stem) : shader_;
+            const std::optional<std::string> shader =
+                shader_.empty() ? shaderNameOf(file, namesStage ? frontend::stemOf(stem) : stem) : shader_;
+            if (!shader) return ExitCode::BadInput;
 
             std::string blob;
             if (const std::error_code error = frontend::readFile(file, UINT32_MAX, blob))
                 return workspace_->fail(file, codes::kNoInput, "the file cannot be read: " + error.message());
             workspace_->markAsInput(file);
-            if (!workspace_->report(importNvrhiBlob(blob, shader, static_cast<Stage>(stage), writer, file)))
+            if (!workspace_->report(importNvrhiBlob(blob, *shader, static_cast<Stage>(stage), writer, file)))
                 return ExitCode::BadInput;
         }
         return save(writer);

@@ -197,6 +197,20 @@ TEST_CASE("the pack command lists, merges, verifies, extracts and converts") {
           toJson(program.reflection()));
     CHECK(shell.run("spvmix pack export good.pack -o odd && spvmix pack import odd/.*.bin -o odd.pack && spvmix pack "
                     "list odd.pack") == shell.run("spvmix pack list good.pack"));
+    shell.write("Bare.bin", bytesOf(program.words()));
+    CHECK(shell.run("spvmix pack import Bare.bin --stage fragment -o bare.pack && spvmix pack list bare.pack") ==
+          fmt::format("Bare\tfragment\t{}\t\n", program.words().size_bytes()));
+    CHECK(shell.run("head -c 42 Bare.bin >Cut.vertex.bin; spvmix pack import Cut.vertex.bin -o bare.pack")
+              .starts_with("exit 1: Cut.vertex.bin: error: the SPIR-V module is cut off"));
+
+    PackWriter named;
+    for (const char* ending : {"a", "b"}) named.add({std::string(300, '/') + ending, Stage::Vertex, "", ending});
+    shell.write("long.pack", valueOf(named.finish()));
+    CHECK(shell.run("spvmix pack export long.pack -o long && spvmix pack import long/* -o back.pack").empty());
+    CHECK(shell.read("back.pack") == shell.read("long.pack"));
+    CHECK(shell.run("rm long/.*.name; spvmix pack import long/* -o back.pack").find("name was cut") !=
+          std::string::npos);
+
     shell.write("Blit.hlsl", "// Precious.");
     CHECK(shell.run("spvmix pack merge good.pack -o Blit.hlsl").starts_with("exit 1: Blit.hlsl: error"));
     writer.add({"Short", Stage::Fragment, "", bytesOf(program.words().first(40))});

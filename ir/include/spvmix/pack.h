@@ -124,7 +124,8 @@ private:
 /// NVRHI's blob of every variant of one shader and stage.
 std::string exportNvrhiBlob(const Pack& pack, std::string_view shader, Stage stage);
 
-/// Adds the variants of an NVRHI blob, or none if it is damaged. `fileName` is for diagnostics.
+/// Adds the variants of an NVRHI blob, or none if it is damaged. A bare SPIR-V module is one variant with no
+/// defines. `fileName` is for diagnostics.
 Diagnostics importNvrhiBlob(std::string_view blob, std::string_view shader, Stage stage, PackWriter& writer,
                             std::string_view fileName = {});
 

@@ -12,6 +12,8 @@ namespace spvmix {
 namespace {
 
 constexpr std::string_view kSignature = "NVSP";
+constexpr std::string_view kSpirvSignature = "\x03\x02\x23\x07";
+constexpr size_t kSpirvHeaderBytes = 20;
 
 using Sizes = std::array<uint32_t, 2>;
 
@@ -50,7 +52,15 @@ Diagnostics importNvrhiBlob(std::string_view blob, std::string_view shader, Stag
         return Diagnostics{
             {Severity::Error, std::string(ir::codes::kInvalidPack), std::move(message), {std::string(fileName)}}};
     };
-    if (!blob.starts_with(kSignature)) return refuse("the file is not an NVRHI blob: it does not start with 'NVSP'");
+    // ShaderMake writes a shader that has no variants as its code alone.
+    if (blob.starts_with(kSpirvSignature)) {
+        if (blob.size() % 4 != 0 || blob.size() < kSpirvHeaderBytes) return refuse("the SPIR-V module is cut off");
+        writer.add({shader, stage, "", blob});
+        return {};
+    }
+    if (!blob.starts_with(kSignature)) {
+        return refuse("the file is neither an NVRHI blob, which starts with 'NVSP', nor a SPIR-V module");
+    }
     std::vector<PackItem> variants;
     for (blob.remove_prefix(kSignature.size()); !blob.empty();) {
         Sizes sizes{};
