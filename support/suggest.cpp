@@ -13,7 +13,8 @@ char lower(char c) {
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
-/// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
+}  // namespace
+
 size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<size_t> older(b.size() + 1);
     std::vector<size_t> previous(b.size() + 1);
@@ -33,8 +34,6 @@ size_t editDistance(std::string_view a, std::string_view b) {
     }
     return row[b.size()];
 }
-
-}  // namespace
 
 std::string closestName(std::string_view name, std::span<const std::string_view> candidates) {
     if (name.size() > kMaxNameLength) return {};

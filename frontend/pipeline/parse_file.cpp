@@ -4,6 +4,7 @@
 #include "frontend/dialects/hlsl/implicit_shader.h"
 #include "frontend/dialects/sksl/built_in_shaders.h"
 #include "frontend/dialects/sksl/sksl.h"
+#include "frontend/pipeline/slips.h"
 #include "frontend/preprocess/preprocessor.h"
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/node_factory.h"
@@ -63,6 +64,7 @@ std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const Par
     attempt([&] { classify(std::move(tokens), rule, reporter, classified); });
     // Syntax errors after a failed directive would mostly be its echo.
     if (!reporter.hasErrors()) attempt([&] { runGrammar(classified, rule, reporter, *result); });
+    if (!reporter.hasErrors()) warnOfSlips(result->file, reporter);
     if (!reporter.hasErrors()) attempt([&] { surfaces::addMixins(*result, reporter); });
     if (isPlainHlsl && !reporter.hasErrors()) attempt([&] { hlsl::makeImplicitShader(*result, classified, reporter); });
     if (reporter.hasErrors()) {

@@ -33,6 +33,10 @@ inline constexpr std::string_view kMacroLimit = "macro-limit";
 inline constexpr std::string_view kSyntax = "syntax";
 // A number or character is malformed or out of range.
 inline constexpr std::string_view kInvalidLiteral = "invalid-literal";
+// A semantic is one slip of the keys from a known one (a warning).
+inline constexpr std::string_view kMisspeltSemantic = "misspelt-semantic";
+// A variable's attribute is one slip of the keys from a known one (a warning).
+inline constexpr std::string_view kMisspeltAttribute = "misspelt-attribute";
 // Brackets nest more than 256 deep, or an expression or statement more than 1024.
 inline constexpr std::string_view kNestingLimit = "nesting-limit";
 

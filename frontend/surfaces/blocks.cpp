@@ -7,6 +7,7 @@
 #include <set>
 
 #include "frontend/dialects/blocks/codes.h"
+#include "frontend/dialects/blocks/field_writes.h"
 #include "ir/fragment/blocks.h"
 
 namespace spvmix::frontend::surfaces {
@@ -143,6 +144,15 @@ std::optional<CompiledBlock> compileBlock(const SourcePart& source, SurfaceResol
         block.fields.push_back(
             readField(source, node, type, findVariable(*defaults->fragment, uniformName(node, i)), resolver));
         static_cast<FieldUse&>(block.fields.back()) = uses[i];
+        const FieldWrites writes = findFieldWrites(*ast::Function{method}.body(), node.text);
+        block.fields.back().isAssigned = writes.isAssigned;
+        if (writes.endsWithWrite && !uses[i].isOutput) {
+            resolver.report({{Severity::Warning, codes::kUnreadOutput,
+                              fmt::format("nothing reads what block '{}' assigns to its input '{}'; did you mean to "
+                                          "declare it 'out' or 'inout'?",
+                                          block.name(), node.text),
+                              *block.fields.back().origin}});
+        }
     }
     block.code = readBlockCode(*compiled, entry);
     std::set<std::pair<const ir::Fragment*, std::vector<std::string>>> seen;

@@ -14,6 +14,7 @@ struct TypedField : FieldUse {
     std::string semantic;
     std::string defaultValue;  // As `Constant::text` spells it.
     Origin origin;
+    bool isAssigned = false;
 
     BlockField described() const { return {type.text(), name, semantic, defaultValue, isInput, isOutput}; }
 };

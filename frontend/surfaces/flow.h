@@ -16,7 +16,8 @@ struct Flow {
         std::string constant;
         bool isMissing = false;           // Nothing provides it.
         uint32_t passedFrom = ir::kNone;  // The input that an open point may hand on in its place.
-        StageMask neededIn = 0;           // Set by `markNeeded`.
+        bool isReadByPoint = false;
+        StageMask neededIn = 0;  // Set by `markNeeded`.
     };
 
     struct Step {
@@ -24,6 +25,7 @@ struct Flow {
         Stage stage = Stage::Vertex;
         Origin origin;
         std::string whereabouts;  // Its pass, template and point, for messages.
+        std::string point;        // The one that it is linked to; empty if it is the template's own.
         // Parallel to the block's fields: indices into `values`, or none.
         std::vector<uint32_t> inputs;
         std::vector<uint32_t> outputs;

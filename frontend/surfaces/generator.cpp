@@ -8,6 +8,7 @@
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/surfaces/linker.h"
 #include "frontend/surfaces/merge.h"
+#include "frontend/surfaces/unread_outputs.h"
 #include "ir/fragment/blocks.h"
 
 namespace spvmix::frontend::surfaces {
@@ -55,6 +56,7 @@ public:
 
     Result<ShaderDescription> finish(std::string fallback, const Origin& origin) {
         description_.fallback = std::move(fallback);
+        if (resolver_.errorCount() == 0) unreadOutputs_.report();
         mergeBlocks(blocks_, description_, resolver_);
         if (description_.passes.empty() && resolver_.errorCount() == 0) {
             resolver_.error(codes::kEmptyPass, origin, fmt::format("surface '{}' has no pass", description_.name));
@@ -104,6 +106,7 @@ private:
             const std::optional<Flow> flow = linker.link(given, givenLinks);
             if (!flow) return {.diagnostics = resolver_.diagnostics()};
             noteBlocks(*flow, result);
+            unreadOutputs_.addPass(*flow, owner);
             Composition composition;
             composition.mixins = mixinsOf(*flow);
             return {std::move(composition)};
@@ -134,6 +137,7 @@ private:
     SourcePart source_;
     SurfaceResolver& resolver_;
     BlockCache shelf_;
+    UnreadOutputs unreadOutputs_{resolver_};
     ShaderDescription description_;
     std::set<std::string> labels_;
     std::vector<const CompiledBlock*> blocks_;  // Of all passes, in order of first mention.

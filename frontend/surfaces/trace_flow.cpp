@@ -195,7 +195,7 @@ private:
         return ports;
     }
 
-    void addBlock(const PassStep& given, const SourcePart& asker) {
+    void addBlock(const PassStep& given, const SourcePart& asker, const std::string& point = {}) {
         const CompiledBlock* block = context_.blocks.find(given, asker);
         isSound_ &= block != nullptr;
         if (!block) return;
@@ -205,7 +205,7 @@ private:
                             {*obstacle, {"it is used here, in " + whereabouts(), placeOf(given.origin)}});
         }
         const std::vector<Port> ports = portsOf(*block, given);
-        Flow::Step step{block, stage_, given.origin, whereabouts()};
+        Flow::Step step{block, stage_, given.origin, whereabouts(), point};
         for (const Port& port : ports) {
             const uint32_t value = port.field.isInput ? read(port) : findStart(port);
             step.inputs.push_back(value == kNone && port.field.isInput ? addValue(port, {.isMissing = true}) : value);
@@ -225,6 +225,7 @@ private:
             const Port port{field, field.name, pointName_};
             const uint32_t value = read(port);
             if (value == kNone) continue;
+            flow_.values[value].isReadByPoint = true;
             if (field.isOutput) {
                 write(port, value);
             } else if (const auto named = names_.find(field.name);
@@ -243,6 +244,7 @@ private:
             if (!isWrittenAtPoint(field.name) && !passesThrough(field.name) && !field.defaultValue.empty())
                 value = addDefault(port);
             if (value == kNone) continue;
+            flow_.values[value].isReadByPoint = true;
             Port writer = portOf(flow_.values[value]);
             for (const Flow::Step& step : flow_.steps) {
                 if (std::find(step.outputs.begin(), step.outputs.end(), value) != step.outputs.end())
@@ -283,7 +285,7 @@ private:
         } else {
             namesBeforePoint_ = names_;
             for (const BlockLink& link : links_) {
-                if (link.point == step.name) addBlock(link.block, context_.surface);
+                if (link.point == step.name) addBlock(link.block, context_.surface, step.name);
             }
             settleOutputs();
         }

@@ -25,6 +25,8 @@ inline constexpr const char* kUnknownField = "unknown-field";
 inline constexpr const char* kBadSetting = "bad-setting";
 // Nothing provides an input of a block.
 inline constexpr const char* kUnprovidedInput = "unprovided-input";
+// Nothing reads an output of a linked block, or what a block assigns to an input (a warning).
+inline constexpr const char* kUnreadOutput = "unread-output";
 // A field is written with one type and read with another.
 inline constexpr const char* kFieldMismatch = "field-mismatch";
 // A block stands in a stage in which it cannot run.
