@@ -21,6 +21,8 @@ inline constexpr std::string_view kServerFault = "server-fault";
 inline constexpr std::string_view kCannotWatch = "cannot-watch";
 // A `// $variants` comment, or such a list in a manifest, is malformed.
 inline constexpr std::string_view kBadVariants = "bad-variants";
+// A comment is written almost as `// $variants`, and so has no effect (a warning).
+inline constexpr std::string_view kIgnoredVariants = "ignored-variants";
 // A manifest has an unknown key, or a value of the wrong kind.
 inline constexpr std::string_view kBadManifest = "bad-manifest";
 // A build has more than a million variants.
@@ -39,6 +41,8 @@ inline constexpr std::string_view kBadShard = "bad-shard";
 inline constexpr std::string_view kCancelled = "cancelled";
 // The pack or the depfile cannot be written.
 inline constexpr std::string_view kCannotWrite = "cannot-write";
+// A path has a character that make or Ninja would misread in a depfile.
+inline constexpr std::string_view kDepfilePath = "depfile-path";
 // The pack or the depfile would replace a source file, or each other.
 inline constexpr std::string_view kOutputIsInput = "output-is-input";
 

@@ -13,6 +13,15 @@ const File* DiskView::open(const std::string& path) {
     return found->second.get();
 }
 
+const File* DiskView::openIgnoringCase(const std::string& path) {
+    std::unique_lock lock(mutex_);
+    auto found = spellings_.find(path);
+    if (found == spellings_.end()) found = spellings_.emplace(path, findIgnoringCase(path)).first;
+    const std::string spelling = found->second;
+    lock.unlock();
+    return spelling.empty() ? nullptr : open(spelling);
+}
+
 const FolderIndex& DiskView::index(const std::string& folder, bool withSubfolders) {
     const std::lock_guard lock(mutex_);
     auto found = indices_.find({folder, withSubfolders});
@@ -46,6 +55,7 @@ std::shared_ptr<DiskView> DiskView::copy() const {
     auto view = std::make_shared<DiskView>(trace_, allowedRoots_);
     const std::lock_guard lock(mutex_);
     view->files_ = files_;
+    view->spellings_ = spellings_;
     view->indices_ = indices_;
     return view;
 }
@@ -72,6 +82,11 @@ std::shared_ptr<DiskView> DiskView::refreshed(std::string_view hint, std::vector
     if (isPlainEdit && removed.empty()) return hasChanged ? next : nullptr;
 
     for (auto& [path, file] : next->files_) readAgain(path, file);
+    for (auto& [path, spelling] : next->spellings_) {
+        std::string now = findIgnoringCase(path);
+        hasChanged |= now != spelling;
+        spelling = std::move(now);
+    }
     for (auto& [key, index] : next->indices_) {
         std::shared_ptr<const FolderIndex> now = list(key.first, key.second);
         if (now->listing.files == index->listing.files && now->listing.folders == index->listing.folders) continue;

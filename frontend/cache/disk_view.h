@@ -28,6 +28,8 @@ public:
 
     /// Null if there is no such file.
     const File* open(const std::string& path);
+    /// Opens the one file whose path differs from `path` at most in case, as Windows would.
+    const File* openIgnoringCase(const std::string& path);
     const FolderIndex& index(const std::string& folder, bool withSubfolders);
 
     /// A view of the disk as it is now, or null if nothing that was asked for differs. If `hint` is a file in use that
@@ -47,6 +49,7 @@ private:
     AllowedRoots allowedRoots_;
     mutable std::mutex mutex_;  // Held while reading too, so that a refresh cannot miss a read under way.
     std::unordered_map<std::string, FilePtr> files_;
+    std::unordered_map<std::string, std::string> spellings_;  // What `findIgnoringCase` gave.
     std::map<std::pair<std::string, bool>, std::shared_ptr<const FolderIndex>> indices_;
 };
 

@@ -61,6 +61,13 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
             if (const File* file = open(normalPath(folder))) return file;
         }
     }
+    // Sources that were written on Windows often spell a name in another case than its file has.
+    if (const File* beside = settings_.disk->openIgnoringCase(normalPath(folderOf(includer)))) return beside;
+    for (const FolderIndex* index : folders()) {
+        for (const std::string& folder : index->listing.folders) {
+            if (const File* file = settings_.disk->openIgnoringCase(normalPath(folder))) return file;
+        }
+    }
     return nullptr;
 }
 

@@ -184,22 +184,27 @@ bool ShaderLibrary::invalidate(const fs::path& path) {
     return state_->refresh(path.native());
 }
 
-std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
+std::vector<fs::path> ShaderLibrary::pathsToWatch() const {
     const std::shared_ptr<const SourceSnapshot> version = state_->version();
     DiskView& disk = *version->sources().settings().disk;
     for (const std::string& folder : version->sources().settings().searchPaths) disk.index(folder, true);
 
+    const std::vector<std::string> folders = disk.folders();
+    std::vector<fs::path> paths(folders.begin(), folders.end());
+    for (const std::string& file : disk.files()) {
+        if (std::error_code ignored; fs::is_symlink(file, ignored)) paths.emplace_back(file);
+    }
+    return paths;
+}
+
+std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
     std::set<fs::path> folders;
     std::error_code error;
-    for (const std::string& name : disk.folders()) {
-        // A folder that does not exist yet will appear in its nearest parent that does.
-        fs::path folder = fs::absolute(name.empty() ? "." : name, error);
+    for (const fs::path& path : pathsToWatch()) {
+        // What does not exist yet will appear in its nearest parent that does.
+        fs::path folder = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
         while (!isFolder(folder) && folder.has_relative_path()) folder = folder.parent_path();
-        if (fs::path real = fs::canonical(folder, error); !error) folders.insert(std::move(real));
-    }
-    for (const std::string& file : disk.files()) {
-        if (!fs::is_symlink(file, error)) continue;
-        if (const fs::path real = fs::canonical(file, error); !error) folders.insert(real.parent_path());
+        if (!error) folders.insert(std::move(folder));
     }
     return {folders.begin(), folders.end()};
 }

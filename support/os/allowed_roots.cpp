@@ -14,16 +14,27 @@ fs::path realPathOf(const fs::path& path) {
     return error ? fs::path() : fs::weakly_canonical(absolute, error);
 }
 
+/// Both are free of links.
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    return !folder.empty() && (path / "").native().starts_with((folder / "").native());
+}
+
 }  // namespace
 
 AllowedRoots::AllowedRoots(const std::vector<fs::path>& folders) {
-    for (const fs::path& folder : folders) roots_.push_back((realPathOf(folder) / "").string());
+    std::vector<fs::path> real(folders.size());
+    std::transform(folders.begin(), folders.end(), real.begin(),
+                   [](const fs::path& it) { return realPathOf(it) / ""; });
+    for (size_t i = 0; i < folders.size(); ++i) {
+        // A folder inside another adds nothing, and whoever can write to that one must not redirect a root.
+        const auto holdsIt = [&](const fs::path& other) { return other != real[i] && isWithin(real[i], other); };
+        if (std::none_of(real.begin(), real.end(), holdsIt)) roots_.push_back(folders[i]);
+    }
 }
 
 bool AllowedRoots::containsReal(const fs::path& real) const {
-    const std::string path = (real / "").string();
     return std::any_of(roots_.begin(), roots_.end(),
-                       [&](const std::string& root) { return !root.empty() && path.starts_with(root); });
+                       [&](const fs::path& root) { return isWithin(real, realPathOf(root)); });
 }
 
 bool AllowedRoots::contains(const std::string& path) const {

@@ -22,7 +22,7 @@ public:
 private:
     bool containsReal(const std::filesystem::path& real) const;
 
-    std::vector<std::string> roots_;  // Free of links, and ending in a slash.
+    std::vector<std::filesystem::path> roots_;  // Resolved at each use, as a link on the way to one may be retargeted.
 };
 
 }  // namespace spvmix::frontend

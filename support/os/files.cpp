@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <chrono>
 #include <memory>
@@ -210,6 +211,30 @@ FolderListing listFolder(const std::string& folder, bool withSubfolders, const L
         if (withSubfolders) waiting.insert(waiting.end(), subfolders.rbegin(), subfolders.rend());
     }
     return listing;
+}
+
+std::string findIgnoringCase(const std::string& path) {
+    const auto isAlike = [](unsigned char a, unsigned char b) {
+        return a == b || (a < 0x80 && std::tolower(a) == std::tolower(b));
+    };
+    std::filesystem::path found;
+    std::error_code error;
+    for (const std::filesystem::path& part : std::filesystem::path(path)) {
+        if (std::filesystem::exists(found / part, error)) {
+            found /= part;
+            continue;
+        }
+        std::vector<std::filesystem::path> matches;
+        for (std::filesystem::directory_iterator entry(found / ".", error), end; !error && entry != end;
+             entry.increment(error)) {
+            const std::string name = entry->path().filename();
+            if (std::equal(name.begin(), name.end(), part.native().begin(), part.native().end(), isAlike))
+                matches.emplace_back(name);
+        }
+        if (matches.size() != 1) return {};
+        found /= matches.front();
+    }
+    return found;
 }
 
 bool isFile(const std::string& path) {

@@ -71,6 +71,9 @@ using LinkFilter = std::function<bool(const std::string&)>;
 /// Leaves out what cannot be read, and names that start with a dot. An empty `folder` is the current one.
 FolderListing listFolder(const std::string& folder, bool withSubfolders, const LinkFilter& follows = {});
 
+/// The existing path that differs from `path` only in the case of ASCII letters. Empty if there is none, or several.
+std::string findIgnoringCase(const std::string& path);
+
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
 bool isWritable(const std::string& path);

@@ -33,6 +33,35 @@ TEST_CASE("the first hit wins: given file, memory, its folder, search folders") 
     CHECK(sumOf(library, sum) == 61);
 }
 
+TEST_CASE("a bool of an effect or of a C# host is a bool in #if, and an effect's is one in code too") {
+    ShaderLibrary library;
+    addBasics(library);
+    library.setSource("Add.sdsl", "#if FOG && !RAIN\n" + adder("Add", "(WIND ? 10 : 20)") + "#endif\n");
+    library.setSource("Look.sdfx",
+                      "effect Look { mixin macro FOG = true; mixin macro RAIN = false; "
+                      "mixin macro WIND = 1 < 2; mixin Sum; mixin Add; };");
+    Composition look = valueOf(library.load("Look"));
+    CHECK(sumOf(library, look) == 11);
+    look.define("FOG", "True");
+    look.define("RAIN", "False");
+    CHECK(sumOf(library, look) == 11);
+}
+
+TEST_CASE("an include may be spelled in another case, but the exact name comes first") {
+    const TemporaryFolder folder;
+    writeBasics(folder);
+    folder.write("Add.sdsl", "#include \"Shared\\Amount.HLSLI\"\n" + adder("Add", "AMOUNT"));
+    ShaderLibrary library({.searchPaths = {folder.path()}});
+    CHECK(onlyError(linkFrom(library, {"Sum", "Add"}).diagnostics).code == "include-not-found");
+    folder.write("deep/shared/amount.hlsli", "#define AMOUNT 10");
+    CHECK(library.refresh());
+    CHECK(sumOf(library, {"Sum", "Add"}) == 11);
+    CHECK(library.invalidate(folder.write("deep/shared/amount.hlsli", "#define AMOUNT 20")));
+    CHECK(sumOf(library, {"Sum", "Add"}) == 21);
+    CHECK(library.invalidate(folder.write("deep/Shared/Amount.HLSLI", "#define AMOUNT 30")));
+    CHECK(sumOf(library, {"Sum", "Add"}) == 31);
+}
+
 TEST_CASE("link loops, dangling links and missing folders do no harm") {
     const TemporaryFolder folder;
     writeBasics(folder, "a");

@@ -2,6 +2,7 @@
 #include <spvmix/shader_mixer.h>
 #include <sys/stat.h>
 
+#include <cstdio>
 #include <future>
 #include <random>
 
@@ -519,6 +520,69 @@ TEST_CASE_FIXTURE(Project, "build: one that fails at first is reported, confined
     write("outside/Far.hlsl", "float4 MainPS() : SV_Target { return 1; }\n");
     CHECK(!flagOf(client.call("link", R"({"composition":{"mixins":["outside/Far.hlsl"]}})"), "ok"));
     CHECK(flagOf(client.call("link", R"({"composition":{"mixins":["shaders/New.hlsl"]}})"), "ok"));
+}
+
+TEST_CASE_FIXTURE(Project, "build: the server outlives a write into its pack") {
+    const auto lit = [](const char* colour) { return "// $variants A\n" + pixelShader("Lit", colour); };
+    write("shaders/Lit.sdsl", lit("1"));
+    requireNoErrors(buildVariants({.inputs = {at("shaders")}, .output = at("game.pack")}).diagnostics);
+    const Server server(*this, "shaders -o game.pack");
+    Client client(*this);
+    client.call("subscribe");
+    const auto variant = [&] {
+        return spirvOf(client.call("variant", R"({"shader":"Lit","stage":"fragment","key":"A=1"})"));
+    };
+    const std::string before = variant();
+    write("game.pack", "");
+    CHECK(variant() == before);
+    save("shaders/Lit.sdsl", lit("2"));
+    CHECK(listOf(client.expect("changed"), "variants").size() == 2);
+    CHECK(valueOf(Pack::open(at("game.pack"))).variantCount() == 2);
+}
+
+TEST_CASE_FIXTURE(Project, "build: a manifest's search paths are served, and a file outside them is explained") {
+    write("project/m.json", R"({"searchPaths": ["../shaders"], "shaders": ["../shaders/Plain.sdsl"]})");
+    const Server server(*this, "project/m.json");
+    Client client(*this);
+    CHECK(numberOf(client.ready, "variants") == 1);
+    client.call("subscribe");
+    write("outside/Far.sdsl", pixelShader("Far", "1"));
+    save("project/m.json", R"({"searchPaths": ["../outside"], "shaders": ["../outside/Far.sdsl"]})");
+    CHECK(has(toText(diagnosticsOf(client.expect("failed"))), "outside the search folders"));
+}
+
+TEST_CASE_FIXTURE(Project, "changes: a retargeted link and a swapped parent folder are followed") {
+    for (const std::string level : {"2", "3", "4"}) {
+        write("v" + level + "/lib/Base.sdsl", baseShader(level));
+        write("v" + level + "/lib/Plain.sdsl", "// $variants\n" + pixelShader("Plain", "Level()"));
+    }
+    fs::create_directory_symlink("v2", at("current"));
+    std::string arguments;
+    SUBCASE("by the build") {
+        arguments = "current/lib";
+    }
+    SUBCASE("by a subscription alone") {
+        arguments = "-I current/lib";
+    }
+    const Server server(*this, arguments);
+    Client client(*this);
+    client.call("subscribe", R"({"input":"Plain"})");
+    const auto expectLevel = [&](const char* level) {
+        write("shaders/Base.sdsl", baseShader(level));
+        const JsonValue change = client.expect("changed");
+        REQUIRE(listOf(change, "programs").size() == 1);
+        CHECK(spirvOf(listOf(change, "programs")[0]) == linkHere(*this, "Plain"));
+        CHECK(listOf(change, "variants").size() == (arguments == "current/lib" ? 1 : 0));
+    };
+    fs::create_directory_symlink("v3", at("next"));
+    fs::rename(at("next"), at("current"));
+    expectLevel("3");
+    save("v3/lib/Base.sdsl", baseShader("5"));
+    expectLevel("5");
+    REQUIRE(renameat2(AT_FDCWD, at("v3").c_str(), AT_FDCWD, at("v4").c_str(), RENAME_EXCHANGE) == 0);
+    expectLevel("4");
+    save("v3/lib/Base.sdsl", baseShader("6"));
+    expectLevel("6");
 }
 
 TEST_CASE_FIXTURE(Project, "build: a repair that is saved while it fails is not reported as a failure") {

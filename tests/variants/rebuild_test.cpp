@@ -302,6 +302,43 @@ TEST_CASE_FIXTURE(Layered, "a full disk is an error that leaves the old pack") {
     CHECK(has(read("log"), "No space left"));
 }
 
+TEST_CASE_FIXTURE(Layered, "make and Ninja follow a depfile whatever its inputs are called") {
+    const std::string names[] = {"q=high", "a;b", "a|b",  "old (2)", "R&D",   "it's",
+                                 "5%",     "[x]", "a\\b", "$#: x",   "*?\"<^"};
+    const std::string command =
+        SPVMIX_PROGRAM " build odd -q -o out/o.pack --depfile out/o.d && touch out/o.pack && echo >>out/runs";
+    write("Makefile", "out/o.pack:\n\t" + command + "\n-include out/o.d\n");
+    write("build.ninja",
+          "builddir = out\nrule r\n  command = " + command + "\n  depfile = out/o.d\nbuild out/o.pack: r\n");
+    for (const std::string tool : {"make", "ninja"}) {
+        INFO(tool);
+        fs::remove_all(at("out"));
+        write("out/runs", "");
+        for (const std::string& name : names)
+            write("odd/" + name + "/A.hlsl", "float4 MainPS() : SV_Target { return 1; }");
+        const auto runs = [&] {
+            const size_t before = read("out/runs").size();
+            succeed(tool);
+            return read("out/runs").size() != before;
+        };
+        CHECK(runs());
+        for (const std::string& name : names) {
+            INFO(name);
+            CHECK(!runs());
+            const std::string file = at("odd/" + name + "/A.hlsl");
+            const fs::file_time_type written = fs::last_write_time(file);
+            fs::last_write_time(file, written + std::chrono::hours(1));
+            CHECK(runs());
+            fs::last_write_time(file, written);
+            succeed(tool);  // Ninja notes the newest time that it has seen.
+        }
+        fs::remove_all(at("odd/a;b"));
+        CHECK(runs());
+    }
+    CHECK(run("$spvmix build odd -o 'a;b.pack' --depfile o.d") == 1);
+    CHECK(has(read("log"), "[depfile-path]"));
+}
+
 TEST_CASE_FIXTURE(Layered, "the command: depfile, progress bar and refusals") {
     succeed("mv far 'f r' && $spvmix build src -I 'f r' -o a.pack --depfile a.d");
     CHECK(read("log") == "a.pack: 8 variants, 8 compiled, 0 up to date\n");

@@ -104,6 +104,33 @@ TEST_CASE_FIXTURE(Project, "a malformed comment is an error at its place") {
     }
 }
 
+TEST_CASE_FIXTURE(Project, "a comment that is almost a list of variants counts, or is warned of") {
+    const auto outcomeOf = [&](const std::string& comment) {
+        write("Glow.sdsl", comment + "\n" + drawing("Glow", "1"));
+        const BuildResult result = build("Glow.sdsl");
+        return std::to_string(result.variantCount) + (result.diagnostics.empty() ? "" : result.diagnostics[0].code);
+    };
+    for (const std::string comment : {"//\u00A0$variants A", "//$variants\u3000A"}) CHECK(outcomeOf(comment) == "2");
+    for (const std::string comment :
+         {"/// $variants A", "//! $vertex_variants A", "/* $variants A */", "// $ variants A",
+          "/*\n * $variants A\n */", "// @variants A", "// variants: A B={0,1}"}) {
+        CHECK_MESSAGE(outcomeOf(comment) == "1ignored-variants", comment);
+    }
+    for (const std::string comment : {"// // $variants A", "/* // $variants A */", "/*\n// $variants A\n*/",
+                                      "// variants of Glow differ", "// `$variants` is not needed", "// $Id$"}) {
+        CHECK_MESSAGE(outcomeOf(comment) == "1", comment);
+    }
+}
+
+TEST_CASE_FIXTURE(Project, "a manifest's paths may have backslashes, and one in the wrong case is pointed out") {
+    write("src/post/Glow.sdsl", drawing("Glow : Base", "1"));
+    write("src/lib/Base.sdsl", "shader Base {};");
+    write("m.json", R"({"searchPaths": ["src\\lib"], "shaders": ["src\\post\\Glow.sdsl"]})");
+    CHECK(build("m.json").pack->find("Glow", Stage::Fragment));
+    write("m.json", R"({"shaders": ["src/Post/glow.sdsl"]})");
+    CHECK(has(refusal("m.json").notes.at(0).message, "src/post/Glow.sdsl"));
+}
+
 TEST_CASE_FIXTURE(Project, "more than a million variants are refused with their count") {
     const auto names = [](const char* prefix, int count) {
         std::string list;

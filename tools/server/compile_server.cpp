@@ -10,6 +10,7 @@
 #include "tools/protocol/rpc.h"
 #include "tools/protocol/values.h"
 #include "tools/server/updater.h"
+#include "tools/variants/manifest.h"
 
 namespace spvmix {
 
@@ -33,6 +34,11 @@ ServerOptions completed(ServerOptions options) {
     for (const fs::path& input : options.build.inputs) {
         if (!frontend::isFile(input) || (!folders.empty() && frontend::AllowedRoots(folders).contains(input))) continue;
         folders.push_back(input.has_parent_path() ? input.parent_path() : ".");
+    }
+    for (const fs::path& input : options.build.inputs) {
+        const std::vector<std::string> listed =
+            frontend::isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
+        folders.insert(folders.end(), listed.begin(), listed.end());
     }
     library.confinedTo = std::move(folders);
     options.log = [log = std::move(options.log), mutex = std::make_shared<std::mutex>()](

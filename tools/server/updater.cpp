@@ -80,8 +80,7 @@ Built Updater::build() {
     folders.insert(folders.end(), options_.build.library.confinedTo.begin(), options_.build.library.confinedTo.end());
     std::error_code error;
     for (const std::filesystem::path& file : result.files) {
-        const std::filesystem::path real = std::filesystem::canonical(file, error);
-        if (!error) folders.push_back(real.parent_path());
+        if (std::filesystem::is_symlink(file, error)) folders.push_back(file);
     }
     watcher_.watchAlso(folders);
     return result;

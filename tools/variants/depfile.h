@@ -5,7 +5,8 @@
 
 namespace spvmix::tools {
 
-/// A Makefile rule, as make and Ninja read it.
-std::string toDepfile(const BuildOptions& options, const BuildResult& result);
+/// Returns a Makefile rule that make and Ninja read alike. Some characters have no escape that both understand, so an
+/// input whose path has one is listed by way of a symbolic link, which this makes in a folder beside the depfile.
+Result<std::string> prepareDepfile(const BuildOptions& options, const BuildResult& result);
 
 }  // namespace spvmix::tools

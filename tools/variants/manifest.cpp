@@ -8,7 +8,9 @@
 #include "ir/composition/parse_composition.h"
 #include "support/os/files.h"
 #include "support/suggest.h"
+#include "support/text.h"
 #include "tools/codes.h"
+#include "tools/variants/manifest.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
@@ -18,6 +20,7 @@ using ir::JsonValue;
 using Kind = JsonValue::Kind;
 
 constexpr size_t kMaxJsonDepth = 800;
+constexpr size_t kMaxManifestBytes = size_t{16} << 20;
 
 std::string toText(const JsonValue& value) {
     if (value.kind == Kind::String) {
@@ -56,18 +59,23 @@ public:
 
     std::vector<BuildTarget> read(const JsonValue& root, BuildTarget defaults) {
         checkKeys(root, {"shaders", "searchPaths", "fragments"});
-        std::vector<std::string> folders;
-        for (const JsonValue& folder : listAt(root, "searchPaths")) {
-            if (!expect(folder, Kind::String, "a folder's path")) continue;
-            folders.push_back(resolve(folder.text));
-            if (!frontend::isFolder(folders.back())) refuse(folder, "there is no such folder");
-        }
+        const std::vector<std::string> folders = readSearchPaths(root);
         defaults.searchPaths.insert(defaults.searchPaths.begin(), folders.begin(), folders.end());
         readFlag(root, "fragments", defaults.storesFragments);
 
         std::vector<BuildTarget> subjects;
         for (const JsonValue& entry : listAt(root, "shaders")) readEntry(entry, subjects.emplace_back(defaults));
         return subjects;
+    }
+
+    std::vector<std::string> readSearchPaths(const JsonValue& root) {
+        std::vector<std::string> folders;
+        for (const JsonValue& folder : listAt(root, "searchPaths")) {
+            if (!expect(folder, Kind::String, "a folder's path")) continue;
+            folders.push_back(resolve(folder.text));
+            if (!frontend::isFolder(folders.back())) refuse(folder, "there is no such folder");
+        }
+        return folders;
     }
 
 private:
@@ -107,13 +115,15 @@ private:
         if (const JsonValue* value = find(object, key, Kind::Bool, "true or false")) flag = value->text == "true";
     }
 
-    std::string resolve(const std::string& path) const {
+    /// A backslash separates folders, as in an `#include`.
+    std::string resolve(std::string path) const {
+        std::replace(path.begin(), path.end(), '\\', '/');
         return (std::filesystem::path(folder_) / path).lexically_normal().string();
     }
 
     void setFile(const JsonValue& path, BuildTarget& subject) {
         subject.file = resolve(path.text);
-        subject.name = frontend::stemOf(path.text);
+        subject.name = frontend::stemOf(subject.file);
     }
 
     void readEntry(const JsonValue& entry, BuildTarget& subject) {
@@ -246,6 +256,16 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> searchPathsOfManifest(const std::string& path) {
+    std::string bytes;
+    if (!frontend::hasExtension(path, ".json") || frontend::readFile(path, kMaxManifestBytes, bytes)) return {};
+    const std::string text = ir::decodeText(bytes).value_or("");
+    JsonValue root;
+    if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return {};
+    Diagnostics ignored;  // The build reports them.
+    return ManifestReader(path, text, ignored).readSearchPaths(root);
+}
 
 std::optional<std::vector<BuildTarget>> readManifest(const std::string& path, std::string_view text,
                                                      const BuildTarget& defaults, Diagnostics& errors) {

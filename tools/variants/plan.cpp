@@ -53,6 +53,11 @@ private:
         const frontend::File* file = disk_.open(path);
         if (file && file->content()) return &(*file->content())->text;
         errors_.push_back(file ? file->content().diagnostics.front() : frontend::missingFile(path));
+        if (const frontend::File* other = file ? nullptr : disk_.openIgnoringCase(path)) {
+            errors_.back().notes.push_back({fmt::format("did you mean '{}'? Their case differs", other->path())});
+        } else if (!file && !allowedRoots_.contains(path)) {
+            errors_.back().notes.push_back({"it is outside the search folders, and nothing else may be read"});
+        }
         if (!asker.file.empty()) errors_.back().notes.push_back({"it is listed here", asker});
         return nullptr;
     }
@@ -74,7 +79,8 @@ private:
     void addFolder(const std::string& folder) {
         const frontend::FolderListing listing = allowedRoots_.list(folder, true);
         plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
-        const size_t countBefore = plan.subjects.size() + errors_.size();
+        const size_t countBefore = plan.subjects.size();
+        const size_t errorsBefore = errors_.size();
         Diagnostics warnings;
         for (const std::string& path : listing.files) {
             const bool isHlsl = frontend::hasExtension(path, ".hlsl");
@@ -89,7 +95,7 @@ private:
             surfaces_.noteOthers(subject, warnings);
             if (!isSurface && (isMarked || isHlsl)) plan.subjects.push_back(std::move(subject));
         }
-        if (plan.subjects.size() + errors_.size() == countBefore) {
+        if (plan.subjects.size() == countBefore && !hasErrors(std::span(errors_).subspan(errorsBefore))) {
             errors_.push_back(errorAt(
                 {folder}, codes::kNothingToBuild,
                 "this folder holds no '.hlsl' file, no surface, and no SDSL file with a '// $variants' comment"));

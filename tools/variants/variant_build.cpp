@@ -67,9 +67,13 @@ private:
         return std::move(outcome.value);
     }
 
-    /// A damaged pack is simply built again.
+    /// A damaged pack is simply built again. The pack is read, not mapped, as a server keeps it for long and anyone may
+    /// write into the file meanwhile.
     const Pack* openOutput() {
-        if (output_ && frontend::isFile(options_.output)) onDisk_ = Pack::open(options_.output).value;
+        std::string bytes;
+        if (output_ && frontend::isFile(options_.output) && !frontend::readFile(options_.output, SIZE_MAX - 1, bytes)) {
+            onDisk_ = Pack::fromBytes(std::move(bytes), options_.output).value;
+        }
         return onDisk_ ? &*onDisk_ : nullptr;
     }
 
@@ -142,9 +146,12 @@ private:
         };
         const bool writesPack = pack && output_;
         if (writesPack && !succeeds(options_.output, output_->write(*pack))) return false;
-        if (depfile_ && !(succeeds(options_.depfile, depfile_->write(toDepfile(options_, result_))) &&
-                          succeeds(options_.depfile, depfile_->commit())))
-            return false;
+        if (depfile_) {
+            const std::optional<std::string> rule = take(prepareDepfile(options_, result_));
+            if (!rule || !succeeds(options_.depfile, depfile_->write(*rule)) ||
+                !succeeds(options_.depfile, depfile_->commit()))
+                return false;
+        }
         return !writesPack || succeeds(options_.output, output_->commit());
     }
 

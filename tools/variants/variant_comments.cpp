@@ -26,6 +26,19 @@ bool isValueLetter(char letter) {
     return isNameLetter(letter) || letter == '.' || letter == '-' || letter == '+';
 }
 
+/// How many bytes of blanks `text` starts with. Text from a web page or an input method has other blanks than ASCII's.
+size_t blanksAtStart(std::string_view text) {
+    constexpr std::array<std::string_view, 10> kBlanks{" ",      "\t",     "\u00A0", "\u2002", "\u2003",
+                                                       "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+    size_t length = 0;
+    while (true) {
+        const auto* blank = std::find_if(kBlanks.begin(), kBlanks.end(),
+                                         [&](std::string_view each) { return text.substr(length).starts_with(each); });
+        if (blank == kBlanks.end()) return length;
+        length += blank->size();
+    }
+}
+
 class Cursor {
 public:
     Cursor(std::string_view text, SourceLocation start) : text_(text), start_(std::move(start)) {}
@@ -46,9 +59,7 @@ public:
         while (at_ < text_.size() && fits(text_[at_])) ++at_;
         return text_.substr(from, at_ - from);
     }
-    void skipBlanks() {
-        takeWhile([](char letter) { return letter == ' ' || letter == '\t'; });
-    }
+    void skipBlanks() { at_ += blanksAtStart(rest()); }
 
     /// Of what was just taken, or of the next character if that is empty.
     SourceLocation placeOf(std::string_view taken = {}) const {
@@ -115,23 +126,56 @@ bool readComment(std::string_view comment, const SourceLocation& place, BuildTar
     return true;
 }
 
-/// Where the line's `//` comment starts, or npos. `inBlock` says whether a block comment is open.
-size_t findLineComment(std::string_view line, bool& inBlock) {
+/// Warns if `comment`, which starts with its `//` or `/*`, has a keyword first but is not written as one.
+void warnOfNearMiss(std::string_view comment, SourceLocation place, Diagnostics& warnings) {
+    const size_t start = std::find_if(comment.begin(), comment.end(), isNameLetter) - comment.begin();
+    Cursor cursor(comment.substr(start), {});
+    const std::string_view word = cursor.takeWhile(isNameLetter);
+    if (std::find(kKeywords.begin(), kKeywords.end(), word) == kKeywords.end()) return;
+    // Behind a second pair of slashes it is commented out, and in quotes it is prose.
+    const std::string_view prefix = comment.substr(0, start);
+    const size_t opening = std::min(prefix.starts_with("//") ? prefix.find_first_not_of('/') : 0, prefix.size());
+    if (opening > 3 || prefix.find("//", opening) != std::string_view::npos ||
+        prefix.find_first_of("`'\"") != std::string_view::npos)
+        return;
+    const bool hasSign = prefix.find_first_of("$@#") != std::string_view::npos || prefix.ends_with("\uFF04");
+    const std::string_view rest = cursor.rest();
+    const auto hasAny = [&](char first, char last) {
+        return std::any_of(rest.begin(), rest.end(), [&](char letter) { return letter >= first && letter <= last; });
+    };
+    if (!hasSign && !(hasAny('A', 'Z') && !hasAny('a', 'z'))) return;
+    place.column += start;
+    place.length = word.size();
+    warnings.push_back({Severity::Warning, std::string(codes::kIgnoredVariants),
+                        fmt::format("this comment has no effect; did you mean '// ${}'?", word), std::move(place)});
+}
+
+/// Where the comments of one line start, or npos.
+struct LineComments {
+    size_t block = std::string_view::npos;  // The first block comment, or 0 if one is open.
+    size_t line = std::string_view::npos;
+};
+
+/// `inBlock` says whether a block comment is open.
+LineComments findComments(std::string_view line, bool& inBlock) {
+    LineComments found;
+    if (inBlock) found.block = 0;
     bool inString = false;
-    for (size_t at = 0; at < line.size(); ++at) {
+    for (size_t at = 0; at < line.size() && found.line == std::string_view::npos; ++at) {
         const std::string_view pair = line.substr(at, 2);
         if (inString) {
             inString = line[at] != '"';
             at += line[at] == '\\' ? 1 : 0;
         } else if (pair == (inBlock ? "*/" : "/*")) {
+            found.block = std::min(found.block, at);
             inBlock = !inBlock;
             ++at;
         } else if (!inBlock) {
-            if (pair == "//") return at;
+            if (pair == "//") found.line = at;
             inString = line[at] == '"';
         }
     }
-    return std::string_view::npos;
+    return found;
 }
 
 }  // namespace
@@ -173,11 +217,22 @@ bool readVariantComments(const std::string& path, std::string_view text, BuildTa
     for (uint32_t number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
-        const size_t slashes = findLineComment(line, inBlock);
-        const size_t start = slashes == std::string_view::npos ? slashes : line.find_first_not_of(" \t", slashes + 2);
-        if (start == std::string_view::npos || line[start] != '$') continue;
-        const SourceLocation place{path, number, static_cast<uint32_t>(start + 1), 1, std::string(line)};
-        hasAny |= readComment(line.substr(start), place, subject, errors);
+        const LineComments comments = findComments(line, inBlock);
+        const auto placeAt = [&](size_t offset) {
+            return SourceLocation{path, number, static_cast<uint32_t>(offset + 1), 1, std::string(line)};
+        };
+        // Inside a block comment, `// $variants` is commented out.
+        if (comments.block != std::string_view::npos && !line.starts_with("//")) {
+            warnOfNearMiss(line.substr(comments.block, comments.line - comments.block), placeAt(comments.block),
+                           errors);
+        }
+        if (comments.line == std::string_view::npos) continue;
+        const size_t start = comments.line + 2 + blanksAtStart(line.substr(comments.line + 2));
+        if (line.substr(start).starts_with('$') && readComment(line.substr(start), placeAt(start), subject, errors)) {
+            hasAny = true;
+        } else {
+            warnOfNearMiss(line.substr(comments.line), placeAt(comments.line), errors);
+        }
     }
     return hasAny;
 }

@@ -1,4 +1,5 @@
-// A libuv loop on a thread of its own, with a watch on each of a library's folders and a timer that ends bursts.
+// A libuv loop on a thread of its own, with a watch on each of a library's folders and on the way to them, and a
+// timer that ends bursts.
 #include <fmt/core.h>
 #include <spvmix/library_watcher.h>
 #include <spvmix/shader_library.h>
@@ -13,6 +14,7 @@
 
 #include "support/os/files.h"
 #include "tools/codes.h"
+#include "tools/watch/watch_plan.h"
 
 namespace spvmix {
 namespace {
@@ -24,12 +26,6 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kMaxBurstLength = std::chrono::milliseconds(500);
 // Beyond this many paths, one look at everything is quicker than a look at each.
 constexpr size_t kMaxSinglePaths = 32;
-
-// A folder that does not exist yet will first show in this one.
-fs::path nearestFolder(fs::path path) {
-    while (!frontend::isFolder(path) && path.has_relative_path()) path = path.parent_path();
-    return path.empty() ? "." : path;
-}
 
 Diagnostic cannotWatch(const fs::path& folder, int error) {
     return {Severity::Warning,
@@ -81,8 +77,8 @@ public:
         const std::lock_guard lock(mutex_);
         for (const fs::path& folder : folders) {
             std::error_code error;
-            const fs::path real = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder, error), error);
-            if (!error && otherFolders_.insert(real).second) newOtherFolders_.push_back(real);
+            const fs::path absolute = fs::absolute(folder.empty() ? "." : folder, error);
+            if (!error && otherFolders_.insert(absolute).second) newOtherFolders_.push_back(absolute);
         }
         if (!newOtherFolders_.empty()) wake();
     }
@@ -92,6 +88,7 @@ private:
         uv_fs_event_t handle{};
         fs::path folder;
         uint64_t number = 0;
+        tools::WatchedEntries entries;
         bool mayBeGone = false;
     };
 
@@ -117,6 +114,7 @@ private:
     }
 
     void onChange(Watch& watch, const char* name) {
+        if (name && !watch.entries.isEverything && !watch.entries.names.contains(name)) return;
         if (changed_.empty()) firstSeen_ = Clock::now();
         changed_.insert(name ? watch.folder / name : watch.folder);
         // A folder's own removal comes under its own name, and a new one in its place may have the same number.
@@ -149,23 +147,23 @@ private:
         if (event.hasChanged || !event.diagnostics.empty() || !event.paths.empty()) listener_(event);
     }
 
-    /// Whether it started any watch.
+    /// Returns whether it began to watch anything.
     bool watchFolders(const std::set<fs::path>& others, Diagnostics& warnings) {
-        std::set<fs::path> wanted;
-        for (const fs::path& folder : others) wanted.insert(nearestFolder(folder));
-        for (const fs::path& folder : library_.foldersToWatch()) wanted.insert(nearestFolder(folder));
+        tools::WatchPlan plan;
+        for (const fs::path& path : others) tools::addToPlan(path, plan);
+        for (const fs::path& path : library_.pathsToWatch()) tools::addToPlan(path, plan);
         std::erase_if(watches_, [&](const auto& entry) {
             const Watch& watch = *entry.second;
-            return watch.mayBeGone || !wanted.contains(watch.folder) ||
+            return watch.mayBeGone || !plan.contains(watch.folder) ||
                    frontend::folderNumber(watch.folder) != watch.number;
         });
         bool hasStarted = false;
-        for (const fs::path& folder : wanted) {
-            if (watches_.contains(folder)) continue;
-            const int error = start(folder);
-            hasStarted |= error == 0;
-            if (error == 0 || error == UV_ENOENT || !refused_.insert(folder).second) continue;
-            warnings.push_back(cannotWatch(folder, error));
+        for (const auto& [folder, entries] : plan) {
+            const int error = watches_.contains(folder) ? 0 : start(folder);
+            if (error == 0) hasStarted |= std::exchange(watches_.at(folder)->entries, entries) != entries;
+            // A user may pass through folders that they cannot read, such as another's home.
+            if (error == 0 || error == UV_ENOENT || (error == UV_EACCES && !entries.isEverything)) continue;
+            if (refused_.insert(folder).second) warnings.push_back(cannotWatch(folder, error));
         }
         return hasStarted;
     }

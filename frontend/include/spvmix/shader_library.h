@@ -89,6 +89,9 @@ public:
     bool invalidate(const std::filesystem::path& path);
     /// Every folder in which a change can matter, subfolders included. It can grow with each load, link and refresh.
     std::vector<std::filesystem::path> foldersToWatch() const;
+    /// Those folders as they were named, and the files that are links. Replacing a folder or link on the way to one is
+    /// a change too.
+    std::vector<std::filesystem::path> pathsToWatch() const;
     /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
     std::vector<std::filesystem::path> filesRead() const;
 

@@ -24,6 +24,7 @@ struct WatchEvent {
 };
 
 /// Watches whole folders, so it also sees files that do not exist yet, and saves that replace a file by renaming.
+/// It follows a link that is retargeted, and a folder that is replaced, anywhere on the way to them.
 class LibraryWatcher {
 public:
     /// Once the files have been quiet for `debounce`, the watcher's own thread tells `library` what changed. If that
@@ -37,8 +38,9 @@ public:
     /// Call this after loading or linking, which can bring in more folders. It does not wait, and no edit is missed
     /// meanwhile. Any thread may call it.
     void update();
-    /// Adds folders that something other than the library reads. From then on the listener hears of every change. A
-    /// folder is itself reported when it is added, as an edit may have come first. Any thread may call it.
+    /// Adds folders, or links to files, that something other than the library reads. From then on the listener hears of
+    /// every change. A folder is itself reported when it is added, as an edit may have come first. Any thread may call
+    /// it.
     void watchAlso(const std::vector<std::filesystem::path>& folders);
 
 private:
