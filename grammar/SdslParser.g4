@@ -5,6 +5,9 @@
 // declaration (TypeName), the '(' of a cast and the brackets of generic arguments. So one token decides everything but
 // a dangling 'else', and ANTLR generates switches in place of its adaptive prediction, which is slow to warm up.
 //
+// The parser stops at the first error. frontend/syntax/repair.cpp then mends the tokens, and the parser starts again. A
+// repair writes Missing where an operand or a type should be, and 'broken' for a whole declaration, statement or clause.
+//
 // The tree builder reads labels only, which spares ANTLR a node for each token.
 parser grammar SdslParser;
 
@@ -12,7 +15,7 @@ options { tokenVocab = SdslTokens; }
 
 file : items+=item* EOF ;
 
-loneExpression : value=expression EOF ;
+broken : BrokenOpen names+=Identifier* BrokenClose ;
 
 // Declarations
 
@@ -40,6 +43,7 @@ declaration
       (asStruct=structure | typeName=TypeName ('.' typeName=Identifier)* arguments=genericArguments? sizes+=size*)
       modifiers+=Modifier*
       (name=Identifier (asFunction=function | first=variable (',' names+=Identifier others+=variable)* ';') | ';')
+    | asBroken=broken
     ;
 
 structure : 'struct' name=Identifier? (':' bases+=type (',' bases+=type)*)? '{' members+=member* '}' ;
@@ -77,7 +81,7 @@ attributeGroup
 
 attribute : parts+=Identifier (parts+=('::' | '.') parts+=Identifier)* arguments=callArguments? ;
 
-type : modifiers+=Modifier* name=Identifier ('.' name=Identifier)* arguments=genericArguments? ;
+type : modifiers+=Modifier* name=Identifier ('.' name=Identifier)* arguments=genericArguments? | name=Missing ;
 
 genericArguments : GenericOpen (values+=genericArgument (',' values+=genericArgument)*)? GenericClose ;
 
@@ -129,14 +133,15 @@ expression
 
 operand
     : prefixes+=prefix*
-      (atom=Identifier arguments=genericArguments? | atom=(Integer | Float | Character | Bool | String) | atom='(' inner=expressionList ')')
+      (atom=Identifier arguments=genericArguments? | atom=(Integer | Float | Character | Bool | String | Missing)
+      | atom='(' inner=expressionList ')')
       postfixes+=postfix*
     ;
 
 prefix : '+' | '-' | '!' | '~' | '++' | '--' | CastOpen target=type sizes+=size* ')' ;
 
 postfix
-    : ('.' | '::') name=Identifier generics=genericArguments?
+    : ('.' | '::') name=(Identifier | Missing) generics=genericArguments?
     | '[' index=expressionList ']'
     | arguments=callArguments
     | '++'
@@ -169,6 +174,7 @@ clauses : ('template' | 'surface') name=Identifier '{' body+=clause* '}' ;
 
 clause
     : asChoice=choice
+    | asBroken=broken
     | ('pass' name=Identifier | name=Section)? '{' body+=clause* '}'
     | 'setting' valueType=Identifier name=Identifier ('=' values+=words)? ';'
     | 'customization' name=Identifier '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' ';'

@@ -36,13 +36,21 @@ struct Excerpt {
     std::string marks;
 };
 
-Excerpt excerptOf(const SourceLocation& location) {
+/// Underlines the location, and as much of `range` as lies on its line.
+Excerpt excerptOf(const SourceLocation& location, const SourceRange& range) {
     std::string_view line = location.lineText;
     while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
     const size_t caret = startOfCharacter(line, std::min<size_t>(std::max(location.column, 1U) - 1, line.size()));
     const bool cutsStart = line.size() > kMaxExcerptLength && caret > kContextBeforeCaret;
     const size_t first = cutsStart ? startOfCharacter(line, caret - kContextBeforeCaret) : 0;
     const size_t end = startOfCharacter(line, std::min(line.size(), first + kMaxExcerptLength));
+
+    size_t markStart = caret;
+    size_t markEnd = caret + location.length;
+    if (range.line != 0 && range.line <= location.line && location.line <= range.endLine) {
+        markStart = range.line == location.line ? std::max(range.column, 1U) - 1 : line.find_first_not_of(" \t");
+        markEnd = range.endLine == location.line ? std::max(range.endColumn, 1U) - 1 : line.size();
+    }
 
     Excerpt excerpt;
     if (first > 0) excerpt = {"...", "   "};
@@ -51,9 +59,9 @@ Excerpt excerptOf(const SourceLocation& location) {
         const size_t cells = line[i] == '\t' ? kTabWidth - width % kTabWidth : (continuesCharacter(line[i]) ? 0 : 1);
         excerpt.text.append(std::max<size_t>(cells, 1), printable(line[i]));
         width += cells;
-        if (i < caret) excerpt.marks.append(cells, ' ');
+        if (i < caret) excerpt.marks.append(cells, i < markStart ? ' ' : '~');
         if (i == caret) excerpt.marks += '^';
-        if (i > caret && i < caret + location.length) excerpt.marks.append(cells, '~');
+        if (i > caret && i < markEnd) excerpt.marks.append(cells, '~');
     }
     if (caret >= end) excerpt.marks += '^';
     if (end < line.size()) excerpt.text += "...";
@@ -77,12 +85,12 @@ public:
         styled(kBold, diagnostic.message);
         if (!diagnostic.code.empty()) text_ += fmt::format(" [{}]", diagnostic.code);
         text_ += '\n';
-        printSource(diagnostic.location);
+        printSource(diagnostic.location, diagnostic.range);
         for (const Note& note : diagnostic.notes) {
             styled(kBold, placeOf(note.location));
             styled(kCyan, "note: ");
             text_.append(note.message).append("\n");
-            printSource(note.location);
+            printSource(note.location, {});
         }
     }
 
@@ -97,9 +105,9 @@ private:
         }
     }
 
-    void printSource(const SourceLocation& location) {
+    void printSource(const SourceLocation& location, const SourceRange& range) {
         if (location.line == 0 || location.lineText.empty()) return;
-        const Excerpt excerpt = excerptOf(location);
+        const Excerpt excerpt = excerptOf(location, range);
         text_.append(excerpt.text).append("\n");
         styled(kGreen, excerpt.marks);
         text_ += '\n';

@@ -6,12 +6,9 @@
 #include <exception>
 
 #include "support/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend {
-
-inline Diagnostic makeError(const char* code, std::string message, SourceLocation location = {}) {
-    return {Severity::Error, code, std::move(message), std::move(location)};
-}
 
 /// Appends those that `to` does not have yet: an error in a base arrives once by each path to it.
 void appendNew(Diagnostics& to, const Diagnostics& diagnostics);

@@ -58,12 +58,19 @@ ShaderInstantiation* CompileSession::instantiate(std::string_view shader, std::s
 ShaderInstantiation* CompileSession::instantiate(const ShaderSite& site, std::span<const std::string> arguments,
                                                  Diagnostics& errors) {
     const ShaderOutline& shader = *site.shader;
+    const bool hasSyntaxErrors = hasErrors(site.outline->diagnostics);
     if (!shader.errors.empty()) {
+        if (hasSyntaxErrors) appendNew(errors, site.outline->diagnostics);
         appendNew(errors, shader.errors);
         return nullptr;
     }
     Diagnostic error;
     std::optional<std::vector<std::string>> canonical = canonicalArguments(shader, arguments, error);
+    if (!canonical && hasSyntaxErrors) {
+        // The parameters may be what does not parse.
+        appendNew(errors, site.outline->diagnostics);
+        return nullptr;
+    }
     if (!canonical) {
         const Parse& parse = *shaderIndex_.parseOf(*site.file);
         error.notes.push_back({fmt::format("'{}' is declared here", shader.name),

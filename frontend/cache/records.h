@@ -30,7 +30,7 @@ struct FileSummary {
     MacroUse macros;
     ir::Hash identity = 0;  // Of the three above.
 
-    std::vector<ShaderOutline> shaders;  // In the order of `ast::File::shaders`.
+    std::vector<ShaderOutline> shaders;  // In the order of `ast::File::shaders`. None if the tree cannot be checked.
     Diagnostics diagnostics;
 
     // See Outliner::parseOf.

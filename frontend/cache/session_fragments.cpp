@@ -3,6 +3,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/cache/compile_session.h"
+#include "frontend/sema/interface.h"
 #include "ir/tac/passes/compile.h"
 #include "support/errors.h"
 
@@ -28,6 +29,14 @@ bool quotesCurrentLines(const Diagnostics& warnings, const Sources& sources) {
         }
     }
     return true;
+}
+
+/// Checks and lowers the bodies. A file with syntax errors gives no code, whichever of its shaders they lie in.
+Result<ir::tac::Module> lowerUnlessBroken(const Interface& interface, Resolver& resolver) {
+    const Parse& parse = *interface.source.parse;
+    Result<ir::tac::Module> module = lower(interface, resolver);
+    if (!hasErrors(parse.diagnostics)) return module;
+    return {.diagnostics = withSyntaxErrors(parse, std::move(module.diagnostics))};
 }
 
 }  // namespace
@@ -128,7 +137,7 @@ Result<ir::tac::Module> CompileSession::lowerBodies(ShaderInstantiation& instanc
     if (!interface) return module;
     const TimeTrace::Span span(store_.trace, "lower", instance.text);
     RecordingResolver asker(*this, instance, false);
-    module = lower(*interface, asker);
+    module = lowerUnlessBroken(*interface, asker);
     questions = std::move(asker.questions);
     return module;
 }
@@ -143,7 +152,7 @@ void CompileSession::reportFaults(ShaderInstantiation& instance, Diagnostics& er
     }
     if (partial) {
         RecordingResolver asker(*this, instance, false);
-        appendNew(faults, lower(*partial, asker).diagnostics);
+        appendNew(faults, lowerUnlessBroken(*partial, asker).diagnostics);
     }
     noteInstantiation(instance, faults);
     appendNew(errors, faults);

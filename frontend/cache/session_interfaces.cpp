@@ -3,6 +3,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/cache/compile_session.h"
+#include "frontend/syntax/queries.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -186,8 +187,9 @@ Diagnostics CompileSession::declareAnew(ShaderInstantiation& instance) {
     instantiation.parse = substitutions.empty() ? shaderIndex_.parseOf(*instance.site.file)
                                                 : shaderIndex_.parseSubstituted(instance.site, substitutions);
     instantiation.shader = instantiation.parse->file.findShader(instance.site.shader->name);
-    if (hasErrors(instantiation.parse->diagnostics) || !instantiation.shader) {
-        Diagnostics errors = instantiation.parse->diagnostics;
+    const Parse& parse = *instantiation.parse;
+    if (!parse.isCheckable || !instantiation.shader) {
+        Diagnostics errors = parse.diagnostics;
         if (errors.empty()) errors.push_back(makeError(codes::kBadGenericArgument, "the arguments hide the shader"));
         return errors;
     }
@@ -196,6 +198,11 @@ Diagnostics CompileSession::declareAnew(ShaderInstantiation& instance) {
     RecordingResolver asker(*this, instance, true);
     Declared declared = declare(instantiation, asker);
     instance.interface = declared.interface;
+    // Syntax errors in bodies leave the interface whole, so derived shaders can be checked. Compiling reports those.
+    if (hasErrors(parse.diagnostics) && (hasErrors(declared.diagnostics) || !declared.interface ||
+                                         ast::hasErrorOutsideBodies(parse.file, *instantiation.shader))) {
+        return withSyntaxErrors(parse, std::move(declared.diagnostics));
+    }
     if (refusal_ || hasErrors(declared.diagnostics) || !declared.interface) return std::move(declared.diagnostics);
 
     auto record = std::make_shared<InterfaceRecord>();

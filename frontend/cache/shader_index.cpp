@@ -4,6 +4,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/dialects/blocks/mixins.h"
+#include "frontend/pipeline/parse_file.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "support/errors.h"
@@ -65,8 +66,9 @@ void describe(const Parse& parse, FileSummary& outline) {
         outline.identity = ir::combine(outline.identity, inclusion.file);
     }
     outline.diagnostics = parse.diagnostics;
-    if (!hasErrors(outline.diagnostics)) refuseDuplicates(parse, outline.diagnostics);
-    if (hasErrors(outline.diagnostics)) return;
+    if (!parse.isCheckable) return;
+    refuseDuplicates(parse, outline.diagnostics);
+    if (outline.diagnostics.size() != parse.diagnostics.size()) return;
 
     // A fragment names its files, and repeats their warnings.
     ir::Hash context = outline.diagnostics.empty() ? 0 : outline.identity;

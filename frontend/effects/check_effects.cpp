@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "frontend/effects/codes.h"
 #include "frontend/effects/effects.h"
 #include "frontend/effects/values.h"
+#include "frontend/syntax/parts.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -37,24 +39,28 @@ private:
     void visit(const ast::Node* node) {
         if (!node) return;
         switch (node->kind) {
+            case Kind::Error: return locals_.push_back(node->text);
             case Kind::Name:
                 if (node->text == "null" || std::count(locals_.begin(), locals_.end(), node->text) > 0) return;
                 return report(*node, codes::kEffectUndeclared, fmt::format("'{}' is not declared", node->text));
-            case Kind::Member:  // Most keys are declared by the host, so any may be meant.
-                return (*node)[0].is(Kind::Name) ? void() : visit(node->child(0));
-            case Kind::Cast: return visit(node->child(2));
+            case Kind::Member: {
+                // Most keys are declared by the host, so any may be meant.
+                const ast::Node& object = ast::MemberExpr(*node).object();
+                return object.is(Kind::Name) ? void() : visit(&object);
+            }
+            case Kind::Cast: return visit(&ast::CastExpr(*node).operand());
             case Kind::Call: return visitCall(*node);
             case Kind::Declaration: return visitAll(node->children());
             case Kind::Variable: visit(ast::Variable{*node}.initialiser()); return locals_.push_back(node->text);
             case Kind::Foreach:
-                visit(node->child(1));
+                visit(&ast::ForeachStmt(*node).collection());
                 locals_.push_back(node->text);
-                visitScope(node->children().subspan(2));
+                visitScope(std::array{&ast::ForeachStmt(*node).body()});
                 return locals_.pop_back();
             case Kind::Mixin:
             case Kind::MixinCompose:
             case Kind::MixinChild:
-            case Kind::MixinRemove: return visitOperand((*node)[0]);
+            case Kind::MixinRemove: return visitOperand(ast::MixinStmt(*node).value());
             case Kind::MixinClone: return;
             case Kind::Attributed:
             case Kind::Braces:
@@ -67,11 +73,12 @@ private:
     }
 
     void visitCall(const ast::Node& call) {
-        const std::string callee = ast::dottedName(call[0]);
+        const std::string callee = ast::dottedName(ast::CallExpr(call).callee());
         if (callee != "context.PushParameters" && callee != "context.PopParameters" && componentsOf(callee) == 0) {
-            report(call[0], codes::kEffectUnsupported, fmt::format("an effect cannot call '{}'", callee));
+            report(ast::CallExpr(call).callee(), codes::kEffectUnsupported,
+                   fmt::format("an effect cannot call '{}'", callee));
         }
-        visitAll(call.children().subspan(1));
+        visitAll(ast::CallExpr(call).arguments());
     }
 
     void visitOperand(const ast::Node& operand) {
@@ -106,7 +113,8 @@ private:
 }  // namespace
 
 Diagnostics checkEffects(const Parse& parse, EffectCatalog& catalog) {
-    return Checker(parse, catalog).run();
+    if (!hasErrors(parse.diagnostics)) return Checker(parse, catalog).run();
+    return parse.isCheckable ? withSyntaxErrors(parse, Checker(parse, catalog).run()) : parse.diagnostics;
 }
 
 }  // namespace spvmix::frontend

@@ -13,7 +13,6 @@ namespace spvmix {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using frontend::makeError;
 using frontend::codes::kBadParameters;
 
 /// Room for a composition of the greatest depth, which takes three levels a node.

@@ -6,6 +6,7 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
+#include "frontend/syntax/parts.h"
 #include "support/errors.h"
 #include "support/suggest.h"
 
@@ -20,7 +21,7 @@ bool isNullLiteral(const ast::Node& node) {
 }
 
 std::string keyText(const ast::Node& key) {
-    return fmt::format("{}.{}", key[0].text, key.text);
+    return fmt::format("{}.{}", ast::MemberExpr(key).object().text, key.text);
 }
 
 /// Nothing if `object` has no such member. Null stands for a key of any type that is not set.
@@ -51,17 +52,25 @@ EffectValue Interpreter::evaluate(const ast::Node& expression) {
         case Kind::Float: return expression.real;
         case Kind::Bool: return expression.integer != 0;
         case Kind::String: return std::string(expression.text);
-        case Kind::Paren: return evaluate(expression[0]);
+        case Kind::Paren: return evaluate(ast::ParenExpr(expression).inner());
         case Kind::Member: return evaluateMember(expression);
         case Kind::Index: return evaluateIndex(expression);
         case Kind::Call: return evaluateCall(expression);
         case Kind::Unary: return evaluateUnary(expression);
         case Kind::Binary: return evaluateBinary(expression);
-        case Kind::Conditional: return evaluate(expression[isTrue(evaluate(expression[0])) ? 1 : 2]);
-        case Kind::Cast: return convert(expression, evaluate(expression[2]), expression[0].text);
-        case Kind::Assign:
-            return assign(expression[0],
-                          expression.op == Op::None ? evaluate(expression[1]) : evaluateBinary(expression));
+        case Kind::Conditional: {
+            const ast::ConditionalExpr choice(expression);
+            return evaluate(isTrue(evaluate(choice.condition())) ? choice.whenTrue() : choice.whenFalse());
+        }
+        case Kind::Cast: {
+            const ast::CastExpr cast(expression);
+            return convert(expression, evaluate(cast.operand()), cast.type().text);
+        }
+        case Kind::Assign: {
+            const ast::AssignExpr parts(expression);
+            return assign(parts.target(),
+                          expression.op == Op::None ? evaluate(parts.value()) : evaluateBinary(expression));
+        }
         case Kind::Name:
             if (isNullLiteral(expression)) return {};
             if (const Local* local = findLocal(expression.text)) return local->value;
@@ -71,16 +80,18 @@ EffectValue Interpreter::evaluate(const ast::Node& expression) {
 }
 
 EffectValue Interpreter::evaluateBinary(const ast::Node& expression) {
-    const EffectValue left = evaluate(expression[0]);
-    if (expression.op == Op::LogicalAnd) return isTrue(left) && isTrue(evaluate(expression[1]));
-    if (expression.op == Op::LogicalOr) return isTrue(left) || isTrue(evaluate(expression[1]));
-    return combine(expression, left, evaluate(expression[1]));
+    const ast::Operands operands(expression);
+    const EffectValue left = evaluate(operands.left());
+    if (expression.op == Op::LogicalAnd) return isTrue(left) && isTrue(evaluate(operands.right()));
+    if (expression.op == Op::LogicalOr) return isTrue(left) || isTrue(evaluate(operands.right()));
+    return combine(expression, left, evaluate(operands.right()));
 }
 
 EffectValue Interpreter::combine(const ast::Node& operation, const EffectValue& left, const EffectValue& right) {
     // A key that is not set equals 0, but 0 is not `null`.
     const bool isComparison = operation.op == Op::Equal || operation.op == Op::NotEqual;
-    if (isComparison && (isNullLiteral(operation[0]) || isNullLiteral(operation[1]))) {
+    if (isComparison &&
+        (isNullLiteral(ast::Operands(operation).left()) || isNullLiteral(ast::Operands(operation).right()))) {
         return (left.isNull() && right.isNull()) == (operation.op == Op::Equal);
     }
     if (std::optional<EffectValue> result = apply(operation.op, left, right)) return std::move(*result);
@@ -92,38 +103,41 @@ EffectValue Interpreter::combine(const ast::Node& operation, const EffectValue& 
 }
 
 EffectValue Interpreter::evaluateUnary(const ast::Node& expression) {
-    EffectValue operand = evaluate(expression[0]);
+    const ast::Node& written = ast::UnaryExpr(expression).operand();
+    EffectValue operand = evaluate(written);
     std::optional<EffectValue> result = apply(expression.op, operand);
     if (!result) {
         fail(expression, codes::kEffectValue,
              fmt::format("'{}' has no result for {}", ast::spelling(expression.op), kindOf(operand)));
     }
     if (expression.op < Op::PreIncrement) return std::move(*result);
-    EffectValue stored = assign(expression[0], std::move(*result));
+    EffectValue stored = assign(written, std::move(*result));
     return expression.op < Op::PostIncrement ? std::move(stored) : std::move(operand);
 }
 
 EffectValue Interpreter::evaluateMember(const ast::Node& expression) {
     if (isKey(expression)) return readKey(expression);
-    const EffectValue object = evaluate(expression[0]);
+    const EffectValue object = evaluate(ast::MemberExpr(expression).object());
     if (std::optional<EffectValue> member = memberOf(object, expression.text)) return std::move(*member);
     fail(expression, codes::kEffectValue, fmt::format("{} has no member '{}'", kindOf(object), expression.text));
 }
 
 EffectValue Interpreter::evaluateIndex(const ast::Node& expression) {
-    const EffectValue object = evaluate(expression[0]);
+    const ast::IndexExpr parts(expression);
+    const EffectValue object = evaluate(parts.object());
     const auto* list = object.as<EffectValue::List>();
     if (!list) fail(expression, codes::kEffectValue, fmt::format("{} cannot be indexed", kindOf(object)));
-    const double index = numberOf(evaluate(expression[1])).value_or(-1);
+    const double index = numberOf(evaluate(parts.index())).value_or(-1);
     if (!(index >= 0 && index < static_cast<double>(list->size()))) {
-        fail(expression[1], codes::kEffectValue, fmt::format("the index is outside the list of {}", list->size()));
+        fail(parts.index(), codes::kEffectValue, fmt::format("the index is outside the list of {}", list->size()));
     }
     return (*list)[static_cast<size_t>(index)];
 }
 
 EffectValue Interpreter::evaluateCall(const ast::Node& call) {
-    const std::string callee = ast::dottedName(call[0]);
-    const ast::Nodes arguments = call.children().subspan(1);
+    const ast::Node& name = ast::CallExpr(call).callee();
+    const std::string callee = ast::dottedName(name);
+    const ast::Nodes arguments = ast::CallExpr(call).arguments();
     if (callee == "context.PushParameters" && arguments.size() == 1) {
         const EffectValue value = evaluate(*arguments[0]);
         const auto* set = value.as<EffectParameters>();
@@ -134,14 +148,14 @@ EffectValue Interpreter::evaluateCall(const ast::Node& call) {
         return {};
     }
     if (callee == "context.PopParameters" && arguments.empty()) {
-        if (parameterSets_.size() == 1) fail(call[0], codes::kEffectValue, "no parameter set has been pushed");
+        if (parameterSets_.size() == 1) fail(name, codes::kEffectValue, "no parameter set has been pushed");
         parameterSets_.pop_back();
         return {};
     }
     if (componentsOf(callee) == 0) {
-        fail(call[0], codes::kEffectUnsupported, fmt::format("an effect cannot call '{}' like this", callee));
+        fail(name, codes::kEffectUnsupported, fmt::format("an effect cannot call '{}' like this", callee));
     }
-    if (arguments.size() == 1) return convert(call[0], evaluate(*arguments[0]), callee);
+    if (arguments.size() == 1) return convert(name, evaluate(*arguments[0]), callee);
     EffectValue::List components;
     for (const ast::Node* argument : arguments) {
         const EffectValue value = evaluate(*argument);
@@ -149,7 +163,7 @@ EffectValue Interpreter::evaluateCall(const ast::Node& call) {
             isVector(value) ? *value.as<EffectValue::List>() : EffectValue::List{convert(*argument, value, "float")};
         components.insert(components.end(), parts.begin(), parts.end());
     }
-    return convert(call[0], components, callee);
+    return convert(name, components, callee);
 }
 
 EffectValue Interpreter::convert(const ast::Node& at, const EffectValue& value, std::string_view type) {
@@ -182,10 +196,11 @@ bool Interpreter::isParameterClass(std::string_view name) {
 /// `P.k`, or `Some.Namespace.P.k` after `using params`.
 bool Interpreter::isKey(const ast::Node& expression) {
     if (!expression.is(Kind::Member)) return false;
-    const ast::Node* root = &expression[0];
-    while (root->is(Kind::Member)) root = root->child(0);
+    const ast::Node& object = ast::MemberExpr(expression).object();
+    const ast::Node* root = &object;
+    while (root->is(Kind::Member)) root = &ast::MemberExpr(*root).object();
     if (!root->is(Kind::Name) || findLocal(root->text)) return false;
-    return root == &expression[0] || (isParameterClass(expression[0].text) && !isParameterClass(root->text));
+    return root == &object || (isParameterClass(object.text) && !isParameterClass(root->text));
 }
 
 const EffectValue* Interpreter::findParameter(const std::string& key) const {
@@ -229,7 +244,7 @@ void Interpreter::warnOfMisspeltKeys(const Definition& params, const ast::Node& 
 
 EffectValue Interpreter::readKey(const ast::Node& key) {
     const std::string text = keyText(key);
-    const Definition params = find(Kind::Params, key[0].text);
+    const Definition params = find(Kind::Params, ast::MemberExpr(key).object().text);
     if (params) warnOfMisspeltKeys(params, key);
     const ast::Node* declaration = nullptr;
     for (const ast::Node* candidate : params ? params.node->children() : ast::Nodes()) {

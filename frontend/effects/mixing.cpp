@@ -6,6 +6,7 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -25,30 +26,30 @@ Composition::Slot& openSlot(Composition& node, std::string_view name, bool isArr
 }  // namespace
 
 Interpreter::Flow Interpreter::executeMixin(const ast::Node& statement, Composition& target) {
+    if (statement.is(Kind::MixinClone)) return Flow::Next;
+    const ast::Node& operand = ast::MixinStmt(statement).value();
     switch (statement.kind) {
-        case Kind::Mixin: mixOperand(statement[0], target); break;
-        case Kind::MixinClone: break;
+        case Kind::Mixin: mixOperand(operand, target); break;
         case Kind::MixinCompose: {
             const bool appends = statement.op == ast::Op::Add;
-            mixOperand(statement[0],
-                       enterSlot(openSlot(target, statement.text, appends, appends, originOf(statement))));
+            mixOperand(operand, enterSlot(openSlot(target, statement.text, appends, appends, originOf(statement))));
             path_.pop_back();
             break;
         }
         case Kind::MixinMacro: {
-            const EffectValue value = evaluate(statement[0]);
+            const EffectValue value = evaluate(operand);
             const std::optional<std::string> text = value.as<bool>() ? argumentText(value) : macroText(value);
-            if (!text) fail(statement[0], codes::kEffectValue, fmt::format("a macro cannot hold {}", kindOf(value)));
+            if (!text) fail(operand, codes::kEffectValue, fmt::format("a macro cannot hold {}", kindOf(value)));
             target.define(statement.text, *text);
             break;
         }
         case Kind::MixinChild:
             if (statement.text != child_) break;
             hasMetChild_ = true;
-            mixOperand(statement[0], target);
+            mixOperand(operand, target);
             return Flow::Return;
         case Kind::MixinRemove: {
-            const Composition::Mixin unwanted = classOf(statement[0]);
+            const Composition::Mixin unwanted = classOf(operand);
             std::erase_if(target.mixins, [&](const Composition::Mixin& mixin) {
                 return mixin.name == unwanted.name &&
                        (unwanted.arguments.empty() || mixin.arguments == unwanted.arguments);
@@ -148,9 +149,9 @@ std::string Interpreter::argumentOf(const ast::Node& argument) {
         bool isValue = argument.is(Kind::String) || findParameter(name) != nullptr;
         for (const ast::Node* part = &argument; part && !isValue;) {
             isValue = isParameterClass(part->text) || (part->is(Kind::Name) && findLocal(part->text));
-            part = part->is(Kind::Member) ? part->child(0) : nullptr;
+            part = part->is(Kind::Member) ? &ast::MemberExpr(*part).object() : nullptr;
         }
-        if (!isValue && !(isKey(argument) && find(Kind::Params, argument[0].text))) return name;
+        if (!isValue && !(isKey(argument) && find(Kind::Params, ast::MemberExpr(argument).object().text))) return name;
     }
     const EffectValue value = evaluate(argument);
     if (std::optional<std::string> text = argumentText(value)) return std::move(*text);

@@ -4,6 +4,7 @@
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
+#include "frontend/syntax/parts.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -134,12 +135,16 @@ Interpreter::Flow Interpreter::execute(const ast::Node& statement, Composition& 
         case Kind::Declaration:
             for (const ast::Node* variable : statement.children()) declare(*variable);
             return Flow::Next;
-        case Kind::Expression: evaluate(statement[0]); break;
+        case Kind::Expression: evaluate(ast::ExpressionStmt(statement).expression()); break;
         case Kind::UsingParams:
             frame().parameterClasses.push_back(statement.text.substr(statement.text.rfind('.') + 1));
             break;
         case Kind::Block: flow = executeAll(statement.children(), target); break;
-        case Kind::If: flow = executeScoped(statement.child(isTrue(evaluate(statement[0])) ? 1 : 2), target); break;
+        case Kind::If: {
+            const ast::IfStmt branch(statement);
+            flow = executeScoped(isTrue(evaluate(branch.condition())) ? &branch.then() : branch.otherwise(), target);
+            break;
+        }
         case Kind::For:
         case Kind::While:
         case Kind::DoWhile: flow = executeLoop(statement, target); break;
@@ -156,29 +161,33 @@ Interpreter::Flow Interpreter::execute(const ast::Node& statement, Composition& 
 
 Interpreter::Flow Interpreter::executeLoop(const ast::Node& loop, Composition& target) {
     const bool isFor = loop.is(Kind::For);
-    const ast::Node* condition = loop.child(isFor ? 1 : 0);
-    if (isFor && loop.child(0)) execute(loop[0], target);
+    const ast::Node* condition = isFor ? ast::ForStmt(loop).condition() : &ast::WhileStmt(loop).condition();
+    const ast::Node& body = isFor ? ast::ForStmt(loop).body() : ast::WhileStmt(loop).body();
+    const ast::Node* step = isFor ? ast::ForStmt(loop).step() : nullptr;
+    if (const ast::Node* start = isFor ? ast::ForStmt(loop).start() : nullptr) execute(*start, target);
     bool skipsCondition = loop.is(Kind::DoWhile);
     while (std::exchange(skipsCondition, false) || !condition || isTrue(evaluate(*condition))) {
-        const Flow flow = executeScoped(loop.children().back(), target);
+        const Flow flow = executeScoped(&body, target);
         if (flow == Flow::Return) return flow;
         if (flow == Flow::Break) break;
-        if (isFor && loop.child(2)) evaluate(loop[2]);
+        if (step) evaluate(*step);
     }
     return Flow::Next;
 }
 
 Interpreter::Flow Interpreter::executeForeach(const ast::Node& loop, Composition& target) {
-    const EffectValue collection = evaluate(loop[1]);
+    const ast::ForeachStmt parts(loop);
+    const EffectValue collection = evaluate(parts.collection());
     if (collection.isNull()) return Flow::Next;
     const auto* elements = collection.as<EffectValue::List>();
     if (!elements) {
-        fail(loop[1], codes::kEffectValue, fmt::format("'foreach' needs a list, but this is {}", kindOf(collection)));
+        fail(parts.collection(), codes::kEffectValue,
+             fmt::format("'foreach' needs a list, but this is {}", kindOf(collection)));
     }
     for (const EffectValue& element : *elements) {
-        EffectValue value = convert(loop, element, loop[0].text);
-        frame().locals.push_back({loop.text, loop[0].text, std::move(value)});
-        const Flow flow = executeScoped(loop.child(2), target);
+        EffectValue value = convert(loop, element, parts.type().text);
+        frame().locals.push_back({loop.text, parts.type().text, std::move(value)});
+        const Flow flow = executeScoped(&parts.body(), target);
         frame().locals.pop_back();
         if (flow == Flow::Return) return flow;
         if (flow == Flow::Break) break;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/types/type_names.h"
+
 namespace spvmix::frontend {
 namespace {
 
@@ -117,11 +119,14 @@ bool isVector(const EffectValue& value) {
 }
 
 uint32_t componentsOf(std::string_view type) {
+    if (const std::optional<ir::Type> numeric = ir::numericTypeNamed(type)) {
+        const bool isList = numeric->is(ir::TypeKind::Vector) && numeric->scalarKind() != Scalar::Bool;
+        return isList || numeric->is(ir::TypeKind::Scalar) ? numeric->columns() : 0;
+    }
+    // The engine's C# vectors.
     const bool hasSize = !type.empty() && type.back() >= '2' && type.back() <= '4';
-    const std::string_view stem = type.substr(0, type.size() - (hasSize ? 1 : 0));
-    const bool isScalar = stem == "float" || stem == "half" || stem == "double" || stem == "int" || stem == "uint";
-    if (!hasSize) return isScalar || stem == "bool" ? 1 : 0;
-    return isScalar || stem == "Vector" || stem == "Int" || stem == "Color" ? type.back() - '0' : 0;
+    const std::string_view stem = type.substr(0, type.size() - 1);
+    return hasSize && (stem == "Vector" || stem == "Int" || stem == "Color") ? type.back() - '0' : 0;
 }
 
 std::optional<EffectValue> converted(const EffectValue& value, std::string_view type) {
@@ -134,8 +139,9 @@ std::optional<EffectValue> converted(const EffectValue& value, std::string_view 
                                                                                       : std::nullopt;
     }
     if (!number) return std::nullopt;
-    if (type == "bool") return *number != 0;
-    if (type == "int" || type == "uint") return integerFrom(*number);
+    const Scalar scalar = ir::numericTypeNamed(type).value_or(ir::Type::scalar(Scalar::Float)).scalarKind();
+    if (scalar == Scalar::Bool) return *number != 0;
+    if (scalar == Scalar::Int || scalar == Scalar::UInt) return integerFrom(*number);
     return *number;
 }
 

@@ -132,7 +132,10 @@ std::optional<Result<ShaderDescription>> Loader::generateSurface(const std::stri
     if (!file || (file->names(NameKind::Surface).empty() && shaderIndex_.outlineOf(*file).inclusions.empty()))
         return std::nullopt;
     const FileSummary& outline = shaderIndex_.outlineOf(*file);
-    if (hasErrors(outline.diagnostics)) return Result<ShaderDescription>{.diagnostics = outline.diagnostics};
+    if (hasErrors(outline.diagnostics)) {
+        if (file->names(NameKind::Surface).empty() && !outline.shaders.empty()) return std::nullopt;
+        return Result<ShaderDescription>{.diagnostics = outline.diagnostics};
+    }
     const Parse& parse = *shaderIndex_.parseOf(*file);
     const ast::SurfaceDecl* root = findRootSurface(parse, stemOf(file->path()));
     return root ? std::optional(generate(surfaces::SourcePart{&parse, root}, resolver)) : std::nullopt;
@@ -176,7 +179,9 @@ Result<Composition> Loader::loadName(const std::string& name, const EffectParame
 
 Result<Composition> Loader::loadSource(const File& file, const EffectParameters& parameters) {
     const FileSummary& outline = shaderIndex_.outlineOf(file);
-    if (hasErrors(outline.diagnostics)) return {.diagnostics = outline.diagnostics};
+    // A shader with syntax errors is left to the link, which reports its other errors with them.
+    const bool isBroken = hasErrors(outline.diagnostics);
+    if (isBroken && outline.shaders.empty()) return {.diagnostics = outline.diagnostics};
     const std::string name(stemOf(file.path()));
     if (sksl::isSkslPath(file.path())) {
         Composition picture;
@@ -191,6 +196,7 @@ Result<Composition> Loader::loadSource(const File& file, const EffectParameters&
 
     const Parse& parse = *shaderIndex_.parseOf(file);
     const ast::Node* root = findRoot(parse, name);
+    if (isBroken && (!root || !root->is(ast::Kind::Shader))) return {.diagnostics = outline.diagnostics};
     if (!root) return {.diagnostics = {noRoot(parse, file.path())}};
     if (root->is(ast::Kind::Effect)) return runEffect({&parse, root}, {}, parameters, *this);
     Composition composition;

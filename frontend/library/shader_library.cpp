@@ -311,7 +311,7 @@ Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>&
         version.check(*source, scope, diagnostics);
         appendNew(diagnostics, surfaces::checkParts(*source, version, scope.shaderIndex()));
         const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
-        if (!hasEffects || hasErrors(scope.shaderIndex().outlineOf(*source).diagnostics)) return;
+        if (!hasEffects) return;
         Loader loader(version, macros);
         appendNew(diagnostics, checkEffects(*scope.shaderIndex().parseOf(*source), loader));
     });

@@ -67,7 +67,7 @@ void Lowerer::bindParameters(const Callable& callable) {
 }
 
 void Lowerer::addLocal(const Node& node, Local local) {
-    if (const Local* earlier = locals_.findInInnermostBlock(node.text)) {
+    if (const Local* earlier = locals_.findInInnermostBlock(node.text); earlier && !earlier->node->is(Kind::Error)) {
         scope_.error(codes::kRedefinition, node.location, fmt::format("'{}' is already declared", node.text))
             .notes.push_back({"the first declaration is here", scope_.locate(earlier->node->location)});
     }
@@ -81,6 +81,7 @@ void Lowerer::addLocal(const Node& node, Local local) {
 }
 
 void Lowerer::declareLocal(const Node& node) {
+    if (node.is(Kind::Error)) return addLocal(node, {});
     if (node.is(Kind::Variable)) {
         const uint32_t readsBefore = variableReads_;
         Value value = localVariable(node);

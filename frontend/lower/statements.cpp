@@ -82,6 +82,7 @@ void Lowerer::lowerInitialiser(const Node& declaration, uint32_t index) {
 Lowerer::Flow Lowerer::statement(const Node& node, uint8_t hints) {
     code_.setLocation(node.location);
     switch (node.kind) {
+        case Kind::Error: return Flow::Never;
         case Kind::Block: return scoped(node);
         case Kind::Expression: evaluateAndDrop(node[0]); return Flow::Maybe;
         case Kind::Declaration:

@@ -47,7 +47,8 @@ std::optional<Type> Lowerer::namedType(const Node& name) {
     if (name.childCount == 0) {
         if (std::optional<Type> numeric = numericType(name.text)) return numeric;
         const Local* local = locals_.find(name.text);
-        if (local != nullptr && local->isType) return local->value ? std::optional(local->value.type()) : std::nullopt;
+        if (local != nullptr && (local->isType || local->node->is(Kind::Error)))
+            return local->value ? std::optional(local->value.type()) : std::nullopt;
         if (const LookupResult found = findType(name.text)) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
@@ -218,6 +219,7 @@ std::optional<Type> Lowerer::structType(const Node& declaration) {
     const Locals::Block block(locals_);
     for (const Node* member : aggregate.members()) {
         if (fields.size() > kMaxFields) break;
+        if (member->is(Kind::Error)) isValid = false;
         if (member->is(Kind::Struct) || member->is(Kind::Typedef)) declareLocal(*member);
         if (member->is(Kind::Variable)) isValid = addField(*member, fields, names) && isValid;
     }

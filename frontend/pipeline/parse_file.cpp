@@ -1,4 +1,4 @@
-#include "frontend/syntax/parse.h"
+#include "frontend/pipeline/parse_file.h"
 
 #include "frontend/dialects/blocks/mixins.h"
 #include "frontend/dialects/hlsl/implicit_shader.h"
@@ -7,34 +7,16 @@
 #include "frontend/pipeline/slips.h"
 #include "frontend/preprocess/preprocessor.h"
 #include "frontend/syntax/antlr/run_grammar.h"
-#include "frontend/syntax/node_factory.h"
+#include "frontend/syntax/classifier.h"
+#include "frontend/syntax/direct3d_effects.h"
 #include "frontend/syntax/normalise.h"
 #include "ir/fragment/plain_hlsl.h"
 
+#include <algorithm>
+#include <tuple>
+
 namespace spvmix::frontend {
 namespace {
-
-/// The shaders, effects and params of a file that has errors, all empty. With their names known, a caller can report
-/// the errors and not that a shader is missing.
-ast::File outline(const Tokens& tokens, Arena& arena) {
-    ast::NodeFactory factory(arena);
-    const ast::Node* none = factory.list({});
-    ast::File file;
-    for (size_t i = 1; i < tokens.size(); ++i) {
-        const Token& name = tokens[i];
-        if (!name.is(TokenKind::Identifier)) continue;
-        TokenKind keyword = tokens[i - 1].kind;
-        if (keyword == TokenKind::Shader) {
-            file.shaders.push_back(
-                {factory.make(ast::Kind::Shader, name.location, name.text, {none, none, none, none})});
-        } else if (keyword == TokenKind::Effect) {
-            file.effects.push_back(factory.make(ast::Kind::Effect, name.location, name.text));
-        } else if (keyword == TokenKind::Params && (i == 1 || !tokens[i - 2].is(TokenKind::Using))) {
-            file.params.push_back(factory.make(ast::Kind::Params, name.location, name.text));
-        }
-    }
-    return file;
-}
 
 /// Runs a step that may give up, having reported why.
 template <class Step>
@@ -46,55 +28,69 @@ void attempt(const Step& step) {
     }
 }
 
-std::shared_ptr<const Parse> parseAs(StartRule rule, SourcePtr source, const ParseOptions& options) {
-    auto result = std::make_shared<Parse>();
-    Reporter reporter(result->sources, result->diagnostics);
-    Arena scratch;
-    MacroTable macros(options.macros, scratch, reporter);
-    Tokens tokens, classified;
-    tokens.reserve(std::min<size_t>(source->text.size() / 4, 65536) + 16);
-    const bool isPlainHlsl = rule == StartRule::File && ir::isPlainHlsl(source->path);
-    result->sources.push_back(std::move(source));
-
-    if (isPlainHlsl) attempt([&] { hlsl::readSettings(macros); });
-    attempt([&] { preprocess(result->sources, macros, options.resolveInclude, scratch, reporter, tokens); });
-    result->macros = macros.use();
-    attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
-    normalise(tokens, scratch);
-    attempt([&] { classify(std::move(tokens), rule, reporter, classified); });
-    // Syntax errors after a failed directive would mostly be its echo.
-    if (!reporter.hasErrors()) attempt([&] { runGrammar(classified, rule, reporter, *result); });
-    if (!reporter.hasErrors()) warnOfSlips(result->file, reporter);
-    if (!reporter.hasErrors()) attempt([&] { surfaces::addMixins(*result, reporter); });
-    if (isPlainHlsl && !reporter.hasErrors()) attempt([&] { hlsl::makeImplicitShader(*result, classified, reporter); });
-    if (reporter.hasErrors()) {
-        result->file = outline(classified, result->arena);
-        result->expression = nullptr;
-    }
-    return result;
+/// Each step finds its errors in the order of the text, but one step runs after another.
+void sortByPlace(Diagnostics& diagnostics, size_t first) {
+    std::stable_sort(diagnostics.begin() + ptrdiff_t(first), diagnostics.end(),
+                     [](const Diagnostic& a, const Diagnostic& b) {
+                         return std::tie(a.location.file, a.location.line, a.location.column) <
+                                std::tie(b.location.file, b.location.line, b.location.column);
+                     });
 }
 
-std::shared_ptr<const Parse> parseSksl(SourcePtr source) {
-    auto result = std::make_shared<Parse>();
-    result->sources.push_back(std::move(source));
-    Reporter reporter(result->sources, result->diagnostics);
-    attempt([&] { sksl::parseProgram(*result, reporter); });
-    if (reporter.hasErrors()) result->file = {};
-    return result;
+/// Builds the tree of SDSL or plain HLSL. `tokens` are the preprocessor's, and are replaced by the grammar's.
+void buildTree(Tokens& tokens, Parse& result, Reporter& reporter) {
+    const size_t first = result.diagnostics.size();
+    dropDirect3dEffectSyntax(tokens);
+    tokens = classify(std::move(tokens), reporter);
+    attempt([&] { runGrammar(tokens, reporter, result); });
+    sortByPlace(result.diagnostics, first);
+}
+
+void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& reporter) {
+    Arena scratch;
+    MacroTable macros(options.macros, scratch, reporter);
+    Tokens tokens;
+    tokens.reserve(std::min<size_t>(result.sources.front()->text.size() / 4, 65536) + 16);
+    const bool isPlainHlsl = ir::isPlainHlsl(result.sources.front()->path);
+
+    if (isPlainHlsl) attempt([&] { hlsl::readSettings(macros); });
+    attempt([&] { preprocess(result.sources, macros, options.resolveInclude, scratch, reporter, tokens); });
+    result.macros = macros.use();
+    attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
+    if (tokens.size() >= kMaxTokens && reporter.hasErrors()) return;
+    normalise(tokens, scratch);
+    if (reporter.hasErrors()) {
+        // Any other error after a failed directive would mostly be its echo, so only the tree is wanted.
+        Diagnostics unreported;
+        Reporter quiet(result.sources, unreported);
+        buildTree(tokens, result, quiet);
+        result.isCheckable = false;
+        return;
+    }
+    buildTree(tokens, result, reporter);
+    if (!result.isCheckable) return;
+
+    if (!reporter.hasErrors()) warnOfSlips(result.file, reporter);
+    const int syntaxErrors = reporter.errorCount();
+    attempt([&] { surfaces::addMixins(result, reporter); });
+    if (isPlainHlsl && reporter.errorCount() == syntaxErrors) {
+        attempt([&] { hlsl::makeImplicitShader(result, tokens, reporter); });
+    }
+    result.isCheckable = reporter.errorCount() == syntaxErrors;
 }
 
 }  // namespace
 
 std::shared_ptr<const Parse> parse(SourcePtr source, const ParseOptions& options) {
-    if (sksl::isSkslPath(source->path)) return parseSksl(std::move(source));
-    return parseAs(StartRule::File, std::move(source), options);
-}
-
-std::shared_ptr<const Parse> parseExpression(std::string_view text, std::string path) {
-    Result<SourcePtr> source = decodeSource(std::move(path), text);
-    if (source) return parseAs(StartRule::Expression, *source, {});
     auto result = std::make_shared<Parse>();
-    result->diagnostics = std::move(source.diagnostics);
+    result->sources.push_back(std::move(source));
+    Reporter reporter(result->sources, result->diagnostics);
+    if (sksl::isSkslPath(result->sources.front()->path)) {
+        attempt([&] { sksl::parseProgram(*result, reporter); });
+        sortByPlace(result->diagnostics, 0);
+    } else {
+        parseSdslOrHlsl(*result, options, reporter);
+    }
     return result;
 }
 

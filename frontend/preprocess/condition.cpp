@@ -118,12 +118,11 @@ private:
             expect(RightParen, "')'");
             return value;
         }
-        std::optional<NumberLiteral> number;
+        std::optional<ir::ScannedNumber> number;
         if (at_->is(Integer) || at_->is(Character)) number = readNumber(*at_);
         if (!number || number->isFloat) fail("an integer");
         ++at_;
-        bool isUnsigned = number->suffix == ast::Suffix::Unsigned || number->suffix == ast::Suffix::UnsignedLong;
-        return {number->integer, isUnsigned || int64_t(number->integer) < 0};
+        return {number->integer, number->isUnsigned() || int64_t(number->integer) < 0};
     }
 
     void expect(TokenKind kind, const std::string& what) {

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <string>
 
+#include "ir/types/numbers.h"
+
 namespace spvmix::frontend {
 namespace {
 
@@ -41,23 +43,9 @@ Extent measureWord(const char* start) {
     return {Identifier, size_t(at - start)};
 }
 
-Extent measureNumber(const char* start) {
-    const char* at = start;
-    TokenKind kind = Integer;
-    while (isDigit(*at)) ++at;
-    // `1.xxx` is a swizzle of an integer.
-    if (*at == '.' && at[1] != 'x' && at[1] != 'r') {
-        kind = Float;
-        ++at;
-        while (isDigit(*at)) ++at;
-        if (std::strncmp(at, "#INF", 4) == 0) at += 4;
-    }
-    if ((*at == 'e' || *at == 'E') && isDigit(at[at[1] == '+' || at[1] == '-' ? 2 : 1])) {
-        kind = Float;
-        at += 2;
-    }
-    while (isWordPart(*at)) ++at;
-    return {kind, size_t(at - start)};
+Extent measureDigits(std::string_view text) {
+    const ir::NumberExtent number = ir::measureNumber(text);
+    return {number.hasPointOrExponent ? Float : Integer, number.length};
 }
 
 Extent measureQuoted(const char* start) {
@@ -70,7 +58,9 @@ Extent measureQuoted(const char* start) {
     return {*start == '"' ? String : Character, size_t(at + 1 - start)};
 }
 
-Extent measure(const char* at) {
+/// A zero byte must follow `text`.
+Extent measure(std::string_view text) {
+    const char* at = text.data();
     auto orAssign = [&](TokenKind kind, size_t length) {
         return at[length] == '=' ? Extent{OtherAssign, length + 1} : Extent{kind, length};
     };
@@ -105,10 +95,10 @@ Extent measure(const char* at) {
         case '"':
         case '\'': return measureQuoted(at);
         case '.':
-            if (isDigit(at[1])) return measureNumber(at);
+            if (isDigit(at[1])) return measureDigits(text);
             return at[1] == '.' && at[2] == '.' ? Extent{Ellipsis, 3} : Extent{Dot, 1};
         default:
-            if (isDigit(*at)) return measureNumber(at);
+            if (isDigit(*at)) return measureDigits(text);
             Extent word = measureWord(at);
             return word.length > 0 ? word : Extent{Invalid, 1};
     }
@@ -118,7 +108,7 @@ Extent measure(const char* at) {
 
 Token Lexer::next() {
     skipSpace();
-    Extent extent = at_ == end_ ? Extent{End, 0} : measure(at_);
+    Extent extent = at_ == end_ ? Extent{End, 0} : measure({at_, size_t(end_ - at_)});
     Token token{{at_, extent.length}, here(extent.length), extent.kind, startsLine_, followsSpace_};
     startsLine_ = followsSpace_ = false;
     bool isQuoted = *at_ == '"' || *at_ == '\'';
@@ -139,7 +129,7 @@ void Lexer::rejoin(Token& token) {
         if (splice == 0) joined += *at;
         at += std::max<size_t>(splice, 1);
     }
-    Extent extent = measure(joined.c_str());
+    Extent extent = measure(joined);
     token.kind = extent.kind;
     token.text = arena_->copy(std::string_view(joined).substr(0, extent.length));
     for (size_t left = extent.length; left > 0;) {

@@ -211,7 +211,7 @@ private:
     }
 
     void renumber(const Token& directive, const Tokens& line) {
-        std::optional<NumberLiteral> number;
+        std::optional<ir::ScannedNumber> number;
         if (!line.empty() && line[0].is(Integer)) number = readNumber(line[0]);
         if (!number || number->isFloat || number->integer > INT32_MAX) {
             reporter_.error(kInvalidDirective, directive.location, "expected a line number after '#line'");

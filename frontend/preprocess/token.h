@@ -8,7 +8,7 @@
 #include "support/location.h"
 
 // The grammar's vocabulary, in the order of grammar/SdslTokens.tokens. The lexer makes the kinds up to OtherAssign,
-// and the classifier the rest.
+// repairs of syntax errors make the last three, and the classifier makes the rest.
 // clang-format off
 #define SPVMIX_GRAMMAR_TOKENS(X) \
     X(Identifier) X(Integer) X(Float) X(String) X(Character) X(Invalid) X(LeftParen) X(RightParen) X(LeftBracket) \
@@ -21,7 +21,7 @@
     X(Packoffset) X(Namespace) X(Using) X(Shader) X(Effect) X(Params) X(Mixin) X(Compose) X(MacroWord) X(Child) \
     X(Remove) X(Clone) \
     X(BlockWord) X(KeywordWord) X(TemplateWord) X(SurfaceWord) X(Setting) X(Customization) X(Customize) X(PassWord) \
-    X(Section) X(UseWord) X(As) X(LinkWord) X(Fallback)
+    X(Section) X(UseWord) X(As) X(LinkWord) X(Fallback) X(Missing) X(BrokenOpen) X(BrokenClose)
 // clang-format on
 
 namespace spvmix::frontend {
@@ -45,6 +45,7 @@ struct Token {
     bool followsSpace : 1 = false;
     bool isPainted : 1 = false;  // It named a macro within that macro's own expansion, and so never expands.
     bool packsRows : 1 = false;  // It stands under `#pragma pack_matrix(row_major)`.
+    bool isRepair : 1 = false;   // It was written to mend a syntax error that has been reported.
 
     bool is(TokenKind other) const { return kind == other; }
     bool isWord(std::string_view word) const { return kind == TokenKind::Identifier && text == word; }

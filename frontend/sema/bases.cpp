@@ -123,6 +123,7 @@ private:
     using Locals = ScopedNames<bool>;
 
     void scanMember(const Node& member) {
+        if (member.is(Kind::Error)) return;
         if (member.is(Kind::Variable) || member.is(Kind::Typedef)) return scanDeclarator(member);
         if (member.is(Kind::Function) || member.is(Kind::Struct)) return scan(member);
         for (const Node* inner : ast::Aggregate{member}.members()) scanMember(*inner);

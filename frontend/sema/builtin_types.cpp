@@ -2,79 +2,13 @@
 
 #include <spirv/unified1/spirv.hpp>
 
+#include "ir/types/type_names.h"
+
 namespace spvmix::frontend::sema {
 namespace {
 
 using ir::BufferFlavour;
 using ir::ResourceTraits;
-
-struct ScalarName {
-    std::string_view name;
-    Scalar scalar;
-};
-
-constexpr auto kScalars = std::to_array<ScalarName>({
-    {"float", Scalar::Float},
-    {"int", Scalar::Int},
-    {"uint", Scalar::UInt},
-    {"bool", Scalar::Bool},
-    {"half", Scalar::Float},
-    {"double", Scalar::Double},
-    {"dword", Scalar::UInt},
-    {"min16float", Scalar::Float},
-    {"min10float", Scalar::Float},
-    {"min16int", Scalar::Int},
-    {"min12int", Scalar::Int},
-    {"min16uint", Scalar::UInt},
-    {"float32_t", Scalar::Float},
-    {"float64_t", Scalar::Double},
-    {"int32_t", Scalar::Int},
-    {"uint32_t", Scalar::UInt},
-});
-
-struct ResourceName {
-    std::string_view name;
-    ResourceTraits traits;
-};
-
-constexpr ResourceTraits texture(TextureShape shape, bool isLayered = false, bool isMultisampled = false) {
-    return {.kind = ResourceKind::Texture, .shape = shape, .isLayered = isLayered, .isMultisampled = isMultisampled};
-}
-constexpr ResourceTraits image(TextureShape shape, bool isLayered = false) {
-    return {.kind = ResourceKind::Image, .shape = shape, .isLayered = isLayered, .isWritable = true};
-}
-constexpr ResourceTraits buffer(BufferFlavour flavour, bool isWritable) {
-    return {.kind = ResourceKind::StorageBuffer, .flavour = flavour, .isWritable = isWritable};
-}
-
-constexpr auto kResources = std::to_array<ResourceName>({
-    {"Texture2D", texture(TextureShape::Plane)},
-    {"SamplerState", {.kind = ResourceKind::Sampler}},
-    {"SamplerComparisonState", {.kind = ResourceKind::Sampler, .isComparison = true}},
-    {"Sampler", {.kind = ResourceKind::Sampler}},
-    {"sampler", {.kind = ResourceKind::Sampler}},
-    {"Texture1D", texture(TextureShape::Line)},
-    {"Texture1DArray", texture(TextureShape::Line, true)},
-    {"Texture2DArray", texture(TextureShape::Plane, true)},
-    {"Texture2DMS", texture(TextureShape::Plane, false, true)},
-    {"Texture2DMSArray", texture(TextureShape::Plane, true, true)},
-    {"Texture3D", texture(TextureShape::Volume)},
-    {"TextureCube", texture(TextureShape::Cube)},
-    {"TextureCubeArray", texture(TextureShape::Cube, true)},
-    {"RWTexture1D", image(TextureShape::Line)},
-    {"RWTexture1DArray", image(TextureShape::Line, true)},
-    {"RWTexture2D", image(TextureShape::Plane)},
-    {"RWTexture2DArray", image(TextureShape::Plane, true)},
-    {"RWTexture3D", image(TextureShape::Volume)},
-    {"Buffer", {.kind = ResourceKind::TexelBuffer}},
-    {"RWBuffer", {.kind = ResourceKind::StorageTexelBuffer, .isWritable = true}},
-    {"StructuredBuffer", buffer(BufferFlavour::Structured, false)},
-    {"RWStructuredBuffer", buffer(BufferFlavour::Structured, true)},
-    {"ByteAddressBuffer", buffer(BufferFlavour::ByteAddress, false)},
-    {"RWByteAddressBuffer", buffer(BufferFlavour::ByteAddress, true)},
-    {"AppendStructuredBuffer", buffer(BufferFlavour::Append, true)},
-    {"ConsumeStructuredBuffer", buffer(BufferFlavour::Consume, true)},
-});
 
 /// The first fifteen are those that follow from an element type: five families of one, two and four components.
 constexpr auto kImageFormats = std::to_array<ImageFormat>({
@@ -128,23 +62,10 @@ uint32_t derivedFormat(const Type& element, uint32_t modifiers) {
     return kImageFormats[family * 3 + std::min(element.columns(), 3U) - 1].format;
 }
 
-bool isSize(char digit) {
-    return digit >= '1' && digit <= '4';
-}
-
 }  // namespace
 
 std::optional<Type> numericType(std::string_view name) {
-    for (const ScalarName& entry : kScalars) {
-        if (!name.starts_with(entry.name)) continue;
-        const std::string_view shape = name.substr(entry.name.size());
-        if (shape.empty()) return Type::scalar(entry.scalar);
-        if (shape.size() == 1 && isSize(shape[0])) return Type::vector(entry.scalar, shape[0] - '0');
-        if (shape.size() == 3 && isSize(shape[0]) && shape[1] == 'x' && isSize(shape[2])) {
-            return matrixType(entry.scalar, shape[0] - '0', shape[2] - '0');
-        }
-    }
-    return std::nullopt;
+    return ir::numericTypeNamed(name);
 }
 
 Type matrixType(Scalar scalar, uint32_t rows, uint32_t columns) {
@@ -152,14 +73,12 @@ Type matrixType(Scalar scalar, uint32_t rows, uint32_t columns) {
 }
 
 bool isLowPrecision(std::string_view typeName) {
-    return (typeName.starts_with("half") || typeName.starts_with("min1")) && numericType(typeName);
+    const std::optional<ir::NumericName> parts = ir::splitNumericName(typeName);
+    return parts && parts->stem->isLowPrecision;
 }
 
 std::optional<ResourceTraits> resourceTraits(std::string_view name) {
-    for (const ResourceName& entry : kResources) {
-        if (entry.name == name) return entry.traits;
-    }
-    return std::nullopt;
+    return ir::resourceNamed(name);
 }
 
 Type resourceType(ResourceTraits traits, const Type& element, uint32_t modifiers) {
@@ -203,8 +122,7 @@ bool isBuiltinType(std::string_view name) {
 }
 
 void collectBuiltinTypeNames(std::vector<std::string_view>& names) {
-    for (const ScalarName& entry : kScalars) names.push_back(entry.name);
-    for (const ResourceName& entry : kResources) names.push_back(entry.name);
+    ir::collectTypeNames(names);
     names.insert(names.end(), {"float2", "float3", "float4", "int2", "int3", "int4", "uint2", "uint3", "uint4",
                                "float2x2", "float3x3", "float4x4", "void", "Streams", "Input", "Output", "Constants"});
 }

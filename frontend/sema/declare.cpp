@@ -51,6 +51,7 @@ void declareGenericParameters(const DeclContext& level) {
 /// From now on these names hide those of bases, although what they mean is not known yet.
 void announceValues(const DeclContext& level, ast::Nodes members) {
     forEachMember(members, [&](const Node& node) {
+        if (node.is(Kind::Error) && !node.text.empty()) level.addBroken(node);
         if (node.is(Kind::Variable)) level.add({.kind = kPending, .name = std::string(node.text), .node = &node});
     });
 }
@@ -149,7 +150,7 @@ bool declareAll(Interface& interface, ShaderContext& scope) {
 bool DeclContext::add(Member member) const {
     const MemberKinds rivals = member.kind == kType ? MemberKinds{kType} : kValues | kStream;
     for (const Member& earlier : table.find(ir::hashBytes(member.name))) {
-        if ((earlier.kind & rivals) == 0 || earlier.isGenericParameter) continue;
+        if ((earlier.kind & rivals) == 0 || earlier.isGenericParameter || earlier.node->is(Kind::Error)) continue;
         if (member.kind == kType && earlier.value.type == member.value.type && member.node->is(Kind::Typedef)) {
             return false;
         }

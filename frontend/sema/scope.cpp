@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/suggest.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -234,9 +234,7 @@ Diagnostic& ShaderContext::warning(codes::Code code, Location location, std::str
 void ShaderContext::suggest(Diagnostic& diagnostic, std::string_view name,
                             std::span<const std::string_view> candidates) const {
     if (&diagnostic == &surplus_) return;
-    const std::string closest = ir::closestName(name, candidates);
-    if (!closest.empty() && closest != name)
-        diagnostic.notes.push_back({fmt::format("did you mean '{}'?", closest), {}});
+    suggestClosest(diagnostic, name, candidates);
 }
 
 void ShaderContext::noteDeclaration(Diagnostic& diagnostic, const LookupResult& found, std::string message) const {

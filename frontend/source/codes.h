@@ -9,6 +9,8 @@ namespace spvmix::frontend::syntax_codes {
 inline constexpr std::string_view kFileTooLarge = "file-too-large";
 // A source file is binary data, or broken UTF-16.
 inline constexpr std::string_view kNotText = "not-text";
+// A file is not Unicode, and a line ends in a byte that is either a backslash or half of a character.
+inline constexpr std::string_view kAmbiguousEncoding = "ambiguous-encoding";
 // A comment or a conditional directive is never closed.
 inline constexpr std::string_view kUnterminated = "unterminated";
 // A preprocessor directive is unknown, malformed or out of place.

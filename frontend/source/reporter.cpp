@@ -1,12 +1,19 @@
 #include "frontend/source/reporter.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend {
 
+bool Reporter::tryError(std::string_view code, ir::Location location, std::string message) {
+    if (isFull()) return false;
+    diagnostics_.push_back(makeError(code, std::move(message), locate(sources_, location)));
+    ++errorCount_;
+    if (isFull()) latest().notes.push_back({"there are too many errors to report more"});
+    return true;
+}
+
 void Reporter::error(std::string_view code, ir::Location location, std::string message) {
-    diagnostics_.push_back({Severity::Error, std::string(code), std::move(message), locate(sources_, location)});
-    if (++errorCount_ < kMaxCount) return;
-    diagnostics_.back().notes.push_back({"there are too many errors to read on"});
-    throw ParseAborted();
+    tryError(code, location, std::move(message));
+    if (isFull()) throw ParseAborted();
 }
 
 void Reporter::fatal(std::string_view code, ir::Location location, std::string message) {
@@ -30,7 +37,7 @@ void Reporter::tooManyTokens(ir::Location location) {
 bool Reporter::warning(std::string_view code, ir::Location location, std::string message) {
     if (warningCount_ == kMaxCount) return false;
     ++warningCount_;
-    diagnostics_.push_back({Severity::Warning, std::string(code), std::move(message), locate(sources_, location)});
+    diagnostics_.push_back(makeWarning(code, std::move(message), locate(sources_, location)));
     return true;
 }
 

@@ -18,6 +18,9 @@ public:
 
     /// Throws Abandoned when there have been too many.
     void error(std::string_view code, ir::Location location, std::string message);
+    /// For a caller that reads on to build a tree. Never throws; returns false if the error was dropped as one too
+    /// many.
+    bool tryError(std::string_view code, ir::Location location, std::string message);
     [[noreturn]] void fatal(std::string_view code, ir::Location location, std::string message);
     /// The file has outgrown kMaxTokens at this place.
     [[noreturn]] void tooManyTokens(ir::Location location);
@@ -28,7 +31,10 @@ public:
     /// Takes over the errors of a failed decoding, and abandons the parse.
     [[noreturn]] void fatal(Diagnostics errors, ir::Location cause, const std::string& note);
 
+    Diagnostic& latest() { return diagnostics_.back(); }
     bool hasErrors() const { return errorCount_ > 0; }
+    int errorCount() const { return errorCount_; }
+    bool isFull() const { return errorCount_ >= kMaxCount; }
 
 private:
     static constexpr int kMaxCount = 20;

@@ -1,27 +1,31 @@
 #include "frontend/source/source_file.h"
 
 #include "frontend/source/codes.h"
+#include "support/diagnostics.h"
 #include "support/text.h"
 
 namespace spvmix::frontend {
-namespace {
-
-Result<SourcePtr> refusal(std::string path, std::string_view code, std::string message) {
-    return {std::nullopt, {{Severity::Error, std::string(code), std::move(message), {std::move(path)}}}};
-}
-
-}  // namespace
 
 Result<SourcePtr> decodeSource(std::string path, std::string_view bytes) {
+    const auto refuse = [](std::string_view code, std::string message, SourceLocation place) {
+        return Result<SourcePtr>{.diagnostics = {makeError(code, std::move(message), std::move(place))}};
+    };
     if (bytes.size() > kMaxFileBytes) {
-        return refusal(std::move(path), syntax_codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");
+        return refuse(syntax_codes::kFileTooLarge, "the file is larger than the limit of 16 MiB", {std::move(path)});
     }
-    std::optional<std::string> text = ir::decodeText(bytes);
-    if (!text) {
-        return refusal(std::move(path), syntax_codes::kNotText,
-                       "the file is not text in UTF-8, UTF-16 or Windows-1252");
+    std::optional<ir::DecodedText> decoded = ir::decodeText(bytes);
+    if (!decoded) {
+        return refuse(syntax_codes::kNotText, "the file is not text in UTF-8, UTF-16 or Windows-1252",
+                      {std::move(path)});
     }
-    return {std::make_shared<const SourceFile>(SourceFile{std::move(path), std::move(*text)})};
+    SourcePtr source = std::make_shared<const SourceFile>(SourceFile{std::move(path), std::move(decoded->text)});
+    if (decoded->ambiguousLine == 0) return {std::move(source)};
+    SourceLocation place = locate({&source, 1}, {.line = decoded->ambiguousLine, .length = 1});
+    place.column = static_cast<uint32_t>(place.lineText.rfind('\\') + 1);
+    return refuse(syntax_codes::kAmbiguousEncoding,
+                  "the file is not UTF-8, and this line ends in a byte that is either a backslash or half of a "
+                  "Shift-JIS, GBK or Big5 character; save the file as UTF-8",
+                  std::move(place));
 }
 
 SourceLocation locate(std::span<const SourcePtr> files, ir::Location location) {

@@ -92,13 +92,14 @@ void addProperties(const ir::ResolvedFragment& mixin, const std::vector<std::str
 /// Attributes, semantics and a struct's methods are left out.
 std::string definitionOf(const ast::Node& type) {
     if (type.is(ast::Kind::Struct)) {
-        std::string text = ast::dump(type[1]);
+        std::string text = ast::dump(ast::Aggregate{type}.bindings());
         for (const ast::Node* member : ast::Aggregate{type}.members()) {
             if (member->is(ast::Kind::Variable)) text += definitionOf(*member);
         }
         return text;
     }
-    return fmt::format("{} {}{};", ast::dump(type[1]), type.text, ast::dump(type[2]));
+    return fmt::format("{} {}{};", ast::dump(ast::Variable{type}.type()), type.text,
+                       ast::dump(ast::Variable{type}.sizes()));
 }
 
 void addKeywordsAndTypes(CompiledBlock& block, SurfaceResolver& resolver) {
@@ -108,8 +109,9 @@ void addKeywordsAndTypes(CompiledBlock& block, SurfaceResolver& resolver) {
         }
         if (!member->is(ast::Kind::Keyword)) continue;
         Keyword keyword{std::string(member->text)};
-        for (size_t i = 0; i < member->childCount; ++i) {
-            const ast::Node& word = (*member)[i];
+        const ast::Nodes words = member->children();
+        for (size_t i = 0; i < words.size(); ++i) {
+            const ast::Node& word = *words[i];
             if (word.is(ast::Kind::String) || (word.text == ",") != (i % 2 == 1)) {
                 resolver.error(codes::kInvalidBlock, block.source.originOf(word),
                                "each value of a keyword is one number or name");

@@ -9,6 +9,7 @@
 #include "frontend/surfaces/linker.h"
 #include "frontend/surfaces/merge.h"
 #include "frontend/surfaces/unread_outputs.h"
+#include "frontend/syntax/parts.h"
 #include "ir/fragment/blocks.h"
 
 namespace spvmix::frontend::surfaces {
@@ -144,18 +145,18 @@ private:
 };
 
 bool isEmptyClause(const ast::Node& clause) {
-    return clause.is(ast::Kind::Block) && clause.childCount == 0;
+    return clause.is(ast::Kind::Block) && clause.children().empty();
 }
 
 void readUse(const SourcePart& surface, const ast::Node& clause, Generator& generator, SurfaceResolver& resolver) {
-    const ast::Node& head = clause[0];
+    const ast::Node& head = ast::UseClause(clause).target();
     Surface::Use use{
         .templateName = std::string(head.text), .alias = std::string(clause.text), .origin = surface.originOf(head)};
     std::vector<GivenSetting> settings;
     for (const ast::Node* entry : head.children()) {
         settings.push_back({{std::string(entry->text), textOf(entry->children())}, surface.originOf(*entry)});
     }
-    for (const ast::Node* link : clause.children().subspan(1)) {
+    for (const ast::Node* link : ast::UseClause(clause).clauses()) {
         if (!link->is(ast::Kind::Link)) {
             if (!isEmptyClause(*link))
                 resolver.error(codes::kInvalidClause, surface.originOf(*link),
@@ -163,8 +164,8 @@ void readUse(const SourcePart& surface, const ast::Node& clause, Generator& gene
             continue;
         }
         std::vector<std::string> passes;
-        for (const ast::Node* pass : (*link)[1].children()) passes.emplace_back(pass->text);
-        for (const ast::Node* block : (*link)[0].children()) {
+        for (const ast::Node* pass : ast::LinkClause(*link).passes()) passes.emplace_back(pass->text);
+        for (const ast::Node* block : ast::LinkClause(*link).steps()) {
             use.links.push_back(
                 {std::string(link->text), readStep(surface, *block, resolver), passes, surface.originOf(*link)});
         }
@@ -208,9 +209,10 @@ Result<ShaderDescription> generate(const SourcePart& surface, SurfaceResolver& r
         }
     }
     std::string fallbackName(fallback ? fallback->text : "");
-    if (fallback && fallback->child(0) && !resolver.hostParts().surfaces.contains(fallbackName)) {
+    const ast::Node* fallbackSurface = fallback ? ast::FallbackClause(*fallback).surface() : nullptr;
+    if (fallbackSurface && !resolver.hostParts().surfaces.contains(fallbackName)) {
         const SourcePart other =
-            resolver.find(NameKind::Surface, fallbackName, surface, surface.originOf((*fallback)[0]));
+            resolver.find(NameKind::Surface, fallbackName, surface, surface.originOf(*fallbackSurface));
         if (other) fallbackName = other.part->fullName();
     }
     return generator.finish(std::move(fallbackName), surface.originOf(*surface.part->node));

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/sema/builtin_types.h"
+#include "frontend/syntax/parts.h"
 #include "ir/composition/literal.h"
 
 namespace spvmix::frontend::surfaces {
@@ -77,16 +79,17 @@ private:
     }
 
     void declareSetting(const ast::Node& node) {
-        TemplateSetting setting{std::string(node[0].text), std::string(node.text), textOf(node.children().subspan(1))};
+        const ast::SettingClause clause(node);
+        TemplateSetting setting{std::string(clause.type().text), std::string(node.text), textOf(clause.defaultWords())};
         if (setting.type != "bool" && setting.type != "int" && setting.type != "float" && setting.type != "string") {
-            refuse(node[0], "a setting's type is 'bool', 'int', 'float' or 'string'");
+            refuse(clause.type(), "a setting's type is 'bool', 'int', 'float' or 'string'");
             setting.type = "string";
         }
         for (const TemplateSetting& earlier : result_.settings) {
             if (earlier.name == setting.name)
                 return refuse(node, fmt::format("setting '{}' is declared twice", node.text));
         }
-        if (node.childCount == 1 && setting.type != "string") setting.defaultValue = "0";
+        if (clause.defaultWords().empty() && setting.type != "string") setting.defaultValue = "0";
         setting.defaultValue =
             settingValue(setting, {{setting.name, setting.defaultValue}, source_.originOf(node)}, resolver_)
                 .value_or("0");
@@ -101,9 +104,11 @@ private:
         using ast::Kind;
         if (clause.is(Kind::Block)) return readAll(clause, context);
         if (clause.is(Kind::If)) {
-            const bool isTrue = holds(clause[0], source_, result_.settings, values_, resolver_);
-            read(clause[1], {context.isActive && isTrue, context.pass, context.section});
-            if (clause.child(2)) read(clause[2], {context.isActive && !isTrue, context.pass, context.section});
+            const ast::IfStmt choice(clause);
+            const bool isTrue = holds(choice.condition(), source_, result_.settings, values_, resolver_);
+            read(choice.then(), {context.isActive && isTrue, context.pass, context.section});
+            if (choice.otherwise())
+                read(*choice.otherwise(), {context.isActive && !isTrue, context.pass, context.section});
         } else if (context.section == "tags" || context.section == "state") {
             readEntry(clause, context);
         } else if (!context.section.empty()) {
@@ -175,7 +180,8 @@ private:
                 return refuse(*field, fmt::format("the type of field '{}' must be that of a value", field->text));
             const ast::Node* setting = settingAsDefault(*source_.part, *field);
             fields.push_back(readField(source_, *field, uniform->type, setting ? nullptr : uniform, resolver_));
-            if (setting) setDefault(fields.back(), textOf(field->children().last(1), values_), resolver_);
+            if (setting)
+                setDefault(fields.back(), textOf(std::array{ast::Variable{*field}.initialiser()}, values_), resolver_);
             point.fields.push_back(fields.back().described());
         }
         if (!isActive) return result_.omittedPoints.push_back(point.name);
@@ -268,10 +274,10 @@ std::optional<ConfiguredTemplate> configure(const SourcePart& source, std::span<
 PassStep readStep(const SourcePart& owner, const ast::Node& step, SurfaceResolver& resolver) {
     PassStep result{.name = std::string(step.text), .origin = owner.originOf(step)};
     for (const ast::Node* entry : step.children()) {
-        const ast::Node& word = (*entry)[0];
+        const ast::Node& word = *entry->children().front();
         const bool isName =
             word.is(ast::Kind::Name) && (std::isalpha(static_cast<unsigned char>(word.text[0])) || word.text[0] == '_');
-        if (entry->childCount != 1 || !isName) {
+        if (entry->children().size() != 1 || !isName) {
             resolver.error(codes::kInvalidClause, owner.originOf(word),
                            fmt::format("'{}' can be given only the name of another field", entry->text));
         }

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "frontend/dialects/blocks/codes.h"
+#include "frontend/syntax/parts.h"
 #include "ir/composition/literal.h"
 
 namespace spvmix::frontend::surfaces {
@@ -35,7 +36,7 @@ struct ConditionReader {
 
     Operand evaluate(const ast::Node& node) const {
         switch (node.kind) {
-            case ast::Kind::Paren: return evaluate(node[0]);
+            case ast::Kind::Paren: return evaluate(ast::ParenExpr(node).inner());
             case ast::Kind::Bool:
             case ast::Kind::Integer: return static_cast<double>(node.integer);
             case ast::Kind::Float: return node.real;
@@ -43,8 +44,8 @@ struct ConditionReader {
             case ast::Kind::Name: return valueOf(node);
             case ast::Kind::Binary: return combine(node);
             case ast::Kind::Unary:
-                if (node.op == ast::Op::Negate) return -number(node[0]);
-                if (node.op == ast::Op::LogicalNot) return number(node[0]) == 0 ? 1.0 : 0.0;
+                if (node.op == ast::Op::Negate) return -number(ast::UnaryExpr(node).operand());
+                if (node.op == ast::Op::LogicalNot) return number(ast::UnaryExpr(node).operand()) == 0 ? 1.0 : 0.0;
                 [[fallthrough]];
             default: return refuse(node);
         }
@@ -73,15 +74,15 @@ struct ConditionReader {
         using enum ast::Op;
         const auto truth = [](bool value) { return Operand(value ? 1.0 : 0.0); };
         if (node.op == Equal || node.op == NotEqual) {
-            const Operand left = evaluate(node[0]);
-            const Operand right = evaluate(node[1]);
+            const Operand left = evaluate(ast::BinaryExpr(node).left());
+            const Operand right = evaluate(ast::BinaryExpr(node).right());
             if (left.index() != 0 && right.index() != 0 && left.index() != right.index()) {
                 resolver.error(codes::kBadSetting, owner.originOf(node), "a string can be compared only with a string");
             }
             return truth((left == right) == (node.op == Equal));
         }
-        const double left = number(node[0]);
-        const double right = number(node[1]);
+        const double left = number(ast::BinaryExpr(node).left());
+        const double right = number(ast::BinaryExpr(node).right());
         switch (node.op) {
             case LogicalAnd: return truth(left != 0 && right != 0);
             case LogicalOr: return truth(left != 0 || right != 0);

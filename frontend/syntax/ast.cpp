@@ -3,22 +3,23 @@
 #include <algorithm>
 
 #include "frontend/syntax/node_factory.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::ast {
 namespace {
 
 std::string_view nameOf(Kind kind) {
     static constexpr std::string_view kNames[] = {
-        "List",        "Name",       "Integer",      "Float",      "Bool",       "String",      "Paren",
-        "Member",      "Index",      "Call",         "Unary",      "Binary",     "Assign",      "Conditional",
-        "Comma",       "Cast",       "Braces",       "Block",      "Expression", "Declaration", "Attributed",
-        "If",          "For",        "Foreach",      "While",      "DoWhile",    "Switch",      "Case",
-        "Break",       "Continue",   "Discard",      "Return",     "Variable",   "Typedef",     "Function",
-        "Struct",      "CBuffer",    "TBuffer",      "RGroup",     "Shader",     "Attribute",   "Semantic",
-        "Register",    "PackOffset", "StateBlock",   "StateField", "StageAlias", "Effect",      "Params",
-        "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove", "MixinClone",
-        "Keyword",     "Clauses",    "Setting",      "Point",      "Customize",  "Pass",        "Section",
-        "Entry",       "Step",       "Use",          "Link",       "Fallback"};
+        "List",        "Error",       "Name",       "Integer",      "Float",      "Bool",       "String",
+        "Paren",       "Member",      "Index",      "Call",         "Unary",      "Binary",     "Assign",
+        "Conditional", "Comma",       "Cast",       "Braces",       "Block",      "Expression", "Declaration",
+        "Attributed",  "If",          "For",        "Foreach",      "While",      "DoWhile",    "Switch",
+        "Case",        "Break",       "Continue",   "Discard",      "Return",     "Variable",   "Typedef",
+        "Function",    "Struct",      "CBuffer",    "TBuffer",      "RGroup",     "Shader",     "Attribute",
+        "Semantic",    "Register",    "PackOffset", "StateBlock",   "StateField", "StageAlias", "Effect",
+        "Params",      "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove",
+        "MixinClone",  "Keyword",     "Clauses",    "Setting",      "Point",      "Customize",  "Pass",
+        "Section",     "Entry",       "Step",       "Use",          "Link",       "Fallback"};
     static_assert(std::size(kNames) == size_t(Kind::Fallback) + 1);
     return kNames[size_t(kind)];
 }
@@ -29,8 +30,8 @@ void flatten(const Node& node, Term lead, std::vector<Term>& terms) {
         terms.push_back({lead.op, lead.location, &node});
         return;
     }
-    flatten(node[0], lead, terms);
-    flatten(node[1], {node.op, node.location}, terms);
+    flatten(BinaryExpr(node).left(), lead, terms);
+    flatten(BinaryExpr(node).right(), {node.op, node.location}, terms);
 }
 
 /// A copy of `operand` with `replacement` for the `paren` that ends it.
@@ -60,8 +61,8 @@ std::string dottedName(const Node& expression) {
     if (expression.is(Kind::String) || (expression.is(Kind::Name) && expression.childCount == 0)) {
         return std::string(expression.text);
     }
-    if (!expression.is(Kind::Member) || expression[0].is(Kind::String)) return {};
-    std::string prefix = dottedName(expression[0]);
+    if (!expression.is(Kind::Member) || MemberExpr(expression).object().is(Kind::String)) return {};
+    std::string prefix = dottedName(MemberExpr(expression).object());
     return prefix.empty() ? prefix : prefix.append(".").append(expression.text);
 }
 
@@ -86,6 +87,12 @@ std::string dump(const Node& node) {
     return node.is(Kind::List) ? '[' + text + ']' : '(' + text + ')';
 }
 
+std::string dump(Nodes nodes) {
+    std::string text;
+    for (const Node* node : nodes) text.append(text.empty() ? "" : " ").append(node ? dump(*node) : "_");
+    return '[' + text + ']';
+}
+
 const Node& settleCasts(const Node& binary, const std::function<bool(const Node& name)>& isType, Arena& arena) {
     NodeFactory factory(arena);
     std::vector<Term> terms;
@@ -95,10 +102,11 @@ const Node& settleCasts(const Node& binary, const std::function<bool(const Node&
         Term sign = terms[i];
         const Node*& left = terms[i - 1].operand;
         const Node* paren = sign.op == Op::Add || sign.op == Op::Subtract ? trailingParenthesisedName(*left) : nullptr;
-        if (!paren || !isType((*paren)[0])) continue;
+        if (!paren || !isType(ParenExpr(*paren).inner())) continue;
         Op op = sign.op == Op::Add ? Op::Plus : Op::Negate;
         const Node* value = factory.operation(Kind::Unary, op, sign.location, {sign.operand});
-        const Node* cast = factory.make(Kind::Cast, paren->location, {}, {paren->child(0), factory.list({}), value});
+        const Node* cast =
+            factory.make(Kind::Cast, paren->location, {}, {&ParenExpr(*paren).inner(), factory.list({}), value});
         left = replaceEnd(*left, paren, cast, factory);
         terms.erase(terms.begin() + ptrdiff_t(i));
     }

@@ -2,6 +2,8 @@
 // Nodes are immutable and live as long as the Parse that holds them.
 #pragma once
 
+#include <spvmix/diagnostic.h>
+
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -9,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/types/numbers.h"
 #include "support/hash.h"
 #include "support/location.h"
 
@@ -25,6 +28,11 @@ inline constexpr uint32_t kMaxDepth = 1024;
 /// A node is located at its name or its operator if it has one, and otherwise at its first token.
 enum class Kind : uint8_t {
     List,  // [item...]
+
+    // Text that does not parse, in the place of an expression, a type, a statement, a declaration or a clause. The
+    // error has been reported. As a declaration it has a name that the text may declare, and there is one Error for
+    // each such name. The unfinished member access `a.` keeps its object as a child, for an editor.
+    Error,
 
     // Expressions. A type is a Name too, so `float3(1, 2, 3)` is a Call.
     Name,         // name [generic argument...]. `unsigned int2` is "uint2". May have kUnorm or kSnorm.
@@ -140,8 +148,7 @@ enum class Op : uint8_t {
     PostDecrement,
 };
 
-/// Of a number. `1f` is a Float. `l` is Long on an Integer and Double on a Float.
-enum class Suffix : uint8_t { None, Unsigned, Long, UnsignedLong, Half, Float, Double };
+using Suffix = ir::NumberSuffix;
 
 /// `extern`, `shared`, `volatile`, `inline`, `internal`, `partial` and their kin mean nothing, and are dropped.
 enum Modifier : uint32_t {
@@ -187,6 +194,7 @@ struct Node {
     uint32_t modifiers = 0;
     ir::Location location;
     uint32_t childCount = 0;
+    SourceRange extent;
     std::string_view text;
     union {
         const Node* const* childData = nullptr;
@@ -195,6 +203,8 @@ struct Node {
     };
 
     bool is(Kind other) const { return kind == other; }
+    /// From its first token to its last, less any that lie in another file than `location`.
+    SourceRange range() const { return extent; }
     bool has(uint32_t anyModifier) const { return (modifiers & anyModifier) != 0; }
     Nodes children() const { return childCount == 0 ? Nodes() : Nodes(childData, childCount); }
     const Node* child(size_t index) const { return childData[index]; }
@@ -291,6 +301,7 @@ std::string_view spelling(Op op);
 
 /// The tree as one line of nested parentheses, for tests and debugging.
 std::string dump(const Node& node);
+std::string dump(Nodes nodes);
 
 /// `(a) - b` parses as a difference unless `a` is a built-in type. The top Binary of a run of operators that holds such
 /// a place has kMayHideCast. This regroups the run, with casts where `isType` says so; the result lacks the flag.

@@ -1,8 +1,16 @@
 #include "frontend/syntax/classifier.h"
 
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "frontend/syntax/lookahead.h"
+#include "frontend/syntax/repair.h"
+#include "ir/types/type_names.h"
+#include "support/diagnostics.h"
+#include "support/suggest.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -52,24 +60,29 @@ struct Level {
     bool isInEffect = false;
     bool isBlockBody = false;  // Of a `block`.
     DeclarationKind head = DeclarationKind::Unknown;
+    ir::Location opener;
 };
 
 class Classifier {
 public:
-    Classifier(const Token* input, StartRule rule, Reporter& reporter, Tokens& output)
-        : at_(input), reporter_(reporter), output_(output), isAtStart_(rule == StartRule::File) {
-        levels_.push_back({isAtStart_ ? BracketContext::Items : BracketContext::Other});
+    Classifier(const Token* input, Reporter& reporter, Tokens& output)
+        : at_(input), reporter_(reporter), output_(output) {
+        for (const Token* at = input; !at->is(End); ++at)
+            missingBraces_ += at->is(LeftBrace) ? 1 : at->is(RightBrace) ? -1 : 0;
     }
 
     void run() {
-        for (; at_->kind != End; ++at_) step(std::exchange(isAtStart_, false));
+        for (; at_->kind != End; ++at_) {
+            if (missingBraces_ > 0) supplyMissingBraces();
+            step(std::exchange(isAtStart_, false));
+        }
         emit(End);
     }
 
 private:
     void step(bool isFirst) {
         switch (at_->kind) {
-            case Identifier: return word(isFirst);
+            case Identifier: return word(isFirst || followsMissingSemicolon());
             case LeftParen: return openParen();
             case LeftBracket:
                 return open(LeftBracket, isFirst ? BracketContext::Attributes : BracketContext::Other, RightBracket);
@@ -85,11 +98,6 @@ private:
                 isAtStart_ = level().head == DeclarationKind::Label;
                 if (isAtStart_) level().head = DeclarationKind::Unknown;
                 break;
-            case Assign:
-                // Direct3D 9 wrote `= sampler_state { ... }` for a block of states.
-                if (!at_[1].isWord("sampler_state") || !at_[2].is(LeftBrace)) break;
-                ++at_;
-                return;
             case Else:
             case Do:
             case Typedef: isAtStart_ = true; break;
@@ -111,7 +119,6 @@ private:
         if (TokenKind keyword = isFirst ? leadingKeyword() : innerKeyword(before); keyword != Identifier) {
             return emit(keyword);
         }
-        if (isFirst && level().holds == BracketContext::Items && skipTechnique()) return;
         if (level().isInEffect && at_->text == "new" && at_[1].is(Identifier)) return;
         bool namesElement = level().holds == BracketContext::ForeachHeader && at_[1].isWord("in");
         if (const ModifierWord* modifier = namesElement ? nullptr : asModifier(at_)) {
@@ -123,8 +130,8 @@ private:
                                   startsDeclaration(at_, level().isInEffect));
         if (!isType) return emit(Identifier);
         level().head = DeclarationKind::Variable;
-        type_ = at_;
         if (at_->packsRows && level().holds <= BracketContext::Fields) packRows();
+        typeIndex_ = output_.size();
         emit(TypeName);
     }
 
@@ -197,23 +204,54 @@ private:
         return text == "remove" ? Remove : text == "clone" ? Clone : Identifier;
     }
 
-    /// The techniques of a Direct3D effect file mean nothing to a shader compiler.
-    bool skipTechnique() {
-        if (at_->text != "technique" && at_->text != "technique10" && at_->text != "technique11") return false;
-        const Token* at = at_ + (at_[1].is(Identifier) ? 2 : 1);
-        if (!at->is(LeftBrace)) return false;
-        for (int depth = 1; depth > 0 && !at[1].is(End);) {
-            ++at;
-            depth += at->is(LeftBrace) ? 1 : at->is(RightBrace) ? -1 : 0;
+    /// Whether a line starts a declaration although the line before it is unfinished. The parser reports the error.
+    bool followsMissingSemicolon() const {
+        if (!at_->startsLine || levels_.back().holds > BracketContext::Statements ||
+            levels_.back().holds == BracketContext::Clauses)
+            return false;
+        const TokenKind before = previous();
+        const bool endsOperand = before == Identifier || before == Integer || before == Float || before == Bool ||
+                                 before == RightParen || before == RightBracket;
+        return endsOperand && at_->text != "new" && startsDeclaration(asModifier(at_) ? at_ + 1 : at_, false);
+    }
+
+    /// Whether the token at hand cannot stand in the innermost braces, but could after them.
+    bool belongsOutsideBraces() const {
+        const Level& inner = levels_.back();
+        if (inner.holds == BracketContext::Values) return inner.closer == RightBrace && at_->is(Semicolon);
+        const TokenKind before = previous();
+        if (before != Semicolon && before != LeftBrace && before != RightBrace) return false;
+        if (inner.holds == BracketContext::Items || inner.closer != RightBrace) return false;
+        if (at_->isWord("shader") && at_[1].is(Identifier) && (at_[2].is(LeftBrace) || at_[2].is(Colon))) return true;
+        const bool isInBuffer = levels_[levels_.size() - 2].head == DeclarationKind::Block;
+        return (inner.holds == BracketContext::Statements || isInBuffer) && startsFunction(at_);
+    }
+
+    /// In a file with more '{' than '}', closes a body where the next declaration starts. Otherwise the rest of the
+    /// file would be read as part of that body.
+    void supplyMissingBraces() {
+        for (bool isReported = false; missingBraces_ > 0 && belongsOutsideBraces(); isReported = true) {
+            const Token brace = repairToken(RightBrace, output_.back());
+            if (!isReported && reporter_.tryError(syntax_codes::kSyntax, endOf(output_.back(), 1),
+                                                  "expected '}', found " + inQuotes(at_->text))) {
+                reporter_.latest().suggestion = "}";
+                reporter_.note(level().opener, "this '{' is never closed");
+            }
+            output_.push_back(brace);
+            const BracketContext held = level().holds;
+            levels_.pop_back();
+            --missingBraces_;
+            if (held == BracketContext::Values) continue;
+            output_.push_back(repairToken(Semicolon, brace));
+            level().head = DeclarationKind::Unknown;
+            isAtStart_ = true;
         }
-        at_ = at;
-        isAtStart_ = true;
-        return true;
     }
 
     /// Carries out `#pragma pack_matrix(row_major)` on the member whose type is at hand.
     void packRows() {
-        if (at_->text != "matrix" && !isMatrixTypeName(at_->text)) return;
+        const std::optional<ir::NumericName> numeric = ir::splitNumericName(at_->text);
+        if (at_->text != "matrix" && !(numeric && numeric->isMatrix)) return;
         for (auto token = output_.rbegin(); token != output_.rend() && token->is(Modifier); ++token) {
             if (token->text == "column_major") return;
         }
@@ -254,16 +292,43 @@ private:
 
     /// To the grammar a misspelt `shader Name {` is a variable with a block of states, and its errors would mislead.
     BracketContext requireStateType() {
-        std::string_view type = type_->text;
-        if (type.ends_with("State") || type.starts_with("sampler") || type.starts_with("Sampler"))
+        Token& type = output_[typeIndex_];
+        if (type.text.ends_with("State") || type.text.starts_with("sampler") || type.text.starts_with("Sampler")) {
             return BracketContext::States;
-        if (type == "void" || isNumericTypeName(type)) {
-            reporter_.fatal(syntax_codes::kSyntax, at_->location, "expected '(', '=' or ';', found '{'");
         }
-        std::string keywords =
-            level().holds == BracketContext::Items ? "'shader', 'effect', 'params'" : "'cbuffer', 'rgroup'";
-        reporter_.fatal(syntax_codes::kSyntax, type_->location,
-                        "expected " + keywords + " or 'struct' to start a block, found " + inQuotes(type));
+        // After parentheses it is the body of a damaged function, and the parser meets the damage first.
+        const auto isParenthesis = [](const Token& token) { return token.is(LeftParen) || token.is(RightParen); };
+        if (std::any_of(output_.begin() + ptrdiff_t(typeIndex_), output_.end(), isParenthesis))
+            return BracketContext::Statements;
+        if (type.text == "void" || ir::splitNumericName(type.text)) {
+            reporter_.tryError(syntax_codes::kSyntax, at_->location, "expected '(', '=' or ';', found '{'");
+        } else if (const std::optional<TokenKind> meant = reportMisspeltKeyword(type)) {
+            type.kind = *meant;
+            level().head = *meant == Effect   ? DeclarationKind::Effect
+                           : *meant == Struct ? DeclarationKind::Struct
+                                              : DeclarationKind::Shader;
+            return braceContent();
+        }
+        // The parser fails at this token, and takes the declaration for broken without another report.
+        output_.push_back(repairToken(Missing, output_.back()));
+        return BracketContext::Statements;
+    }
+
+    /// Returns the keyword that was probably meant, if one is close.
+    std::optional<TokenKind> reportMisspeltKeyword(const Token& word) {
+        static constexpr std::array<std::string_view, 6> kWords = {"shader", "effect",  "params",
+                                                                   "struct", "cbuffer", "rgroup"};
+        static constexpr std::array kKinds = {Shader, Effect, Params, Struct, Cbuffer, Rgroup};
+        const bool isItem = level().holds == BracketContext::Items;
+        const std::string meant = ir::closestName(word.text, std::span(kWords).subspan(isItem ? 0 : 3));
+        const std::string keywords = isItem ? "'shader', 'effect', 'params'" : "'cbuffer', 'rgroup'";
+        if (reporter_.tryError(
+                syntax_codes::kSyntax, word.location,
+                "expected " + keywords + " or 'struct' to start a block, found " + inQuotes(word.text))) {
+            suggest(reporter_.latest(), word.text, meant);
+        }
+        if (meant.empty()) return std::nullopt;
+        return kKinds[std::find(kWords.begin(), kWords.end(), meant) - kWords.begin()];
     }
 
     void less() {
@@ -282,7 +347,7 @@ private:
         const Token* after = previous() == Identifier ? afterGenericArguments(at_) : nullptr;
         if (!after) return false;
         return after->is(Dot) || after->is(Scope) || level().head == DeclarationKind::Mixin ||
-               isTemplateName(output_.back().text);
+               ir::takesTypeArguments(output_.back().text);
     }
 
     void greater() {
@@ -298,13 +363,30 @@ private:
     }
 
     void open(TokenKind kind, BracketContext holds, TokenKind closer) {
-        if (levels_.size() > kMaxNesting) {
-            reporter_.fatal(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
-        }
+        if (levels_.size() > kMaxNesting) return skipTooDeep(kind, holds, closer);
         levels_.push_back({holds, closer, level().isInEffect || level().head == DeclarationKind::Effect,
-                           level().head == DeclarationKind::SurfaceBlock});
+                           level().head == DeclarationKind::SurfaceBlock, DeclarationKind::Unknown, at_->location});
         isAtStart_ = holds <= BracketContext::Statements || holds == BracketContext::ForHeader;
         emit(kind);
+    }
+
+    /// Reports brackets that nest too deeply, and puts an error in the place of all that they hold.
+    void skipTooDeep(TokenKind kind, BracketContext holds, TokenKind closer) {
+        reporter_.tryError(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
+        emit(kind);
+        if (holds <= BracketContext::States) {
+            output_.push_back(repairToken(BrokenOpen, *at_));
+            output_.push_back(repairToken(BrokenClose, *at_));
+        } else {
+            output_.push_back(repairToken(Missing, *at_));
+        }
+        const TokenKind opener = at_->kind;
+        for (int depth = 1; depth > 0 && !at_[1].is(End);) {
+            ++at_;
+            depth += at_->is(opener) ? 1 : at_->is(closer) ? -1 : closer == Greater && at_->is(ShiftRight) ? -2 : 0;
+        }
+        output_.push_back(repairToken(kind == GenericOpen ? GenericClose : closer, *at_));
+        isAtStart_ = holds <= BracketContext::Statements;
     }
 
     // Brackets that do not match are the parser's to report. Here they must only not confuse what follows.
@@ -347,20 +429,23 @@ private:
     }
 
     const Token* at_;
-    const Token* type_ = nullptr;  // The latest TypeName.
+    size_t typeIndex_ = 0;  // Of the latest TypeName in the output.
+    int missingBraces_ = 0;
     Reporter& reporter_;
     Tokens& output_;
-    std::vector<Level> levels_;
-    bool isAtStart_;  // Only attributes and modifiers have been read of the declaration or statement.
+    std::vector<Level> levels_{Level()};
+    bool isAtStart_ = true;  // Only attributes and modifiers have been read of the declaration or statement.
 };
 
 }  // namespace
 
-void classify(Tokens input, StartRule rule, Reporter& reporter, Tokens& output) {
+Tokens classify(Tokens input, Reporter& reporter) {
     ir::Location end = input.empty() ? ir::Location{1, 1} : input.back().location;
     input.resize(input.size() + kEndPadding, {.location = end});
+    Tokens output;
     output.reserve(input.size());
-    Classifier(input.data(), rule, reporter, output).run();
+    Classifier(input.data(), reporter, output).run();
+    return output;
 }
 
 }  // namespace spvmix::frontend

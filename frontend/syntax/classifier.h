@@ -7,9 +7,7 @@
 
 namespace spvmix::frontend {
 
-enum class StartRule : uint8_t { File, Expression };
-
-/// Appends the grammar's tokens to `output`, the last an End. Throws Abandoned if brackets nest too deeply.
-void classify(Tokens input, StartRule rule, Reporter& reporter, Tokens& output);
+/// Returns the grammar's tokens, the last an End. It reports the errors that it meets, mends them and reads on.
+Tokens classify(Tokens input, Reporter& reporter);
 
 }  // namespace spvmix::frontend

@@ -1,4 +1,5 @@
 #include "frontend/syntax/lookahead.h"
+#include "ir/types/type_names.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -60,12 +61,18 @@ bool startsDeclaration(const Token* name, bool mayBeDotted) {
     return at && at->is(Identifier);
 }
 
+bool startsFunction(const Token* first) {
+    const Token* at = afterSizes(first);
+    while (at && at - first < kReach && at->is(Identifier) && asModifier(at)) ++at;
+    return at && at->is(Identifier) && at[1].is(Identifier) && at[2].is(LeftParen) && at->text != "mixin";
+}
+
 bool startsCast(const Token* paren) {
     const Token* at = paren + 1;
     while (at->is(Identifier) && asModifier(at)) ++at;
     if (!at->is(Identifier)) return false;
     const Token* name = at++;
-    bool isTemplate = at->is(Less) && isTemplateName(name->text);
+    bool isTemplate = at->is(Less) && ir::takesTypeArguments(name->text);
     if (isTemplate) at = afterGenericArguments(at);
     if (at) at = afterSizes(at);
     if (!at || !at->is(RightParen)) return false;
@@ -81,7 +88,7 @@ bool startsCast(const Token* paren) {
         case Increment:
         case Decrement: return at[2].is(Identifier) || at[2].is(LeftParen);
         case Plus:
-        case Minus: return isTemplate || name != paren + 1 || isNumericTypeName(name->text);
+        case Minus: return isTemplate || name != paren + 1 || ir::splitNumericName(name->text);
         default: return false;
     }
 }

@@ -15,6 +15,9 @@ const Token* afterGenericArguments(const Token* less);
 /// Whether a statement that starts with this identifier is a declaration.
 bool startsDeclaration(const Token* name, bool mayBeDotted);
 
+/// Whether this token starts the attributes, modifiers, type and name of a function.
+bool startsFunction(const Token* first);
+
 /// Whether this '(' can only start a cast. `(a) - b` cannot be told from here, unless `a` is a built-in type.
 bool startsCast(const Token* paren);
 

@@ -1,5 +1,10 @@
 #include "frontend/syntax/node_factory.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "frontend/syntax/parts.h"
+
 namespace spvmix::frontend::ast {
 namespace {
 
@@ -16,7 +21,24 @@ int precedenceOf(Op op) {
     return op >= Op::Equal ? 7 : op >= Op::Less ? 8 : op >= Op::ShiftLeft ? 9 : op >= Op::Add ? 10 : 11;
 }
 
+void widen(SourceRange& range, const SourceRange& other) {
+    if (other.line == 0) return;
+    if (range.line == 0 || std::pair(other.line, other.column) < std::pair(range.line, range.column)) {
+        range.line = other.line;
+        range.column = other.column;
+    }
+    if (std::pair(other.endLine, other.endColumn) > std::pair(range.endLine, range.endColumn)) {
+        range.endLine = other.endLine;
+        range.endColumn = other.endColumn;
+    }
+}
+
 }  // namespace
+
+void extendRange(Node& node, ir::Location token) {
+    if (token.file != node.location.file) return;
+    widen(node.extent, {token.line, token.column, token.line, token.column + token.length});
+}
 
 Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text, Nodes children) {
     Node* node = arena_.make(Node());
@@ -25,6 +47,10 @@ Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text,
     node->text = arena_.copy(text);
     node->childCount = uint32_t(children.size());
     node->childData = arena_.copy(children);
+    extendRange(*node, location);
+    for (const Node* child : children) {
+        if (child != nullptr && child->location.file == location.file) widen(node->extent, child->extent);
+    }
     return node;
 }
 
@@ -36,7 +62,9 @@ Node* NodeFactory::operation(Kind kind, Op op, ir::Location location, std::initi
 
 const Node* NodeFactory::list(Nodes items) {
     static constexpr Node kEmpty{};
-    return items.empty() ? &kEmpty : make(Kind::List, items[0] ? items[0]->location : ir::Location(), {}, items);
+    if (items.empty()) return &kEmpty;
+    const auto first = std::find_if(items.begin(), items.end(), [](const Node* item) { return item != nullptr; });
+    return make(Kind::List, first != items.end() ? (*first)->location : ir::Location(), {}, items);
 }
 
 Node* NodeFactory::group(const Node* first, std::span<const Term> terms) {
@@ -59,9 +87,9 @@ const Node* NodeFactory::groupFrom(const Node* left, std::span<const Term>& term
 const Node* trailingParenthesisedName(const Node& operand) {
     const Node* node = &operand;
     while (node->is(Kind::Cast) || (node->is(Kind::Unary) && node->op < Op::PostIncrement)) {
-        node = node->children().back();
+        node = node->is(Kind::Cast) ? &CastExpr(*node).operand() : &UnaryExpr(*node).operand();
     }
-    return node->is(Kind::Paren) && (*node)[0].is(Kind::Name) ? node : nullptr;
+    return node->is(Kind::Paren) && ParenExpr(*node).inner().is(Kind::Name) ? node : nullptr;
 }
 
 }  // namespace spvmix::frontend::ast

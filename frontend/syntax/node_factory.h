@@ -21,7 +21,7 @@ class NodeFactory {
 public:
     explicit NodeFactory(Arena& arena) : arena_(arena) {}
 
-    /// Copies the text and the list of children.
+    /// Copies the text and the list of children. The node's range covers its location and its children.
     Node* make(Kind kind, ir::Location location, std::string_view text = {}, Nodes children = {});
     Node* make(Kind kind, ir::Location location, std::string_view text, std::initializer_list<const Node*> children) {
         return make(kind, location, text, Nodes(children.begin(), children.size()));
@@ -37,6 +37,9 @@ private:
 
     Arena& arena_;
 };
+
+/// Widens a node's range to cover a token, unless that lies in another file.
+void extendRange(Node& node, ir::Location token);
 
 /// The `(a)` that ends an operand, as in `-(a)`, if `a` could name a type. Otherwise null.
 const Node* trailingParenthesisedName(const Node& operand);

@@ -5,6 +5,7 @@
 
 #include "frontend/preprocess/lexer.h"
 #include "frontend/syntax/words.h"
+#include "ir/types/type_names.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -66,7 +67,7 @@ void normalise(Tokens& tokens, Arena& arena) {
             ++i;
             continue;
         } else if (token.isWord("unsigned")) {
-            bool hasInt = next.text.starts_with("int") && isNumericTypeName(next.text);
+            bool hasInt = next.text.starts_with("int") && ir::splitNumericName(next.text);
             token.text = hasInt ? arena.copy('u' + std::string(next.text)) : "uint";
             i += hasInt ? 1 : 0;
         } else if (token.is(Identifier) && (kept == 0 || !tokens[kept - 1].is(Dot))) {

@@ -1,4 +1,4 @@
-// Text to syntax tree. Any number of threads may parse at once.
+// What a parse takes and what it gives. frontend/pipeline/parse_file.h runs one.
 #pragma once
 
 #include <memory>
@@ -29,10 +29,13 @@ struct ParseOptions {
 };
 
 struct Parse {
-    /// After an error its shaders, effects and params have their names and nothing else.
+    /// It has Error nodes where the text does not parse. It is empty only if the text is past a limit.
     ast::File file;
-    /// Set by parseExpression alone, and null after an error.
-    const ast::Node* expression = nullptr;
+    /// Whether the tree is worth checking. It is not if its errors would be echoed all over, as after a missing include
+    /// or a '}' too many.
+    bool isCheckable = false;
+    /// The locations of the Error nodes.
+    std::vector<ir::Location> errorNodes;
     /// What `Location::file` indexes: the file itself, then those it included.
     std::vector<SourcePtr> sources;
     MacroUse macros;
@@ -42,10 +45,8 @@ struct Parse {
     SourceLocation locate(ir::Location location) const { return frontend::locate(sources, location); }
 };
 
-/// Never null.
-std::shared_ptr<const Parse> parse(SourcePtr source, const ParseOptions& options = {});
-
-/// One expression, such as a generic argument. `path` names it in diagnostics. Never null.
-std::shared_ptr<const Parse> parseExpression(std::string_view text, std::string path = {});
+/// The parse's own diagnostics, followed by what a checker found in its tree. An error that the checker located at an
+/// Error node is left out, as it only repeats a syntax error.
+Diagnostics withSyntaxErrors(const Parse& parse, Diagnostics found);
 
 }  // namespace spvmix::frontend

@@ -6,7 +6,9 @@
 #include <array>
 #include <vector>
 
+#include "frontend/syntax/parts.h"
 #include "frontend/syntax/words.h"
+#include "ir/types/type_names.h"
 #include "support/suggest.h"
 
 namespace spvmix::frontend {
@@ -135,13 +137,14 @@ std::string suggestionFor(std::string_view attribute) {
 }
 
 bool namesPointSize(const Node& attribute) {
-    return attribute.text == "vk::builtin" && attribute.childCount == 1 && attribute[0].text == "PointSize";
+    const ast::Nodes arguments = ast::WithArguments(attribute).arguments();
+    return attribute.text == "vk::builtin" && arguments.size() == 1 && arguments.front()->text == "PointSize";
 }
 
 /// Whether the type's name is that of a resource that shaders cannot write, or of a number. A typedef is neither.
 bool isNeverWritableResource(std::string_view type) {
-    return isNumericTypeName(type) || type.starts_with("Sampler") || type == "ByteAddressBuffer" ||
-           (isTemplateName(type) && !type.starts_with("RW") && !type.starts_with("Append") &&
+    return ir::splitNumericName(type) || type.starts_with("Sampler") || type == "ByteAddressBuffer" ||
+           (ir::takesTypeArguments(type) && !type.starts_with("RW") && !type.starts_with("Append") &&
             !type.starts_with("Consume"));
 }
 
@@ -152,7 +155,8 @@ Place placeOfMember(const Node& variable) {
     const Node* initialiser = ast::Variable{variable}.initialiser();
     const std::string_view type = ast::Variable{variable}.type().text;
     // A `static` resource is still a descriptor.
-    const bool isResource = isTemplateName(type) || type.starts_with("Sampler") || type.ends_with("ByteAddressBuffer");
+    const bool isResource =
+        ir::takesTypeArguments(type) || type.starts_with("Sampler") || type.ends_with("ByteAddressBuffer");
     const bool isConstant = variable.has(ast::kConst) && !variable.has(ast::kUniform) && initialiser != nullptr;
     const bool isValue = !isResource || type == "vector" || type == "matrix";
     return isValue && (isConstant || variable.has(ast::kStatic)) ? kStaticMember : kParameterMember;
@@ -197,7 +201,7 @@ private:
                 // The adapter of a plain file's entry point repeats what its function says.
                 if (node.text.find('.') != std::string_view::npos) return;
                 checkDeclaration(node, kFunction);
-                add(node.children().subspan(4, 1), kLocal);
+                add(std::array{ast::Function{node}.body()}, kLocal);
                 return add(ast::Function{node}.parameters(), kArgument);
             case Kind::Struct: checkAttributes(node, kType); return add(ast::Aggregate{node}.members(), kField);
             case Kind::Shader: checkAttributes(node, kType); return add(ast::Shader{&node}.members(), kParameterMember);
@@ -207,8 +211,8 @@ private:
                 checkDeclaration(node, node.is(Kind::RGroup) ? kRGroup : kCBuffer);
                 return add(ast::Aggregate{node}.members(), kParameterMember);
             case Kind::Attributed:
-                checkAttributes(node, placeOfStatement(node[1]));
-                return add(node.children().subspan(1), place);
+                checkAttributes(node, placeOfStatement(ast::AttributedStmt(node).statement()));
+                return add(std::array{&ast::AttributedStmt(node).statement()}, place);
             case Kind::Block:
             case Kind::Declaration:
             case Kind::If:
@@ -234,7 +238,7 @@ private:
     }
 
     void checkAttributes(const Node& owner, Place place) {
-        for (const Node* attribute : owner[0].children()) {
+        for (const Node* attribute : ast::attributesOf(owner)) {
             const auto rule =
                 std::find_if(kAttributeRules.begin(), kAttributeRules.end(),
                              [&](const AttributeRule& each) { return isSpelt(attribute->text, each.name); });

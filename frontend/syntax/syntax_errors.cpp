@@ -1,4 +1,5 @@
 #include "frontend/syntax/syntax_errors.h"
+#include "frontend/syntax/repair.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -55,50 +56,31 @@ const Token* findOpenBrace(const Tokens& tokens) {
 
 }  // namespace
 
-void reportUnexpected(const Tokens& tokens, size_t found, const std::function<bool(TokenKind)>& isExpected,
-                      Reporter& reporter) {
+void report(const SyntaxError& error, const Tokens& tokens, Reporter& reporter) {
+    const size_t found = error.found;
     const Token& token = tokens[found];
     Expectation expected{End, "something else"};
     for (const Expectation& candidate : kExpectations) {
-        if (!isExpected(candidate.kind)) continue;
+        if (!error.expects(candidate.kind)) continue;
         expected = candidate;
         break;
     }
-    if (token.is(End) && isExpected(RightBrace)) expected = {RightBrace, "'}'", true};
+    if (token.is(End) && error.expects(RightBrace)) expected = {RightBrace, "'}'", true};
 
-    ir::Location location = token.location;
-    if (found > 0 && !token.is(Invalid)) {
-        ir::Location before = tokens[found - 1].location;
-        bool isApart = before.line != location.line || before.file != location.file;
-        if (token.is(End) || (expected.isMissingAfter && (isApart || token.is(RightBrace)))) {
-            location = {before.line, before.column + before.length, 1, before.file};
-        }
+    const Token& before = tokens[found == 0 ? 0 : found - 1];
+    const bool isAfterPrevious =
+        found > 0 && !token.is(Invalid) &&
+        (token.is(End) || (expected.isMissingAfter && (areApart(before, token) || token.is(RightBrace))));
+    if (!reporter.tryError(syntax_codes::kSyntax, isAfterPrevious ? endOf(before, 1) : token.location,
+                           "expected " + std::string(expected.description) + ", found " + describe(token))) {
+        return;
     }
-    reporter.error(syntax_codes::kSyntax, location,
-                   "expected " + std::string(expected.description) + ", found " + describe(token));
+    if (isAfterPrevious && expected.isMissingAfter) {
+        reporter.latest().suggestion = expected.description.substr(1, expected.description.size() - 2);
+    }
     if (const Token* brace = token.is(End) ? findOpenBrace(tokens) : nullptr) {
         reporter.note(brace->location, "this '{' is never closed");
     }
-}
-
-size_t findResumption(const Tokens& tokens, size_t start, size_t fault) {
-    int depth = 0;
-    int headerSemicolons = 0;  // Still to come in the header of a `for`.
-    size_t i = start;
-    for (; !tokens[i].is(End); ++i) {
-        TokenKind kind = tokens[i].kind;
-        if (kind == For) headerSemicolons = 2;
-        if (kind == LeftBrace) {
-            ++depth;
-            headerSemicolons = 0;
-        }
-        if (kind == RightBrace && depth-- == 0) break;
-        bool isEnd = kind == RightBrace || (kind == Semicolon && headerSemicolons-- <= 0);
-        TokenKind next = tokens[i + 1].kind;
-        bool goesOn = next == Else || next == Comma || next == RightParen || (next == While && tokens[start].is(Do));
-        if (isEnd && depth == 0 && i >= fault && !goesOn) return i + 1;
-    }
-    return i;
 }
 
 }  // namespace spvmix::frontend

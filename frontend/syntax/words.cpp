@@ -1,6 +1,5 @@
 #include "frontend/syntax/words.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "frontend/syntax/ast.h"
@@ -24,23 +23,6 @@ const Value* lookUp(const Entry<Value> (&table)[N], std::string_view word) {
         if (entry.word.size() == size && entry.word[0] == first && entry.word == word) return &entry.value;
     }
     return nullptr;
-}
-
-template <size_t N>
-bool isAmong(const std::string_view (&words)[N], std::string_view word) {
-    return std::find(words, words + N, word) != words + N;
-}
-
-bool endsWithDimension(std::string_view word) {
-    return !word.empty() && word.back() >= '1' && word.back() <= '4';
-}
-
-bool isScalarName(std::string_view word) {
-    static constexpr std::string_view kScalars[] = {
-        "float",   "int",        "uint",       "bool",     "half",      "double",    "dword",    "long",
-        "ulong",   "min16float", "min10float", "min16int", "min12int",  "min16uint", "int32_t",  "uint32_t",
-        "int64_t", "uint64_t",   "int16_t",    "uint16_t", "float16_t", "float32_t", "float64_t"};
-    return isAmong(kScalars, word);
 }
 
 }  // namespace
@@ -100,45 +82,6 @@ const ModifierWord* findModifier(std::string_view word) {
         {"partial", {}},
     };
     return lookUp(kModifiers, word);
-}
-
-bool isNumericTypeName(std::string_view word) {
-    return isMatrixTypeName(word) || isScalarName(endsWithDimension(word) ? word.substr(0, word.size() - 1) : word);
-}
-
-bool isMatrixTypeName(std::string_view word) {
-    size_t size = word.size();
-    return size > 3 && endsWithDimension(word) && word[size - 2] == 'x' &&
-           endsWithDimension(word.substr(0, size - 2)) && isScalarName(word.substr(0, size - 3));
-}
-
-bool isTemplateName(std::string_view word) {
-    static constexpr std::string_view kTemplates[] = {"vector",
-                                                      "matrix",
-                                                      "Texture1D",
-                                                      "Texture1DArray",
-                                                      "Texture2D",
-                                                      "Texture2DArray",
-                                                      "Texture2DMS",
-                                                      "Texture2DMSArray",
-                                                      "Texture3D",
-                                                      "TextureCube",
-                                                      "TextureCubeArray",
-                                                      "Buffer",
-                                                      "StructuredBuffer",
-                                                      "AppendStructuredBuffer",
-                                                      "ConsumeStructuredBuffer",
-                                                      "ConstantBuffer",
-                                                      "TextureBuffer",
-                                                      "InputPatch",
-                                                      "OutputPatch",
-                                                      "PointStream",
-                                                      "LineStream",
-                                                      "TriangleStream"};
-    for (std::string_view prefix : {"RW", "RasterizerOrdered"}) {
-        if (word.starts_with(prefix)) word.remove_prefix(prefix.size());
-    }
-    return isAmong(kTemplates, word);
 }
 
 }  // namespace spvmix::frontend

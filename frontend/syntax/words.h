@@ -16,11 +16,4 @@ struct ModifierWord {
 /// Null if the word is never a modifier.
 const ModifierWord* findModifier(std::string_view word);
 
-/// Such as `int`, `float3` or `half2x2`.
-bool isNumericTypeName(std::string_view word);
-bool isMatrixTypeName(std::string_view word);
-
-/// A built-in type that takes arguments in angle brackets.
-bool isTemplateName(std::string_view word);
-
 }  // namespace spvmix::frontend

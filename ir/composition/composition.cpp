@@ -12,19 +12,32 @@ std::optional<std::vector<std::string>> splitArguments(std::string_view text) {
     std::vector<std::string> arguments;
     if (ir::trimmed(text).empty()) return arguments;
     int depth = 0;
+    int angles = 0;
     bool isQuoted = false;
     size_t start = 0;
     for (size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
         if (c == '"') isQuoted = !isQuoted;
         if (isQuoted) continue;
-        if (c == '(' || c == '<' || c == '[') ++depth;
-        if ((c == ')' || c == '>' || c == ']') && --depth < 0) return std::nullopt;
-        if (c != ',' || depth > 0) continue;
+        if (c == '(' || c == '[') ++depth;
+        if ((c == ')' || c == ']') && --depth < 0) return std::nullopt;
+        // Between parentheses, '<' and '>' are operators.
+        if (depth > 0) continue;
+        if (text.substr(i).starts_with("<<") || text.substr(i).starts_with("<=")) {
+            ++i;
+        } else if (c == '<') {
+            ++angles;
+        } else if (c == '>' && angles > 0) {
+            --angles;
+        } else if (c == '>') {
+            if (!text.substr(i).starts_with(">>") && !text.substr(i).starts_with(">=")) return std::nullopt;
+            ++i;
+        }
+        if (c != ',' || angles > 0) continue;
         arguments.emplace_back(ir::trimmed(text.substr(start, i - start)));
         start = i + 1;
     }
-    if (depth != 0 || isQuoted) return std::nullopt;
+    if (depth != 0 || angles != 0 || isQuoted) return std::nullopt;
     arguments.emplace_back(ir::trimmed(text.substr(start)));
     return arguments;
 }

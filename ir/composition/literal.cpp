@@ -1,8 +1,13 @@
 #include "ir/composition/literal.h"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cmath>
+#include <utility>
+
+#include "ir/composition/arithmetic.h"
+#include "ir/types/numbers.h"
+#include "ir/types/type_names.h"
 
 namespace spvmix::ir {
 namespace {
@@ -10,133 +15,103 @@ namespace {
 constexpr int kMaxNesting = 64;
 constexpr std::string_view kSpaces = " \t\r\n";
 
-bool isDigit(char c) {
-    return c >= '0' && c <= '9';
-}
-bool isWordCharacter(char c) {
-    return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-/// Doubles hold every 32-bit integer exactly, so one kind of number serves. `scalar` decides how `/` rounds.
-struct Value {
-    Scalar scalar = Scalar::Int;
-    std::vector<double> numbers;
+struct BinaryOperator {
+    std::string_view spelling;
+    int precedence;
 };
 
-double converted(double number, Scalar from, Scalar to) {
-    if (to == Scalar::UInt && from == Scalar::Int && number < 0) return number + 0x1p32;
-    if (to == Scalar::Int && from == Scalar::UInt && number > INT32_MAX) return number - 0x1p32;
-    return laneToNumber(to, numberToLane(to, number));
+/// An operator comes before any that it starts with.
+constexpr auto kBinaryOperators = std::to_array<BinaryOperator>({{"||", 1},
+                                                                 {"&&", 2},
+                                                                 {"|", 3},
+                                                                 {"^", 4},
+                                                                 {"&", 5},
+                                                                 {"==", 6},
+                                                                 {"!=", 6},
+                                                                 {"<<", 8},
+                                                                 {">>", 8},
+                                                                 {"<=", 7},
+                                                                 {">=", 7},
+                                                                 {"<", 7},
+                                                                 {">", 7},
+                                                                 {"+", 9},
+                                                                 {"-", 9},
+                                                                 {"*", 10},
+                                                                 {"/", 10},
+                                                                 {"%", 10}});
+
+bool isWordCharacter(char c) {
+    return (c >= '0' && c <= '9') || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-std::optional<Type> numericTypeNamed(std::string_view name) {
-    constexpr auto kScalars = std::to_array<std::pair<std::string_view, Scalar>>({{"bool", Scalar::Bool},
-                                                                                  {"int", Scalar::Int},
-                                                                                  {"uint", Scalar::UInt},
-                                                                                  {"half", Scalar::Float},
-                                                                                  {"float", Scalar::Float},
-                                                                                  {"double", Scalar::Double}});
-    const auto isSize = [](char c) { return c >= '2' && c <= '4'; };
-    for (const auto& [stem, scalar] : kScalars) {
-        if (!name.starts_with(stem)) continue;
-        const std::string_view shape = name.substr(stem.size());
-        if (shape.empty()) return Type::scalar(scalar);
-        if (shape.size() == 1 && isSize(shape[0])) return Type::vector(scalar, shape[0] - '0');
-        if (shape.size() == 3 && isSize(shape[0]) && shape[1] == 'x' && isSize(shape[2])) {
-            return Type::matrix(scalar, shape[0] - '0', shape[2] - '0');
-        }
-    }
-    return std::nullopt;
-}
-
-double apply(char operation, double a, double b, bool isInteger) {
-    switch (operation) {
-        case '+': return a + b;
-        case '-': return a - b;
-        case '*': return a * b;
-        case '/': return isInteger ? std::trunc(a / b) : a / b;
-        default: return std::fmod(a, b);
-    }
-}
-
-class Reader {
+class ArgumentReader {
 public:
-    explicit Reader(std::string_view text) : rest_(text) {}
+    explicit ArgumentReader(std::string_view text) : rest_(trimmed(text)) {}
 
-    std::optional<Value> read() {
-        Value value = sum();
-        if (failed_ || !trimmed(rest_).empty()) return std::nullopt;
+    std::optional<ArgumentValue> read() {
+        ArgumentValue value = conditional();
+        if (failed_ || !rest_.empty()) return std::nullopt;
         return value;
     }
 
 private:
-    Value fail() {
+    ArgumentValue fail() {
         failed_ = true;
         rest_ = {};
         return {Scalar::Int, {0}};
     }
 
-    /// The next character if it is one of `choices`, or else 0.
-    char take(std::string_view choices) {
-        rest_ = trimmed(rest_);
-        if (rest_.empty() || choices.find(rest_[0]) == std::string_view::npos) return 0;
-        const char taken = rest_[0];
-        rest_.remove_prefix(1);
+    ArgumentValue orFail(std::optional<ArgumentValue> value) { return value ? std::move(*value) : fail(); }
+
+    std::string_view advance(size_t length) {
+        const std::string_view taken = rest_.substr(0, length);
+        rest_ = trimmed(rest_.substr(length));
         return taken;
     }
 
+    /// Takes the next character if it is one of `choices`, and otherwise returns 0.
+    char take(std::string_view choices) {
+        return rest_.empty() || choices.find(rest_[0]) == std::string_view::npos ? '\0' : advance(1)[0];
+    }
+
     std::string_view takeWord() {
-        const std::string_view word(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), isWordCharacter));
-        rest_.remove_prefix(word.size());
-        return word;
+        return advance(std::find_if_not(rest_.begin(), rest_.end(), isWordCharacter) - rest_.begin());
     }
 
-    Value binary(char operation, const Value& a, const Value& b) {
-        const bool spreadsA = a.numbers.size() == 1;
-        const bool spreadsB = b.numbers.size() == 1;
-        if (!spreadsA && !spreadsB && a.numbers.size() != b.numbers.size()) return fail();
-        Value result{std::max({a.scalar, b.scalar, Scalar::Int}), {}};
-        for (size_t i = 0; i < std::max(a.numbers.size(), b.numbers.size()); ++i) {
-            result.numbers.push_back(apply(operation, a.numbers[spreadsA ? 0 : i], b.numbers[spreadsB ? 0 : i],
-                                           result.scalar < Scalar::Float));
-            if (!std::isfinite(result.numbers.back())) return fail();
-        }
-        return result;
-    }
-
-    Value sum() {
-        Value value = product();
-        while (const char operation = take("+-")) value = binary(operation, value, product());
-        return value;
-    }
-
-    Value product() {
-        Value value = unary();
-        while (const char operation = take("*/%")) value = binary(operation, value, unary());
-        return value;
-    }
-
-    Value unary() {
+    ArgumentValue conditional() {
+        ArgumentValue condition = binary(1);
+        if (take("?") == 0) return condition;
         if (++depth_ > kMaxNesting) return fail();
-        const char sign = take("+-!");
-        Value value = sign != 0 ? unary() : primary();
+        const ArgumentValue whenTrue = conditional();
+        const ArgumentValue whenFalse = take(":") != 0 ? conditional() : fail();
         --depth_;
-        if (sign == '-') return binary('-', {Scalar::Int, {0}}, value);
-        if (sign == '!') {
-            value.scalar = Scalar::Bool;
-            for (double& number : value.numbers) number = number == 0 ? 1 : 0;
+        return orFail(applyConditional(condition, whenTrue, whenFalse));
+    }
+
+    ArgumentValue binary(int lowest) {
+        ArgumentValue left = unary();
+        while (!rest_.empty()) {
+            const auto found =
+                std::find_if(kBinaryOperators.begin(), kBinaryOperators.end(),
+                             [&](const BinaryOperator& each) { return rest_.starts_with(each.spelling); });
+            if (found == kBinaryOperators.end() || found->precedence < lowest) break;
+            advance(found->spelling.size());
+            left = orFail(applyBinary(found->spelling, left, binary(found->precedence + 1)));
         }
+        return left;
+    }
+
+    ArgumentValue unary() {
+        if (++depth_ > kMaxNesting) return fail();
+        const char operation = take("+-!~");
+        ArgumentValue value = operation != 0 ? orFail(applyUnary(operation, unary())) : primary();
+        --depth_;
         return value;
     }
 
-    Value primary() {
-        if (take("(") != 0) {
-            Value value = sum();
-            return take(")") != 0 ? value : fail();
-        }
-        if (rest_.starts_with("0x") || rest_.starts_with("0X")) return hexadecimal();
-        if (!rest_.empty() && (isDigit(rest_[0]) || rest_[0] == '.')) return decimal();
-
+    ArgumentValue primary() {
+        if (take("(") != 0) return castOrParentheses();
+        if (const size_t length = measureNumber(rest_).length; length > 0) return number(advance(length));
         const std::string_view word = takeWord();
         if (word == "true" || word == "True") return {Scalar::Bool, {1}};
         if (word == "false" || word == "False") return {Scalar::Bool, {0}};
@@ -144,41 +119,37 @@ private:
         return type && take("(") != 0 ? constructor(*type) : fail();
     }
 
-    Value constructor(const Type& type) {
-        Value result{type.scalarKind(), {}};
-        do {
-            const Value part = sum();
-            for (const double number : part.numbers) {
-                result.numbers.push_back(converted(number, part.scalar, result.scalar));
-            }
-        } while (take(",") != 0);
-        if (result.numbers.size() == 1) result.numbers.resize(type.scalarCount(), result.numbers[0]);
-        return take(")") != 0 && result.numbers.size() == type.scalarCount() ? result : fail();
-    }
-
-    Value hexadecimal() {
-        uint32_t bits = 0;
-        const auto [end, error] = std::from_chars(rest_.data() + 2, rest_.data() + rest_.size(), bits, 16);
-        if (error != std::errc()) return fail();
-        rest_.remove_prefix(end - rest_.data());
-        if (takeWord().find_first_not_of("uUlL") != std::string_view::npos) return fail();
-        return {Scalar::UInt, {static_cast<double>(bits)}};
-    }
-
-    Value decimal() {
-        double number = 0;
-        const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
-        if (error != std::errc()) return fail();
-        const bool isInteger = std::all_of(rest_.data(), end, isDigit);
-        rest_.remove_prefix(end - rest_.data());
-
-        const std::string_view suffix = takeWord();
-        if (isInteger && suffix.find_first_not_of("uUlL") == std::string_view::npos) {
-            const bool isUnsigned = suffix.find_first_of("uU") != std::string_view::npos;
-            return {isUnsigned || (number > 0x1p31 && number < 0x1p32) ? Scalar::UInt : Scalar::Int, {number}};
+    ArgumentValue castOrParentheses() {
+        const std::string_view start = rest_;
+        if (const std::optional<Type> type = numericTypeNamed(takeWord()); type && take(")") != 0) {
+            return shaped(convertArgument(unary(), type->scalarKind()), *type);
         }
-        if (suffix.size() > 1 || suffix.find_first_not_of("fFhHlLdD") != std::string_view::npos) return fail();
-        return {Scalar::Float, {number}};
+        rest_ = start;
+        ArgumentValue value = conditional();
+        return take(")") != 0 ? value : fail();
+    }
+
+    ArgumentValue constructor(const Type& type) {
+        ArgumentValue result{type.scalarKind(), {}};
+        do {
+            const ArgumentValue part = convertArgument(conditional(), result.scalar);
+            result.numbers.insert(result.numbers.end(), part.numbers.begin(), part.numbers.end());
+        } while (take(",") != 0);
+        return take(")") != 0 ? shaped(std::move(result), type) : fail();
+    }
+
+    /// Spreads a single number over the type's components.
+    ArgumentValue shaped(ArgumentValue value, const Type& type) {
+        if (value.numbers.size() == 1) value.numbers = std::vector<double>(type.scalarCount(), value.numbers[0]);
+        return value.numbers.size() == type.scalarCount() ? value : fail();
+    }
+
+    ArgumentValue number(std::string_view text) {
+        const std::optional<ScannedNumber> scanned = scanNumber(text);
+        if (!scanned || !std::isfinite(scanned->real)) return fail();
+        Scalar scalar = scanned->isUnsigned() || scanned->integer > INT32_MAX ? Scalar::UInt : Scalar::Int;
+        if (scanned->isFloat) scalar = scanned->suffix == NumberSuffix::Double ? Scalar::Double : Scalar::Float;
+        return {scalar, {scanned->real}, scanned->suffix == NumberSuffix::None};
     }
 
     std::string_view rest_;
@@ -201,7 +172,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 std::optional<Constant> parseLiteral(std::string_view text, const Type& type) {
-    const std::optional<Value> value = Reader(text).read();
+    std::optional<ArgumentValue> value = ArgumentReader(text).read();
     if (!value || !type.isNumeric()) return std::nullopt;
     const bool spreads = value->numbers.size() == 1;
     const bool fits = type.is(TypeKind::Matrix) ? value->numbers.size() == type.scalarCount()
@@ -209,12 +180,15 @@ std::optional<Constant> parseLiteral(std::string_view text, const Type& type) {
     if (!spreads && !fits) return std::nullopt;
 
     const Scalar scalar = type.scalarKind();
+    // An argument in source reaches its shader as the shortest text of its value, so `0.1f` is 0.1 to a double too.
+    if (value->scalar == Scalar::Float && scalar == Scalar::Double) value->isLiteral = true;
+    const ArgumentValue converted = convertArgument(*value, scalar);
     std::vector<uint64_t> lanes;
     for (size_t i = 0; i < type.scalarCount(); ++i) {
         const double written = value->numbers[spreads ? 0 : i];
         const bool overflows =
             (scalar == Scalar::Int || scalar == Scalar::UInt) && (written < INT32_MIN || written > UINT32_MAX);
-        const double number = converted(written, value->scalar, scalar);
+        const double number = converted.numbers[spreads ? 0 : i];
         if (overflows || !std::isfinite(number)) return std::nullopt;
         lanes.push_back(number == 0 ? 0 : numberToLane(scalar, number));  // One spelling for both zeros.
     }

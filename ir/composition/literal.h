@@ -9,8 +9,8 @@ namespace spvmix::ir {
 
 std::string_view trimmed(std::string_view text);
 
-/// Evaluates numbers, `true` and `false`, `+ - * / %`, `!`, parentheses, and vector and matrix constructors, and
-/// converts the result to the numeric `type`. Nothing if the text is anything else, or its value is not finite.
+/// Evaluates numbers, `true` and `false`, HLSL's operators, casts, and vector and matrix constructors, and converts
+/// the result to the numeric `type`. Nothing if the text is anything else, or its value is not finite.
 std::optional<Constant> parseLiteral(std::string_view text, const Type& type);
 
 /// The one spelling of an argument that keys fragments: `2` for `2.0f`, `rgb` for `"rgb"`. Nothing if it is no value

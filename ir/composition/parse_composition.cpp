@@ -213,9 +213,9 @@ Result<Composition> parseComposition(std::string_view json, std::string_view fil
     };
     if (json.size() > kMaxBytes)
         return refusal(ir::codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");
-    const std::optional<std::string> text = ir::decodeText(json);
-    if (!text) return refusal(ir::codes::kInvalidJson, "the file is not text in UTF-8, UTF-16 or Windows-1252");
-    return CompositionReader(ir::JsonText(*text, fileName)).run();
+    const std::optional<ir::DecodedText> decoded = ir::decodeText(json);
+    if (!decoded) return refusal(ir::codes::kInvalidJson, "the file is not text in UTF-8, UTF-16 or Windows-1252");
+    return CompositionReader(ir::JsonText(decoded->text, fileName)).run();
 }
 
 }  // namespace spvmix

@@ -4,10 +4,10 @@
 #include <spvmix/render_state.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <span>
 
+#include "ir/types/numbers.h"
 #include "support/suggest.h"
 
 namespace spvmix {
@@ -103,9 +103,9 @@ bool readWord(std::string_view word, Named& value) {
 }
 
 bool readWord(std::string_view word, float& value) {
-    if (word.ends_with('f')) word.remove_suffix(1);
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    return error == std::errc() && end == word.data() + word.size() && std::isfinite(value);
+    const std::optional<double> number = ir::scanDataNumber(word);
+    if (number) value = static_cast<float>(*number);
+    return number && std::isfinite(value);
 }
 
 template <class... Values>
@@ -129,11 +129,11 @@ std::string write(Named value, int = 0) {
 }
 
 std::string read(Words words, uint8_t& value, int) {
-    std::string_view digits = words.size() == 1 ? words[0] : "";
-    const bool isHex = digits.starts_with("0x") || digits.starts_with("0X");
-    digits.remove_prefix(isHex ? 2 : 0);
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, isHex ? 16 : 10);
-    return error == std::errc() && end == digits.data() + digits.size() ? "" : "a number from 0 to 255";
+    const std::optional<double> number = words.size() == 1 ? ir::scanDataNumber(words[0]) : std::nullopt;
+    if (!number || *number < 0 || *number > UINT8_MAX || *number != std::trunc(*number))
+        return "a number from 0 to 255";
+    value = static_cast<uint8_t>(*number);
+    return {};
 }
 
 std::string write(uint8_t value, int) {

@@ -75,12 +75,22 @@ void addPlace(Json& json, const SourceLocation& location) {
     json["length"] = location.length;
 }
 
+Json describeRange(const SourceRange& range) {
+    return {{"line", range.line}, {"column", range.column}, {"endLine", range.endLine}, {"endColumn", range.endColumn}};
+}
+
 Json describeDiagnostic(const Diagnostic& diagnostic) {
     Json json;
     json["severity"] = nameAmong({"error", "warning"}, diagnostic.severity);
     json["code"] = diagnostic.code;
     json["message"] = diagnostic.message;
     addPlace(json, diagnostic.location);
+    if (diagnostic.location.line != 0) json["range"] = describeRange(rangeOf(diagnostic));
+    setIfAny(json, "subject", diagnostic.subject);
+    setIfAny(json, "suggestion", diagnostic.suggestion);
+    if (const std::optional<Fix> fix = fixOf(diagnostic)) {
+        json["fix"] = {{"range", describeRange(fix->range)}, {"replacement", fix->replacement}};
+    }
     json["notes"] = listOf(diagnostic.notes, [](const Note& note) {
         Json described;
         described["message"] = note.message;

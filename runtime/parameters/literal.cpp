@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "ir/types/numbers.h"
 #include "runtime/failure.h"
 #include "runtime/parameters/packing.h"
 
@@ -67,11 +68,8 @@ std::optional<T> parseWhole(std::string_view text, Base... base) {
 
 Number parseNumber(std::string_view word) {
     if (word == "true" || word == "false") return word == "true";
-    if (word.starts_with("0x") || word.starts_with("0X")) return parseWhole<uint32_t>(word.substr(2), 16);
-    if (word.starts_with('+')) word.remove_prefix(1);
-    if (const Number plain = parseWhole<double>(word)) return plain;
-    if (word.ends_with('f') || word.ends_with('u')) word.remove_suffix(1);
-    return parseWhole<double>(word);
+    if (word == "inf" || word == "+inf" || word == "-inf") return word[0] == '-' ? -HUGE_VAL : HUGE_VAL;
+    return word == "nan" ? std::nan("") : ir::scanDataNumber(word);
 }
 
 bool isPlainWord(const Literal& literal) {

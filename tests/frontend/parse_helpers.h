@@ -6,7 +6,7 @@
 #include <ostream>
 #include <string>
 
-#include "frontend/syntax/parse.h"
+#include "frontend/pipeline/parse_file.h"
 
 namespace spvmix::frontend::testing {
 

@@ -17,9 +17,17 @@ std::string dumped(ast::Nodes nodes) {
     return text;
 }
 
+std::shared_ptr<const Parse> parsedValue(std::string_view text) {
+    return parsed("int value = " + std::string(text) + ";");
+}
+
+const ast::Node& valueIn(const Parse& parse) {
+    REQUIRE(complaints(parse.diagnostics) == "");
+    return *ast::Variable{*parse.file.declarations.at(0)}.initialiser();
+}
+
 std::string expression(std::string_view text) {
-    auto result = parseExpression(text);
-    return result->expression ? ast::dump(*result->expression) : complaints(result->diagnostics);
+    return ast::dump(valueIn(*parsedValue(text)));
 }
 
 std::string members(const std::string& text, const ParseOptions& options = {}) {
@@ -40,17 +48,15 @@ std::string effect(const std::string& text) {
 
 /// With `T` as the only type.
 std::string settled(std::string_view text) {
-    auto result = parseExpression(text);
-    REQUIRE(result->expression->has(ast::kMayHideCast));
+    auto result = parsedValue(text);
+    REQUIRE(valueIn(*result).has(ast::kMayHideCast));
     Arena arena;
     return ast::dump(ast::settleCasts(
-        *result->expression, [](const ast::Node& name) { return name.text == "T"; }, arena));
+        valueIn(*result), [](const ast::Node& name) { return name.text == "T"; }, arena));
 }
 
 ast::Node literal(std::string_view text) {
-    auto result = parseExpression(text);
-    REQUIRE(result->expression);
-    return *result->expression;
+    return valueIn(*parsedValue(text));
 }
 
 uint32_t modifiers(const std::string& text) {
@@ -126,7 +132,7 @@ TEST_CASE("literals") {
     CHECK(std::isinf(literal("1.#INF").real));
     CHECK(expression(R"("a\"b" "\\c\d")") == R"((String a"b\c\d))");
     for (const char* text : {"09", "1x", "0x", "1.0u", "18446744073709551616", "'ab'"}) {
-        CHECK(parseExpression(text)->diagnostics.at(0).code == "invalid-literal");
+        CHECK(parsedValue(text)->diagnostics.at(0).code == "invalid-literal");
     }
 }
 
@@ -256,7 +262,6 @@ TEST_CASE("syntax errors say what was expected, and where") {
     CHECK(complaints("sahder S {}") ==
           "1:1 syntax: expected 'shader', 'effect', 'params' or 'struct' to start a block, found 'sahder'");
     CHECK(complaints("shader S {\nvoid f() {}\n") == "2:12 syntax: expected '}', found the end of the text");
-    CHECK(expression("1 2") == "1:3 syntax: expected the end of the text, found '2'");
 }
 
 TEST_CASE("parsing goes on after an error, with one report for each") {
@@ -309,6 +314,10 @@ TEST_CASE("damaged text gives a tree or a located error") {
         CAPTURE(text);
         auto result = parsed(text);
         refused += hasErrors(result->diagnostics) ? 1 : 0;
+        // However damaged, the text gives a tree.
+        if (text.find("effect E {") != std::string::npos && text.find("/*") == std::string::npos) {
+            CHECK(result->file.shaders.size() + result->file.effects.size() + result->errorNodes.size() > 0);
+        }
         for (const Diagnostic& diagnostic : result->diagnostics) {
             CHECK(diagnostic.location.line > 0);
             CHECK(diagnostic.message.find("something else") == std::string::npos);

@@ -75,6 +75,23 @@ TEST_CASE("every encoding gives the same text") {
     CHECK(decoded("a\n\x1A") == "a\n");
 }
 
+TEST_CASE("half of a double-byte character is no backslash") {
+    const auto tokensOf = [](const std::string& bytes) { return expanded(decoded(bytes)); };
+    const std::string changeable = "\x95\xCF\x8D\x58\x89\xC2\x94\x5C";  // Four kanji in Shift-JIS.
+    CHECK(tokensOf("a // " + changeable + "\r\nb") == "a b");
+    CHECK(tokensOf("#define M a // " + changeable + " \nb M") == "b a");
+    CHECK(tokensOf("\"" + changeable + "\" b").ends_with("\" b"));
+    CHECK(tokensOf("a // \xD5\xE2\xCA\xC7\x95\x5C\nb") == "a b");  // GBK
+    // A backslash after a whole character, or in a Western file, still joins lines.
+    CHECK(tokensOf("a // " + changeable + "\\\nb") == "a");
+    CHECK(tokensOf("a // \x95\xCF\x82\xA0\\\nb") == "a");
+    CHECK(tokensOf("a // caf\xE9 \\\nb") == "a");
+    // With nothing to tell the encoding by, a guess could lose a line.
+    CHECK(decoded("a // \x94\x5C\nb") == "ambiguous-encoding");
+    CHECK(decoded("a // \xA6\xA8\xA5\x5C\nb") == "ambiguous-encoding");  // Big5, or katakana and a backslash.
+    CHECK(tokensOf("a // \x94\x5C\n// c\nb") == "a b");
+}
+
 TEST_CASE("binary data and huge files are refused") {
     CHECK(decoded(repeated(std::string("\0\1\2\3", 4), 100)) == "not-text");
     CHECK(decoded(std::string("\x03\x02\x23\x07\0\0\1\0", 8)) == "not-text");

@@ -62,7 +62,8 @@ void Channel::run() {
 
         if (socket >= 0) onLost_();
         for (const auto& [id, onAnswer] : unanswered) {
-            onAnswer({.diagnostics = {makeError(codes::kNoServer, "the server went away before it answered", path_)}});
+            onAnswer(
+                {.diagnostics = {makeError(codes::kNoServer, "the server went away before it answered", {path_})}});
         }
         waker_.waitFor(retryInterval_);
     }

@@ -155,7 +155,7 @@ private:
     };
 
     Diagnostics noServer(std::string message) const {
-        return {makeError(codes::kNoServer, std::move(message), socket_)};
+        return {makeError(codes::kNoServer, std::move(message), {socket_})};
     }
 
     void cancel(uint64_t remoteId) {

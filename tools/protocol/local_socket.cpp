@@ -152,7 +152,7 @@ void Waker::waitFor(int descriptor, bool toSend) const {
 
 Result<std::unique_ptr<SocketFile>> SocketFile::listen(const std::string& path) {
     const auto refusal = [&](const std::string& reason) {
-        return Diagnostics{makeError(codes::kCannotListen, "cannot listen here: " + reason, path)};
+        return Diagnostics{makeError(codes::kCannotListen, "cannot listen here: " + reason, {path})};
     };
     if (!isUsable(path))
         return {.diagnostics = refusal(fmt::format("a socket's path has 1 to {} bytes", kMaxPathLength))};

@@ -129,8 +129,4 @@ Result<Program> programOf(const JsonValue& object) {
     return decodeProgram(words, *reflection);
 }
 
-Diagnostic makeError(std::string_view code, std::string message, std::string file) {
-    return {Severity::Error, std::string(code), std::move(message), {std::move(file)}};
-}
-
 }  // namespace spvmix::tools

@@ -4,6 +4,7 @@
 #include <spvmix/diagnostic.h>
 #include <spvmix/program.h>
 
+#include "support/diagnostics.h"
 #include "tools/protocol/json.h"
 
 namespace spvmix::tools {
@@ -28,7 +29,5 @@ std::optional<Stage> stageNamed(std::string_view name);
 std::string programToJson(const Program& program, bool isPacked);
 /// Reads the member "program".
 Result<Program> programOf(const JsonValue& object);
-
-Diagnostic makeError(std::string_view code, std::string message, std::string file = {});
 
 }  // namespace spvmix::tools

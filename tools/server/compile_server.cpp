@@ -223,7 +223,7 @@ private:
 Result<std::unique_ptr<CompileServer>> CompileServer::start(ServerOptions options) {
     const std::string path = options.socket;
     const auto refusal = [&](const std::string& reason) {
-        return Diagnostics{makeError(codes::kCannotListen, "cannot serve: " + reason, path)};
+        return Diagnostics{makeError(codes::kCannotListen, "cannot serve: " + reason, {path})};
     };
     try {
         options = completed(std::move(options));

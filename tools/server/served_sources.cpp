@@ -17,8 +17,8 @@ Result<std::string> ServedSources::locate(const std::string& path) const {
     // Missing: name it where it would be found. The answer must not depend on what exists outside.
     std::string first = frontend::joinPath(searchFolders_.front().native(), path);
     if (allowedRoots_.contains(first)) return {std::move(first)};
-    return {
-        .diagnostics = {makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", path)}};
+    return {.diagnostics = {
+                makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", {path})}};
 }
 
 Result<Program> ServedSources::link(const ShaderLibrary& sources, const LinkRequest& request,

@@ -260,7 +260,7 @@ private:
 std::vector<std::string> searchPathsOfManifest(const std::string& path) {
     std::string bytes;
     if (!frontend::hasExtension(path, ".json") || frontend::readFile(path, kMaxManifestBytes, bytes)) return {};
-    const std::string text = ir::decodeText(bytes).value_or("");
+    const std::string text = ir::decodeText(bytes).value_or(ir::DecodedText()).text;
     JsonValue root;
     if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return {};
     Diagnostics ignored;  // The build reports them.

@@ -53,7 +53,7 @@ void explainSwitches(const Variant& variant, Diagnostics& diagnostics) {
         if (diagnostic.location.file.empty()) diagnostic.location = variant.subject().place;
         for (const Axis& axis : variant.subject().axes) {
             if (!variant.switchesOff(axis.name) || diagnostic.code != "undeclared-name" ||
-                diagnostic.message.find("'" + axis.name + "'") == std::string::npos)
+                diagnostic.subject != axis.name)
                 continue;
             diagnostic.notes.push_back(
                 {fmt::format("a name that is off is undefined; write '{}={{0,1}}' to use it as a number", axis.name),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/syntax/parts.h"
+
 namespace spvmix::frontend::surfaces {
 namespace {
 
@@ -18,7 +20,7 @@ private:
     /// A bit for each component that assigning to `target` sets.
     uint32_t partsOf(const ast::Node& target) const {
         if (isField(target)) return whole_;
-        if (components_ == 0 || !target.is(ast::Kind::Member) || !isField(target[0])) return 0;
+        if (components_ == 0 || !target.is(ast::Kind::Member) || !isField(ast::MemberExpr(target).object())) return 0;
         uint32_t parts = 0;
         for (const char letter : target.text) parts |= 1U << std::string_view("xyzwrgba").find(letter) % 4;
         return parts & whole_;
@@ -34,19 +36,21 @@ private:
     /// The parts that are assigned after a statement, given those before it.
     uint32_t after(const ast::Node& statement, uint32_t parts) {
         if (parts == whole_) return parts;
-        if (statement.is(ast::Kind::Attributed)) return after(statement[1], parts);
+        if (statement.is(ast::Kind::Attributed)) return after(ast::AttributedStmt(statement).statement(), parts);
         if (statement.is(ast::Kind::Block)) {
             for (const ast::Node* each : statement.children()) parts = after(*each, parts);
             return parts;
         }
         if (statement.is(ast::Kind::If)) {
-            isInDoubt_ |= raisesDoubt(statement[0]);
-            return after(statement[1], parts) & (statement.child(2) ? after(statement[2], parts) : parts);
+            const ast::IfStmt branch(statement);
+            isInDoubt_ |= raisesDoubt(branch.condition());
+            return after(branch.then(), parts) & (branch.otherwise() ? after(*branch.otherwise(), parts) : parts);
         }
-        const bool isAssignment = statement.is(ast::Kind::Expression) && statement[0].is(ast::Kind::Assign) &&
-                                  statement[0].op == ast::Op::None;
-        const uint32_t assigned = isAssignment ? partsOf(statement[0][0]) : 0;
-        isInDoubt_ |= raisesDoubt(assigned ? statement[0][1] : statement);
+        const ast::Node& content =
+            statement.is(ast::Kind::Expression) ? ast::ExpressionStmt(statement).expression() : statement;
+        const bool isAssignment = content.is(ast::Kind::Assign) && content.op == ast::Op::None;
+        const uint32_t assigned = isAssignment ? partsOf(ast::AssignExpr(content).target()) : 0;
+        isInDoubt_ |= raisesDoubt(assigned ? ast::AssignExpr(content).value() : statement);
         return parts | assigned;
     }
 

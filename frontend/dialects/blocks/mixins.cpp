@@ -9,6 +9,7 @@
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/syntax/node_factory.h"
+#include "frontend/syntax/queries.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "support/os/files.h"
@@ -47,7 +48,7 @@ bool isEntryMethod(const Node* member) {
 /// Only for numbers, since the link has no constant to start a struct or an array from.
 bool mayKeepValue(const Node& entryMethod, const Node& field) {
     const std::optional<ir::Type> type = sema::numericType(ast::Variable{field}.type().text);
-    if (!type || field[2].childCount != 0) return false;
+    if (!type || !ast::Variable{field}.sizes().empty()) return false;
     return !isAlwaysAssigned(*ast::Function{entryMethod}.body(), field.text,
                              type->kind() == ir::TypeKind::Vector ? type->count() : 0);
 }
@@ -139,7 +140,8 @@ private:
     Node* variable(const Node& model, std::string_view text, uint32_t modifiers, ast::Nodes bindings,
                    const Node* value) {
         Node* node = factory_.make(Kind::Variable, model.location, text,
-                                   {factory_.list({}), &model[1], &model[2], factory_.list(bindings), value});
+                                   {factory_.list({}), &ast::Variable{model}.type(),
+                                    factory_.list(ast::Variable{model}.sizes()), factory_.list(bindings), value});
         node->modifiers = modifiers;
         return node;
     }
@@ -165,8 +167,10 @@ private:
             const uint32_t added = uses[fields.size()].isRead ? uint32_t{ast::kIn} : 0;
             fields.push_back(variable(*field, field->text, field->modifiers | added, {}, nullptr));
         }
+        const ast::Function method{entry};
         Node* copy = factory_.make(Kind::Function, entry.location, entry.text,
-                                   {&entry[0], &entry[1], factory_.list(fields), &entry[3], &entry[4]});
+                                   {factory_.list(method.attributes()), &method.result(), factory_.list(fields),
+                                    factory_.list(method.bindings()), method.body()});
         copy->modifiers = entry.modifiers;
         return copy;
     }
@@ -206,7 +210,8 @@ private:
             } else if (!argument) {
                 const Node* zero =
                     factory_.make(Kind::Cast, field.location, {},
-                                  {&field[1], &field[2], factory_.make(Kind::Integer, field.location, "0")});
+                                  {&ast::Variable{field}.type(), factory_.list(ast::Variable{field}.sizes()),
+                                   factory_.make(Kind::Integer, field.location, "0")});
                 const Node* local = variable(field, fmt::format("unused.{}", field.text), 0, {}, zero);
                 body.push_back(statement(Kind::Declaration, local));
                 argument = name(local->text);
@@ -262,8 +267,16 @@ void addMixins(Parse& parse, Reporter& reporter) {
         reporter.fatal(codes::kInvalidBlock, parts->front().node->location,
                        fmt::format("a {} belongs in an '.sdsl' file", kind));
     }
-    for (const ast::SurfaceDecl& block : file.blocks) MixinWriter(parse, block, reporter).writeBlock();
-    for (const ast::SurfaceDecl& owner : file.templates) MixinWriter(parse, owner, reporter).writePoints();
+    // A broken declaration may be `Main` or a point, without which there is nothing to write.
+    const auto isWhole = [&](const ast::SurfaceDecl& part) {
+        return parse.errorNodes.empty() || !ast::hasErrorOutsideBodies({&part.node, 1});
+    };
+    for (const ast::SurfaceDecl& block : file.blocks) {
+        if (isWhole(block)) MixinWriter(parse, block, reporter).writeBlock();
+    }
+    for (const ast::SurfaceDecl& owner : file.templates) {
+        if (isWhole(owner)) MixinWriter(parse, owner, reporter).writePoints();
+    }
 }
 
 std::string mixinName(const Parse& parse, const ast::SurfaceDecl& part, std::string_view role) {

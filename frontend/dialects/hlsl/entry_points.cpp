@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/hlsl/codes.h"
+#include "frontend/syntax/parts.h"
 #include "ir/fragment/semantic.h"
 #include "support/suggest.h"
 
@@ -35,8 +36,9 @@ std::optional<Stage> stageNamed(std::string_view word) {
 
 std::optional<Stage> evidentStage(const EntryFunction& entry) {
     const Node& function = *entry.function;
-    if (const Node* attribute = findAttribute(function, "shader"); attribute && attribute->childCount == 1) {
-        return stageNamed((*attribute)[0].text);
+    if (const Node* attribute = findAttribute(function, "shader");
+        attribute && ast::WithArguments(*attribute).arguments().size() == 1) {
+        return stageNamed(ast::WithArguments(*attribute).argument(0).text);
     }
     if (findAttribute(function, "numthreads")) return Stage::Compute;
     for (const Leaf& leaf : entry.leaves) {

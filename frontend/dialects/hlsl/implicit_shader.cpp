@@ -8,6 +8,8 @@
 #include "frontend/dialects/hlsl/entry_points.h"
 #include "frontend/source/hlsl_settings.h"
 #include "frontend/syntax/node_factory.h"
+#include "frontend/syntax/parts.h"
+#include "frontend/syntax/queries.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::hlsl {
@@ -41,9 +43,10 @@ public:
             declareLocal(function_, result);
         }
         copyLeaves(true);
-        return factory_.make(Kind::Function, function_.location, ir::adapterName(entry_.stage, function_.text),
-                             {&function_[0], name(function_, "void"), factory_.list(parameters_), factory_.list({}),
-                              factory_.make(Kind::Block, function_.location, {}, body_)});
+        return factory_.make(
+            Kind::Function, function_.location, ir::adapterName(entry_.stage, function_.text),
+            {factory_.list(ast::attributesOf(function_)), name(function_, "void"), factory_.list(parameters_),
+             factory_.list({}), factory_.make(Kind::Block, function_.location, {}, body_)});
     }
 
 private:
@@ -120,7 +123,8 @@ void refuseMixinLanguage(ast::Nodes declarations, Reporter& reporter) {
 /// Most of DXC's attributes change the interface, so ignoring one would mislead the host.
 void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
     for (const Node* node : declarations) {
-        for (const Node* attribute : (*node)[0].children()) {
+        if (node->is(Kind::Error)) continue;
+        for (const Node* attribute : ast::attributesOf(*node)) {
             const std::string_view name = attribute->text;
             const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
                                  name == "vk::image_format" || name == "vk::builtin";
@@ -154,11 +158,12 @@ void renameRepeatedBuffers(NodeList& members, ast::NodeFactory& factory) {
 const Node* asMember(const Node& node, ast::NodeFactory& factory, Reporter& reporter) {
     if (!node.is(Kind::Variable)) return &node;
     const ast::Variable variable{node};
-    const bool isWrapped = variable.type().text == "ConstantBuffer" && variable.type().childCount == 1;
+    const bool isWrapped =
+        variable.type().text == "ConstantBuffer" && ast::WithArguments(variable.type()).arguments().size() == 1;
     if (!isWrapped && !findAttribute(node, "vk::push_constant")) return &node;
     if (!variable.sizes().empty()) refuse(node, "an array of constant buffers is not supported", reporter);
     const Node* none = factory.list({});
-    const Node* content = isWrapped ? &variable.type()[0] : &variable.type();
+    const Node* content = isWrapped ? &ast::WithArguments(variable.type()).argument(0) : &variable.type();
     const NodeList members{
         factory.make(Kind::Variable, node.location, node.text, {none, content, none, none, nullptr})};
     return factory.make(
@@ -188,7 +193,7 @@ void readSettings(MacroTable& macros) {
 }
 
 void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) {
-    const ast::File file = std::move(parse.file);
+    const ast::File& file = parse.file;
     for (const ast::Shader& shader : file.shaders) refuseMixinLanguage({&shader.node, 1}, reporter);
     for (const NodeList* nodes : {&file.effects, &file.params, &file.declarations}) {
         refuseMixinLanguage(*nodes, reporter);
@@ -200,14 +205,17 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
     for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
     renameRepeatedBuffers(members, factory);
     const HlslOptions options = optionsFrom(parse.macros.defined);
-    for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
-        members.push_back(AdapterWriter(entry, factory).write());
+    // A broken declaration may be the entry point, or a struct of its signature.
+    if (parse.errorNodes.empty() || !ast::hasErrorOutsideBodies(file.declarations)) {
+        for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
+            members.push_back(AdapterWriter(entry, factory).write());
+        }
     }
 
     const Node* none = factory.list({});
     const Node* shader =
         factory.make(Kind::Shader, kFileStart, parse.sources.front()->path, {none, none, none, factory.list(members)});
-    parse.file = {.shaders = {{shader, hashOf(tokens, options)}}};
+    parse.file = ast::File{.shaders = {{shader, hashOf(tokens, options)}}};
 }
 
 }  // namespace spvmix::frontend::hlsl

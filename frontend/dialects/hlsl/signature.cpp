@@ -6,9 +6,9 @@
 
 #include "frontend/dialects/hlsl/codes.h"
 #include "frontend/syntax/placement.h"
-#include "frontend/syntax/words.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/fragment/semantic.h"
+#include "ir/types/type_names.h"
 
 namespace spvmix::frontend::hlsl {
 namespace {
@@ -30,8 +30,7 @@ std::string describe(const Node& declaration) {
 
 /// How many semantic indices a value takes, as far as its spelling tells.
 uint32_t indicesOf(const Node& declaration) {
-    const std::string_view type = typeOf(declaration).text;
-    uint32_t count = isMatrixTypeName(type) ? type[type.size() - 3] - '0' : 1;
+    uint32_t count = ir::splitNumericName(typeOf(declaration).text).value_or(ir::NumericName()).rows;
     for (const Node* size : sizesOf(declaration)) {
         if (size && size->is(Kind::Integer)) count *= static_cast<uint32_t>(size->integer);
     }

@@ -3,6 +3,7 @@
 
 #include "frontend/dialects/sksl/intrinsics.h"
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -28,16 +29,16 @@ bool givesLiteralAsInteger(std::span<const SkType> arguments, std::span<const Sk
 }  // namespace
 
 Value Translator::call(const Node& node) {
-    const Node& callee = node[0];
+    const Node& callee = ast::CallExpr(node).callee();
     const auto isType = [&](const Node& name) {
         if (!name.is(Kind::Name)) return false;
         const Symbol* meaning = names_.find(name.text);
         return builtInType(name.text) || (meaning && meaning->is == Symbol::Is::Type);
     };
     if (callee.is(Kind::Member)) return evaluateChild(node);
-    if (isType(callee) || (callee.is(Kind::Index) && isType(callee[0]))) {
-        std::optional<SkType> type = namedType(callee.is(Kind::Name) ? callee : callee[0]);
-        if (type && callee.is(Kind::Index)) type = arrayType(*type, &callee[1], callee.location);
+    if (isType(callee) || (callee.is(Kind::Index) && isType(ast::IndexExpr(callee).object()))) {
+        std::optional<SkType> type = namedType(callee.is(Kind::Name) ? callee : ast::IndexExpr(callee).object());
+        if (type && callee.is(Kind::Index)) type = arrayType(*type, &ast::IndexExpr(callee).index(), callee.location);
         return type ? construct(node, *type) : Value();
     }
     if (callee.is(Kind::Name)) return callByName(node);
@@ -45,7 +46,7 @@ Value Translator::call(const Node& node) {
 }
 
 Value Translator::callByName(const Node& node) {
-    const std::string_view name = node[0].text;
+    const std::string_view name = ast::CallExpr(node).callee().text;
     std::vector<Signature> none;
     const auto found = signatures_.find(name);
     std::vector<Signature>& overloads = found != signatures_.end() ? found->second : none;
@@ -54,7 +55,7 @@ Value Translator::callByName(const Node& node) {
     std::vector<Reference> places;
     std::vector<Value> values;
     std::vector<SkType> types;
-    for (const Node* argument : node.children().subspan(1)) {
+    for (const Node* argument : ast::CallExpr(node).arguments()) {
         places.push_back(expression(*argument));
         types.push_back(values.emplace_back(load(places.back(), argument->location)).skType());
     }
@@ -81,7 +82,7 @@ Value Translator::callByName(const Node& node) {
         .callBase = [&](std::string_view method, Operand argument) { return callBase(method, {argument}); },
         .output =
             [&](size_t i, const RValue& value) {
-                if (checkWritable(places[i], node[1 + i].location)) store(places[i], value);
+                if (checkWritable(places[i], ast::CallExpr(node).arguments()[i]->location)) store(places[i], value);
             }};
     if (Value result = callIntrinsic(name, values, host)) return result;
     if (best != nullptr) return invoke(*best, places, values, node);
@@ -120,7 +121,7 @@ Value Translator::invoke(Signature& callee, std::span<const Reference> places, s
             operands.push_back(code_->convert(values[i], type).id);
             continue;
         }
-        if (!checkWritable(places[i], node[1 + i].location)) return {};
+        if (!checkWritable(places[i], ast::CallExpr(node).arguments()[i]->location)) return {};
         operands.push_back(code_->local(type));
         code_->perform(
             spv::OpStore,
@@ -151,15 +152,16 @@ Value Translator::emitCall(const Signature& callee, std::vector<Operand> argumen
 }
 
 Value Translator::evaluateChild(const Node& node) {
-    const Node& method = node[0];
-    const Reference child = expression(method[0]);
+    const Node& method = ast::CallExpr(node).callee();
+    const ast::Nodes arguments = ast::CallExpr(node).arguments();
+    const Reference child = expression(ast::MemberExpr(method).object());
     if (!child) return {};
     if (!child.type().is(TypeKind::Resource) || method.text != "eval") {
         return fail(codes::kUnknownMember, method.location,
                     fmt::format("'{}' has no method '{}'", child.value.skType().text(), method.text));
     }
-    if (node.childCount != 2) return fail(codes::kWrongArguments, method.location, "'eval' takes one 'float2'");
-    const Value point = convert(computed(node[1]), {sema::floatType(2)}, node[1].location);
+    if (arguments.size() != 1) return fail(codes::kWrongArguments, method.location, "'eval' takes one 'float2'");
+    const Value point = convert(computed(*arguments.front()), {sema::floatType(2)}, arguments.front()->location);
     code_->setLocation(method.location);
     return point ? Value(callBase("EvaluateImage", {child.value.id, point.id}), Precision::Half) : Value();
 }

@@ -1,5 +1,6 @@
 // Constructors, which are also SkSL's only explicit conversions.
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -26,7 +27,7 @@ RValue diagonalOrResized(Emitter& code, const Type& type, const RValue& source) 
 Value Translator::construct(const Node& node, const SkType& type) {
     std::vector<Value> arguments;
     bool isValid = true;
-    for (const Node* argument : node.children().subspan(1)) {
+    for (const Node* argument : ast::CallExpr(node).arguments()) {
         isValid = arguments.emplace_back(computed(*argument)) && isValid;
     }
     if (!isValid) return {};
@@ -43,7 +44,8 @@ Value Translator::construct(const Node& node, const SkType& type) {
     for (size_t i = 0; i < arguments.size(); ++i) {
         const SkType part = type.is(TypeKind::Array) ? SkType{type.type.element(), type.precision}
                                                      : fieldTypes_.at(type.type.hash())[i];
-        isValid = parts.emplace_back(convert(arguments[i], part, node[1 + i].location)) && isValid;
+        isValid =
+            parts.emplace_back(convert(arguments[i], part, ast::CallExpr(node).arguments()[i]->location)) && isValid;
     }
     return isValid ? Value(code_->construct(type.type, parts), type.precision) : Value();
 }
@@ -53,7 +55,7 @@ Value Translator::constructNumeric(const Node& node, const SkType& type, std::sp
     for (size_t i = 0; i < arguments.size(); ++i) {
         const Type& given = arguments[i].type;
         if (!given.isNumeric() || (given.is(TypeKind::Matrix) && arguments.size() > 1)) {
-            return fail(codes::kInvalidInitialiser, node[1 + i].location,
+            return fail(codes::kInvalidInitialiser, ast::CallExpr(node).arguments()[i]->location,
                         fmt::format("a '{}' cannot be part of a '{}'", arguments[i].skType().text(), type.text()));
         }
         count += given.scalarCount();

@@ -3,6 +3,7 @@
 
 #include "frontend/dialects/sksl/sksl.h"
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -86,14 +87,17 @@ bool Translator::checkDecorations(const Node& node, uint32_t allowed, std::strin
         fail(codes::kInvalidDeclaration, node.location, fmt::format("{} cannot be '{}'", role, word));
         break;
     }
-    for (const Node* attribute : node[0].children()) {
+    for (const Node* attribute : ast::attributesOf(node)) {
         if (attribute->text != kColourLayout) {
             fail(sksl_codes::kNotSksl, attribute->location, "SkSL has no attributes");
         } else if (!node.has(ast::kUniform)) {
             fail(codes::kInvalidDeclaration, attribute->location, "only a uniform can be 'layout(color)'");
         }
     }
-    for (const Node* binding : node[node.is(Kind::Struct) ? 1 : 3].children()) {
+    const ast::Nodes bindings = node.is(Kind::Struct)     ? ast::Aggregate{node}.bindings()
+                                : node.is(Kind::Function) ? ast::Function{node}.bindings()
+                                                          : ast::Variable{node}.bindings();
+    for (const Node* binding : bindings) {
         fail(sksl_codes::kNotSksl, binding->location,
              "SkSL has no semantics and no bases, so nothing can follow ':' here");
     }
@@ -257,7 +261,8 @@ Translator::Symbol Translator::variable(const Node& node, bool isGlobal) {
 void Translator::addName(const Node& node, Symbol meaning) {
     if (builtInType(node.text)) {
         fail(codes::kRedefinition, node.location, fmt::format("'{}' is the name of a type", node.text));
-    } else if (const Symbol* earlier = names_.findInInnermostBlock(node.text)) {
+    } else if (const Symbol* earlier = names_.findInInnermostBlock(node.text);
+               earlier && !earlier->node->is(Kind::Error)) {
         scope_.error(codes::kRedefinition, node.location, fmt::format("'{}' is already declared", node.text))
             .notes.push_back({"the first declaration is here", scope_.locate(earlier->node->location)});
     } else {

@@ -2,6 +2,7 @@
 #include "frontend/source/reporter.h"
 
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 
@@ -12,7 +13,7 @@ Reference Translator::expression(const Node& node) {
         case Kind::Integer:
         case Kind::Float:
         case Kind::Bool: return literal(node);
-        case Kind::Paren: return expression(node[0]);
+        case Kind::Paren: return expression(ast::ParenExpr(node).inner());
         case Kind::Member: return member(node);
         case Kind::Index: return element(node);
         case Kind::Call: return call(node);
@@ -21,8 +22,8 @@ Reference Translator::expression(const Node& node) {
         case Kind::Conditional: return conditional(node);
         case Kind::Binary: {
             if (node.op == ast::Op::LogicalAnd || node.op == ast::Op::LogicalOr) return shortCircuit(node);
-            const Value left = computed(node[0]);
-            return operate(node, left, computed(node[1]));
+            const Value left = computed(ast::BinaryExpr(node).left());
+            return operate(node, left, computed(ast::BinaryExpr(node).right()));
         }
         case Kind::Comma: {
             Value last;
@@ -103,14 +104,15 @@ std::optional<int64_t> Translator::integerConstant(const Node& expression, std::
 }
 
 Value Translator::conditional(const Node& node) {
-    const Value test = condition(node[0]);
+    const ast::ConditionalExpr choice(node);
+    const Value test = condition(choice.condition());
     const Branch branch(*this, node.location);
     std::array<Value, 2> sides;
     std::array<Operand, 2> results;
     for (size_t i = 0; i < 2; ++i) {
         if (i == 0) code_->mark(Op::If, {test.id});
         if (i == 1) code_->mark(Op::Else);
-        sides[i] = computed(node[1 + i]);
+        sides[i] = computed(i == 0 ? choice.whenTrue() : choice.whenFalse());
         if (sides[i].type.is(TypeKind::Void)) continue;
         results[i] = i == 1 && sides[0].type == sides[1].type ? results[0] : code_->local(sides[i].type);
         code_->perform(spv::OpStore, {results[i], sides[i].id});
@@ -137,13 +139,13 @@ Value Translator::conditional(const Node& node) {
 
 Value Translator::shortCircuit(const Node& node) {
     const bool isAnd = node.op == ast::Op::LogicalAnd;
-    Value left = condition(node[0]);
+    Value left = condition(ast::BinaryExpr(node).left());
     const Branch branch(*this, node.location);
     const Operand result = code_->local(sema::boolType());
     code_->perform(spv::OpStore, {result, left.id});
     const RValue goesOn = isAnd || !left ? RValue(left) : code_->op(spv::OpLogicalNot, left.type, {left.id});
     code_->mark(Op::If, {goesOn.id});
-    Value right = condition(node[1]);
+    Value right = condition(ast::BinaryExpr(node).right());
     code_->perform(spv::OpStore, {result, right.id});
     code_->mark(Op::EndIf);
     if (!left || !right) return {};

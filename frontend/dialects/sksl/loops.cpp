@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr uint64_t kMaxPassesCounted = 100 * kMaxPasses;
 
 const Node& withoutParentheses(const Node& expression) {
-    return expression.is(Kind::Paren) ? withoutParentheses(expression[0]) : expression;
+    return expression.is(Kind::Paren) ? withoutParentheses(ast::ParenExpr(expression).inner()) : expression;
 }
 
 /// The operation, if it is of that kind and its first operand is the index.
@@ -18,15 +19,16 @@ const Node* operationOn(const Node& index, const Node* expression, Kind kind) {
     if (expression == nullptr) return nullptr;
     const Node& operation = withoutParentheses(*expression);
     if (!operation.is(kind)) return nullptr;
-    const Node& operand = withoutParentheses(operation[0]);
+    const Node& operand =
+        withoutParentheses(kind == Kind::Unary ? ast::UnaryExpr(operation).operand() : ast::Operands(operation).left());
     return operand.is(Kind::Name) && operand.text == index.text ? &operation : nullptr;
 }
 
 /// Null unless the header declares one variable, with a value.
 const Node* indexOf(const Node& loop) {
-    const Node* first = loop.child(0);
-    if (first == nullptr || !first->is(Kind::Declaration) || first->childCount != 1) return nullptr;
-    const Node& index = (*first)[0];
+    const Node* first = ast::ForStmt(loop).start();
+    if (first == nullptr || !first->is(Kind::Declaration) || first->children().size() != 1) return nullptr;
+    const Node& index = *first->children().front();
     return index.is(Kind::Variable) && ast::Variable{index}.initialiser() != nullptr ? &index : nullptr;
 }
 
@@ -51,7 +53,7 @@ std::optional<CountedLoop> Translator::loopHeader(const Node& node) {
     };
     const Node* index = indexOf(node);
     if (index == nullptr) {
-        if (node.child(0) != nullptr) statement(node[0]);
+        if (const Node* start = ast::ForStmt(node).start()) statement(*start);
         return refuse(nullptr, "it must start by declaring one index with a constant value");
     }
     const std::optional<SkType> type = variableType(*index, 0, "the index of a loop");
@@ -64,22 +66,24 @@ std::optional<CountedLoop> Translator::loopHeader(const Node& node) {
     meaning.readOnlyBecause = "the index of a loop, whose bound must be known";
     addName(*index, std::move(meaning));
 
-    const Node* test = operationOn(*index, node.child(1), Kind::Binary);
+    const Node* test = operationOn(*index, ast::ForStmt(node).condition(), Kind::Binary);
     if (test == nullptr || test->op < ast::Op::Less || test->op > ast::Op::NotEqual) {
-        return refuse(node.child(1), fmt::format("its condition must compare '{}' with a constant", index->text));
+        return refuse(ast::ForStmt(node).condition(),
+                      fmt::format("its condition must compare '{}' with a constant", index->text));
     }
-    const std::optional<double> bound = loopConstant((*test)[1], *type, "limit");
+    const std::optional<double> bound = loopConstant(ast::BinaryExpr(*test).right(), *type, "limit");
 
     std::optional<double> step;
-    const Node* count = operationOn(*index, node.child(2), Kind::Unary);
-    const Node* stride = operationOn(*index, node.child(2), Kind::Assign);
+    const Node* count = operationOn(*index, ast::ForStmt(node).step(), Kind::Unary);
+    const Node* stride = operationOn(*index, ast::ForStmt(node).step(), Kind::Assign);
     if (count != nullptr && count->op >= ast::Op::PreIncrement) {
         step = count->op == ast::Op::PreIncrement || count->op == ast::Op::PostIncrement ? 1 : -1;
     } else if (stride != nullptr && (stride->op == ast::Op::Add || stride->op == ast::Op::Subtract)) {
-        step = loopConstant((*stride)[1], *type, "step");
+        step = loopConstant(ast::AssignExpr(*stride).value(), *type, "step");
         if (step && stride->op == ast::Op::Subtract) step = -*step;
     } else {
-        return refuse(node.child(2), fmt::format("its step must be '++', '--', '+=' or '-=' on '{}'", index->text));
+        return refuse(ast::ForStmt(node).step(),
+                      fmt::format("its step must be '++', '--', '+=' or '-=' on '{}'", index->text));
     }
     if (!first || !bound || !step) return std::nullopt;
 
@@ -121,7 +125,7 @@ uint8_t Translator::forStatement(const Node& node) {
         code_->mark(Op::While, {code_->binary(loop->comparison, load(index, node.location), bound).id});
     }
     ++loopDepth_;
-    const uint8_t exits = scoped(node[3]);
+    const uint8_t exits = scoped(ast::ForStmt(node).body());
     --loopDepth_;
     if (index) {
         code_->setLocation(node.location);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -94,23 +95,25 @@ Value Translator::operate(const Node& node, const Value& a, const Value& b) {
 }
 
 Value Translator::assignment(const Node& node) {
-    const Reference target = expression(node[0]);
+    const ast::AssignExpr parts(node);
+    const Reference target = expression(parts.target());
     Value value;
     if (node.op == ast::Op::None) {
-        value = computed(node[1]);
+        value = computed(parts.value());
     } else {
-        const Value old = load(target, node[0].location);
-        value = operate(node, old, computed(node[1]));
+        const Value old = load(target, parts.target().location);
+        value = operate(node, old, computed(parts.value()));
     }
-    if (!checkWritable(target, node[0].location)) return {};
-    value = convert(value, target.value.skType(), node[1].location);
+    if (!checkWritable(target, parts.target().location)) return {};
+    value = convert(value, target.value.skType(), parts.value().location);
     if (value) store(target, value);
     return value;
 }
 
 Value Translator::unary(const Node& node) {
-    const Reference operand = expression(node[0]);
-    Value value = load(operand, node[0].location);
+    const Node& written = ast::UnaryExpr(node).operand();
+    const Reference operand = expression(written);
+    Value value = load(operand, written.location);
     if (!value) return {};
     code_->setLocation(node.location);
     const Type& type = value.type;
@@ -135,7 +138,7 @@ Value Translator::unary(const Node& node) {
         return {code_->byRows(std::array{RValue(value)}, negate), value.precision};
     }
     if (node.op >= ast::Op::PreIncrement && isNumber) {
-        if (!checkWritable(operand, node[0].location)) return {};
+        if (!checkWritable(operand, written.location)) return {};
         const bool isUp = node.op == ast::Op::PreIncrement || node.op == ast::Op::PostIncrement;
         const RValue changed = code_->binary(isUp ? ast::Op::Add : ast::Op::Subtract, value, code_->number(type, 1));
         store(operand, changed);

@@ -35,8 +35,11 @@ void parseProgram(Parse& parse, Reporter& reporter) {
         reporter.fatal(sema::codes::kRedefinition, {1, 1},
                        inQuotes(name) + " is built in, so the file needs another name");
     }
-    runGrammar(readTokens(source, parse.arena, reporter), StartRule::File, reporter, parse);
-    if (reporter.hasErrors()) return;
+    Tokens tokens = readTokens(source, parse.arena, reporter);
+    // Text of another language would be echoed by errors all over, so it is not checked.
+    const bool isSksl = !reporter.hasErrors();
+    runGrammar(tokens, reporter, parse);
+    parse.isCheckable = parse.isCheckable && isSksl;
     parse.file.shaders = {{programShader(name, parse.arena), ir::hashBytes(source.text)}};
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/sksl/translator.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -83,7 +84,7 @@ Reference Translator::partOf(Reference whole, const RValue& index) {
 }
 
 Reference Translator::member(const Node& node) {
-    Reference object = expression(node[0]);
+    Reference object = expression(ast::MemberExpr(node).object());
     if (!object) return {};
     code_->setLocation(node.location);
     if (object.type().is(TypeKind::Scalar) || object.type().is(TypeKind::Vector))
@@ -138,8 +139,9 @@ Reference Translator::swizzle(Reference object, const Node& node) {
 }
 
 Reference Translator::element(const Node& node) {
-    Reference object = expression(node[0]);
-    const Value index = computed(node[1]);
+    const ast::IndexExpr parts(node);
+    Reference object = expression(parts.object());
+    const Value index = computed(parts.index());
     if (!object || !index) return {};
     code_->setLocation(node.location);
     const Type& type = object.type();
@@ -147,18 +149,18 @@ Reference Translator::element(const Node& node) {
         return fail(codes::kInvalidOperands, node.location,
                     fmt::format("a '{}' cannot be indexed", object.value.skType().text()));
     }
-    if (!(index.type == sema::uintType()) && !convert(index, {sema::intType()}, node[1].location)) return {};
+    if (!(index.type == sema::uintType()) && !convert(index, {sema::intType()}, parts.index().location)) return {};
 
     if (index.id.isConstant()) {
         const double position = code_->constantOf(index.id).numbers()[0];
         if (position >= 0 && position < type.count()) return partOf(std::move(object), index);
-        return fail(codes::kIndexOutOfRange, node[1].location,
+        return fail(codes::kIndexOutOfRange, parts.index().location,
                     fmt::format("index {} is out of range for '{}'", position, object.value.skType().text()));
     }
     if (type.is(TypeKind::Array) && object.storage != Storage::Uniform) object.choices *= type.count();
     if (object.choices > kMaxIndexedElements) {
         return fail(
-            codes::kTooLarge, node[1].location,
+            codes::kTooLarge, parts.index().location,
             fmt::format(
                 "indices that are not constant can choose among at most {} elements, not {}, except in a uniform",
                 kMaxIndexedElements, object.choices));

@@ -1,6 +1,8 @@
 // Statements other than loops. Each gives the ways in which it can be left, other than by returning.
 #include "frontend/dialects/sksl/translator.h"
 #include "frontend/lower/switch_cases.h"
+#include "frontend/source/codes.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::sksl {
 
@@ -14,11 +16,14 @@ Translator::Branch::Branch(Translator& translator, Location location) : translat
 uint8_t Translator::statement(const Node& node) {
     code_->setLocation(node.location);
     switch (node.kind) {
+        case Kind::Error: fail(syntax_codes::kSyntax, node.location, "this statement cannot be read"); return 0;
         case Kind::Block: return scoped(node);
-        case Kind::Expression: computed(node[0]); break;
+        case Kind::Expression: computed(ast::ExpressionStmt(node).expression()); break;
         case Kind::Declaration:
             for (const Node* declared : node.children()) {
-                if (declared->is(Kind::Struct)) {
+                if (declared->is(Kind::Error)) {
+                    declareBroken(*declared);
+                } else if (declared->is(Kind::Struct)) {
                     declareStruct(*declared);
                 } else {
                     addName(*declared, variable(*declared, false));
@@ -66,14 +71,15 @@ Value Translator::condition(const Node& expression) {
 }
 
 uint8_t Translator::ifStatement(const Node& node) {
-    const Value test = condition(node[0]);
+    const ast::IfStmt parts(node);
+    const Value test = condition(parts.condition());
     const Branch branch(*this, node.location);
     code_->mark(Op::If, {test.id});
-    const uint8_t whenTrue = scoped(node[1]);
+    const uint8_t whenTrue = scoped(parts.then());
     uint8_t whenFalse = kFallsThrough;
-    if (node.child(2) != nullptr) {
+    if (parts.otherwise() != nullptr) {
         code_->mark(Op::Else);
-        whenFalse = scoped(node[2]);
+        whenFalse = scoped(*parts.otherwise());
     }
     code_->mark(Op::EndIf);
     if (!test.id.isConstant()) return whenTrue | whenFalse;
@@ -81,8 +87,9 @@ uint8_t Translator::ifStatement(const Node& node) {
 }
 
 uint8_t Translator::switchStatement(const Node& node) {
-    Value selector = computed(node[0]);
-    if (!(selector.type == sema::uintType())) selector = convert(selector, {sema::intType()}, node[0].location);
+    const Node& written = ast::SwitchStmt(node).selector();
+    Value selector = computed(written);
+    if (!(selector.type == sema::uintType())) selector = convert(selector, {sema::intType()}, written.location);
     sema::SwitchCases cases(node, scope_, [&](const Node& label) { return integerConstant(label, "a case's label"); });
 
     const Branch branch(*this, node.location);
@@ -113,7 +120,7 @@ uint8_t Translator::jump(const Node& node) {
 
 void Translator::returnStatement(const Node& node) {
     const SkType& result = function_->result;
-    const Node* value = node.child(0);
+    const Node* value = ast::ReturnStmt(node).value();
     if (result.is(TypeKind::Void) != (value == nullptr)) {
         fail(codes::kTypeMismatch, node.location,
              value != nullptr ? fmt::format("'{}' is 'void', so it cannot return a value", function_->node->text)

@@ -67,7 +67,10 @@ private:
                 return;
             case Scope:
             case String:
-            case Character: reporter_.fatal(sksl_codes::kNotSksl, at_->location, "SkSL has no " + inQuotes(at_->text));
+            case Character:
+                reporter_.tryError(sksl_codes::kNotSksl, at_->location, "SkSL has no " + inQuotes(at_->text));
+                output_.push_back({.location = at_->location, .kind = Missing, .isRepair = true});
+                return;
             case LeftParen:
             case LeftBracket:
             case LeftBrace:
@@ -75,6 +78,10 @@ private:
                     reporter_.fatal(syntax_codes::kNestingLimit, at_->location, "brackets nest more than 256 deep");
                 }
                 holdsStatements_.push_back(at_->is(LeftBrace) || previous() == For);
+                break;
+            case Semicolon:
+                // Brackets that a broken statement left open must not confuse the next.
+                while (!holdsStatements_.back()) holdsStatements_.pop_back();
                 break;
             case RightParen:
             case RightBracket:
@@ -107,6 +114,11 @@ private:
                 return;
             }
         }
+        if (at_ == refusedName_) {
+            emit(Identifier);
+            output_.back().isRepair = true;
+            return;
+        }
         emit(startsDeclaration() ? TypeName : Identifier, std::exchange(isNarrowed_, false) ? narrowed(text) : text);
     }
 
@@ -116,7 +128,7 @@ private:
         return type ? arena_.copy(std::string_view(SkType{type->type, Precision::Half}.text())) : name;
     }
 
-    bool startsDeclaration() const {
+    bool startsDeclaration() {
         constexpr std::array kBefore{End,  Semicolon, LeftBrace, RightBrace, Modifier,
                                      Else, Colon,     LeftParen, RightParen, RightBracket};
         if (!holdsStatements_.back() || std::count(kBefore.begin(), kBefore.end(), previous()) == 0) return false;
@@ -126,15 +138,18 @@ private:
             depth += name->is(LeftBracket) ? 1 : (name->is(RightBracket) ? -1 : 0);
         }
         if (name != at_ + 1 && name->is(Identifier) && name[1].is(LeftParen) && holdsStatements_.size() == 1) {
-            reporter_.fatal(sksl_codes::kNotSksl, name->location,
-                            "function " + inQuotes(name->text) + " cannot return an array; put it in a struct");
+            refusedName_ = name;
+            reporter_.tryError(sksl_codes::kNotSksl, name->location,
+                               "function " + inQuotes(name->text) + " cannot return an array; put it in a struct");
         }
         return name->is(Identifier);
     }
 
     void layout() {
         if (!at_[2].isWord("color") || !at_[3].is(RightParen)) {
-            reporter_.fatal(sksl_codes::kNotSksl, at_[2].location, "the only layout is 'layout(color)'");
+            reporter_.tryError(sksl_codes::kNotSksl, at_[2].location, "the only layout is 'layout(color)'");
+            while (!at_->is(RightParen) && !at_[1].is(End)) ++at_;
+            return;
         }
         emit(LeftBracket);
         emit(Identifier, kColourLayout);
@@ -144,8 +159,10 @@ private:
 
     void directive() {
         if (!output_.empty() || !at_[1].isWord("version") || !isAmong(at_[2].text, {"100", "300"})) {
-            reporter_.fatal(sksl_codes::kNotSksl, at_->location,
-                            "SkSL has no preprocessor; a file can only start with '#version 100' or '#version 300'");
+            reporter_.tryError(sksl_codes::kNotSksl, at_->location,
+                               "SkSL has no preprocessor; a file can only start with '#version 100' or '#version 300'");
+            while (!at_[1].startsLine && !at_[1].is(End)) ++at_;
+            return;
         }
         at_ += 2;
     }
@@ -157,10 +174,11 @@ private:
 
     void emit(TokenKind kind) { emit(kind, at_->text); }
     void emit(TokenKind kind, std::string_view text) {
-        output_.push_back({.text = text, .location = at_->location, .kind = kind});
+        output_.push_back({.text = text, .location = at_->location, .kind = kind, .startsLine = at_->startsLine});
     }
 
     const Token* at_;
+    const Token* refusedName_ = nullptr;  // Of a function whose error has been reported.
     Arena& arena_;
     Reporter& reporter_;
     Tokens output_;

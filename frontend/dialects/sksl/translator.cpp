@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/sksl/sksl.h"
+#include "frontend/source/codes.h"
 
 namespace spvmix::frontend::sksl {
 namespace {
@@ -49,8 +50,15 @@ Result<ir::tac::Module> Translator::run() {
     return {std::move(module_), {}};
 }
 
+void Translator::declareBroken(const Node& node) {
+    fail(syntax_codes::kSyntax, node.location, "this declaration cannot be read");
+    brokenFunctions_.insert(node.text);
+    if (names_.find(node.text) == nullptr) names_.add(node.text, {.node = &node});
+}
+
 void Translator::declareAtTop(const Node& node) {
     code_->setLocation(node.location);
+    if (node.is(Kind::Error)) return declareBroken(node);
     if (node.is(Kind::Function)) return declareFunction(node);
     if (node.is(Kind::Struct)) return declareStruct(node);
     addName(node, node.has(ast::kUniform) ? uniform(node) : variable(node, true));

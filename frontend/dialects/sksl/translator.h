@@ -97,6 +97,8 @@ private:
     Value fail(std::string_view code, Location location, std::string message);
 
     // translator.cpp
+    /// Declares the name of an Error node, so that its uses cause no more errors.
+    void declareBroken(const Node& node);
     void declareAtTop(const Node& node);
     void declareFunction(const Node& node);
     std::optional<Signature> signatureOf(const Node& node);

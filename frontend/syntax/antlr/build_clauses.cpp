@@ -5,7 +5,7 @@
 namespace spvmix::frontend {
 
 const ast::Node* TreeBuilder::keyword(const Grammar::KeywordContext& context) {
-    return named(ast::Kind::Keyword, context.name, words(context.values));
+    return spanning(context, named(ast::Kind::Keyword, context.name, words(context.values)));
 }
 
 ast::NodeList TreeBuilder::clauses(const std::vector<Grammar::ClauseContext*>& contexts) {
@@ -15,60 +15,64 @@ ast::NodeList TreeBuilder::clauses(const std::vector<Grammar::ClauseContext*>& c
 }
 
 const ast::Node* TreeBuilder::clause(const Grammar::ClauseContext* context) {
+    return context ? spanning(*context, bareClause(*context)) : nullptr;
+}
+
+ast::Node* TreeBuilder::bareClause(const Grammar::ClauseContext& context) {
     using ast::Kind;
-    if (!context) return nullptr;
-    const Token& first = ours(context->start);
-    NodeList body = clauses(context->body);
+    const Token& first = ours(context.start);
+    NodeList body = clauses(context.body);
     switch (first.kind) {
         case TokenKind::If: {
-            const Grammar::ChoiceContext& choice = *context->asChoice;
+            const Grammar::ChoiceContext& choice = *context.asChoice;
             return factory_.make(Kind::If, first.location, {},
                                  {expression(choice.condition), clause(choice.body), clause(choice.otherwise)});
         }
-        case TokenKind::PassWord: return named(Kind::Pass, context->name, body);
-        case TokenKind::Section: return named(Kind::Section, context->name, body);
-        case TokenKind::Customize: return named(Kind::Customize, context->name);
+        case TokenKind::PassWord: return named(Kind::Pass, context.name, body);
+        case TokenKind::Section: return named(Kind::Section, context.name, body);
+        case TokenKind::Customize: return named(Kind::Customize, context.name);
         case TokenKind::Setting:
-            body = words(context->values);
-            body.insert(body.begin(), named(Kind::Name, context->valueType));
-            return named(Kind::Setting, context->name, body);
+            body = words(context.values);
+            body.insert(body.begin(), named(Kind::Name, context.valueType));
+            return named(Kind::Setting, context.name, body);
         case TokenKind::Customization: {
-            const ast::Nodes fields = parameters(context->parameters)->children();
-            return named(Kind::Point, context->name, NodeList(fields.begin(), fields.end()));
+            const ast::Nodes fields = parameters(context.parameters)->children();
+            return named(Kind::Point, context.name, NodeList(fields.begin(), fields.end()));
         }
         case TokenKind::UseWord:
-            body.insert(body.begin(), step(*context->steps.front()));
-            return factory_.make(Kind::Use, first.location, context->name ? ours(context->name).text : "", body);
+            body.insert(body.begin(), step(*context.steps.front()));
+            return factory_.make(Kind::Use, first.location, context.name ? ours(context.name).text : "", body);
         case TokenKind::LinkWord: {
             NodeList passes;
-            for (const auto* block : context->steps) body.push_back(step(*block));
-            for (const antlr4::Token* pass : context->passes) passes.push_back(named(Kind::Name, pass));
-            return named(Kind::Link, context->name, {factory_.list(body), factory_.list(passes)});
+            for (const auto* block : context.steps) body.push_back(step(*block));
+            for (const antlr4::Token* pass : context.passes) passes.push_back(named(Kind::Name, pass));
+            return named(Kind::Link, context.name, {factory_.list(body), factory_.list(passes)});
         }
         case TokenKind::Fallback: {
-            const Node* surface = context->name ? nullptr : step(*context->steps.front());
+            const Node* surface = context.name ? nullptr : step(*context.steps.front());
             return factory_.make(Kind::Fallback, first.location,
-                                 surface ? std::string(surface->text) : unquote(ours(context->name).text), {surface});
+                                 surface ? std::string(surface->text) : unquote(ours(context.name).text), {surface});
         }
-        case TokenKind::Identifier: return stepOrEntry(*context);
+        case TokenKind::Identifier: return stepOrEntry(context);
+        case TokenKind::BrokenOpen: return errorNode(first.location);
         default: return factory_.make(Kind::Block, first.location, {}, body);
     }
 }
 
-const ast::Node* TreeBuilder::stepOrEntry(const Grammar::ClauseContext& context) {
-    const Node* head = step(*context.steps.front());
+ast::Node* TreeBuilder::stepOrEntry(const Grammar::ClauseContext& context) {
+    Node* head = step(*context.steps.front());
     if (context.values.empty()) return head;
-    if (head->childCount != 0)
-        reporter_.error(syntax_codes::kSyntax, head->location, "expected ';' after ')', found '='");
+    if (!head->children().empty()) return refuse(head->location, "expected ';' after ')', found '='");
     return factory_.make(ast::Kind::Entry, head->location, head->text, words(context.values));
 }
 
-const ast::Node* TreeBuilder::step(const Grammar::InvocationContext& context) {
+ast::Node* TreeBuilder::step(const Grammar::InvocationContext& context) {
     NodeList arguments;
     for (const auto* argument : context.arguments) {
         arguments.push_back(named(ast::Kind::Entry, argument->name, words({argument->value})));
     }
-    return factory_.make(ast::Kind::Step, ours(context.start).location, joined(context.name->parts, "."), arguments);
+    return spanning(context, factory_.make(ast::Kind::Step, ours(context.start).location,
+                                           joined(context.name->parts, "."), arguments));
 }
 
 ast::NodeList TreeBuilder::words(const std::vector<Grammar::WordsContext*>& contexts) {

@@ -30,7 +30,8 @@ Op binaryOperator(const Token& token) {
 
 const Node* TreeBuilder::compound(const Grammar::CompoundContext* context) {
     if (!context) return nullptr;
-    return factory_.make(Kind::Block, ours(context->start).location, {}, statements(context->statements));
+    return spanning(*context,
+                    factory_.make(Kind::Block, ours(context->start).location, {}, statements(context->statements)));
 }
 
 ast::NodeList TreeBuilder::statements(const std::vector<Grammar::StatementContext*>& contexts) {
@@ -44,34 +45,41 @@ ast::NodeList TreeBuilder::statements(const std::vector<Grammar::StatementContex
 
 const Node* TreeBuilder::statement(const Grammar::StatementContext* context) {
     if (!context) return nullptr;
-    if (context->asDeclaration) return localDeclaration(*context->asDeclaration);
-    if (context->asCompound) return compound(context->asCompound);
-    if (context->asControl) return control(*context->asControl);
-    if (context->asMixin) return mixin(*context->asMixin);
-    ir::Location at = ours(context->start).location;
-    switch (ours(context->start).kind) {
+    return context->asCompound ? compound(context->asCompound) : spanning(*context, bareStatement(*context));
+}
+
+Node* TreeBuilder::bareStatement(const Grammar::StatementContext& context) {
+    ir::Location at = ours(context.start).location;
+    if (context.asDeclaration) {
+        const Grammar::BrokenContext* damage = context.asDeclaration->asBroken;
+        return damage && damage->names.empty() ? errorNode(at) : localDeclaration(*context.asDeclaration);
+    }
+    if (context.asControl) return control(*context.asControl);
+    if (context.asMixin) return mixin(*context.asMixin);
+    switch (ours(context.start).kind) {
         case TokenKind::Semicolon: return factory_.make(Kind::Block, at);
         case TokenKind::Break: return factory_.make(Kind::Break, at);
         case TokenKind::Continue: return factory_.make(Kind::Continue, at);
         case TokenKind::Discard: return factory_.make(Kind::Discard, at);
-        case TokenKind::Return: return factory_.make(Kind::Return, at, {}, {expressionList(context->values)});
-        case TokenKind::Using: return named(Kind::UsingParams, context->used->stop);
+        case TokenKind::Return: return factory_.make(Kind::Return, at, {}, {expressionList(context.values)});
+        case TokenKind::Using: return named(Kind::UsingParams, context.used->stop);
         case TokenKind::LeftBracket: {
             AttributeGroups groups;
-            for (; context->attributed; context = context->attributed) groups.push_back(context->attributes);
-            return factory_.make(Kind::Attributed, at, {}, {factory_.list(attributes(groups)), statement(context)});
+            const Grammar::StatementContext* inner = &context;
+            for (; inner->attributed; inner = inner->attributed) groups.push_back(inner->attributes);
+            return factory_.make(Kind::Attributed, at, {}, {factory_.list(attributes(groups)), statement(inner)});
         }
-        default: return factory_.make(Kind::Expression, at, {}, {expressionList(context->values)});
+        default: return factory_.make(Kind::Expression, at, {}, {expressionList(context.values)});
     }
 }
 
-const Node* TreeBuilder::localDeclaration(const Grammar::DeclarationContext& context) {
+Node* TreeBuilder::localDeclaration(const Grammar::DeclarationContext& context) {
     NodeList nodes;
     declaration(context, {.isLocal = true}, nodes);
-    return factory_.make(Kind::Declaration, ours(context.start).location, {}, nodes);
+    return spanning(context, factory_.make(Kind::Declaration, ours(context.start).location, {}, nodes));
 }
 
-const Node* TreeBuilder::control(const Grammar::ControlContext& context) {
+Node* TreeBuilder::control(const Grammar::ControlContext& context) {
     ir::Location at = ours(context.start).location;
     const Node* condition = expressionList(context.condition);
     const Node* body = statement(context.body);
@@ -93,12 +101,12 @@ const Node* TreeBuilder::control(const Grammar::ControlContext& context) {
     for (const auto* branch : context.cases) {
         NodeList parts = statements(branch->statements);
         parts.insert(parts.begin(), expression(branch->label));
-        children.push_back(factory_.make(Kind::Case, ours(branch->start).location, {}, parts));
+        children.push_back(spanning(*branch, factory_.make(Kind::Case, ours(branch->start).location, {}, parts)));
     }
     return factory_.make(Kind::Switch, at, {}, children);
 }
 
-const Node* TreeBuilder::mixin(const Grammar::MixinStatementContext& context) {
+Node* TreeBuilder::mixin(const Grammar::MixinStatementContext& context) {
     ir::Location at = ours(context.start).location;
     const Node* value = operand(context.value);
     TokenKind verb = context.verb ? ours(context.verb).kind : TokenKind::Mixin;
@@ -113,9 +121,9 @@ const Node* TreeBuilder::mixin(const Grammar::MixinStatementContext& context) {
         }
         default: break;
     }
+    if (value->is(Kind::Error)) return errorNode(at);
     if (!value->is(Kind::Name) && !value->is(Kind::Member) && !value->is(Kind::String)) {
-        reporter_.error(syntax_codes::kSyntax, value->location,
-                        "expected a name after " + inQuotes(ours(context.verb).text));
+        return refuse(value->location, "expected a name after " + inQuotes(ours(context.verb).text));
     }
     return factory_.make(verb == TokenKind::MacroWord ? Kind::MixinMacro : Kind::MixinChild, value->location,
                          value->text, {context.assigned ? expression(context.assigned) : value});
@@ -130,11 +138,11 @@ const Node* TreeBuilder::initialiser(const Grammar::InitialiserContext* context)
         // The grammar lets any element be missing, so that one token tells it about a trailing comma.
         const Token* before = &ours(element->start) - 1;
         if (before->is(TokenKind::Comma) && (before[-1].is(TokenKind::Comma) || before[-1].is(TokenKind::LeftBrace))) {
-            reporter_.error(syntax_codes::kSyntax, before->location, "expected an expression, found ','");
+            elements.push_back(refuse(before->location, "expected an expression, found ','"));
         }
         elements.push_back(initialiser(element));
     }
-    return factory_.make(Kind::Braces, ours(context->start).location, {}, elements);
+    return spanning(*context, factory_.make(Kind::Braces, ours(context->start).location, {}, elements));
 }
 
 const Node* TreeBuilder::expressionList(const Grammar::ExpressionListContext* context) {
@@ -197,7 +205,7 @@ const Node* TreeBuilder::binaryRun(const Node* first, std::span<const ast::Term>
 const Node* TreeBuilder::operand(const Grammar::OperandContext* context) {
     if (!context) return nullptr;
     const Node* node = atom(*context);
-    for (const auto* suffix : context->postfixes) node = postfix(node, *suffix);
+    for (const auto* suffix : context->postfixes) node = spanning(*suffix, postfix(node, *suffix));
     for (size_t i = context->prefixes.size(); i-- > 0;) {
         const Grammar::PrefixContext& prefix = *context->prefixes[i];
         const Token& token = ours(prefix.start);
@@ -218,7 +226,10 @@ const Node* TreeBuilder::atom(const Grammar::OperandContext& context) {
     switch (token.kind) {
         case TokenKind::Identifier: return name(context.atom, context.arguments, 0);
         case TokenKind::LeftParen:
-            return factory_.make(Kind::Paren, token.location, {}, {expressionList(context.inner)});
+            // The ')' is the token after the last of the contents.
+            return spanning(context.atom, static_cast<const TokenAdapter*>(context.inner->stop) + 1,
+                            factory_.make(Kind::Paren, token.location, {}, {expressionList(context.inner)}));
+        case TokenKind::Missing: return errorNode(token.location);
         case TokenKind::String: return factory_.make(Kind::String, token.location, unquote(token.text));
         case TokenKind::Bool: {
             Node* node = named(Kind::Bool, context.atom);
@@ -230,11 +241,11 @@ const Node* TreeBuilder::atom(const Grammar::OperandContext& context) {
 }
 
 const Node* TreeBuilder::number(const Token& token) {
-    std::optional<NumberLiteral> literal = readNumber(token);
+    std::optional<ir::ScannedNumber> literal = readNumber(token);
     if (!literal) {
-        reporter_.error(syntax_codes::kInvalidLiteral, token.location,
-                        inQuotes(token.text) + " is not a valid number, or is too large");
-        literal = NumberLiteral();
+        reporter_.tryError(syntax_codes::kInvalidLiteral, token.location,
+                           inQuotes(token.text) + " is not a valid number, or is too large");
+        return errorNode(token.location);
     }
     Node* node = factory_.make(literal->isFloat ? Kind::Float : Kind::Integer, token.location, token.text);
     node->suffix = literal->suffix;
@@ -246,8 +257,10 @@ const Node* TreeBuilder::number(const Token& token) {
     return node;
 }
 
-const Node* TreeBuilder::postfix(const Node* object, const Grammar::PostfixContext& context) {
+Node* TreeBuilder::postfix(const Node* object, const Grammar::PostfixContext& context) {
     const Token& token = ours(context.start);
+    if (context.name && ours(context.name).is(TokenKind::Missing))
+        return errorNode(ours(context.name).location, {}, {&object, 1});
     // In `Space.Shader<1>` the qualifier is a namespace, which means nothing.
     if (context.generics) return name(context.name, context.generics, 0);
     if (context.name) return named(Kind::Member, context.name, {object});
@@ -262,24 +275,25 @@ const Node* TreeBuilder::postfix(const Node* object, const Grammar::PostfixConte
 }
 
 const Node* TreeBuilder::type(const Grammar::TypeContext& context) {
+    if (ours(context.name).is(TokenKind::Missing)) return errorNode(ours(context.name).location);
     return name(context.name, context.arguments, flagsOf(context.modifiers));
 }
 
-const Node* TreeBuilder::name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments,
-                              uint32_t modifiers) {
+Node* TreeBuilder::name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments,
+                        uint32_t modifiers) {
     NodeList values;
     for (size_t i = 0; arguments && i < arguments->values.size(); ++i) {
         const Node* value = expression(arguments->values[i]->value);
         if (uint32_t flags = flagsOf(arguments->values[i]->modifiers); flags != 0 && value->is(Kind::Name)) {
             Node* modified = factory_.make(Kind::Name, value->location, value->text, value->children());
             modified->modifiers = flags;
-            value = modified;
+            value = spanning(*arguments->values[i], modified);
         }
         values.push_back(value);
     }
     Node* node = factory_.make(Kind::Name, ours(token).location, ours(token).text, values);
     node->modifiers = modifiers & kTypeModifiers;
-    return node;
+    return arguments ? spanning(*arguments, node) : node;
 }
 
 void TreeBuilder::appendSizes(const Sizes& contexts, NodeList& output) {

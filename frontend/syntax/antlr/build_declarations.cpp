@@ -19,8 +19,7 @@ ir::Hash hashTokens(const antlr4::ParserRuleContext& context, ir::Hash hash) {
 
 const Node* findTooDeep(const Node& node, uint32_t depth) {
     if (depth > ast::kMaxDepth) return &node;
-    for (uint32_t i = 0; i < node.childCount; ++i) {
-        const Node* child = node.childData[i];
+    for (const Node* child : node.children()) {
         const Node* found = child ? findTooDeep(*child, depth + 1) : nullptr;
         // An empty list has no place of its own.
         if (found) return found->location.line == 0 ? &node : found;
@@ -52,6 +51,13 @@ const Node* TreeBuilder::checked(const Node* root) {
     return root;
 }
 
+void TreeBuilder::broken(const Grammar::BrokenContext& context, NodeList& output) {
+    for (const antlr4::Token* name : context.names) {
+        output.push_back(spanning(context, errorNode(ours(name).location, ours(name).text)));
+    }
+    if (context.names.empty()) output.push_back(spanning(context, errorNode(ours(context.start).location)));
+}
+
 ast::File TreeBuilder::file(const Grammar::FileContext& context) {
     ast::File file;
     for (const auto* child : context.items) item(*child, file);
@@ -59,8 +65,9 @@ ast::File TreeBuilder::file(const Grammar::FileContext& context) {
 }
 
 void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
-    const auto placed = [&](const Node* node) {
-        return ast::Shader{checked(node), hashTokens(context, declarationsHash_), uint32_t(file.declarations.size())};
+    const auto placed = [&](Node* node) {
+        return ast::Shader{checked(spanning(context, node)), hashTokens(context, declarationsHash_),
+                           uint32_t(file.declarations.size())};
     };
     if (context.space) {
         const size_t outer = space_.size();
@@ -76,52 +83,58 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
     } else if (context.asShader) {
         file.shaders.push_back(placed(shader(*context.asShader, context.attributes)));
     } else if (context.asClauses) {
-        const Node* node = named(Kind::Clauses, context.asClauses->name, clauses(context.asClauses->body));
+        Node* node = named(Kind::Clauses, context.asClauses->name, clauses(context.asClauses->body));
         (ours(context.start).is(TokenKind::TemplateWord) ? file.templates : file.surfaces)
             .push_back({placed(node), space_});
     } else if (context.asEffect) {
         const Token& title = ours(context.asEffect->name);
         NodeList body = statements(context.asEffect->body->statements);
-        file.effects.push_back(checked(factory_.make(Kind::Effect, title.location, title.text, body)));
+        file.effects.push_back(
+            checked(spanning(context, factory_.make(Kind::Effect, title.location, title.text, body))));
     } else if (context.asParams) {
         const Token& title = ours(context.asParams->name);
         NodeList keys = members(context.asParams->members);
-        for (const Node* key : keys) {
-            if (key->is(Kind::Variable)) continue;
-            reporter_.error(syntax_codes::kSyntax, key->location, "a 'params' block holds only variables");
+        for (const Node*& key : keys) {
+            if (key->is(Kind::Variable) || key->is(Kind::Error)) continue;
+            key = refuse(key->location, "a 'params' block holds only variables");
         }
-        file.params.push_back(checked(factory_.make(Kind::Params, title.location, title.text, keys)));
+        file.params.push_back(
+            checked(spanning(context, factory_.make(Kind::Params, title.location, title.text, keys))));
     } else if (context.asBlock || context.asDeclaration) {
         NodeList nodes;
-        if (context.asBlock) nodes.push_back(block(*context.asBlock, context.attributes));
+        if (context.asBlock) nodes.push_back(spanning(context, block(*context.asBlock, context.attributes)));
         if (context.asDeclaration) declaration(*context.asDeclaration, {attributes(context.attributes)}, nodes);
         for (const Node* node : nodes) file.declarations.push_back(checked(node));
         declarationsHash_ = hashTokens(context, declarationsHash_);
     }
 }
 
-const Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const AttributeGroups& groups) {
+Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const AttributeGroups& groups) {
+    const Node* generics = parameters(context.parameters);
+    const Node* bases = types(context.bases);
     for (const auto* parameter : context.parameters) {
         if (parameter->name) continue;
-        reporter_.error(syntax_codes::kSyntax, ours(parameter->stop).location,
-                        "a generic parameter needs a type and a name, as in 'int Count'");
+        // With a parameter unknown, the body would seem to use undeclared names, as it would without a base.
+        const NodeList unknown{
+            refuse(ours(parameter->stop).location, "a generic parameter needs a type and a name, as in 'int Count'")};
+        generics = factory_.list({});
+        bases = factory_.list(unknown);
     }
     return named(Kind::Shader, context.name,
-                 {factory_.list(attributes(groups)), parameters(context.parameters), types(context.bases),
-                  factory_.list(members(context.members))});
+                 {factory_.list(attributes(groups)), generics, bases, factory_.list(members(context.members))});
 }
 
 ast::NodeList TreeBuilder::members(const std::vector<Grammar::MemberContext*>& contexts) {
     NodeList nodes;
     for (const auto* member : contexts) {
         if (member->asKeyword) nodes.push_back(keyword(*member->asKeyword));
-        if (member->asBlock) nodes.push_back(block(*member->asBlock, member->attributes));
+        if (member->asBlock) nodes.push_back(spanning(*member, block(*member->asBlock, member->attributes)));
         if (member->asDeclaration) declaration(*member->asDeclaration, {attributes(member->attributes)}, nodes);
     }
     return nodes;
 }
 
-const Node* TreeBuilder::block(const Grammar::BlockContext& context, const AttributeGroups& groups) {
+Node* TreeBuilder::block(const Grammar::BlockContext& context, const AttributeGroups& groups) {
     const Token& keyword = ours(context.start);
     Kind kind = keyword.is(TokenKind::Cbuffer)   ? Kind::CBuffer
                 : keyword.is(TokenKind::Tbuffer) ? Kind::TBuffer
@@ -133,20 +146,26 @@ const Node* TreeBuilder::block(const Grammar::BlockContext& context, const Attri
 }
 
 void TreeBuilder::declaration(const Grammar::DeclarationContext& context, Specifier specifier, NodeList& output) {
+    if (context.asBroken) return broken(*context.asBroken, output);
+    // A member's attributes belong to the rule around this one.
+    specifier.start =
+        specifier.isLocal ? context.start : static_cast<const antlr4::ParserRuleContext*>(context.parent)->start;
     specifier.modifiers = flagsOf(context.modifiers);
     specifier.sizes = &context.sizes;
     if (context.isTypedef) specifier.kind = Kind::Typedef;
     if (context.asStruct) {
-        const Node* declared = output.emplace_back(structure(*context.asStruct, specifier.attributes));
+        const Node* declared = output.emplace_back(
+            spanning(specifier.start, context.asStruct->stop, structure(*context.asStruct, specifier.attributes)));
         specifier.type = factory_.make(Kind::Name, declared->location, declared->text);
     } else {
         specifier.type = name(context.typeName, context.arguments, specifier.modifiers);
     }
     if (context.asFunction) {
-        output.push_back(function(context.name, *context.asFunction, specifier));
+        output.push_back(
+            spanning(specifier.start, context.stop, function(context.name, *context.asFunction, specifier)));
     } else if (context.name) {
         // Each further variable repeats the attributes and the type, for whatever walks the tree.
-        const Token& start = ours(static_cast<const antlr4::ParserRuleContext*>(context.parent)->start);
+        const Token& start = ours(specifier.start);
         repeatedTokens_ += context.names.size() * size_t(&ours(context.name) - &start);
         if (repeatedTokens_ > kMaxTokens) reporter_.tooManyTokens(start.location);
         output.push_back(variable(context.name, context.first, specifier));
@@ -154,12 +173,15 @@ void TreeBuilder::declaration(const Grammar::DeclarationContext& context, Specif
             output.push_back(variable(context.names[i], context.others[i], specifier));
         }
     } else if (!context.asStruct) {
-        reporter_.error(syntax_codes::kSyntax, specifier.type->location,
-                        "expected a type and a name, found only " + inQuotes(specifier.type->text));
+        const Node& type = *specifier.type;
+        output.push_back(spanning(
+            context, ours(context.stop).isRepair
+                         ? errorNode(type.location)
+                         : refuse(type.location, "expected a type and a name, found only " + inQuotes(type.text))));
     }
 }
 
-const Node* TreeBuilder::structure(const Grammar::StructureContext& context, const NodeList& attributes) {
+Node* TreeBuilder::structure(const Grammar::StructureContext& context, const NodeList& attributes) {
     const Token& token = ours(context.name ? context.name : context.start);
     std::string text(token.text);
     if (!context.name) text += '_' + std::to_string(token.location.line) + '_' + std::to_string(token.location.column);
@@ -167,15 +189,16 @@ const Node* TreeBuilder::structure(const Grammar::StructureContext& context, con
                          {factory_.list(attributes), types(context.bases), factory_.list(members(context.members))});
 }
 
-const Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionContext& context,
-                                  const Specifier& specifier) {
+Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionContext& context,
+                            const Specifier& specifier) {
     std::string_view fault = specifier.isLocal                 ? " cannot be declared inside another; is a '}' missing?"
                              : specifier.kind == Kind::Typedef ? " cannot be a 'typedef'"
                              : !specifier.sizes->empty()       ? " can return an array only through a 'typedef'"
                                                                : "";
     if (!fault.empty()) {
-        reporter_.error(syntax_codes::kSyntax, ours(name).location,
-                        "function " + inQuotes(ours(name).text).append(fault));
+        const Token& title = ours(name);
+        return title.isRepair ? errorNode(title.location, title.text)
+                              : refuse(title.location, "function " + inQuotes(title.text).append(fault), title.text);
     }
     Node* node = named(Kind::Function, name,
                        {factory_.list(specifier.attributes), specifier.type, parameters(context.parameters),
@@ -191,6 +214,7 @@ const Node* TreeBuilder::parameters(const std::vector<Grammar::ParameterContext*
         Specifier specifier{attributes(context->attributes),
                             flagsOf(context->declared->modifiers) | flagsOf(context->modifiers),
                             type(*context->declared), &context->sizes};
+        specifier.start = context->start;
         nodes.push_back(variable(context->name, context->rest, specifier));
     }
     return factory_.list(nodes);
@@ -217,16 +241,17 @@ const Node* TreeBuilder::variable(const antlr4::Token* name, const Grammar::Vari
                                {factory_.list(allAttributes), specifier.type, factory_.list(sizes),
                                 context ? bindings(context->bindings) : factory_.list({}), value});
     node->modifiers = specifier.modifiers;
-    return node;
+    return spanning(specifier.start, context ? context->stop : specifier.start, node);
 }
 
 const Node* TreeBuilder::stateBlock(const Grammar::VariableContext& context) {
     NodeList fields;
     for (const auto* state : context.states) {
         const Node* value = state->value ? expression(state->value) : named(Kind::Name, state->resource);
-        fields.push_back(named(Kind::StateField, state->name, {value}));
+        fields.push_back(spanning(*state, named(Kind::StateField, state->name, {value})));
     }
-    return factory_.make(Kind::StateBlock, ours(context.open).location, {}, fields);
+    return spanning(context.open, context.stop,
+                    factory_.make(Kind::StateBlock, ours(context.open).location, {}, fields));
 }
 
 const Node* TreeBuilder::bindings(const std::vector<Grammar::BindingContext*>& contexts) {
@@ -236,9 +261,12 @@ const Node* TreeBuilder::bindings(const std::vector<Grammar::BindingContext*>& c
         if (token.is(TokenKind::Register)) {
             NodeList places;
             appendExpressions(context->places, places);
-            nodes.push_back(factory_.make(Kind::Register, token.location, {}, places));
+            nodes.push_back(
+                spanning(context->name, context->stop, factory_.make(Kind::Register, token.location, {}, places)));
         } else if (token.is(TokenKind::Packoffset)) {
-            nodes.push_back(factory_.make(Kind::PackOffset, token.location, joined(context->offset->parts, ".")));
+            nodes.push_back(
+                spanning(context->name, context->stop,
+                         factory_.make(Kind::PackOffset, token.location, joined(context->offset->parts, "."))));
         } else {
             nodes.push_back(named(Kind::Semantic, context->name));
         }
@@ -252,8 +280,8 @@ ast::NodeList TreeBuilder::attributes(const AttributeGroups& groups) {
         for (const auto* attribute : group->attributes) {
             NodeList arguments;
             if (attribute->arguments) appendExpressions(attribute->arguments->values, arguments);
-            nodes.push_back(factory_.make(Kind::Attribute, ours(attribute->start).location,
-                                          joined(attribute->parts, ""), arguments));
+            nodes.push_back(spanning(*attribute, factory_.make(Kind::Attribute, ours(attribute->start).location,
+                                                               joined(attribute->parts, ""), arguments)));
         }
     }
     return nodes;

@@ -1,13 +1,14 @@
 // The one way into ANTLR, whose types stay within this folder.
 #pragma once
 
+#include "frontend/preprocess/token.h"
 #include "frontend/source/reporter.h"
-#include "frontend/syntax/classifier.h"
 #include "frontend/syntax/parse.h"
 
 namespace spvmix::frontend {
 
-/// Parses classified tokens, and fills `result.file` or `result.expression` if there is no error. May throw Abandoned.
-void runGrammar(const Tokens& tokens, StartRule rule, Reporter& reporter, Parse& result);
+/// Parses classified tokens into `result.file`. It reports each syntax error and repairs `tokens`. Throws ParseAborted
+/// if the text is past a limit.
+void runGrammar(Tokens& tokens, Reporter& reporter, Parse& result);
 
 }  // namespace spvmix::frontend

@@ -1,9 +1,10 @@
-// Turns ANTLR's contexts into our syntax tree. It is given only contexts that parsed without an error.
+// Turns ANTLR's contexts into our syntax tree. It is given only contexts that parsed, after repairs if need be.
 #pragma once
 
 #include "frontend/source/reporter.h"
 #include "frontend/syntax/antlr/token_stream.h"
 #include "frontend/syntax/node_factory.h"
+#include "frontend/syntax/parse.h"
 
 namespace spvmix::frontend {
 
@@ -12,12 +13,10 @@ namespace spvmix::frontend {
 /// A method named like a rule gives null for a null context.
 class TreeBuilder {
 public:
-    TreeBuilder(Arena& arena, Reporter& reporter) : factory_(arena), reporter_(reporter) {}
+    TreeBuilder(Parse& parse, Reporter& reporter)
+        : factory_(parse.arena), errorNodes_(parse.errorNodes), reporter_(reporter) {}
 
     ast::File file(const Grammar::FileContext& context);
-    const ast::Node* expression(const Grammar::ExpressionContext* context);
-    /// Refuses a tree deeper than ast::kMaxDepth.
-    const ast::Node* checked(const ast::Node* root);
 
 private:
     using Node = ast::Node;
@@ -33,17 +32,21 @@ private:
         const Sizes* sizes = nullptr;  // Of `float[2] a`.
         ast::Kind kind = ast::Kind::Variable;
         bool isLocal = false;
+        const antlr4::Token* start = nullptr;
     };
 
     // build_declarations.cpp
+    /// Refuses a tree deeper than ast::kMaxDepth.
+    const Node* checked(const Node* root);
+    /// Appends an Error for each name, or one without a name.
+    void broken(const Grammar::BrokenContext& context, NodeList& output);
     void item(const Grammar::ItemContext& context, ast::File& file);
-    const Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
+    Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
     NodeList members(const std::vector<Grammar::MemberContext*>& contexts);
-    const Node* block(const Grammar::BlockContext& context, const AttributeGroups& groups);
+    Node* block(const Grammar::BlockContext& context, const AttributeGroups& groups);
     void declaration(const Grammar::DeclarationContext& context, Specifier specifier, NodeList& output);
-    const Node* structure(const Grammar::StructureContext& context, const NodeList& attributes);
-    const Node* function(const antlr4::Token* name, const Grammar::FunctionContext& context,
-                         const Specifier& specifier);
+    Node* structure(const Grammar::StructureContext& context, const NodeList& attributes);
+    Node* function(const antlr4::Token* name, const Grammar::FunctionContext& context, const Specifier& specifier);
     const Node* parameters(const std::vector<Grammar::ParameterContext*>& contexts);
     const Node* variable(const antlr4::Token* name, const Grammar::VariableContext* context,
                          const Specifier& specifier);
@@ -56,27 +59,30 @@ private:
     const Node* keyword(const Grammar::KeywordContext& context);
     NodeList clauses(const std::vector<Grammar::ClauseContext*>& contexts);
     const Node* clause(const Grammar::ClauseContext* context);
-    const Node* stepOrEntry(const Grammar::ClauseContext& context);
-    const Node* step(const Grammar::InvocationContext& context);
+    Node* bareClause(const Grammar::ClauseContext& context);
+    Node* stepOrEntry(const Grammar::ClauseContext& context);
+    Node* step(const Grammar::InvocationContext& context);
     NodeList words(const std::vector<Grammar::WordsContext*>& contexts);
 
     // build_code.cpp
     const Node* compound(const Grammar::CompoundContext* context);
     NodeList statements(const std::vector<Grammar::StatementContext*>& contexts);
     const Node* statement(const Grammar::StatementContext* context);
-    const Node* localDeclaration(const Grammar::DeclarationContext& context);
-    const Node* control(const Grammar::ControlContext& context);
-    const Node* mixin(const Grammar::MixinStatementContext& context);
+    Node* bareStatement(const Grammar::StatementContext& context);
+    Node* localDeclaration(const Grammar::DeclarationContext& context);
+    Node* control(const Grammar::ControlContext& context);
+    Node* mixin(const Grammar::MixinStatementContext& context);
     const Node* initialiser(const Grammar::InitialiserContext* context);
+    const Node* expression(const Grammar::ExpressionContext* context);
     const Node* expressionList(const Grammar::ExpressionListContext* context);
     void appendExpressions(const std::vector<Grammar::ExpressionContext*>& contexts, NodeList& output);
     const Node* binaryRun(const Node* first, std::span<const ast::Term> terms);
     const Node* operand(const Grammar::OperandContext* context);
     const Node* atom(const Grammar::OperandContext& context);
     const Node* number(const Token& token);
-    const Node* postfix(const Node* object, const Grammar::PostfixContext& context);
+    Node* postfix(const Node* object, const Grammar::PostfixContext& context);
     const Node* type(const Grammar::TypeContext& context);
-    const Node* name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments, uint32_t modifiers);
+    Node* name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments, uint32_t modifiers);
     void appendSizes(const Sizes& contexts, NodeList& output);
 
     /// Located at the token, whose text it has.
@@ -87,7 +93,28 @@ private:
         return factory_.make(kind, ours(token).location, ours(token).text, children);
     }
 
+    /// Widens the node's range to the tokens of the context.
+    static Node* spanning(const antlr4::ParserRuleContext& context, Node* node) {
+        return spanning(context.start, context.stop, node);
+    }
+    static Node* spanning(const antlr4::Token* first, const antlr4::Token* last, Node* node) {
+        ast::extendRange(*node, ours(first).location);
+        ast::extendRange(*node, ours(last).location);
+        return node;
+    }
+
+    Node* errorNode(ir::Location location, std::string_view name = {}, ast::Nodes children = {}) {
+        errorNodes_.push_back(location);
+        return factory_.make(ast::Kind::Error, location, name, children);
+    }
+    /// Reports text that the grammar takes and the language does not, and returns the Error that stands for it.
+    Node* refuse(ir::Location location, std::string message, std::string_view name = {}) {
+        reporter_.tryError(syntax_codes::kSyntax, location, std::move(message));
+        return errorNode(location, name);
+    }
+
     ast::NodeFactory factory_;
+    std::vector<ir::Location>& errorNodes_;
     Reporter& reporter_;
     ir::Hash declarationsHash_ = 0;
     std::string space_;  // The namespace being read, as `ast::SurfaceDecl` has it.

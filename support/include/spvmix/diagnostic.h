@@ -19,6 +19,16 @@ struct SourceLocation {
     std::string lineText;  ///< The line itself, if the source was at hand.
 };
 
+/// A stretch of one file that may cover several lines. It ends just before `endColumn`. Line 0 means no place.
+struct SourceRange {
+    uint32_t line = 0;
+    uint32_t column = 0;
+    uint32_t endLine = 0;
+    uint32_t endColumn = 0;
+
+    bool operator==(const SourceRange&) const = default;
+};
+
 /// A related place or fact.
 struct Note {
     std::string message;
@@ -35,7 +45,23 @@ struct Diagnostic {
     std::string message;  ///< For people. The wording may change between releases.
     SourceLocation location;
     std::vector<Note> notes;
+    SourceRange range;       ///< The whole construct around `location`, if that is known. Read it with `rangeOf`.
+    std::string subject;     ///< The name or word that is wrong, if the diagnostic is about one.
+    std::string suggestion;  ///< What was probably meant in place of `subject`. With no subject, the missing text.
 };
+
+/// An edit to the diagnostic's file. An empty range means an insertion.
+struct Fix {
+    SourceRange range;
+    std::string replacement;
+};
+
+/// The text to underline: the whole construct if that is known, and otherwise the diagnostic's location.
+SourceRange rangeOf(const Diagnostic& diagnostic);
+
+/// The edit that carries out the diagnostic's suggestion. Nothing if there is no suggestion, or if the subject is not
+/// written at the diagnostic's location, as when it comes from a macro.
+std::optional<Fix> fixOf(const Diagnostic& diagnostic);
 
 /// In the order in which they were found.
 using Diagnostics = std::vector<Diagnostic>;

@@ -1,0 +1,113 @@
+#include "ir/types/numbers.h"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <span>
+#include <utility>
+
+namespace spvmix::ir {
+namespace {
+
+using SuffixSpelling = std::pair<std::string_view, NumberSuffix>;
+
+constexpr SuffixSpelling kIntegerSuffixes[] = {{"", NumberSuffix::None},
+                                               {"u", NumberSuffix::Unsigned},
+                                               {"l", NumberSuffix::Long},
+                                               {"ll", NumberSuffix::Long},
+                                               {"ul", NumberSuffix::UnsignedLong},
+                                               {"lu", NumberSuffix::UnsignedLong},
+                                               {"ull", NumberSuffix::UnsignedLong},
+                                               {"llu", NumberSuffix::UnsignedLong}};
+constexpr SuffixSpelling kFloatSuffixes[] = {{"", NumberSuffix::None},    {"f", NumberSuffix::Float},
+                                             {"h", NumberSuffix::Half},   {"l", NumberSuffix::Double},
+                                             {"d", NumberSuffix::Double}, {"lf", NumberSuffix::Double}};
+constexpr std::string_view kInfinityMark = "#INF";
+
+bool isDecimalDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+bool continuesNumber(char c) {
+    return isDecimalDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool isHexadecimal(std::string_view text) {
+    return text.starts_with("0x") || text.starts_with("0X");
+}
+
+std::optional<ScannedNumber> withSuffix(ScannedNumber number, std::string_view text,
+                                        std::span<const SuffixSpelling> suffixes) {
+    const auto isSameLetter = [](char written, char lower) { return written == lower || written == lower - 'a' + 'A'; };
+    for (const auto& [spelling, suffix] : suffixes) {
+        if (!std::equal(text.begin(), text.end(), spelling.begin(), spelling.end(), isSameLetter)) continue;
+        number.suffix = suffix;
+        return number;
+    }
+    return std::nullopt;
+}
+
+std::optional<ScannedNumber> scanFloat(std::string_view text) {
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    ScannedNumber number{.isFloat = true};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.real);
+    if (error == std::errc::result_out_of_range) number.real = text.find('-') == std::string_view::npos ? kInfinity : 0;
+    text.remove_prefix(end - text.data());
+    if (text.starts_with(kInfinityMark)) {
+        number.real = kInfinity;
+        text.remove_prefix(kInfinityMark.size());
+    }
+    return withSuffix(number, text, kFloatSuffixes);
+}
+
+std::optional<ScannedNumber> scanInteger(std::string_view text, int base) {
+    ScannedNumber number;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.integer, base);
+    if (error != std::errc()) return std::nullopt;
+    number.real = static_cast<double>(number.integer);
+    return withSuffix(number, text.substr(end - text.data()), kIntegerSuffixes);
+}
+
+}  // namespace
+
+NumberExtent measureNumber(std::string_view text) {
+    const auto at = [&](size_t index) { return index < text.size() ? text[index] : '\0'; };
+    if (!isDecimalDigit(at(at(0) == '.' ? 1 : 0))) return {};
+    size_t i = 0;
+    bool isFloat = false;
+    while (isDecimalDigit(at(i))) ++i;
+    // `1.xxx` is a swizzle of an integer.
+    if (at(i) == '.' && at(i + 1) != 'x' && at(i + 1) != 'r') {
+        isFloat = true;
+        ++i;
+        while (isDecimalDigit(at(i))) ++i;
+        if (text.substr(i).starts_with(kInfinityMark)) i += kInfinityMark.size();
+    }
+    if ((at(i) == 'e' || at(i) == 'E') && isDecimalDigit(at(i + (at(i + 1) == '+' || at(i + 1) == '-' ? 2 : 1)))) {
+        isFloat = true;
+        i += 2;
+    }
+    while (continuesNumber(at(i))) ++i;
+    return {i, isFloat};
+}
+
+std::optional<ScannedNumber> scanNumber(std::string_view text) {
+    const NumberExtent extent = measureNumber(text);
+    if (text.empty() || extent.length != text.size()) return std::nullopt;
+    if (isHexadecimal(text)) return scanInteger(text.substr(2), 16);
+    const bool hasFloatSuffix = std::string_view("fFhHdD").find(text.back()) != std::string_view::npos;
+    if (extent.hasPointOrExponent || hasFloatSuffix) return scanFloat(text);
+    return scanInteger(text, text[0] == '0' ? 8 : 10);
+}
+
+std::optional<double> scanDataNumber(std::string_view text) {
+    const bool isNegative = text.starts_with('-');
+    if (isNegative || text.starts_with('+')) text.remove_prefix(1);
+    while (text.size() > 1 && text[0] == '0' && isDecimalDigit(text[1])) text.remove_prefix(1);
+    const bool isAllDigits = !text.empty() && std::all_of(text.begin(), text.end(), isDecimalDigit);
+    const std::optional<ScannedNumber> number = isAllDigits ? scanFloat(text) : scanNumber(text);
+    if (!number) return std::nullopt;
+    return isNegative ? -number->real : number->real;
+}
+
+}  // namespace spvmix::ir
