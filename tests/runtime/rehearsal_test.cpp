@@ -18,6 +18,7 @@ struct RehearsedEdit {
     /// Draws once, and checks what the program gave.
     std::function<void(const Device&, LiveProgram&, bool isEdited)> draw;
     PipelineState state = Host::state();
+    size_t newTextureReads = 0;
 };
 
 enum class Until { FirstDraw, Swap, DrawAfterSwap };
@@ -45,11 +46,14 @@ bool needsRehearsal() {
     return false;
 }
 
-void checkRun(const RehearsedRun& run) {
+/// A new lavapipe makes the code of each kind of texture read only when a pixel first runs it, which no rehearsal does.
+void checkRun(const RehearsedRun& run, size_t newTextureReads = 0) {
     if (!needsRehearsal()) return;
     const size_t atSwap = piecesOfCode(run, Until::Swap);
     CHECK(atSwap > piecesOfCode(run, Until::FirstDraw));
-    CHECK(atSwap == piecesOfCode(run, Until::DrawAfterSwap));
+    const size_t afterDraw = piecesOfCode(run, Until::DrawAfterSwap);
+    CHECK(afterDraw >= atSwap);
+    CHECK(afterDraw <= atSwap + (isNewLavapipe() ? newTextureReads : 0));
 }
 
 void swapTo(const std::string& source, ShaderLibrary& library, Reloader& reloader) {
@@ -61,16 +65,18 @@ void swapTo(const std::string& source, ShaderLibrary& library, Reloader& reloade
 }
 
 void checkRehearsed(const RehearsedEdit& edit) {
-    checkRun([&](const Device& own, Until until) {
-        ShaderLibrary library;
-        library.setSource("Test.sdsl", edit.before);
-        Reloader reloader(own, library, {.watchFiles = false});
-        const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, edit.state));
-        edit.setUp(own, program->parameters());
-        edit.draw(own, *program, false);
-        if (until >= Until::Swap) swapTo(edit.after, library, reloader);
-        if (until == Until::DrawAfterSwap) edit.draw(own, *program, true);
-    });
+    checkRun(
+        [&](const Device& own, Until until) {
+            ShaderLibrary library;
+            library.setSource("Test.sdsl", edit.before);
+            Reloader reloader(own, library, {.watchFiles = false});
+            const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, edit.state));
+            edit.setUp(own, program->parameters());
+            edit.draw(own, *program, false);
+            if (until >= Until::Swap) swapTo(edit.after, library, reloader);
+            if (until == Until::DrawAfterSwap) edit.draw(own, *program, true);
+        },
+        edit.newTextureReads);
 }
 
 Diagnostics rehearseOnly(const std::vector<runtime::WarmUpDraw>& rehearsals) {
@@ -100,7 +106,7 @@ TEST_CASE("rehearsal: the first draw makes no code for the host's textures, samp
     checkRehearsed({pixelShader("Texture2D Old;", "Old.Load(0)"),
                     pixelShader("Texture2D Renamed; Texture2DArray Layers; Buffer<float4> Texels; SamplerState S;",
                                 "Renamed.Sample(S, 0) + Layers.Sample(S, 0) + Texels[0]"),
-                    setUp, expectPixels(1, 3)});
+                    setUp, expectPixels(1, 3), Host::state(), /*newTextureReads=*/3});
 }
 
 TEST_CASE("rehearsal: the first draw makes no code for the uniforms that lavapipe folds in") {

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "runtime/vulkan/device_state.h"
 #include "tests/support/support.h"
 
 namespace spvmix::test {
@@ -16,6 +17,12 @@ const Device& device() {
     // Never destroyed: at exit the layer's own static objects may be gone already.
     static const Device* const shared = new Device(valueOf(Device::create({.validation = true})));
     return *shared;
+}
+
+bool isNewLavapipe() {
+    const VkPhysicalDeviceProperties& properties = device().state()->gpu->properties;
+    return properties.vendorID == VK_VENDOR_ID_MESA && properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+           VK_VERSION_MAJOR(properties.driverVersion) > 22;
 }
 
 void checkNoMessages() {

@@ -20,6 +20,9 @@ namespace spvmix::test {
 /// The suite's one device, under the validation layer.
 const Device& device();
 
+/// Whether that device is a lavapipe later than Debian 12's, which has faults of its own.
+bool isNewLavapipe();
+
 /// Fails the test if the validation layer has said anything since the last call.
 void checkNoMessages();
 
