@@ -1,4 +1,5 @@
 // spvmix render: draws a program on a shape, to a PNG file.
+#include <spvmix/device_link.h>
 #include <spvmix/shader_mixer.h>
 
 #include "cli/preview_textures.h"
@@ -30,10 +31,11 @@ private:
     std::optional<Picture> draw(Workspace& workspace, const PreviewScene& scene) const {
         const auto root = workspace.load(options_.input);
         if (!root) return std::nullopt;
-        const auto linked = workspace.take(ShaderMixer(workspace.library()).link(*root, {.supplyVertexStage = true}));
-        if (!linked) return std::nullopt;
         const auto device = workspace.take(Device::create({.validation = options_.validates}));
         if (!device) return std::nullopt;
+        const auto linked =
+            workspace.take(linkFor(*device, ShaderMixer(workspace.library()), *root, {.supplyVertexStage = true}));
+        if (!linked) return std::nullopt;
         const auto preview = workspace.take(Preview::create(*device, options_.encodesSrgb));
         if (!preview) return std::nullopt;
         PreviewTextures textures(*device, *preview, options_, workspace);

@@ -6,19 +6,17 @@
 #include <set>
 #include <spirv/unified1/spirv.hpp>
 
+#include "runtime/program/module_needs.h"
+
 namespace spvmix::runtime {
 namespace {
-
-constexpr size_t kHeaderWords = 5;
 
 class Tracer {
 public:
     explicit Tracer(std::span<const uint32_t> words) {
-        for (size_t at = kHeaderWords, length = 0; at < words.size(); at += length) {
-            length = words[at] >> spv::WordCountShift;
-            if (length == 0 || at + length > words.size()) break;
-            if (length >= 3) read(words.subspan(at, length));
-        }
+        forEachInstruction(words, [&](std::span<const uint32_t> instruction) {
+            if (instruction.size() >= 3) read(instruction);
+        });
     }
 
     /// As set and binding.

@@ -22,6 +22,19 @@ constexpr std::array<std::pair<VkSubgroupFeatureFlags, std::string_view>, 7> kSu
     {VK_SUBGROUP_FEATURE_QUAD_BIT, "quad"},
 }};
 
+constexpr std::string_view kDemoteFeature = "shaderDemoteToHelperInvocation";
+constexpr std::string_view kDemoteExtension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
+
+bool isFormatlessAccess(std::string_view feature) {
+    return feature == "shaderStorageImageReadWithoutFormat" || feature == "shaderStorageImageWriteWithoutFormat";
+}
+
+/// How to link so that the feature is not needed, or nothing.
+std::string_view remedyFor(std::string_view feature) {
+    if (feature == kDemoteFeature) return "; link with 'noDemote'";
+    return isFormatlessAccess(feature) ? "; link with 'fixedImageFormats'" : "";
+}
+
 struct VaryingLimits {
     uint32_t inputComponents = UINT32_MAX;
     uint32_t outputComponents = UINT32_MAX;
@@ -68,7 +81,8 @@ private:
     }
 
     void need(std::string_view feature) {
-        if (!gpu_.has(feature)) refuse(fmt::format("the program needs '{}', which the device lacks", feature));
+        if (!gpu_.has(feature))
+            refuse(fmt::format("the program needs '{}', which the device lacks{}", feature, remedyFor(feature)));
     }
 
     void atMost(uint64_t limit, uint64_t needed, std::string_view what) {
@@ -76,14 +90,12 @@ private:
     }
 
     void checkFeatures() {
-        if (findStage(reflection_, Stage::Geometry)) need("geometryShader");
-        if (findStage(reflection_, Stage::TessControl)) need("tessellationShader");
-        if (reflection_.layout == BufferLayout::Scalar) need("scalarBlockLayout");
-        constexpr StageMask kBeforeRaster = VK_SHADER_STAGE_ALL_GRAPHICS & ~VK_SHADER_STAGE_FRAGMENT_BIT;
-        for (const Resource& resource : reflection_.resources) {
-            if (!resource.isWritable) continue;
-            if ((resource.stages & kBeforeRaster) != 0) need("vertexPipelineStoresAndAtomics");
-            if ((resource.stages & maskOf(Stage::Fragment)) != 0) need("fragmentStoresAndAtomics");
+        for (const std::string_view feature : reflection_.features) {
+            // Subgroup operations are checked by stage.
+            if (!feature.starts_with("VK_SUBGROUP_FEATURE_")) need(feature);
+        }
+        for (const std::string_view extension : reflection_.extensions) {
+            if (extension != kDemoteExtension || gpu_.properties.apiVersion < VK_API_VERSION_1_3) need(extension);
         }
     }
 
@@ -171,6 +183,15 @@ private:
 };
 
 }  // namespace
+
+bool canDemote(const Gpu& gpu) {
+    return gpu.has(kDemoteFeature) && (gpu.properties.apiVersion >= VK_API_VERSION_1_3 || gpu.has(kDemoteExtension));
+}
+
+bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection) {
+    return std::any_of(reflection.features.begin(), reflection.features.end(),
+                       [&](std::string_view feature) { return isFormatlessAccess(feature) && !gpu.has(feature); });
+}
 
 void checkFitsDevice(const Gpu& gpu, const Program& program) {
     require(DeviceCheck(gpu, program).run());

@@ -7,6 +7,10 @@
 
 namespace spvmix::runtime {
 
+bool canDemote(const Gpu& gpu);
+/// Whether the program reads or writes an image without a format, and the device cannot do so for every format.
+bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection);
+
 /// Fails with an error for each feature that the device lacks and each limit that the program passes.
 void checkFitsDevice(const Gpu& gpu, const Program& program);
 

@@ -23,17 +23,6 @@ VkSubgroupFeatureFlags subgroupOperationOf(uint32_t opcode) {
                                                       : VK_SUBGROUP_FEATURE_QUAD_BIT;
 }
 
-Stage stageOfModel(uint32_t model) {
-    switch (model) {
-        case spv::ExecutionModelVertex: return Stage::Vertex;
-        case spv::ExecutionModelTessellationControl: return Stage::TessControl;
-        case spv::ExecutionModelTessellationEvaluation: return Stage::TessEval;
-        case spv::ExecutionModelGeometry: return Stage::Geometry;
-        case spv::ExecutionModelFragment: return Stage::Fragment;
-        default: return Stage::Compute;
-    }
-}
-
 /// Whether a varying is an array with an element for each vertex.
 bool isPerVertex(Stage stage, bool isInput) {
     return stage == Stage::TessControl || (isInput && (stage == Stage::TessEval || stage == Stage::Geometry));
@@ -42,12 +31,7 @@ bool isPerVertex(Stage stage, bool isInput) {
 class NeedsReader {
 public:
     explicit NeedsReader(std::span<const uint32_t> words) {
-        constexpr size_t kFirstInstruction = 5;
-        for (size_t at = kFirstInstruction, length = 0; at < words.size(); at += length) {
-            length = words[at] >> spv::WordCountShift;
-            if (length == 0 || at + length > words.size()) break;
-            read(words.subspan(at, length));
-        }
+        forEachInstruction(words, [&](std::span<const uint32_t> instruction) { read(instruction); });
     }
 
     std::vector<StageNeeds> stages() {
@@ -140,6 +124,7 @@ private:
         if (mode == spv::ExecutionModeOutputVertices) needs.outputVertices = operand;
         if (mode == spv::ExecutionModeInvocations) needs.invocations = operand;
         if (mode == spv::ExecutionModeIsolines) needs.makesIsolines = true;
+        if (mode == spv::ExecutionModeOutputPoints) needs.emitsPoints = true;
         if (mode == spv::ExecutionModePointMode) needs.makesPoints = true;
     }
 
@@ -160,6 +145,7 @@ private:
         const auto atLeast = [](uint64_t& count, uint64_t least) { count = std::max(count, least); };
         if (variable.builtIn == spv::BuiltInClipDistance) atLeast(needs.clipDistances, size.locations);
         if (variable.builtIn == spv::BuiltInCullDistance) atLeast(needs.cullDistances, size.locations);
+        if (variable.builtIn == spv::BuiltInPointSize && !isInput) needs.writesPointSize = true;
         if (variable.location)
             atLeast(isInput ? needs.inputLocations : needs.outputLocations, *variable.location + size.locations);
     }
@@ -187,6 +173,17 @@ private:
 };
 
 }  // namespace
+
+Stage stageOfModel(uint32_t model) {
+    switch (model) {
+        case spv::ExecutionModelVertex: return Stage::Vertex;
+        case spv::ExecutionModelTessellationControl: return Stage::TessControl;
+        case spv::ExecutionModelTessellationEvaluation: return Stage::TessEval;
+        case spv::ExecutionModelGeometry: return Stage::Geometry;
+        case spv::ExecutionModelFragment: return Stage::Fragment;
+        default: return Stage::Compute;
+    }
+}
 
 std::vector<StageNeeds> findStageNeeds(std::span<const uint32_t> words) {
     return NeedsReader(words).stages();

@@ -10,6 +10,21 @@
 
 namespace spvmix::runtime {
 
+inline constexpr size_t kModuleHeaderWords = 5;
+
+/// It stops at an instruction of a wrong length.
+template <class Visit>
+void forEachInstruction(std::span<const uint32_t> words, Visit visit) {
+    for (size_t at = kModuleHeaderWords, length = 0; at < words.size(); at += length) {
+        length = words[at] >> 16;
+        if (length == 0 || at + length > words.size()) break;
+        visit(words.subspan(at, length));
+    }
+}
+
+/// The stage of a SPIR-V `ExecutionModel`.
+Stage stageOfModel(uint32_t model);
+
 struct StageNeeds {
     Stage stage = Stage::Vertex;
     VkSubgroupFeatureFlags subgroupOperations = 0;
@@ -23,6 +38,8 @@ struct StageNeeds {
     uint32_t invocations = 0;     ///< Of a geometry stage.
     bool makesIsolines = false;
     bool makesPoints = false;  ///< Whether the tessellator does.
+    bool emitsPoints = false;  ///< Whether a geometry stage does.
+    bool writesPointSize = false;
     bool interpolates = false;
 };
 

@@ -2,9 +2,12 @@
 #include "runtime/program/pipeline.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "runtime/program/device_check.h"
 #include "runtime/program/fixed_functions.h"
+#include "runtime/program/module_needs.h"
+#include "runtime/program/point_size.h"
 #include "runtime/vulkan/formats.h"
 
 namespace spvmix::runtime {
@@ -139,10 +142,35 @@ VkPipeline compileCompute(const PipelineObject& pipeline, const StageInfos& stag
     return handle;
 }
 
+/// The stage that hands points to the rasteriser without the size that this device wants of it.
+std::optional<Stage> stageWithoutPointSize(const Gpu& gpu, const Program& program, const PipelineState& state) {
+    if (program.words().size() <= kModuleHeaderWords) return std::nullopt;
+    StageNeeds last;
+    bool tessellatesToPoints = false;
+    for (const StageNeeds& needs : findStageNeeds(program.words())) {
+        if (needs.stage == Stage::Compute) return std::nullopt;
+        if (needs.stage != Stage::Fragment && needs.stage >= last.stage) last = needs;
+        tessellatesToPoints = tessellatesToPoints || needs.makesPoints;
+    }
+    if (last.writesPointSize) return std::nullopt;
+    // Without this feature the later stages cannot write a size, and need not.
+    const bool takesLaterSize = gpu.knowsFeatures && gpu.has("shaderTessellationAndGeometryPointSize");
+    const bool lacksSize =
+        last.stage == Stage::Vertex
+            ? state.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+            : takesLaterSize && (last.stage == Stage::Geometry ? last.emitsPoints : tessellatesToPoints);
+    return lacksSize ? std::optional(last.stage) : std::nullopt;
+}
+
 void compile(PipelineObject& pipeline, const PipelineState& state, const VertexInput& input) {
     const auto start = std::chrono::steady_clock::now();
     const GpuRef& gpu = pipeline.device->gpu;
-    const std::span<const uint32_t> words = pipeline.program.words();
+    std::span<const uint32_t> words = pipeline.program.words();
+    std::vector<uint32_t> sized;
+    if (const std::optional<Stage> stage = stageWithoutPointSize(*gpu, pipeline.program, state)) {
+        sized = withPointSize(words, *stage);
+        words = sized;
+    }
     const Owned<VkShaderModule> module =
         make(gpu, gpu->vkCreateShaderModule, gpu->vkDestroyShaderModule,
              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()},

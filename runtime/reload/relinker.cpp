@@ -2,6 +2,8 @@
 // exact for bases, includes, effects and missing files alike, with no second dependency graph to keep right.
 #include "runtime/reload/relinker.h"
 
+#include <spvmix/device_link.h>
+
 #include "ir/reflection/same_program.h"
 #include "support/errors.h"
 
@@ -22,8 +24,8 @@ Result<Program> Relinker::link(const ProgramSource& source, const Reflection* pr
     Result<Composition> root = source.input.empty() ? library_.expandEffects(source.composition, source.loadOptions)
                                                     : library_.load(source.input, source.loadOptions);
     if (!root) return {.diagnostics = std::move(root.diagnostics)};
-    Result<Program> linked = mixer_.link(
-        *root,
+    Result<Program> linked = linkFor(
+        device_, mixer_, *root,
         {.setPerGroup = source.setPerGroup, .supplyVertexStage = source.supplyVertexStage, .previous = previous});
     linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
     return linked;

@@ -127,8 +127,7 @@ Diagnostics rehearse(const Gpu& gpu, std::span<const WarmUpDraw> rehearsals) {
     const auto note = [&](const auto& step) { frontend::appendNew(faults, attempt(step)); };
     note([&] {
         // Mesa writes its cache in the background, and only the end of an instance waits for that.
-        const GpuRef twin = createTwin(gpu);
-        const Device device = require(Device::adopt(*twin));
+        const Device device(std::make_shared<DeviceState>(createTwin(gpu)));
         for (const WarmUpDraw& rehearsal : rehearsals) note([&] { perform(device, rehearsal); });
     });
     for (Diagnostic& fault : faults) {

@@ -1,4 +1,5 @@
 // Links the cases of one file, and checks those that expect a diagnostic.
+#include <spvmix/device_link.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/shader_mixer.h>
 
@@ -90,7 +91,7 @@ private:
         Result<Composition> root = library_.load(path_, options);
         if (const auto other = header.take("root")) root = library_.load(*other, options);
         if (!root) return {.diagnostics = std::move(root.diagnostics)};
-        Result<Program> linked = mixer_.link(*root, {.supplyVertexStage = true});
+        Result<Program> linked = linkFor(device_, mixer_, *root, {.supplyVertexStage = true});
         linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
         return linked;
     }

@@ -2,6 +2,7 @@
 // have edited them in between.
 #include "runtime/textures/texture_compiler.h"
 
+#include <spvmix/device_link.h>
 #include <spvmix/shader_mixer.h>
 
 #include "runtime/textures/texture_pass.h"
@@ -15,11 +16,11 @@ T requireNoting(Result<T> result, Diagnostics& warnings) {
     return require(std::move(result));
 }
 
-Program linkTexture(ShaderLibrary& library, const std::string& file, const Composition& composition,
-                    Diagnostics& warnings) {
+Program linkTexture(const Device& device, ShaderLibrary& library, const std::string& file,
+                    const Composition& composition, Diagnostics& warnings) {
     const Composition root =
         requireNoting(file.empty() ? library.expandEffects(composition) : library.load(file), warnings);
-    return requireNoting(ShaderMixer(library).link(root, {.supplyVertexStage = true}), warnings);
+    return requireNoting(linkFor(device, ShaderMixer(library), root, {.supplyVertexStage = true}), warnings);
 }
 
 /// The library tells the language by the extension.
@@ -52,7 +53,7 @@ Result<TextureCompiler::Code> TextureCompiler::compile(const TextureSource& sour
         const std::string file = fileOfText(source.file);
         const std::unique_ptr<ShaderLibrary> library = library_.fork();
         library->setSource(file, source.text);
-        return createCode(linkTexture(*library, file, {}, warnings), state);
+        return createCode(linkTexture(device_, *library, file, {}, warnings), state);
     };
     const auto fromReloader = [&] {
         const ProgramSource followed{
@@ -68,7 +69,7 @@ Result<TextureCompiler::Code> TextureCompiler::compile(const TextureSource& sour
         // No one else can tell our own library that a file has changed.
         if (ownLibrary_) ownLibrary_->refresh();
         // In a fork, or the file would hide the host's shader of the same name.
-        const Program program = linkTexture(*library_.fork(), source.file, source.composition, warnings);
+        const Program program = linkTexture(device_, *library_.fork(), source.file, source.composition, warnings);
         return codes_.get(identityOf(program), [&] { return createCode(program, state); });
     });
     code.diagnostics.insert(code.diagnostics.begin(), warnings.begin(), warnings.end());

@@ -58,6 +58,7 @@ struct SupportedFeatures {
 };
 
 void noteEnabled(Gpu& gpu, const VkDeviceCreateInfo& info) {
+    gpu.knowsFeatures = true;
     if (info.pEnabledFeatures) gpu.features.addCore(*info.pEnabledFeatures);
     gpu.features.addChain(info.pNext);
     for (uint32_t i = 0; i < info.enabledExtensionCount; ++i)
@@ -178,8 +179,6 @@ void choosePhysicalDevice(Gpu& gpu, const VkPhysicalDeviceProperties* wanted) {
 // We cannot know what programs will come, so every core feature is enabled.
 void createDevice(Gpu& gpu, const DeviceOptions& options) {
     SupportedFeatures supported(gpu);
-    // With this one, a stage that emits points would have to write their size, which HLSL does not.
-    supported.chain.features.shaderTessellationAndGeometryPointSize = VK_FALSE;
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{

@@ -31,6 +31,7 @@ struct Gpu : Functions, DeviceHandles {
     VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     /// Those that are enabled. For a host that did not say which, all that it could have enabled.
     DeviceFeatures features;
+    bool knowsFeatures = false;
     bool isOurs = false;
     VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
     std::shared_ptr<MessageLog> messages = std::make_shared<MessageLog>();

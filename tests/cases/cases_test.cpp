@@ -1,22 +1,12 @@
 // Runs the cases in the header of every shader file below this folder.
 #include <doctest/doctest.h>
-#include <spvmix/shader_library.h>
-#include <spvmix/shader_test.h>
 
+#include <filesystem>
 #include <set>
 
 #include "tests/support/support.h"
 
 namespace spvmix::test {
-namespace {
-
-/// Mesa 26's lavapipe gets `sign(i) == -1` wrong. Only that very result is excused.
-bool isDriversFault(const std::string& path, const CaseResult& result) {
-    return isNewLavapipe() && path.ends_with("/IntegerMath.sdsl") &&
-           result.message == "SV_Target0: expected (-1, 0, 1, -1), got (12345, 0, 1, 12345)";
-}
-
-}  // namespace
 
 TEST_CASE("every case file passes") {
     std::set<std::string> paths;
@@ -27,13 +17,7 @@ TEST_CASE("every case file passes") {
     REQUIRE(!paths.empty());
     for (const std::string& path : paths) {
         SUBCASE(path.c_str()) {
-            for (const CaseResult& result : testFile(device(), path, {}, {})) {
-                if (isDriversFault(path, result)) {
-                    MESSAGE(path, ":", result.line, ": this lavapipe gets 'sign(i) == -1' wrong");
-                    continue;
-                }
-                CHECK_MESSAGE(result.passed, path, ":", result.line, ": ", result.message);
-            }
+            checkCaseFile(path);
         }
     }
 }

@@ -44,8 +44,7 @@ TEST_CASE("each intrinsic gives the same values in plain HLSL") {
     const TemporaryFolder folder;
     for (const std::filesystem::path& path : paths) {
         const std::string plain = folder.write(path.stem().string() + ".hlsl", asPlainHlsl(readFile(path.string())));
-        for (const CaseResult& result : testFile(device(), plain, {}, {}))
-            CHECK_MESSAGE(result.passed, path.string(), ":", result.line, ": ", result.message);
+        checkCaseFile(plain);
     }
 }
 

@@ -1,5 +1,5 @@
 // Devices that have less than the test machine's: what they lack is named before the driver sees a program.
-#include <spvmix/shader_test.h>
+#include <spvmix/device_link.h>
 
 #include <functional>
 #include <string>
@@ -121,6 +121,81 @@ TEST_CASE("every mip of a 16-bit depth texture arrives, though some start betwee
                                "Map.Load(int3(1, 0, 1)), Map.Load(int3(0, 0, 2)))")),
               "texture.Map=(size=5, mips=3, format=depth16, texels=(0, 0, 0, 0, 0.2, 0.4, 0.6, 0.8)), "
               "ExpectedValue=(0.2, 0.4, 0.6, 0.8), Epsilon=0.0001");
+}
+
+TEST_CASE("each feature and extension that a program lacks is named") {
+    const Device bare = bareDevice();
+    CHECK(refusalOf(bare, computeShader("double D;", "1, 1, 1", "(float)(D * D)")) ==
+          "the program needs 'shaderFloat64', which the device lacks");
+    CHECK(
+        refusalOf(bare, pixelShader("stream uint S : SV_StencilRef; RWStructuredBuffer<int> B;", "streams.S = B[0]")) ==
+        "the program needs 'fragmentStoresAndAtomics', which the device lacks\n"
+        "the program needs 'VK_EXT_shader_stencil_export', which the device lacks");
+    const std::string layered = R"(shader Test {
+        stream float4 P : POSITION; stream float4 Clip : SV_Position; stream uint L : SV_RenderTargetArrayIndex;
+        stream float4 C : SV_Target0;
+        void VSMain() { streams.Clip = streams.P; streams.L = 0; } void PSMain() { streams.C = 1; } };)";
+    CHECK(refusalOf(bare, layered).find("'VK_EXT_shader_viewport_index_layer'") != std::string::npos);
+    if (!device().has("VK_EXT_shader_viewport_index_layer")) return;
+    checkCase(link(layered), "ExpectedValue=(1, 1, 1, 1)");
+}
+
+TEST_CASE("a device that cannot demote gets the old form of 'discard'") {
+    const std::string source = pixelShader(
+        "stream float2 Uv : TEXCOORD0; float Slope() { clip(streams.Uv.x); return ddx(streams.Uv.x) * 0 + 3; }",
+        "Slope()");
+    const Device bare = bareDevice();
+    CHECK(refusalOf(bare, source) ==
+          "the program needs 'shaderDemoteToHelperInvocation', which the device lacks; link with 'noDemote'");
+    ShaderLibrary library;
+    library.setSource("Test.sdsl", source);
+    for (const Device& on : {bare, device()}) {
+        Reloader reloader(on, library, {.watchFiles = false});
+        const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, Host::state()));
+        CHECK(program->pipeline().program().reflection().features.empty() == (on.state() == bare.state()));
+        CHECK(Host(on).draw(*program) == all(3));
+    }
+}
+
+TEST_CASE("images get a format only where the device needs one") {
+    const VkPhysicalDeviceFeatures writes{.shaderStorageImageWriteWithoutFormat = VK_TRUE};
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pEnabledFeatures = &writes};
+    const Device lent = valueOf(Device::adopt(device().handles(), &info));
+    const auto linkWith = [&](std::string_view assignment) {
+        ShaderLibrary library;
+        library.setSource("Test.sdsl", fmt::format("shader Test {{ RWTexture2D<float4> Out; [numthreads(1, 1, 1)] "
+                                                   "void CSMain() {{ Out[uint2(0, 0)] {} 0.5; }} }};",
+                                                   assignment));
+        return valueOf(linkFor(lent, ShaderMixer(library), Composition("Test")));
+    };
+    checkCase(linkWith("="), "texture.Out=(format=rgba16f), expect.Out=(0.5, 0.5, 0.5, 0.5)");
+    CHECK(linkWith("+=").reflection().resources[0].format != 0);
+    checkCase(linkWith("+="), "texture.Out=(1, 2, 3, 4), expect.Out=(1.5, 2.5, 3.5, 4.5)");
+}
+
+TEST_CASE("a point is one pixel wide, unless its stage says otherwise") {
+    const auto points = [](std::string_view size) {
+        return link(fmt::format(R"(shader Test {{
+            stream float4 P : POSITION; stream float4 Clip : SV_Position; stream float Size : SV_PointSize;
+            stream float4 C : SV_Target0;
+            void VSMain() {{ streams.Clip = streams.P; }}
+            [maxvertexcount(1)] void GSMain(triangle Input input[3], inout PointStream<Output> output) {{
+                streams = input[0]; streams.Clip = float4(0, 0, 0, 1); {} output.Append(streams); }}
+            void PSMain() {{ streams.C = 1; }} }};)",
+                                size));
+    };
+    checkCase(points(""), "size=(3, 3), pixel=(1, 1), ExpectedValue=1");
+    checkCase(points(""), "size=(3, 3), pixel=(0, 0), ExpectedValue=0");
+    checkCase(points("streams.Size = 3;"), "size=(3, 3), pixel=(0, 0), ExpectedValue=1");
+
+    Host host;
+    PipelineState pointList = Host::state();
+    pointList.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    LiveProgram centred(valueOf(Pipeline::create(device(), link(R"(shader Test {
+        stream float4 Clip : SV_Position; stream float4 C : SV_Target0;
+        void VSMain() { streams.Clip = float4(0, 0, 0, 1); } void PSMain() { streams.C = 2; } };)"),
+                                                 pointList)));
+    CHECK(host.draw(centred) == all(2));
 }
 
 }  // namespace spvmix::test

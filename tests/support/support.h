@@ -41,6 +41,9 @@ Program link(std::string_view source, const std::optional<Composition>& root = {
 /// Fails the test unless the case passes. `parameters` is what a header has between its parentheses.
 void checkCase(const Program& program, std::string_view parameters);
 
+/// Fails the test unless each case of the file passes, or fails by a fault of the driver that is named in linking.cpp.
+void checkCaseFile(const std::string& path);
+
 /// The 32-bit values that the program draws to its first target, given a header's input parameters.
 std::vector<double> draw(const Program& program, std::string_view parameters = {});
 

@@ -67,10 +67,10 @@ public:
     size_t objectCount() const;
 
     /// For spvmix's own use.
+    explicit Device(std::shared_ptr<runtime::DeviceState> state) : state_(std::move(state)) {}
     const std::shared_ptr<runtime::DeviceState>& state() const { return state_; }
 
 private:
-    explicit Device(std::shared_ptr<runtime::DeviceState> state) : state_(std::move(state)) {}
     std::shared_ptr<runtime::DeviceState> state_;
 };
 
