@@ -43,6 +43,9 @@ public:
                 {"--socket", &socket_, "PATH", "The local socket to make; only its owner can open it", true},
                 {"-o,--output", &output_, "FILE", "Keep this pack up to date; otherwise the build stays in memory"},
                 {"--set-per-group", &setPerGroup_, "", "Give each resource group of the build its own descriptor set"},
+                {"--no-demote", &noDemote_, "", "Make 'discard' end the pixel in the build, even before a derivative"},
+                {"--fixed-image-formats", &fixedImageFormats_, "",
+                 "Give each image of the build the format of its element type"},
                 {"--log", &logFile_, "FILE", "Also append events and diagnostics to this file"},
                 {"--debounce", &debounce_, "MS", "How long files must be quiet before a change counts (default: 20)"},
             }),
@@ -70,6 +73,8 @@ public:
         options.build.load = workspace.loadOptions();
         options.build.target = *target;
         options.build.setPerGroup = setPerGroup_;
+        options.build.noDemote = noDemote_;
+        options.build.fixedImageFormats = fixedImageFormats_;
         std::vector<std::filesystem::path>& searchPaths = options.build.library.searchPaths;
         if (paths_.empty() && !workspace.isSearchPathGiven()) searchPaths.insert(searchPaths.begin(), ".");
         options.log = [&](const std::string& line, const Diagnostics& diagnostics) {
@@ -112,6 +117,8 @@ private:
     std::string logFile_;
     uint32_t debounce_ = 20;
     bool setPerGroup_ = false;
+    bool noDemote_ = false;
+    bool fixedImageFormats_ = false;
     TargetFlags targetFlags_;
     std::unique_ptr<std::FILE, CloseFile> log_;
 };

@@ -34,8 +34,6 @@ void addPropagation(Optimizer& passes) {
 }
 
 void addSimplification(Optimizer& passes, Optimisation goal) {
-    passes.RegisterPass(spvtools::CreatePrivateToLocalPass());
-    addPropagation(passes);
     if (goal == Optimisation::Speed) passes.RegisterPass(spvtools::CreateLoopUnrollPass(/*fully_unroll=*/true));
     passes.RegisterPass(spvtools::CreateDeadBranchElimPass()).RegisterPass(spvtools::CreateSimplificationPass());
     addPropagation(passes);
@@ -111,9 +109,13 @@ Words dropUnreached(const ParsedModule& module) {
 Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal) {
     Diagnostic error{.code = std::string(codes::kOptimiserFailed), .message = "the optimiser failed on this program"};
     Optimizer inlining(SPV_ENV_VULKAN_1_2);
+    Optimizer propagation(SPV_ENV_VULKAN_1_2);
     Optimizer simplification(SPV_ENV_VULKAN_1_2);
     addInlining(inlining);
-    if (goal != Optimisation::None) addSimplification(simplification, goal);
+    if (goal != Optimisation::None) {
+        addPropagation(propagation.RegisterPass(spvtools::CreatePrivateToLocalPass()));
+        addSimplification(simplification, goal);
+    }
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
     options.set_preserve_bindings(true);
@@ -129,7 +131,8 @@ Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal) {
         if (module) current = then(*module);
         return module.has_value();
     };
-    if (run(inlining, separatePrivates) && run(simplification, dropUnreached)) return {std::move(current)};
+    if (run(inlining, separatePrivates) && run(propagation, keepHugeLoopsRolled) && run(simplification, dropUnreached))
+        return {std::move(current)};
     return {.diagnostics = {error}};
 }
 

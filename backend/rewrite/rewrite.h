@@ -15,6 +15,9 @@ Words extractStages(const ParsedModule& module, StageMask stages);
 /// vertex. This splits each varying of a one-stage module that would be such an array, at either of its ends.
 Words splitVaryings(const ParsedModule& module, Stage stage, Stage nextStage);
 
+/// Without the `Unroll` of each loop that would become too large.
+Words keepHugeLoopsRolled(const ParsedModule& module);
+
 /// Without names, lines and source text.
 Words strip(std::span<const uint32_t> words);
 

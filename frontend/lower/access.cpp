@@ -113,7 +113,23 @@ Value Lowerer::withSwizzle(Value object, std::span<const uint8_t> positions) {
     return object;
 }
 
+const Constant* Lowerer::constantArrayNamed(const Node& name) {
+    const bool mayBeField = callable_ != nullptr && !callable_->owningStruct.is(TypeKind::Void);
+    if (!name.is(Kind::Name) || name.childCount != 0 || mayBeField || locals_.find(name.text) != nullptr)
+        return nullptr;
+    const auto found = scope_.findForUse(name, kValues, unqualified());
+    const bool isArray = found && found.member->kind == kConstant && found.member->value.type.is(TypeKind::Array);
+    return isArray ? &found.member->value : nullptr;
+}
+
 Value Lowerer::index(const Node& node) {
+    if (const Constant* array = constantArrayNamed(node[0])) {
+        // A zero stands in for the array, so that a constant index copies one element and not all.
+        Value standIn = code_.zero(array->type);
+        standIn.variable = node[0].text;
+        standIn.readOnlyBecause = "a constant";
+        return indexValue(std::move(standIn), node, array);
+    }
     Value object = expression(node[0]);
     if (object.is(Category::NodeArray)) return slotElement(std::move(object), node);
     if (object.is(Category::Plane) || (object.is(Category::Place) && object.type().is(TypeKind::Resource))) {
@@ -122,7 +138,7 @@ Value Lowerer::index(const Node& node) {
     return indexValue(std::move(object), node);
 }
 
-Value Lowerer::indexValue(Value object, const Node& node) {
+Value Lowerer::indexValue(Value object, const Node& node, const Constant* array) {
     const uint32_t readsBefore = variableReads_;
     RValue position = computed(node[1]);
     if (!object || !position) return {};
@@ -137,7 +153,8 @@ Value Lowerer::indexValue(Value object, const Node& node) {
                     fmt::format("an index must be a scalar, not '{}'", position.type.text()));
     }
     if (!isInteger(position.type.scalarKind())) position = code_.withScalar(position, Scalar::Int);
-    if (!position.id.isConstant()) return indexAtRunTime(std::move(object), position);
+    if (!position.id.isConstant())
+        return indexAtRunTime(array != nullptr ? expression(node[0]) : std::move(object), position);
 
     const double number = code_.constantOf(position.id).numbers()[0];
     const double last = type.count() - 1;
@@ -148,7 +165,10 @@ Value Lowerer::indexValue(Value object, const Node& node) {
             return fail(codes::kIndexOutOfRange, node[1].location, std::move(message));
         scope_.warning(codes::kIndexOutOfRange, node[1].location, std::move(message));
     }
-    return indexAt(std::move(object), static_cast<uint32_t>(std::clamp(number, 0.0, last)));
+    const auto element = static_cast<uint32_t>(std::clamp(number, 0.0, last));
+    if (array == nullptr) return indexAt(std::move(object), element);
+    object.term = code_.term(array->part(element));
+    return object;
 }
 
 Value Lowerer::indexAt(Value object, uint32_t position) {

@@ -223,7 +223,9 @@ private:
     Value swizzle(Value object, const Node& access);
     Value withSwizzle(Value object, std::span<const uint8_t> positions);
     Value index(const Node& node);
-    Value indexValue(Value object, const Node& node);
+    const Constant* constantArrayNamed(const Node& name);
+    /// If `array` is set, it is the value that `object` stands in for.
+    Value indexValue(Value object, const Node& node, const Constant* array = nullptr);
     Value indexAt(Value object, uint32_t position);
     Value indexAtRunTime(Value object, const RValue& position);
     Value slotElement(Value slots, const Node& node);

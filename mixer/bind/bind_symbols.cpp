@@ -47,9 +47,13 @@ public:
     }
 
     void bindEagerStatic(LinkedVariable& variable) {
+        const bool isRead = variable.initialiser != nullptr;
         uninitialised_.push(&variable);
         bindInitialisers();
-        if (variable.initialiser->hasEffect) link_.eagerStatics.push(&variable);
+        const LinkedFunction& initialiser = *variable.initialiser;
+        // Code that is written for one stage stays with the stages that read its result.
+        const bool belongsToReaders = isRead && (initialiser.usesStreams || initialiser.barredFrom);
+        if (initialiser.hasEffect && !belongsToReaders) link_.eagerStatics.push(&variable);
     }
 
 private:
@@ -93,6 +97,8 @@ private:
         if (charge(code.words.size())) {
             function.dependsOnStage = code.dependsOnStage;
             function.hasEffect = code.hasEffect;
+            for (const ir::StageRestriction& restriction : code.restrictions)
+                function.barredFrom |= ~restriction.allowed;
             if (code.dependsOnStage) noteWholeStreams(code);
             function.isBeingBound = true;
             const bool hadMattered = std::exchange(view_.wasBlockSpecific, false);
@@ -123,6 +129,8 @@ private:
             bindFunction(*callee, &call);
             scope.function.dependsOnStage |= callee->dependsOnStage;
             scope.function.hasEffect |= callee->hasEffect;
+            scope.function.usesStreams |= callee->usesStreams;
+            scope.function.barredFrom |= callee->barredFrom;
             // The callee may have been bound from a shallower place, and later passes can take the longest way.
             scope.function.depth = std::max(scope.function.depth, scope.depth + 1 + callee->depth);
             if (scope.function.depth >= kMaxCallDepth) reportRunaway(calls_.lastSite());
@@ -234,6 +242,7 @@ private:
         }
         LinkedVariable& variable = link_.variable(*owner, index);
         if (variable.type() != symbol.type) reportMismatch(scope, symbol, variable);
+        scope.function.usesStreams |= variable.isStream();
         if (variable.declaration->initialiser != ir::kNone && !variable.initialiser) uninitialised_.push(&variable);
         return &variable;
     }

@@ -83,8 +83,8 @@ void emitStage(StageEmitter& out) {
     };
     for (const EntryCall* call : {&out.stage.main, &out.stage.patchConstants})
         if (call->method) include(*call->function, call->site());
-    if (out.stage.main.method)
-        for (LinkedVariable* variable : out.link.eagerStatics) out.use(*variable);
+    for (LinkedVariable* variable : out.link.eagerStatics)
+        if (Link::runsInitialiser(out.stage, *variable)) out.use(*variable);
     // An initialiser may use further statics, so the list grows on the way.
     for (size_t i = 0; i < out.initialised.size(); ++i)
         include(*out.initialised[i]->initialiser, out.initialised[i]->site());

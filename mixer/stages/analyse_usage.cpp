@@ -120,8 +120,8 @@ void analyseUsage(Link& link) {
         analyser.walkEntry(stage.patchConstants);
         if (stage.stage == Stage::Fragment && link.options.pairing && !link.options.pairing->keep.empty())
             for (LinkedVariable* variable : findKept(link)) analyser.keep(*variable);
-        if (stage.main.method)
-            for (LinkedVariable* variable : link.eagerStatics) analyser.keep(*variable);
+        for (LinkedVariable* variable : link.eagerStatics)
+            if (Link::runsInitialiser(stage, *variable)) analyser.keep(*variable);
         analyser.walkInitialisers();
     }
     if (link.position && !link.position->usedIn) link.streams.push(link.position);

@@ -43,7 +43,8 @@ struct Link {
     std::array<LinkedStage, kStageCount> stages;
     ir::ArenaVector<LinkedVariable*> streams{arena, 128};  // Those that any stage touches, in merged order.
 
-    /// The statics whose initialisers run in every stage for their effects, whether or not anything reads them.
+    /// The statics whose initialisers run in every stage that can, for their effects, whether or not anything reads
+    /// them.
     ir::ArenaVector<LinkedVariable*> eagerStatics{arena, 0};
 
     // Ids of the module, from which `markPrecise` and `markNonUniform` start.
@@ -62,6 +63,10 @@ struct Link {
     bool isPass() const { return !composition.mixins.empty() && composition.mixins.front().name == ir::kPassMixin; }
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
+    /// Whether the stage runs the initialiser of one of `eagerStatics`.
+    static bool runsInitialiser(const LinkedStage& stage, const LinkedVariable& variable) {
+        return stage.main.method && !(variable.initialiser->barredFrom & maskOf(stage.stage));
+    }
     bool has(Stage which) const { return stages[indexOf(which)].exists; }
 
     /// Variable number `index` of the entry's fragment. Streams with one semantic give the same.

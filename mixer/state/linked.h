@@ -134,6 +134,8 @@ struct LinkedFunction {
     bool dependsOnBlock = false;           // Another block may need another copy.
     bool isReached = false;
     bool isBeingBound = false;
+    bool usesStreams = false;     // Its callees count too.
+    StageMask barredFrom = 0;     // The stages that lack one of its operations, or of its callees'.
     bool hasEffect = false;       // Its callees count too.
     bool dependsOnStage = false;  // Its callees count too.
     StageMask analysedIn = 0;

@@ -93,6 +93,13 @@ TEST_CASE("only -O unrolls") {
     CHECK(countOf(translated(program, {.optimisation = Optimisation::Size}), "OpLoopMerge") == 1);
 }
 
+TEST_CASE("-O leaves a loop rolled that inlining makes huge") {
+    const Program program = link(R"(shader Test { float U; stream float4 Colour : SV_Target0;
+        float Sum(int count) { float x = U; [unroll] for (int i = 0; i < count; ++i) x = x * U + i; return x; }
+        void PSMain() { streams.Colour = Sum(3) + Sum(1000000); } })");
+    CHECK(countOf(translated(program, {.optimisation = Optimisation::Speed}), "OpLoopMerge") == 1);
+}
+
 TEST_CASE("every case that passes still does when optimised, and in each layout") {
     size_t passes = 0;
     for (const std::string& path : caseFiles()) {

@@ -98,6 +98,9 @@ void checkReflection(const spvmix_reflection& c, const Reflection& reflection) {
     REQUIRE(!c.push_constants == !reflection.pushConstants);
     if (c.push_constants) checkBuffer(c.push_constants, *reflection.pushConstants);
     checkPairs(c.layout, reflection.layout);
+    const auto checkName = [](const char* c, std::string_view name) { checkPairs(c, name); };
+    checkEach(c.features, c.feature_count, reflection.features, checkName);
+    checkEach(c.extensions, c.extension_count, reflection.extensions, checkName);
 }
 
 constexpr const char* kRich = R"([Summary("Glows")] shader Test {
@@ -133,6 +136,20 @@ TEST_CASE("every field of the reflection reaches C") {
         ok(spvmix_program_reflection_json, program, json.out());
         CHECK(std::string(json) == toJson(expected.reflection()));
     }
+}
+
+TEST_CASE("the options for older devices reach the link") {
+    constexpr const char* kNeedy = R"(shader Test { RWBuffer<float> Out; stream float2 Uv : TEXCOORD;
+        void PSMain() { clip(streams.Uv); Out[0] = ddx(streams.Uv.x); } })";
+    spvmix_link_options options = kDrawable;
+    const CProgram needy = linkWith(libraryWith(kNeedy), compositionOf("Test"), &options);
+    checkReflection(*spvmix_program_reflection(needy), link(kNeedy).reflection());
+    CHECK(spvmix_program_reflection(needy)->extension_count == 1);
+
+    options.no_demote = options.fixed_image_formats = 1;
+    const CProgram modest = linkWith(libraryWith(kNeedy), compositionOf("Test"), &options);
+    CHECK(spvmix_program_reflection(modest)->extension_count == 0);
+    CHECK(spvmix_program_reflection(modest)->resources[0]->format != 0);
 }
 
 TEST_CASE("a pass has its tags, and its state in Vulkan's numbers") {

@@ -208,6 +208,20 @@ TEST_CASE("an unread static with a pure initialiser adds nothing to a program") 
     CHECK(program.reflection().resources.empty());
 }
 
+TEST_CASE("an initialiser with an effect runs in no stage that it was not written for") {
+    const Program program = valueOf(linkText(R"(shader Test {
+        stream float4 At : SV_Position; stream float Shade; stream float4 Colour : SV_Target0;
+        float Edge; RWStructuredBuffer<float> Log;
+        bool Cut() { clip(Edge); return true; }
+        float Note() { return Log[0] = streams.Shade; }
+        static bool unread = Cut();
+        static float noted = Note();
+        void VSMain() { streams.At = streams.Shade = 1; }
+        void PSMain() { streams.Colour = noted; } })"));
+    CHECK(program.reflection().constantBuffers[0].stages == maskOf(Stage::Fragment));
+    CHECK(program.reflection().resources[0].stages == maskOf(Stage::Fragment));
+}
+
 TEST_CASE("structs that double, and a huge unrolled loop, are refused at their line") {
     std::string doubling = "struct S0 { float a; };\n";
     for (int i = 1; i < 20; ++i) doubling += fmt::format("struct S{0} {{ S{1} a; S{1} b; }};\n", i, i - 1);

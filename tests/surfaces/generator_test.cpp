@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <spirv/unified1/spirv.hpp>
+
 #include "tests/surfaces/fixture.h"
 
 namespace spvmix::test {
@@ -45,6 +47,18 @@ TEST_CASE_FIXTURE(Surfaces, "a pass has only what it needs") {
     const Reflection& clipped = shader.findPass("Clipped.Depth")->program->reflection();
     CHECK(namesIn(clipped.resources, &Resource::key) == Strings{"Textured.Map", "Textured.Sampler"});
     CHECK(namesIn(clipped.vertexInputs, &Varying::semantic) == Strings{"POSITION0", "TEXCOORD0"});
+}
+
+TEST_CASE_FIXTURE(Surfaces, "the position is invariant in every pass") {
+    const ShaderDescription shader = generateTest(kTextured);
+    REQUIRE(shader.passes.size() > 1);
+    for (const ShaderDescription::Pass& pass : shader.passes) {
+        const std::span<const uint32_t> words = pass.program->words();
+        size_t count = 0;
+        for (size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift)
+            count += (words[at] & spv::OpCodeMask) == spv::OpDecorate && words[at + 2] == spv::DecorationInvariant;
+        CHECK(count == 1);
+    }
 }
 
 TEST_CASE_FIXTURE(Surfaces, "a material's buffers have one layout in all passes of all templates") {

@@ -40,6 +40,9 @@ Result<std::string> toParams(const ProgramRequest& request) {
         params.json("parameters", jsonText(parameters));
     }
     params.json("macros", macrosToJson(request.macros)).flag("setPerGroup", request.setPerGroup);
+    // An older server refuses a field that it does not know.
+    if (request.noDemote) params.flag("noDemote", true);
+    if (request.fixedImageFormats) params.flag("fixedImageFormats", true);
     return {params.flag("supplyVertexStage", request.supplyVertexStage).flag("packed", true).finish()};
 }
 

@@ -87,6 +87,8 @@ LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults
                           {"parameters", Kind::Object},
                           {"setPerGroup", Kind::Bool},
                           {"supplyVertexStage", Kind::Bool},
+                          {"noDemote", Kind::Bool},
+                          {"fixedImageFormats", Kind::Bool},
                           {"packed", Kind::Bool}});
     LinkRequest request{.input = textOf(params, "input"), .isPacked = flagOf(params, "packed")};
     const JsonValue* composition = findMember(params, "composition");
@@ -98,6 +100,8 @@ LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults
     request.load.parameters = readParameters(params, defaults.parameters);
     request.link.setPerGroup = flagOf(params, "setPerGroup");
     request.link.supplyVertexStage = flagOf(params, "supplyVertexStage");
+    request.link.noDemote = flagOf(params, "noDemote");
+    request.link.fixedImageFormats = flagOf(params, "fixedImageFormats");
     return request;
 }
 

@@ -21,7 +21,9 @@ struct ProgramRequest {
     std::string parameters;    ///< For effects: a JSON object, or empty.
     bool setPerGroup = false;  ///< These two are as in LinkOptions.
     bool supplyVertexStage = false;
-    std::string pass;  ///< Of a surface, as in LoadOptions.
+    std::string pass;       ///< Of a surface, as in LoadOptions.
+    bool noDemote = false;  ///< These two are as in LinkOptions.
+    bool fixedImageFormats = false;
 };
 
 /// A subscription, with the program as it is now.
