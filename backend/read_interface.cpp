@@ -6,6 +6,7 @@
 
 #include "backend/codes.h"
 #include "ir/reflection/transition/spelling.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix {
 
@@ -15,7 +16,7 @@ namespace cross = spirv_cross;
 using Member = ShaderInterface::Member;
 
 std::string stageName(spv::ExecutionModel model) {
-    if (model <= spv::ExecutionModelGLCompute) return std::string(nameOf(static_cast<Stage>(model)));
+    if (const auto stage = ir::stageWhere(&ir::StageTraits::model, model)) return std::string(nameOf(*stage));
     switch (model) {
         case spv::ExecutionModelRayGenerationKHR: return "ray_generation";
         case spv::ExecutionModelIntersectionKHR: return "intersection";

@@ -3,6 +3,7 @@
 #include <spvmix/internal/target_json.h>
 #include <nlohmann/json.hpp>
 
+#include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
 
 namespace spvmix {
@@ -27,8 +28,8 @@ Json describe(const TargetBinding& binding) {
 Json describe(const TargetCode& code) {
     Json json;
     json["stages"] = Json::array();
-    for (unsigned stage = 0; stage <= static_cast<unsigned>(Stage::Compute); ++stage) {
-        if (code.stages >> stage & 1U) json["stages"].push_back(nameOf(static_cast<Stage>(stage)));
+    for (const ir::StageTraits& traits : ir::kStages) {
+        if (code.stages & maskOf(traits.stage)) json["stages"].push_back(traits.name);
     }
     if (!code.entryPoint.empty()) json["entryPoint"] = code.entryPoint;
     json["bindings"] = Json::array();

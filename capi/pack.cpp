@@ -3,6 +3,7 @@
 
 #include "capi/call.h"
 #include "capi/handles.h"
+#include "ir/types/stage_traits.h"
 
 using namespace spvmix;
 using namespace spvmix::capi;
@@ -84,8 +85,9 @@ spvmix_status spvmix_pack_find(const spvmix_pack* pack, const char* shader, spvm
     const spvmix_status status = guard(diagnostics, [&] {
         auto& result = resultAt(variant, "variant");
         const Pack& from = required(pack, "pack").value;
-        const auto found = from.find(textOf(shader, "shader"), enumOf(stage, Stage::Compute, "stage"),
-                                     macrosOf(defines, define_count, "defines"));
+        const auto found =
+            from.find(textOf(shader, "shader"), enumOf(stage, static_cast<Stage>(ir::kStageCount - 1), "stage"),
+                      macrosOf(defines, define_count, "defines"));
         if (found) result = newVariant(from, *found);
     });
     return statusOfSearch(status, variant);

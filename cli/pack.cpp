@@ -10,6 +10,7 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
+#include "ir/types/stage_traits.h"
 #include "support/hash.h"
 #include "support/os/files.h"
 
@@ -18,8 +19,8 @@ namespace {
 
 std::vector<std::string> stageNames() {
     std::vector<std::string> names;
-    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage)
-        names.emplace_back(nameOf(static_cast<Stage>(stage)));
+    names.reserve(ir::kStageCount);
+    for (const ir::StageTraits& traits : ir::kStages) names.emplace_back(traits.name);
     return names;
 }
 
@@ -273,7 +274,7 @@ private:
             if (const std::error_code error = frontend::readFile(file, UINT32_MAX, blob))
                 return workspace_->fail(file, codes::kNoInput, "the file cannot be read: " + error.message());
             workspace_->markAsInput(file);
-            if (!workspace_->report(importNvrhiBlob(blob, *shader, static_cast<Stage>(stage), writer, file)))
+            if (!workspace_->report(importNvrhiBlob(blob, *shader, ir::kStages.at(stage).stage, writer, file)))
                 return ExitCode::BadInput;
         }
         return save(writer);

@@ -18,7 +18,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     buildTree(link);
     if (link.errorCount) return false;
     orderEntries(link);
-    findPlainFile(link);
+    choosePolicy(link);
     mergeStreams(link);
     findEntryPoints(link);
     if (link.errorCount) return false;

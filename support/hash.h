@@ -1,5 +1,6 @@
 // Names, types and constants are identified by 64-bit content hashes. Unlike numbers from a shared interning
 // table, they need no lock, do not depend on history, and vanish with the fragment that holds them.
+// Files store these hashes, so neither function may ever give another result.
 #pragma once
 
 #include <cstdint>

@@ -8,6 +8,7 @@
 #include "backend/cross/cross.h"
 #include "ir/spirv/image_formats.h"
 #include "ir/types/layout.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::backend {
 namespace {
@@ -75,7 +76,7 @@ const StructField* findMisplacedField(const ValueType& type) {
     uint32_t end = 0;
     for (const StructField& field : type.fields()) {
         const bool startsRegister = !field.type.dimensions.empty() || field.type.fieldCount != 0;
-        const uint32_t offset = ir::roundUp(end, field.type.scalar == Scalar::Double ? 8 : 4);
+        const uint32_t offset = ir::roundUp(end, ir::traitsOf(field.type.scalar).bytes);
         if (field.offset != (startsRegister || offset % 16 + field.size > 16 ? ir::roundUp(offset, 16) : offset))
             return &field;
         if (const StructField* inner = findMisplacedField(field.type)) return inner;
@@ -105,14 +106,13 @@ std::string_view titleOf(Target target) {
 }
 
 std::string_view titleOf(Stage stage) {
-    constexpr std::array<std::string_view, 6> kTitles{"vertex", "hull", "domain", "geometry", "pixel", "compute"};
-    return kTitles[static_cast<size_t>(stage)];
+    return ir::traitsOf(stage).title;
 }
 
 Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     Diagnostics errors;
     for (const EntryPoint& entry : reflection.entryPoints) {
-        const bool isOptional = entry.stage > Stage::Vertex && entry.stage < Stage::Fragment;
+        const bool isOptional = ir::traitsOf(entry.stage).takesSeveralVertices;
         if (!isOptional || !(bitOf(target) & (kHlsl | kMsl))) continue;
         errors.push_back({.code = std::string(codes::kTargetStage),
                           .message = fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage),

@@ -3,6 +3,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "backend/rewrite/rewrite.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::backend {
 namespace {
@@ -19,10 +20,11 @@ public:
     }
 
     Words extract() {
-        // A stage's number is also its execution model.
         for (const Instruction& entry : module_.instructions) {
-            if (entry.opcode != spv::OpEntryPoint || entry.words[1] > spv::ExecutionModelGLCompute) continue;
-            if (stages_ & maskOf(static_cast<Stage>(entry.words[1]))) entryPoints_.push_back(&entry);
+            if (entry.opcode != spv::OpEntryPoint) continue;
+            const auto stage =
+                ir::stageWhere(&ir::StageTraits::model, static_cast<spv::ExecutionModel>(entry.words[1]));
+            if (stage && (stages_ & maskOf(*stage))) entryPoints_.push_back(&entry);
         }
         for (const Instruction* entry : entryPoints_) {
             for (const uint16_t place : module_.idsOf(*entry)) {

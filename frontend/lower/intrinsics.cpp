@@ -49,8 +49,8 @@ std::array<Intrinsics, 2> methodsOf(const Value& object) {
 Scalar nearestIn(Domain domain, Scalar scalar) {
     switch (domain) {
         case Domain::Float: return Scalar::Float;
-        case Domain::Floating: return std::max(scalar, Scalar::Float);
-        case Domain::Number: return std::max(scalar, Scalar::Int);
+        case Domain::Floating: return ir::promoted(scalar, Scalar::Float);
+        case Domain::Number: return ir::promoted(scalar, Scalar::Int);
         case Domain::Integer: return isInteger(scalar) ? scalar : Scalar::UInt;
         default: return scalar;
     }

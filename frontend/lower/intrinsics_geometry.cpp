@@ -91,7 +91,7 @@ RValue mul(Invocation& call) {
     RValue a = call.numeric(0);
     RValue b = a ? call.numeric(1) : RValue();
     if (!b) return {};
-    const Scalar scalar = std::max(a.type.scalarKind(), b.type.scalarKind());
+    const Scalar scalar = ir::promoted(a.type.scalarKind(), b.type.scalarKind());
     a = code.withScalar(a, scalar);
     b = code.withScalar(b, scalar);
     if (a.type.is(TypeKind::Scalar)) return code.scale(b, a);

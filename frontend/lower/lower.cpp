@@ -1,10 +1,8 @@
 // `lower`: every function of one shader, and the default values of its uniforms.
 #include <algorithm>
 
-#include "frontend/dialects/sksl/built_in_shaders.h"
 #include "frontend/dialects/sksl/sksl.h"
 #include "frontend/lower/lowerer.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -53,8 +51,7 @@ public:
 private:
     /// A plain HLSL file's shader is named by its path, which a module must not depend on.
     std::string qualified(std::string_view member) const {
-        return ir::isPlainHlsl(interface_.name()) ? std::string(member)
-                                                  : fmt::format("{}.{}", interface_.name(), member);
+        return interface_.isPlainHlsl() ? std::string(member) : fmt::format("{}.{}", interface_.name(), member);
     }
 
     Function lowerCallable(const Callable& callable, Context context) {
@@ -155,7 +152,7 @@ private:
 namespace spvmix::frontend {
 
 Result<ir::tac::Module> lower(const Interface& interface, Resolver& resolver) {
-    if (sksl::isSkslPath(interface.source.parse->sources.front()->path)) return sksl::lowerProgram(interface, resolver);
+    if (interface.declarations.kind == ir::ShaderKind::Sksl) return sksl::lowerProgram(interface, resolver);
     return sema::ModuleLowerer(interface, resolver).run();
 }
 

@@ -2,7 +2,6 @@
 #include "frontend/lower/intrinsics.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/sema/declarer.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -65,7 +64,7 @@ Value Lowerer::name(const Node& node) {
             if (candidate.name == node.text) return field(self->value, node);
         }
     }
-    if (!context_.isFileLevel && !ir::isPlainHlsl(scope_.interface().name())) {
+    if (!context_.isFileLevel && !scope_.interface().isPlainHlsl()) {
         if (node.text == "this") return qualifier({Area::Unqualified});
         if (node.text == "base") return qualifier({Area::Bases});
         if (node.text == "streams") {

@@ -18,9 +18,9 @@ std::optional<Type> operandType(ast::Op operation, const Type& a, const Type& b)
     if (!common) return std::nullopt;
     if (operation == ast::Op::LogicalAnd || operation == ast::Op::LogicalOr) return common->withScalar(Scalar::Bool);
     if ((isShift(operation) || isBitwise(operation)) && isFloating(common->scalarKind())) return std::nullopt;
-    if (isShift(operation)) return common->withScalar(std::max(a.scalarKind(), Scalar::Int));
+    if (isShift(operation)) return common->withScalar(ir::promoted(a.scalarKind(), Scalar::Int));
     if (isBitwise(operation) || operation == ast::Op::Equal || operation == ast::Op::NotEqual) return common;
-    return common->withScalar(std::max(common->scalarKind(), Scalar::Int));
+    return common->withScalar(ir::promoted(common->scalarKind(), Scalar::Int));
 }
 
 /// Of `+ - * /` on two literals, in full precision.
@@ -57,7 +57,8 @@ RValue Lowerer::unary(const Node& node) {
         return fail(codes::kInvalidOperands, node.location,
                     fmt::format("'{}' cannot be applied to '{}'", ast::spelling(node.op), operand.type.text()));
     }
-    Scalar scalar = node.op == ast::Op::LogicalNot ? Scalar::Bool : std::max(operand.type.scalarKind(), Scalar::Int);
+    Scalar scalar =
+        node.op == ast::Op::LogicalNot ? Scalar::Bool : ir::promoted(operand.type.scalarKind(), Scalar::Int);
     // `-2147483648` is an int, although its digits alone are not.
     if (node.op == ast::Op::Negate && operand.isLiteral && scalar == Scalar::UInt) scalar = Scalar::Int;
     RValue result = code_.withScalar(operand, scalar);

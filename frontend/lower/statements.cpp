@@ -4,7 +4,6 @@
 #include "frontend/lower/lowerer.h"
 #include "frontend/lower/switch_cases.h"
 #include "frontend/sema/attributes.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -65,7 +64,7 @@ void Lowerer::lowerBody(const Callable& callable) {
 
 // Stride's older compiler checked only the results of methods that were called, so working libraries hold others.
 void Lowerer::failIfReached(codes::Code code, Location location, std::string message) {
-    if (isEntryName(callable_->name) || ir::isPlainHlsl(scope_.interface().name())) {
+    if (scope_.interface().entryPointOf(callable_->name) || scope_.interface().isPlainHlsl()) {
         fail(code, location, std::move(message));
         return;
     }

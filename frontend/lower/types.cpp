@@ -3,7 +3,6 @@
 
 #include "frontend/lower/lowerer.h"
 #include "frontend/sema/builtin_types.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -53,7 +52,7 @@ std::optional<Type> Lowerer::namedType(const Node& name) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
-    const bool isHidden = streamsKind(name.text) && ir::isPlainHlsl(scope_.interface().name());
+    const bool isHidden = streamsKind(name.text) && scope_.interface().isPlainHlsl();
     if (isBuiltinType(name.text) && !isHidden) return builtinType(name);
 
     if (name.text == "var") {
@@ -118,8 +117,7 @@ std::optional<Type> Lowerer::resourceTypeOf(const Node& name, const ir::Resource
     const auto complete = [&](const Type& element, uint32_t modifiers) {
         // As in DXC, a plain file's image has the format of its element. As in Stride, a mixin's has none unless it
         // says so.
-        const bool hasFormat =
-            ir::isPlainHlsl(scope_.interface().name()) || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
+        const bool hasFormat = scope_.interface().isPlainHlsl() || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
         return hasFormat ? resourceType(traits, element, modifiers) : Type::resource(traits, element);
     };
     if (name.childCount == 0) return complete(defaultElement(traits), 0);

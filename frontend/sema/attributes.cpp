@@ -7,7 +7,6 @@
 #include "frontend/sema/builtin_types.h"
 #include "frontend/sema/plain_bindings.h"
 #include "ir/fragment/blocks.h"
-#include "ir/fragment/plain_hlsl.h"
 #include "support/suggest.h"
 
 namespace spvmix::frontend::sema {
@@ -87,7 +86,7 @@ bool hasArguments(const DeclContext& level, const Node& attribute, uint32_t coun
 /// Stride reads no register, so a working shader may have a wrong one. A plain HLSL file's host relies on each.
 void refuseRegister(const DeclContext& level, const Node& part, char wanted) {
     std::string message = fmt::format("this needs a '{}' register, not '{}'", wanted, part.text);
-    if (ir::isPlainHlsl(level.interface.name())) return reject(level, part, std::move(message));
+    if (level.interface.isPlainHlsl()) return reject(level, part, std::move(message));
     level.scope.warning(codes::kIgnoredAttribute, part.location, message + ", which is ignored");
 }
 
@@ -143,7 +142,7 @@ void applyValueRegister(const DeclContext& level, const Node& declaration, const
     const ast::Nodes parts = node.children();
     const auto offset = std::find_if(parts.begin(), parts.end(),
                                      [](const Node* part) { return lowerCase(part->text).starts_with('c'); });
-    if (isLoose && offset != parts.end() && ir::isPlainHlsl(level.interface.name()))
+    if (isLoose && offset != parts.end() && level.interface.isPlainHlsl())
         return applyPackOffset(level, **offset, variable);
     level.scope.warning(
         codes::kIgnoredAttribute, node.location,
@@ -266,7 +265,7 @@ ir::UserAttribute userAttribute(const Node& attribute) {
 
 std::string defaultKey(const DeclContext& level, std::string_view member) {
     const std::string_view shader = level.interface.name();
-    return ir::isPlainHlsl(shader) ? std::string(member) : fmt::format("{}.{}", ir::declaredName(shader), member);
+    return level.interface.isPlainHlsl() ? std::string(member) : fmt::format("{}.{}", ir::declaredName(shader), member);
 }
 
 void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Variable& variable) {

@@ -101,7 +101,7 @@ std::optional<uint32_t> conversionCost(const Type& from, const Type& to) {
 
 std::optional<Type> commonType(const Type& a, const Type& b) {
     if (!a.isNumeric() || !b.isNumeric()) return std::nullopt;
-    const Scalar scalar = std::max(a.scalarKind(), b.scalarKind());
+    const Scalar scalar = ir::promoted(a.scalarKind(), b.scalarKind());
     if (a.is(TypeKind::Scalar)) return b.withScalar(scalar);
     if (b.is(TypeKind::Scalar)) return a.withScalar(scalar);
     if (a.kind() != b.kind()) {

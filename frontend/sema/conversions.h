@@ -6,7 +6,7 @@
 namespace spvmix::frontend::sema {
 
 inline bool isFloating(Scalar scalar) {
-    return scalar == Scalar::Float || scalar == Scalar::Double;
+    return ir::traitsOf(scalar).isFloat;
 }
 inline bool isInteger(Scalar scalar) {
     return scalar == Scalar::Int || scalar == Scalar::UInt;

@@ -5,7 +5,6 @@
 #include "frontend/sema/plain_bindings.h"
 #include "frontend/syntax/placement.h"
 #include "ir/composition/literal.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -117,7 +116,7 @@ bool declareAll(Interface& interface, ShaderContext& scope) {
         }
     };
     for (const ast::Nodes nodes : {above, ast::Nodes(&shader.node, 1)})
-        checkPlacement(nodes, ir::isPlainHlsl(interface.name()), report);
+        checkPlacement(nodes, interface.isPlainHlsl(), report);
 
     lowerer.setContext({.isFileLevel = true});
     declareFileLevel(file, above);
@@ -130,7 +129,7 @@ bool declareAll(Interface& interface, ShaderContext& scope) {
 
     declareTypesAndConstants(own, shader.members());
     declareVariables(own, shader.members());
-    if (ir::isPlainHlsl(interface.name())) bindUnregistered(own);
+    if (interface.isPlainHlsl()) bindUnregistered(own);
     declareFunctions(own, shader.members());
 
     // Statics come last, as the size of an array may follow from an initialiser that uses any other member.
@@ -189,6 +188,7 @@ Declared declare(const Instantiation& instantiation, Resolver& resolver) {
     interface->source.arguments.resize(generics->size());
     ir::Declarations& declarations = interface->declarations;
     declarations.generics = std::move(*generics);
+    declarations.kind = instantiation.shader->kind;
     declarations.layout = instantiation.layout;
     declarations.location = instantiation.shader->node->location;
     interface->refs.push_back(sema::selfReference(interface->source, declarations.generics));

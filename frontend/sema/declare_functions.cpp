@@ -6,7 +6,6 @@
 #include "frontend/sema/builtin_types.h"
 #include "frontend/sema/precision.h"
 #include "frontend/syntax/placement.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -263,7 +262,12 @@ private:
                                   .result = callable.result,
                                   .attributes = stageAttributes(level_, node),
                                   .location = node.location};
-        const bool isEntry = isEntryName(callable.name);
+        std::optional<ir::DeclaredEntryPoint> entry = level_.interface.entryPointOf(callable.name);
+        const bool isEntry = entry.has_value();
+        if (entry) {
+            entry->method = static_cast<uint32_t>(declarations_.methods.size());
+            declarations_.entryPoints.push_back(std::move(*entry));
+        }
         const bool isCalledByWrapper = isEntry || mayBePatchConstantFunction(callable);
         for (const CallParameter& parameter : callable.parameters) {
             ir::Parameter& declared = details.parameters.emplace_back(parameter.declared);
@@ -306,7 +310,7 @@ private:
 
     /// Of two entry points the last is used in any case.
     void warnOfMissingOverride(const Node& node, const LookupResult& inherited) {
-        if (isEntryName(node.text)) return;
+        if (level_.interface.entryPointOf(node.text)) return;
         scope_.warning(codes::kMissingOverride, node.location,
                        fmt::format("'{}' lacks 'override', so other shaders still call that of '{}'", node.text,
                                    inherited.owner.interface->name()));
@@ -337,7 +341,7 @@ private:
         stream.semanticName = scope_.linkName(semantic);
         stream.interpolation = interpolationOf(node);
         stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
-        if (ir::stageOfAdapter(callable.name)) {
+        if (level_.interface.isPlainHlsl() && level_.interface.entryPointOf(callable.name)) {
             stream.name = ir::Name(node.text);
             stream.requested.binding = explicitLocation(level_, node);
         }
@@ -352,11 +356,6 @@ private:
 };
 
 }  // namespace
-
-bool isEntryName(std::string_view name) {
-    if (ir::stageOfAdapter(name)) return true;
-    return name.size() == 6 && name.ends_with("SMain") && name.find_first_of("VHDGPC") == 0;
-}
 
 void declareFunctions(const DeclContext& level, ast::Nodes members) {
     FunctionDeclarer declarer(level);

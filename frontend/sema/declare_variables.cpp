@@ -5,7 +5,6 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/builtin_types.h"
 #include "frontend/syntax/placement.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -50,7 +49,7 @@ public:
     explicit VariableDeclarer(const DeclContext& level) : level_(level), declarations_(level.interface.declarations) {}
 
     void run(ast::Nodes members) {
-        const bool isPlainHlsl = ir::isPlainHlsl(level_.interface.name());
+        const bool isPlainHlsl = level_.interface.isPlainHlsl();
         std::vector<Draft> samplers;
         std::vector<Draft> globals;
         for (const Node* member : members) {

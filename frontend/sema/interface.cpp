@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "ir/types/stage_traits.h"
+
 namespace spvmix::frontend::sema {
 namespace {
 
@@ -140,6 +142,15 @@ Type innermost(Type type) {
 }  // namespace spvmix::frontend::sema
 
 namespace spvmix::frontend {
+
+std::optional<ir::DeclaredEntryPoint> Interface::entryPointOf(std::string_view method) const {
+    for (const ir::Adapter& adapter : source.shader->adapters) {
+        if (adapter.method == method) return ir::DeclaredEntryPoint{adapter.stage, 0, std::string(adapter.function)};
+    }
+    const std::optional<Stage> stage = ir::stageWhere(&ir::StageTraits::entryMethod, method);
+    if (!stage || isPlainHlsl()) return std::nullopt;
+    return ir::DeclaredEntryPoint{*stage, 0, std::string(method)};
+}
 
 const ir::Declarations& declarationsOf(const Interface& interface) {
     return interface.declarations;

@@ -125,6 +125,9 @@ struct Interface {
     std::list<ir::ShaderRef> refs;
 
     std::string_view name() const { return source.shader->name(); }
+    bool isPlainHlsl() const { return declarations.kind == ir::ShaderKind::PlainHlsl; }
+    /// The entry point that a method of this name is, if any. Its `method` is left for the caller to set.
+    std::optional<ir::DeclaredEntryPoint> entryPointOf(std::string_view method) const;
 };
 
 }  // namespace spvmix::frontend

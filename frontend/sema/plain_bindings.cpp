@@ -4,7 +4,6 @@
 #include <set>
 
 #include "frontend/source/hlsl_settings.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -38,7 +37,7 @@ std::vector<ir::RequestedBinding*> requestsOf(Interface& interface) {
 }  // namespace
 
 uint32_t registerShift(const DeclContext& level, char letter) {
-    if (!ir::isPlainHlsl(level.interface.name())) return 0;
+    if (!level.interface.isPlainHlsl()) return 0;
     for (const hlsl::RegisterClass& each : hlsl::kRegisterClasses) {
         if (each.letter == letter) return hlsl::optionsFrom(level.interface.source.parse->macros.defined).*each.shift;
     }

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/shader_kind.h"
 #include "ir/types/numbers.h"
 #include "support/hash.h"
 #include "support/location.h"
@@ -255,6 +256,8 @@ struct Shader {
     ir::Hash hash = 0;
     /// How many of `File::declarations` stand above it.
     uint32_t declarationsAbove = 0;
+    ir::ShaderKind kind = ir::ShaderKind::Mixin;
+    std::vector<ir::Adapter> adapters;
 
     std::string_view name() const { return node->text; }
     Nodes attributes() const { return (*node)[0].children(); }

@@ -11,14 +11,6 @@ bool holdsFloats(Scalar scalar) {
     return scalar == Scalar::Float || scalar == Scalar::Double;
 }
 
-/// The type that two operands are converted to.
-Scalar promoted(Scalar a, Scalar b) {
-    for (const Scalar scalar : {Scalar::Double, Scalar::Float, Scalar::UInt, Scalar::Int}) {
-        if (a == scalar || b == scalar) return scalar;
-    }
-    return Scalar::Bool;
-}
-
 /// The low 32 bits of an integer, as a number of type `scalar`.
 double wrapped(uint64_t bits, Scalar scalar) {
     return laneToNumber(scalar, bits & UINT32_MAX);

@@ -2,19 +2,26 @@
 #include <algorithm>
 
 #include "ir/fragment/fragment.h"
-#include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::ir {
-namespace {
 
-std::optional<Stage> entryStage(const Declarations& declarations, std::string_view method) {
-    constexpr std::array<std::string_view, 6> kEntryNames{"VSMain", "HSMain", "DSMain", "GSMain", "PSMain", "CSMain"};
-    if (!declarations.classes.empty() && isPlainHlsl(declarations.self().name.text)) return stageOfAdapter(method);
-    const auto* entry = std::find(kEntryNames.begin(), kEntryNames.end(), method);
-    return entry == kEntryNames.end() ? std::nullopt : std::optional(static_cast<Stage>(entry - kEntryNames.begin()));
+bool ShaderRef::compilesAlike(const ShaderRef& other) const {
+    if (compileKey != other.compileKey || name.text != other.name.text || linkArguments != other.linkArguments ||
+        arguments.size() != other.arguments.size())
+        return false;
+    for (uint32_t i = 0; i < arguments.size(); ++i) {
+        if (arguments[i].literal.text != other.arguments[i].literal.text &&
+            !std::binary_search(linkArguments.begin(), linkArguments.end(), i))
+            return false;
+    }
+    return true;
 }
 
-}  // namespace
+const DeclaredEntryPoint* Declarations::entryPoint(Stage stage) const {
+    const auto found = std::find_if(entryPoints.rbegin(), entryPoints.rend(),
+                                    [&](const DeclaredEntryPoint& entry) { return entry.stage == stage; });
+    return found == entryPoints.rend() ? nullptr : &*found;
+}
 
 ShaderRef ShaderRef::make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments) {
     ShaderRef result;
@@ -40,13 +47,10 @@ FragmentIndex indexDeclarations(const Declarations& declarations) {
     index.needsHoisting = declarations.declaresStruct || anyIsStage(declarations.variables) ||
                           anyIsStage(declarations.slots) || anyIsStage(declarations.methods);
     index.entryMethods.fill(kNone);
-    for (uint32_t i = 0; i < declarations.methods.size(); ++i) {
-        index.hasCloneMethods = index.hasCloneMethods || declarations.methods[i].isClone;
-        const std::optional<Stage> stage = entryStage(declarations, declarations.methodDetails[i].name.text);
-        if (!stage) continue;
-        index.entryMethods[static_cast<size_t>(*stage)] = i;
-        index.hasEntryMethod = true;
-    }
+    for (const DeclaredEntryPoint& entry : declarations.entryPoints)
+        index.entryMethods[indexOf(entry.stage)] = entry.method;
+    index.hasEntryMethod = !declarations.entryPoints.empty();
+    for (const Method& method : declarations.methods) index.hasCloneMethods |= method.isClone;
     for (uint32_t i = 0; i < declarations.variables.size(); ++i) {
         if (!declarations.variables[i].semanticName.empty()) index.semanticStreams.push_back(i);
         if (declarations.variables[i].isEager) index.eagerStatics.push_back(i);

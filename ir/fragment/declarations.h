@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ir/fragment/semantic.h"
+#include "ir/shader_kind.h"
 #include "ir/types/constant.h"
 #include "ir/types/layout.h"
 #include "support/location.h"
@@ -53,6 +54,9 @@ struct ShaderRef {
     /// The name's hash combined with that of each other argument, in order.
     Hash compileKey = 0;
 
+    /// Whether both name one compiled shader. It compares texts, as a file can hold hashes that were made to collide.
+    bool compilesAlike(const ShaderRef& other) const;
+
     static ShaderRef make(Name name, std::span<const GenericParameter> generics, std::vector<LinkName> arguments);
 };
 
@@ -69,6 +73,7 @@ struct UserAttribute {
 struct RequestedBinding {
     uint32_t set = 0;
     uint32_t binding = kNone;
+    bool namesSetZero = false;  // The source asks for set 0, rather than leaving the set out.
 };
 
 /// One `cbuffer` or `rgroup` of the source. Resources declared in a `cbuffer` get an `rgroup` of the same name.
@@ -173,6 +178,9 @@ struct Method {
     uint32_t function = kNone;          // None if abstract.
     bool isStage = false;               // Also if inherited from the method that it overrides.
     bool isClone = false;
+    bool isOverride = false;  // Set only with `chainSearchBases`.
+    /// If not 0, link-time arguments decide the chain: the link looks in this many of the first `bases`.
+    uint32_t chainSearchBases = 0;
 };
 
 struct MethodDetails {
@@ -182,6 +190,13 @@ struct MethodDetails {
     std::vector<Parameter> parameters;
     StageAttributes attributes;
     Location location;
+};
+
+/// A method that can start a stage. Of several for one stage the last counts.
+struct DeclaredEntryPoint {
+    Stage stage = Stage::Vertex;
+    uint32_t method = 0;
+    std::string name;  // In the module.
 };
 
 /// A macro that preprocessing asked about, with what the composition gave for it.
@@ -208,6 +223,7 @@ struct Declarations {
     Table<ClassIndex> bases;
     /// Owners (this mixin too) of the non-stage members that its stage methods and stage initialisers use.
     std::vector<ClassIndex> fullImports;
+    ShaderKind kind = ShaderKind::Mixin;
     bool declaresStruct = false;
     BufferLayout layout = BufferLayout::Direct3D;  // Of its uniforms, and of those that its code reads.
 
@@ -217,6 +233,7 @@ struct Declarations {
     std::vector<Slot> slots;
     Table<Method> methods;
     std::vector<MethodDetails> methodDetails;  // Parallel to `methods`.
+    std::vector<DeclaredEntryPoint> entryPoints;
     std::vector<UserAttribute> attributes;
 
     Location location;
@@ -229,6 +246,8 @@ struct Declarations {
     std::vector<Hash> macrosAsked;  // Of every name that was looked up, defined or not. Sorted.
 
     const ShaderRef& self() const { return classes[kOwnClass]; }
+    /// Null if the stage has none.
+    const DeclaredEntryPoint* entryPoint(Stage stage) const;
 };
 
 }  // namespace spvmix::ir

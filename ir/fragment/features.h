@@ -15,7 +15,7 @@ struct Feature {
     std::string_view extension;  // Empty if SPIR-V 1.4 has it.
 };
 
-/// Fragment files store sets of these by position, so new ones go at the end.
+/// Fragment files store these by SPIR-V's numbers.
 inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityShader},
     {spv::CapabilityGeometry},

@@ -13,6 +13,7 @@
 
 #include "ir/fragment/features.h"
 #include "ir/fragment/symbol.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::ir {
 
@@ -100,9 +101,9 @@ struct FragmentIndex {
     bool needsHoisting = false;  // It declares a stage member or a struct.
     bool hasCloneMethods = false;
     bool hasEntryMethod = false;
-    std::array<uint32_t, 6> entryMethods{};  // By `Stage`: the last method of that name, or none.
-    std::vector<uint32_t> semanticStreams;   // The variables that have a semantic.
-    std::vector<uint32_t> eagerStatics;      // The variables that are `isEager`.
+    std::array<uint32_t, kStageCount> entryMethods{};  // By `Stage`: the method of its entry point, or none.
+    std::vector<uint32_t> semanticStreams;             // The variables that have a semantic.
+    std::vector<uint32_t> eagerStatics;                // The variables that are `isEager`.
 };
 
 FragmentIndex indexDeclarations(const Declarations& declarations);

@@ -8,7 +8,6 @@
 namespace spvmix::ir {
 namespace {
 
-constexpr size_t kPrefixLength = 3;
 constexpr std::array<std::pair<Stage, std::string_view>, 3> kPrefixes{
     {{Stage::Vertex, "vs."}, {Stage::Fragment, "ps."}, {Stage::Compute, "cs."}}};
 
@@ -33,17 +32,6 @@ std::string adapterName(Stage stage, std::string_view function) {
     const auto* found =
         std::find_if(kPrefixes.begin(), kPrefixes.end(), [&](const auto& prefix) { return prefix.first == stage; });
     return std::string(found->second).append(function);
-}
-
-std::optional<Stage> stageOfAdapter(std::string_view method) {
-    for (const auto& [stage, prefix] : kPrefixes) {
-        if (method.starts_with(prefix)) return stage;
-    }
-    return std::nullopt;
-}
-
-std::string_view functionOfAdapter(std::string_view adapter) {
-    return adapter.substr(kPrefixLength);
 }
 
 std::string canonicalSemantic(std::string_view semantic) {

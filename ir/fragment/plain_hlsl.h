@@ -7,21 +7,16 @@
 
 #include <spvmix/reflection.h>
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace spvmix::ir {
 
-/// No name of a mixin can pass this, as it has no dot.
+/// Whether a path names a plain HLSL file. No name of a mixin does. Of a shader that has been parsed, ask its kind.
 bool isPlainHlsl(std::string_view shader);
 
-/// For the vertex, pixel or compute stage.
+/// A name that no function of the file can have. For the vertex, pixel or compute stage.
 std::string adapterName(Stage stage, std::string_view function);
-/// Nothing for a method that is no adapter.
-std::optional<Stage> stageOfAdapter(std::string_view method);
-/// The name of the function that the adapter calls. It ends where `adapter` does.
-std::string_view functionOfAdapter(std::string_view adapter);
 
 /// In upper case and with its index, so that `TexCoord` and `TEXCOORD0` are equal.
 std::string canonicalSemantic(std::string_view semantic);

@@ -1,11 +1,11 @@
 #include <spvmix/reflection.h>
 
+#include "ir/types/stage_traits.h"
+
 namespace spvmix {
 
 std::string_view nameOf(Stage stage) {
-    constexpr std::array<std::string_view, 6> kNames{"vertex",   "tess_control", "tess_eval",
-                                                     "geometry", "fragment",     "compute"};
-    return kNames[static_cast<size_t>(stage)];
+    return ir::traitsOf(stage).name;
 }
 
 std::string_view nameOf(BufferLayout layout) {

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ir/reflection/image_formats.h"
+#include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
 
 namespace spvmix {
@@ -112,8 +113,8 @@ Json describeNumber(double number) {
 
 Json describeStages(StageMask stages) {
     Json list = Json::array();
-    for (uint8_t i = 0; i <= static_cast<uint8_t>(Stage::Compute); ++i) {
-        if ((stages & maskOf(Stage{i})) != 0) list.push_back(nameOf(Stage{i}));
+    for (const ir::StageTraits& traits : ir::kStages) {
+        if ((stages & maskOf(traits.stage)) != 0) list.push_back(traits.name);
     }
     return list;
 }

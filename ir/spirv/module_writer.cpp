@@ -95,7 +95,7 @@ uint32_t ModuleWriter::internConstant(spv::Op opcode, uint32_t type, std::span<c
 
 uint32_t ModuleWriter::declareNumeric(const Type& numeric) {
     const Scalar scalar = numeric.scalarKind();
-    const bool isReal = scalar >= Scalar::Float;
+    const ScalarTraits& traits = traitsOf(scalar);
     const uint32_t part = numeric.kind() > TypeKind::Scalar ? type(numeric.element()) : 0;
     uint32_t& id = numericTypes_[numericIndex(numeric)];
     if (numeric.is(TypeKind::Matrix) && !numeric.isNativeMatrix()) return id = arrayType(part, numeric.rows());
@@ -107,13 +107,13 @@ uint32_t ModuleWriter::declareNumeric(const Type& numeric) {
         declarations.add(spv::OpTypeMatrix, id, part, numeric.rows());
     } else if (numeric.is(TypeKind::Vector)) {
         declarations.add(spv::OpTypeVector, id, part, numeric.columns());
-    } else if (isReal) {
+    } else if (traits.isFloat) {
         if (scalar == Scalar::Double) features.add(spv::CapabilityFloat64);
-        declarations.add(spv::OpTypeFloat, id, scalar == Scalar::Double ? 64 : 32);
+        declarations.add(spv::OpTypeFloat, id, 8 * traits.bytes);
     } else if (scalar == Scalar::Bool) {
         declarations.add(spv::OpTypeBool, id);
     } else {
-        declarations.add(spv::OpTypeInt, id, 32, scalar == Scalar::Int);
+        declarations.add(spv::OpTypeInt, id, 8 * traits.bytes, traits.isSigned);
     }
     return id;
 }
@@ -227,7 +227,7 @@ uint32_t ModuleWriter::scalarConstant(Scalar scalar, uint64_t bits) {
     const uint32_t typeId = type(Type::scalar(scalar));
     if (scalar == Scalar::Bool) return internConstant(bits ? spv::OpConstantTrue : spv::OpConstantFalse, typeId);
     const std::array words{static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-    return internConstant(spv::OpConstant, typeId, std::span(words).first(scalar == Scalar::Double ? 2 : 1));
+    return internConstant(spv::OpConstant, typeId, std::span(words).first((traitsOf(scalar).bytes + 3) / 4));
 }
 
 uint32_t ModuleWriter::nullConstant(uint32_t type) {

@@ -96,7 +96,7 @@ private:
 
     Arena& arena_;
     HashTable<uint32_t> ids_;
-    std::array<uint32_t, 5 * 5 * 5> numericTypes_{};
+    std::array<uint32_t, kScalarTraits.size() * 5 * 5> numericTypes_{};
     uint32_t glslImport_ = 0;
     uint32_t bound_ = 1;
 };

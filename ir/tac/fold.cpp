@@ -98,7 +98,7 @@ std::optional<uint64_t> componentLane(const Folding& f, size_t i) {
         case spv::OpConvertFToU: return convertLane(from, Scalar::UInt, f.bits(0, i));
         default: break;
     }
-    if (from < Scalar::Float) {
+    if (!ir::traitsOf(from).isFloat) {
         return integerLane(f.code, static_cast<uint32_t>(f.bits(0, i)), static_cast<uint32_t>(f.bits(last, i)));
     }
     const std::optional<double> result = realLane(f.code, f.number(0, i), f.number(last, i));

@@ -156,7 +156,7 @@ std::optional<uint64_t> glslLane(const Folding& f, size_t i) {
 
     const size_t second = std::min<size_t>(1, f.operands.size() - 1);
     const size_t third = f.operands.size() - 1;
-    if (f[0].type.scalarKind() < Scalar::Float) {
+    if (!ir::traitsOf(f[0].type.scalarKind()).isFloat) {
         if (f[0].type.scalarCount() != f.type.scalarCount()) return std::nullopt;
         const auto word = [&](size_t operand) { return static_cast<uint32_t>(f.bits(operand, i)); };
         return integerLane(f.code, word(0), word(second), word(third));

@@ -4,6 +4,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "ir/tac/tac.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::ir::tac {
 
@@ -12,8 +13,6 @@ enum class Purity : uint8_t {
     Reads,    // The result depends on memory, on other invocations or on its place, but it may go if unused.
     Effects,  // It must stay, and may change any memory.
 };
-
-inline constexpr StageMask kAllStages = 0x3F;
 
 struct OpcodeTraits {
     uint32_t code = 0;

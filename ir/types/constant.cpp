@@ -62,8 +62,7 @@ uint64_t numberToLane(Scalar scalar, double number) {
 }
 
 uint64_t convertLane(Scalar from, Scalar to, uint64_t lane) {
-    const auto isInteger = [](Scalar scalar) { return scalar == Scalar::Int || scalar == Scalar::UInt; };
-    if (from == to || (isInteger(from) && isInteger(to))) return lane;
+    if (from == to || (traitsOf(from).isInteger && traitsOf(to).isInteger)) return lane;
     return numberToLane(to, laneToNumber(from, lane));
 }
 

@@ -21,7 +21,7 @@ uint32_t enclosingAlignment(const Layout& member, LayoutRules rules) {
 }
 
 Layout layOutVector(Scalar scalar, uint32_t count, LayoutRules rules) {
-    const uint32_t width = scalar == Scalar::Double ? 8 : 4;
+    const uint32_t width = traitsOf(scalar).bytes;
     const bool isPacked = rules == LayoutRules::ConstantBuffer || rules == LayoutRules::Scalar;
     const uint32_t alignedCount = isPacked ? 1 : (count == 3 ? 4 : count);
     return {.type = Type::vector(scalar == Scalar::Bool ? Scalar::UInt : scalar, count),

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/types/scalar_traits.h"
 #include "support/hash.h"
 
 namespace spvmix::ir {
@@ -55,7 +56,8 @@ struct ResourceTraits {
     bool isMultisampled = false;
     bool isComparison = false;
     bool isWritable = false;
-    uint32_t format = 0;  // spv::ImageFormat
+    uint32_t format = 0;        // spv::ImageFormat
+    bool packsVectors = false;  // A storage buffer's vectors are aligned like their scalars, as in DXC.
 };
 
 struct Field;
@@ -96,7 +98,7 @@ public:
     uint32_t columns() const { return columns_; }
     /// Whether it is an `OpTypeMatrix`.
     bool isNativeMatrix() const {
-        return kind_ == TypeKind::Matrix && scalar_ >= Scalar::Float && rows_ > 1 && columns_ > 1;
+        return kind_ == TypeKind::Matrix && traitsOf(scalar_).isFloat && rows_ > 1 && columns_ > 1;
     }
     Type withScalar(Scalar scalar) const { return {kind_, scalar, rows_, columns_}; }
 
@@ -123,6 +125,7 @@ public:
     /// Whether it is or mentions a `Streams` placeholder.
     bool dependsOnStage() const;
 
+    /// Files store hashes that are made from these two, so a new property may count only where it is set.
     Hash hash() const;
     /// Equal for types that SPIR-V must declare once, such as `Texture2D<float>` and `Texture2D<float4>`.
     Hash spirvHash() const;

@@ -5,8 +5,7 @@ namespace spvmix {
 namespace {
 
 std::string numericText(Scalar scalar, uint32_t rows, uint32_t columns) {
-    constexpr std::array<std::string_view, 5> kNames{"bool", "int", "uint", "float", "double"};
-    std::string text(kNames[static_cast<size_t>(scalar)]);
+    std::string text(ir::traitsOf(scalar).name);
     if (rows > 1) text.append(std::to_string(rows)).append("x");
     if (rows > 1 || columns > 1) text += std::to_string(columns);
     return text;

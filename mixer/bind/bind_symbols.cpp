@@ -122,7 +122,7 @@ private:
     }
 
     Target bindCall(const RegionFrame& scope, const ir::Symbol& call) {
-        const bool entersBlock = view_.isPass && !view_.block && isCallOfBlock(call);
+        const bool entersBlock = link_.policy.isolatesBlocks && !view_.block && isCallOfBlock(scope, call);
         if (entersBlock) view_.block = scope.entry().instance;
         LinkedFunction* callee = findCallee(scope, call);
         if (callee) {
@@ -139,8 +139,8 @@ private:
         return {.function = callee};
     }
 
-    static bool isCallOfBlock(const ir::Symbol& call) {
-        return call.kind == SymbolKind::Call && call.name == kBlockMethod;
+    static bool isCallOfBlock(const RegionFrame& scope, const ir::Symbol& call) {
+        return call.kind == SymbolKind::Call && scope.entry().fragment->kind == ir::ShaderKind::BlockCaller;
     }
 
     [[gnu::noinline]] void unrollLoops(const RegionFrame& scope, BoundRegion& bound) {
@@ -329,7 +329,7 @@ private:
     ir::Arena& arena_;
     CallStack calls_{arena_};
     ir::ArenaVector<LinkedVariable*> uninitialised_{arena_};
-    BlockDispatch view_{link_.isPass()};
+    BlockDispatch view_;
     LinkedFunction* latest_ = nullptr;
     uint64_t codeWords_ = 0;
     uint32_t openLoops_ = 0;  // In all the functions being bound.

@@ -6,11 +6,8 @@
 
 namespace spvmix::mixer {
 
-inline constexpr std::string_view kBlockMethod = "Main";
-
 struct BlockDispatch {
-    bool isPass = false;
-    const CompiledMixin* block = nullptr;  // The mixin that called `Main`. Null outside a block.
+    const CompiledMixin* block = nullptr;  // The mixin that entered it. Null outside a block.
     bool wasBlockSpecific = false;         // Whether a call had several overrides to choose from.
 };
 

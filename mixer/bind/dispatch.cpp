@@ -56,7 +56,7 @@ const Chain* chooseChain(Link& link, const Chain* first, const NodeMixin& caller
         for (const Chain* chain = first; chain; chain = chain->next)
             if (chain->owner == owner) return chain;
     }
-    if (call.via == ir::kNone && link.isPass()) {
+    if (call.via == ir::kNone && link.policy.isolatesBlocks) {
         if (const Chain* inherited = findInheritedChain(link, first, *caller.instance)) return inherited;
     }
     for (const Chain* chain = first; chain; chain = chain->next)
@@ -142,7 +142,7 @@ void indexNode(Link& link, Node& node) {
 const Override* dispatch(Link& link, NodeMixin& caller, Node& node, const ir::Symbol& call, BlockDispatch& view) {
     const bool isBaseCall = call.kind == ir::SymbolKind::BaseCall;
     const Override* method = isBaseCall ? findPrevious(link, caller, call) : findLast(link, caller, node, call);
-    if (method && view.isPass && node.isRoot() && caller.node->isRoot())
+    if (method && link.policy.isolatesBlocks && node.isRoot() && caller.node->isRoot())
         method = narrowToBlock(link, *method, isBaseCall ? &caller : nullptr, view);
     if (!method) {
         reportNoMethod(link, caller, node, call);

@@ -92,15 +92,15 @@ void emitStage(StageEmitter& out) {
 
     const uint32_t entry = emitWrapper(out);
     ExecutionModes(out, entry).declare();
-    const size_t index = indexOf(out.stage.stage);  // Also its `spv::ExecutionModel`.
+    const ir::StageTraits& traits = traitsOf(out.stage.stage);
     if (out.interface.size() > kMaxVariables || out.writer.idBound() > kMaxIdBound) {
         reportError(out.link, codes::kLinkLimit, out.stage.main.method ? out.stage.main.site() : Site{},
-                    fmt::format("the {} stage needs more than {} variables or {} ids", kStageWords[index],
-                                kMaxVariables, kMaxIdBound));
+                    fmt::format("the {} stage needs more than {} variables or {} ids", traits.title, kMaxVariables,
+                                kMaxIdBound));
         return;
     }
     out.writer.name(entry, out.stage.name);
-    out.writer.entryPoints.addWithText(spv::OpEntryPoint, {static_cast<uint32_t>(index), entry}, out.stage.name,
+    out.writer.entryPoints.addWithText(spv::OpEntryPoint, {static_cast<uint32_t>(traits.model), entry}, out.stage.name,
                                        out.interface.span());
 }
 

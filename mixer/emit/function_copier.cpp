@@ -71,8 +71,9 @@ uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::S
             reportUninterpolated(user, symbol);
         return variable.ordinal;
     }
-    if (variable.is(ir::VariableKind::GroupShared) && out_.stage.stage != Stage::Compute)
-        reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name, maskOf(Stage::Compute));
+    if (variable.is(ir::VariableKind::GroupShared) && !traitsOf(out_.stage.stage).hasSharedMemory)
+        reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name,
+                         ir::stagesWith(&ir::StageTraits::hasSharedMemory));
     out_.use(variable);
     return variable.ordinal;
 }
@@ -185,11 +186,11 @@ void FunctionCopier::reportUninterpolated(const LinkedFunction& user, const ir::
 
 void FunctionCopier::reportWrongStage(Site site, std::string_view what, StageMask allowed) {
     std::string stages;
-    for (size_t stage = 0; stage < kStageCount; ++stage)
-        if (allowed & 1U << stage) stages += fmt::format("{}{}", stages.empty() ? "" : " or ", kStageWords[stage]);
+    for (const ir::StageTraits& traits : ir::kStages)
+        if (allowed & maskOf(traits.stage)) stages += fmt::format("{}{}", stages.empty() ? "" : " or ", traits.title);
     reportError(out_.link, codes::kWrongStage, site,
                 fmt::format("'{}' works only in the {} stage, but the {} stage reaches it", what, stages,
-                            kStageWords[indexOf(out_.stage.stage)]),
+                            traitsOf(out_.stage.stage).title),
                 calls_.describe(out_.link));
 }
 

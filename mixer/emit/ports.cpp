@@ -21,7 +21,7 @@ uint32_t convertScalar(StageEmitter& out, uint32_t id, Scalar from, Scalar to) {
     if (from == to) return id;
     ir::ModuleWriter& writer = out.writer;
     const uint32_t type = writer.type(Type::scalar(to));
-    const bool fromReal = from >= Scalar::Float, toReal = to >= Scalar::Float;
+    const bool fromReal = traitsOf(from).isFloat, toReal = traitsOf(to).isFloat;
     if (to == Scalar::Bool)
         return out.value(fromReal ? spv::OpFUnordNotEqual : spv::OpINotEqual, type, id, writer.scalarConstant(from, 0));
     if (from == Scalar::Bool) {
@@ -64,7 +64,8 @@ uint32_t vertexCount(const LinkedStage& stage, Storage storage) {
 
 void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type, Storage storage) {
     const bool isPixelInput = out.stage.stage == Stage::Fragment && storage == Storage::Input;
-    const bool feedsVarying = out.stage.stage < Stage::Fragment && storage == Storage::Output && !port.isBuiltIn();
+    const bool feedsVarying =
+        traitsOf(out.stage.stage).isBeforeRasteriser && storage == Storage::Output && !port.isBuiltIn();
     if (!isPixelInput && !feedsVarying) return;
     // Of the built-ins, only the position can be taken at different places in the pixel.
     const uint8_t modes = !port.isBuiltIn() ? port.stream->interpolation
@@ -98,7 +99,7 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
         writer.name(port.id, port.stream->declaration->name.text);
     }
     // The passes of a surface must agree on depth, though each is compiled on its own.
-    if (port.builtIn == spv::BuiltInPosition && (port.stream->isPrecise || out.link.isPass())) {
+    if (port.builtIn == spv::BuiltInPosition && (port.stream->isPrecise || out.link.policy.hasInvariantPosition)) {
         writer.decorate(port.id, spv::DecorationInvariant);
         out.addToHash(spv::DecorationInvariant);
     }

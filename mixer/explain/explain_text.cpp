@@ -106,7 +106,7 @@ private:
     }
 
     void describeStream(const LinkedVariable& stream, const LinkedStage& stage) {
-        const std::string_view name = kStageWords[indexOf(stage.stage)];
+        const std::string_view name = traitsOf(stage.stage).title;
         const auto describePorts = [&](std::span<const Port> ports, std::string_view direction) {
             for (const Port& port : ports)
                 if (port.stream == &stream)

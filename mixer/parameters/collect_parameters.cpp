@@ -25,7 +25,7 @@ public:
 
     void collect() {
         if (!link_.entries.span().empty()) link_.layout = link_.entries[0]->fragment->layout;
-        if (link_.isPass()) keepMaterialBuffers();
+        if (link_.policy.keepsMaterialBuffers) keepMaterialBuffers();
         for (NodeMixin* entry : link_.entries) {
             if (entry->fragment->layout != link_.layout) return refuseLayout(*entry, *link_.entries[0]);
             if (entry->usesParameters) collect(*entry);

@@ -114,7 +114,8 @@ void followVertexStage(Link& link, std::span<Port> inputs) {
         const auto found = std::find_if(outputs.begin(), outputs.end(),
                                         [&](const Port& port) { return haveOneSemantic(*port.stream, *input.stream); });
         const Port* output = found == outputs.end() ? nullptr : &*found;
-        std::string fault = describeMismatch(output, *input.stream, ir::functionOfAdapter(vertex->name.text));
+        std::string fault =
+            describeMismatch(output, *input.stream, link.plainFile->fragment->entryPoint(Stage::Vertex)->name);
         if (output && fault.empty()) {
             moved.push({.stream = input.stream, .location = output->location, .widerType = &output->stream->type()});
             continue;
@@ -138,8 +139,8 @@ void refuse(Link& link, const LinkedVariable& stream, Stage stage, std::string_v
     }
     const bool wantsTarget = stage == Stage::Fragment && role == "output";
     reportError(link, codes::kWrongStage, stream.site(),
-                fmt::format("'{}' cannot be an {} of the {} stage{}", stream.semanticName, role,
-                            kStageWords[indexOf(stage)], wantsTarget ? "; a colour is 'SV_Target'" : ""));
+                fmt::format("'{}' cannot be an {} of the {} stage{}", stream.semanticName, role, traitsOf(stage).title,
+                            wantsTarget ? "; a colour is 'SV_Target'" : ""));
 }
 
 void addVertexOutputs(Link& link, ir::ArenaVector<Port>& ports) {

@@ -38,7 +38,7 @@ public:
 
 private:
     bool isLastBeforeRasteriser() const {
-        return next_ ? next_->stage == Stage::Fragment : stage_.stage < Stage::Fragment;
+        return next_ ? next_->stage == Stage::Fragment : traitsOf(stage_.stage).isBeforeRasteriser;
     }
     bool isSupplied() const { return !stage_.main.method; }
 
@@ -129,7 +129,8 @@ private:
     bool needsValue(const LinkedVariable& stream) const {
         const uint8_t flags = stream.flags[at_];
         // The hull stage can read its own outputs back only if they are varyings, so the domain stage declares them.
-        const bool hullReadsBack = stage_.stage == Stage::TessEval && (stream.flags[at_ - 1] & kReadAsOutput);
+        const bool hullReadsBack =
+            stage_.stage == Stage::TessEval && (stream.flags[indexOf(Stage::TessControl)] & kReadAsOutput);
         return flags & kRead || (flags & kOutput && !(flags & kWritten)) || hullReadsBack || keepsEarlierValue(stream);
     }
 
@@ -179,8 +180,8 @@ private:
         if (rule.producer == Producer::Pixel && !rule.givenTo) return false;
         if (value != SystemValue::None) {
             fail(codes::kWrongStage, stream.firstRead,
-                 fmt::format("stream '{}' is read, but the {} stage does not have '{}'", name, kStageWords[at_],
-                             stream.semanticName),
+                 fmt::format("stream '{}' is read, but the {} stage does not have '{}'", name,
+                             traitsOf(stage_.stage).title, stream.semanticName),
                  stream);
         } else if (stage_.stage == Stage::Compute) {
             fail(codes::kUnwrittenStream, stream.firstRead,
@@ -190,7 +191,7 @@ private:
             fail(codes::kUnwrittenStream, stream.firstRead,
                  fmt::format("stream '{}' is read in the {} stage before anything writes it, and has no semantic to "
                              "make it a vertex input",
-                             name, kStageWords[at_]),
+                             name, traitsOf(stage_.stage).title),
                  stream);
         } else {
             warn(codes::kUnwrittenStream, stream.firstRead,
@@ -209,7 +210,7 @@ private:
         if ((!isConverted || isFlat(type)) && (!isAttribute || innermost.isNumeric())) return;
         fail(codes::kBadVarying, port.stream->site(),
              fmt::format("stream '{}' cannot enter or leave the {} stage with type '{}'",
-                         port.stream->declaration->name.text, kStageWords[at_], type.text()),
+                         port.stream->declaration->name.text, traitsOf(stage_.stage).title, type.text()),
              *port.stream);
     }
 
@@ -245,7 +246,7 @@ private:
             if (other.builtIn != added.builtIn || !overlaps) continue;
             reportError(link_, codes::kSemanticConflict, stream.site(),
                         fmt::format("'{}' and '{}' are both written, but are one output of the {} stage",
-                                    stream.semanticName, other.stream->semanticName, kStageWords[at_]),
+                                    stream.semanticName, other.stream->semanticName, traitsOf(stage_.stage).title),
                         {{"the other is declared here", locate(link_, other.stream->site())}});
         }
     }
@@ -276,7 +277,8 @@ private:
             while (next < kMaxLocations && !claim(port, next)) ++next;
             if (next < kMaxLocations) continue;
             fail(codes::kLinkLimit, port.stream->site(),
-                 fmt::format("the {} stage's inputs need more than {} locations", kStageWords[at_], kMaxLocations),
+                 fmt::format("the {} stage's inputs need more than {} locations", traitsOf(stage_.stage).title,
+                             kMaxLocations),
                  *port.stream);
             return;
         }

@@ -1,4 +1,3 @@
-#include "ir/fragment/plain_hlsl.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
@@ -28,12 +27,12 @@ void selectPlainStages(Link& link) {
     bool hasAny = false;
     for (LinkedStage& stage : link.stages) {
         if (only && stage.stage != *only) stage = {stage.stage, stage.name};
-        if (stage.exists) stage.name = ir::functionOfAdapter(stage.main.method->details().name.text);
+        if (stage.exists) stage.name = link.plainFile->fragment->entryPoint(stage.stage)->name;
         hasAny |= stage.exists;
     }
     if (hasAny) return;
     reportError(link, codes::kEntryPoints, {link.plainFile, link.plainFile->fragment->location},
-                only ? fmt::format("the file has no entry point for the {} stage", kStageWords[indexOf(*only)])
+                only ? fmt::format("the file has no entry point for the {} stage", traitsOf(*only).title)
                      : "the file has no function 'MainVS', 'MainPS' or 'MainCS', and no other entry point was named");
 }
 
@@ -42,7 +41,7 @@ std::vector<Note> noteMisspeltEntries(const Link& link) {
     for (const NodeMixin* entry : link.root->entries) {
         for (const ir::MethodDetails& method : entry->fragment->methodDetails) {
             const std::string& name = method.name.text;
-            if (std::find(kEntryNames.begin(), kEntryNames.end(), name) != kEntryNames.end()) continue;
+            if (ir::stageWhere(&ir::StageTraits::entryMethod, name)) continue;
             if (const std::string meant = ir::closestName(name, kWanted); !meant.empty())
                 return {
                     {fmt::format("did you mean '{}' for '{}'?", meant, name), locate(link, {entry, method.location})}};
@@ -55,8 +54,8 @@ void checkPipeline(Link& link) {
     const auto require = [&](Stage stage, Stage needed) {
         if (!link.has(stage) || link.has(needed)) return;
         reportError(link, codes::kEntryPoints, link.stage(stage).main.site(),
-                    fmt::format("a program with '{}' also needs '{}'", kEntryNames[indexOf(stage)],
-                                kEntryNames[indexOf(needed)]));
+                    fmt::format("a program with '{}' also needs '{}'", traitsOf(stage).entryMethod,
+                                traitsOf(needed).entryMethod));
     };
     if (link.has(Stage::Compute)) {
         for (const LinkedStage& other : link.stages) {
@@ -69,8 +68,11 @@ void checkPipeline(Link& link) {
         }
         return;
     }
-    const bool isDepthPass = link.isPass() && link.has(Stage::Vertex);
-    if (!link.has(Stage::Fragment) && !link.plainFile && !isDepthPass) {
+    const auto suffices = [&](const LinkedStage& stage) {
+        return stage.exists && (link.policy.sufficientStages & maskOf(stage.stage));
+    };
+    // Of a plain file, `selectPlainStages` has reported this.
+    if (!link.plainFile && std::none_of(link.stages.begin(), link.stages.end(), suffices)) {
         const NodeMixin* last = link.root->entries.empty() ? nullptr : link.root->entries.back();
         reportError(link, codes::kEntryPoints, last ? Site{last, last->fragment->location} : Site{},
                     last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins",
@@ -116,7 +118,7 @@ std::string_view readParameter(LinkedStage& stage, const ir::Parameter& paramete
         case ir::ParameterRole::Streams: return "";
         case ir::ParameterRole::Vertices: break;
     }
-    if (stage.stage < Stage::TessControl || stage.stage > Stage::Geometry)
+    if (!traitsOf(stage.stage).takesSeveralVertices)
         return "only the hull, domain and geometry stages take several vertices";
     if (parameter.direction != ir::Direction::In) return "a stage cannot write to the vertices that it is given";
     const uint32_t count = parameter.type.count();
@@ -194,10 +196,17 @@ void checkShape(Link& link, LinkedStage& stage) {
 
 }  // namespace
 
-void findPlainFile(Link& link) {
+void choosePolicy(Link& link) {
+    const std::span<CompiledMixin*> listed = link.root->mixins;
+    if (!listed.empty() && listed.front()->fragment->kind == ir::ShaderKind::Pass) {
+        link.policy.isolatesBlocks = true;
+        link.policy.keepsMaterialBuffers = true;
+        link.policy.hasInvariantPosition = true;
+        link.policy.sufficientStages |= maskOf(Stage::Vertex);
+    }
     for (NodeMixin* entry : link.entries) {
         const ir::Fragment& fragment = *entry->fragment;
-        if ((!fragment.index.hasEntryMethod && link.entries.size() > 1) || !ir::isPlainHlsl(fragment.self().name.text))
+        if ((!fragment.index.hasEntryMethod && link.entries.size() > 1) || fragment.kind != ir::ShaderKind::PlainHlsl)
             continue;
         link.plainFile = entry;
         if (link.entries.size() == 1) return;

@@ -8,7 +8,7 @@ SystemValueRule ruleFor(ir::SystemValue value) {
     using enum ir::SystemValue;
     constexpr StageMask kVertex = maskOf(Stage::Vertex), kHull = maskOf(Stage::TessControl);
     constexpr StageMask kDomain = maskOf(Stage::TessEval), kGeometry = maskOf(Stage::Geometry);
-    constexpr StageMask kPixel = maskOf(Stage::Fragment), kCompute = maskOf(Stage::Compute), kAll = 2 * kCompute - 1;
+    constexpr StageMask kPixel = maskOf(Stage::Fragment), kCompute = maskOf(Stage::Compute), kAll = ir::kAllStages;
     constexpr spv::BuiltIn kNo = spv::BuiltInMax;
     constexpr Producer kLast = Producer::LastBeforeRasteriser;
     const auto given = [](StageMask stages, spv::BuiltIn input, uint8_t components = 1, Scalar scalar = Scalar::UInt) {
@@ -69,7 +69,7 @@ ir::Type typeOf(const Port& port) {
 }
 
 spv::Capability capabilityFor(spv::BuiltIn builtIn, Stage stage) {
-    const bool isEarly = stage < Stage::Geometry;
+    const bool isEarly = traitsOf(Stage::Geometry).earlier & maskOf(stage);
     switch (builtIn) {
         case spv::BuiltInClipDistance: return spv::CapabilityClipDistance;
         case spv::BuiltInCullDistance: return spv::CapabilityCullDistance;

@@ -18,11 +18,19 @@ struct Descriptor {
     Binding& binding() const { return buffer ? buffer->binding : resource->binding; }
 };
 
+/// The rules that differ with the kind of program. As constructed, they are those of a composition of mixins.
+struct LinkPolicy {
+    bool isolatesBlocks = false;        // A call runs the method that its block inherits: see block_dispatch.h.
+    bool keepsMaterialBuffers = false;  // Whole, so that all passes of a surface can share them.
+    bool hasInvariantPosition = false;  // So that the depth and colour passes of a surface agree.
+    StageMask sufficientStages = ir::maskOfAll(Stage::Fragment, Stage::Compute);  // A program needs one of these.
+};
+
 struct Link {
     Link(ir::Arena& scratch, const ir::FragmentSnapshot& fragments, const Composition& whole,
          const LinkOptions& linkOptions)
         : arena(scratch), snapshot(fragments), composition(whole), options(linkOptions) {
-        for (size_t i = 0; i < kStageCount; ++i) stages[i] = {static_cast<Stage>(i), kEntryNames[i]};
+        for (const ir::StageTraits& traits : ir::kStages) stage(traits.stage) = {traits.stage, traits.entryMethod};
     }
 
     ir::Arena& arena;
@@ -51,6 +59,7 @@ struct Link {
     ir::ArenaVector<uint32_t> preciseIds{arena, 0};
     ir::ArenaVector<uint32_t> nonUniformIds{arena, 0};
 
+    LinkPolicy policy;
     NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
 
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
@@ -58,9 +67,6 @@ struct Link {
     ir::ArenaVector<Descriptor> descriptors{arena, 64};
     LinkedBuffer* pushConstants = nullptr;
     BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
-
-    /// Whether it is a pass of a surface: see ir/fragment/blocks.h.
-    bool isPass() const { return !composition.mixins.empty() && composition.mixins.front().name == ir::kPassMixin; }
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
     /// Whether the stage runs the initialiser of one of `eagerStatics`.

@@ -9,11 +9,9 @@ namespace spvmix::mixer {
 
 struct LinkedBuffer;
 
-inline constexpr size_t kStageCount = 6;
-
-constexpr size_t indexOf(Stage stage) {
-    return static_cast<size_t>(stage);
-}
+using ir::indexOf;
+using ir::kStageCount;
+using ir::traitsOf;
 
 constexpr size_t indexOf(ir::StreamsKind kind) {
     return static_cast<size_t>(kind);

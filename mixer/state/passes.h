@@ -15,8 +15,8 @@ void buildTree(Link& link);
 /// Numbers the entries in merged order, which decides every order in the output.
 void orderEntries(Link& link);
 
-/// Sets `plainFile`, which must be the only shader.
-void findPlainFile(Link& link);
+/// Sets `policy` by the kinds of the shaders, and `plainFile`, which must be the only shader.
+void choosePolicy(Link& link);
 
 /// Makes one variable of the streams that share a semantic.
 void mergeStreams(Link& link);

@@ -55,11 +55,4 @@ struct LinkedStage {
     ir::Hash hash = 0;
 };
 
-inline constexpr std::array<std::string_view, kStageCount> kEntryNames{"VSMain", "HSMain", "DSMain",
-                                                                       "GSMain", "PSMain", "CSMain"};
-
-/// As HLSL calls them.
-inline constexpr std::array<std::string_view, kStageCount> kStageWords{"vertex",   "hull",  "domain",
-                                                                       "geometry", "pixel", "compute"};
-
 }  // namespace spvmix::mixer

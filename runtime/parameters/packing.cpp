@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ir/types/scalar_traits.h"
+
 namespace spvmix::runtime {
 namespace {
 
@@ -13,7 +15,7 @@ namespace {
 constexpr uint32_t kLargestBuffer = 1U << 27;
 
 uint32_t offsetOf(const ValueType& type, uint32_t component) {
-    const uint32_t size = type.scalar == Scalar::Double ? 8 : 4;
+    const uint32_t size = ir::traitsOf(type.scalar).bytes;
     const uint32_t row = component / type.columns;
     const uint32_t column = component % type.columns;
     if (type.matrixStride == 0) return component * size;

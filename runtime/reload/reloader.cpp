@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "ir/types/stage_traits.h"
 #include "runtime/reload/batch_queue.h"
 #include "runtime/reload/relinker.h"
 
@@ -204,9 +205,8 @@ std::string toText(const ReloadReport& report) {
     const auto changedState = [](const ReloadReport::Swap& swap) { return swap.changedState; };
     if (std::any_of(report.swaps.begin(), report.swaps.end(), changedState)) text += "render state changed; ";
     std::string names;
-    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage) {
-        if ((stages & maskOf(Stage{stage})) != 0)
-            names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(Stage{stage}));
+    for (const ir::StageTraits& traits : ir::kStages) {
+        if ((stages & maskOf(traits.stage)) != 0) names += fmt::format("{}{}", names.empty() ? "" : ", ", traits.name);
     }
     return fmt::format("{}{} code changed ({:.2f} ms ours, {:.2f} ms driver)", text, names.empty() ? "no" : names,
                        (report.ourTime + report.swapTime).count(), (report.driverTime + report.rehearsalTime).count());

@@ -10,109 +10,12 @@
 #include "ir/spirv/module_writer.h"
 #include "ir/storage/fragment_file/format.h"
 #include "ir/storage/fragment_file/fragment_file.h"
-#include "tests/support/support.h"
+#include "tests/ir/fragment_files.h"
 
-namespace spvmix::ir {
+namespace spvmix::ir::stored {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
-// Every kind of symbol and of late step.
-constexpr const char* kSource = R"(
-#ifndef COUNT
-#define COUNT 2
-#endif
-float twice(float x) { return 2 * x; }
-shader Light { float Power = 1; float shine() { return Power; } }
-shader Lamp<int N, LinkType Key> : Light {
-    [Link(Key)] Texture2D Map;
-    SamplerState Nearest { Filter = MIN_MAG_MIP_POINT; };
-    override float shine() { return base.shine() * N + Map.Sample(Nearest, 0).x; }
-}
-shader Scene {
-    struct Item { float3 at; float4x4 turn; };
-    cbuffer PerDraw { [Summary("Two")] Item Items[COUNT]; row_major int2x3 Grid; bool IsOn; }
-    StructuredBuffer<float> Weights;
-    RWStructuredBuffer<uint> Log;
-    static float total = 1;
-    compose Light lights[];
-    stream float4 Position : SV_Position;
-    stream float4 Place : POSITION;
-    stream float4 Colour : SV_Target;
-
-    float first(StructuredBuffer<float> numbers) { return numbers[0]; }
-    void VSMain() { streams.Position = mul(streams.Place, Items[1].turn); }
-    [maxvertexcount(1)]
-    void GSMain(line Input ends[2], inout PointStream<Output> points) {
-        streams = ends[0] * 0.5 + ends[1] * 0.5;
-        streams.Position.x = ends[1].Position.x;
-        points.Append(streams);
-    }
-    void PSMain() {
-        foreach (var light in lights) {
-            foreach (var other in lights) total += light.shine() * other.Power;
-        }
-        Streams before = streams;
-        streams.Colour = twice(total) + first(Weights) + lights[0].shine() + before.Position;
-        if (IsOn) Log[Log.IncrementCounter()] = Grid[1][2];
-    }
-})";
-
-Composition scene(const char* lamp = "Lamp<3, Sky.Map>") {
-    return Composition("Scene").append("lights", "Light").append("lights", lamp);
-}
-
-Words wordsOf(const FragmentSource& source, const Composition& composition) {
-    const Program program = test::valueOf(ShaderMixer(source).link(composition));
-    return {program.words().begin(), program.words().end()};
-}
-
-void save(const std::vector<FragmentFile>& files, const test::TemporaryFolder& folder) {
-    for (const FragmentFile& file : files) {
-        folder.write(file.name, {reinterpret_cast<const char*>(file.words.data()), file.words.size() * 4});
-    }
-}
-
-struct Compiled {
-    ShaderLibrary library;
-    std::vector<FragmentFile> files;
-    test::TemporaryFolder folder;
-
-    explicit Compiled(const std::vector<Composition>& compositions = {scene()}, bool debugInfo = false)
-        : library({.debugInfo = debugInfo}) {
-        library.setSource("Scene.sdsl", kSource);
-        const FragmentRecorder recorder(library);
-        for (const Composition& composition : compositions) wordsOf(recorder, composition);
-        files = recorder.files();
-        save(files, folder);
-    }
-
-    const Words& largest() const {
-        return std::max_element(files.begin(), files.end(),
-                                [](const auto& a, const auto& b) { return a.words.size() < b.words.size(); })
-            ->words;
-    }
-};
-
-/// Of the word in which `text` starts.
-size_t positionOf(const Words& words, std::string_view text) {
-    return std::string_view(reinterpret_cast<const char*>(words.data()), words.size() * 4).find(text) / 4;
-}
-
-Variable& uniformOf(Fragment& fragment) {
-    return fragment.variables[fragment.blocks[0].variables.first];
-}
-
-std::string refusalOf(const Words& words) {
-    const Result<Fragment> read = readFragment(words);
-    return read ? "" : read.diagnostics.at(0).code;
-}
-
-template <class Change>
-std::string refusalWith(Fragment fragment, Change change) {
-    change(fragment);
-    return refusalOf(writeFragment(fragment));
-}
+constexpr std::array<uint32_t, 1> kConstantHeader{4U << spv::WordCountShift | spv::OpConstant};
 
 TEST_CASE("fragment files are valid SPIR-V, and link to the same bytes as their source") {
     for (const bool debugInfo : {false, true}) {
@@ -215,6 +118,64 @@ TEST_CASE("a damaged, cut-off or newer file is refused by name") {
     CHECK(loadFragments(path + ".absent").diagnostics.at(0).code == "unreadable-fragments");
 }
 
+TEST_CASE("a field of a newer spvmix is skipped, unless the file lists it as required") {
+    Fragment fragment = test::valueOf(readFragment(Compiled().largest()));
+    const Words good = writeFragment(fragment);
+
+    // The last instruction of the tables is one record. It gets another value, and a new constant for its length.
+    size_t last = 0;
+    for (size_t at = 5; (good[at] & spv::OpCodeMask) != spv::OpFunction; at += good[at] >> spv::WordCountShift)
+        last = at;
+    const uint32_t length = good[last] >> spv::WordCountShift;
+    REQUIRE(good[last + 4] == static_cast<uint32_t>(fragment_file::Record::Placement));
+    const auto constant =
+        std::find_end(good.begin(), good.begin() + last, kConstantHeader.begin(), kConstantHeader.end());
+    Words longer = good;
+    const uint32_t id = longer[3]++;
+    longer[last] += 1U << spv::WordCountShift;
+    longer[last + 5] = id;
+    longer.insert(longer.begin() + last + length, id);
+    longer.insert(longer.begin() + last, {kConstantHeader[0], constant[1], id, length - 5});
+    CHECK(writeFragment(test::valueOf(readFragment(withRightChecksum(longer)))) == good);
+
+    fragment.blocks[0].requested.namesSetZero = true;
+    Words newer = writeFragment(fragment);
+    CHECK(test::valueOf(readFragment(newer)).blocks[0].requested.namesSetZero);
+    std::memcpy(&newer[positionOf(newer, "set-zero")], "set-nine", 8);
+    const Diagnostic error = readFragment(withRightChecksum(newer)).diagnostics.at(0);
+    CHECK(error.code == "fragment-version");
+    CHECK(error.message.ends_with("needs its feature 'set-nine'"));
+}
+
+TEST_CASE("a chain of bases may be as long as in source, and no longer") {
+    const test::TemporaryFolder folder;
+    std::vector<FragmentFile> files;
+    for (int i = 0; i <= 513; ++i) {
+        Fragment link;
+        link.classes.push_back(ShaderRef::make(Name("S" + std::to_string(i)), {}, {}));
+        if (i > 0) {
+            link.classes.push_back(ShaderRef::make(Name("S" + std::to_string(i - 1)), {}, {}));
+            link.bases.push_back(1);
+        }
+        files.push_back({std::to_string(i) + ".spv", writeFragment(link)});
+    }
+    save(files, folder);
+    const auto loaded = test::valueOf(loadFragments(folder.path()));
+    CHECK(ShaderMixer(*loaded).stagesOf("S512").value.has_value());
+    CHECK(ShaderMixer(*loaded).stagesOf("S513").diagnostics.at(0).code == "missing-fragment");
+}
+
+TEST_CASE("what a folder remembers of macro sets is let go") {
+    const Compiled compiled;
+    const auto loaded = test::valueOf(loadFragments(compiled.folder.path()));
+    const ShaderMixer mixer(*loaded);
+    const std::weak_ptr<const FragmentSnapshot> first = loaded->snapshot();
+    for (int i = 0; i < 10'000 && !first.expired(); ++i)
+        REQUIRE(mixer.stagesOf(scene().define("SEED", std::to_string(i))).value.has_value());
+    CHECK(first.expired());
+    CHECK(wordsOf(*loaded, scene()) == wordsOf(compiled.library, scene()));
+}
+
 TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even under a right checksum") {
     const Compiled compiled;
     const Fragment good = test::valueOf(readFragment(compiled.largest()));
@@ -244,8 +205,7 @@ TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even
     for (size_t at = checksum + fragment_file::kChecksumWords; at < compiled.largest().size(); at += 11) {
         Words changed = compiled.largest();
         changed[at] += 1 + at % 3;
-        std::memcpy(&changed[checksum], fragment_file::checksumOf(changed, checksum).data(), 16);
-        refusals += refusalOf(changed).empty() ? 0 : 1;
+        refusals += refusalOf(withRightChecksum(changed)).empty() ? 0 : 1;
     }
     CHECK(refusals > 0);
 }
@@ -330,4 +290,4 @@ TEST_CASE("a long source text is split even if it is not UTF-8") {
 }
 
 }  // namespace
-}  // namespace spvmix::ir
+}  // namespace spvmix::ir::stored

@@ -128,6 +128,59 @@ TEST_CASE("a pack with any byte changed, or cut off anywhere, is refused by name
     CHECK(isRefused(astray));
 }
 
+TEST_CASE("a newer pack's longer header and rows are skipped, and its required features are refused") {
+    using namespace ir::pack;
+    const std::string sound = numberedPack({1});
+    Header header;
+    std::memcpy(&header, sound.data(), sizeof(Header));
+    const auto opened = [](std::string file, Header changed) {
+        changed.fileSize = file.size();
+        std::memcpy(file.data(), &changed, sizeof(Header));
+        changed.checksum = checksumOf(file);
+        std::memcpy(file.data(), &changed, sizeof(Header));
+        return Pack::fromBytes(std::move(file));
+    };
+
+    std::string longer = sound;
+    for (size_t i = 0; i < header.blobCount; ++i) {
+        Blob blob;
+        std::memcpy(&blob, &longer[sizeof(Header) + i * sizeof(Blob)], sizeof(Blob));
+        blob.offset += 12;
+        std::memcpy(&longer[sizeof(Header) + i * sizeof(Blob)], &blob, sizeof(Blob));
+    }
+    longer.insert(sizeof(Header) + header.blobCount * sizeof(Blob) + sizeof(Variant), "more");
+    longer.insert(sizeof(Header), "and more");
+    Header grown = header;
+    grown.headerSize += 8;
+    grown.variantSize += 4;
+    PackWriter writer;
+    writer.merge(valueOf(opened(longer, grown)));
+    CHECK(valueOf(writer.finish()) == sound);
+
+    header.featureCount = 1;
+    header.firstFeature = 1;
+    const Diagnostic error = opened(sound, header).diagnostics.at(0);
+    CHECK(error.code == "pack-version");
+    CHECK(error.message.ends_with("needs its feature 'Water'"));
+}
+
+TEST_CASE("a reflection's record may be longer or shorter, and its required features are refused") {
+    using namespace std::string_literals;
+    const Program program = richProgram();
+    const std::string sound = encodeReflection(program.reflection());
+    constexpr size_t kRecord = 12;  // After the version, the count of features and the record's length.
+    const auto withRecord = [&](const std::string& record) {
+        const auto length = static_cast<uint32_t>(record.size());
+        const std::string bytes = sound.substr(0, 8) + std::string(bytesOf({&length, 1})) + record;
+        return encodeReflection(valueOf(decodeProgram({}, bytes)).reflection());
+    };
+    CHECK(withRecord(sound.substr(kRecord) + "later") == sound);
+    CHECK(withRecord(sound.substr(kRecord, sound.size() - kRecord - 4)) == sound);
+
+    const std::string newer = sound.substr(0, 4) + "\1\0\0\0\4\0\0\0mesh"s + sound.substr(8);
+    CHECK(decodeProgram({}, newer).diagnostics.at(0).message.ends_with("needs its feature 'mesh'"));
+}
+
 TEST_CASE("a program comes back whole from a mapped pack, and draws") {
     const Program linked = richProgram();
     const std::string reflection = encodeReflection(linked.reflection());
@@ -142,6 +195,14 @@ TEST_CASE("a program comes back whole from a mapped pack, and draws") {
     CHECK(test::draw(loaded, "defaults=true, uniform.Fade=5")[0] == 7);
     for (size_t length = 0; length < reflection.size(); ++length)
         REQUIRE(!decodeProgram({}, reflection.substr(0, length)));
+}
+
+TEST_CASE("a stored reflection keeps the device's features, also without its code") {
+    const Program linked = test::link(R"(shader Test { stream float4 At : SV_Position; stream float4 C : SV_Target;
+        void PSMain() { clip(streams.At.x); streams.C = ddx(streams.At); } })");
+    REQUIRE(!linked.reflection().features.empty());
+    CHECK(toJson(valueOf(decodeProgram({}, encodeReflection(linked.reflection()))).reflection()) ==
+          toJson(linked.reflection()));
 }
 
 TEST_CASE("NVRHI blobs have the stated bytes, and come back as they went") {

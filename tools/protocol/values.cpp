@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/types/stage_traits.h"
 #include "tools/codes.h"
 
 namespace spvmix::tools {
@@ -103,10 +104,7 @@ JsonObject resultOf(const Diagnostics& diagnostics) {
 }
 
 std::optional<Stage> stageNamed(std::string_view name) {
-    for (uint8_t stage = 0; stage <= static_cast<uint8_t>(Stage::Compute); ++stage) {
-        if (nameOf(Stage{stage}) == name) return Stage{stage};
-    }
-    return std::nullopt;
+    return ir::stageWhere(&ir::StageTraits::name, name);
 }
 
 std::string programToJson(const Program& program, bool isPacked) {

@@ -2,13 +2,14 @@
 #include <fmt/core.h>
 #include <spvmix/source_paths.h>
 
+#include "ir/types/stage_traits.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
 
 StageMask stagesOf(Side side) {
-    constexpr StageMask kBeforeRasteriser = maskOf(Stage::Fragment) - 1;
-    if (side == Side::Both) return kBeforeRasteriser | maskOf(Stage::Fragment) | maskOf(Stage::Compute);
+    constexpr StageMask kBeforeRasteriser = ir::stagesWith(&ir::StageTraits::isBeforeRasteriser);
+    if (side == Side::Both) return ir::kAllStages;
     return side == Side::Vertex ? kBeforeRasteriser : maskOf(Stage::Fragment);
 }
 

@@ -228,14 +228,16 @@ private:
                                      {none, name("void"), none, none, factory_.make(Kind::Block, at_, {}, body)});
         method->modifiers = ast::kOverride;
         members.push_back(method);
-        add(nameOf(stage), {}, generics, NodeList{name(mixinName(parse_, part_)), name(stageBase(stage))}, members);
+        add(nameOf(stage), {}, generics, NodeList{name(mixinName(parse_, part_)), name(stageBase(stage))}, members,
+            ir::ShaderKind::BlockCaller);
     }
 
-    void add(std::string_view role, ast::Nodes attributes, ast::Nodes generics, ast::Nodes bases, ast::Nodes members) {
+    void add(std::string_view role, ast::Nodes attributes, ast::Nodes generics, ast::Nodes bases, ast::Nodes members,
+             ir::ShaderKind kind = ir::ShaderKind::Block) {
         const Node* node = factory_.make(
             Kind::Shader, at_, mixinName(parse_, part_, role),
             {factory_.list(attributes), factory_.list(generics), factory_.list(bases), factory_.list(members)});
-        parse_.file.shaders.push_back({node, part_.hash, part_.declarationsAbove});
+        parse_.file.shaders.push_back({node, part_.hash, part_.declarationsAbove, kind});
     }
 
     Parse& parse_;
@@ -266,6 +268,9 @@ void addMixins(Parse& parse, Reporter& reporter) {
         if (parts->empty() || !ir::isPlainHlsl(parse.sources.front()->path)) continue;
         reporter.fatal(codes::kInvalidBlock, parts->front().node->location,
                        fmt::format("a {} belongs in an '.sdsl' file", kind));
+    }
+    for (ast::Shader& shader : parse.file.shaders) {
+        if (shader.name() == ir::kPassMixin) shader.kind = ir::ShaderKind::Pass;
     }
     // A broken declaration may be `Main` or a point, without which there is nothing to write.
     const auto isWhole = [&](const ast::SurfaceDecl& part) {

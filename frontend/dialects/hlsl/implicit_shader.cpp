@@ -205,17 +205,20 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
     for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
     renameRepeatedBuffers(members, factory);
     const HlslOptions options = optionsFrom(parse.macros.defined);
+    std::vector<ir::Adapter> adapters;
     // A broken declaration may be the entry point, or a struct of its signature.
     if (parse.errorNodes.empty() || !ast::hasErrorOutsideBodies(file.declarations)) {
         for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
             members.push_back(AdapterWriter(entry, factory).write());
+            adapters.push_back({members.back()->text, entry.stage, entry.function->text});
         }
     }
 
     const Node* none = factory.list({});
     const Node* shader =
         factory.make(Kind::Shader, kFileStart, parse.sources.front()->path, {none, none, none, factory.list(members)});
-    parse.file = ast::File{.shaders = {{shader, hashOf(tokens, options)}}};
+    parse.file =
+        ast::File{.shaders = {{shader, hashOf(tokens, options), 0, ir::ShaderKind::PlainHlsl, std::move(adapters)}}};
 }
 
 }  // namespace spvmix::frontend::hlsl

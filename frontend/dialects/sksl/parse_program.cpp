@@ -40,7 +40,7 @@ void parseProgram(Parse& parse, Reporter& reporter) {
     const bool isSksl = !reporter.hasErrors();
     runGrammar(tokens, reporter, parse);
     parse.isCheckable = parse.isCheckable && isSksl;
-    parse.file.shaders = {{programShader(name, parse.arena), ir::hashBytes(source.text)}};
+    parse.file.shaders = {{programShader(name, parse.arena), ir::hashBytes(source.text), 0, ir::ShaderKind::Sksl}};
 }
 
 }  // namespace spvmix::frontend::sksl

@@ -37,7 +37,7 @@ std::optional<SkType> matrixOf(std::string_view shape, Precision precision) {
 
 /// An integer literal may become an unsigned or floating number.
 bool widens(const SkType& from, Scalar to) {
-    return from.precision == Precision::Literal && from.type.scalarKind() < to;
+    return from.precision == Precision::Literal && ir::traitsOf(from.type.scalarKind()).rank < ir::traitsOf(to).rank;
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ std::optional<uint32_t> conversionCost(const SkType& from, const SkType& to) {
 
 std::optional<SkType> commonScalar(const SkType& a, const SkType& b) {
     if (!a.type.isNumeric() || !b.type.isNumeric()) return std::nullopt;
-    const Scalar scalar = std::max(a.type.scalarKind(), b.type.scalarKind());
+    const Scalar scalar = ir::promoted(a.type.scalarKind(), b.type.scalarKind());
     for (const SkType* side : {&a, &b}) {
         if (!side->holds(scalar) && !widens(*side, scalar)) return std::nullopt;
     }

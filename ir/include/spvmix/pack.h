@@ -53,7 +53,7 @@ struct PackItem {
 /// A memory-mapped pack. Copies share the mapping, which all views point into. Any number of threads may read it.
 class Pack {
 public:
-    /// Checks the whole file, and refuses one that is damaged, cut off or of another version.
+    /// Checks the whole file, and refuses one that is damaged, cut off or in need of a newer spvmix.
     static Result<Pack> open(const std::filesystem::path& path);
     /// The same for a pack in memory. `name` is for diagnostics.
     static Result<Pack> fromBytes(std::string bytes, std::string name = {});

@@ -9,6 +9,7 @@ namespace spvmix::ir::fragment_file {
 namespace {
 
 constexpr uint32_t kMaxRegionDepth = 1024;
+constexpr uint32_t kMaxArguments = 255;
 
 bool isWithin(Range range, size_t size) {
     return uint64_t{range.first} + range.count <= size;
@@ -32,6 +33,14 @@ bool areBelow(std::span<const uint32_t> indices, size_t limit) {
     return all(indices, [&](uint32_t index) { return index < limit; });
 }
 
+/// Whether the owners' ranges add up to no more than `size`, so that walking them all takes no longer than that.
+template <class Owners, class Owner>
+bool shareNothing(const Owners& owners, Range Owner::*range, size_t size) {
+    uint64_t total = 0;
+    for (const Owner& owner : owners) total += (owner.*range).count;
+    return total <= size;
+}
+
 class Checker {
 public:
     explicit Checker(const Fragment& fragment) : f_(fragment) {}
@@ -42,7 +51,8 @@ public:
                areBelow(f_.bases, classes) && areBelow(f_.fullImports, classes) &&
                f_.methods.size() == f_.methodDetails.size() && areSound(f_.classes) && areSound(f_.dependencies) &&
                areSound(f_.blocks) && areSound(f_.variables) && areSound(f_.slots) && areSound(f_.methods) &&
-               areSound(f_.methodDetails) && areSound(f_.globals) && areSound(f_.functions);
+               areSound(f_.methodDetails) && areSound(f_.globals) && areSound(f_.functions) &&
+               areSound(f_.entryPoints) && shareNothing(f_.blocks, &ParameterGroup::variables, f_.variables.size());
     }
 
 private:
@@ -59,6 +69,7 @@ private:
                (name.parameter < f_.generics.size() && f_.generics[name.parameter].isBoundAtLink());
     }
     bool isSound(const Dependency& dependency) const { return isClass(dependency.shader); }
+    bool isSound(const DeclaredEntryPoint& entry) const { return entry.method < f_.methods.size(); }
     bool isSound(const Slot& slot) const {
         return isClass(slot.type) && f_.classes[slot.type].arguments.empty() && isSound(slot.location);
     }
@@ -66,7 +77,8 @@ private:
         return isWithin(block.variables, f_.variables.size()) && isSound(block.location);
     }
     bool isSound(const Method& method) const {
-        return isClass(method.chainOwner) && isNoneOrIn(method.function, f_.functions);
+        return isClass(method.chainOwner) && isNoneOrIn(method.function, f_.functions) &&
+               method.chainSearchBases <= f_.bases.size();
     }
     bool isSound(const Parameter& parameter) const {
         return isNoneOrIn(parameter.stream, f_.variables) && isSound(parameter.location);
@@ -96,11 +108,12 @@ private:
     }
 
     bool isSound(const Function& function) const {
-        const bool hasSoundLists =
-            function.localCount > 0 && !function.regions.empty() && function.features.bits >> kFeatures.size() == 0 &&
-            areBelow(function.globals, f_.globals.size()) && areBelow(function.nonUniformIds, function.localCount) &&
-            areBelow(function.preciseIds, function.localCount) && areSound(function.restrictions) &&
-            areSound(function.faults);
+        const bool hasSoundLists = function.localCount > 0 && !function.regions.empty() &&
+                                   shareNothing(function.regions, &Region::uses, function.uses.size()) &&
+                                   areBelow(function.globals, f_.globals.size()) &&
+                                   areBelow(function.nonUniformIds, function.localCount) &&
+                                   areBelow(function.preciseIds, function.localCount) &&
+                                   areSound(function.restrictions) && areSound(function.faults);
         if (!hasSoundLists) return false;
 
         // Regions own their symbols and steps in order, and each is entered from exactly one before it.
@@ -150,10 +163,10 @@ private:
 
     bool isSoundSymbol(const Function& function, const Symbol& symbol, Range earlier, uint32_t depth) const {
         const auto isEarlier = [&](uint32_t other) { return contains(earlier, other); };
-        const bool isSoundForAnyKind = isClass(symbol.owner) && isSound(symbol.location) &&
-                                       (symbol.via == kNone || isEarlier(symbol.via)) &&
-                                       isWithin(symbol.arguments, function.symbolArguments.size()) &&
-                                       all(symbol.arguments.of(function.symbolArguments), isEarlier);
+        const bool isSoundForAnyKind =
+            isClass(symbol.owner) && isSound(symbol.location) && (symbol.via == kNone || isEarlier(symbol.via)) &&
+            symbol.arguments.count <= kMaxArguments && isWithin(symbol.arguments, function.symbolArguments.size()) &&
+            all(symbol.arguments.of(function.symbolArguments), isEarlier);
         if (!isSoundForAnyKind) return false;
         switch (symbol.kind) {
             case SymbolKind::Call:

@@ -1,12 +1,15 @@
 // What the writer and the reader of fragment files agree on, besides the order of the tables.
 #pragma once
 
-#include "ir/fragment/fragment.h"
+#include "ir/storage/encoding/table_input.h"
 
 namespace spvmix::ir::fragment_file {
 
-/// Changes whenever the format does, or the meaning of anything in it. Files of any other version are refused.
-inline constexpr uint32_t kVersion = 1;
+using storage::kMaxParts;
+using storage::Placement;
+
+/// The version that is written. schema.h says which changes need a new one.
+inline constexpr uint32_t kVersion = 2;
 
 /// The extended instruction set of our tables is named this, followed by the version.
 inline constexpr std::string_view kSetPrefix = "NonSemantic.Spvmix.Fragment.";
@@ -14,9 +17,6 @@ inline constexpr std::string_view kSetPrefix = "NonSemantic.Spvmix.Fragment.";
 /// The module's first `OpString` is this, followed by 16 hexadecimal digits. Its length is whole words.
 inline constexpr std::string_view kChecksumPrefix = "checksum";
 inline constexpr size_t kChecksumWords = 4;
-
-/// The most elements, fields or parameters of anything: one instruction has to list them.
-inline constexpr uint32_t kMaxParts = 65'500;
 
 /// The instructions of that set.
 enum class Record : uint8_t {
@@ -32,12 +32,8 @@ enum class Record : uint8_t {
     Placement,
     Foreach,
     EndForeach,
-};
-
-/// Where a function's id map lies among the module's ids.
-struct Placement {
-    uint32_t firstLocal = 0;
-    std::vector<uint32_t> others;  // Its globals, then its symbols; 0 for a symbol that is not in the code.
+    Requirements,
+    Type,
 };
 
 /// The digits that belong at `position`: a hash of every other word.

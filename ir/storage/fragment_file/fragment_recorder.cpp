@@ -56,17 +56,31 @@ private:
         return fmt::format("{}-{:012x}", name, ir::combine(shader.compileKey, macros) >> 16);
     }
 
-    /// Returns a hash of the composition's macros that it and its bases read; 0 if there are none.
-    ir::Hash note(const ir::ResolvedFragment& resolved) const {
-        if (const auto found = noted_.find(&resolved); found != noted_.end()) return found->second;
+    /// Bases first, on a stack of its own.
+    void note(const ir::ResolvedFragment& root) const {
+        std::vector<const ir::ResolvedFragment*> open{&root};
+        while (!open.empty()) {
+            const ir::ResolvedFragment* resolved = open.back();
+            const size_t waiting = open.size();
+            for (const ir::ResolvedFragment* base : resolved->bases) {
+                if (!noted_.contains(base)) open.push_back(base);
+            }
+            if (open.size() > waiting) continue;
+            if (!noted_.contains(resolved)) noted_.emplace(resolved, hashMacros(*resolved));
+            open.pop_back();
+        }
+    }
+
+    /// Of the composition's macros that it and its bases read; 0 if there are none.
+    ir::Hash hashMacros(const ir::ResolvedFragment& resolved) const {
         ir::Hash macros = 0;
         for (const ir::MacroRead& macro : resolved.fragment->macros) {
             if (macro.value) macros = ir::combine(macros, ir::hashBytes(macro.name), ir::hashBytes(*macro.value));
         }
         for (const ir::ResolvedFragment* base : resolved.bases) {
-            if (const ir::Hash inherited = note(*base)) macros = ir::combine(macros, inherited);
+            if (const ir::Hash inherited = noted_.at(base)) macros = ir::combine(macros, inherited);
         }
-        return noted_[&resolved] = macros;
+        return macros;
     }
 
     std::shared_ptr<const ir::FragmentSnapshot> source_;

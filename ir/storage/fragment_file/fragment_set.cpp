@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <unordered_set>
 
 #include "ir/codes.h"
 #include "ir/composition/literal.h"
@@ -11,8 +13,8 @@
 namespace spvmix::ir {
 namespace {
 
-/// Above the front end's limit, so only files that do not belong together, whose bases form a cycle, reach it.
-constexpr uint32_t kMaxChainLength = 4096;
+/// The front end's limit, which links rely on.
+constexpr uint32_t kMaxChainLength = 512;
 
 Diagnostic missing(std::string message) {
     return {Severity::Error, std::string(codes::kMissingFragment), std::move(message)};
@@ -33,20 +35,19 @@ Hash keyOf(const ShaderRef& shader) {
 }
 
 bool sawTheSame(const Fragment& fragment, const MacroSet& given) {
-    size_t matches = 0;
-    for (const Composition::Macro* macro : given.macros) {
-        const auto read = std::find_if(fragment.macros.begin(), fragment.macros.end(),
-                                       [&](const MacroRead& other) { return other.name == macro->name; });
-        if (read != fragment.macros.end()) {
-            if (read->value != macro->value) return false;
-            ++matches;
-        } else if (std::binary_search(fragment.macrosAsked.begin(), fragment.macrosAsked.end(),
-                                      hashBytes(macro->name))) {
-            return false;
-        }
+    const auto wasAsked = [&](const Composition::Macro* macro) {
+        return std::binary_search(fragment.macrosAsked.begin(), fragment.macrosAsked.end(), hashBytes(macro->name));
+    };
+    ptrdiff_t matches = 0;
+    for (const MacroRead& read : fragment.macros) {
+        const auto found =
+            std::partition_point(given.macros.begin(), given.macros.end(),
+                                 [&](const Composition::Macro* macro) { return macro->name < read.name; });
+        const bool isGiven = found != given.macros.end() && (*found)->name == read.name;
+        if (isGiven ? read.value != (*found)->value : read.value.has_value()) return false;
+        if (isGiven && wasAsked(*found)) ++matches;
     }
-    return std::cmp_equal(matches, std::count_if(fragment.macros.begin(), fragment.macros.end(),
-                                                 [](const MacroRead& read) { return read.value; }));
+    return matches == std::count_if(given.macros.begin(), given.macros.end(), wasAsked);
 }
 
 }  // namespace
@@ -55,67 +56,136 @@ bool sawTheSame(const Fragment& fragment, const MacroSet& given) {
 /// which settles its interface, and only then by the interfaces of its slots' types too.
 class FragmentSet::Search {
 public:
-    enum class Goal : uint8_t { Interface, Code };
-
     Search(const FragmentSet& set, const MacroSet& macros) : set_(set), macros_(macros) {}
 
-    const ResolvedFragment* choose(const ShaderRef& shader, Goal goal, uint32_t depth = 0) {
-        const Hash key = combine(keyOf(shader), macros_.hash, static_cast<uint64_t>(goal));
-        if (const auto known = set_.choices_.find(key); known != set_.choices_.end()) return known->second;
-
-        const auto variants = set_.variantsByKey_.find(keyOf(shader));
-        if (variants != set_.variantsByKey_.end() && depth < kMaxChainLength && !tried_[key]) {
-            tried_[key] = true;
-            for (const auto& fragment : variants->second) {
-                ResolvedFragment candidate{fragment};
-                if (!sawTheSame(*fragment, macros_) || !chooseBases(candidate, goal, depth) ||
-                    !agreesWithDependencies(*fragment, goal, depth))
-                    continue;
-                return set_.choices_[key] = &set_.resolved_.emplace_back(std::move(candidate));
+    /// It keeps a stack of its own, as a chain of bases is too long for a small thread's.
+    const Choice* choose(const ShaderRef& shader) {
+        const Need wanted{&shader, Goal::Code};
+        if (!outcomeOf(wanted)) start(wanted);
+        while (!open_.empty()) {
+            if (const std::optional<Need> need = advance(open_.back())) {
+                start(*need);
+            } else {
+                open_.pop_back();
             }
         }
-        if (goal == Goal::Code && lacking == nullptr) lacking = &shader;
-        return nullptr;
+        return outcomeOf(wanted).value_or(nullptr);
     }
 
     const ShaderRef* lacking = nullptr;  // The first shader whose code could not be had.
 
 private:
-    bool chooseBases(ResolvedFragment& candidate, Goal goal, uint32_t depth) {
-        for (const ClassIndex base : candidate.fragment->bases) {
-            candidate.bases.push_back(choose(candidate.fragment->classes[base], goal, depth + 1));
-            if (candidate.bases.back() == nullptr) return false;
+    enum class Goal : uint8_t { Interface, Code };
+
+    struct Need {
+        const ShaderRef* shader;
+        Goal goal;
+    };
+
+    /// How far the search for one shader has come.
+    struct Attempt {
+        Need need;
+        std::span<const std::shared_ptr<const Fragment>> variants;  // Those that are left.
+        Choice candidate;                                           // With the bases that have been chosen.
+        size_t nextDependency = 0;
+    };
+
+    Hash keyFor(Need need) const {
+        return combine(keyOf(*need.shader), macros_.hash, static_cast<uint64_t>(need.goal));
+    }
+
+    /// Nothing if it has not been looked for. Null if it cannot be had, or is its own base.
+    std::optional<const Choice*> outcomeOf(Need need) {
+        const Hash key = keyFor(need);
+        const auto known = set_.choices_.find(key);
+        if (known != set_.choices_.end() && known->second->fragment->self().compilesAlike(*need.shader))
+            return known->second;
+        if (!tried_.contains(key)) return std::nullopt;
+        if (need.goal == Goal::Code && lacking == nullptr) lacking = need.shader;
+        return nullptr;
+    }
+
+    void start(Need need) {
+        tried_.insert(keyFor(need));
+        const auto found = set_.catalogue_->variantsByKey.find(keyOf(*need.shader));
+        if (found != set_.catalogue_->variantsByKey.end()) open_.push_back({need, found->second});
+    }
+
+    /// Goes on until the attempt has ended, or has to wait for the shader that is returned.
+    std::optional<Need> advance(Attempt& attempt) {
+        for (; !attempt.variants.empty(); attempt = {attempt.need, attempt.variants.subspan(1)}) {
+            if (!attempt.candidate.fragment) {
+                const Fragment& next = *attempt.variants.front();
+                if (!next.self().compilesAlike(*attempt.need.shader) || !sawTheSame(next, macros_)) continue;
+                attempt.candidate.fragment = attempt.variants.front();
+            }
+            std::optional<Need> need;
+            if (chooseBases(attempt, need) && agreesWithDependencies(attempt, need)) {
+                set_.choices_[keyFor(attempt.need)] = &set_.resolved_.emplace_back(std::move(attempt.candidate));
+                ++set_.remembered_;
+                break;
+            }
+            if (need) return need;
+        }
+        return std::nullopt;
+    }
+
+    /// False if the candidate does not fit, or if it has to wait for `need`. So is the next function.
+    bool chooseBases(Attempt& attempt, std::optional<Need>& need) {
+        Choice& candidate = attempt.candidate;
+        const Fragment& fragment = *candidate.fragment;
+        while (candidate.bases.size() < fragment.bases.size()) {
+            const Need base{&fragment.classes[fragment.bases[candidate.bases.size()]], attempt.need.goal};
+            const std::optional<const Choice*> chosen = outcomeOf(base);
+            if (!chosen) need = base;
+            if (!chosen || !*chosen || (*chosen)->chainLength >= kMaxChainLength) return false;
+            candidate.chainLength = std::max(candidate.chainLength, (*chosen)->chainLength + 1);
+            candidate.bases.push_back(*chosen);
         }
         return true;
     }
 
     /// A slot's type may be absent: a link needs it only if the slot is left empty.
-    bool agreesWithDependencies(const Fragment& fragment, Goal goal, uint32_t depth) {
-        return std::all_of(fragment.dependencies.begin(), fragment.dependencies.end(), [&](const Dependency& used) {
-            if (goal == Goal::Interface && std::count(fragment.bases.begin(), fragment.bases.end(), used.shader) == 0)
-                return true;
-            const ResolvedFragment* other = choose(fragment.classes[used.shader], Goal::Interface, depth + 1);
-            return other == nullptr || other->fragment->interfaceHash == used.interfaceHash;
-        });
+    bool agreesWithDependencies(Attempt& attempt, std::optional<Need>& need) {
+        const Fragment& fragment = *attempt.candidate.fragment;
+        std::unordered_set<ClassIndex> bases;
+        const bool needsCode = attempt.need.goal == Goal::Code;
+        if (!needsCode) bases.insert(fragment.bases.begin(), fragment.bases.end());
+        for (size_t& at = attempt.nextDependency; at < fragment.dependencies.size(); ++at) {
+            const Dependency& used = fragment.dependencies[at];
+            if (!needsCode && !bases.contains(used.shader)) continue;
+            const Need other{&fragment.classes[used.shader], Goal::Interface};
+            const std::optional<const Choice*> chosen = outcomeOf(other);
+            if (!chosen) need = other;
+            if (!chosen || (*chosen && (*chosen)->fragment->interfaceHash != used.interfaceHash)) return false;
+        }
+        return true;
     }
 
     const FragmentSet& set_;
     const MacroSet& macros_;
-    std::unordered_map<Hash, bool> tried_;
+    std::vector<Attempt> open_;
+    std::unordered_set<Hash> tried_;
 };
 
-FragmentSet::FragmentSet(std::vector<std::shared_ptr<const Fragment>> fragments, std::string origin)
-    : origin_(std::move(origin)) {
+FragmentCatalogue::FragmentCatalogue(std::vector<std::shared_ptr<const Fragment>> fragments, std::string name)
+    : origin(std::move(name)), size(fragments.size()) {
     for (auto& fragment : fragments) {
-        samplesByName_.emplace(fragment->self().name.hash, fragment.get());
-        Variants& variants = variantsByKey_[keyOf(fragment->self())];
+        samplesByName.emplace(fragment->self().name.hash, fragment.get());
+        auto& variants = variantsByKey[keyOf(fragment->self())];
         variants.push_back(std::move(fragment));
     }
 }
 
+bool FragmentSet::isFull() const {
+    constexpr size_t kForAnySet = 16'384;
+    constexpr size_t kPerFragment = 64;
+    return remembered_.load(std::memory_order_relaxed) > kForAnySet + kPerFragment * catalogue_->size;
+}
+
 const ResolvedFragment* FragmentSet::find(const FragmentRequest& request, Diagnostics& errors) const {
-    const auto sample = samplesByName_.find(hashBytes(request.name));
-    if (sample == samplesByName_.end()) {
+    const auto sample = catalogue_->samplesByName.find(hashBytes(request.name));
+    if (sample == catalogue_->samplesByName.end()) {
         errors.push_back(unknownShader(request.name));
         return nullptr;
     }
@@ -130,9 +200,13 @@ const ResolvedFragment* FragmentSet::find(const FragmentRequest& request, Diagno
     for (size_t i = 0; i < generics.size(); ++i) {
         if (!generics[i].isBoundAtLink()) key = combine(key, hashBytes(request.arguments[i]));
     }
-    if (const ResolvedFragment* known = answers_.find(key)) return known;
+    // A link indexes the request's arguments by the answer's parameters, so a collision of keys must not get through.
+    const ResolvedFragment* known = answers_.find(key);
+    if (known && known->fragment->generics.size() == generics.size()) return known;
     const ResolvedFragment* found = resolve(request, *sample->second, errors);
-    if (found != nullptr) answers_.insert(key, found);
+    if (found == nullptr) return nullptr;
+    answers_.insert(key, found);
+    ++remembered_;
     return found;
 }
 
@@ -147,11 +221,12 @@ const ResolvedFragment* FragmentSet::resolve(const FragmentRequest& request, con
 
     const std::lock_guard lock(mutex_);
     Search search(*this, request.macros);
-    if (const ResolvedFragment* found = search.choose(shader, Search::Goal::Code)) return found;
+    if (const ResolvedFragment* found = search.choose(shader)) return found;
 
-    const bool hasOthers = variantsByKey_.contains(keyOf(*search.lacking));
-    Diagnostic error = missing(fmt::format("'{}' has no fragment of '{}'{}", origin_, textOf(*search.lacking),
-                                           hasOthers ? " that was compiled with these macros and bases" : ""));
+    const bool hasOthers = catalogue_->variantsByKey.contains(keyOf(*search.lacking));
+    Diagnostic error =
+        missing(fmt::format("'{}' has no fragment of '{}'{}", catalogue_->origin, textOf(*search.lacking),
+                            hasOthers ? " that was compiled with these macros and bases" : ""));
     if (search.lacking != &shader) error.notes.push_back({fmt::format("'{}' derives from it", textOf(shader))});
     errors.push_back(std::move(error));
     return nullptr;
@@ -159,10 +234,10 @@ const ResolvedFragment* FragmentSet::resolve(const FragmentRequest& request, con
 
 Diagnostic FragmentSet::unknownShader(std::string_view name) const {
     std::vector<std::string_view> names;
-    names.reserve(samplesByName_.size());
-    for (const auto& [hash, sample] : samplesByName_) names.emplace_back(sample->self().name.text);
+    names.reserve(catalogue_->samplesByName.size());
+    for (const auto& [hash, sample] : catalogue_->samplesByName) names.emplace_back(sample->self().name.text);
     const std::string closest = closestName(name, names);
-    return missing(fmt::format("'{}' has no fragment of '{}'{}", origin_, name,
+    return missing(fmt::format("'{}' has no fragment of '{}'{}", catalogue_->origin, name,
                                closest.empty() ? "" : fmt::format("; did you mean '{}'?", closest)));
 }
 

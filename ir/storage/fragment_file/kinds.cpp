@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "ir/fragment/plain_hlsl.h"
 #include "ir/storage/fragment_file/format.h"
 
 namespace spvmix::ir::fragment_file {
@@ -29,6 +28,7 @@ bool isOfRightKinds(const Function& function) {
     if (!std::ranges::all_of(function.faults, saysSomething<DeferredError>)) return false;
     const auto is = [&](uint32_t symbol, Sort sort) { return sortOf(function.symbols[symbol]) == sort; };
     for (const Symbol& symbol : function.symbols) {
+        if (symbol.isInCode && sortOf(symbol) == Sort::Node) return false;
         const bool isOfVariable = sortOf(symbol) == Sort::Variable && symbol.kind != SymbolKind::Variable;
         if (symbol.via != kNone && !is(symbol.via, isOfVariable ? Sort::Variable : Sort::Node)) return false;
         for (const uint32_t argument : symbol.arguments.of(function.symbolArguments))
@@ -63,6 +63,7 @@ bool isOfRightKinds(const Variable& variable) {
     const Type& type = variable.type;
     if (!variable.semanticName.empty() && !isStream(variable)) return false;
     if (variable.initialiser != kNone && variable.kind != VariableKind::Static) return false;
+    if (variable.isEager && variable.initialiser == kNone) return false;
     if (variable.kind == VariableKind::Resource)
         return (type.is(TypeKind::Array) ? type.element() : type).is(TypeKind::Resource);
     return isData(type) && (variable.kind != VariableKind::Uniform || (std::has_single_bit(variable.layout.alignment) &&
@@ -77,9 +78,9 @@ bool isOfRightKinds(const Parameter& parameter) {
 
 /// See plain_hlsl.h.
 bool keepsPlainRules(const Fragment& fragment) {
-    for (const MethodDetails& method : fragment.methodDetails) {
-        if (!stageOfAdapter(method.name.text)) continue;
-        for (const Parameter& parameter : method.parameters) {
+    for (const uint32_t method : indexDeclarations(fragment).entryMethods) {
+        if (method == kNone) continue;
+        for (const Parameter& parameter : fragment.methodDetails[method].parameters) {
             const std::string_view prefix = parameter.direction == Direction::In ? "in." : "out.";
             if (parameter.stream != kNone && !fragment.variables[parameter.stream].name.text.starts_with(prefix))
                 return false;
@@ -108,7 +109,7 @@ bool hasRightKinds(const Fragment& fragment) {
     }
     const ShaderRef& self = fragment.self();
     return areRight(fragment.functions) && areRight(fragment.variables) && areRight(fragment.warnings) &&
-           (!isPlainHlsl(self.name.text) || keepsPlainRules(fragment)) &&
+           (fragment.kind != ShaderKind::PlainHlsl || keepsPlainRules(fragment)) &&
            ShaderRef::make(self.name, fragment.generics, self.arguments).linkArguments == self.linkArguments;
 }
 

@@ -18,13 +18,24 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t kLargestFile = uintmax_t{1} << 29;
 
-class FixedSource final : public FragmentSource {
+class StoredSource final : public FragmentSource {
 public:
-    explicit FixedSource(std::shared_ptr<const ir::FragmentSnapshot> snapshot) : snapshot_(std::move(snapshot)) {}
-    std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override { return snapshot_; }
+    explicit StoredSource(std::shared_ptr<const ir::FragmentCatalogue> catalogue) : catalogue_(std::move(catalogue)) {
+        current_.store(std::make_shared<ir::FragmentSet>(catalogue_));
+    }
+
+    std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override {
+        std::shared_ptr<const ir::FragmentSet> set = current_.load();
+        if (!set->isFull()) return set;
+        const std::lock_guard lock(mutex_);
+        if (current_.load()->isFull()) current_.store(std::make_shared<ir::FragmentSet>(catalogue_));
+        return current_.load();
+    }
 
 private:
-    std::shared_ptr<const ir::FragmentSnapshot> snapshot_;
+    std::shared_ptr<const ir::FragmentCatalogue> catalogue_;
+    mutable ir::PublishedPointer<ir::FragmentSet> current_;
+    mutable std::mutex mutex_;  // For replacing it.
 };
 
 Diagnostics errorIn(const fs::path& path, std::string_view code, std::string message) {
@@ -80,7 +91,8 @@ Result<std::unique_ptr<FragmentSource>> readAll(const std::vector<Place>& places
         errors.insert(errors.end(), fragment.diagnostics.begin(), fragment.diagnostics.end());
     }
     if (!errors.empty()) return {std::nullopt, std::move(errors)};
-    return {std::make_unique<FixedSource>(std::make_shared<ir::FragmentSet>(std::move(fragments), std::move(origin)))};
+    return {std::make_unique<StoredSource>(
+        std::make_shared<ir::FragmentCatalogue>(std::move(fragments), std::move(origin)))};
 }
 
 }  // namespace

@@ -1,14 +1,18 @@
 // Reads the tables, checks them, and then takes each function's words from the module's own functions.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ir/codes.h"
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/storage/fragment_file/table_archives.h"
+#include "ir/storage/v1/v1.h"
 
 namespace spvmix::ir {
 namespace fragment_file {
 namespace {
 
+using storage::TableValue;
 using Words = std::span<const uint32_t>;
 
 constexpr size_t kHeaderWords = 5;
@@ -32,6 +36,10 @@ Result<Fragment> refusal(std::string_view code, std::string message) {
     return {std::nullopt, {{Severity::Error, std::string(code), std::move(message)}}};
 }
 
+Result<Fragment> damaged() {
+    return refusal(codes::kInvalidFragment, "the fragment is damaged or cut off; compile it again");
+}
+
 class FragmentReader {
 public:
     explicit FragmentReader(Words words) : words_(words) {}
@@ -39,16 +47,25 @@ public:
     Result<Fragment> run() {
         if (words_.size() >= kHeaderWords && words_[0] == spv::MagicNumber) scanDeclarations();
         if (version_.empty()) return refusal(codes::kInvalidFragment, "the file is not a fragment, or is cut off");
-        if (version_ != std::to_string(kVersion)) {
+        const bool isV1 = version_ == std::to_string(v1::kFragmentVersion);
+        if (!isV1 && version_ != std::to_string(kVersion)) {
             return refusal(
                 codes::kFragmentVersion,
-                fmt::format("the fragment has format version {}, but this spvmix reads version {}; compile it again",
-                            version_.substr(0, 10), kVersion));
+                fmt::format(
+                    "the fragment has format version {}, but this spvmix reads versions up to {}; compile it again",
+                    version_.substr(0, 10), kVersion));
         }
+        if (!hasRightChecksum()) return damaged();
+
         Fragment fragment;
-        if (!hasRightChecksum() || !readContent(fragment)) {
-            return refusal(codes::kInvalidFragment, "the fragment is damaged or cut off; compile it again");
+        std::vector<Placement> placements;
+        storage::TableInput input(operands_, values_, words_.size());
+        if (isV1) {
+            v1::readTables(input, fragment, placements);
+        } else if (std::string need = readTables(input, fragment, placements); !need.empty()) {
+            return refusal(codes::kFragmentVersion, std::move(need));
         }
+        if (!input.isSound() || !input.isAtEnd() || !readCode(fragment, placements)) return damaged();
         return {std::move(fragment)};
     }
 
@@ -92,12 +109,9 @@ private:
         return textOf(digits) == checksumOf(words_, digits.data() - words_.data());
     }
 
-    bool readContent(Fragment& fragment) {
-        std::vector<Placement> placements;
-        if (!readTables(operands_, values_, fragment, placements) || placements.size() != fragment.functions.size() ||
-            !isConsistent(fragment) || !hasRightKinds(fragment)) {
+    bool readCode(Fragment& fragment, const std::vector<Placement>& placements) {
+        if (placements.size() != fragment.functions.size() || !isConsistent(fragment) || !hasRightKinds(fragment))
             return false;
-        }
         for (Global& global : fragment.globals) {
             if (global.kind == GlobalKind::Type) global.hash = global.value.type.spirvHash();
             if (global.kind == GlobalKind::Constant) global.hash = hashConstant(global.value.type, global.value.lanes);
@@ -117,12 +131,15 @@ private:
     void readFunction(Function& function, const Placement& placement) {
         if (!require(mapIds(function, placement) && skipTo(placement.firstLocal))) return;
         size_t relocationCount = 0;
-        auto visit = [&](Step& step, bool /*isEnd*/) {
+        mapSymbols(function, placement, 0, true);
+        auto visit = [&](Step& step, bool isEnd) {
+            if (!isSound_) return;
             if (step.kind == StepKind::Copy) {
                 require(step.relocations.first == relocationCount && readCopy(function, step));
                 relocationCount += step.relocations.count;
             } else if (step.kind == StepKind::Foreach) {
                 require(opcodeOf(take()) == spv::OpExtInst);
+                mapSymbols(function, placement, step.a, !isEnd);
             } else {
                 require(readLateStep(step, function.localCount));
             }
@@ -133,19 +150,28 @@ private:
         std::fill_n(indices_.begin() + placement.firstLocal, function.localCount, kNone);
     }
 
+    /// Those of its globals and locals.
     bool mapIds(const Function& function, const Placement& placement) {
+        localsSoFar_ += function.localCount;
         if (placement.others.size() != function.globals.size() + function.symbols.size() ||
-            uint64_t{placement.firstLocal} + function.localCount > indices_.size()) {
+            uint64_t{placement.firstLocal} + function.localCount > indices_.size() || localsSoFar_ > indices_.size() ||
+            std::any_of(placement.others.begin(), placement.others.end(),
+                        [&](uint32_t id) { return id >= indices_.size(); })) {
             return false;
         }
-        for (uint32_t i = 0; i < placement.others.size(); ++i) {
-            const uint32_t id = placement.others[i];
-            const bool hasId = i < function.globals.size() || function.symbols[i - function.globals.size()].isInCode;
-            if (id >= indices_.size()) return false;
-            if (hasId) indices_[id] = function.localCount + i;
-        }
+        for (uint32_t i = 0; i < function.globals.size(); ++i) indices_[placement.others[i]] = function.localCount + i;
         for (uint32_t i = 0; i < function.localCount; ++i) indices_[placement.firstLocal + i] = i;
         return true;
+    }
+
+    /// A link sets a symbol's place in the id map only while it copies the symbol's region. At any other time the
+    /// place holds whatever was in that memory, so the code must not be able to name it.
+    void mapSymbols(const Function& function, const Placement& placement, uint32_t region, bool isOpen) {
+        const Range symbols = function.regions[region].symbols;
+        for (uint32_t i = symbols.first; i < symbols.end(); ++i) {
+            if (function.symbols[i].isInCode)
+                indices_[placement.others[function.globals.size() + i]] = isOpen ? function.firstSymbolId() + i : kNone;
+        }
     }
 
     bool skipTo(uint32_t function) {
@@ -189,6 +215,7 @@ private:
     std::vector<TableValue> values_;  // By id.
     std::vector<uint32_t> operands_;  // Of all the tables.
     std::vector<uint32_t> indices_;   // By id: its place in the id map of the function being read.
+    uint64_t localsSoFar_ = 0;
     bool isSound_ = true;
 };
 

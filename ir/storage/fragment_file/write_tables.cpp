@@ -1,7 +1,10 @@
 #include <bit>
+#include <cassert>
+#include <utility>
 
+#include "ir/storage/encoding/enumerations.h"
+#include "ir/storage/fragment_file/schema.h"
 #include "ir/storage/fragment_file/table_archives.h"
-#include "ir/storage/fragment_file/tables.h"
 #include "support/hash_index.h"
 
 namespace spvmix::ir::fragment_file {
@@ -10,23 +13,41 @@ namespace {
 constexpr size_t kMaxOperands = Section::kMaxWords - 5;
 constexpr size_t kMaxStringLength = (Section::kMaxWords - 3) * 4;
 
+/// Values, with the places at which an instruction starts. Those are only for people who read the module.
+struct Operands {
+    std::vector<uint32_t> ids;
+    std::vector<std::pair<size_t, Record>> starts;
+};
+
 class TableWriter {
 public:
     TableWriter(uint32_t set, Arena& arena, ModuleWriter& module) : module_(module), set_(set), tables_(arena, 4096) {}
+
+    void run(const Fragment& fragment, const std::vector<Placement>& placements) {
+        (*this)(fragment, placements);
+        const Operands body = std::exchange(out_, {.starts = {{0, Record::Requirements}}});
+        write(required_.names());
+        addNumber(typeCount_);
+        addInstructions(out_);
+        addInstructions(types_);
+        addInstructions(body);
+        module_.declarations.append(tables_.span());
+    }
 
     template <class... Values>
     void operator()(const Values&... values) {
         (write(values), ...);
     }
 
-    void begin(Record record) {
-        if (!operands_.empty()) {
-            tables_.addWithList(spv::OpExtInst,
-                                {module_.type({}), module_.newId(), set_, static_cast<uint32_t>(record_)}, operands_);
-        }
-        operands_.clear();
-        record_ = record;
+    template <class T>
+    void required(std::string_view name, const T& field) {
+        if (storage::isSet(field)) required_.add(name);
+        write(field);
     }
+
+    /// Called first in a record, so the instruction starts with its length.
+    void begin(Record record) { out_.starts.emplace_back(out_.ids.size() - 1, record); }
+    void chargeForWalk() {}
 
     /// As a bit for each word.
     void positions(const Table<uint32_t>& rising) {
@@ -35,18 +56,29 @@ public:
         write(masks);
     }
 
-    void finish() {
-        begin(record_);
-        module_.declarations.append(tables_.span());
-    }
-
 private:
-    void addOperand(uint32_t id) {
-        if (operands_.size() == kMaxOperands) begin(record_);
-        operands_.push_back(id);
+    void addInstructions(const Operands& operands) {
+        for (size_t i = 0; i < operands.starts.size(); ++i) {
+            const auto [first, record] = operands.starts[i];
+            const size_t end = i + 1 < operands.starts.size() ? operands.starts[i + 1].first : operands.ids.size();
+            for (size_t at = first; at < end; at += kMaxOperands) {
+                tables_.addWithList(spv::OpExtInst,
+                                    {module_.type({}), module_.newId(), set_, static_cast<uint32_t>(record)},
+                                    std::span(operands.ids).subspan(at, std::min(kMaxOperands, end - at)));
+            }
+        }
     }
 
-    void addNumber(uint64_t number) { addOperand(module_.scalarConstant(Scalar::UInt, static_cast<uint32_t>(number))); }
+    uint32_t idOfNumber(uint64_t number) { return module_.scalarConstant(Scalar::UInt, static_cast<uint32_t>(number)); }
+    void addNumber(uint64_t number) { out_.ids.push_back(idOfNumber(number)); }
+
+    template <class WriteFields>
+    void addRecord(const WriteFields& writeFields) {
+        const size_t start = out_.ids.size();
+        out_.ids.push_back(0);
+        writeFields();
+        out_.ids[start] = idOfNumber(out_.ids.size() - start - 1);
+    }
 
     void addString(std::string_view text) {
         uint32_t& id = strings_[hashBytes(text)];
@@ -54,18 +86,23 @@ private:
             id = module_.newId();
             module_.sources.addWithText(spv::OpString, {id}, text);
         }
-        addOperand(id);
+        out_.ids.push_back(id);
     }
 
     template <class T>
     void write(const T& value) {
         if constexpr (std::is_floating_point_v<T>) {
             write(std::bit_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(value));
-        } else if constexpr (std::is_scalar_v<T>) {
+        } else if constexpr (std::is_enum_v<T>) {
+            assert(value <= storage::lastOf(value));
+            addNumber(static_cast<uint64_t>(value));
+        } else if constexpr (std::is_integral_v<T>) {
             addNumber(static_cast<uint64_t>(value));
             if constexpr (sizeof(T) == 8) addNumber(value >> 32);
-        } else {
+        } else if constexpr (FixedSize<T>) {
             transfer(*this, value);
+        } else {
+            addRecord([&] { transfer(*this, value); });
         }
     }
 
@@ -109,14 +146,29 @@ private:
         }
     }
 
-    /// Its number among the types so far; or, at its first mention, none and then its description.
+    void write(const Features& features) {
+        addNumber(std::popcount(features.bits));
+        for (uint64_t rest = features.bits; rest != 0; rest &= rest - 1)
+            addNumber(kFeatures[std::countr_zero(rest)].capability);
+    }
+
+    /// Its number in the table of types. That is apart from the records, so that a reader misses no type when it skips.
     void write(const Type& type) {
-        const uint32_t known = types_.find(type.hash());
-        addNumber(known);
-        if (known != kNone) return;
-        write(type.kind());
-        describe(type);
-        types_[type.hash()] = typeCount_++;
+        if (typeNumbers_.find(type.hash()) == kNone) addToTypes(type);
+        addNumber(typeNumbers_.find(type.hash()));
+    }
+
+    /// After its parts.
+    void addToTypes(const Type& type) {
+        Operands outer = std::exchange(out_, {});
+        addRecord([&] {
+            write(type.kind());
+            describe(type);
+        });
+        types_.starts.emplace_back(types_.ids.size(), Record::Type);
+        types_.ids.insert(types_.ids.end(), out_.ids.begin(), out_.ids.end());
+        typeNumbers_[type.hash()] = typeCount_++;
+        out_ = std::move(outer);
     }
 
     void describe(const Type& type) {
@@ -139,10 +191,11 @@ private:
     ModuleWriter& module_;
     uint32_t set_;
     Section tables_;  // Apart until the end, as each must follow the constants that it uses.
-    Record record_ = Record::Shader;
-    std::vector<uint32_t> operands_;
+    Operands out_;
+    Operands types_;
+    storage::RequiredFields required_;
     HashIndex strings_;
-    HashIndex types_;
+    HashIndex typeNumbers_;
     uint32_t typeCount_ = 0;
 };
 
@@ -150,9 +203,7 @@ private:
 
 void writeTables(const Fragment& fragment, const std::vector<Placement>& placements, uint32_t set, Arena& arena,
                  ModuleWriter& module) {
-    TableWriter writer(set, arena, module);
-    writer(fragment, placements);
-    writer.finish();
+    TableWriter(set, arena, module).run(fragment, placements);
 }
 
 }  // namespace spvmix::ir::fragment_file

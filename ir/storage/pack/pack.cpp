@@ -8,12 +8,80 @@
 #include <cstring>
 
 #include "ir/codes.h"
+#include "ir/storage/encoding/enumerations.h"
+#include "ir/storage/encoding/required_fields.h"
 #include "ir/storage/pack/format.h"
+#include "ir/storage/v1/v1.h"
 #include "support/os/mapped_file.h"
 
 namespace spvmix {
 
 using namespace ir::pack;
+
+namespace {
+
+/// A table of the file, whose rows may be longer or shorter than ours.
+template <class Row>
+class Rows {
+public:
+    Rows() = default;
+    /// Moves `next` past the table.
+    Rows(const char*& next, uint32_t count, uint32_t rowSize) : first_(next), count_(count), rowSize_(rowSize) {
+        next += count_ * rowSize_;
+    }
+
+    size_t size() const { return count_; }
+
+    Row operator[](size_t index) const {
+        Row row;
+        if (rowSize_ >= sizeof(Row)) {
+            std::memcpy(&row, first_ + index * rowSize_, sizeof(Row));  // Of a constant size, so no call.
+        } else {
+            std::memcpy(static_cast<void*>(&row), first_ + index * rowSize_, rowSize_);
+        }
+        return row;
+    }
+
+    template <class Test>
+    bool all(Test test) const {
+        for (size_t i = 0; i < count_; ++i) {
+            if (!test((*this)[i])) return false;
+        }
+        return true;
+    }
+
+private:
+    const char* first_ = nullptr;
+    size_t count_ = 0;
+    size_t rowSize_ = 0;
+};
+
+/// Of a file that has at least a header of version 1.
+Header readHeader(std::string_view file) {
+    const auto firstBytes = [&](size_t count) {
+        Header header;
+        file.copy(reinterpret_cast<char*>(&header), std::min(count, sizeof(Header)));
+        return header;
+    };
+    Header header = firstBytes(sizeof(Header));
+    if (header.version != ir::v1::kPackVersion) return firstBytes(std::max(header.headerSize, kMinHeaderBytes));
+
+    header = firstBytes(ir::v1::kPackHeaderBytes);
+    header.headerSize = ir::v1::kPackHeaderBytes;
+    header.blobSize = ir::v1::kPackBlobBytes;
+    header.variantSize = ir::v1::kPackVariantBytes;
+    header.itemSize = ir::v1::kPackItemBytes;
+    return header;
+}
+
+bool hasSoundSizes(const Header& header) {
+    constexpr uint32_t kMaxBytes = 1U << 16;
+    const auto fits = [](uint32_t size, uint32_t least) { return size >= least && size <= kMaxBytes; };
+    return fits(header.headerSize, ir::v1::kPackHeaderBytes) && fits(header.blobSize, ir::v1::kPackBlobBytes) &&
+           fits(header.variantSize, ir::v1::kPackVariantBytes) && fits(header.itemSize, ir::v1::kPackItemBytes);
+}
+
+}  // namespace
 
 struct Pack::Content {
     std::string name;
@@ -22,35 +90,39 @@ struct Pack::Content {
     std::string_view file;
 
     Header header;
-    std::span<const Blob> blobs;
-    std::span<const Variant> variants;
-    std::span<const Item> fragments;
-    std::span<const Item> records;
-    std::span<const Slot> slots;
+    Rows<Blob> blobs;
+    Rows<Variant> variants;
+    Rows<Item> fragments;
+    Rows<Item> records;
+    Rows<Slot> slots;
 
-    std::string_view blob(BlobIndex index) const { return {file.data() + blobs[index].offset, blobs[index].size}; }
+    std::string_view blob(BlobIndex index) const {
+        const Blob place = blobs[index];
+        return {file.data() + place.offset, place.size};
+    }
 
-    std::vector<PackItem> list(std::span<const Item> items) const {
+    std::vector<PackItem> list(const Rows<Item>& items) const {
         std::vector<PackItem> listed;
-        for (const Item& item : items) listed.push_back({blob(item.name), blob(item.bytes)});
+        listed.reserve(items.size());
+        for (size_t i = 0; i < items.size(); ++i) listed.push_back({blob(items[i].name), blob(items[i].bytes)});
         return listed;
     }
 
     void findTables() {
-        const char* next = file.data() + sizeof(Header);
-        const auto take = [&]<class Row>(std::span<const Row>& table, uint32_t count) {
-            table = {reinterpret_cast<const Row*>(next), count};
-            next += table.size_bytes();
-        };
-        take(blobs, header.blobCount);
-        take(variants, header.variantCount);
-        take(fragments, header.fragmentCount);
-        take(records, header.recordCount);
-        take(slots, header.slotCount);
+        const char* next = file.data() + header.headerSize;
+        blobs = {next, header.blobCount, header.blobSize};
+        variants = {next, header.variantCount, header.variantSize};
+        fragments = {next, header.fragmentCount, header.itemSize};
+        records = {next, header.recordCount, header.itemSize};
+        slots = {next, header.slotCount, sizeof(Slot)};
+    }
+
+    bool hasKnownStages() const {
+        return variants.all(
+            [](const Variant& row) { return row.stage <= static_cast<uint32_t>(ir::storage::lastOf(Stage{})); });
     }
 
     bool areTablesSound() const {
-        const auto all = [](auto table, auto isSound) { return std::all_of(table.begin(), table.end(), isSound); };
         const auto areBlobs = [&](auto... indices) { return ((indices < blobs.size()) && ...); };
         const auto isSoundItem = [&](const Item& item) { return areBlobs(item.name, item.bytes); };
         const auto isSoundBlob = [&](const Blob& place) {
@@ -58,14 +130,13 @@ struct Pack::Content {
                    file[place.offset + place.size] == 0;
         };
         const auto isSoundVariant = [&](const Variant& row) {
-            return row.stage <= static_cast<uint32_t>(Stage::Compute) &&
-                   areBlobs(row.shader, row.key, row.code, row.reflection, row.targetBindings);
+            return areBlobs(row.shader, row.key, row.code, row.reflection, row.targetBindings);
         };
         // A probe ends at a free slot, so there must be one.
-        return areBlobs(header.target) && all(blobs, isSoundBlob) && all(variants, isSoundVariant) &&
-               all(fragments, isSoundItem) && all(records, isSoundItem) && std::has_single_bit(header.slotCount) &&
-               all(slots, [&](const Slot& slot) { return slot.variant <= variants.size(); }) &&
-               !all(slots, [](const Slot& slot) { return slot.variant != 0; });
+        return areBlobs(header.target, header.firstFeature) && blobs.all(isSoundBlob) && variants.all(isSoundVariant) &&
+               fragments.all(isSoundItem) && records.all(isSoundItem) && std::has_single_bit(header.slotCount) &&
+               slots.all([&](const Slot& slot) { return slot.variant <= variants.size(); }) &&
+               !slots.all([](const Slot& slot) { return slot.variant != 0; });
     }
 };
 
@@ -100,21 +171,25 @@ Result<Pack> Pack::check(std::shared_ptr<Content> content) {
         return refuse(content->name, ir::codes::kInvalidPack, std::move(message));
     };
     if (!file.starts_with(std::string_view(kMagic.data(), kMagic.size()))) return invalid("the file is not a pack");
-    if (file.size() < sizeof(Header)) return invalid("the pack is cut off");
+    if (file.size() < ir::v1::kPackHeaderBytes) return invalid("the pack is cut off");
 
-    Header& header = content->header;
-    std::memcpy(&header, file.data(), sizeof(Header));
-    if (header.version != kVersion) {
-        return refuse(
-            content->name, ir::codes::kPackVersion,
-            fmt::format("the pack has format version {}, but this spvmix reads version {}", header.version, kVersion));
+    const Header& header = content->header = readHeader(file);
+    if (header.version != kVersion && header.version != ir::v1::kPackVersion) {
+        return refuse(content->name, ir::codes::kPackVersion,
+                      fmt::format("the pack has format version {}, but this spvmix reads versions up to {}",
+                                  header.version, kVersion));
     }
     if (file.size() < header.fileSize)
         return invalid(fmt::format("the pack is cut off: it has {} of {} bytes", file.size(), header.fileSize));
-    if (header.reserved || header.checksum != checksumOf(file) || tablesEnd(header) > file.size())
+    if (header.reserved || header.checksum != checksumOf(file) || !hasSoundSizes(header) ||
+        tablesEnd(header) > file.size())
         return invalid("the pack is damaged: its checksum does not match");
     content->findTables();
     if (!content->areTablesSound()) return invalid("the pack is damaged: its tables point outside it");
+    if (header.featureCount > 0 || !content->hasKnownStages()) {
+        const std::string_view feature = header.featureCount > 0 ? content->blob(header.firstFeature) : "";
+        return refuse(content->name, ir::codes::kPackVersion, ir::storage::needsNewerReader("pack", feature));
+    }
     return {Pack(std::move(content))};
 }
 
@@ -132,7 +207,7 @@ std::optional<PackVariant> Pack::find(std::string_view shader, Stage stage,
 }
 
 std::optional<PackVariant> Pack::findByKey(std::string_view shader, Stage stage, std::string_view key) const {
-    const std::span<const Slot> slots = content_->slots;
+    const Rows<Slot>& slots = content_->slots;
     const ir::Hash hash = hashVariant(shader, stage, key);
     for (size_t at = hash;; ++at) {
         const Slot slot = slots[at & (slots.size() - 1)];
@@ -149,7 +224,7 @@ size_t Pack::variantCount() const {
 
 PackVariant Pack::variant(size_t index) const {
     const Content& pack = *content_;
-    const Variant& row = pack.variants[index];
+    const Variant row = pack.variants[index];
     return {pack.blob(row.shader), static_cast<Stage>(row.stage), pack.blob(row.key),
             pack.blob(row.code),   pack.blob(row.reflection),     pack.blob(row.targetBindings)};
 }
@@ -157,9 +232,17 @@ PackVariant Pack::variant(size_t index) const {
 std::string_view Pack::description(std::string_view surface) const {
     const Content& pack = *content_;
     const std::string name = descriptionRecord(surface);
-    const auto found = std::partition_point(pack.records.begin(), pack.records.end(),
-                                            [&](const Item& record) { return pack.blob(record.name) < name; });
-    return found != pack.records.end() && pack.blob(found->name) == name ? pack.blob(found->bytes) : "";
+    for (size_t first = 0, end = pack.records.size(); first < end;) {
+        const size_t middle = (first + end) / 2;
+        const Item record = pack.records[middle];
+        if (pack.blob(record.name) == name) return pack.blob(record.bytes);
+        if (pack.blob(record.name) < name) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return "";
 }
 
 std::vector<PackItem> Pack::fragments() const {

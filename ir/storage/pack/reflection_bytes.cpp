@@ -1,106 +1,38 @@
-// A reflection as bytes: its version, then every field in the order that `transfer` lists. Numbers are little-endian
-// and unpadded, and a text or list has a 32-bit count first. One `transfer` serves both directions.
+// A reflection as bytes: its version, the names of the required fields that are set, and then one record. A record is
+// its length in bytes and its fields. byte_input.h has the form of the values, and reflection_schema.h their order.
 #include <spvmix/pack.h>
 #include <spvmix/render_state.h>
 
 #include <algorithm>
+#include <cassert>
+#include <cstring>
 
 #include "ir/codes.h"
 #include "ir/reflection/requirements.h"
-#include "support/arena.h"
+#include "ir/storage/encoding/enumerations.h"
+#include "ir/storage/encoding/required_fields.h"
+#include "ir/storage/pack/reflection_schema.h"
+#include "ir/storage/v1/v1.h"
 
 namespace spvmix {
-
+namespace ir::pack {
 namespace {
 
-constexpr uint32_t kReflectionVersion = 2;
-
-constexpr Stage lastOf(Stage) {
-    return Stage::Compute;
-}
-constexpr Scalar lastOf(Scalar) {
-    return Scalar::Double;
-}
-constexpr ResourceKind lastOf(ResourceKind) {
-    return ResourceKind::AccelerationStructure;
-}
-constexpr BufferLayout lastOf(BufferLayout) {
-    return BufferLayout::Scalar;
-}
-constexpr TextureShape lastOf(TextureShape) {
-    return TextureShape::Cube;
-}
-constexpr Primitive lastOf(Primitive) {
-    return Primitive::TrianglesWithAdjacency;
-}
-
-void transfer(auto& io, ArrayDimension& it) {
-    io(it.count, it.stride);
-}
-void transfer(auto& io, StructField& it) {
-    io(it.name, it.offset, it.size, it.type);
-}
-void transfer(auto& io, Attribute& it) {
-    io(it.name, it.arguments);
-}
-void transfer(auto& io, Varying& it) {
-    io(it.semantic, it.location, it.type);
-}
-void transfer(auto& io, ShaderInfo& it) {
-    io(it.name, it.attributes);
-}
-void transfer(auto& io, ConstantBuffer& it) {
-    io(it.name, it.set, it.binding, it.size, it.stages, it.members);
-}
-
-void transfer(auto& io, ValueType& it) {
-    std::span<const StructField> fields = it.fields();
-    io(it.scalar, it.rows, it.columns, it.rowMajor, it.matrixStride, it.dimensions, it.structName, fields);
-    it.firstField = fields.data();
-    it.fieldCount = static_cast<uint32_t>(fields.size());
-}
-
-void transfer(auto& io, BufferMember& it) {
-    io(it.key, it.name, it.logicalGroup, it.offset, it.size, it.type, it.isColour, it.defaultValue, it.attributes);
-}
-
-void transfer(auto& io, SamplerState& it) {
-    io(it.filter, it.address, it.comparison, it.maxAnisotropy, it.mipLodBias, it.minLod, it.maxLod, it.borderColour);
-}
-
-void transfer(auto& io, Resource& it) {
-    io(it.key, it.name, it.group, it.logicalGroup, it.kind, it.shape, it.isLayered, it.isMultisampled, it.isComparison,
-       it.isWritable, it.format, it.element, it.stride, it.set, it.binding, it.count, it.stages, it.samplerState,
-       it.attributes);
-}
-
-void transfer(auto& io, EntryPoint& it) {
-    io(it.stage, it.name, it.hash, it.workgroupSize, it.inputControlPoints, it.inputPrimitive);
-}
-
-void transfer(auto& io, Reflection& it) {
-    io(it.entryPoints, it.vertexInputs, it.colourTargets, it.constantBuffers, it.pushConstants, it.resources,
-       it.shaders, it.layout);
-}
-
-template <class Number, size_t Count>
-void transfer(auto& io, std::array<Number, Count>& numbers) {
-    for (Number& number : numbers) io(number);
-}
-
-/// Something optional is a list of at most one.
-template <class Item>
-void transfer(auto& io, const Item*& item) {
-    std::span<const Item> items(item, item ? 1 : 0);
-    io(items);
-    item = items.empty() ? nullptr : items.data();
-}
+using storage::StoredPass;
+using storage::StoredReflection;
+using storage::StoredText;
 
 class Encoder {
 public:
     void operator()(auto... values) { (put(values), ...); }
 
+    void required(std::string_view name, auto field) {
+        if (storage::isSet(field)) requiredFields.add(name);
+        put(field);
+    }
+
     std::string bytes;
+    storage::RequiredFields requiredFields;
 
 private:
     void put(std::string_view text) {
@@ -114,104 +46,96 @@ private:
         for (const Item& item : items) put(item);
     }
 
+    template <class Item>
+    void put(const Item* item) {
+        put(std::span<const Item>(item, item ? 1 : 0));
+    }
+
+    template <class Item, size_t kCount>
+    void put(std::array<Item, kCount> items) {
+        for (const Item& item : items) put(item);
+    }
+
     template <class Value>
     void put(Value value) {
-        if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
+        if constexpr (std::is_enum_v<Value>) {
+            assert(value <= storage::lastOf(value));
+            put(static_cast<uint8_t>(value));
+        } else if constexpr (std::is_arithmetic_v<Value>) {
             bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
         } else {
+            put(uint32_t{0});
+            const size_t start = bytes.size();
             transfer(*this, value);
+            const auto length = static_cast<uint32_t>(bytes.size() - start);
+            std::memcpy(&bytes[start - sizeof(length)], &length, sizeof(length));
         }
     }
 };
 
-/// After a fault it reads zeros, so that its callers need no checks.
-class Decoder {
+class Decoder : public storage::ByteReader<Decoder> {
 public:
-    Decoder(std::string_view bytes, ir::Arena& arena) : rest_(bytes), arena_(arena), itemsLeft_(bytes.size()) {}
+    using ByteReader::ByteReader;
 
-    void operator()(auto&... values) { (get(values), ...); }
-    bool hasReadAll() const { return isSound_ && rest_.empty(); }
+    /// A field that the record ends before keeps its default.
+    void operator()(auto&... values) { ((rest_.empty() ? void() : get(values)), ...); }
 
-private:
-    static constexpr uint32_t kMaxDepth = 256;
-
-    std::string_view take(size_t count) {
-        isSound_ &= count <= rest_.size();
-        if (!isSound_) return {};
-        const std::string_view taken = rest_.substr(0, count);
-        rest_.remove_prefix(count);
-        return taken;
-    }
-
-    uint32_t takeCount() {
-        uint32_t count = 0;
-        get(count);
-        return count;
-    }
-
-    void get(std::string_view& text) { text = arena_.copyOf(take(takeCount())); }
-
-    template <class Item>
-    void get(std::span<const Item>& items) {
-        const uint32_t count = takeCount();
-        isSound_ &= count <= itemsLeft_ && depth_ < kMaxDepth;
-        if (!isSound_) return;
-        itemsLeft_ -= count;
-        const std::span<Item> decoded = arena_.array<Item>(count);
-        ++depth_;
-        for (Item& item : decoded) get(item);
-        --depth_;
-        items = decoded;
+    void required(std::string_view name, auto& field) {
+        known_.add(name);
+        (*this)(field);
     }
 
     template <class Value>
-    void get(Value& value) {
-        if constexpr (std::is_same_v<Value, bool>) {
-            value = take(1) == "\1";
-        } else if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
-            take(sizeof(value)).copy(reinterpret_cast<char*>(&value), sizeof(value));
-            if constexpr (std::is_enum_v<Value>) isSound_ &= value <= lastOf(value);
+    void getOwn(Value& value) {
+        if constexpr (std::is_enum_v<Value>) {
+            const auto stored = number<uint8_t>();
+            const bool isKnown = stored <= static_cast<uint8_t>(storage::lastOf(value));
+            hasUnknownNumber_ |= !isKnown;
+            if (isKnown) value = static_cast<Value>(stored);
         } else {
+            const std::string_view record = take(number<uint32_t>());
+            const std::string_view after = std::exchange(rest_, record);
             transfer(*this, value);
+            rest_ = after;
         }
     }
 
-    std::string_view rest_;
-    ir::Arena& arena_;
-    size_t itemsLeft_;  // Each takes at least a byte, which bounds what false counts can allocate.
-    uint32_t depth_ = 0;
-    bool isSound_ = true;
+    /// Returns what is wrong, or nothing.
+    std::string decode(std::span<const uint32_t> words, StoredReflection& stored, Arena& arena) {
+        const auto version = number<uint32_t>();
+        if (version == v1::kReflectionVersion) {
+            if (!v1::readReflection(rest_, arena, stored)) return kDamaged;
+            addRequirements(words, stored.reflection, arena);  // That version lists no device features.
+            return "";
+        }
+        std::span<const std::string_view> listed;
+        get(listed);
+        get(stored);
+        if (version != kReflectionVersion || !hasReadAll()) return kDamaged;
+        const std::string_view* unknown = known_.findUnknown(listed);
+        return unknown || hasUnknownNumber_ ? storage::needsNewerReader("reflection", unknown ? *unknown : "") : "";
+    }
+
+    static constexpr const char* kDamaged = "the reflection is damaged, or of another version";
+
+private:
+    storage::RequiredFields known_;
+    bool hasUnknownNumber_ = false;
 };
 
-// A pass comes last, in a list of at most one. Its state is text, so that reading it checks it.
-struct StoredText {
-    std::string_view name;
-    std::string_view value;
-};
-
-struct StoredPass {
-    std::string_view surface;
-    std::string_view templateName;
-    std::string_view name;
-    std::span<const StoredText> tags;
-    std::span<const StoredText> state;
-};
-
-void transfer(auto& io, StoredText& it) {
-    io(it.name, it.value);
+std::vector<StoredText> storedTexts(const std::vector<NamedText>& texts) {
+    std::vector<StoredText> stored;
+    stored.reserve(texts.size());
+    for (const NamedText& text : texts) stored.push_back({text.name, text.value});
+    return stored;
 }
-void transfer(auto& io, StoredPass& it) {
-    io(it.surface, it.templateName, it.name, it.tags, it.state);
-}
 
-void encodePass(const PassInfo* pass, Encoder& encode) {
-    if (!pass) return encode(std::span<const StoredPass>());
-    const std::vector<NamedText> entries = pass->state.entries();
-    std::vector<StoredText> tags, state;
-    for (const NamedText& tag : pass->tags) tags.push_back({tag.name, tag.value});
-    for (const NamedText& entry : entries) state.push_back({entry.name, entry.value});
-    const StoredPass stored{pass->surface, pass->templateName, pass->name, tags, state};
-    encode(std::span(&stored, 1));
+void encodeWithPass(const Reflection& reflection, const PassInfo& pass, Encoder& encode) {
+    const std::vector<NamedText> entries = pass.state.entries();
+    const std::vector<StoredText> tags = storedTexts(pass.tags);
+    const std::vector<StoredText> state = storedTexts(entries);
+    const StoredPass stored{pass.surface, pass.templateName, pass.name, tags, state};
+    encode(StoredReflection{reflection, &stored});
 }
 
 bool restorePass(const StoredPass& stored, PassInfo& pass) {
@@ -229,32 +153,34 @@ struct DecodedStorage {
 };
 
 }  // namespace
+}  // namespace ir::pack
 
 std::string encodeReflection(const Reflection& reflection) {
-    Encoder encode;
-    encode(kReflectionVersion, reflection);
-    encodePass(reflection.pass, encode);
-    return std::move(encode.bytes);
+    ir::pack::Encoder body;
+    if (reflection.pass) {
+        ir::pack::encodeWithPass(reflection, *reflection.pass, body);
+    } else {
+        body(ir::storage::StoredReflection{reflection});
+    }
+    ir::pack::Encoder head;
+    head(ir::pack::kReflectionVersion, body.requiredFields.names());
+    return head.bytes + body.bytes;
 }
 
 Result<Program> decodeProgram(std::span<const uint32_t> words, std::string_view reflection) {
-    auto storage = std::make_shared<DecodedStorage>(words.size_bytes() + 4 * reflection.size());
-    Decoder decode(reflection, storage->arena);
-    uint32_t version = 0;
-    Reflection decoded;
-    std::span<const StoredPass> pass;
-    decode(version, decoded, pass);
-    if (!pass.empty()) decoded.pass = &storage->pass;
-    if (version != kReflectionVersion || !decode.hasReadAll() ||
-        (decoded.pass && !restorePass(pass[0], storage->pass))) {
-        return {std::nullopt,
-                {{Severity::Error, std::string(ir::codes::kInvalidPack),
-                  reflection.empty() ? "the variant has no reflection"
-                                     : "the reflection is damaged, or of another version"}}};
+    using ir::pack::Decoder;
+    auto storage = std::make_shared<ir::pack::DecodedStorage>(words.size_bytes() + 4 * reflection.size());
+    ir::storage::StoredReflection stored;
+    std::string fault = reflection.empty() ? "the variant has no reflection"
+                                           : Decoder(reflection, storage->arena).decode(words, stored, storage->arena);
+    if (fault.empty() && stored.pass) {
+        stored.reflection.pass = &storage->pass;
+        if (!ir::pack::restorePass(*stored.pass, storage->pass)) fault = Decoder::kDamaged;
     }
+    if (!fault.empty())
+        return {std::nullopt, {{Severity::Error, std::string(ir::codes::kInvalidPack), std::move(fault)}}};
     const std::span<const uint32_t> copy = storage->arena.copyOf(words);
-    ir::addRequirements(copy, decoded, storage->arena);
-    return {Program(copy, decoded, std::move(storage))};
+    return {Program(copy, stored.reflection, std::move(storage))};
 }
 
 }  // namespace spvmix

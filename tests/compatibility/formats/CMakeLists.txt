@@ -1,1 +1,1 @@
-spvmix_add_suite(compatibility spvmix_test_support)
+spvmix_add_suite(compatibility spvmix_test_support ${json})

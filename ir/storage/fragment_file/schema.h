@@ -1,74 +1,25 @@
 // The order of every value in a fragment's tables. One description serves both directions: an archive is called with
-// the fields, and either writes them or fills them in. A change here needs a new `kVersion`.
+// the fields, and either writes them or fills them in.
+//
+// Each struct is a record with a length, so a new field is one line at the end of its `transfer`. Older files leave
+// it at its default, which must mean what they meant. Older readers skip it:
+//
+//     a(v.hint);                             if they may ignore it
+//     a.required("coherent", v.isCoherent);  if they must refuse a file in which it is not zero or empty
+//
+// Any other change needs a new `kVersion`.
 #pragma once
 
-#include <concepts>
-
+#include "ir/storage/encoding/required_fields.h"
 #include "ir/storage/fragment_file/format.h"
 
 namespace spvmix::ir::fragment_file {
 
-/// The last value of each enumeration, for the reader to check against.
-constexpr auto lastOf(Scalar) {
-    return Scalar::Double;
-}
-constexpr auto lastOf(BufferLayout) {
-    return BufferLayout::Scalar;
-}
-constexpr auto lastOf(TypeKind) {
-    return TypeKind::Function;
-}
-constexpr auto lastOf(StreamsKind) {
-    return StreamsKind::Constants;
-}
-constexpr auto lastOf(Storage) {
-    return Storage::Output;
-}
-constexpr auto lastOf(BufferFlavour) {
-    return BufferFlavour::Consume;
-}
-constexpr auto lastOf(ResourceKind) {
-    return ResourceKind::StorageBuffer;
-}
-constexpr auto lastOf(TextureShape) {
-    return TextureShape::Cube;
-}
-constexpr auto lastOf(Primitive) {
-    return Primitive::TrianglesWithAdjacency;
-}
-constexpr auto lastOf(Severity) {
-    return Severity::Warning;
-}
-constexpr auto lastOf(SystemValue) {
-    return SystemValue::PointSize;
-}
-constexpr auto lastOf(GenericKind) {
-    return GenericKind::Semantic;
-}
-constexpr auto lastOf(VariableKind) {
-    return VariableKind::GroupShared;
-}
-constexpr auto lastOf(Direction) {
-    return Direction::InOut;
-}
-constexpr auto lastOf(ParameterRole) {
-    return ParameterRole::OutputStream;
-}
-constexpr auto lastOf(SymbolKind) {
-    return SymbolKind::ForeachElement;
-}
-constexpr auto lastOf(Access) {
-    return Access::MayCall;
-}
-constexpr auto lastOf(GlobalKind) {
-    return GlobalKind::SourceFile;
-}
-constexpr auto lastOf(StepKind) {
-    return StepKind::EmitVertex;
-}
+using storage::Is;
 
-template <class T, class Plain>
-concept Is = std::same_as<std::remove_const_t<T>, Plain>;
+/// These are small and many, so they have no length, and can never get another field.
+template <class T>
+concept FixedSize = Is<T, Range> || Is<T, Location> || Is<T, Use>;
 
 void transfer(auto& a, Is<Range> auto& v) {
     a(v.first, v.count);
@@ -79,14 +30,19 @@ void transfer(auto& a, Is<Location> auto& v) {
 void transfer(auto& a, Is<SourceLocation> auto& v) {
     a(v.file, v.line, v.column, v.length, v.lineText);
 }
+void transfer(auto& a, Is<SourceRange> auto& v) {
+    a(v.line, v.column, v.endLine, v.endColumn);
+}
 void transfer(auto& a, Is<Note> auto& v) {
     a(v.message, v.location);
 }
 void transfer(auto& a, Is<Diagnostic> auto& v) {
     a(v.severity, v.code, v.message, v.location, v.notes);
+    a(v.range, v.subject, v.suggestion);
 }
 void transfer(auto& a, Is<ResourceTraits> auto& v) {
     a(v.kind, v.shape, v.flavour, v.isLayered, v.isMultisampled, v.isComparison, v.isWritable, v.format);
+    a.required("packed-vectors", v.packsVectors);
 }
 void transfer(auto& a, Is<Field> auto& v) {
     a(v.name, v.type, v.rowMajor, v.offset, v.size, v.matrixStride);
@@ -95,7 +51,9 @@ void transfer(auto& a, Is<Constant> auto& v) {
     a(v.type, v.lanes);
 }
 void transfer(auto& a, Is<Layout> auto& v) {
-    a(v.type, v.size, v.extent, v.alignment, v.matrixStride);
+    a(v.type);
+    a.chargeForWalk();
+    a(v.size, v.extent, v.alignment, v.matrixStride);
 }
 void transfer(auto& a, Is<Semantic> auto& v) {
     a(v.systemValue, v.index, v.identity);
@@ -114,6 +72,7 @@ void transfer(auto& a, Is<UserAttribute> auto& v) {
 }
 void transfer(auto& a, Is<RequestedBinding> auto& v) {
     a(v.set, v.binding);
+    a.required("set-zero", v.namesSetZero);
 }
 void transfer(auto& a, Is<MacroRead> auto& v) {
     a(v.name, v.value);
@@ -133,6 +92,11 @@ void transfer(auto& a, Is<StageAttributes> auto& v) {
 }
 void transfer(auto& a, Is<Method> auto& v) {
     a(v.signature, v.chainOwner, v.function, v.isStage, v.isClone);
+    a(v.isOverride);
+    a.required("late-chains", v.chainSearchBases);
+}
+void transfer(auto& a, Is<DeclaredEntryPoint> auto& v) {
+    a(v.stage, v.method, v.name);
 }
 void transfer(auto& a, Is<Use> auto& v) {
     a(v.access, v.target);
@@ -159,10 +123,15 @@ void transfer(auto& a, Is<ParameterGroup> auto& v) {
 
 void transfer(auto& a, Is<Variable> auto& v) {
     a.begin(Record::Variable);
-    a(v.name, v.kind, v.isStage, v.type, v.block, v.location, v.key, v.attributes);
+    a(v.name, v.kind, v.isStage, v.type);
+    a.chargeForWalk();
+    a(v.block, v.location, v.key, v.attributes);
     a(v.layout, v.rowMajor, v.isColour, v.packOffset, v.defaultValue);
     a(v.requested, v.samplerState, v.counter);
     a(v.semanticName, v.semantic, v.interpolation, v.isParameter, v.initialiser);
+    a.required("precise", v.isPrecise);
+    a.required("coherent", v.isCoherent);
+    a.required("eager-statics", v.isEager);
 }
 
 void transfer(auto& a, Is<Slot> auto& v) {
@@ -188,17 +157,21 @@ void transfer(auto& a, Is<Symbol> auto& v) {
 /// The ids of a late step are in the code, as the operands of a call.
 void transfer(auto& a, Is<Step> auto& v) {
     a(v.kind, v.words);
-    if (v.kind == StepKind::Copy) return a(v.relocations);
-    if (v.kind == StepKind::Foreach) return a(v.a);
-    a(v.from, v.to, v.isScalarA, v.isScalarB, v.opcode);
+    if (v.kind == StepKind::Copy) {
+        a(v.relocations);
+    } else if (v.kind == StepKind::Foreach) {
+        a(v.a);
+    } else {
+        a(v.from, v.to, v.isScalarA, v.isScalarB, v.opcode);
+    }
 }
 
 void transfer(auto& a, Is<Function> auto& v) {
     a.begin(Record::Function);
     a(v.name, v.localCount, v.globals, v.symbolArguments, v.uses, v.steps, v.regions, v.restrictions);
-    a(v.nonUniformIds, v.preciseIds, v.features.bits, v.dependsOnStage, v.hash, v.faults);
+    a(v.nonUniformIds, v.preciseIds, v.features, v.dependsOnStage, v.hash, v.faults);
     a.positions(v.relocations);
-    a(v.symbols);
+    a(v.symbols, v.hasEffect);
 }
 
 void transfer(auto& a, Is<Placement> auto& v) {
@@ -208,6 +181,7 @@ void transfer(auto& a, Is<Placement> auto& v) {
 
 void transfer(auto& a, Is<Fragment> auto& v) {
     a.begin(Record::Shader);
+    a(v.kind, v.entryPoints);
     a(v.generics, v.bases, v.fullImports, v.declaresStruct, v.layout, v.methods, v.attributes, v.location, v.files,
       v.warnings);
     a(v.interfaceHash, v.dependencies, v.macros, v.macrosAsked);
