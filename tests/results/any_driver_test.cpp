@@ -1,8 +1,11 @@
 // What a module must say for its results to be defined by Vulkan, and not just right on one driver.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
+#include <spvmix/fragment_recorder.h>
 #include <spvmix/pack.h>
+#include <spvmix/shader_library.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tests/results/module_text.h"
@@ -220,6 +223,32 @@ TEST_CASE("an initialiser with an effect runs in no stage that it was not writte
         void PSMain() { streams.Colour = noted; } })"));
     CHECK(program.reflection().constantBuffers[0].stages == maskOf(Stage::Fragment));
     CHECK(program.reflection().resources[0].stages == maskOf(Stage::Fragment));
+}
+
+TEST_CASE("stored fragments give the same module") {
+    ShaderLibrary library;
+    library.setSource("Test.sdsl", R"(shader Test {
+        precise stream float4 At : SV_Position; stream float Size : SV_PointSize; stream float4 Colour : SV_Target0;
+        globallycoherent RWBuffer<uint> Counts; Texture2D Pages[2]; SamplerState S; float4 A; int N;
+        static float table[2];
+        bool Fill() { table[N] = 1; return true; }
+        static bool unread = Fill();
+        float4 Read(int page) { return Pages[page].Sample(S, A.xy); }
+        void VSMain() { streams.At = A * A + table[0]; streams.Size = 2; }
+        void PSMain() { clip(A); InterlockedAdd(Counts[0], 1); streams.Colour = Read(NonUniformResourceIndex(N)); } })");
+    const FragmentRecorder recorder(library);
+    const Program fromSource = valueOf(ShaderMixer(recorder).link("Test"));
+    const std::string text = textOf(fromSource);
+    for (const std::string_view part :
+         {"Invariant", "NoContraction", "Coherent", "NonUniform", "Demote", "R32ui", "Test.Fill"})
+        CHECK_MESSAGE(countOf(text, part) != 0, std::string(part));
+
+    const TemporaryFolder folder;
+    for (const FragmentFile& file : recorder.files())
+        folder.write(file.name,
+                     {reinterpret_cast<const char*>(file.words.data()), file.words.size() * sizeof(uint32_t)});
+    const auto stored = valueOf(loadFragments(folder.path()));
+    CHECK(std::ranges::equal(valueOf(ShaderMixer(*stored).link("Test")).words(), fromSource.words()));
 }
 
 TEST_CASE("structs that double, and a huge unrolled loop, are refused at their line") {
