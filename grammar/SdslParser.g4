@@ -21,7 +21,7 @@ broken : BrokenOpen names+=Identifier* BrokenClose ;
 
 item
     : 'namespace' space=dottedName (';' | open='{' items+=item* '}')
-    | 'using' used=dottedName ('=' dottedName)? ';'
+    | 'using' 'namespace'? used=dottedName ('=' dottedName)? ';'
     | asClauses=clauses
     | attributes+=attributeGroup* (asShader=shader | asEffect=effect | asParams=params | asBlock=block | asDeclaration=declaration)
     | ';'

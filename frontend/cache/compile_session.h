@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "frontend/cache/shader_index.h"
+#include "frontend/pipeline/compile_mixin.h"
 #include "ir/fragment/snapshot.h"
 
 namespace spvmix::frontend {

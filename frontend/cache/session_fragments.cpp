@@ -3,7 +3,7 @@
 #include <spvmix/time_trace.h>
 
 #include "frontend/cache/compile_session.h"
-#include "frontend/sema/interface.h"
+#include "frontend/sema/names/interface.h"
 #include "ir/tac/passes/compile.h"
 #include "support/errors.h"
 
@@ -34,7 +34,7 @@ bool quotesCurrentLines(const Diagnostics& warnings, const Sources& sources) {
 /// Checks and lowers the bodies. A file with syntax errors gives no code, whichever of its shaders they lie in.
 Result<ir::tac::Module> lowerUnlessBroken(const Interface& interface, Resolver& resolver) {
     const Parse& parse = *interface.source.parse;
-    Result<ir::tac::Module> module = lower(interface, resolver);
+    Result<ir::tac::Module> module = compileMixin(interface, resolver);
     if (!hasErrors(parse.diagnostics)) return module;
     return {.diagnostics = withSyntaxErrors(parse, std::move(module.diagnostics))};
 }

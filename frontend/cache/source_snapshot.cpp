@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "ir/fragment/deferred_errors.h"
 #include "support/errors.h"
 #include "support/parallel/parallel.h"
 
@@ -241,7 +242,7 @@ void SourceSnapshot::check(const File& file, CompileSession& scope, Diagnostics&
         }
         scope.compile(*instance);
         const ir::Fragment* fragment = instance->resolved.fragment.get();
-        appendNew(diagnostics, fragment ? fragment->warnings : instance->compileErrors);
+        appendNew(diagnostics, fragment ? ir::withDeferredErrors(*fragment) : instance->compileErrors);
     }
 }
 

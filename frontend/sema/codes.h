@@ -64,8 +64,12 @@ inline constexpr Code kTooLarge = "too-large";
 
 // Warning: a method returns nothing, or too few components, which is an error only once a link reaches it.
 inline constexpr Code kUnusableMethod = "unusable-method";
-// Warning: several bases declare the name, and the earliest one's is used.
+// Warning: several bases declare the name, and the earliest one's is used. An error if two namespaces in sight do.
 inline constexpr Code kAmbiguousName = "ambiguous-name";
+// Warning: a local variable is read, but nothing ever writes it.
+inline constexpr Code kUnwrittenLocal = "unwritten-local";
+// Warning: the comma operator drops values that have no effect, as in `x = (1, 0, 0)`.
+inline constexpr Code kUnusedOperand = "unused-operand";
 // Warning: the initialiser of a stream or slot, or that of a uniform if it is not constant, has no effect.
 inline constexpr Code kIgnoredInitialiser = "ignored-initialiser";
 // Warning: an attribute or `register` that means nothing where it stands.

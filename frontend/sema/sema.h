@@ -1,11 +1,11 @@
-// From one shader's syntax tree to three-address code, in two steps: `declare` works out what it offers to other
-// shaders, and `lower` checks and translates its bodies. Any number of threads may run both on shared interfaces.
+// What a shader offers to other shaders, which `declare` works out. Its bodies are checked against such interfaces, in
+// check/check.h. Any number of threads may do both on shared interfaces.
 #pragma once
 
 #include <memory>
 
 #include "frontend/syntax/parse.h"
-#include "ir/tac/tac.h"
+#include "ir/fragment/declarations.h"
 
 namespace spvmix::frontend {
 
@@ -53,17 +53,12 @@ struct Instantiation {
 };
 
 struct Declared {
-    /// Null if a base is missing. With errors it is good only for `lower`, which then finds the bodies' errors too.
+    /// Null if a base is missing. With errors it is good only for `check`, which then finds the bodies' errors too.
     InterfacePtr interface;
     Diagnostics diagnostics;
 };
 
 /// Asks the resolver to find declared and hidden bases only.
 Declared declare(const Instantiation& instantiation, Resolver& resolver);
-
-/// Asks the resolver for the types of the slots that the bodies use, and adds them to `dependencies`. Fills all of
-/// `Declarations` but `macros` and the files' text. Warnings, those of `declare` too, are in `warnings` and not in the
-/// result's diagnostics. After a `declare` with errors there is no value, and only further errors are returned.
-Result<ir::tac::Module> lower(const Interface& interface, Resolver& resolver);
 
 }  // namespace spvmix::frontend

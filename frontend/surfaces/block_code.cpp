@@ -68,6 +68,8 @@ private:
         const ir::Function& function = fragment.functions[place.second];
         const Writes writes = findWrites(fragment, function);
         code_.hasEffect |= writes.discardsOrWritesResource;
+        // What a method with errors would do is not known, and the link must reach it to report them.
+        code_.hasEffect |= !function.faults.empty();
         for (const ir::Use& use : function.uses) code_.hasEffect |= ir::isWrite(use.access);
         for (const ir::StageRestriction& operation : function.restrictions)
             code_.restrictions.push_back({&fragment, &operation});

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "frontend/dialects/blocks/codes.h"
-#include "frontend/sema/builtin_types.h"
 #include "frontend/syntax/parts.h"
+#include "frontend/types/builtin_types.h"
 #include "ir/composition/literal.h"
 
 namespace spvmix::frontend::surfaces {
@@ -202,7 +202,7 @@ TypedField typeHostField(const BlockField& given, const Origin& origin, SurfaceR
     TypedField field{{.isInput = given.isInput || !given.isOutput, .isOutput = given.isOutput}, given.name};
     field.semantic = given.semantic;
     field.origin = origin;
-    if (const std::optional<ir::Type> type = sema::numericType(given.type)) {
+    if (const std::optional<ir::Type> type = numericType(given.type)) {
         field.type = *type;
         if (!given.defaultValue.empty()) setDefault(field, given.defaultValue, resolver);
     } else {

@@ -66,6 +66,36 @@ std::string dottedName(const Node& expression) {
     return prefix.empty() ? prefix : prefix.append(".").append(expression.text);
 }
 
+bool isExpression(const Node& node) {
+    switch (node.kind) {
+        case Kind::Name:
+        case Kind::Integer:
+        case Kind::Float:
+        case Kind::Bool:
+        case Kind::String:
+        case Kind::Paren:
+        case Kind::Member:
+        case Kind::Index:
+        case Kind::Call:
+        case Kind::Unary:
+        case Kind::Binary:
+        case Kind::Assign:
+        case Kind::Conditional:
+        case Kind::Comma:
+        case Kind::Cast: return true;
+        default: return false;
+    }
+}
+
+bool isComparison(Op op) {
+    return op == Op::Less || op == Op::LessEqual || op == Op::Greater || op == Op::GreaterEqual || op == Op::Equal ||
+           op == Op::NotEqual;
+}
+
+bool changesOperand(Op op) {
+    return op == Op::PreIncrement || op == Op::PreDecrement || op == Op::PostIncrement || op == Op::PostDecrement;
+}
+
 std::string_view spelling(Op op) {
     static constexpr std::string_view kSpellings[] = {"",  "*",  "/",  "%",  "+",  "-",  "<<", ">>", "<",  "<=",
                                                       ">", ">=", "==", "!=", "&",  "^",  "|",  "&&", "||", "^^",

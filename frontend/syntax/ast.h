@@ -185,6 +185,7 @@ enum Modifier : uint32_t {
     kMayHideCast = 1U << 31,  // On a Binary: see settleCasts.
 };
 
+struct Enclosure;
 struct Node;
 using Nodes = std::span<const Node* const>;
 
@@ -196,6 +197,8 @@ struct Node {
     ir::Location location;
     uint32_t childCount = 0;
     SourceRange extent;
+    /// See namespaces.h. That of a Name holds only its qualifier, and is null without one.
+    const Enclosure* enclosure = nullptr;
     std::string_view text;
     union {
         const Node* const* childData = nullptr;
@@ -209,20 +212,18 @@ struct Node {
     bool has(uint32_t anyModifier) const { return (modifiers & anyModifier) != 0; }
     Nodes children() const { return childCount == 0 ? Nodes() : Nodes(childData, childCount); }
     const Node* child(size_t index) const { return childData[index]; }
-    /// A child that cannot be null.
-    const Node& operator[](size_t index) const { return *childData[index]; }
 };
 
 /// A view of a Variable or Typedef.
 struct Variable {
     const Node& node;
 
-    Nodes attributes() const { return node[0].children(); }
-    const Node& type() const { return node[1]; }
+    Nodes attributes() const { return node.child(0)->children(); }
+    const Node& type() const { return *node.child(1); }
     /// Outermost first. `[]` gives a null size.
-    Nodes sizes() const { return node[2].children(); }
+    Nodes sizes() const { return node.child(2)->children(); }
     /// What follows colons: Semantic, Register and PackOffset nodes.
-    Nodes bindings() const { return node[3].children(); }
+    Nodes bindings() const { return node.child(3)->children(); }
     /// An expression, Braces, StateBlock, StageAlias or null.
     const Node* initialiser() const { return node.child(4); }
 };
@@ -230,11 +231,11 @@ struct Variable {
 struct Function {
     const Node& node;
 
-    Nodes attributes() const { return node[0].children(); }
-    const Node& result() const { return node[1]; }
+    Nodes attributes() const { return node.child(0)->children(); }
+    const Node& result() const { return *node.child(1); }
     /// Variables, whose names may be empty. `f(void)` has none.
-    Nodes parameters() const { return node[2].children(); }
-    Nodes bindings() const { return node[3].children(); }
+    Nodes parameters() const { return node.child(2)->children(); }
+    Nodes bindings() const { return node.child(3)->children(); }
     /// A Block, or null after `;`.
     const Node* body() const { return node.child(4); }
 };
@@ -243,11 +244,11 @@ struct Function {
 struct Aggregate {
     const Node& node;
 
-    Nodes attributes() const { return node[0].children(); }
+    Nodes attributes() const { return node.child(0)->children(); }
     /// A block's Register, or the Names of a struct's bases.
-    Nodes bindings() const { return node[1].children(); }
+    Nodes bindings() const { return node.child(1)->children(); }
     /// Variables, Functions, Structs and Typedefs.
-    Nodes members() const { return node[2].children(); }
+    Nodes members() const { return node.child(2)->children(); }
 };
 
 struct Shader {
@@ -260,13 +261,13 @@ struct Shader {
     std::vector<ir::Adapter> adapters;
 
     std::string_view name() const { return node->text; }
-    Nodes attributes() const { return (*node)[0].children(); }
+    Nodes attributes() const { return node->child(0)->children(); }
     /// Variables: in `<int N, MemberName M>` the types are the Names "int" and "MemberName".
-    Nodes parameters() const { return (*node)[1].children(); }
+    Nodes parameters() const { return node->child(1)->children(); }
     /// Names, whose children are the arguments.
-    Nodes bases() const { return (*node)[2].children(); }
+    Nodes bases() const { return node->child(2)->children(); }
     /// Variables, Functions, Structs, Typedefs, CBuffers, TBuffers and RGroups.
-    Nodes members() const { return (*node)[3].children(); }
+    Nodes members() const { return node->child(3)->children(); }
 };
 
 /// A block, whose node is a Shader, or a template or surface, whose node is Clauses.
@@ -277,7 +278,8 @@ struct SurfaceDecl : Shader {
     std::string fullName() const { return space + std::string(name()); }
 };
 
-/// Each list is in source order. Namespaces and `using` lines mean something to Parts alone.
+/// Each list is in source order. Shaders, effects and params are found by their bare names. `usedSpaces` is for Parts
+/// alone.
 struct File {
     std::vector<Shader> shaders;
     std::vector<const Node*> effects;
@@ -298,6 +300,11 @@ const Node* find(Nodes nodes, Kind kind);
 
 /// "A.B.c" for a chain of Members on a Name without arguments, the value of a String, and otherwise nothing.
 std::string dottedName(const Node& expression);
+
+bool isExpression(const Node& node);
+bool isComparison(Op op);
+/// Whether the unary operator is an increment or a decrement.
+bool changesOperand(Op op);
 
 /// As written in source, such as "<<".
 std::string_view spelling(Op op);

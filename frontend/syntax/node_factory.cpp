@@ -43,6 +43,7 @@ void extendRange(Node& node, ir::Location token) {
 Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text, Nodes children) {
     Node* node = arena_.make(Node());
     node->kind = kind;
+    if (kind != Kind::Name) node->enclosure = enclosure_;
     node->location = location;
     node->text = arena_.copy(text);
     node->childCount = uint32_t(children.size());
@@ -52,6 +53,24 @@ Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text,
         if (child != nullptr && child->location.file == location.file) widen(node->extent, child->extent);
     }
     return node;
+}
+
+const Enclosure* NodeFactory::keep(Enclosure enclosure) {
+    enclosure.space = arena_.copy(enclosure.space);
+    return arena_.make(enclosure);
+}
+
+const UsingDirective* NodeFactory::keep(UsingDirective directive) {
+    directive.space = arena_.copy(directive.space);
+    directive.used = arena_.copy(directive.used);
+    return arena_.make(directive);
+}
+
+Node* NodeFactory::qualifiedName(ir::Location location, std::string_view text, Nodes arguments) {
+    const std::string_view bare = withoutQualifier(text);
+    Node* name = make(Kind::Name, location, bare, arguments);
+    if (bare.size() != text.size()) name->enclosure = keep(Enclosure{text.substr(0, text.size() - bare.size())});
+    return name;
 }
 
 Node* NodeFactory::operation(Kind kind, Op op, ir::Location location, std::initializer_list<const Node*> operands) {

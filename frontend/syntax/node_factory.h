@@ -4,7 +4,7 @@
 #include <initializer_list>
 
 #include "frontend/source/arena.h"
-#include "frontend/syntax/ast.h"
+#include "frontend/syntax/namespaces.h"
 
 namespace spvmix::frontend::ast {
 
@@ -21,6 +21,13 @@ class NodeFactory {
 public:
     explicit NodeFactory(Arena& arena) : arena_(arena) {}
 
+    /// Where the nodes stand that are made from now on.
+    void setEnclosure(const Enclosure* enclosure) { enclosure_ = enclosure; }
+    const Enclosure* keep(Enclosure enclosure);
+    const UsingDirective* keep(UsingDirective directive);
+    /// A Name from text such as `A::B::c`.
+    Node* qualifiedName(ir::Location location, std::string_view text, Nodes arguments = {});
+
     /// Copies the text and the list of children. The node's range covers its location and its children.
     Node* make(Kind kind, ir::Location location, std::string_view text = {}, Nodes children = {});
     Node* make(Kind kind, ir::Location location, std::string_view text, std::initializer_list<const Node*> children) {
@@ -36,6 +43,7 @@ private:
     const Node* groupFrom(const Node* left, std::span<const Term>& terms, int lowest, Node*& latest);
 
     Arena& arena_;
+    const Enclosure* enclosure_ = nullptr;
 };
 
 /// Widens a node's range to cover a token, unless that lies in another file.

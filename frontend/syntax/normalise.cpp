@@ -31,6 +31,38 @@ size_t joinStrings(Tokens& tokens, size_t first, Arena& arena) {
     return i - 1;
 }
 
+using Namespaces = std::unordered_set<std::string_view>;
+
+/// Notes the names of `A.B` or `A::B` after the word `namespace`, and leaves dots between them.
+void readNamespacePath(Tokens& tokens, size_t first, Namespaces& namespaces) {
+    for (size_t i = first; i < tokens.size() && tokens[i].is(Identifier); i += 2) {
+        namespaces.insert(tokens[i].text);
+        if (i + 1 == tokens.size() || (!tokens[i + 1].is(Dot) && !tokens[i + 1].is(Scope))) return;
+        tokens[i + 1].kind = Dot;
+    }
+}
+
+/// After any other name, `::` reaches into a struct or shader.
+bool startsQualifiedName(const Token& token, const Token& next, TokenKind before, const Namespaces& namespaces) {
+    if (token.is(Scope))
+        return next.is(Identifier) && before != Identifier && before != Greater && before != ShiftRight;
+    return token.is(Identifier) && next.is(Scope) && before != Dot && namespaces.contains(token.text);
+}
+
+/// Joins `A::B::c` or `::c` from `first` on into one identifier there, and gives the index of its last token.
+size_t joinQualifiedName(Tokens& tokens, size_t first, const Namespaces& namespaces, Arena& arena) {
+    size_t last = tokens[first].is(Scope) ? first + 1 : first;
+    while (last + 2 < tokens.size() && namespaces.contains(tokens[last].text) && tokens[last + 1].is(Scope) &&
+           tokens[last + 2].is(Identifier)) {
+        last += 2;
+    }
+    std::string text;
+    for (size_t i = first; i <= last; ++i) text += tokens[i].text;
+    tokens[first] = tokens[last];
+    tokens[first].text = arena.copy(text);
+    return last;
+}
+
 }  // namespace
 
 void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& arena, Reporter& reporter) {
@@ -56,23 +88,22 @@ void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& a
 }
 
 void normalise(Tokens& tokens, Arena& arena) {
-    std::unordered_set<std::string_view> namespaces;
+    Namespaces namespaces;
     size_t kept = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
         Token& token = tokens[i];
         Token next = i + 1 < tokens.size() ? tokens[i + 1] : Token();
         if (token.is(String) && next.is(String)) {
             i = joinStrings(tokens, i, arena);
-        } else if (token.is(Identifier) && next.is(Scope) && namespaces.contains(token.text)) {
-            ++i;
-            continue;
+        } else if (startsQualifiedName(token, next, kept == 0 ? End : tokens[kept - 1].kind, namespaces)) {
+            i = joinQualifiedName(tokens, i, namespaces, arena);
         } else if (token.isWord("unsigned")) {
             bool hasInt = next.text.starts_with("int") && ir::splitNumericName(next.text);
             token.text = hasInt ? arena.copy('u' + std::string(next.text)) : "uint";
             i += hasInt ? 1 : 0;
         } else if (token.is(Identifier) && (kept == 0 || !tokens[kept - 1].is(Dot))) {
             token.kind = reservedKind(token.text);
-            if (token.is(Namespace)) namespaces.insert(next.text);
+            if (token.is(Namespace)) readNamespacePath(tokens, i + 1, namespaces);
         }
         tokens[kept++] = token;
     }

@@ -106,7 +106,8 @@ constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"wavesize"},
     {"waveopsincludehelperlanes"},
     {"link", kParameterMember, "", true},
-    {"color", kParameterMember, "", true},
+    // Stride's lights mark fields too, for the host, which sets such a struct as a whole.
+    {"color", kParameterMember | kField, "", true},
     {"unroll", kLoop, "", true},
     {"loop", kLoop, "", true},
     {"fastopt", kLoop, "", true},

@@ -239,6 +239,7 @@ struct Declarations {
     Location location;
     std::vector<SourceFile> files;
     Diagnostics warnings;
+    uint32_t deferredErrorCount = 0;  // The first warnings are errors for a program that reaches their functions.
 
     Hash interfaceHash = 0;
     std::vector<Dependency> dependencies;

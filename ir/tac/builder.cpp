@@ -81,6 +81,7 @@ Operand Builder::parameter(const Type& type, Storage storage) {
 }
 
 Operand Builder::add(Op op, const Type& type, Operands operands, uint32_t code) {
+    if (foldsOnly_) return {};
     const Range range{static_cast<uint32_t>(function_.operands.size()), static_cast<uint32_t>(operands.size())};
     function_.operands.insert(function_.operands.end(), operands.begin(), operands.end());
     function_.code.push_back({.op = op,

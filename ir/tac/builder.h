@@ -22,6 +22,9 @@ class Builder {
 public:
     explicit Builder(Function& function);
 
+    /// From now on it only folds: an operation that does not gives no constant, and adds nothing to the function.
+    void foldOnly() { foldsOnly_ = true; }
+
     /// These apply to the instructions added from now on.
     void setLocation(Location location) { location_ = location; }
     void setSpelling(std::string_view staticText) { spelling_ = staticText; }
@@ -45,6 +48,7 @@ public:
 
     /// Valid until the next constant is made.
     const Constant& constantOf(Operand operand) const { return function_.constants[operand.index]; }
+    const Symbol& symbolOf(Operand operand) const { return function_.symbols[operand.index]; }
     const Type& typeOf(Operand operand) const { return function_.typeOf(operand); }
 
 private:
@@ -55,6 +59,7 @@ private:
     std::string_view spelling_;
     HashIndex constants_;
     HashIndex symbols_;
+    bool foldsOnly_ = false;
 };
 
 }  // namespace spvmix::ir::tac

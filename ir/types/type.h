@@ -100,7 +100,15 @@ public:
     bool isNativeMatrix() const {
         return kind_ == TypeKind::Matrix && traitsOf(scalar_).isFloat && rows_ > 1 && columns_ > 1;
     }
-    Type withScalar(Scalar scalar) const { return {kind_, scalar, rows_, columns_}; }
+    Type withScalar(Scalar scalar) const { return scalar == scalar_ ? *this : Type(kind_, scalar, rows_, columns_); }
+    /// Whether the source said `half` or the like. It chooses among overloads; code and storage have 32 bits, so types
+    /// that differ only in this are equal.
+    bool isLowPrecision() const { return isLowPrecision_; }
+    Type withLowPrecision(bool isLow) const {
+        Type type = *this;
+        type.isLowPrecision_ = isLow;
+        return type;
+    }
 
     /// A vector's scalar, a matrix's row, an array's or resource's element, a sampled image's texture, a pointer's
     /// pointee or a function's result.
@@ -145,6 +153,7 @@ private:
     Scalar scalar_ = Scalar::Bool;
     uint8_t rows_ = 0;
     uint8_t columns_ = 0;
+    bool isLowPrecision_ = false;
     std::shared_ptr<const TypeNode> node_;
 };
 
@@ -187,8 +196,8 @@ inline bool Type::dependsOnStage() const {
 }
 inline Type Type::element() const {
     if (node_) return node_->element;
-    if (kind_ == TypeKind::Matrix) return vector(scalar_, columns_);
-    return kind_ == TypeKind::Void ? Type() : scalar(scalar_);
+    if (kind_ == TypeKind::Matrix) return vector(scalar_, columns_).withLowPrecision(isLowPrecision_);
+    return kind_ == TypeKind::Void ? Type() : scalar(scalar_).withLowPrecision(isLowPrecision_);
 }
 inline uint32_t Type::count() const {
     if (node_) return node_->count;

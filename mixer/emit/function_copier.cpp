@@ -22,7 +22,7 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
     if (code.dependsOnStage) declareStreamTypes(out_);
 
     calls_.push(function, call);
-    if (!code.restrictions.empty() || !code.faults.empty()) checkFitsStage(function);
+    if (!code.restrictions.empty()) checkFitsStage(function);
     function.hash = includeTargets(function, code.regions[0], function.body, code.hash);
     calls_.pop();
     if (!isShared) copy(function);
@@ -33,9 +33,6 @@ void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     for (const ir::StageRestriction& restriction : code.restrictions)
         if (!(restriction.allowed & out_.mask))
             reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
-    for (const ir::DeferredError& fault : code.faults)
-        reportError(out_.link, fault.code, {function.entry, fault.location}, fault.message,
-                    {{fmt::format("'{}' is called from here", code.name), locate(out_.link, calls_.lastSite())}});
 }
 
 inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,

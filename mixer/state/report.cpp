@@ -1,8 +1,11 @@
 #include "mixer/state/report.h"
 
+#include <algorithm>
 #include <unordered_set>
 
+#include "ir/fragment/deferred_errors.h"
 #include "mixer/state/names.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::mixer {
 
@@ -39,6 +42,14 @@ void noteInheritance(const Link& link, const NodeMixin& entry, const Node& node,
                      locate(link, {&derived, derived.fragment->location})});
 }
 
+/// Adds notes on how the mixin got into the program.
+void noteOrigin(Link& link, const NodeMixin* entry, std::vector<Note>& notes) {
+    if (!entry || link.errorCount >= kMaxDiagnostics) return;
+    const Node& node = entry->hoistedFrom ? *entry->hoistedFrom : *entry->node;
+    noteInheritance(link, *entry, node, notes);
+    noteCompositionPath(link, node, notes);
+}
+
 }  // namespace
 
 SourceLocation locate(const Link& link, Site site) {
@@ -69,12 +80,28 @@ void report(Link& link, Diagnostic diagnostic) {
 }
 
 void reportError(Link& link, std::string_view code, Site site, std::string message, std::vector<Note> notes) {
-    if (site.entry && link.errorCount < kMaxDiagnostics) {
-        const Node& node = site.entry->hoistedFrom ? *site.entry->hoistedFrom : *site.entry->node;
-        noteInheritance(link, *site.entry, node, notes);
-        noteCompositionPath(link, node, notes);
-    }
+    noteOrigin(link, site.entry, notes);
     report(link, {Severity::Error, std::string(code), std::move(message), locate(link, site), std::move(notes)});
+}
+
+void reportDeferredErrors(Link& link, const NodeMixin& entry, const ir::Function& function, Site call) {
+    for (const ir::DeferredError& deferred : function.faults) {
+        const SourceLocation place = locate(link, {&entry, deferred.location});
+        const auto isSame = [&](const Diagnostic& other) {
+            return other.severity == Severity::Warning && other.code == deferred.code &&
+                   other.location.file == place.file && other.location.line == place.line &&
+                   other.location.column == place.column;
+        };
+        const Diagnostics& warnings = entry.fragment->warnings;
+        const auto whole = std::find_if(warnings.begin(), warnings.end(), isSame);
+        Diagnostic error =
+            whole != warnings.end() ? ir::undeferred(*whole) : makeError(deferred.code, deferred.message, place);
+        std::erase_if(link.diagnostics, isSame);
+        if (call.entry)
+            error.notes.push_back({fmt::format("'{}' is called from here", function.name), locate(link, call)});
+        noteOrigin(link, &entry, error.notes);
+        report(link, std::move(error));
+    }
 }
 
 void noteCompositionPath(const Link& link, const Node& node, std::vector<Note>& notes) {

@@ -20,6 +20,9 @@ SourceLocation locate(const Link& link, const Node& node, const Composition::Ori
 [[gnu::cold]] void reportError(Link& link, std::string_view code, Site site, std::string message,
                                std::vector<Note> notes = {});
 
+/// Reports the errors of a function that the program reaches, in place of the warnings that stood for them.
+[[gnu::cold]] void reportDeferredErrors(Link& link, const NodeMixin& entry, const ir::Function& function, Site call);
+
 /// Adds a note for each slot between the node and the root.
 void noteCompositionPath(const Link& link, const Node& node, std::vector<Note>& notes);
 

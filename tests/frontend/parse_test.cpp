@@ -216,8 +216,8 @@ TEST_CASE("a file's items") {
     REQUIRE(complaints(result->diagnostics) == "");
     const ast::Shader& first = *result->file.findShader("A");
     CHECK(dumped(first.parameters()) == "(Variable N [] int [] [] _) (Variable M [] MemberName [] [] _)");
-    CHECK(ast::dottedName((*first.bases()[0])[0]) == "P.q");
-    CHECK(ast::dottedName((*first.bases()[0])[1]) == "r");
+    CHECK(ast::dottedName(*first.bases()[0]->child(0)) == "P.q");
+    CHECK(ast::dottedName(*first.bases()[0]->child(1)) == "r");
     CHECK(first.declarationsAbove == 1);
     CHECK(result->file.findShader("B")->declarationsAbove == 2);
     CHECK(ast::dump(*result->file.declarations[1]) == "(Function f [] int [] [] (Block (Return k)))");

@@ -29,7 +29,7 @@ TEST_CASE("applying a diagnostic's fix mends the source") {
 
 TEST_CASE("a name that comes from a macro has a suggestion but no fix") {
     const Diagnostic error =
-        onlyError(errorsOfLinking("#define M Levle\nshader A { float Level; float f() { return M; } };"));
+        onlyError(errorsOfLinking("#define M Levle\nshader A { float Level; void PSMain() { float x = M; } };"));
     CHECK(error.subject == "Levle");
     CHECK(error.suggestion == "Level");
     CHECK_FALSE(fixOf(error).has_value());

@@ -54,10 +54,27 @@ TEST_CASE("a generic argument in a composition has HLSL's value") {
 }
 
 TEST_CASE("source and compositions read a generic argument alike") {
-    for (const char* argument : {"010", "-0x10", "7 / 2", "-7 % 3", "7 / 2.", "1e3", "3f", "1.5h", "0.1f + 0.2f",
-                                 "1.0 / 3", "16777217.0 - 16777216.0", "16777217.0f - 16777216.0f", "-1u",
+    for (const char* argument : {"010",
+                                 "-0x10",
+                                 "7 / 2",
+                                 "-7 % 3",
+                                 "7 / 2.",
+                                 "1e3",
+                                 "3f",
+                                 "1.5h",
+                                 "0.1f + 0.2f",
+                                 "-3000000000",
+                                 "1.0 / 3",
+                                 "16777217.0 - 16777216.0",
+                                 "16777217.0f - 16777216.0f",
+                                 "-1u",
 
-                                 "2147483647 + 1", "1 - 2u", "min16float(2)", "(dword)-1", "5.5 % 2", "true + true"}) {
+                                 "2147483647 + 1",
+                                 "1 - 2u",
+                                 "min16float(2)",
+                                 "(dword)-1",
+                                 "5.5 % 2",
+                                 "true + true"}) {
         checkReadAlike("float", argument);
     }
     for (const char* argument : {"0xFFFFFFFF", "-2147483648", "2.9", "-2.9", "(1 << 33)", "(-8 >> 1)", "(-8u >> 1)"}) {

@@ -103,7 +103,7 @@ TEST_CASE("an edit recompiles what it can change, and no more") {
     CHECK(compilesFor(library, sum) == 4);
     CHECK(sumOf(library, sum) == 222);
 
-    library.setSource("Term.sdsl", term("20", "oops"));
+    library.setSource("Term.sdsl", term("20", "2 oops"));
     CHECK(mentions(onlyError(linkFrom(library, sum).diagnostics), "oops"));
     library.setSource("Term.sdsl", term("20", "2"));
     CHECK(compilesFor(library, sum) == 0);

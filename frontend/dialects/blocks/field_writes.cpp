@@ -1,4 +1,5 @@
 #include "frontend/dialects/blocks/field_writes.h"
+#include "frontend/syntax/parts.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -15,9 +16,10 @@ public:
             ++reads_;
             writes_.endsWithWrite = false;
         }
-        if (node.is(Assign) || (node.is(Unary) && isStep(node.op))) {
-            if (node.is(Assign)) visit(node[1]);
-            if (visitTarget(node[0])) writes_ = {true, isStatement};
+        if (node.is(Assign) || (node.is(Unary) && ast::changesOperand(node.op))) {
+            if (node.is(Assign)) visit(ast::AssignExpr(node).value());
+            if (visitTarget(node.is(Assign) ? ast::AssignExpr(node).target() : ast::UnaryExpr(node).operand()))
+                writes_ = {true, isStatement};
             return;
         }
         const size_t readsBefore = reads_;
@@ -32,18 +34,15 @@ public:
     FieldWrites result() const { return isHidden_ ? FieldWrites() : writes_; }
 
 private:
-    static bool isStep(ast::Op op) {
-        using enum ast::Op;
-        return op == PreIncrement || op == PreDecrement || op == PostIncrement || op == PostDecrement;
-    }
-
     bool isField(const ast::Node& node) const { return node.is(ast::Kind::Name) && node.text == field_; }
 
     /// Visits the indices in `target`, and says whether it is the field or a part of it.
     bool visitTarget(const ast::Node& target) {
-        if (target.is(ast::Kind::Index)) visit(target[1]);
-        const bool isPart = target.is(ast::Kind::Index) || target.is(ast::Kind::Member) || target.is(ast::Kind::Paren);
-        return isPart ? visitTarget(target[0]) : isField(target);
+        if (target.is(ast::Kind::Paren)) return visitTarget(ast::ParenExpr(target).inner());
+        if (target.is(ast::Kind::Member)) return visitTarget(ast::MemberExpr(target).object());
+        if (!target.is(ast::Kind::Index)) return isField(target);
+        visit(ast::IndexExpr(target).index());
+        return visitTarget(ast::IndexExpr(target).object());
     }
 
     std::string_view field_;

@@ -7,9 +7,9 @@
 
 #include "frontend/dialects/blocks/assignment.h"
 #include "frontend/dialects/blocks/codes.h"
-#include "frontend/sema/builtin_types.h"
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/queries.h"
+#include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "support/os/files.h"
@@ -47,7 +47,7 @@ bool isEntryMethod(const Node* member) {
 
 /// Only for numbers, since the link has no constant to start a struct or an array from.
 bool mayKeepValue(const Node& entryMethod, const Node& field) {
-    const std::optional<ir::Type> type = sema::numericType(ast::Variable{field}.type().text);
+    const std::optional<ir::Type> type = numericType(ast::Variable{field}.type().text);
     if (!type || !ast::Variable{field}.sizes().empty()) return false;
     return !isAlwaysAssigned(*ast::Function{entryMethod}.body(), field.text,
                              type->kind() == ir::TypeKind::Vector ? type->count() : 0);
@@ -59,6 +59,7 @@ public:
         : parse_(parse), part_(part), reporter_(reporter), factory_(parse.arena), at_(part.node->location) {}
 
     void writeBlock() {
+        factory_.setEnclosure(part_.node->enclosure);
         const Node* entry = findEntryMethod(part_);
         if (!isSoundBlock(entry)) return;
         NodeList members;
@@ -81,6 +82,7 @@ public:
     }
 
     void writePoints() {
+        factory_.setEnclosure(part_.node->enclosure);
         NodeList uniforms;
         for (const Node* field : pointFields(part_)) {
             const Node* value = settingAsDefault(part_, *field) ? nullptr : ast::Variable{*field}.initialiser();
@@ -99,7 +101,7 @@ private:
     void requireName(const Node& field) {
         if (field.text.empty())
             reporter_.error(codes::kInvalidField, field.location, "a field needs a type and a name");
-        if (!sema::resourceTraits(ast::Variable{field}.type().text)) return;
+        if (!resourceTraits(ast::Variable{field}.type().text)) return;
         reporter_.error(codes::kInvalidField, field.location,
                         fmt::format("'{}' is a resource, so it can be a property but not a field", field.text));
     }
@@ -148,7 +150,7 @@ private:
 
     /// A global uniform leaves the material's buffer.
     const Node* scoped(const Node& member) {
-        if (!member.is(Kind::Variable) || sema::resourceTraits(ast::Variable{member}.type().text)) return &member;
+        if (!member.is(Kind::Variable) || resourceTraits(ast::Variable{member}.type().text)) return &member;
         const ast::Nodes attributes = ast::Variable{member}.attributes();
         if (std::none_of(attributes.begin(), attributes.end(),
                          [](const Node* each) { return each->text == "Global"; })) {

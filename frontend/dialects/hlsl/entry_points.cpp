@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/hlsl/codes.h"
+#include "frontend/syntax/namespaces.h"
 #include "frontend/syntax/parts.h"
 #include "ir/fragment/semantic.h"
 #include "support/suggest.h"
@@ -57,7 +58,7 @@ class EntryFinder {
 public:
     EntryFinder(ast::Nodes declarations, Reporter& reporter) : reporter_(reporter) {
         for (const Node* node : declarations) {
-            if (node->is(Kind::Struct) || node->is(Kind::Typedef)) types_.emplace(node->text, node);
+            if (node->is(Kind::Struct) || node->is(Kind::Typedef)) types_[node->text].push_back(node);
             if (node->is(Kind::Function) && ast::Function{*node}.body()) functions_.push_back(node);
         }
     }
@@ -83,7 +84,9 @@ private:
     const Node* functionNamed(std::string_view name) {
         const Node* found = nullptr;
         for (const Node* function : functions_) {
-            if (function->text != name) continue;
+            if (function->text != ast::withoutQualifier(name)) continue;
+            if (function->text != name && fmt::format("{}{}", ast::spaceOf(*function), function->text) != name)
+                continue;
             if (found) refuse(function->location, fmt::format("entry point {} cannot be overloaded", inQuotes(name)));
             found = function;
         }

@@ -30,6 +30,7 @@ public:
         : entry_(entry), function_(*entry.function), factory_(factory) {}
 
     const Node* write() {
+        factory_.setEnclosure(function_.enclosure);
         NodeList call{name(function_, function_.text)};
         for (const Node* parameter : ast::Function{function_}.parameters()) {
             declareLocal(*parameter, nullptr);
@@ -95,6 +96,7 @@ private:
         const NodeList bindings{factory_.make(Kind::Semantic, declaration.location, leaf.semantic)};
         Node* parameter = variable(declaration, (leaf.isOutput ? "out." : "in.") + ir::canonicalSemantic(leaf.semantic),
                                    attributes, bindings, nullptr);
+        parameter->enclosure = declaration.enclosure;
         parameter->modifiers = leaf.modifiers | (leaf.isOutput ? ast::kOut : ast::kIn);
         return *parameters_.emplace_back(parameter);
     }
@@ -157,6 +159,7 @@ void renameRepeatedBuffers(NodeList& members, ast::NodeFactory& factory) {
 /// `ConstantBuffer<T> x` and `[[vk::push_constant]] T x` become `cbuffer x { T x; }`. Anything else stays.
 const Node* asMember(const Node& node, ast::NodeFactory& factory, Reporter& reporter) {
     if (!node.is(Kind::Variable)) return &node;
+    factory.setEnclosure(node.enclosure);
     const ast::Variable variable{node};
     const bool isWrapped =
         variable.type().text == "ConstantBuffer" && ast::WithArguments(variable.type()).arguments().size() == 1;
@@ -214,6 +217,7 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
         }
     }
 
+    factory.setEnclosure(nullptr);
     const Node* none = factory.list({});
     const Node* shader =
         factory.make(Kind::Shader, kFileStart, parse.sources.front()->path, {none, none, none, factory.list(members)});

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/hlsl/codes.h"
+#include "frontend/syntax/namespaces.h"
 #include "frontend/syntax/placement.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/fragment/semantic.h"
@@ -70,7 +71,8 @@ private:
         if (declaration.has(kInterpolationModifiers)) leaf.modifiers &= ~kInterpolationModifiers;
         leaf.modifiers |= declaration.modifiers & (kInterpolationModifiers | ast::kPrecise);
         const std::string_view semantic = semanticOf(declaration);
-        if (const Node* structure = structOf(typeOf(declaration), !sizesOf(declaration).empty(), declaration)) {
+        if (const Node* structure =
+                structOf(typeOf(declaration), declaration, !sizesOf(declaration).empty(), declaration)) {
             if (numbering || semantic.empty()) return addFields(leaf, *structure, numbering);
             Numbering own{semantic.substr(0, semantic.find_last_not_of("0123456789") + 1),
                           ir::parseSemantic(semantic).index};
@@ -91,7 +93,7 @@ private:
     void addFields(const Leaf& owner, const Node& structure, Numbering* numbering) {
         countVisit();
         for (const Node* name : ast::Aggregate{structure}.bindings()) {
-            if (const Node* base = structOf(*name, false, structure)) addFields(owner, *base, numbering);
+            if (const Node* base = structOf(*name, structure, false, structure)) addFields(owner, *base, numbering);
         }
         for (const Node* member : ast::Aggregate{structure}.members()) {
             if (!member->is(Kind::Variable)) continue;
@@ -111,14 +113,30 @@ private:
         reporter_.note(first->second->location, "the first is here");
     }
 
-    /// Null for any other type.
-    const Node* structOf(const Node& type, bool isArray, const Node& declaration) {
-        const auto found = types_.find(type.text);
+    /// The struct or typedef that a name in the declaration `user` means, or null.
+    const Node* typeNamed(const Node& name, const Node& user) const {
+        const auto found = types_.find(name.text);
         if (found == types_.end()) return nullptr;
-        const Node& named = *found->second;
+        const Node* best = nullptr;
+        std::optional<size_t> nearest;
+        for (const Node* candidate : found->second) {
+            const std::optional<size_t> each =
+                ast::nearness(ast::spaceOf(*candidate), ast::qualifierOf(name), user.enclosure);
+            if (each <= nearest) continue;
+            nearest = each;
+            best = candidate;
+        }
+        return best;
+    }
+
+    /// The struct that a type stands for, or null for any other type.
+    const Node* structOf(const Node& type, const Node& user, bool isArray, const Node& declaration) {
+        const Node* found = typeNamed(type, user);
+        if (found == nullptr) return nullptr;
+        const Node& named = *found;
         if (named.is(Kind::Typedef)) {
             countVisit();
-            return structOf(typeOf(named), isArray || !sizesOf(named).empty(), declaration);
+            return structOf(typeOf(named), named, isArray || !sizesOf(named).empty(), declaration);
         }
         if (isArray) refuse(declaration, "an array of structs cannot be an input or output of an entry point");
         return &named;

@@ -19,7 +19,7 @@ struct Leaf {
 };
 
 /// The structs and typedefs of a file, by name.
-using TypeNodes = std::unordered_map<std::string_view, const ast::Node*>;
+using TypeNodes = std::unordered_map<std::string_view, std::vector<const ast::Node*>>;
 
 /// In declaration order, the result first. An `inout` value is there twice. Faults are reported.
 std::vector<Leaf> flattenSignature(const ast::Node& function, const TypeNodes& types, Reporter& reporter);

@@ -161,7 +161,7 @@ Value Translator::evaluateChild(const Node& node) {
                     fmt::format("'{}' has no method '{}'", child.value.skType().text(), method.text));
     }
     if (arguments.size() != 1) return fail(codes::kWrongArguments, method.location, "'eval' takes one 'float2'");
-    const Value point = convert(computed(*arguments.front()), {sema::floatType(2)}, arguments.front()->location);
+    const Value point = convert(computed(*arguments.front()), {floatType(2)}, arguments.front()->location);
     code_->setLocation(method.location);
     return point ? Value(callBase("EvaluateImage", {child.value.id, point.id}), Precision::Half) : Value();
 }

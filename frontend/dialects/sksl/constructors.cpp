@@ -8,14 +8,14 @@ namespace {
 /// A scalar gives the diagonal. A matrix gives its own elements, and the identity's where it has none.
 RValue diagonalOrResized(Emitter& code, const Type& type, const RValue& source) {
     const bool isScalar = source.type.is(TypeKind::Scalar);
-    const RValue diagonal = isScalar ? code.withScalar(source, Scalar::Float) : code.number(sema::floatType(), 1);
+    const RValue diagonal = isScalar ? code.withScalar(source, Scalar::Float) : code.number(floatType(), 1);
     std::vector<RValue> scalars;
     for (uint32_t column = 0; column < type.count(); ++column) {
         for (uint32_t row = 0; row < type.element().count(); ++row) {
             if (!isScalar && column < source.type.count() && row < source.type.element().count()) {
                 scalars.push_back(code.part(code.part(source, column), row));
             } else {
-                scalars.push_back(row == column ? diagonal : code.zero(sema::floatType()));
+                scalars.push_back(row == column ? diagonal : code.zero(floatType()));
             }
         }
     }

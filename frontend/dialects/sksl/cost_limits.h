@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "frontend/sema/scope.h"
+#include "frontend/sema/names/shader_context.h"
 
 namespace spvmix::frontend::sksl {
 

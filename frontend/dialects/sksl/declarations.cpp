@@ -191,11 +191,11 @@ Translator::Symbol Translator::uniform(const Node& node) {
         type = variableType(node, ast::kUniform, "a uniform");
     } else if (checkDecorations(node, ast::kUniform, "a uniform")) {
         if (!declared.sizes().empty()) return refuse("cannot be an array of shaders");
-        type = SkType{Type::resource({.shape = TextureShape::Plane}, sema::floatType(4))};
+        type = SkType{Type::resource({.shape = TextureShape::Plane}, floatType(4))};
     }
     if (!type) return {};
-    const Type element = sema::innermost(type->type);
-    if (isColour && !(element == sema::floatType(3)) && !(element == sema::floatType(4))) {
+    const Type element = innermost(type->type);
+    if (isColour && !(element == floatType(3)) && !(element == floatType(4))) {
         return refuse("is 'layout(color)', so it must be a vector of 3 or 4 floats or halves");
     }
     if (isFilledIn(node)) return builtInUniform(node, *type);

@@ -40,18 +40,18 @@ Value Translator::literal(const Node& node) {
     const auto refuse = [&](std::string_view problem) {
         return fail(syntax_codes::kInvalidLiteral, node.location, fmt::format("{} {}", inQuotes(node.text), problem));
     };
-    if (node.is(Kind::Bool)) return code_->number(sema::boolType(), static_cast<double>(node.integer));
+    if (node.is(Kind::Bool)) return code_->number(boolType(), static_cast<double>(node.integer));
     if (node.suffix != ast::Suffix::None && node.suffix != ast::Suffix::Unsigned && node.suffix != ast::Suffix::Float) {
         return refuse("has a suffix that SkSL lacks");
     }
     if (node.is(Kind::Float)) {
         constexpr double kRoundsToInfinity = 0x1.ffffffp127;
         if (node.real >= kRoundsToInfinity) return refuse("is too large for a 'float'");
-        return {code_->number(sema::floatType(), node.real), Precision::Literal};
+        return {code_->number(floatType(), node.real), Precision::Literal};
     }
     if (node.integer > UINT32_MAX) return refuse("is too large for an integer");
     const bool isUnsigned = node.suffix == ast::Suffix::Unsigned;
-    const Type type = isUnsigned || node.integer > INT32_MAX ? sema::uintType() : sema::intType();
+    const Type type = isUnsigned || node.integer > INT32_MAX ? uintType() : intType();
     return {code_->term({type, {node.integer}}), isUnsigned ? Precision::Full : Precision::Literal};
 }
 
@@ -96,7 +96,7 @@ Value Translator::convert(const Value& value, const SkType& type, Location locat
 std::optional<int64_t> Translator::integerConstant(const Node& expression, std::string_view what) {
     const Value value = computed(expression);
     if (!value) return std::nullopt;
-    if (value.id.isConstant() && (value.type == sema::intType() || value.type == sema::uintType())) {
+    if (value.id.isConstant() && (value.type == intType() || value.type == uintType())) {
         return static_cast<int64_t>(code_->constantOf(value.id).numbers()[0]);
     }
     fail(codes::kNotConstant, expression.location, fmt::format("{} must be a constant integer", what));
@@ -141,7 +141,7 @@ Value Translator::shortCircuit(const Node& node) {
     const bool isAnd = node.op == ast::Op::LogicalAnd;
     Value left = condition(ast::BinaryExpr(node).left());
     const Branch branch(*this, node.location);
-    const Operand result = code_->local(sema::boolType());
+    const Operand result = code_->local(boolType());
     code_->perform(spv::OpStore, {result, left.id});
     const RValue goesOn = isAnd || !left ? RValue(left) : code_->op(spv::OpLogicalNot, left.type, {left.id});
     code_->mark(Op::If, {goesOn.id});
@@ -151,7 +151,7 @@ Value Translator::shortCircuit(const Node& node) {
     if (!left || !right) return {};
     if (goesOn.id.isConstant() && code_->constantOf(goesOn.id).lane(0) == 0) return left;
     if (goesOn.id.isConstant() && right.id.isConstant()) return right;
-    return code_->op(spv::OpLoad, sema::boolType(), {result});
+    return code_->op(spv::OpLoad, boolType(), {result});
 }
 
 }  // namespace spvmix::frontend::sksl

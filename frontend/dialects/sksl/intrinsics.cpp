@@ -5,8 +5,8 @@
 namespace spvmix::frontend::sksl {
 namespace {
 
-using sema::Emitter;
-using sema::RValue;
+using emit::Emitter;
+using emit::RValue;
 struct Builtin;
 
 struct Use {
@@ -25,7 +25,7 @@ struct Builtin {
     /// vector of any size.
     std::string_view parameters;
     RValue (*emit)(const Use&);
-    sema::Opcodes codes{1};  // Whatever `emit` needs to know.
+    emit::Opcodes codes{1};  // Whatever `emit` needs to know.
     Shape shape = Shape::Any;
     std::string_view method;  // Of the built-in base.
 
@@ -53,13 +53,13 @@ RValue extended(const Use& use) {
     return extendedAs(use, use.x[0].type);
 }
 RValue toScalar(const Use& use) {
-    return extendedAs(use, sema::floatType());
+    return extendedAs(use, floatType());
 }
 RValue pack(const Use& use) {
-    return extendedAs(use, sema::uintType());
+    return extendedAs(use, uintType());
 }
 RValue unpack(const Use& use) {
-    return extendedAs(use, sema::floatType(2));
+    return extendedAs(use, floatType(2));
 }
 RValue core(const Use& use) {
     return coreAs(use, use.x[0].type);
@@ -69,7 +69,7 @@ RValue coreTo(const Use& use) {
     return coreAs(use, use.x[0].type.withScalar(scalar));
 }
 RValue reduce(const Use& use) {
-    return coreAs(use, sema::boolType());
+    return coreAs(use, boolType());
 }
 RValue dot(const Use& use) {
     return use.code.dot(use.x[0], use.x[1]);
@@ -115,7 +115,7 @@ RValue angle(const Use& use) {
 RValue clamp(const Use& use) {
     const Type& type = use.x[0].type;
     const RValue raised = use.code.extended(use.builtin.codeFor(use.x[0]), type, {use.x[0].id, use.x[1].id});
-    const sema::Opcodes least{GLSLstd450FMin, GLSLstd450SMin, GLSLstd450UMin};
+    const emit::Opcodes least{GLSLstd450FMin, GLSLstd450SMin, GLSLstd450UMin};
     return use.code.extended(least.of(type.scalarKind()), type, {raised.id, use.x[2].id});
 }
 
@@ -160,7 +160,7 @@ constexpr Builtin ofOne(std::string_view name, uint32_t floating, uint32_t integ
     return {name, "T", extended, {floating, integer}};
 }
 
-constexpr Builtin comparison(std::string_view name, sema::Opcodes codes) {
+constexpr Builtin comparison(std::string_view name, emit::Opcodes codes) {
     return {name, "TT", coreTo<Scalar::Bool>, codes, Shape::Vector};
 }
 

@@ -9,9 +9,9 @@ namespace spvmix::frontend::sksl {
 
 /// What an intrinsic needs of the function that calls it.
 struct IntrinsicHost {
-    sema::Emitter& code;
-    std::function<sema::RValue(std::string_view method, ir::tac::Operand argument)> callBase;
-    std::function<void(size_t argument, const sema::RValue& value)> output;
+    emit::Emitter& code;
+    std::function<emit::RValue(std::string_view method, ir::tac::Operand argument)> callBase;
+    std::function<void(size_t argument, const emit::RValue& value)> output;
 };
 
 /// Invalid, with nothing reported, if no intrinsic of that name takes these arguments.

@@ -22,8 +22,7 @@ RValue areEqual(Emitter& code, const RValue& a, const RValue& b) {
 RValue matrixProduct(Emitter& code, const RValue& a, const RValue& b) {
     const auto heightOf = [](const RValue& operand) { return operand.type.columns(); };
     if (a.type.count() != heightOf(b)) return {};
-    if (a.type.is(TypeKind::Vector))
-        return code.op(spv::OpVectorTimesMatrix, sema::floatType(b.type.count()), {a.id, b.id});
+    if (a.type.is(TypeKind::Vector)) return code.op(spv::OpVectorTimesMatrix, floatType(b.type.count()), {a.id, b.id});
     if (b.type.is(TypeKind::Vector)) return code.op(spv::OpMatrixTimesVector, a.type.element(), {a.id, b.id});
     return code.op(spv::OpMatrixTimesMatrix, Type::matrix(Scalar::Float, b.type.count(), heightOf(a)), {a.id, b.id});
 }
@@ -120,17 +119,15 @@ Value Translator::unary(const Node& node) {
     const bool isNumber = type.isNumeric() && type.scalarKind() != Scalar::Bool;
     const bool isFloat = value.skType().holds(Scalar::Float);
 
-    if (node.op == ast::Op::LogicalNot && type == sema::boolType())
-        return code_->op(spv::OpLogicalNot, type, {value.id});
+    if (node.op == ast::Op::LogicalNot && type == boolType()) return code_->op(spv::OpLogicalNot, type, {value.id});
     if (node.op == ast::Op::BitNot && isNumber && !isFloat)
         return {code_->op(spv::OpNot, type, {value.id}), value.precision};
     if (node.op == ast::Op::Plus && isNumber) return value;
     if (node.op == ast::Op::Negate && isNumber) {
         // A literal too large for an `int`: negated, it is the least `int` or else can only be a float.
-        if (value.precision == Precision::Literal && type == sema::uintType() && value.id.isConstant()) {
+        if (value.precision == Precision::Literal && type == uintType() && value.id.isConstant()) {
             const double negated = -code_->constantOf(value.id).numbers()[0];
-            return {code_->number(negated >= INT32_MIN ? sema::intType() : sema::floatType(), negated),
-                    Precision::Literal};
+            return {code_->number(negated >= INT32_MIN ? intType() : floatType(), negated), Precision::Literal};
         }
         const auto negate = [&](std::span<const RValue> column) {
             return code_->op(isFloat ? spv::OpFNegate : spv::OpSNegate, column[0].type, {column[0].id});

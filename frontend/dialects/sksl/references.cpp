@@ -73,9 +73,9 @@ Reference Translator::partOf(Reference whole, const RValue& index) {
     }
     whole.indices.push_back(index.id);
     if (!whole.picks.empty()) {
-        const Type list = sema::intType(type.count());
+        const Type list = intType(type.count());
         const Operand picks = code_->constant({list, {whole.picks.begin(), whole.picks.end()}});
-        whole.indices.back() = code_->op(spv::OpVectorExtractDynamic, sema::intType(), {picks, index.id}).id;
+        whole.indices.back() = code_->op(spv::OpVectorExtractDynamic, intType(), {picks, index.id}).id;
         whole.picks.clear();
     }
     whole.stored = whole.stored.part(position);
@@ -93,7 +93,7 @@ Reference Translator::member(const Node& node) {
     const std::span<const ir::Field> fields = object.type().fields();
     std::vector<std::string_view> candidates;
     for (uint32_t i = 0; i < fields.size(); ++i) {
-        if (fields[i].name == node.text) return partOf(std::move(object), code_->number(sema::intType(), i));
+        if (fields[i].name == node.text) return partOf(std::move(object), code_->number(intType(), i));
         candidates.push_back(fields[i].name);
     }
     scope_.suggest(scope_.error(codes::kUnknownMember, node.location,
@@ -111,8 +111,7 @@ Reference Translator::swizzle(Reference object, const Node& node) {
                     fmt::format("'{}' is no swizzle of a '{}'", node.text, object.value.skType().text()));
     }
     if (picks->size() == 1) {
-        return type.is(TypeKind::Scalar) ? object
-                                         : partOf(std::move(object), code_->number(sema::intType(), picks->front()));
+        return type.is(TypeKind::Scalar) ? object : partOf(std::move(object), code_->number(intType(), picks->front()));
     }
 
     const Type result = Type::vector(type.scalarKind(), static_cast<uint32_t>(picks->size()));
@@ -149,7 +148,7 @@ Reference Translator::element(const Node& node) {
         return fail(codes::kInvalidOperands, node.location,
                     fmt::format("a '{}' cannot be indexed", object.value.skType().text()));
     }
-    if (!(index.type == sema::uintType()) && !convert(index, {sema::intType()}, parts.index().location)) return {};
+    if (!(index.type == uintType()) && !convert(index, {intType()}, parts.index().location)) return {};
 
     if (index.id.isConstant()) {
         const double position = code_->constantOf(index.id).numbers()[0];
@@ -166,7 +165,7 @@ Reference Translator::element(const Node& node) {
                 kMaxIndexedElements, object.choices));
     }
     // An index out of range could fault a device. As in Skia, a negative one counts as large.
-    const RValue last = code_->number(sema::uintType(), type.count() - 1);
+    const RValue last = code_->number(uintType(), type.count() - 1);
     const RValue position = code_->withScalar(index, Scalar::UInt);
     return partOf(std::move(object), code_->extended(GLSLstd450UMin, last.type, {position.id, last.id}));
 }

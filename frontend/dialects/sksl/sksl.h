@@ -7,6 +7,7 @@
 #include "frontend/preprocess/token.h"
 #include "frontend/sema/sema.h"
 #include "frontend/source/reporter.h"
+#include "ir/tac/tac.h"
 
 namespace spvmix::frontend::sksl {
 

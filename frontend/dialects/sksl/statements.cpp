@@ -1,6 +1,6 @@
 // Statements other than loops. Each gives the ways in which it can be left, other than by returning.
 #include "frontend/dialects/sksl/translator.h"
-#include "frontend/lower/switch_cases.h"
+#include "frontend/sema/check/switch_cases.h"
 #include "frontend/source/codes.h"
 #include "frontend/syntax/parts.h"
 
@@ -67,7 +67,7 @@ uint8_t Translator::scoped(const Node& node) {
 }
 
 Value Translator::condition(const Node& expression) {
-    return convert(computed(expression), {sema::boolType()}, expression.location);
+    return convert(computed(expression), {boolType()}, expression.location);
 }
 
 uint8_t Translator::ifStatement(const Node& node) {
@@ -89,7 +89,7 @@ uint8_t Translator::ifStatement(const Node& node) {
 uint8_t Translator::switchStatement(const Node& node) {
     const Node& written = ast::SwitchStmt(node).selector();
     Value selector = computed(written);
-    if (!(selector.type == sema::uintType())) selector = convert(selector, {sema::intType()}, written.location);
+    if (!(selector.type == uintType())) selector = convert(selector, {intType()}, written.location);
     sema::SwitchCases cases(node, scope_, [&](const Node& label) { return integerConstant(label, "a case's label"); });
 
     const Branch branch(*this, node.location);
@@ -99,7 +99,9 @@ uint8_t Translator::switchStatement(const Node& node) {
     uint8_t jumps = 0;
     uint8_t last = kFallsThrough;
     while (!cases.empty()) {
-        last = statements(cases.markNext(*code_));
+        const sema::SwitchCases::Group group = cases.next();
+        code_->markCase(group.labels, group.isDefault);
+        last = statements(group.statements);
         jumps |= last;
     }
     code_->mark(Op::EndSwitch);

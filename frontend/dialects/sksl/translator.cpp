@@ -27,12 +27,12 @@ Result<ir::tac::Module> Translator::run() {
     const Parse& parse = *interface_.source.parse;
     routine_ = &routines_.emplace_back();
     routine_->function = {.name = fmt::format("{}.Shade", interface_.name()),
-                          .result = sema::floatType(4),
+                          .result = floatType(4),
                           .location = module_.declarations.location};
     Emitter shade(routine_->function);
     code_ = &shade;
     shade.setLocation(module_.declarations.location);
-    const Operand frag = shade.parameter(sema::floatType(2));
+    const Operand frag = shade.parameter(floatType(2));
 
     reserveUniforms(parse.file.declarations);
     for (const Node* node : parse.file.declarations) declareAtTop(*node);
@@ -180,8 +180,8 @@ void Translator::callMain(Operand frag) {
         return;
     }
     const Signature& main = overloads.back();
-    if (overloads.size() != 1 || !main.isDefined() || !(main.result.type == sema::floatType(4)) ||
-        main.parameters.size() != 1 || !(main.parameters[0].type == sema::floatType(2)) ||
+    if (overloads.size() != 1 || !main.isDefined() || !(main.result.type == floatType(4)) ||
+        main.parameters.size() != 1 || !(main.parameters[0].type == floatType(2)) ||
         main.directions[0] != ir::Direction::In) {
         fail(sksl_codes::kInvalidMain, main.node->location,
              "'main' must be defined once, as 'half4 main(float2 frag)'");

@@ -8,20 +8,20 @@
 #include "frontend/dialects/sksl/codes.h"
 #include "frontend/dialects/sksl/cost_limits.h"
 #include "frontend/dialects/sksl/types.h"
-#include "frontend/sema/scope.h"
-#include "frontend/sema/scoped_names.h"
+#include "frontend/sema/names/scoped_names.h"
+#include "frontend/sema/names/shader_context.h"
 
 namespace spvmix::frontend::sksl {
 
 namespace codes = sema::codes;
 using ast::Kind;
 using ast::Node;
+using emit::Emitter;
+using emit::RValue;
 using ir::Location;
 using ir::Storage;
 using ir::tac::Op;
 using ir::tac::Operand;
-using sema::Emitter;
-using sema::RValue;
 
 /// What an expression stands for before it is known whether it will be read or written.
 struct Reference {

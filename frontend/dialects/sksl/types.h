@@ -2,7 +2,7 @@
 // A matrix's "rows" in three-address code are SPIR-V's columns, and so SkSL's: `float2x3` has 2 "rows" of 3.
 #pragma once
 
-#include "frontend/lower/emitter.h"
+#include "frontend/emit/emitter.h"
 
 namespace spvmix::frontend::sksl {
 
@@ -24,9 +24,9 @@ struct SkType {
 };
 
 /// A computed value. It is false after an error, which has been reported.
-struct Value : sema::RValue {
+struct Value : emit::RValue {
     Value() = default;
-    Value(sema::RValue term, Precision given = Precision::Full)
+    Value(emit::RValue term, Precision given = Precision::Full)
         : RValue(std::move(term)),
           precision(type.isNumeric() && type.scalarKind() == Scalar::Bool ? Precision::Full : given) {}
 

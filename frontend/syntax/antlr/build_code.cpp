@@ -287,11 +287,12 @@ Node* TreeBuilder::name(const antlr4::Token* token, const Grammar::GenericArgume
         if (uint32_t flags = flagsOf(arguments->values[i]->modifiers); flags != 0 && value->is(Kind::Name)) {
             Node* modified = factory_.make(Kind::Name, value->location, value->text, value->children());
             modified->modifiers = flags;
+            modified->enclosure = value->enclosure;
             value = spanning(*arguments->values[i], modified);
         }
         values.push_back(value);
     }
-    Node* node = factory_.make(Kind::Name, ours(token).location, ours(token).text, values);
+    Node* node = factory_.qualifiedName(ours(token).location, ours(token).text, values);
     node->modifiers = modifiers & kTypeModifiers;
     return arguments ? spanning(*arguments, node) : node;
 }

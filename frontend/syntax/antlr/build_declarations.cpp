@@ -64,18 +64,31 @@ ast::File TreeBuilder::file(const Grammar::FileContext& context) {
     return file;
 }
 
+/// Covers the item, the declarations above it, and its namespace.
+ir::Hash TreeBuilder::hashInScope(const Grammar::ItemContext& context) const {
+    return hashTokens(context, ir::combine(declarationsHash_, ir::hashBytes(scope_)));
+}
+
 void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
     const auto placed = [&](Node* node) {
-        return ast::Shader{checked(spanning(context, node)), hashTokens(context, declarationsHash_),
-                           uint32_t(file.declarations.size())};
+        return ast::Shader{checked(spanning(context, node)), hashInScope(context), uint32_t(file.declarations.size())};
     };
+    factory_.setEnclosure(factory_.keep(ast::Enclosure{scope_, usings_, uint32_t(file.declarations.size())}));
     if (context.space) {
         const size_t outer = space_.size();
+        const size_t outerScope = scope_.size();
+        const ast::UsingDirective* outerUsings = usings_;
+        scope_ += joined(context.space->parts, "::") + "::";
         space_ += joined(context.space->parts, ".") + '.';
         for (const auto* child : context.items) item(*child, file);
-        if (context.open) space_.resize(outer);
+        if (!context.open) return;
+        space_.resize(outer);
+        scope_.resize(outerScope);
+        usings_ = outerUsings;
     } else if (context.used) {
         file.usedSpaces.push_back(joined(context.used->parts, ".") + '.');
+        usings_ = factory_.keep(ast::UsingDirective{scope_, joined(context.used->parts, "::") + "::", usings_});
+        declarationsHash_ = hashInScope(context);
     } else if (context.asShader && context.asShader->isBlock) {
         const antlr4::Token* stage = context.asShader->stage;
         file.blocks.push_back({placed(shader(*context.asShader, context.attributes)), space_,
@@ -105,7 +118,7 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
         if (context.asBlock) nodes.push_back(spanning(context, block(*context.asBlock, context.attributes)));
         if (context.asDeclaration) declaration(*context.asDeclaration, {attributes(context.attributes)}, nodes);
         for (const Node* node : nodes) file.declarations.push_back(checked(node));
-        declarationsHash_ = hashTokens(context, declarationsHash_);
+        declarationsHash_ = hashInScope(context);
     }
 }
 

@@ -40,6 +40,7 @@ private:
     const Node* checked(const Node* root);
     /// Appends an Error for each name, or one without a name.
     void broken(const Grammar::BrokenContext& context, NodeList& output);
+    ir::Hash hashInScope(const Grammar::ItemContext& context) const;
     void item(const Grammar::ItemContext& context, ast::File& file);
     Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
     NodeList members(const std::vector<Grammar::MemberContext*>& contexts);
@@ -118,6 +119,8 @@ private:
     Reporter& reporter_;
     ir::Hash declarationsHash_ = 0;
     std::string space_;  // The namespace being read, as `ast::SurfaceDecl` has it.
+    std::string scope_;  // The same namespace, as an Enclosure has it.
+    const ast::UsingDirective* usings_ = nullptr;
     size_t repeatedTokens_ = 0;
 };
 

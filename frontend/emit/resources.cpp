@@ -1,0 +1,70 @@
+// The texels of images, and the elements and counters of buffers.
+#include <algorithm>
+
+#include "frontend/emit/place_emitter.h"
+#include "frontend/types/builtin_types.h"
+
+namespace spvmix::frontend::emit {
+namespace {
+
+uint32_t componentsOf(uint32_t format) {
+    for (const ImageFormat& entry : imageFormats()) {
+        if (entry.format == format && entry.components != 0) return entry.components;
+    }
+    return 4;
+}
+
+}  // namespace
+
+Value PlaceEmitter::texelOf(const Value& image) {
+    Value texel(RValue(image.type().element(), pointerTo(image)));
+    texel.form = Value::Form::Texel;
+    texel.stored = image.stored;
+    return texel;
+}
+
+RValue PlaceEmitter::loadImage(const Value& texel) {
+    return op(spv::OpLoad, texel.stored, {texel.term.id});
+}
+
+RValue PlaceEmitter::loadResource(const Value& resource) {
+    return loadImage(texelOf(resource));
+}
+
+RValue PlaceEmitter::readTexel(const Value& texel) {
+    const ir::ResourceTraits& traits = texel.stored.traits();
+    std::vector<Operand> operands{loadImage(texel).id, texel.indices[0]};
+    if (traits.kind == ResourceKind::Texture) {
+        const auto bit = traits.isMultisampled ? spv::ImageOperandsSampleMask : spv::ImageOperandsLodMask;
+        operands.insert(operands.end(),
+                        {Operand::literal(bit), texel.indices.size() > 1 ? texel.indices[1] : integer(0)});
+    }
+    const Type type = Type::vector(texelScalar(texel.stored), 4);
+    return convert(op(traits.isWritable ? spv::OpImageRead : spv::OpImageFetch, type, operands), texel.type());
+}
+
+void PlaceEmitter::writeTexel(const Value& texel, const RValue& value) {
+    const Scalar scalar = texelScalar(texel.stored);
+    const RValue padding = zero(Type::scalar(scalar));
+    // Vulkan wants at least the format's components.
+    const Type type = Type::vector(scalar, std::max(value.type.columns(), componentsOf(texel.stored.traits().format)));
+    const RValue padded = assemble(type, std::array{value, padding, padding, padding});
+    perform(spv::OpImageWrite, {loadImage(texel).id, texel.indices[0], padded.id});
+}
+
+Value PlaceEmitter::bufferElement(Value buffer, Operand index) {
+    const Type type = buffer.type();
+    buffer.indices.insert(buffer.indices.end(), {integer(0), index});
+    buffer.stored = type.bufferElement();
+    buffer.term.type = type.element();
+    return buffer;
+}
+
+Value PlaceEmitter::counterOf(const Value& buffer) {
+    const Type type = counterType();
+    const Operand counter =
+        symbol({.kind = ir::SymbolKind::Counter, .via = buffer.term.id.index, .type = type, .name = "counter"});
+    return bufferElement(Value::placeAt(counter, Storage::StorageBuffer, type), integer(0));
+}
+
+}  // namespace spvmix::frontend::emit

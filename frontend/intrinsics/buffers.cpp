@@ -1,0 +1,196 @@
+// The methods of storage buffers and of a geometry stage's output stream.
+#include <fmt/format.h>
+
+#include "frontend/intrinsics/families.h"
+
+namespace spvmix::frontend::intrinsics {
+namespace {
+
+using ir::BufferFlavour;
+
+RValue elementCount(Invocation& call) {
+    return call.code.op(spv::OpArrayLength, uintType(), {call.code.pointerTo(call.object), Operand::literal(0)});
+}
+
+Type matchBufferSizes(Match& match) {
+    while (match.remaining() != 0) match.takeOutput(uintType());
+    return {};
+}
+
+RValue structuredDimensions(Invocation& call) {
+    call.output(0, elementCount(call));
+    call.output(1, call.code.number(uintType(), call.object.type().stride()));
+    return {};
+}
+
+Type matchLoadElement(Match& match) {
+    match.take(intType());
+    return match.object.type.element();
+}
+
+RValue loadElement(Invocation& call) {
+    return call.code.load(call.code.bufferElement(call.object, call[0].id));
+}
+
+Type matchCounter(Match& match) {
+    if (match.object.isArrayElement) {
+        match.reject("needs a counter, and the buffers of an array have no counters", Signature::Fault::Unsupported);
+    }
+    return uintType();
+}
+
+/// Gives the index of the element that was added or removed.
+template <bool adds>
+RValue moveCounter(Invocation& call) {
+    emit::PlaceEmitter& code = call.code;
+    const Value counter = code.counterOf(call.object);
+    const RValue one = code.number(uintType(), 1);
+    const RValue before = code.op(
+        adds ? spv::OpAtomicIAdd : spv::OpAtomicISub, uintType(),
+        {code.pointerTo(counter), code.word(spv::ScopeDevice), code.word(spv::MemorySemanticsMaskNone), one.id});
+    return adds ? before : code.subtract(before, one);
+}
+
+Type matchAppend(Match& match) {
+    matchCounter(match);
+    match.take(match.object.type.element());
+    return {};
+}
+
+RValue append(Invocation& call) {
+    call.code.store(call.code.bufferElement(call.object, moveCounter<true>(call).id), call[0]);
+    return {};
+}
+
+Type matchConsume(Match& match) {
+    matchCounter(match);
+    return match.object.type.element();
+}
+
+RValue consume(Invocation& call) {
+    return call.code.load(call.code.bufferElement(call.object, moveCounter<false>(call).id));
+}
+
+RValue byteSize(Invocation& call) {
+    call.output(0, call.code.multiply(elementCount(call), call.code.number(uintType(), 4)));
+    return {};
+}
+
+/// The words from the address in the first argument on.
+std::vector<Value> wordsAt(Invocation& call, uint32_t count) {
+    emit::PlaceEmitter& code = call.code;
+    const RValue first = code.binary(ast::Op::ShiftRight, call[0], code.number(uintType(), 2));
+    std::vector<Value> words;
+    for (uint32_t i = 0; i < count; ++i) {
+        const RValue index = i == 0 ? first : code.add(first, code.number(uintType(), i));
+        words.push_back(code.bufferElement(call.object, index.id));
+    }
+    return words;
+}
+
+template <uint32_t count>
+Type matchLoadWords(Match& match) {
+    match.take(uintType());
+    return uintType(count);
+}
+
+RValue loadWords(Invocation& call) {
+    std::vector<RValue> values;
+    values.reserve(call.result.count());
+    for (const Value& word : wordsAt(call, call.result.count())) values.push_back(call.code.load(word));
+    return call.code.construct(call.result, values);
+}
+
+template <uint32_t count>
+Type matchStoreWords(Match& match) {
+    match.take(uintType());
+    match.take(uintType(count));
+    return {};
+}
+
+RValue storeWords(Invocation& call) {
+    const std::vector<Value> words = wordsAt(call, call[1].type.count());
+    for (uint32_t i = 0; i < words.size(); ++i) call.code.store(words[i], call.code.part(call[1], i));
+    return {};
+}
+
+/// The words of a byte-address buffer have no sign of their own, so the value's counts.
+template <size_t values>
+Type matchInterlockedWord(Match& match) {
+    match.take(uintType());
+    const bool isSigned = match.next().type == intType() && !match.next().isNonNegativeLiteral;
+    return takeAtomicValues(match, isSigned ? intType() : uintType(), values);
+}
+
+RValue interlockedWord(Invocation& call) {
+    return atomicOperation(call, wordsAt(call, 1)[0]);
+}
+
+Type matchVertex(Match& match) {
+    const Type type = match.take(match.next().type);
+    if (!canConvert(type, Type::streams(ir::StreamsKind::Output))) {
+        match.reject(fmt::format("takes 'streams' or an 'Output', not '{}'", type.text()));
+    }
+    return {};
+}
+
+RValue emitVertex(Invocation& call) {
+    call.code.mark(ir::tac::Op::EmitVertex, {call[0].id});
+    return {};
+}
+
+RValue restartStrip(Invocation& call) {
+    call.code.perform(spv::OpEndPrimitive, {});
+    return {};
+}
+
+constexpr Intrinsic kDimensions{"GetDimensions", 2, 2, matchBufferSizes, structuredDimensions};
+
+// In the next two tables, the methods that only read come first.
+constexpr size_t kStructuredReaders = 2;
+constexpr auto kStructured = std::to_array<Intrinsic>({
+    kDimensions,
+    {"Load", 1, 1, matchLoadElement, loadElement},
+    {"IncrementCounter", 0, 0, matchCounter, moveCounter<true>},
+    {"DecrementCounter", 0, 0, matchCounter, moveCounter<false>},
+});
+
+constexpr size_t kByteAddressReaders = 5;
+constexpr auto kPlainByteAddress = std::to_array<Intrinsic>({
+    {"GetDimensions", 1, 1, matchBufferSizes, byteSize},
+    {"Load", 1, 1, matchLoadWords<1>, loadWords},
+    {"Load2", 1, 1, matchLoadWords<2>, loadWords},
+    {"Load3", 1, 1, matchLoadWords<3>, loadWords},
+    {"Load4", 1, 1, matchLoadWords<4>, loadWords},
+    {"Store", 2, 2, matchStoreWords<1>, storeWords},
+    {"Store2", 2, 2, matchStoreWords<2>, storeWords},
+    {"Store3", 2, 2, matchStoreWords<3>, storeWords},
+    {"Store4", 2, 2, matchStoreWords<4>, storeWords},
+});
+constexpr auto kByteAddress =
+    withAtomics(kPlainByteAddress, matchInterlockedWord<1>, matchInterlockedWord<2>, interlockedWord);
+
+constexpr auto kAppend = std::to_array<Intrinsic>({kDimensions, {"Append", 1, 1, matchAppend, append}});
+constexpr auto kConsume = std::to_array<Intrinsic>({kDimensions, {"Consume", 0, 0, matchConsume, consume}});
+constexpr auto kOutputStream = std::to_array<Intrinsic>({
+    {"Append", 1, 1, matchVertex, emitVertex},
+    {"RestartStrip", 0, 0, noArguments, restartStrip},
+});
+
+}  // namespace
+
+Family bufferMethods(const ir::ResourceTraits& traits) {
+    switch (traits.flavour) {
+        case BufferFlavour::Append: return kAppend;
+        case BufferFlavour::Consume: return kConsume;
+        case BufferFlavour::ByteAddress:
+            return Family(kByteAddress).first(traits.isWritable ? kByteAddress.size() : kByteAddressReaders);
+        default: return Family(kStructured).first(traits.isWritable ? kStructured.size() : kStructuredReaders);
+    }
+}
+
+Family outputStreamMethods() {
+    return kOutputStream;
+}
+
+}  // namespace spvmix::frontend::intrinsics

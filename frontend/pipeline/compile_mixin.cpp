@@ -1,0 +1,15 @@
+#include "frontend/pipeline/compile_mixin.h"
+
+#include "frontend/dialects/sksl/sksl.h"
+#include "frontend/lower/lower.h"
+
+namespace spvmix::frontend {
+
+Result<ir::tac::Module> compileMixin(const Interface& interface, Resolver& resolver) {
+    if (interface.declarations.kind == ir::ShaderKind::Sksl) return sksl::lowerProgram(interface, resolver);
+    const std::unique_ptr<sema::CheckedShader> checked = sema::check(interface, resolver);
+    if (checked->hasErrors) return {std::nullopt, std::move(checked->errors)};
+    return {lower(*checked), {}};
+}
+
+}  // namespace spvmix::frontend

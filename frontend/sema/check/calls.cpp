@@ -1,0 +1,378 @@
+// Calls: what is called, which overload, and how each argument is passed.
+#include <algorithm>
+
+#include "frontend/sema/check/checker.h"
+#include "frontend/types/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+constexpr MemberKinds kCallable = kMethod | kBroken;
+
+/// Intrinsics stand outside every namespace.
+const intrinsics::Intrinsic* intrinsicNamed(const Node& callee) {
+    const std::string_view qualifier = ast::qualifierOf(callee);
+    return callee.is(Kind::Name) && (qualifier.empty() || qualifier == "::") ? intrinsics::findIntrinsic(callee.text)
+                                                                             : nullptr;
+}
+
+}  // namespace
+
+ExprId Checker::call(const Node& node) {
+    const Node& callee = ast::CallExpr(node).callee();
+    if (callee.is(Kind::Name)) return callByName(node);
+    if (callee.is(Kind::Member)) return callOnObject(node);
+    return isError(expression(callee)) ? error()
+                                       : fail(codes::kInvalidOperands, node.location, "only a method can be called");
+}
+
+/// They are not read yet, as the overload decides which are outputs.
+std::vector<ExprId> Checker::arguments(const Node& node) {
+    const ast::Nodes nodes = ast::CallExpr(node).arguments();
+    std::vector<ExprId> given;
+    given.reserve(nodes.size() + 1);
+    for (const Node* argument : nodes) {
+        const ExprId id = expression(*argument);
+        const bool hasType = !at(id).is(Category::Plane) && at(id).members == nullptr;
+        given.push_back(hasType ? id : read(id));
+    }
+    return given;
+}
+
+std::vector<Argument> Checker::argumentTypes(Ids arguments) const {
+    std::vector<Argument> types;
+    types.reserve(arguments.size());
+    for (const ExprId id : arguments) types.push_back({typeOf(id), at(id).outputStream, at(id).isUntyped});
+    return types;
+}
+
+std::vector<LookupResult> Checker::structMethods(const Type& type, std::string_view name) {
+    return context_.findAll(
+        fmt::format("{}::{}", type.structName(), name), kCallable,
+        {.area = setting_.isFileLevel ? Search::Area::File : Search::Area::Everywhere, .ignoresNamespaces = true});
+}
+
+/// The functions of that name that the call sees, with those of the namespaces in which its structs were declared.
+std::vector<LookupResult> Checker::visibleFunctions(const Node& callee, Ids arguments) {
+    Search search = searchFor(callee);
+    std::vector<LookupResult> visible = context_.findAll(callee.text, kCallable, search);
+    if (!search.qualifier.empty()) return visible;
+    for (const ExprId argument : arguments) {
+        const Node* structure =
+            typeOf(argument).is(TypeKind::Struct) ? structDeclaration(typeOf(argument)).node : nullptr;
+        if (structure == nullptr || ast::spaceOf(*structure).empty()) continue;
+        const std::string space = fmt::format("::{}", ast::spaceOf(*structure));
+        search.qualifier = space;
+        for (const LookupResult& found : context_.findAll(callee.text, kCallable, search)) {
+            const auto isSame = [&](const LookupResult& other) { return other.member == found.member; };
+            if (std::none_of(visible.begin(), visible.end(), isSame)) visible.push_back(found);
+        }
+    }
+    return visible;
+}
+
+ExprId Checker::callByName(const Node& node) {
+    const Node& callee = ast::CallExpr(node).callee();
+    if (const std::optional<Type> type = numericType(callee.text)) return constructor(node, *type);
+    if (callee.text == "sizeof") return sizeOf(node);
+    const std::string_view qualifier = ast::qualifierOf(callee);
+    if (callable_ != nullptr && !callable_->owningStruct.is(TypeKind::Void) && qualifier.empty()) {
+        const std::vector<LookupResult> siblings = structMethods(callable_->owningStruct, callee.text);
+        if (!siblings.empty()) {
+            const ExprId self = callable_->takesThis() ? useLocal(*names_.find("this")) : ExprId::None;
+            return callMethod(node, siblings, arguments(node), self);
+        }
+    }
+
+    std::vector<ExprId> given = arguments(node);
+    // A declaration's constants are worked out before the shader's functions are declared.
+    for (const LookupResult& pending : context_.isChecking()
+                                           ? std::vector<LookupResult>()
+                                           : context_.findAll(callee.text, kPendingFunction, searchFor(callee))) {
+        const intrinsics::Intrinsic* intrinsic = intrinsicNamed(callee);
+        if (anyError(given) || (intrinsic != nullptr && !hidesIntrinsic(*pending.member->node, *intrinsic, given)))
+            continue;
+        return fail(codes::kNotConstant, callee.location,
+                    fmt::format("a declaration cannot depend on a call of '{}'", callee.text));
+    }
+    const std::vector<LookupResult> candidates = visibleFunctions(callee, given);
+    if (!candidates.empty()) return callMethod(node, candidates, std::move(given), ExprId::None);
+    if (const intrinsics::Intrinsic* intrinsic = intrinsicNamed(callee)) {
+        return callIntrinsic(*intrinsic, ExprId::None, given, node.location);
+    }
+    if (!namesType(callee)) return reportUnknownFunction(node);
+    const std::optional<Type> type = namedType(callee);
+    return type ? construct(node, *type, std::move(given)) : error();
+}
+
+/// Whether a function that has not been declared yet will take a call from the intrinsic of its name.
+bool Checker::hidesIntrinsic(const Node& function, const intrinsics::Intrinsic& intrinsic, Ids given) {
+    const ast::Nodes parameters = ast::Function{function}.parameters();
+    if (parameters.size() < given.size()) return false;
+    if (parameters.size() > given.size() && ast::Variable{*parameters[given.size()]}.initialiser() == nullptr)
+        return false;
+    const ShaderContext::Attempt attempt(context_);
+    CallCost cost;
+    for (size_t i = 0; i < given.size(); ++i) {
+        const ast::Variable parameter{*parameters[i]};
+        const std::optional<Type> type =
+            parameter.sizes().empty() && parameter.type().childCount == 0 ? namedType(parameter.type()) : std::nullopt;
+        const std::optional<ConversionCost> each =
+            type ? conversionCost(typeOf(given[i]), *type, at(given[i]).isUntyped) : std::nullopt;
+        if (!each) return false;
+        cost.add(*each);
+    }
+    const std::optional<CallCost> rival = context_.isPlainHlsl() ? intrinsicCost(intrinsic, given) : std::nullopt;
+    return !rival || !(*rival < cost);
+}
+
+ExprId Checker::reportUnknownFunction(const Node& node) {
+    const Node& callee = ast::CallExpr(node).callee();
+    Search search = searchFor(callee);
+    if (const std::string_view reason = intrinsics::whyUnsupported(callee.text); !reason.empty()) {
+        return fail(codes::kUnsupported, node.location, fmt::format("'{}' is not supported: {}", callee.text, reason));
+    }
+    if (findLocal(callee) != nullptr || context_.find(callee.text, kValues, search)) {
+        return fail(codes::kInvalidOperands, node.location, fmt::format("'{}' is not a method", callee.text));
+    }
+    std::vector<std::string_view> candidates = context_.namesIn(kMethod, search);
+    intrinsics::collectIntrinsicNames(candidates);
+    collectBuiltinTypeNames(candidates);
+    Diagnostic& undeclared =
+        context_.error(codes::kUndeclaredName, node.location,
+                       fmt::format("method '{}{}' is not declared", search.qualifier, callee.text));
+    search.seesLaterFunctions = true;
+    if (const LookupResult later = context_.find(callee.text, kMethod, search)) {
+        context_.noteDeclaration(undeclared, later,
+                                 "it is declared only here, below the call: move it up, or add a prototype");
+    } else if (!context_.suggestNamespace(undeclared, callee, kMethod, search)) {
+        context_.suggest(undeclared, callee.text, candidates);
+    }
+    return error();
+}
+
+ExprId Checker::callOnObject(const Node& node) {
+    const Node& access = ast::CallExpr(node).callee();
+    const Node& owner = ast::MemberExpr(access).object();
+    if (owner.is(Kind::Name) && findLocal(owner) == nullptr && !context_.find(owner.text, kValues, searchFor(owner))) {
+        const LookupResult type = findType(owner);
+        if (type && type.member->value.type.is(TypeKind::Struct) && !context_.findAncestor(owner.text)) {
+            return callOnStruct(node, type.member->value.type, ExprId::None);
+        }
+    }
+
+    const ExprId object = expression(owner);
+    const Expression& whole = at(object);
+    if (isError(object)) {
+        arguments(node);
+        return error();
+    }
+    if (whole.is(Category::Node) || whole.is(Category::Qualifier)) return callOnNode(node, object);
+    if (whole.is(Category::NodeArray) || whole.is(Category::Plane)) return read(object);
+    if (whole.type.is(TypeKind::Struct)) return callOnStruct(node, whole.type, object);
+
+    const Argument type{whole.type, whole.outputStream};
+    if (const intrinsics::Intrinsic* method = intrinsics::findMethod(type, access.text)) {
+        return callIntrinsic(*method, object, arguments(node), access.location);
+    }
+    std::vector<std::string_view> candidates;
+    intrinsics::collectMethodNames(type, candidates);
+    const std::string described =
+        whole.is(Category::OutputStream) ? "an output stream" : fmt::format("'{}'", whole.type.text());
+    context_.suggest(context_.error(codes::kUnknownMember, access.location,
+                                    fmt::format("{} has no method '{}'", described, access.text)),
+                     access.text, candidates);
+    return error();
+}
+
+ExprId Checker::callOnNode(const Node& node, ExprId object) {
+    const Node& access = ast::CallExpr(node).callee();
+    const Search& members = *at(object).members;
+    const bool isBase = members.area == Search::Area::Bases;
+    std::vector<LookupResult> candidates = context_.findAll(access.text, kCallable, members);
+    // What comes before this shader in a node need not be one of its bases.
+    for (const LookupResult& own : isBase ? context_.findAll(access.text, kMethod) : std::vector<LookupResult>()) {
+        if (own.owner.ref == context_.self().ref && own.member->node->has(ast::kOverride)) candidates.push_back(own);
+    }
+    if (!candidates.empty()) return callMethod(node, candidates, arguments(node), object);
+
+    const std::string_view shader =
+        (members.area == Search::Area::Other ? *members.shader.interface : context_.interface()).name();
+    const std::vector<std::string_view> known = context_.namesIn(kMethod, members);
+    std::string message = isBase ? fmt::format("no base of '{}' has a method '{}'", shader, access.text)
+                                 : fmt::format("shader '{}' has no method '{}'", shader, access.text);
+    context_.suggest(context_.error(codes::kUnknownMember, access.location, std::move(message)), access.text, known);
+    return error();
+}
+
+ExprId Checker::callOnStruct(const Node& node, const Type& type, ExprId object) {
+    const Node& access = ast::CallExpr(node).callee();
+    const std::vector<LookupResult> candidates = structMethods(type, access.text);
+    if (!candidates.empty()) return callMethod(node, candidates, arguments(node), object);
+    return fail(codes::kUnknownMember, access.location,
+                fmt::format("struct '{}' has no method '{}'", type.text(), access.text));
+}
+
+ExprId Checker::callMethod(const Node& node, std::span<const LookupResult> candidates, std::vector<ExprId> given,
+                           ExprId object) {
+    const Node& callee = ast::CallExpr(node).callee();
+    for (const LookupResult& candidate : candidates) {
+        if (candidate.member->kind != kBroken) continue;
+        context_.noteBrokenUse();
+        return error();
+    }
+    if (anyError(given)) return error();
+
+    const std::vector<Argument> types = argumentTypes(given);
+    const Overload overload = chooseOverload(candidates, types);
+    // In a mixin any method that fits hides the intrinsic, as in Stride. In plain HLSL the two compete.
+    if (const intrinsics::Intrinsic* intrinsic = intrinsicNamed(callee)) {
+        const bool competes =
+            overload.best && context_.isPlainHlsl() && overload.best.callable().owningStruct.is(TypeKind::Void);
+        const std::optional<CallCost> cost = competes ? intrinsicCost(*intrinsic, given) : std::nullopt;
+        if (!overload.best || (cost && *cost < overload.cost))
+            return callIntrinsic(*intrinsic, ExprId::None, given, node.location);
+    }
+    if (!overload.best) return reportNoOverload(callee, candidates, types);
+    if (overload.rival) {
+        Diagnostic& ambiguous = context_.error(
+            codes::kAmbiguousCall, callee.location,
+            fmt::format("the call of '{}' with {} is ambiguous", callee.text, frontend::describe(types)));
+        for (const LookupResult& tied : {overload.best, overload.rival}) {
+            context_.noteDeclaration(ambiguous, tied, fmt::format("it could be '{}'", describe(tied.callable())));
+        }
+        return error();
+    }
+    if (object == ExprId::None) warnOfRivalChain(callee, overload.best, candidates);
+
+    const Callable& chosen = overload.best.callable();
+    if (chosen.takesThis()) {
+        if (object == ExprId::None || !(typeOf(object) == chosen.owningStruct)) {
+            return fail(codes::kWrongArguments, callee.location,
+                        fmt::format("'{}' must be called on an object", chosen.name));
+        }
+        given.insert(given.begin(), object);
+    }
+    return invoke(overload.best, given, chosen.owningStruct.is(TypeKind::Void) ? object : ExprId::None,
+                  callee.location);
+}
+
+/// Two bases may each start a chain of one signature. A call then goes to the first, whatever the second overrides.
+void Checker::warnOfRivalChain(const Node& callee, const LookupResult& chosen,
+                               std::span<const LookupResult> candidates) {
+    if (chosen.isFileLevel() || chosen.owner.ref == context_.self().ref) return;
+    for (const LookupResult& other : candidates) {
+        if (other.isFileLevel() || other.member == chosen.member ||
+            other.callable().signature != chosen.callable().signature)
+            continue;
+        if (other.declarations().methods[other.member->index].chainOwner != ir::kOwnClass) continue;
+        context_.warning(
+            codes::kAmbiguousName, callee.location,
+            fmt::format("'{}' declares '{}' without overriding that of '{}', so this call never reaches it",
+                        other.owner.interface->name(), callee.text, chosen.owner.interface->name()));
+        return;
+    }
+}
+
+ExprId Checker::reportNoOverload(const Node& callee, std::span<const LookupResult> candidates,
+                                 std::span<const Argument> types) {
+    constexpr size_t kMaxNotes = 8;
+    Diagnostic& unfit = context_.error(
+        codes::kWrongArguments, callee.location,
+        fmt::format("no overload of '{}' takes the arguments {}", callee.text, frontend::describe(types)));
+    std::unordered_set<Hash> listed;
+    for (const LookupResult& candidate : candidates) {
+        if (listed.size() == kMaxNotes || !listed.insert(candidate.callable().signature).second) continue;
+        context_.noteDeclaration(unfit, candidate, fmt::format("there is '{}'", describe(candidate.callable())));
+    }
+    return error();
+}
+
+ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Location location) {
+    const Callable& callable = callee.callable();
+    const bool isOnNode = object != ExprId::None && at(object).is(Category::Node);
+    std::vector<ExprId> operands;
+    operands.reserve(callable.parameters.size() + 1);
+    if (isOnNode) operands.push_back(object);
+    for (size_t i = 0; i < callable.parameters.size(); ++i) {
+        const CallParameter& parameter = callable.parameters[i];
+        operands.push_back(i < given.size() ? pass(given[i], parameter)
+                                            : addConstant(parameter.defaultValue.value_or(Constant())));
+    }
+    if (anyError(operands)) return error();
+    if (callee.isFileLevel() && !callable.hasBody()) {
+        return fail(codes::kUndeclaredName, location, fmt::format("'{}' has no body above the shader", callable.name));
+    }
+    return add({.kind = ExprKind::Call,
+                .type = callable.result,
+                .isCheap = false,
+                .hasObject = isOnNode,
+                .reference = &tree_.references.add(calleeReference(callee, object, location)),
+                .declaration = {callable.node, callee.owner.interface}},
+               operands);
+}
+
+ExprId Checker::byReference(ExprId place) {
+    return add({.kind = ExprKind::ByReference, .category = at(place).category, .type = typeOf(place), .isCheap = false},
+               {place});
+}
+
+ExprId Checker::pass(ExprId argument, const CallParameter& parameter) {
+    const Expression& given = at(argument);
+    const Type& type = parameter.declared.type;
+    if (parameter.isOutputStream()) return argument;
+    if (given.isResource() || given.is(Category::ResourceStruct)) {
+        const std::vector<Type> leaves = leavesOf(type);
+        const std::vector<Alias> aliases = aliasesOf(argument);
+        for (size_t i = 0; i < leaves.size(); ++i) {
+            if (isResource(leaves[i]) && !aliases[i].isAssigned) {
+                return fail(codes::kNotAValue, given.location,
+                            fmt::format("no resource has been assigned to the '{}' in this struct", leaves[i].text()));
+            }
+            if (isStorageBuffer(leaves[i]) && aliases[i].facts.isArrayElement) {
+                return fail(codes::kUnsupported, given.location,
+                            "one buffer of an array cannot be passed: pass the array");
+            }
+        }
+        checkCoherence(parameter.node, argument);
+        if (given.isResource()) return argument;
+    }
+
+    // A method of a struct may be called on one that cannot be written, and then works on a copy.
+    const bool isCopyOfThis =
+        parameter.node == nullptr && (given.place.readOnlyBecause != nullptr || given.is(Category::Value));
+    if (parameter.declared.direction == Direction::In || isCopyOfThis) {
+        return given.is(Category::ResourceStruct) ? argument : converted(read(argument), type);
+    }
+    if (given.is(Category::ResourceStruct) && given.place.readOnlyBecause == nullptr) return byReference(argument);
+    return write(argument) ? byReference(argument) : error();
+}
+
+Reference Checker::calleeReference(const LookupResult& callee, ExprId object, Location location) {
+    const Callable& callable = callee.callable();
+    Reference reference{.symbol = {.member = callable.signature,
+                                   .type = callable.spirvType,
+                                   .name = callable.name,
+                                   .location = location},
+                        .callee = &callable};
+    ir::Symbol& symbol = reference.symbol;
+    if (callee.isFileLevel()) {
+        symbol.kind = ir::SymbolKind::DirectCall;
+        symbol.index = context_.requestFileFunction(callee.member->index);
+        return reference;
+    }
+    symbol.isStage = callee.declarations().methods[callee.member->index].isStage;
+    if (object != ExprId::None && at(object).is(Category::Node)) return reference;
+
+    if (object != ExprId::None && at(object).members->area == Search::Area::Bases)
+        symbol.kind = ir::SymbolKind::BaseCall;
+    const MemberTable& own = context_.interface().members;
+    for (const Member& candidate : own.find(ir::hashBytes(callee.member->name))) {
+        if (candidate.kind == kMethod && own.callables[candidate.index].signature == callable.signature)
+            symbol.index = candidate.index;
+    }
+    if (setting_.isStage && !symbol.isStage) context_.requireFullImport(*callee.owner.ref);
+    return reference;
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,144 @@
+// Unary, binary and conditional operators: the types that their operands meet at.
+#include "frontend/sema/check/checker.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+/// The result of `+ - * /` on two literals, in full precision.
+std::optional<double> exactResult(ast::Op operation, double a, double b) {
+    switch (operation) {
+        case ast::Op::Add: return a + b;
+        case ast::Op::Subtract: return a - b;
+        case ast::Op::Multiply: return a * b;
+        case ast::Op::Divide: return b == 0 ? std::nullopt : std::optional(a / b);
+        default: return std::nullopt;
+    }
+}
+
+}  // namespace
+
+ExprId Checker::unary(const Node& node) {
+    const ExprId id = value(ast::UnaryExpr(node).operand());
+    if (isError(id)) return id;
+    const Expression& operand = at(id);
+    if (!operand.type.isNumeric() || (node.op == ast::Op::BitNot && isFloating(operand.type.scalarKind()))) {
+        return fail(codes::kInvalidOperands, node.location,
+                    fmt::format("'{}' cannot be applied to '{}'", ast::spelling(node.op), operand.type.text()));
+    }
+    Scalar scalar =
+        node.op == ast::Op::LogicalNot ? Scalar::Bool : ir::promoted(operand.type.scalarKind(), Scalar::Int);
+    // `-2147483648` is an int, although its digits alone are not.
+    if (node.op == ast::Op::Negate && operand.isLiteral && scalar == Scalar::UInt) scalar = Scalar::Int;
+    const Type type = operand.type.withScalar(scalar);
+    // The integer 0 has no sign.
+    const bool negates = node.op == ast::Op::Negate && (isFloating(scalar) || operand.exact != 0);
+    return add({.kind = ExprKind::Unary,
+                .type = type,
+                .isUntyped = operand.isUntyped,
+                .isLiteral = operand.isLiteral && (node.op == ast::Op::Plus || node.op == ast::Op::Negate),
+                .exact = negates ? -operand.exact : operand.exact,
+                .op = node.op},
+               {converted(id, type)});
+}
+
+std::optional<OperatorTypes> Checker::typesFor(const Node& node, ExprId left, ExprId right) {
+    std::optional<OperatorTypes> types = operatorTypes(node.op, typeOf(left), typeOf(right));
+    if (!types) {
+        context_.error(codes::kInvalidOperands, node.location,
+                       fmt::format("'{}' cannot be applied to '{}' and '{}'", ast::spelling(node.op),
+                                   typeOf(left).text(), typeOf(right).text()));
+    }
+    return types;
+}
+
+ExprId Checker::binary(const Node& node) {
+    if (node.has(ast::kMayHideCast)) {
+        const auto isType = [&](const Node& candidate) {
+            return namesType(candidate) && !context_.find(candidate.text, kValues, searchFor(candidate));
+        };
+        return value(ast::settleCasts(node, isType, context_.arena()));
+    }
+    const ExprId left = value(ast::BinaryExpr(node).left());
+    const ExprId right = value(ast::BinaryExpr(node).right());
+    return isError(left) || isError(right) ? error() : operate(node, left, right);
+}
+
+ExprId Checker::operate(const Node& node, ExprId left, ExprId right) {
+    const std::optional<OperatorTypes> types = typesFor(node, left, right);
+    if (!types) return error();
+    const Expression& a = at(left);
+    const Expression& b = at(right);
+    Expression result{.kind = ExprKind::Binary,
+                      .type = withPrecisionOf(types->result, std::array{left, right}),
+                      .isUntyped = a.isUntyped && b.isUntyped,
+                      .op = node.op};
+    const bool areLiterals = a.isLiteral && b.isLiteral && types->result.scalarKind() == Scalar::Float;
+    if (const std::optional<double> exact = areLiterals ? exactResult(node.op, a.exact, b.exact) : std::nullopt) {
+        result.constant = &tree_.constants.add(Constant::splat(result.type, *exact));
+        result.isLiteral = true;
+        result.exact = *exact;
+    }
+    return add(std::move(result), {converted(left, types->left), converted(right, types->right)});
+}
+
+ExprId Checker::conditionalSide(const Node& node, const Node& side, bool isDead) {
+    const Construct branch(*this, node.location, isDead);
+    const ExprId id = expression(side);
+    return at(id).isResource() ? id : read(id);
+}
+
+/// With a scalar condition only the chosen side runs, unless nothing could tell.
+ExprId Checker::conditional(const Node& node) {
+    const ast::ConditionalExpr parts(node);
+    ExprId test = value(parts.condition());
+    test = convert(test, typeOf(test).isNumeric() ? typeOf(test).withScalar(Scalar::Bool) : boolType(),
+                   parts.condition().location);
+    const ExprId whenTrue = conditionalSide(node, parts.whenTrue(), isConstantly(test, false));
+    const ExprId whenFalse = conditionalSide(node, parts.whenFalse(), isConstantly(test, true));
+    return anyError(std::array{test, whenTrue, whenFalse}) ? error() : choose(node, test, whenTrue, whenFalse);
+}
+
+ExprId Checker::choose(const Node& node, ExprId test, ExprId whenTrue, ExprId whenFalse) {
+    const std::optional<Type> type = conditionalType(node, test, whenTrue, whenFalse);
+    if (!type) return error();
+    const bool isScalar = typeOf(test).is(TypeKind::Scalar);
+    if (!isScalar) test = converted(test, type->withScalar(Scalar::Bool));
+    const bool isCheap = at(whenTrue).isCheap && at(whenFalse).isCheap;
+    Expression result{.kind = isScalar && !isCheap ? ExprKind::Branch : ExprKind::Select,
+                      .type = withPrecisionOf(*type, std::array{whenTrue, whenFalse}),
+                      .isUntyped = at(whenTrue).isUntyped && at(whenFalse).isUntyped};
+    if (type->is(TypeKind::Void)) result.kind = ExprKind::Branch;
+    if (isResource(*type)) {
+        lateConstants_.push_back({.value = test, .intrinsic = nullptr, .location = at(whenTrue).location});
+        result.kind = ExprKind::PickResource;
+        result.category = Category::Place;
+        result.place.resource.isCoherent =
+            at(whenTrue).place.resource.isCoherent && at(whenFalse).place.resource.isCoherent;
+        result.place.resource.isArrayElement =
+            (at(whenTrue).place.resource.isArrayElement && !isConstantly(test, false)) ||
+            (at(whenFalse).place.resource.isArrayElement && !isConstantly(test, true));
+    }
+    return add(std::move(result), {test, converted(whenTrue, *type), converted(whenFalse, *type)});
+}
+
+std::optional<Type> Checker::conditionalType(const Node& node, ExprId test, ExprId whenTrue, ExprId whenFalse) {
+    const Type& a = typeOf(whenTrue);
+    const Type& b = typeOf(whenFalse);
+    std::optional<Type> type = a == b ? a : commonType(a, b);
+    if (!type && canConvert(a, b)) type = b;
+    if (!type && canConvert(b, a)) type = a;
+    if (!type) {
+        context_.error(codes::kInvalidOperands, node.location,
+                       fmt::format("'?:' cannot choose between '{}' and '{}'", a.text(), b.text()));
+        return std::nullopt;
+    }
+    if (typeOf(test).is(TypeKind::Scalar)) return type;
+    type = commonType(*type, typeOf(test));
+    if (!type) {
+        context_.error(codes::kInvalidOperands, node.location,
+                       fmt::format("a '{}' cannot choose between values of '{}'", typeOf(test).text(), a.text()));
+    }
+    return type;
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,381 @@
+// Declares methods and file-level functions: their signatures, their override chains, and what an entry point needs.
+#include <algorithm>
+
+#include "frontend/sema/check/checker.h"
+#include "frontend/sema/declare/attributes.h"
+#include "frontend/syntax/parts.h"
+#include "frontend/syntax/placement.h"
+#include "frontend/types/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::ParameterRole;
+
+/// SPIR-V's own limit.
+constexpr size_t kMaxParameters = 255;
+
+struct InputPrimitive {
+    uint32_t modifier;
+    Primitive primitive;
+    uint32_t vertices;
+};
+constexpr auto kInputPrimitives = std::to_array<InputPrimitive>({
+    {ast::kPoint, Primitive::Points, 1},
+    {ast::kLine, Primitive::Lines, 2},
+    {ast::kLineAdj, Primitive::LinesWithAdjacency, 4},
+    {ast::kTriangle, Primitive::Triangles, 3},
+    {ast::kTriangleAdj, Primitive::TrianglesWithAdjacency, 6},
+});
+
+/// Says which parameters are `half` or the like. Zero if none is.
+Hash precisionsOf(const Callable& callable) {
+    Hash hash = 0;
+    const auto parameters = std::span(callable.parameters).subspan(callable.takesThis() ? 1 : 0);
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (innermost(parameters[i].declared.type).isLowPrecision()) hash = ir::combine(hash, i + 1);
+    }
+    return hash;
+}
+
+bool isTessFactor(const ir::Semantic& semantic) {
+    return semantic.systemValue == ir::SystemValue::TessFactor ||
+           semantic.systemValue == ir::SystemValue::InsideTessFactor;
+}
+
+/// Which method is the patch-constant function is not known until link time.
+bool mayBePatchConstantFunction(const Callable& callable) {
+    return std::any_of(callable.parameters.begin(), callable.parameters.end(), [](const CallParameter& parameter) {
+        if (parameter.declared.type.dependsOnStage()) return true;
+        if (parameter.node == nullptr) return false;
+        const Node* semantic = ast::find(ast::Variable{*parameter.node}.bindings(), Kind::Semantic);
+        return semantic != nullptr && isTessFactor(ir::parseSemantic(semantic->text));
+    });
+}
+
+void finishSignature(Callable& callable, std::string_view space) {
+    std::vector<Type> passed;
+    callable.parameterHash = ir::hashBytes(callable.name);
+    if (!space.empty()) callable.parameterHash = ir::combine(callable.parameterHash, ir::hashBytes(space));
+    for (const CallParameter& parameter : callable.parameters) {
+        const ir::Parameter& declared = parameter.declared;
+        const Primitive emitted = parameter.isOutputStream() ? declared.primitive : Primitive::None;
+        callable.parameterHash = ir::combine(callable.parameterHash, declared.type.hash(),
+                                             static_cast<Hash>(declared.direction), static_cast<Hash>(emitted));
+    }
+    for (const CallParameter& parameter : spread(callable.parameters)) {
+        const ir::Parameter& declared = parameter.declared;
+        if (parameter.isOutputStream() || isStorageBuffer(innermost(declared.type))) continue;
+        const ir::Storage storage = passingStorage(declared);
+        passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
+    }
+    callable.signature = ir::combine(callable.parameterHash, callable.result.hash());
+    callable.spirvType = Type::function(callable.result, std::move(passed));
+}
+
+class FunctionDeclarer {
+public:
+    explicit FunctionDeclarer(const DeclContext& level)
+        : level_(level), context_(level.context), declarations_(level.interface.declarations) {}
+
+    void declareAll(ast::Nodes members, const Type& owningStruct = {}) {
+        // Of two overloads that differ only in precision, the full one comes first and keeps the plain signature.
+        std::vector<Callable> low;
+        forEachMember(members, [&](const Node& node) {
+            if (!node.is(Kind::Function)) return;
+            std::optional<Callable> callable = callableOf(node, owningStruct);
+            if (!callable) {
+                level_.table.add({.kind = kBroken, .name = qualifiedName(node, owningStruct), .node = &node});
+            } else if (precisionsOf(*callable) != 0) {
+                low.push_back(std::move(*callable));
+            } else {
+                declare(std::move(*callable));
+            }
+        });
+        for (Callable& callable : low) declare(std::move(callable));
+    }
+
+private:
+    void declare(Callable callable) {
+        const Node& node = *callable.node;
+        context_.enter(node);
+        if (node.has(ast::kAbstract) && callable.hasBody()) {
+            refuse(node, fmt::format("abstract method '{}' cannot have a body", node.text));
+        }
+        separateByPrecision(callable);
+        if (mergeWithEarlier(callable)) return;
+
+        const auto index = static_cast<uint32_t>(level_.table.callables.size());
+        if (!level_.isFile()) addMethod(callable);
+        level_.table.add({.kind = kMethod, .name = callable.name, .node = &node, .index = index});
+        level_.table.callables.push_back(std::move(callable));
+    }
+
+    static std::string qualifiedName(const Node& node, const Type& owningStruct) {
+        if (owningStruct.is(TypeKind::Void)) return std::string(node.text);
+        return fmt::format("{}::{}", owningStruct.structName(), node.text);
+    }
+
+    bool refuse(const Node& node, std::string message) {
+        context_.error(codes::kInvalidDeclaration, node.location, std::move(message));
+        return false;
+    }
+
+    std::optional<Callable> callableOf(const Node& node, const Type& owningStruct) {
+        const ast::Function function{node};
+        const size_t errorsBefore = context_.errorCount();
+        context_.enter(node);
+        Callable callable{.name = qualifiedName(node, owningStruct), .node = &node, .owningStruct = owningStruct};
+        const std::optional<Type> result = level_.checker.namedType(function.result());
+        bool isValid = result.has_value();
+        if (result) callable.result = *result;
+        if (innermost(callable.result).is(TypeKind::Resource) || holdsResources(callable.result)) {
+            context_.error(codes::kUnsupported, node.location, fmt::format("'{}' cannot return a resource", node.text));
+        }
+        if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
+            callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
+        }
+        for (const Node* parameter : function.parameters()) isValid = addParameter(*parameter, callable) && isValid;
+        finishSignature(callable, context_.hasNamespaces(level_.table) ? ast::spaceOf(node) : "");
+        if (std::max(function.parameters().size(), callable.spirvType.parameters().size()) >= kMaxParameters) {
+            context_.error(codes::kTooLarge, node.location,
+                           fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));
+        }
+        if (!isValid || context_.errorCount() != errorsBefore) return std::nullopt;
+        return callable;
+    }
+
+    bool addParameter(const Node& node, Callable& callable) {
+        const ast::Variable variable{node};
+        CallParameter parameter{.declared = {.location = node.location}, .node = &node};
+        ir::Parameter& declared = parameter.declared;
+        if (node.has(ast::kOut)) declared.direction = node.has(ast::kIn) ? Direction::InOut : Direction::Out;
+        declared.primitive = outputPrimitive(variable.type().text);
+        if (declared.primitive != Primitive::None) {
+            declared.role = ParameterRole::OutputStream;
+            declared.direction = Direction::InOut;
+            const Node& type = variable.type();
+            if (type.childCount != 1 || !streamsKind(ast::WithArguments(type).argument(0).text)) {
+                return refuse(type, fmt::format("an output stream's type is written '{}<Output>'", type.text));
+            }
+        } else if (!describeValueParameter(node, declared)) {
+            return false;
+        }
+
+        if (variable.initialiser() != nullptr) {
+            if (declared.direction != Direction::In) return refuse(node, "an 'out' parameter cannot have a default");
+            parameter.defaultValue = level_.checker.constant(*variable.initialiser(), declared.type, "a default value");
+            if (!parameter.defaultValue) return false;
+        } else if (!callable.parameters.empty() && callable.parameters.back().defaultValue) {
+            return refuse(node,
+                          fmt::format("parameter '{}' follows one with a default, so it needs one too", node.text));
+        }
+        callable.parameters.push_back(std::move(parameter));
+        return true;
+    }
+
+    bool describeValueParameter(const Node& node, ir::Parameter& declared) {
+        const std::optional<Type> type = level_.checker.declaredType(node);
+        if (!type) return false;
+        if (type->is(TypeKind::Void)) return refuse(node, "a parameter cannot have the type 'void'");
+        declared.type = *type;
+        if (holdsResources(*type) && declared.direction == Direction::Out)
+            return refuse(node, fmt::format("'{}' holds resources, so it cannot be an 'out' parameter", type->text()));
+        // A resource is passed by reference in any case.
+        if (innermost(*type).is(TypeKind::Resource)) {
+            if (declared.direction == Direction::Out) return refuse(node, "a resource cannot be an 'out' parameter");
+            declared.direction = Direction::In;
+        }
+        if (type->dependsOnStage()) {
+            if (type->element().is(TypeKind::Array))
+                return refuse(
+                    node, fmt::format("'{}' is an array of vertices, so it can have only one dimension", node.text));
+            declared.role = type->is(TypeKind::Array) ? ParameterRole::Vertices : ParameterRole::Streams;
+        }
+        for (const InputPrimitive& input : kInputPrimitives) {
+            if (!node.has(input.modifier)) continue;
+            declared.primitive = input.primitive;
+            if (type->is(TypeKind::Array) && type->count() == input.vertices) continue;
+            return refuse(node,
+                          fmt::format("for its primitive, '{}' must be an array of {}", node.text, input.vertices));
+        }
+        return true;
+    }
+
+    /// Precision joins a signature only where it tells two overloads apart, here or in a base. Elsewhere an override
+    /// may say `float` for `half`.
+    void separateByPrecision(Callable& callable) {
+        const Hash precisions = precisionsOf(callable);
+        if (precisions == 0) return;
+        const Hash separate = ir::combine(callable.parameterHash, precisions);
+        bool hasTwin = false;
+        for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
+            if (member.kind != kMethod) continue;
+            const Callable& earlier = level_.table.callables[member.index];
+            hasTwin =
+                hasTwin || (earlier.parameterHash == callable.parameterHash && precisionsOf(earlier) != precisions);
+        }
+        if (!level_.isFile()) {
+            for (const LookupResult& inherited : context_.findAll(callable.name, kMethod, {Search::Area::Bases}))
+                hasTwin = hasTwin || inherited.callable().parameterHash == separate;
+        }
+        if (!hasTwin) return;
+        callable.parameterHash = separate;
+        callable.signature = ir::combine(separate, callable.result.hash());
+    }
+
+    /// True if it has the parameters of an earlier function, and so is none of its own.
+    bool mergeWithEarlier(Callable& callable) {
+        for (const Member& member : level_.table.find(ir::hashBytes(callable.name))) {
+            if (member.kind != kMethod) continue;
+            Callable& earlier = level_.table.callables[member.index];
+            if (earlier.parameterHash != callable.parameterHash) continue;
+
+            const Node& node = *callable.node;
+            const bool isPrototype = !earlier.hasBody() || !callable.hasBody();
+            if (isPrototype && earlier.signature == callable.signature) {
+                if (callable.hasBody()) definePrototype(earlier, callable);
+            } else {
+                context_
+                    .error(codes::kRedefinition, node.location,
+                           fmt::format("'{}' is already defined with these parameters", node.text))
+                    .notes.push_back({"the first definition is here", context_.locate(earlier.node->location)});
+            }
+            return true;
+        }
+        return false;
+    }
+
+    static void definePrototype(Callable& prototype, const Callable& definition) {
+        prototype.node = definition.node;
+        for (size_t i = 0; i < prototype.parameters.size(); ++i) {
+            CallParameter& parameter = prototype.parameters[i];
+            parameter.node = definition.parameters[i].node;
+            if (!parameter.defaultValue) parameter.defaultValue = definition.parameters[i].defaultValue;
+        }
+    }
+
+    void addMethod(Callable& callable) {
+        const Node& node = *callable.node;
+        ir::Method method{
+            .signature = callable.signature, .isStage = node.has(ast::kStage), .isClone = node.has(ast::kClone)};
+        joinChain(callable, method);
+
+        ir::MethodDetails details{.name = ir::Name(callable.name),
+                                  .result = callable.result,
+                                  .attributes = stageAttributes(level_, node),
+                                  .location = node.location};
+        std::optional<ir::DeclaredEntryPoint> entry = level_.interface.entryPointOf(callable.name);
+        const bool isEntry = entry.has_value();
+        if (entry) {
+            entry->method = static_cast<uint32_t>(declarations_.methods.size());
+            declarations_.entryPoints.push_back(std::move(*entry));
+        }
+        const bool isCalledByWrapper = isEntry || mayBePatchConstantFunction(callable);
+        for (const CallParameter& parameter : callable.parameters) {
+            ir::Parameter& declared = details.parameters.emplace_back(parameter.declared);
+            if (!isCalledByWrapper || parameter.node == nullptr || declared.role != ParameterRole::Plain) continue;
+            const bool isPerPatch = !isEntry && declared.direction != Direction::In;
+            declared.stream = addParameterStream(callable, method, *parameter.node, declared.type, isPerPatch);
+        }
+        if (isCalledByWrapper)
+            details.resultStream = addParameterStream(callable, method, node, callable.result, !isEntry);
+        declarations_.methods.push_back(method);
+        declarations_.methodDetails.push_back(std::move(details));
+    }
+
+    void joinChain(const Callable& callable, ir::Method& method) {
+        const Node& node = *callable.node;
+        const std::vector<LookupResult> inherited = context_.findAll(callable.name, kMethod, {Search::Area::Bases});
+        const auto latest = std::find_if(inherited.rbegin(), inherited.rend(), [&](const LookupResult& found) {
+            return found.callable().signature == callable.signature;
+        });
+        if (latest == inherited.rend()) {
+            if (node.has(ast::kOverride) && !inherited.empty()) reportMismatch(callable, inherited.back());
+            if (node.has(ast::kOverride) && inherited.empty()) warnOfNothingOverridden(node);
+            return;
+        }
+        if (!node.has(ast::kOverride) && latest->callable().hasBody()) return warnOfMissingOverride(node, *latest);
+
+        const ir::Method& overridden = latest->declarations().methods[latest->member->index];
+        std::list<ShaderRef> storage;
+        const ShaderRef& owner = latest->declarations().classes[overridden.chainOwner];
+        method.chainOwner = context_.classOf(rebase(owner, *latest->owner.ref, storage));
+        method.isStage = method.isStage || overridden.isStage;
+    }
+
+    void warnOfNothingOverridden(const Node& node) {
+        const std::vector<std::string_view> names = context_.namesIn(kMethod, {Search::Area::Bases});
+        context_.suggest(
+            context_.warning(codes::kNothingOverridden, node.location,
+                             fmt::format("no base has a method '{}', so this overrides nothing", node.text)),
+            node.text, names);
+    }
+
+    /// Of two entry points the last is used in any case.
+    void warnOfMissingOverride(const Node& node, const LookupResult& inherited) {
+        if (level_.interface.entryPointOf(node.text)) return;
+        context_.warning(codes::kMissingOverride, node.location,
+                         fmt::format("'{}' lacks 'override', so other shaders still call that of '{}'", node.text,
+                                     inherited.owner.interface->name()));
+    }
+
+    void reportMismatch(const Callable& callable, const LookupResult& inherited) {
+        context_.noteDeclaration(
+            context_.error(codes::kOverrideMismatch, callable.node->location,
+                           fmt::format("'{}' is an override, but no base has that signature", describe(callable))),
+            inherited, fmt::format("'{}' has '{}'", inherited.owner.interface->name(), describe(inherited.callable())));
+    }
+
+    /// `node` is a parameter, or the function for its result.
+    uint32_t addParameterStream(const Callable& callable, const ir::Method& method, const Node& node, const Type& type,
+                                bool isPerPatch) {
+        const bool isResult = node.is(Kind::Function);
+        const std::string_view semantic = semanticOf(node);
+        if (semantic.empty() || !isData(type)) return kNone;
+
+        const size_t number = declarations_.variables.size();
+        ir::Variable stream{
+            .name = ir::Name(fmt::format("{}.{}.{}", callable.name, isResult ? "result" : node.text, number)),
+            .isStage = method.isStage,
+            .isPrecise = node.has(ast::kPrecise),
+            .type = type,
+            .location = node.location,
+            .isParameter = true};
+        stream.semanticName = context_.linkName(semantic);
+        stream.interpolation = interpolationOf(node);
+        stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
+        if (level_.interface.isPlainHlsl() && level_.interface.entryPointOf(callable.name)) {
+            stream.name = ir::Name(node.text);
+            stream.requested.binding = explicitLocation(level_, node);
+        }
+        const bool isPatchStream = isPerPatch || isTessFactor(stream.semantic);
+        stream.kind = isPatchStream ? ir::VariableKind::PatchStream : ir::VariableKind::Stream;
+        return level_.addVariable(std::move(stream), nullptr);
+    }
+
+    const DeclContext& level_;
+    ShaderContext& context_;
+    ir::Declarations& declarations_;
+};
+
+}  // namespace
+
+void declareFunctions(const DeclContext& level, ast::Nodes members) {
+    FunctionDeclarer declarer(level);
+    forEachMember(members, [&](const Node& node) {
+        if (node.is(Kind::Function) && intrinsics::findIntrinsic(node.text) != nullptr)
+            level.table.removePendingFunction(node.text);
+    });
+    declarer.declareAll(members);
+    forEachMember(members, [&](const Node& node) {
+        if (!node.is(Kind::Struct)) return;
+        level.context.enter(node);
+        const Search own{level.isFile() ? Search::Area::File : Search::Area::Unqualified};
+        const LookupResult found = level.context.find(node.text, kType, own);
+        if (!found || found.member->node != &node) return;
+        declarer.declareAll(ast::Aggregate{node}.members(), found.member->value.type);
+    });
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,355 @@
+// Declares a shader's slots, streams, uniforms, resources and statics, and the blocks that group them.
+#include <algorithm>
+
+#include "frontend/sema/check/checker.h"
+#include "frontend/sema/declare/attributes.h"
+#include "frontend/syntax/placement.h"
+#include "frontend/types/builtin_types.h"
+
+namespace spvmix::frontend::sema {
+namespace {
+
+using ir::VariableKind;
+
+struct Draft {
+    const Node* node = nullptr;
+    ir::Variable variable;
+};
+
+std::string nameOf(const DeclContext& level, const Node& node) {
+    return level.context.hasNamespaces(level.table) ? level.context.uniqueName(node) : std::string(node.text);
+}
+
+bool isPending(const DeclContext& level, const Node& node) {
+    const std::span<const Member> sameName = level.table.find(ir::hashBytes(node.text));
+    return std::any_of(sameName.begin(), sameName.end(),
+                       [&](const Member& member) { return member.kind == kPending && member.node == &node; });
+}
+
+bool isStatic(const DeclContext& level, const Node& node) {
+    if (node.has(ast::kGroupShared | ast::kStream | ast::kPatchStream)) return false;
+    // A `static` texture or sampler is still a descriptor.
+    return looksConstant(node) ||
+           (node.has(ast::kStatic) && !resourceTraits(ast::Variable{node}.type().text) && !level.isFile());
+}
+
+void refuse(const DeclContext& level, const Node& node, std::string message) {
+    level.context.error(codes::kInvalidDeclaration, node.location, std::move(message));
+    level.addBroken(node);
+}
+
+void publish(const DeclContext& level, Draft draft, bool isReadOnly = false) {
+    const bool isStream =
+        draft.variable.kind == VariableKind::Stream || draft.variable.kind == VariableKind::PatchStream;
+    level.table.add({.kind = isStream ? kStream : kVariable,
+                     .name = std::string(draft.node->text),
+                     .node = draft.node,
+                     .index = level.addVariable(std::move(draft.variable), draft.node),
+                     .isReadOnly = isReadOnly});
+}
+
+class VariableDeclarer {
+public:
+    explicit VariableDeclarer(const DeclContext& level) : level_(level), declarations_(level.interface.declarations) {}
+
+    void run(ast::Nodes members) {
+        const bool isPlainHlsl = level_.interface.isPlainHlsl();
+        std::vector<Draft> samplers;
+        std::vector<Draft> globals;
+        for (const Node* member : members) {
+            std::optional<Draft> draft = draftOf(*member);
+            if (!draft) continue;
+            const Type element = innermost(draft->variable.type);
+            if (element.is(TypeKind::Resource) && element.traits().kind == ResourceKind::Sampler) {
+                samplers.push_back(std::move(*draft));
+            } else if (isPlainHlsl && draft->variable.kind == VariableKind::Uniform) {
+                globals.push_back(std::move(*draft));
+            } else {
+                publishOutsideBlock(std::move(*draft));
+            }
+        }
+        addGlobalsBlock(globals);
+        for (const Node* member : members) {
+            if (isBlock(*member)) declareBlock(*member);
+        }
+        for (Draft& sampler : samplers) publishOutsideBlock(std::move(sampler));
+        addCounters();
+    }
+
+private:
+    static bool isBlock(const Node& node) {
+        return node.is(Kind::CBuffer) || node.is(Kind::TBuffer) || node.is(Kind::RGroup);
+    }
+
+    /// Nothing for what is no variable of this pass.
+    std::optional<Draft> draftOf(const Node& node) {
+        if (!node.is(Kind::Variable) || !isPending(level_, node) || isStatic(level_, node)) return std::nullopt;
+        level_.context.enter(node);
+        const Node& typeName = ast::Variable{node}.type();
+        if (node.has(ast::kCompose) ||
+            (!level_.checker.namesType(typeName) && level_.context.resolver().exists(typeName.text))) {
+            declareSlot(node);
+            return std::nullopt;
+        }
+        const std::optional<Type> type = level_.checker.variableType(node);
+        Draft draft{
+            &node,
+            {.name = ir::Name(nameOf(level_, node)), .isStage = node.has(ast::kStage), .location = node.location}};
+        if (type) draft.variable.type = *type;
+        if (type && classify(draft)) {
+            checkInitialiser(draft);
+            return draft;
+        }
+        level_.addBroken(node);
+        return std::nullopt;
+    }
+
+    bool classify(Draft& draft) {
+        const Node& node = *draft.node;
+        ir::Variable& variable = draft.variable;
+        const bool isPrivate = node.has(ast::kStream | ast::kPatchStream | ast::kGroupShared);
+        const bool isResource = innermost(variable.type).is(TypeKind::Resource);
+        if (holdsResources(variable.type)) {
+            return fail(node, fmt::format("'{}' holds resources, so only a local or a parameter can have that type",
+                                          variable.type.text()));
+        }
+        if (!isData(variable.type) && (isPrivate || !isResource)) {
+            return fail(node, fmt::format("member '{}' cannot have the type '{}'", node.text, variable.type.text()));
+        }
+        if (isResource && variable.type.is(TypeKind::Array) && variable.type.element().is(TypeKind::Array)) {
+            return fail(node,
+                        fmt::format("'{}' is an array of resources, so it can have only one dimension", node.text));
+        }
+        variable.isPrecise = node.has(ast::kPrecise);
+        variable.isCoherent = node.has(ast::kGloballyCoherent);
+        if (node.has(ast::kGroupShared)) {
+            variable.kind = VariableKind::GroupShared;
+        } else if (isPrivate) {
+            describeStream(node, variable);
+        } else {
+            variable.kind = isResource ? VariableKind::Resource : VariableKind::Uniform;
+            applyVariableAttributes(level_, node, variable);
+        }
+        if (variable.kind != VariableKind::Uniform) return true;
+        if (variable.type.scalarCount() == 0) return fail(node, fmt::format("uniform '{}' holds no data", node.text));
+        variable.rowMajor = level_.checker.isRowMajor(node);
+        variable.layout = ir::layOut(variable.type, layoutRules(), variable.rowMajor);
+        return true;
+    }
+
+    ir::LayoutRules layoutRules() const { return ir::rulesOf(level_.interface.declarations.layout); }
+
+    void describeStream(const Node& node, ir::Variable& variable) {
+        variable.kind = node.has(ast::kPatchStream) ? VariableKind::PatchStream : VariableKind::Stream;
+        variable.interpolation = interpolationOf(node);
+        if (const std::string_view semantic = semanticOf(node); !semantic.empty()) {
+            variable.semanticName = level_.context.linkName(semantic);
+            variable.semantic = ir::parseSemantic(variable.semanticName.literal.text);
+        }
+    }
+
+    void checkInitialiser(Draft& draft) {
+        const Node* initialiser = ast::Variable{*draft.node}.initialiser();
+        if (initialiser == nullptr) return;
+        const Type element = innermost(draft.variable.type);
+        if (initialiser->is(Kind::StateBlock) && element.is(TypeKind::Resource) &&
+            element.traits().kind == ResourceKind::Sampler) {
+            draft.variable.samplerState = samplerState(level_, *initialiser);
+            return;
+        }
+        if (draft.variable.kind == VariableKind::Uniform) return;
+        if (draft.node->has(ast::kStream | ast::kPatchStream)) {
+            ignoreInitialiser(*draft.node, "stream");
+            return;
+        }
+        level_.context.error(
+            codes::kInvalidInitialiser, initialiser->location,
+            fmt::format("'{}' is a resource or 'groupshared', so it cannot have an initialiser", draft.node->text));
+    }
+
+    void ignoreInitialiser(const Node& node, std::string_view what) {
+        level_.context.warning(codes::kIgnoredInitialiser, node.location,
+                               fmt::format("the initialiser of {} '{}' has no effect", what, node.text));
+    }
+
+    bool fail(const Node& node, std::string message) {
+        level_.context.error(codes::kInvalidDeclaration, node.location, std::move(message));
+        return false;
+    }
+
+    void declareSlot(const Node& node) {
+        const ast::Variable variable{node};
+        const Node& type = variable.type();
+        const ast::Nodes sizes = variable.sizes();
+        const bool isAlias = variable.initialiser() != nullptr && variable.initialiser()->is(Kind::StageAlias);
+        if (!level_.context.resolver().exists(type.text)) {
+            // Asking for it gives the error, with a suggestion.
+            level_.context.resolve(type.text, {}, type.location);
+            return level_.addBroken(node);
+        }
+        if (type.childCount != 0) {
+            return refuse(level_, node, fmt::format("the type of slot '{}' cannot be generic", node.text));
+        }
+        if (sizes.size() > 1 || (sizes.size() == 1 && (sizes[0] != nullptr || isAlias))) {
+            return refuse(level_, node,
+                          fmt::format("an array of slots is written '{}[]', and nothing more", node.text));
+        }
+        if (variable.initialiser() != nullptr && !isAlias) ignoreInitialiser(node, "slot");
+        level_.table.add({.kind = kSlot,
+                          .name = std::string(node.text),
+                          .node = &node,
+                          .index = static_cast<uint32_t>(declarations_.slots.size())});
+        declarations_.slots.push_back({.name = ir::Name(node.text),
+                                       .type = level_.context.classOf(ShaderRef::make(ir::Name(type.text), {}, {})),
+                                       .isArray = !sizes.empty(),
+                                       .isStage = node.has(ast::kStage),
+                                       .isRootAlias = isAlias,
+                                       .location = node.location});
+    }
+
+    void publishOutsideBlock(Draft draft) {
+        if (draft.variable.packOffset != kNone) {
+            level_.context.error(
+                codes::kInvalidAttribute, draft.node->location,
+                fmt::format("'{}' is no value in a 'cbuffer', so it has no 'packoffset'", draft.node->text));
+        }
+        publish(level_, std::move(draft));
+    }
+
+    void declareBlock(const Node& node) {
+        std::vector<Draft> uniforms;
+        std::vector<Draft> resources;
+        for (const Node* member : ast::Aggregate{node}.members()) {
+            if (isBlock(*member)) declareBlock(*member);
+            std::optional<Draft> draft = draftOf(*member);
+            if (!draft) continue;
+            draft->variable.isStage = draft->variable.isStage || node.has(ast::kStage);
+            const VariableKind kind = draft->variable.kind;
+            if (kind == VariableKind::Uniform || kind == VariableKind::Resource) {
+                (kind == VariableKind::Uniform ? uniforms : resources).push_back(std::move(*draft));
+            } else {
+                publishOutsideBlock(std::move(*draft));
+            }
+        }
+        orderByPackOffset(uniforms);
+        addBlock(node, uniforms, false);
+        addBlock(node, resources, true);
+    }
+
+    void orderByPackOffset(std::vector<Draft>& uniforms) {
+        const auto isBefore = [](const Draft& a, const Draft& b) {
+            return a.variable.packOffset < b.variable.packOffset;
+        };
+        if (!std::is_sorted(uniforms.begin(), uniforms.end(), isBefore)) {
+            std::stable_sort(uniforms.begin(), uniforms.end(), isBefore);
+        }
+        const Draft* previous = nullptr;
+        for (const Draft& draft : uniforms) {
+            const uint32_t offset = draft.variable.packOffset;
+            if (offset == kNone) break;
+            std::string fault;
+            if (ir::placeMember(offset, draft.variable.layout, layoutRules()) != offset) {
+                fault = layoutRules() == ir::LayoutRules::Std140 ? "is misaligned for the layout 'std140'"
+                                                                 : "is misaligned, or crosses into the next register";
+            } else if (previous != nullptr &&
+                       previous->variable.packOffset + previous->variable.layout.extent > offset) {
+                fault = fmt::format("overlaps '{}'", previous->node->text);
+            }
+            if (!fault.empty()) {
+                level_.context.error(codes::kInvalidAttribute, draft.node->location,
+                                     fmt::format("at its 'packoffset', '{}' {}", draft.node->text, fault));
+            }
+            previous = &draft;
+        }
+    }
+
+    void addBlock(const Node& node, std::vector<Draft>& drafts, bool isResourceGroup) {
+        if (drafts.empty()) return;
+        const size_t dot = std::min(node.text.find('.'), node.text.size());
+        ir::ParameterGroup block{
+            .name = ir::Name(node.text.empty() ? "Globals" : node.text.substr(0, dot)),
+            .logicalGroup = std::string(node.text.substr(std::min(dot + 1, node.text.size()))),
+            .isResourceGroup = isResourceGroup,
+            .variables = {static_cast<uint32_t>(declarations_.variables.size()), static_cast<uint32_t>(drafts.size())},
+            .location = node.location};
+        if (!isResourceGroup) applyBlockAttributes(level_, node, block);
+        publishBlock(std::move(block), drafts);
+    }
+
+    /// A block is kept whole, so every stage of a plain HLSL file finds its loose uniforms at the same offsets.
+    void addGlobalsBlock(std::vector<Draft>& drafts) {
+        if (drafts.empty()) return;
+        orderByPackOffset(drafts);
+        const auto first = static_cast<uint32_t>(declarations_.variables.size());
+        publishBlock({.name = ir::Name("$Globals"),
+                      .variables = {first, static_cast<uint32_t>(drafts.size())},
+                      .location = drafts.front().node->location},
+                     drafts);
+    }
+
+    void publishBlock(ir::ParameterGroup block, std::vector<Draft>& drafts) {
+        for (Draft& draft : drafts) {
+            draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
+            publish(level_, std::move(draft));
+        }
+        declarations_.blocks.push_back(std::move(block));
+    }
+
+    /// Any buffer that can have a counter gets one, which a link keeps only if it is used.
+    void addCounters() {
+        const size_t count = declarations_.variables.size();
+        for (size_t i = 0; i < count; ++i) {
+            const ir::Variable& buffer = declarations_.variables[i];
+            if (!hasCounter(buffer.type)) continue;
+            // A key that comes from a link-time parameter gets its ending from the mixer.
+            ir::LinkName key = buffer.key;
+            if (key.parameter == kNone) key.literal = ir::Name(key.literal.text + ".Counter");
+            const uint32_t counter = level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
+                                                         .kind = VariableKind::Resource,
+                                                         .isStage = buffer.isStage,
+                                                         .type = counterType(),
+                                                         .location = buffer.location,
+                                                         .key = std::move(key)},
+                                                        nullptr);
+            declarations_.variables[i].counter = counter;
+        }
+    }
+
+    const DeclContext& level_;
+    ir::Declarations& declarations_;
+};
+
+}  // namespace
+
+uint8_t interpolationOf(const Node& variable) {
+    return (variable.has(ast::kNoInterpolation) ? ir::kFlat : 0) |
+           (variable.has(ast::kNoPerspective) ? ir::kNoPerspective : 0) |
+           (variable.has(ast::kCentroid) ? ir::kCentroid : 0) | (variable.has(ast::kSample) ? ir::kPerSample : 0);
+}
+
+void declareVariables(const DeclContext& level, ast::Nodes members) {
+    VariableDeclarer(level).run(members);
+}
+
+void declareStatics(const DeclContext& level, ast::Nodes members) {
+    forEachMember(members, [&](const Node& node) {
+        if (!node.is(Kind::Variable) || !isPending(level, node)) return;
+        const std::optional<Type> type = level.checker.variableType(node);
+        if (!type) return level.addBroken(node);
+        if (!isData(*type)) {
+            return refuse(level, node, fmt::format("static '{}' cannot have the type '{}'", node.text, type->text()));
+        }
+        // Code at file level runs in whichever node calls it, so what it uses must be the root's.
+        publish(level,
+                {&node,
+                 {.name = ir::Name(fmt::format("{}{}", level.isFile() ? kFileLevelPrefix : "", nameOf(level, node))),
+                  .kind = VariableKind::Static,
+                  .isStage = node.has(ast::kStage) || level.isFile(),
+                  .isPrecise = node.has(ast::kPrecise),
+                  .type = *type,
+                  .location = node.location}},
+                node.has(ast::kConst));
+    });
+}
+
+}  // namespace spvmix::frontend::sema

@@ -1,0 +1,75 @@
+#include "frontend/types/type_queries.h"
+
+#include <algorithm>
+
+namespace spvmix::frontend {
+namespace {
+
+void collectLeaves(const Type& type, std::vector<Type>& leaves) {
+    if (!holdsResources(type)) return leaves.push_back(type);
+    for (const ir::Field& field : type.fields()) collectLeaves(field.type, leaves);
+}
+
+}  // namespace
+
+Type innermost(Type type) {
+    while (type.is(TypeKind::Array)) type = type.element();
+    return type;
+}
+
+bool isData(const Type& type) {
+    if (type.isNumeric()) return true;
+    const Type element = innermost(type);
+    return element.isNumeric() || (element.is(TypeKind::Struct) && !holdsResources(element));
+}
+
+bool isResource(const Type& type) {
+    return type.is(TypeKind::Resource) || (type.is(TypeKind::Array) && innermost(type).is(TypeKind::Resource));
+}
+
+bool isStorageBuffer(const Type& type) {
+    return type.is(TypeKind::Resource) && type.traits().kind == ResourceKind::StorageBuffer;
+}
+
+bool holdsResources(const Type& type) {
+    if (!type.is(TypeKind::Struct)) return false;
+    return std::any_of(type.fields().begin(), type.fields().end(),
+                       [](const ir::Field& field) { return isResource(field.type) || holdsResources(field.type); });
+}
+
+std::vector<Type> leavesOf(const Type& type) {
+    std::vector<Type> leaves;
+    collectLeaves(type, leaves);
+    return leaves;
+}
+
+uint32_t firstLeafOf(const Type& type, uint32_t field) {
+    std::vector<Type> before;
+    for (uint32_t i = 0; i < field; ++i) collectLeaves(type.part(i), before);
+    return static_cast<uint32_t>(before.size());
+}
+
+Scalar texelScalar(const Type& image) {
+    const Scalar scalar = image.element().scalarKind();
+    return scalar == Scalar::Bool ? Scalar::UInt : scalar;
+}
+
+uint32_t dimensionsOf(const ir::ResourceTraits& traits) {
+    if (traits.shape == TextureShape::Volume || traits.shape == TextureShape::Cube) return 3;
+    return traits.shape == TextureShape::Plane ? 2 : 1;
+}
+
+Type coordinateType(const ir::ResourceTraits& traits) {
+    return intType(dimensionsOf(traits) + (traits.isLayered ? 1 : 0));
+}
+
+bool hasCounter(const Type& resource) {
+    return isStorageBuffer(resource) && resource.traits().isWritable &&
+           resource.traits().flavour != ir::BufferFlavour::ByteAddress;
+}
+
+Type counterType() {
+    return Type::resource({.kind = ResourceKind::StorageBuffer, .isWritable = true}, uintType());
+}
+
+}  // namespace spvmix::frontend

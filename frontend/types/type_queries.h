@@ -1,0 +1,59 @@
+// Questions about types that the checker, the intrinsics and the emitter all ask.
+#pragma once
+
+#include <vector>
+
+#include "ir/types/scalar_traits.h"
+#include "ir/types/type.h"
+
+namespace spvmix::frontend {
+
+using ir::Type;
+using ir::TypeKind;
+
+inline bool isFloating(Scalar scalar) {
+    return ir::traitsOf(scalar).isFloat;
+}
+inline bool isInteger(Scalar scalar) {
+    return ir::traitsOf(scalar).isInteger;
+}
+
+inline Type boolType() {
+    return Type::scalar(Scalar::Bool);
+}
+inline Type intType(uint32_t size = 1) {
+    return Type::vector(Scalar::Int, size);
+}
+inline Type uintType(uint32_t size = 1) {
+    return Type::vector(Scalar::UInt, size);
+}
+inline Type floatType(uint32_t size = 1) {
+    return Type::vector(Scalar::Float, size);
+}
+
+/// What an array of any dimensions holds; any other type itself.
+Type innermost(Type type);
+/// Whether the type is made of numbers only.
+bool isData(const Type& type);
+/// Whether the type is a resource or an array of them.
+bool isResource(const Type& type);
+bool isStorageBuffer(const Type& type);
+/// Whether the type is a struct with a resource in it, at any depth.
+bool holdsResources(const Type& type);
+
+/// The fields of a struct that holds resources, with those of any such struct within. Any other type is its own leaf.
+/// SPIR-V has no struct of resources, so such a struct is kept and passed as its leaves.
+std::vector<Type> leavesOf(const Type& type);
+/// Where a field starts among the leaves of its struct.
+uint32_t firstLeafOf(const Type& type, uint32_t field);
+
+/// The scalar of an image's texels in SPIR-V.
+Scalar texelScalar(const Type& image);
+/// How many coordinates address a texel within one layer.
+uint32_t dimensionsOf(const ir::ResourceTraits& traits);
+/// The integers that address a texel, with its layer.
+Type coordinateType(const ir::ResourceTraits& traits);
+bool hasCounter(const Type& resource);
+Type counterType();
+
+}  // namespace spvmix::frontend
