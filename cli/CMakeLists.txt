@@ -1,6 +1,21 @@
 find_package(CLI11 REQUIRED)
 
+# What both programs hold.
+file(GLOB shared CONFIGURE_DEPENDS dxc/*.cpp outputs.cpp process.cpp reporter.cpp)
+list(FILTER shared EXCLUDE REGEX "/main\\.cpp$")
+add_library(spvmix_cli_shared OBJECT ${shared})
+spvmix_configure_target(spvmix_cli_shared)
+target_compile_definitions(spvmix_cli_shared PRIVATE SPVMIX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spvmix_cli_shared PUBLIC spvmix::frontend spvmix::mixer spvmix::backend)
+
+add_executable(spvmix-dxc dxc/main.cpp)
+add_executable(spvmix::dxc ALIAS spvmix-dxc)
+spvmix_configure_target(spvmix-dxc)
+target_link_libraries(spvmix-dxc PRIVATE spvmix_cli_shared)
+spvmix_install(dxc spvmix-dxc)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${shared})
 if(NOT SPVMIX_VULKAN)
     list(FILTER sources EXCLUDE REGEX "/(test|render|view|preview_[a-z_]+)\\.cpp$")
 endif()
@@ -12,5 +27,5 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS SPVM
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS SPVMIX_VULKAN=$<BOOL:${SPVMIX_VULKAN}>)
 set_source_files_properties(sample_library.cpp PROPERTIES COMPILE_DEFINITIONS SPVMIX_PROGRAM_TO_SAMPLES="${samples}")
 target_include_directories(spvmix SYSTEM PRIVATE ${LIBUV_INCLUDE})
-target_link_libraries(spvmix PRIVATE spvmix::tools $<TARGET_NAME_IF_EXISTS:spvmix::runtime> CLI11::CLI11)
+target_link_libraries(spvmix PRIVATE spvmix_cli_shared spvmix::tools $<TARGET_NAME_IF_EXISTS:spvmix::runtime> CLI11::CLI11)
 spvmix_install(cli spvmix)

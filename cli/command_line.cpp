@@ -74,6 +74,7 @@ ExitCode runCommandLine(const Commands& commands, int argumentCount, const char*
     for (const auto& command : commands) parsers.push_back(addCommand(program, *command, workspace));
     program.footer(
         "An INPUT is a shader or effect name, a source file, or a composition file (.json).\n"
+        "'spvmix dxc' takes the arguments of DXC; 'spvmix dxc -help' lists them.\n"
         "'spvmix COMMAND --help' lists a command's options, with examples.\n"
         "The exit code is 0 on success, 1 for errors in the input or failed tests, and 2 for wrong usage.");
     if (argumentCount < 2) {

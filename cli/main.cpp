@@ -1,13 +1,18 @@
 // The spvmix command.
 #include <cstdio>
 #include <exception>
+#include <string_view>
 
 #include "cli/command.h"
+#include "cli/dxc/dxc.h"
 #include "cli/process.h"
 
 int main(int argumentCount, char** arguments) {
     using namespace spvmix::cli;
     surviveFileSizeLimit();
+    if (argumentCount > 1 && std::string_view(arguments[1]) == "dxc") {
+        return dxc::run({arguments + 2, arguments + argumentCount});
+    }
     try {
         Commands commands;
         commands.push_back(makeLinkCommand());

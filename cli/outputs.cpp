@@ -1,4 +1,5 @@
-// How a Workspace writes files: whole or not at all, and never over an input.
+#include "cli/outputs.h"
+
 #include <spvmix/source_paths.h>
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 
 #include "cli/codes.h"
 #include "cli/process.h"
-#include "cli/workspace.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -37,21 +37,21 @@ fs::path realPath(const fs::path& path) {
     return error ? path : real;
 }
 
-}  // namespace
-
-bool Workspace::isInput(const fs::path& path) const {
+bool isInput(const fs::path& path, std::span<const fs::path> inputs) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) return false;
     // A source that this run did not happen to read is no less precious.
     if (isSourcePath(path.native())) return true;
-    const auto contains = [&](const std::vector<fs::path>& files) {
-        return std::any_of(files.begin(), files.end(),
-                           [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });
-    };
-    return contains(inputs_) || (library_ && contains(library_->filesRead()));
+    return std::any_of(inputs.begin(), inputs.end(),
+                       [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });
 }
 
-ExitCode Workspace::write(const std::vector<Output>& outputs) {
+}  // namespace
+
+Diagnostics writeOutputs(std::span<const Output> outputs, std::span<const fs::path> inputs) {
+    const auto fail = [](const std::string& file, std::string_view code, std::string message) {
+        return Diagnostics{{Severity::Error, std::string(code), std::move(message), {file}}};
+    };
     const auto cannotWrite = [&](const Output& output, const std::error_code& error) {
         return fail(output.path, codes::kCannotWrite, "cannot write the output: " + error.message());
     };
@@ -61,7 +61,8 @@ ExitCode Workspace::write(const std::vector<Output>& outputs) {
         const Output& output = outputs[i];
         if (isStream(output.path)) continue;
         const fs::path target = realPath(output.path);
-        if (isInput(target)) return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
+        if (isInput(target, inputs))
+            return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
         if (!targets.insert(target).second) return fail(output.path, codes::kOutputIsInput, "two outputs share a file");
         if (frontend::isFolder(target)) return cannotWrite(output, std::make_error_code(std::errc::is_a_directory));
         if (const std::error_code error = pending[i].write(target, output.bytes)) return cannotWrite(output, error);
@@ -72,7 +73,7 @@ ExitCode Workspace::write(const std::vector<Output>& outputs) {
             isStream(output.path) ? writeStream(output.path, output.bytes) : pending[i].commit();
         if (error) return cannotWrite(output, error);
     }
-    return ExitCode::Success;
+    return {};
 }
 
 }  // namespace spvmix::cli

@@ -35,6 +35,14 @@ std::vector<Option> Workspace::options() {
         {"--shift-s", &arguments_.hlsl.shiftS, "N", "That of s0 (default: 128)"},
         {"--shift-b", &arguments_.hlsl.shiftB, "N", "That of b0 (default: 256)"},
         {"--shift-u", &arguments_.hlsl.shiftU, "N", "That of u0 (default: 384)"},
+        {"--hlsl-version",
+         &arguments_.hlslVersion,
+         "",
+         "The version of the language (default: 2018)",
+         false,
+         {"2016", "2017", "2018", "2021", "202x"}},
+        {"--enable-16bit-types", &arguments_.hlsl.has16BitTypes, "", "Give half and the min16 types 16 bits"},
+        {"--row-major", &arguments_.hlsl.packsRows, "", "Pack matrices by row, unless the source says otherwise"},
         {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
         {"--layout", &arguments_.layout, "", "How to pack constant buffers", false, {"d3d", "std140", "scalar"}},
         {"-j,--jobs", &libraryOptions_.threads, "N", "Compile on at most N threads (default: one for each core)"},
@@ -87,6 +95,9 @@ ExitCode Workspace::prepare() {
 }
 
 ExitCode Workspace::readMacros() {
+    if (const std::string& version = arguments_.hlslVersion; !version.empty()) {
+        arguments_.hlsl.version = version == "202x" ? 2029 : static_cast<uint32_t>(std::stoul(version));
+    }
     loadOptions_.macros = arguments_.hlsl.toMacros();
     for (const std::string& text : arguments_.macros) {
         const size_t equals = text.find('=');
@@ -133,6 +144,12 @@ std::optional<Composition> Workspace::load(const std::string& input) {
 
 std::optional<ShaderDescription> Workspace::findSurface(const std::string& input) {
     return library().describe(input, loadOptions_).value;
+}
+
+ExitCode Workspace::write(const std::vector<Output>& outputs) {
+    std::vector<std::filesystem::path> inputs = library_ ? library_->filesRead() : std::vector<std::filesystem::path>();
+    inputs.insert(inputs.end(), inputs_.begin(), inputs_.end());
+    return report(writeOutputs(outputs, inputs)) ? ExitCode::Success : ExitCode::BadInput;
 }
 
 ExitCode Workspace::fail(const std::string& file, std::string_view code, std::string message) {

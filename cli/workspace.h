@@ -7,6 +7,7 @@
 #include <spvmix/time_trace.h>
 
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "cli/reporter.h"
 
 namespace spvmix::cli {
@@ -64,10 +65,7 @@ public:
     /// Protects a file or folder from `write`. What `library()` reads is protected already.
     void markAsInput(std::filesystem::path path) { inputs_.push_back(std::move(path)); }
 
-    struct Output {
-        std::string path;  // "-" is standard output.
-        std::string_view bytes;
-    };
+    using Output = cli::Output;
     /// Replaces each file whole, or reports why not. Writes none if one is an input or cannot be made.
     ExitCode write(const std::vector<Output>& outputs);
     ExitCode write(const std::string& path, std::string_view bytes) { return write({Output{path, bytes}}); }
@@ -76,7 +74,6 @@ private:
     ExitCode prepare();
     ExitCode readMacros();
     ExitCode readParameters();
-    bool isInput(const std::filesystem::path& path) const;
 
     struct Arguments {
         std::vector<std::string> searchPaths;
@@ -89,6 +86,7 @@ private:
         uint32_t cacheMebibytes = 256;
         std::string traceFile;
         HlslOptions hlsl;
+        std::string hlslVersion;
     };
 
     Arguments arguments_;

@@ -5,6 +5,7 @@
 
 #include "frontend/dialects/blocks/mixins.h"
 #include "frontend/pipeline/parse_file.h"
+#include "frontend/source/hlsl_settings.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "support/errors.h"
@@ -73,6 +74,8 @@ void describe(const Parse& parse, FileSummary& outline) {
     // A fragment names its files, and repeats their warnings.
     ir::Hash context = outline.diagnostics.empty() ? 0 : outline.identity;
     for (const SourcePtr& source : parse.sources) context = ir::combine(context, ir::hashBytes(source->path));
+    // The tokens of a mixin do not show the version of its language.
+    if (!parse.isPlainHlsl) context = hashMacros(context, parse.settings.toMacros());
     for (const ast::Shader& shader : parse.file.shaders) {
         outline.shaders.push_back(outlineShader(parse, shader, context));
     }
@@ -94,9 +97,13 @@ bool MacroList::has(std::string_view name) const {
 }
 
 ShaderIndex::ShaderIndex(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros)
-    : store_(store), sources_(sources), version_(version), given_(std::move(macros)) {
+    : store_(store),
+      sources_(sources),
+      version_(version),
+      given_(std::move(macros)),
+      isLikeDxc_(hlsl::optionsFrom(given_.macros).likeDxc) {
     for (const auto& [name, value] : kPredefinedMacros) {
-        if (!given_.has(name)) macros_.push_back({name, value});
+        if (!isLikeDxc_ && !given_.has(name)) macros_.push_back({name, value});
     }
     macros_.insert(macros_.end(), given_.macros.begin(), given_.macros.end());
 }
@@ -169,6 +176,14 @@ std::shared_ptr<const Parse> ShaderIndex::parseSubstituted(const ShaderSite& sit
     return runParser(*site.file, {.substitutedShader = site.shader->name, .substitutions = substitutions}, inclusions);
 }
 
+Result<std::string> ShaderIndex::preprocess(const File& file) {
+    std::vector<Inclusion> inclusions;
+    std::string text;
+    Diagnostics diagnostics = runParser(file, {.expandedText = &text}, inclusions)->diagnostics;
+    if (hasErrors(diagnostics)) return {.diagnostics = std::move(diagnostics)};
+    return {std::move(text), std::move(diagnostics)};
+}
+
 std::shared_ptr<const Parse> ShaderIndex::runParser(const File& file, ParseOptions options,
                                                     std::vector<Inclusion>& inclusions) {
     const TimeTrace::Span span(store_.trace, "preprocess+parse", file.path());
@@ -178,10 +193,16 @@ std::shared_ptr<const Parse> ShaderIndex::runParser(const File& file, ParseOptio
         inclusions.push_back({std::string(name), includer, included ? included->hash() : 0});
         return included;
     };
+    std::vector<std::string> openFiles;  // Each includes the next.
     options.resolveInclude = [&](std::string_view name, const SourceFile& includer) {
-        const File* included = find(name, includer.path);
+        openFiles.erase(std::find(openFiles.begin(), openFiles.end(), includer.path), openFiles.end());
+        openFiles.push_back(includer.path);
+        const auto holdsIt = [&](const std::string& path) { return sources_.findBeside(name, path) != nullptr; };
+        const auto nearest =
+            isLikeDxc_ ? std::find_if(openFiles.rbegin(), openFiles.rend(), holdsIt) : openFiles.rend();
+        const File* included = find(name, nearest == openFiles.rend() ? includer.path : *nearest);
         // The folder of a plain HLSL file is no search folder, but serves the includes of its includes.
-        if (!included && ir::isPlainHlsl(file.path())) included = find(name, file.path());
+        if (!included && (isLikeDxc_ || ir::isPlainHlsl(file.path()))) included = find(name, file.path());
         return included ? included->content() : Result<SourcePtr>();
     };
     ++store_.parses;
@@ -189,7 +210,7 @@ std::shared_ptr<const Parse> ShaderIndex::runParser(const File& file, ParseOptio
 }
 
 bool ShaderIndex::exists(std::string_view shader, const ShaderSite* asker) const {
-    if (asker && ir::isPlainHlsl(asker->file->path())) return false;
+    if (asker && (isLikeDxc_ || ir::isPlainHlsl(asker->file->path()))) return false;
     return (asker && asker->outline->find(shader)) || sources_.hasLikelyFile(shader);
 }
 

@@ -38,6 +38,8 @@ public:
     /// Null if the file could not be read.
     const std::shared_ptr<const Parse>& parseOf(const File& file);
     std::shared_ptr<const Parse> parseSubstituted(const ShaderSite& site, std::span<const Substitution> substitutions);
+    /// The file must have been read.
+    Result<std::string> preprocess(const File& file);
 
     /// The shaders in the file of `asker`, which may be null, come first.
     bool exists(std::string_view shader, const ShaderSite* asker) const;
@@ -56,6 +58,7 @@ private:
     uint64_t version_;
     MacroList given_;
     std::vector<Macro> macros_;  // The predefined ones, then those given.
+    bool isLikeDxc_;
     std::mutex mutex_;
     std::unordered_map<const File*, std::shared_ptr<const FileSummary>> outlines_;
 };

@@ -8,6 +8,15 @@
 #include "support/suggest.h"
 
 namespace spvmix::frontend {
+namespace {
+
+std::string withSlashes(std::string_view name) {
+    std::string text(name);
+    std::replace(text.begin(), text.end(), '\\', '/');
+    return text;
+}
+
+}  // namespace
 
 bool SourceSettings::give(const std::string& path) {
     if (!givenFiles.empty() && givenFiles.front() == path) return false;
@@ -46,26 +55,39 @@ void Sources::note(Search::Kind kind, std::string_view name, std::string_view in
     if (settings_.log) settings_.log->push_back({kind, std::string(name), std::string(includer)});
 }
 
+const File* Sources::openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const {
+    const std::filesystem::path joined = joinPath(folder, withSlashes(name));
+    const std::filesystem::path normal = joined.lexically_normal();
+    if (ignoresCase) return settings_.disk->openIgnoringCase(normal);
+    if (std::find(joined.begin(), joined.end(), "..") == joined.end()) return open(normal);
+
+    // After a symbolic link, `..` leads to the parent of the link's target.
+    std::error_code error;
+    const std::filesystem::path parent = std::filesystem::canonical(joined.parent_path(), error);
+    const bool isDiverted = !error && !isSameFile(parent, std::filesystem::path(".") / normal.parent_path());
+    const File* file = isDiverted ? open(parent / joined.filename()) : nullptr;
+    return file ? file : open(normal);
+}
+
+const File* Sources::findBeside(std::string_view name, std::string_view includer) const {
+    return openFrom(folderOf(includer), name, false);
+}
+
 const File* Sources::findInclude(std::string_view name, std::string_view includer) const {
     note(Search::Kind::Include, name, includer);
-    std::string relative(name);
-    std::replace(relative.begin(), relative.end(), '\\', '/');
-    const auto normalPath = [&](std::string_view folder) {
-        return std::filesystem::path(joinPath(folder, relative)).lexically_normal().string();
-    };
-    if (const File* beside = open(normalPath(folderOf(includer)))) return beside;
-    const auto inMemory = settings_.memoryFiles.find(normalPath(""));
+    if (const File* beside = findBeside(name, includer)) return beside;
+    const auto inMemory = settings_.memoryFiles.find(std::filesystem::path(withSlashes(name)).lexically_normal());
     if (inMemory != settings_.memoryFiles.end()) return inMemory->second.get();
-    for (const FolderIndex* index : folders()) {
-        for (const std::string& folder : index->listing.folders) {
-            if (const File* file = open(normalPath(folder))) return file;
-        }
-    }
     // Sources that were written on Windows often spell a name in another case than its file has.
-    if (const File* beside = settings_.disk->openIgnoringCase(normalPath(folderOf(includer)))) return beside;
-    for (const FolderIndex* index : folders()) {
-        for (const std::string& folder : index->listing.folders) {
-            if (const File* file = settings_.disk->openIgnoringCase(normalPath(folder))) return file;
+    for (const bool ignoresCase : {false, true}) {
+        if (const File* beside = ignoresCase ? openFrom(folderOf(includer), name, true) : nullptr) return beside;
+        for (const std::string& folder : settings_.includeFolders) {
+            if (const File* file = openFrom(folder, name, ignoresCase)) return file;
+        }
+        for (const FolderIndex* index : folders()) {
+            for (const std::string& folder : index->listing.folders) {
+                if (const File* file = openFrom(folder, name, ignoresCase)) return file;
+            }
         }
     }
     return nullptr;
@@ -73,7 +95,7 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
 
 const File* Sources::likelyFile(std::string_view shader) const {
     note(Search::Kind::File, shader);
-    if (ir::isPlainHlsl(shader)) return open(std::string(shader));
+    if (ir::isFileName(shader)) return open(std::string(shader));
     if (const File* builtIn = builtInFile(shader)) return builtIn;
     if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
     const std::string* path = pathOnDisk(shader);
@@ -82,7 +104,7 @@ const File* Sources::likelyFile(std::string_view shader) const {
 
 bool Sources::hasLikelyFile(std::string_view shader) const {
     note(Search::Kind::HasFile, shader);
-    if (ir::isPlainHlsl(shader)) return open(std::string(shader)) != nullptr;
+    if (ir::isFileName(shader)) return open(std::string(shader)) != nullptr;
     return builtInFile(shader) != nullptr || nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
 }
 

@@ -35,6 +35,7 @@ struct SourceSettings {
     std::vector<std::string> givenFiles;
     std::map<std::string, FilePtr> memoryFiles;
     std::vector<std::string> searchPaths;
+    std::vector<std::string> includeFolders;
     std::shared_ptr<DiskView> disk;
     /// If set, receives every search, and only one thread may use the sources.
     SearchLog* log = nullptr;
@@ -54,6 +55,8 @@ public:
     /// From memory, or else from disk. Null if there is no such file.
     const File* open(const std::string& path) const;
     const File* findInclude(std::string_view name, std::string_view includer) const;
+    /// Looks only from the folder of `includer`.
+    const File* findBeside(std::string_view name, std::string_view includer) const;
 
     /// The first file that is named after the shader, or is given or in memory and seems to declare it.
     const File* likelyFile(std::string_view shader) const;
@@ -69,6 +72,7 @@ public:
 private:
     void note(Search::Kind kind, std::string_view name, std::string_view includer = {}) const;
     const std::vector<const FolderIndex*>& folders() const;
+    const File* openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const;
     const std::string* pathOnDisk(std::string_view shader) const;
 
     SourceSettings settings_;

@@ -143,12 +143,14 @@ std::optional<Result<ShaderDescription>> Loader::generateSurface(const std::stri
 
 Result<Composition> Loader::loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters) {
     if (kind == InputKind::Name) return loadName(input, parameters);
-    const File* file = shaderIndex_.sources().open(input);
+    // Without its extension, only a folder tells the name of a plain HLSL file from that of a mixin.
+    const std::string path = kind != InputKind::HlslFile || ir::isFileName(input) ? input : "./" + input;
+    const File* file = shaderIndex_.sources().open(path);
     if (!file) return {.diagnostics = {missingFile(input)}};
     if (!file->content()) return {.diagnostics = file->content().diagnostics};
     if (kind == InputKind::HlslFile) {
         Composition composition;
-        composition.mixins.push_back({.name = input});
+        composition.mixins.push_back({.name = path});
         return {std::move(composition)};
     }
     if (kind == InputKind::SourceFile) return loadSource(*file, parameters);

@@ -7,6 +7,7 @@
 #include "frontend/cache/source_snapshot.h"
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/library/loader.h"
+#include "frontend/source/hlsl_settings.h"
 #include "frontend/surfaces/generator.h"
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "support/errors.h"
@@ -58,6 +59,7 @@ class ShaderLibrary::State {
 public:
     explicit State(const LibraryOptions& options) : store(std::make_shared<CompileCache>(options)) {
         settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
+        settings_.includeFolders.assign(options.includeFolders.begin(), options.includeFolders.end());
         settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo));
     }
 
@@ -216,7 +218,7 @@ std::vector<fs::path> ShaderLibrary::filesRead() const {
 
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
     return guarded<Composition>([&] {
-        const InputKind kind = state_->admit(input);
+        const InputKind kind = hlsl::optionsFrom(options.macros).likeDxc ? InputKind::HlslFile : state_->admit(input);
         const std::shared_ptr<const SourceSnapshot> version = state_->version();
         Loader loader(*version, options.macros);
         return withMacros(loader.load(input, kind, options.parameters, options.pass), options.macros);
@@ -330,6 +332,16 @@ Result<std::vector<uint32_t>> ShaderLibrary::compile(const Composition::Mixin& m
         const ir::Fragment* fragment = instance->resolved.fragment.get();
         if (!fragment) return {.diagnostics = instance->compileErrors};
         return {ir::writeFragment(*fragment), fragment->warnings};
+    });
+}
+
+Result<std::string> ShaderLibrary::preprocess(const fs::path& file, const std::vector<Macro>& macros) const {
+    return guarded<std::string>([&]() -> Result<std::string> {
+        const std::shared_ptr<const SourceSnapshot> version = state_->version();
+        const File* source = version->sources().open(file);
+        if (!source) return {.diagnostics = {missingFile(file)}};
+        if (!source->content()) return {.diagnostics = source->content().diagnostics};
+        return version->scope(MacroList(macros)).shaderIndex().preprocess(*source);
     });
 }
 

@@ -5,7 +5,9 @@
 #include "frontend/dialects/sksl/built_in_shaders.h"
 #include "frontend/dialects/sksl/sksl.h"
 #include "frontend/pipeline/slips.h"
+#include "frontend/preprocess/expanded_text.h"
 #include "frontend/preprocess/preprocessor.h"
+#include "frontend/source/hlsl_settings.h"
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/classifier.h"
 #include "frontend/syntax/direct3d_effects.h"
@@ -46,16 +48,31 @@ void buildTree(Tokens& tokens, Parse& result, Reporter& reporter) {
     sortByPlace(result.diagnostics, first);
 }
 
+/// Looks up the reserved macros, so that the parse depends on them. It comes before preprocessing, which could
+/// otherwise hide them with `#undef`.
+void readSettings(const ParseOptions& options, MacroTable& macros, Parse& result) {
+    result.isPlainHlsl = ir::isPlainHlsl(result.sources.front()->path) || hlsl::optionsFrom(options.macros).likeDxc;
+    for (const std::string_view name : hlsl::settingMacros(result.isPlainHlsl)) {
+        macros.find({.text = name, .location = {.line = 1, .column = 1}});
+    }
+    result.settings = hlsl::optionsFrom(macros.use().defined);
+    if (result.isPlainHlsl) macros.predefine(hlsl::predefinedMacros(result.settings));
+}
+
 void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& reporter) {
     Arena scratch;
     MacroTable macros(options.macros, scratch, reporter);
     Tokens tokens;
     tokens.reserve(std::min<size_t>(result.sources.front()->text.size() / 4, 65536) + 16);
-    const bool isPlainHlsl = ir::isPlainHlsl(result.sources.front()->path);
-
-    if (isPlainHlsl) attempt([&] { hlsl::readSettings(macros); });
-    attempt([&] { preprocess(result.sources, macros, options.resolveInclude, scratch, reporter, tokens); });
+    attempt([&] { readSettings(options, macros, result); });
+    attempt([&] {
+        preprocess(result.sources, macros, options.resolveInclude, scratch, reporter, tokens, result.settings);
+    });
     result.macros = macros.use();
+    if (options.expandedText) {
+        *options.expandedText = expandedText(tokens, result.sources, result.settings.packsRows);
+        return;
+    }
     attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
     if (tokens.size() >= kMaxTokens && reporter.hasErrors()) return;
     normalise(tokens, scratch);
@@ -73,7 +90,7 @@ void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& repor
     if (!reporter.hasErrors()) warnOfSlips(result.file, reporter);
     const int syntaxErrors = reporter.errorCount();
     attempt([&] { surfaces::addMixins(result, reporter); });
-    if (isPlainHlsl && reporter.errorCount() == syntaxErrors) {
+    if (result.isPlainHlsl && reporter.errorCount() == syntaxErrors) {
         attempt([&] { hlsl::makeImplicitShader(result, tokens, reporter); });
     }
     result.isCheckable = reporter.errorCount() == syntaxErrors;

@@ -13,6 +13,10 @@ constexpr int kMaxArgumentNesting = 256;
 
 }  // namespace
 
+bool isBuiltInMacro(std::string_view name) {
+    return name == "__LINE__" || name == "__FILE__" || name == "__COUNTER__";
+}
+
 Tokens Expander::expandAll(ExpansionContext& context, const Tokens& tokens, bool isCondition) {
     Expander expander(context);
     expander.isCondition_ = isCondition;
@@ -29,7 +33,7 @@ Token Expander::next() {
         if (isCondition_ && token.text == "defined") return readDefined(token);
         MacroDefinition* macro = context_.macros.find(token);
         if (!macro) {
-            if (token.text[0] != '_' || (token.text != "__LINE__" && token.text != "__FILE__")) return token;
+            if (token.text[0] != '_' || !isBuiltInMacro(token.text)) return token;
             return lexAll(context_.builtIn(token), token.location, context_.arena).front();
         }
         token.isPainted = macro->isExpanding;
@@ -178,7 +182,7 @@ Token Expander::readDefined(const Token& keyword) {
     if (!name.is(Identifier) || (isParenthesised && !read().is(RightParen))) {
         context_.reporter.fatal(syntax_codes::kInvalidCondition, keyword.location, "'defined' takes one macro name");
     }
-    return {context_.macros.find(name) ? "1" : "0", keyword.location, Integer};
+    return {context_.macros.find(name) || isBuiltInMacro(name.text) ? "1" : "0", keyword.location, Integer};
 }
 
 void Expander::spend(size_t work, const Token& name) {

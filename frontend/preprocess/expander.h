@@ -16,12 +16,14 @@ public:
     virtual Token read() = 0;
 };
 
+bool isBuiltInMacro(std::string_view name);
+
 /// What all expansions of one file share.
 struct ExpansionContext {
     MacroTable& macros;
     Arena& arena;
     Reporter& reporter;
-    /// Gives `__LINE__` or `__FILE__` its value.
+    /// Gives `__LINE__`, `__FILE__` or `__COUNTER__` its value.
     std::function<std::string(const Token& name)> builtIn;
     size_t work = 0;
     int depth = 0;

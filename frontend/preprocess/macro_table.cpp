@@ -39,14 +39,22 @@ MacroTable::MacroTable(std::span<const Macro> outside, Arena& arena, Reporter& r
     for (const Macro& macro : outside) outside_[identifierOf(macro)] = &macro;
 }
 
+void MacroTable::predefine(std::vector<Macro> macros) {
+    predefined_ = std::move(macros);
+    for (const Macro& macro : predefined_) predefinedByName_.emplace(macro.name, &macro);
+}
+
 MacroDefinition* MacroTable::find(const Token& name) {
     auto [entry, isNew] = byName_.try_emplace(name.text);
     if (!isNew) return entry->second;
     use_.asked.push_back(ir::hashBytes(name.text));
     auto outside = outside_.find(name.text);
-    if (outside == outside_.end()) return nullptr;
+    if (outside != outside_.end()) {
+        use_.defined.push_back(*outside->second);
+    } else if (outside = predefinedByName_.find(name.text); outside == predefinedByName_.end()) {
+        return nullptr;
+    }
     const Macro& macro = *outside->second;
-    use_.defined.push_back(macro);
     entry->second = read(lexAll(macro.name + ' ' + macro.value, name.location, arena_));
     if (entry->second) entry->second->location = {};
     return entry->second;

@@ -26,6 +26,9 @@ class MacroTable {
 public:
     MacroTable(std::span<const Macro> outside, Arena& arena, Reporter& reporter);
 
+    /// Adds macros that outside ones override. They follow from others, so their use is not recorded.
+    void predefine(std::vector<Macro> macros);
+
     /// Null if there is none. A definition outlives its `#undef`.
     MacroDefinition* find(const Token& name);
     /// `line` is what follows `#define`, and starts with an identifier.
@@ -43,6 +46,8 @@ private:
     MacroDefinition*& entryToChange(std::string_view name);
 
     std::unordered_map<std::string_view, const Macro*> outside_;
+    std::vector<Macro> predefined_;
+    std::unordered_map<std::string_view, const Macro*> predefinedByName_;
     Arena& arena_;
     Reporter& reporter_;
     std::deque<MacroDefinition> definitions_;

@@ -52,11 +52,13 @@ struct OpenFile {
 class Preprocessor final : public TokenSource {
 public:
     Preprocessor(std::vector<SourcePtr>& sources, MacroTable& macros, const IncludeResolver& resolveInclude,
-                 Arena& arena, Reporter& reporter)
+                 Arena& arena, Reporter& reporter, const HlslOptions& settings)
         : sources_(sources),
           resolveInclude_(resolveInclude),
           reporter_(reporter),
-          context_{macros, arena, reporter, [this](const Token& name) { return builtIn(name); }} {
+          context_{macros, arena, reporter, [this](const Token& name) { return builtIn(name); }},
+          isPlainHlsl_(settings.likeDxc || isHlslPath(sources[0]->path)),
+          packsRows_(settings.packsRows) {
         open(0);
     }
 
@@ -64,6 +66,10 @@ public:
         Expander expander(context_, this);
         for (Token token = expander.next(); !token.is(End); token = expander.next()) {
             if (output.size() == kMaxTokens) reporter_.tooManyTokens(token.location);
+            if (token.isWord("_Pragma")) {
+                pragmaOperator(token, expander);
+                continue;
+            }
             token.packsRows = packsRows_;
             output.push_back(token);
         }
@@ -144,11 +150,12 @@ private:
 
     bool holds(const Token& directive, const Tokens& line) {
         if (!directive.text.ends_with("def")) {
-            return evaluateCondition(Expander::expandAll(context_, line, true), !isHlslPath(sources_[0]->path),
-                                     directive.location, reporter_);
+            return evaluateCondition(Expander::expandAll(context_, line, true), !isPlainHlsl_, directive.location,
+                                     reporter_);
         }
         if (!startsWithName(directive, line)) return false;
-        return (context_.macros.find(line[0]) != nullptr) == (directive.text == "ifdef");
+        return (context_.macros.find(line[0]) != nullptr || isBuiltInMacro(line[0].text)) ==
+               (directive.text == "ifdef");
     }
 
     void continueConditional(const Token& name, const Tokens& line) {
@@ -193,7 +200,11 @@ private:
                                   [&](const SourcePtr& source) { return source->path == (*found)->path; });
         auto index = uint16_t(known - sources_.begin());
         if (known == sources_.end()) sources_.push_back(*found);
-        if (std::find(readOnce_.begin(), readOnce_.end(), index) != readOnce_.end()) return;
+        // A build may reach one file by two paths, such as a relative and an absolute one.
+        const auto isThisFile = [&](uint16_t other) {
+            return other == index || (isPlainHlsl_ && sources_[other]->text == sources_[index]->text);
+        };
+        if (std::any_of(readOnce_.begin(), readOnce_.end(), isThisFile)) return;
         if (files_.size() > kMaxIncludeDepth) {
             reporter_.fatal(kIncludeLimit, location, "includes nest more than 64 deep; does a file include itself?");
         }
@@ -210,6 +221,14 @@ private:
         if (text.starts_with("pack_matrix")) packsRows_ = text.find("row_major") != std::string::npos;
     }
 
+    void pragmaOperator(const Token& name, Expander& expander) {
+        const Token text = expander.next().is(LeftParen) ? expander.next() : Token();
+        if (!text.is(String) || !expander.next().is(RightParen)) {
+            reporter_.fatal(kInvalidDirective, name.location, "'_Pragma' takes one string in parentheses");
+        }
+        pragma(spell(lexAll(std::string(text.text.substr(1, text.text.size() - 2)), name.location, context_.arena)));
+    }
+
     void renumber(const Token& directive, const Tokens& line) {
         std::optional<ir::ScannedNumber> number;
         if (!line.empty() && line[0].is(Integer)) number = readNumber(line[0]);
@@ -221,7 +240,8 @@ private:
         if (line.size() > 1 && line[1].is(String)) files_.back().quotedName = line[1].text;
     }
 
-    std::string builtIn(const Token& name) const {
+    std::string builtIn(const Token& name) {
+        if (name.text == "__COUNTER__") return std::to_string(counter_++);
         const OpenFile& file = files_.back();
         if (name.text == "__LINE__") return std::to_string(name.location.line + file.lineShift);
         if (!file.quotedName.empty()) return file.quotedName;
@@ -241,14 +261,16 @@ private:
     size_t directiveTokens_ = 0;
     size_t includeCount_ = 0;
     size_t includedBytes_ = 0;
-    bool packsRows_ = false;
+    uint32_t counter_ = 0;
+    bool isPlainHlsl_;
+    bool packsRows_;
 };
 
 }  // namespace
 
 void preprocess(std::vector<SourcePtr>& sources, MacroTable& macros, const IncludeResolver& resolveInclude,
-                Arena& arena, Reporter& reporter, Tokens& output) {
-    Preprocessor(sources, macros, resolveInclude, arena, reporter).run(output);
+                Arena& arena, Reporter& reporter, Tokens& output, const HlslOptions& settings) {
+    Preprocessor(sources, macros, resolveInclude, arena, reporter, settings).run(output);
 }
 
 }  // namespace spvmix::frontend

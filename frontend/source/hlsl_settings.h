@@ -1,30 +1,27 @@
-// The reserved macros in which `HlslOptions` reach the compiler.
+// The reserved macros in which `HlslOptions` reach the compiler, and the macros that they predefine.
 #pragma once
 
 #include <spvmix/hlsl.h>
 
-#include <array>
 #include <span>
+#include <string_view>
+#include <vector>
 
 namespace spvmix::frontend::hlsl {
 
-/// `HlslOptions::entries`, with commas between them.
-inline constexpr std::string_view kEntriesMacro = "__SPVMIX_ENTRIES";
+/// Starts the name of each reserved macro.
+inline constexpr std::string_view kSettingPrefix = "__SPVMIX_";
 
-struct RegisterClass {
-    char letter;
-    std::string_view macro;
-    uint32_t HlslOptions::*shift;
-};
+/// The reserved macros that a plain HLSL file depends on, or those that any other file does.
+std::vector<std::string_view> settingMacros(bool isPlainHlsl);
 
-inline constexpr std::array<RegisterClass, 4> kRegisterClasses{{
-    {'t', "__SPVMIX_SHIFT_T", &HlslOptions::shiftT},
-    {'s', "__SPVMIX_SHIFT_S", &HlslOptions::shiftS},
-    {'b', "__SPVMIX_SHIFT_B", &HlslOptions::shiftB},
-    {'u', "__SPVMIX_SHIFT_U", &HlslOptions::shiftU},
-}};
-
-/// The reverse of `HlslOptions::toMacros`. A shift that is no number comes out as the largest.
+/// The reverse of `HlslOptions::toMacros`. A number that is malformed comes out as the largest.
 HlslOptions optionsFrom(std::span<const Composition::Macro> macros);
+
+/// What is added to a register of the class `letter` in that space.
+uint32_t shiftOf(const HlslOptions& options, char letter, uint32_t space);
+
+/// The macros that DXC defines under these options.
+std::vector<Composition::Macro> predefinedMacros(const HlslOptions& options);
 
 }  // namespace spvmix::frontend::hlsl

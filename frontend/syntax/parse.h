@@ -1,6 +1,8 @@
 // What a parse takes and what it gives. frontend/pipeline/parse_file.h runs one.
 #pragma once
 
+#include <spvmix/hlsl.h>
+
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +28,8 @@ struct ParseOptions {
     /// The shader in whose base list and body `substitutions` apply.
     std::string_view substitutedShader;
     std::span<const Substitution> substitutions;
+    /// If set, it receives the preprocessed text, and no tree is built.
+    std::string* expandedText = nullptr;
 };
 
 struct Parse {
@@ -39,6 +43,9 @@ struct Parse {
     /// What `Location::file` indexes: the file itself, then those it included.
     std::vector<SourcePtr> sources;
     MacroUse macros;
+    bool isPlainHlsl = false;
+    /// What the reserved macros say. In a mixin, only those about the language are read.
+    HlslOptions settings;
     Diagnostics diagnostics;
     Arena arena;
 

@@ -7,7 +7,7 @@ namespace {
 
 /// A mixin that is named by a path may have any character.
 size_t findFileMark(std::string_view mixin) {
-    const bool isPath = isPlainHlsl(mixin) || mixin.ends_with(".sksl");
+    const bool isPath = isFileName(mixin) || mixin.ends_with(".sksl");
     return isPath ? std::string_view::npos : mixin.find('@');
 }
 

@@ -28,6 +28,10 @@ bool isPlainHlsl(std::string_view shader) {
     return extension == ".HLSL" || extension == ".HLSLI";
 }
 
+bool isFileName(std::string_view shader) {
+    return isPlainHlsl(shader) || shader.find('/') != std::string_view::npos;
+}
+
 std::string adapterName(Stage stage, std::string_view function) {
     const auto* found =
         std::find_if(kPrefixes.begin(), kPrefixes.end(), [&](const auto& prefix) { return prefix.first == stage; });

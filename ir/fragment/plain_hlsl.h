@@ -15,6 +15,9 @@ namespace spvmix::ir {
 /// Whether a path names a plain HLSL file. No name of a mixin does. Of a shader that has been parsed, ask its kind.
 bool isPlainHlsl(std::string_view shader);
 
+/// Whether a shader's name is the path of its file, as that of a plain HLSL file is, whatever its extension.
+bool isFileName(std::string_view shader);
+
 /// A name that no function of the file can have. For the vertex, pixel or compute stage.
 std::string adapterName(Stage stage, std::string_view function);
 

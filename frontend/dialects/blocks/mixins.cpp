@@ -11,7 +11,6 @@
 #include "frontend/syntax/queries.h"
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
-#include "ir/fragment/plain_hlsl.h"
 #include "support/os/files.h"
 
 namespace spvmix::frontend::surfaces {
@@ -267,7 +266,7 @@ void addMixins(Parse& parse, Reporter& reporter) {
     for (const auto& [parts, kind] :
          {std::pair{&file.blocks, "block"}, {&file.templates, "template"}, {&file.surfaces, "surface"}}) {
         refuseRepeats(*parts, kind, reporter);
-        if (parts->empty() || !ir::isPlainHlsl(parse.sources.front()->path)) continue;
+        if (parts->empty() || !parse.isPlainHlsl) continue;
         reporter.fatal(codes::kInvalidBlock, parts->front().node->location,
                        fmt::format("a {} belongs in an '.sdsl' file", kind));
     }

@@ -63,8 +63,10 @@ public:
         }
     }
 
-    std::vector<EntryFunction> run(std::span<const std::string> requests) {
+    std::vector<EntryFunction> run(const HlslOptions& options) {
+        const std::vector<std::string>& requests = options.entries;
         for (const std::string& request : requests) addRequested(request);
+        if (options.likeDxc) return std::move(entries_);
         const bool hasCompute = find(Stage::Compute) != nullptr;
         for (const StageNames& names : kStages) {
             const bool fits = requests.empty() || hasCompute == (names.stage == Stage::Compute);
@@ -138,9 +140,8 @@ private:
 
 }  // namespace
 
-std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, std::span<const std::string> requests,
-                                              Reporter& reporter) {
-    return EntryFinder(declarations, reporter).run(requests);
+std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, const HlslOptions& options, Reporter& reporter) {
+    return EntryFinder(declarations, reporter).run(options);
 }
 
 }  // namespace spvmix::frontend::hlsl

@@ -1,6 +1,7 @@
 // Which functions of a plain HLSL file are its entry points.
 #pragma once
 
+#include <spvmix/hlsl.h>
 #include <spvmix/reflection.h>
 
 #include "frontend/dialects/hlsl/signature.h"
@@ -15,8 +16,7 @@ struct EntryFunction {
     std::vector<Leaf> leaves;
 };
 
-/// Those that `requests` (`HlslOptions::entries`) name, and the default ones that can go with them.
-std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, std::span<const std::string> requests,
-                                              Reporter& reporter);
+/// Those that `options` ask for, and the default ones that can go with them.
+std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, const HlslOptions& options, Reporter& reporter);
 
 }  // namespace spvmix::frontend::hlsl

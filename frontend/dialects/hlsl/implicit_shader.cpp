@@ -6,7 +6,6 @@
 
 #include "frontend/dialects/hlsl/codes.h"
 #include "frontend/dialects/hlsl/entry_points.h"
-#include "frontend/source/hlsl_settings.h"
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/parts.h"
 #include "frontend/syntax/queries.h"
@@ -190,11 +189,6 @@ ir::Hash hashOf(const Tokens& tokens, const HlslOptions& options) {
 
 }  // namespace
 
-void readSettings(MacroTable& macros) {
-    macros.find({.text = kEntriesMacro, .location = kFileStart});
-    for (const RegisterClass& each : kRegisterClasses) macros.find({.text = each.macro, .location = kFileStart});
-}
-
 void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) {
     const ast::File& file = parse.file;
     for (const ast::Shader& shader : file.shaders) refuseMixinLanguage({&shader.node, 1}, reporter);
@@ -207,11 +201,11 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
     NodeList members;
     for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
     renameRepeatedBuffers(members, factory);
-    const HlslOptions options = optionsFrom(parse.macros.defined);
+    const HlslOptions& options = parse.settings;
     std::vector<ir::Adapter> adapters;
     // A broken declaration may be the entry point, or a struct of its signature.
     if (parse.errorNodes.empty() || !ast::hasErrorOutsideBodies(file.declarations)) {
-        for (const EntryFunction& entry : findEntryFunctions(file.declarations, options.entries, reporter)) {
+        for (const EntryFunction& entry : findEntryFunctions(file.declarations, options, reporter)) {
             members.push_back(AdapterWriter(entry, factory).write());
             adapters.push_back({members.back()->text, entry.stage, entry.function->text});
         }

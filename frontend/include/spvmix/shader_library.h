@@ -44,6 +44,8 @@ struct LibraryOptions {
     TimeTrace* trace = nullptr;
     /// If not empty, no source outside these folders is read: not by a path, an `#include` or a link.
     std::vector<std::filesystem::path> confinedTo;
+    /// Searched for includes only, in order, before `searchPaths` and without their subfolders. They are never listed.
+    std::vector<std::filesystem::path> includeFolders;
 };
 
 /// What decides the composition that an input stands for.
@@ -127,6 +129,9 @@ public:
     /// The fragment of one mixin, as a SPIR-V module with imports and exports.
     Result<std::vector<uint32_t>> compile(const Composition::Mixin& mixin,
                                           const std::vector<Composition::Macro>& macros = {}) const;
+    /// The text of a source file with its includes and macros expanded.
+    Result<std::string> preprocess(const std::filesystem::path& file,
+                                   const std::vector<Composition::Macro>& macros = {}) const;
     /// The three-address code of one mixin, as text.
     Result<std::string> dumpCode(const Composition::Mixin& mixin,
                                  const std::vector<Composition::Macro>& macros = {}) const;

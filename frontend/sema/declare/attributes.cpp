@@ -107,7 +107,11 @@ char registerClassOf(const Type& resource) {
 }
 
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
-    for (const Node* part : node.children()) {
+    // The space decides the shift, so it is read first.
+    std::vector<const Node*> parts(node.children().begin(), node.children().end());
+    std::stable_partition(parts.begin(), parts.end(),
+                          [](const Node* part) { return ir::lowerCase(part->text).starts_with("space"); });
+    for (const Node* part : parts) {
         const std::string text = ir::lowerCase(part->text);
         const bool isSpace = text.starts_with("space");
         // Such as `ps_5_0`, which limits the register to one profile.
@@ -120,7 +124,8 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
             requested.set = *number;
         } else if (text[0] != letter) {
             refuseRegister(level, *part, letter);
-        } else if (const uint32_t shift = registerShift(level, text[0]); shift <= kMaxBinding - *number) {
+        } else if (const uint32_t shift = registerShift(level, text[0], requested.set);
+                   shift <= kMaxBinding - *number) {
             requested.binding = *number + shift;
         } else {
             reject(level, *part, fmt::format("with its shift, '{}' is past binding {}", part->text, kMaxBinding));

@@ -36,12 +36,8 @@ std::vector<ir::RequestedBinding*> requestsOf(Interface& interface) {
 
 }  // namespace
 
-uint32_t registerShift(const DeclContext& level, char letter) {
-    if (!level.interface.isPlainHlsl()) return 0;
-    for (const hlsl::RegisterClass& each : hlsl::kRegisterClasses) {
-        if (each.letter == letter) return hlsl::optionsFrom(level.interface.source.parse->macros.defined).*each.shift;
-    }
-    return 0;
+uint32_t registerShift(const DeclContext& level, char letter, uint32_t space) {
+    return level.interface.isPlainHlsl() ? hlsl::shiftOf(level.interface.settings(), letter, space) : 0;
 }
 
 void bindUnregistered(const DeclContext& level) {

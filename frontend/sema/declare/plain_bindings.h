@@ -5,8 +5,8 @@
 
 namespace spvmix::frontend::sema {
 
-/// What is added to a register of the class `letter`. Zero in a mixin.
-uint32_t registerShift(const DeclContext& level, char letter);
+/// What is added to a register of the class `letter` in that space. Zero in a mixin.
+uint32_t registerShift(const DeclContext& level, char letter, uint32_t space);
 
 /// Gives each resource and buffer that asks for no binding the lowest free one of its set, in declaration order.
 void bindUnregistered(const DeclContext& level);

@@ -142,6 +142,10 @@ struct Interface {
 
     std::string_view name() const { return source.shader->name(); }
     bool isPlainHlsl() const { return declarations.kind == ir::ShaderKind::PlainHlsl; }
+    const HlslOptions& settings() const { return source.parse->settings; }
+    /// 2016 to 2021, or 2029 for 202x.
+    uint32_t hlslVersion() const { return settings().version; }
+    bool has16BitTypes() const { return settings().has16BitTypes; }
     /// The entry point that a method of this name is, if any. Its `method` is left for the caller to set.
     std::optional<ir::DeclaredEntryPoint> entryPointOf(std::string_view method) const;
 };

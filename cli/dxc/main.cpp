@@ -1,0 +1,8 @@
+// The program spvmix-dxc. It links nothing that a compile does not need, so that it starts quickly.
+#include "cli/dxc/dxc.h"
+#include "cli/process.h"
+
+int main(int argumentCount, char** arguments) {
+    spvmix::cli::surviveFileSizeLimit();
+    return spvmix::cli::dxc::run({arguments + 1, arguments + argumentCount});
+}
