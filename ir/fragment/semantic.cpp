@@ -3,62 +3,71 @@
 #include <algorithm>
 #include <array>
 
+#include "support/suggest.h"
+
 namespace spvmix::ir {
 namespace {
 
 struct Spelling {
-    std::string_view name;  // In lower case, without `SV_`.
+    std::string_view name;
     SystemValue value;
 };
 
 constexpr auto kSpellings = std::to_array<Spelling>({
-    {"position", SystemValue::Position},
-    {"target", SystemValue::Target},
-    {"depth", SystemValue::Depth},
-    {"depthgreater", SystemValue::DepthGreater},
-    {"depthgreaterequal", SystemValue::DepthGreater},
-    {"depthless", SystemValue::DepthLess},
-    {"depthlessequal", SystemValue::DepthLess},
-    {"clipdistance", SystemValue::ClipDistance},
-    {"culldistance", SystemValue::CullDistance},
-    {"rendertargetarrayindex", SystemValue::RenderTargetArrayIndex},
-    {"viewportarrayindex", SystemValue::ViewportArrayIndex},
-    {"stencilref", SystemValue::StencilRef},
-    {"coverage", SystemValue::Coverage},
-    {"isfrontface", SystemValue::IsFrontFace},
-    {"sampleindex", SystemValue::SampleIndex},
-    {"vertexid", SystemValue::VertexId},
-    {"instanceid", SystemValue::InstanceId},
-    {"primitiveid", SystemValue::PrimitiveId},
-    {"gsinstanceid", SystemValue::GsInstanceId},
-    {"tessfactor", SystemValue::TessFactor},
-    {"insidetessfactor", SystemValue::InsideTessFactor},
-    {"domainlocation", SystemValue::DomainLocation},
-    {"outputcontrolpointid", SystemValue::OutputControlPointId},
-    {"groupid", SystemValue::GroupId},
-    {"groupthreadid", SystemValue::GroupThreadId},
-    {"dispatchthreadid", SystemValue::DispatchThreadId},
-    {"groupindex", SystemValue::GroupIndex},
-    {"wavelaneindex", SystemValue::WaveLaneIndex},
-    {"wavelanecount", SystemValue::WaveLaneCount},
-    {"pointsize", SystemValue::PointSize},
+    {"SV_Position", SystemValue::Position},
+    {"SV_Target", SystemValue::Target},
+    {"SV_Depth", SystemValue::Depth},
+    {"SV_DepthGreater", SystemValue::DepthGreater},
+    {"SV_DepthGreaterEqual", SystemValue::DepthGreater},
+    {"SV_DepthLess", SystemValue::DepthLess},
+    {"SV_DepthLessEqual", SystemValue::DepthLess},
+    {"SV_ClipDistance", SystemValue::ClipDistance},
+    {"SV_CullDistance", SystemValue::CullDistance},
+    {"SV_RenderTargetArrayIndex", SystemValue::RenderTargetArrayIndex},
+    {"SV_ViewportArrayIndex", SystemValue::ViewportArrayIndex},
+    {"SV_StencilRef", SystemValue::StencilRef},
+    {"SV_Coverage", SystemValue::Coverage},
+    {"SV_IsFrontFace", SystemValue::IsFrontFace},
+    {"SV_SampleIndex", SystemValue::SampleIndex},
+    {"SV_VertexID", SystemValue::VertexId},
+    {"SV_InstanceID", SystemValue::InstanceId},
+    {"SV_PrimitiveID", SystemValue::PrimitiveId},
+    {"SV_GSInstanceID", SystemValue::GsInstanceId},
+    {"SV_TessFactor", SystemValue::TessFactor},
+    {"SV_InsideTessFactor", SystemValue::InsideTessFactor},
+    {"SV_DomainLocation", SystemValue::DomainLocation},
+    {"SV_OutputControlPointID", SystemValue::OutputControlPointId},
+    {"SV_GroupID", SystemValue::GroupId},
+    {"SV_GroupThreadID", SystemValue::GroupThreadId},
+    {"SV_DispatchThreadID", SystemValue::DispatchThreadId},
+    {"SV_GroupIndex", SystemValue::GroupIndex},
+    {"SV_WaveLaneIndex", SystemValue::WaveLaneIndex},
+    {"SV_WaveLaneCount", SystemValue::WaveLaneCount},
+    {"SV_PointSize", SystemValue::PointSize},
 });
 
-bool matches(std::string_view text, std::string_view lowerCase) {
-    return std::equal(text.begin(), text.end(), lowerCase.begin(), lowerCase.end(),
-                      [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b; });
+bool matches(std::string_view text, std::string_view name) {
+    const auto lowered = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::equal(text.begin(), text.end(), name.begin(), name.end(),
+                      [&](char a, char b) { return lowered(a) == lowered(b); });
 }
 
 SystemValue systemValueOf(std::string_view stem) {
     if (!matches(stem.substr(0, 3), "sv_"))
         return matches(stem, "vface") ? SystemValue::IsFrontFace : SystemValue::None;
     for (const Spelling& spelling : kSpellings) {
-        if (matches(stem.substr(3), spelling.name)) return spelling.value;
+        if (matches(stem, spelling.name)) return spelling.value;
     }
     return SystemValue::Unknown;
 }
 
 }  // namespace
+
+std::string closestSystemValue(std::string_view text) {
+    std::array<std::string_view, kSpellings.size()> names;
+    std::transform(kSpellings.begin(), kSpellings.end(), names.begin(), [](const Spelling& each) { return each.name; });
+    return closestName(text.substr(0, text.find_last_not_of("0123456789") + 1), names);
+}
 
 Semantic parseSemantic(std::string_view text) {
     if (text.empty()) return {};

@@ -1,6 +1,7 @@
 // Stream semantics, and which of them are system values.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "support/hash.h"
@@ -47,5 +48,8 @@ struct Semantic {
 };
 
 Semantic parseSemantic(std::string_view text);
+
+/// The system value that a misspelt one was probably meant to be, or nothing.
+std::string closestSystemValue(std::string_view text);
 
 }  // namespace spvmix::ir

@@ -134,8 +134,7 @@ void followVertexStage(Link& link, std::span<Port> inputs) {
 
 void refuse(Link& link, const LinkedVariable& stream, Stage stage, std::string_view role) {
     if (stream.semantic.systemValue == SystemValue::Unknown) {
-        return reportError(link, codes::kBadVarying, stream.site(),
-                           fmt::format("'{}' is not a system value", stream.semanticName));
+        return reportError(link, codes::kBadVarying, stream.site(), describeUnknown(stream.semanticName));
     }
     const bool wantsTarget = stage == Stage::Fragment && role == "output";
     reportError(link, codes::kWrongStage, stream.site(),

@@ -76,8 +76,8 @@ private:
             if (stream->semantic.systemValue == SystemValue::None) continue;
             if (stream->semantic.systemValue == SystemValue::Unknown && stream->flags[at_] & kWritten) {
                 fail(codes::kUnknownSystemValue, stream->site(),
-                     fmt::format("'{}' is not a system value, so what is written to '{}' would go nowhere",
-                                 stream->semanticName, stream->declaration->name.text),
+                     fmt::format("stream '{}' is written, but {}", stream->declaration->name.text,
+                                 describeUnknown(stream->semanticName)),
                      *stream);
             }
             const SystemValueRule rule = ruleFor(stream->semantic.systemValue);
@@ -167,8 +167,7 @@ private:
         const SystemValue value = stream.semantic.systemValue;
         const std::string& name = stream.declaration->name.text;
         if (value == SystemValue::Unknown) {
-            fail(codes::kBadVarying, stream.site(), fmt::format("'{}' is not a system value", stream.semanticName),
-                 stream);
+            fail(codes::kBadVarying, stream.site(), describeUnknown(stream.semanticName), stream);
             return false;
         }
         const bool isAttribute =

@@ -1,5 +1,7 @@
 #include "mixer/stages/system_values.h"
 
+#include <fmt/core.h>
+
 namespace spvmix::mixer {
 
 using ir::TypeKind;
@@ -108,6 +110,12 @@ uint64_t locationsOf(const ir::Type& type) {
     uint64_t count = 0;
     for (const ir::Field& field : type.fields()) count += locationsOf(field.type);
     return count;
+}
+
+std::string describeUnknown(std::string_view semantic) {
+    const std::string meant = ir::closestSystemValue(semantic);
+    return fmt::format("'{}' is not a system value{}", semantic,
+                       meant.empty() ? "" : fmt::format("; did you mean '{}'?", meant));
 }
 
 std::string_view normaliseSemantic(std::string_view semantic, ir::Arena& arena) {

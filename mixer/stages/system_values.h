@@ -34,6 +34,9 @@ bool contains(const ir::Type& type, Scalar scalar);
 
 uint64_t locationsOf(const ir::Type& type);
 
+/// Says that a semantic is no system value, and which it may be meant for.
+std::string describeUnknown(std::string_view semantic);
+
 /// In upper case, and ending with its index.
 std::string_view normaliseSemantic(std::string_view semantic, ir::Arena& arena);
 
