@@ -6,7 +6,7 @@
 
 #include "backend/codes.h"
 #include "backend/cross/cross.h"
-#include "ir/spirv/image_formats.h"
+#include "ir/types/image_formats.h"
 #include "ir/types/layout.h"
 #include "ir/types/stage_traits.h"
 

@@ -3,15 +3,14 @@
 
 #include "frontend/emit/place_emitter.h"
 #include "frontend/types/builtin_types.h"
+#include "ir/types/image_formats.h"
 
 namespace spvmix::frontend::emit {
 namespace {
 
 uint32_t componentsOf(uint32_t format) {
-    for (const ImageFormat& entry : imageFormats()) {
-        if (entry.format == format && entry.components != 0) return entry.components;
-    }
-    return 4;
+    const ir::ImageFormat* entry = ir::findImageFormat(format);
+    return entry != nullptr ? entry->channels : 4;
 }
 
 }  // namespace

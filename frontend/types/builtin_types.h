@@ -17,14 +17,6 @@ Type resourceType(ir::ResourceTraits traits, const Type& element, uint32_t modif
 /// What a resource holds if its type names no element. Void for a sampler, and where one must be named.
 Type defaultElement(const ir::ResourceTraits& traits);
 
-struct ImageFormat {
-    std::string_view name;  // As `vk::image_format` has it.
-    uint32_t format;        // spv::ImageFormat
-    Scalar scalar;
-    uint32_t components;
-};
-std::span<const ImageFormat> imageFormats();
-
 std::optional<ir::StreamsKind> streamsKind(std::string_view name);
 /// `None` unless the name is `PointStream`, `LineStream` or `TriangleStream`.
 Primitive outputPrimitive(std::string_view name);

@@ -8,7 +8,7 @@ namespace spvmix::ir {
 namespace {
 
 bool holdsFloats(Scalar scalar) {
-    return scalar == Scalar::Float || scalar == Scalar::Double;
+    return traitsOf(scalar).isFloat;
 }
 
 /// The low 32 bits of an integer, as a number of type `scalar`.

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "ir/reflection/image_formats.h"
+#include "ir/types/image_formats.h"
 #include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
 
@@ -197,7 +197,8 @@ Json describeSamplerState(const SamplerState& state) {
 }
 
 std::string_view formatName(uint32_t format) {
-    return format < ir::kImageFormatNames.size() ? ir::kImageFormatNames[format] : "unknown";
+    if (const ir::ImageFormat* entry = ir::findImageFormat(format)) return entry->name;
+    return format == spv::ImageFormatUnknown ? "" : "unknown";
 }
 
 Json describeResource(const Resource& resource) {

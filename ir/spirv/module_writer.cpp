@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "ir/spirv/image_formats.h"
+#include "ir/types/image_formats.h"
 
 namespace spvmix::ir {
 

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "ir/tac/fold.h"
+#include "ir/types/half.h"
 
 namespace spvmix::ir::tac {
 namespace {
@@ -128,26 +129,15 @@ std::optional<double> geometricLane(const Folding& f, size_t i) {
     }
 }
 
-double fromHalf(uint32_t bits) {
-    const int exponent = static_cast<int>(bits >> 10 & 31);
-    const double fraction = bits & 1023;
-    double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-    return (bits & 0x8000) != 0 ? -size : size;
-}
-
 /// Devices round in different ways, so only a number that a half holds exactly is folded.
 std::optional<uint32_t> toHalf(double number) {
-    const double size = std::fabs(number);
-    if (!(size <= 65504)) return std::nullopt;
-    const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
-    const uint32_t bits = ((exponent + 14) << 10) + static_cast<uint32_t>(std::ldexp(size, 10 - exponent));
-    if (fromHalf(bits) != size) return std::nullopt;
-    return bits | (std::signbit(number) ? 0x8000 : 0);
+    const uint16_t bits = floatToHalf(static_cast<float>(number));
+    return std::isfinite(number) && halfToFloat(bits) == number ? std::optional<uint32_t>(bits) : std::nullopt;
 }
 
 std::optional<uint64_t> glslLane(const Folding& f, size_t i) {
-    if (f.code == GLSLstd450UnpackHalf2x16) return f.laneOf(fromHalf(f.bits(0, 0) >> (16 * i) & 0xFFFF));
+    if (f.code == GLSLstd450UnpackHalf2x16)
+        return f.laneOf(halfToFloat(static_cast<uint16_t>(f.bits(0, 0) >> (16 * i))));
     if (f.code == GLSLstd450PackHalf2x16) {
         const std::optional<uint32_t> low = toHalf(f.number(0, 0));
         const std::optional<uint32_t> high = toHalf(f.number(0, 1));

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "ir/spirv/image_formats.h"
+#include "ir/types/image_formats.h"
 #include "mixer/emit/emitted_code.h"
 #include "mixer/emit/finishing.h"
 
@@ -22,15 +22,6 @@ ir::Type unformattedTexelOf(const Descriptor& descriptor) {
         return isStorage && traits.format == spv::ImageFormatUnknown ? image.element() : ir::Type();
     };
     return type.is(ir::TypeKind::Array) ? texelOf(type.element()) : texelOf(type);
-}
-
-uint32_t formatOfTexel(const ir::Type& texel) {
-    constexpr std::array kFloats{spv::ImageFormatR32f, spv::ImageFormatRg32f, spv::ImageFormatRgba32f};
-    constexpr std::array kInts{spv::ImageFormatR32i, spv::ImageFormatRg32i, spv::ImageFormatRgba32i};
-    constexpr std::array kUints{spv::ImageFormatR32ui, spv::ImageFormatRg32ui, spv::ImageFormatRgba32ui};
-    const Scalar scalar = texel.scalarKind();
-    return (scalar == Scalar::Float ? kFloats
-                                    : (scalar == Scalar::Int ? kInts : kUints))[std::min(texel.columns(), 3U) - 1];
 }
 
 class ImageRetyper {
@@ -146,7 +137,9 @@ void settleImageFormats(Link& link, ir::ModuleWriter& writer) {
         const ir::Type texel = unformattedTexelOf(descriptor);
         if (!texel.isNumeric()) continue;
         LinkedVariable& image = *descriptor.resource;
-        if (link.options.fixedImageFormats) retyper.giveFormat(image.id, formatOfTexel(texel));
+        if (link.options.fixedImageFormats)
+            retyper.giveFormat(image.id,
+                               ir::derivedImageFormat(ir::plainEncodingOf(texel.scalarKind()), texel.columns()));
         image.imageFormat = retyper.formatOf(image.id);
         for (LinkedStage& stage : link.stages)
             if (image.emittedIn & maskOf(stage.stage)) stage.hash = ir::combine(stage.hash, image.imageFormat);

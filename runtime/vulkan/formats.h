@@ -6,9 +6,11 @@
 
 #include <cstddef>
 
+#include "ir/types/image_formats.h"
+
 namespace spvmix::runtime {
 
-enum class Encoding : uint8_t { Float, UNorm, SNorm, Int, UInt, Packed, PackedUInt };
+using Encoding = ir::TexelEncoding;
 
 struct Format {
     VkFormat vulkan;

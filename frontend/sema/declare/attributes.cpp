@@ -7,6 +7,7 @@
 #include "frontend/sema/declare/plain_bindings.h"
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
+#include "ir/types/image_formats.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -170,15 +171,17 @@ void applyImageFormat(const DeclContext& level, const Node& attribute, ir::Varia
         return reject(level, attribute, "only an 'RWTexture' or 'RWBuffer' has an image format");
     }
     const std::string name = ir::lowerCase(textArgument(level, attribute));
-    std::vector<std::string_view> fitting;
-    for (const ImageFormat& format : imageFormats()) {
-        if (format.components != 0 && format.scalar != texelScalar(image)) continue;
-        fitting.push_back(format.name);
-        if (format.name != name) continue;
+    const auto apply = [&](uint32_t format) {
         ir::ResourceTraits traits = image.traits();
-        traits.format = format.format;
+        traits.format = format;
         variable.type = withElement(variable.type, Type::resource(traits, image.element()));
-        return;
+    };
+    std::vector<std::string_view> fitting{"unknown"};
+    if (name == fitting.front()) return apply(spv::ImageFormatUnknown);
+    for (const ir::ImageFormat& format : ir::kImageFormats) {
+        if (format.has64BitChannels() || ir::scalarOf(format.encoding) != texelScalar(image)) continue;
+        if (format.name == name) return apply(format.format);
+        fitting.push_back(format.name);
     }
     if (name.empty()) return;
     level.context.suggest(

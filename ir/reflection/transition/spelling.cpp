@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ir/reflection/image_formats.h"
+#include "ir/types/image_formats.h"
 
 namespace spvmix::ir {
 
@@ -35,8 +35,9 @@ std::string spellImage(const Resource& traits, std::string_view scalar) {
     constexpr auto kShapes =
         std::to_array<std::string_view>({"Buffer", "Texture1D", "Texture2D", "Texture3D", "TextureCube"});
     const bool isStorage = traits.kind == ResourceKind::Image || traits.kind == ResourceKind::StorageTexelBuffer;
-    const std::string format = traits.format < kImageFormatNames.size() ? std::string(kImageFormatNames[traits.format])
-                                                                        : std::to_string(traits.format);
+    const ImageFormat* known = findImageFormat(traits.format);
+    std::string format(known ? known->name : "");
+    if (!known && traits.format != spv::ImageFormatUnknown) format = std::to_string(traits.format);
     return fmt::format("{}{}{}{}<{}{}{}>", isStorage ? "RW" : "", kShapes[static_cast<size_t>(traits.shape)],
                        traits.isMultisampled ? "MS" : "", traits.isLayered ? "Array" : "", scalar,
                        format.empty() ? "" : ", ", format);
