@@ -143,7 +143,7 @@ private:
         const ir::Type content = type->element();
         if (traits.kind == ResourceKind::StorageBuffer) {
             const uint32_t matrixStride =
-                content.is(TypeKind::Matrix) ? ir::layOut(content, ir::LayoutRules::StorageBuffer).matrixStride : 0;
+                content.is(TypeKind::Matrix) ? ir::layOut(content, ir::rulesOf(traits)).matrixStride : 0;
             resource.element = describe(content, type->bufferElement(), matrixStride, false);
             resource.stride = type->stride();
         } else {

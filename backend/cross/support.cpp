@@ -85,8 +85,23 @@ const StructField* findMisplacedField(const ValueType& type) {
     return nullptr;
 }
 
+/// Whether each element and each line of a matrix, however deep, starts a register, as it must in a 'cbuffer'.
+bool hasRegisterStrides(const ValueType& type) {
+    bool fits = type.matrixStride % 16 == 0;
+    for (const ArrayDimension& dimension : type.dimensions) fits = fits && dimension.stride % 16 == 0;
+    for (const StructField& field : type.fields()) fits = fits && hasRegisterStrides(field.type);
+    return fits;
+}
+
 void checkHlslStructs(const ConstantBuffer& buffer, Diagnostics& errors) {
     for (const BufferMember& member : buffer.members) {
+        if (buffer.stages && !hasRegisterStrides(member.type)) {
+            errors.push_back(
+                {.code = std::string(codes::kTargetLayout),
+                 .message = fmt::format("HLSL cannot pack the arrays or matrices of '{}' so closely", member.key),
+                 .notes = {{"use a 'cbuffer' in place of push constants"}}});
+            continue;
+        }
         const StructField* field = buffer.stages ? findMisplacedField(member.type) : nullptr;
         if (!field) continue;
         errors.push_back(

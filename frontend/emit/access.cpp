@@ -13,7 +13,7 @@ bool isStoredByColumns(const Value& place) {
 }  // namespace
 
 Value PlaceEmitter::descend(Value place, Operand index, uint32_t part) {
-    if (place.type().is(TypeKind::Struct)) place.isRowMajor = place.type().fields()[part].rowMajor;
+    if (place.type().is(TypeKind::Struct)) place.isRowMajor = place.stored.fields()[part].rowMajor;
     place.indices.push_back(index);
     place.stored = place.stored.part(part);
     place.term.type = place.type().part(part);

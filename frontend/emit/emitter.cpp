@@ -188,7 +188,8 @@ RValue Emitter::relayOut(const RValue& value, const Type& type, bool rowMajor) {
     }
     std::vector<RValue> parts;
     for (uint32_t i = 0; i < type.count(); ++i) {
-        const bool isPartRowMajor = type.is(TypeKind::Struct) ? type.fields()[i].rowMajor : rowMajor;
+        const bool isPartRowMajor =
+            type.is(TypeKind::Struct) ? (from.isLaidOut() ? from : type).fields()[i].rowMajor : rowMajor;
         parts.push_back(relayOut(part(value, i), type.part(i), isPartRowMajor));
     }
     return construct(type, parts);

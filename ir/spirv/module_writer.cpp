@@ -218,7 +218,7 @@ uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
     decorate(id, spv::DecorationBlock);
     const bool mayBeMatrix = buffer.element().is(TypeKind::Matrix) || buffer.element().is(TypeKind::Array);
     layOutMember(id, 0, 0, buffer.bufferElement(),
-                 mayBeMatrix ? layOut(buffer.element(), LayoutRules::StorageBuffer).matrixStride : 0, false);
+                 mayBeMatrix ? layOut(buffer.element(), rulesOf(buffer.traits())).matrixStride : 0, false);
     if (!buffer.traits().isWritable) annotations.add(spv::OpMemberDecorate, id, 0, spv::DecorationNonWritable);
     return id;
 }

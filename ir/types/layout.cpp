@@ -1,6 +1,7 @@
 #include "ir/types/layout.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace spvmix::ir {
 namespace {
@@ -15,6 +16,7 @@ uint32_t limited(uint64_t size) {
 /// The alignment of an array, matrix or struct that holds `member`.
 uint32_t enclosingAlignment(const Layout& member, LayoutRules rules) {
     uint32_t alignment = member.alignment;
+    if (rules == LayoutRules::PackedVectors) return liesLikeVector(member) ? std::bit_ceil(member.size) : alignment;
     if (rules == LayoutRules::StorageBuffer || rules == LayoutRules::Scalar) return alignment;
     if (member.type.is(TypeKind::Vector) && member.size > 16) alignment = 32;
     return std::max(alignment, 16U);
@@ -22,7 +24,7 @@ uint32_t enclosingAlignment(const Layout& member, LayoutRules rules) {
 
 Layout layOutVector(Scalar scalar, uint32_t count, LayoutRules rules) {
     const uint32_t width = traitsOf(scalar).bytes;
-    const bool isPacked = rules == LayoutRules::ConstantBuffer || rules == LayoutRules::Scalar;
+    const bool isPacked = rules != LayoutRules::Std140 && rules != LayoutRules::StorageBuffer;
     const uint32_t alignedCount = isPacked ? 1 : (count == 3 ? 4 : count);
     return {.type = Type::vector(scalar == Scalar::Bool ? Scalar::UInt : scalar, count),
             .size = width * count,
@@ -56,6 +58,7 @@ Layout layOutStruct(const Type& type, LayoutRules rules) {
     Layout layout{.alignment = enclosingAlignment({}, rules)};
     std::vector<Field> fields(type.fields().begin(), type.fields().end());
     for (Field& field : fields) {
+        field.rowMajor = storesByRows(field.type, rules, field.rowMajor);
         const Layout member = layOut(field.type, rules, field.rowMajor);
         field.type = member.type;
         field.offset = placeMember(layout.extent, member, rules);
@@ -71,6 +74,13 @@ Layout layOutStruct(const Type& type, LayoutRules rules) {
 }
 
 }  // namespace
+
+bool storesByRows(const Type& logical, LayoutRules rules, bool rowMajor) {
+    if (rules != LayoutRules::PackedVectors) return rowMajor;
+    if (logical.is(TypeKind::Array)) return storesByRows(logical.element(), rules, rowMajor);
+    const bool isOneLine = logical.is(TypeKind::Matrix) && (logical.rows() == 1 || logical.columns() == 1);
+    return isOneLine ? logical.columns() == 1 : rowMajor;
+}
 
 Layout layOut(const Type& logical, LayoutRules rules, bool rowMajor) {
     switch (logical.kind()) {

@@ -10,7 +10,13 @@ enum class LayoutRules : uint8_t {
     Std140,
     Scalar,
     StorageBuffer,  // std430
+    PackedVectors,  // DXC's default: std430, but a vector is aligned like its scalar unless it would cross 16 bytes.
 };
+
+/// Of the elements of a storage buffer.
+constexpr LayoutRules rulesOf(const ResourceTraits& buffer) {
+    return buffer.packsVectors ? LayoutRules::PackedVectors : LayoutRules::StorageBuffer;
+}
 
 constexpr LayoutRules rulesOf(BufferLayout layout) {
     if (layout == BufferLayout::Direct3D) return LayoutRules::ConstantBuffer;
@@ -23,20 +29,31 @@ struct Layout {
     Type type;                  // Arrays have strides, structs have offsets, and a bool is a uint.
     uint32_t size = 0;          // Without trailing padding.
     uint32_t extent = 0;        // The next member starts no earlier than this far after the start.
-    uint32_t alignment = 4;     // Under `ConstantBuffer` and `Scalar`, a vector has its scalar's.
+    uint32_t alignment = 4;     // Unless the rules are std140 or std430, a vector has its scalar's.
     uint32_t matrixStride = 0;  // If it is a matrix or an array of them.
 };
 
 Layout layOut(const Type& logical, LayoutRules rules, bool rowMajor = false);
 
+/// The order in which a member's matrices are stored. To DXC, a matrix of one row or one column is a vector.
+bool storesByRows(const Type& logical, LayoutRules rules, bool rowMajor);
+
+/// Whether it is a vector, or a matrix that is stored as adjacent scalars.
+inline bool liesLikeVector(const Layout& layout) {
+    return layout.type.is(TypeKind::Vector) ||
+           (layout.matrixStride == layout.alignment && layout.type.is(TypeKind::Array) &&
+            layout.type.element().is(TypeKind::Scalar));
+}
+
 constexpr uint32_t roundUp(uint32_t value, uint32_t powerOfTwo) {
     return (value + powerOfTwo - 1) & ~(powerOfTwo - 1);
 }
 
-/// The offset of a member when `end` is the first free byte. In Direct3D a vector must not cross 16 bytes.
-constexpr uint32_t placeMember(uint32_t end, const Layout& member, LayoutRules rules) {
+/// The offset of a member when `end` is the first free byte. A packed vector must not cross 16 bytes.
+inline uint32_t placeMember(uint32_t end, const Layout& member, LayoutRules rules) {
     const uint32_t offset = roundUp(end, member.alignment);
-    return rules == LayoutRules::ConstantBuffer && offset % 16 + member.size > 16 ? roundUp(offset, 16) : offset;
+    if (rules != LayoutRules::ConstantBuffer && rules != LayoutRules::PackedVectors) return offset;
+    return offset % 16 + member.size > 16 && liesLikeVector(member) ? roundUp(offset, 16) : offset;
 }
 
 }  // namespace spvmix::ir

@@ -17,7 +17,11 @@ Hash spirvHashOfResource(const TypeNode& node) {
     const ResourceTraits& traits = node.traits;
     const Hash seed = combine(seedOf(TypeKind::Resource), static_cast<uint64_t>(traits.kind));
     if (traits.kind == ResourceKind::Sampler) return seed;
-    if (traits.kind == ResourceKind::StorageBuffer) return combine(seed, node.bufferElement.hash(), traits.isWritable);
+    if (traits.kind == ResourceKind::StorageBuffer) {
+        const Hash block = combine(seed, node.bufferElement.hash(), traits.isWritable);
+        // Only a matrix of one row gets another stride for the same element.
+        return traits.packsVectors && node.bufferElement.is(TypeKind::Array) ? combine(block, node.stride) : block;
+    }
 
     const Scalar texel = node.element.scalarKind() == Scalar::Bool ? Scalar::UInt : node.element.scalarKind();
     const bool isBuffer = traits.kind == ResourceKind::TexelBuffer || traits.kind == ResourceKind::StorageTexelBuffer;
@@ -70,9 +74,9 @@ Type Type::resource(const ResourceTraits& traits, const Type& element) {
     node.traits = traits;
     node.element = element;
     if (traits.kind == ResourceKind::StorageBuffer) {
-        const Layout layout = layOut(element, LayoutRules::StorageBuffer);
-        node.bufferElement = layout.type;
-        node.stride = std::max(roundUp(layout.extent, layout.alignment), layout.alignment);
+        const Layout layout = layOut(Type::array(element, 1), rulesOf(traits));
+        node.bufferElement = layout.type.element();
+        node.stride = layout.type.stride();
     }
     node.spirvHash = spirvHashOfResource(node);
     node.hash = combine(node.spirvHash, element.hash(), static_cast<uint64_t>(traits.flavour), traits.isComparison,

@@ -207,4 +207,63 @@ TEST_CASE("the sample material links with each switch") {
 }
 
 }  // namespace
+TEST_CASE("structured buffers and push constants lie where DXC puts them") {
+    const auto offsets = [](const ValueType& type) {
+        std::string text;
+        for (const StructField& field : type.fields()) text += std::to_string(field.offset) + " ";
+        return text;
+    };
+    struct Row {
+        const char* fields;
+        const char* offsets;
+        uint32_t stride;
+    };
+    for (const Row& row : {
+             Row{"float a; float3 b;", "0 4 ", 16},
+             Row{"float a; float2 b; float2 c; float3 d;", "0 4 16 32 ", 48},
+             Row{"float a; Pair b; uint c[2];", "0 4 12 ", 20},
+             Row{"float a; float2 b; float c; float d;", "0 4 12 16 ", 24},
+             Row{"float a; float3 b; Three c; float2x3 d; row_major float2x3 e; int f[3]; float2 g[2];",
+                 "0 4 16 32 64 96 112 ", 128},
+             Row{"float a; float3x1 b; float2 c; float1x3 d; float e;", "0 4 16 32 44 ", 48},
+             Row{"float a; double b; double2 c; float d;", "0 8 16 32 ", 48},
+         }) {
+        const std::string fields = row.fields;
+        INFO(fields);
+        HlslFile file("struct Pair { uint a, b; }; struct Three { float3 f; }; struct T { " + fields + " };" +
+                      "[[vk::push_constant]] T push; RWStructuredBuffer<T> Out;"
+                      "[numthreads(1, 1, 1)] void MainCS() { Out[0] = push; }");
+        const Program program = valueOf(file.link());
+        CHECK(offsets(program.reflection().resources[0].element) == row.offsets);
+        CHECK(program.reflection().resources[0].stride == row.stride);
+        CHECK(offsets(program.reflection().pushConstants->members[0].type) == row.offsets);
+    }
+    const Program mixin = link(
+        "shader Test { struct T { float a; float3 b; }; RWStructuredBuffer<T> Out;"
+        "[numthreads(1, 1, 1)] void CSMain() { Out[0].a = 1; } };");
+    CHECK(offsets(mixin.reflection().resources[0].element) == "0 16 ");
+
+    ShaderLibrary forGlsl({.layout = BufferLayout::Std140});
+    forGlsl.setSource("Test.hlsl",
+                      "struct T { float a; float3 b; }; RWStructuredBuffer<T> Out;"
+                      "[numthreads(1, 1, 1)] void MainCS() { Out[0].a = 1; }");
+    const Program unpacked = valueOf(ShaderMixer(forGlsl).link(valueOf(forGlsl.load("Test.hlsl"))));
+    CHECK(offsets(unpacked.reflection().resources[0].element) == "0 16 ");
+}
+
+TEST_CASE("plain HLSL's packed buffers survive a fragment file") {
+    const std::string source =
+        "struct T { float a; float3 b; uint c[2]; }; [[vk::push_constant]] T push;"
+        "RWStructuredBuffer<T> Out; [numthreads(1, 1, 1)] void MainCS() { Out[0] = push; }";
+    const Program direct = valueOf(HlslFile(source).link());
+    const TemporaryFolder cache;
+    for (const size_t compiles : {1, 0}) {
+        ShaderLibrary library({.cacheFolder = cache.path()});
+        library.setSource("Test.hlsl", source);
+        const Program cached = valueOf(ShaderMixer(library).link(valueOf(library.load("Test.hlsl"))));
+        CHECK(library.statistics().compiles == compiles);
+        CHECK(std::ranges::equal(cached.words(), direct.words()));
+    }
+}
+
 }  // namespace spvmix::test

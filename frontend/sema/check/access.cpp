@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/sema/check/checker.h"
+#include "ir/types/layout.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -107,7 +108,10 @@ ExprId Checker::fieldAt(ExprId object, uint32_t position) {
     const ir::Field& declared = type.fields()[position];
     Expression part = partOf(object, ExprKind::Field, declared.type);
     part.position = position;
-    part.place.isRowMajor = declared.rowMajor;
+    const bool isPacked = part.place.storage == ir::Storage::StorageBuffer && context_.packsVectors();
+    part.place.isRowMajor = isPacked
+                                ? ir::storesByRows(declared.type, ir::LayoutRules::PackedVectors, declared.rowMajor)
+                                : declared.rowMajor;
     part.declaration = fieldDeclaration(type, declared.name);
     if (at(object).is(Category::ResourceStruct)) {
         part.place.firstLeaf += firstLeafOf(type, position);

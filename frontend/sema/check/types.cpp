@@ -132,7 +132,9 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
         // As in DXC, a plain file's image has the format of its element. As in Stride, a mixin's has none unless it
         // says so.
         const bool hasFormat = context_.isPlainHlsl() || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
-        return hasFormat ? resourceType(traits, element, modifiers) : Type::resource(traits, element);
+        ir::ResourceTraits full = traits;
+        full.packsVectors = isStorage && takesElement && context_.packsVectors();
+        return hasFormat ? resourceType(full, element, modifiers) : Type::resource(full, element);
     };
     if (name.childCount == 0) return complete(defaultElement(traits), 0);
 

@@ -273,7 +273,18 @@ private:
             .variables = {static_cast<uint32_t>(declarations_.variables.size()), static_cast<uint32_t>(drafts.size())},
             .location = node.location};
         if (!isResourceGroup) applyBlockAttributes(level_, node, block);
+        if (block.isPushConstant) layOutPushConstants(drafts);
         publishBlock(std::move(block), drafts);
+    }
+
+    /// DXC packs push constants like a structured buffer, unless another layout is asked for.
+    void layOutPushConstants(std::vector<Draft>& drafts) const {
+        if (!level_.context.packsVectors()) return;
+        for (Draft& draft : drafts) {
+            ir::Variable& variable = draft.variable;
+            variable.rowMajor = ir::storesByRows(variable.type, ir::LayoutRules::PackedVectors, variable.rowMajor);
+            variable.layout = ir::layOut(variable.type, ir::LayoutRules::PackedVectors, variable.rowMajor);
+        }
     }
 
     /// A block is kept whole, so every stage of a plain HLSL file finds its loose uniforms at the same offsets.

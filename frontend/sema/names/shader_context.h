@@ -23,6 +23,8 @@ public:
     Resolver& resolver() { return resolver_; }
     Arena& arena() { return arena_; }
     bool isPlainHlsl() const { return interface_.isPlainHlsl(); }
+    /// Whether structured buffers and push constants have DXC's default layout. GLSL, which takes std140, has no such.
+    bool packsVectors() const { return isPlainHlsl() && interface_.declarations.layout == BufferLayout::Direct3D; }
     /// Whether the shader has been declared, and its bodies are being checked.
     bool isChecking() const { return &output_ != &interface_.declarations; }
     Ancestor self() const { return {&interface_, &self_}; }

@@ -148,14 +148,23 @@ uint32_t Imports::declareFunction(std::string_view name, uint32_t result, std::s
     return id;
 }
 
+/// The fragment's own push constants may follow other rules than its layout's, as those of plain HLSL do.
+Type Imports::storedType(const Symbol& uniform, Usage usage) const {
+    if (usage.storage == Storage::PushConstant && uniform.owner == kOwnClass && uniform.via == kNone) {
+        for (const Variable& own : fragment_.variables) {
+            if (own.kind == VariableKind::Uniform && own.name.text == uniform.name) return own.layout.type;
+        }
+    }
+    return layOut(uniform.type, rulesOf(fragment_.layout), usage.isRowMajor).type;
+}
+
 /// A uniform is the only member of a struct. That is no `ParameterGroup` yet: its offset is known once it is linked.
 uint32_t Imports::declareVariable(const Symbol& symbol, Usage usage, std::string_view name) {
     Type type = symbol.type;
     if (symbol.kind == SymbolKind::Counter) {
         type = Type::resource({.kind = ResourceKind::StorageBuffer, .isWritable = true}, Type::scalar(Scalar::UInt));
     } else if (usage.storage == Storage::Uniform || usage.storage == Storage::PushConstant) {
-        type = Type::structure(fmt::format("{}.block", name),
-                               {{symbol.name, layOut(type, rulesOf(fragment_.layout), usage.isRowMajor).type}});
+        type = Type::structure(fmt::format("{}.block", name), {{symbol.name, storedType(symbol, usage)}});
     }
     const uint32_t id =
         module_.variable(usage.storage != Storage::None ? usage.storage : usualStorageOf(type), module_.type(type));
