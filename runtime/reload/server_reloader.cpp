@@ -4,7 +4,9 @@
 #include <map>
 #include <mutex>
 
+#include "runtime/program/device_check.h"
 #include "runtime/reload/batch_queue.h"
+#include "runtime/vulkan/device_state.h"
 
 namespace spvmix {
 
@@ -21,7 +23,7 @@ public:
     Result<std::shared_ptr<LiveProgram>> add(const ProgramRequest& request, const PipelineState& state) {
         // Held throughout, so that no event for the program is handled before the program is known.
         const std::lock_guard lock(programsMutex_);
-        const Result<SubscribedProgram> subscribed = client_.subscribe(request);
+        const Result<SubscribedProgram> subscribed = subscribeForDevice(request);
         if (!subscribed) return {.diagnostics = subscribed.diagnostics};
         const Result<Pipeline> pipeline = Pipeline::create(device_, subscribed->program, state);
         if (!pipeline) {
@@ -36,6 +38,17 @@ public:
     BatchQueue& ready() { return ready_; }
 
 private:
+    /// As `linkFor` does. The request then stands for every later version of the program.
+    Result<SubscribedProgram> subscribeForDevice(ProgramRequest request) {
+        const Gpu& gpu = *device_.state()->gpu;
+        request.noDemote = request.noDemote || !canDemote(gpu);
+        Result<SubscribedProgram> subscribed = client_.subscribe(request);
+        if (!subscribed || !needsFixedImageFormats(gpu, subscribed->program.reflection())) return subscribed;
+        client_.unsubscribe(subscribed->id);
+        request.fixedImageFormats = true;
+        return client_.subscribe(request);
+    }
+
     void onEvent(const ServerEvent& event) {
         Batch batch{{.diagnostics = event.diagnostics}};
         if (event.kind == ServerEvent::Kind::Disconnected) {

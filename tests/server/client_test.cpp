@@ -222,4 +222,20 @@ TEST_CASE_FIXTURE(Project, "live programs: one that the device refuses holds bac
     checkNoMessages();
 }
 
+TEST_CASE_FIXTURE(Project, "client: a reloader asks for the forms that its device can run") {
+    write("shaders/Old.sdsl", R"(shader Old {
+        RWTexture2D<float4> Image; stream float2 Uv : TEXCOORD0; stream float4 Colour : SV_Target0;
+        void PSMain() { clip(streams.Uv.x); streams.Colour = Image[uint2(0, 0)] + ddx(streams.Uv.x); } };)");
+    const VkPhysicalDeviceFeatures features{.fragmentStoresAndAtomics = VK_TRUE};
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pEnabledFeatures = &features};
+    const Device lent = valueOf(Device::adopt(device().handles(), &info));
+    const Server server(*this);
+    ServerReloader reloader(lent, socket(), kOptions);
+    const auto program = valueOf(reloader.add(drawable("Old"), valueOf(Preview::create(device())).pipelineState()));
+    const Reflection& reflection = program->pipeline().program().reflection();
+    CHECK(reflection.resources[0].format != 0);
+    CHECK(reflection.extensions.empty());
+    checkNoMessages();
+}
+
 }  // namespace spvmix::test
