@@ -5,6 +5,7 @@
 #include <spirv_cross/spirv_cross.hpp>
 
 #include "backend/codes.h"
+#include "backend/stack_need.h"
 #include "ir/reflection/transition/spelling.h"
 #include "ir/types/stage_traits.h"
 
@@ -193,7 +194,8 @@ std::string findFault(std::span<const uint32_t> words) {
     options.SetSkipBlockLayout(true);
     options.SetBeforeHlslLegalization(true);
     if (words.empty()) return "it is empty";
-    return tools.Validate(words.data(), words.size(), options) ? "" : fault.substr(0, fault.find('\n'));
+    const auto run = [&] { return tools.Validate(words.data(), words.size(), options); };
+    return ir::withStack(backend::toolsStackBytes(words), run) ? "" : fault.substr(0, fault.find('\n'));
 }
 
 }  // namespace
@@ -201,7 +203,8 @@ std::string findFault(std::span<const uint32_t> words) {
 Result<ShaderInterface> readInterface(std::span<const uint32_t> words, std::string_view fileName) {
     std::string fault = findFault(words);
     try {
-        if (fault.empty()) return {InterfaceReader(words).read()};
+        if (fault.empty())
+            return {ir::withStack(backend::crossStackBytes(words), [&] { return InterfaceReader(words).read(); })};
     } catch (const cross::CompilerError& error) {
         fault = error.what();
     }

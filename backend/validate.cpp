@@ -4,6 +4,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "backend/codes.h"
+#include "backend/stack_need.h"
 
 namespace spvmix {
 
@@ -15,7 +16,8 @@ Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind) {
     });
     spvtools::ValidatorOptions options;
     options.SetScalarBlockLayout(kind == ModuleKind::ScalarLayoutProgram);
-    if (tools.Validate(words.data(), words.size(), options)) return {};
+    const auto run = [&] { return tools.Validate(words.data(), words.size(), options); };
+    if (ir::withStack(backend::toolsStackBytes(words), run)) return {};
     return {error};
 }
 

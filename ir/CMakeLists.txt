@@ -7,7 +7,7 @@ find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FP16_INCLUDE fp16.h REQUIRED)
 target_include_directories(spvmix_ir SYSTEM PUBLIC $<BUILD_INTERFACE:${SPIRV_HEADERS_INCLUDE}>
     PRIVATE ${XXHASH_INCLUDE} ${UTFCPP_INCLUDE} ${FP16_INCLUDE})
-target_link_libraries(spvmix_ir PRIVATE ${json})
+target_link_libraries(spvmix_ir PRIVATE Threads::Threads ${json})
 spvmix_install(ir spvmix_ir)
 
 set(grammars ${SPIRV_HEADERS_INCLUDE}/spirv/unified1)

@@ -51,6 +51,18 @@ public:
     template <class Value, class Finish>
     Result<Value> link(const FragmentSource& source, const Composition& composition, const LinkOptions& options,
                        Finish finish) {
+        bool needsCompiler = false;
+        Result<Value> result = attempt<Value>(source, composition, options, finish,
+                                              ir::hasStack(ir::kCompilerStackBytes) ? nullptr : &needsCompiler);
+        if (!needsCompiler) return result;
+        return ir::onNewStack(ir::kCompilerStackBytes,
+                              [&] { return attempt<Value>(source, composition, options, finish, nullptr); });
+    }
+
+private:
+    template <class Value, class Finish>
+    Result<Value> attempt(const FragmentSource& source, const Composition& composition, const LinkOptions& options,
+                          Finish finish, bool* needsCompiler) {
         // A thread goes back to the same shelf, and so finds memory that its own core has cached.
         const size_t thread = std::hash<std::thread::id>()(std::this_thread::get_id());
         const size_t at = ir::combine(0, thread) % shelves_.size();
@@ -58,6 +70,7 @@ public:
 
         const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
         Link link(*arena, *snapshot, composition, options);
+        link.needsCompiler = needsCompiler;
         ir::ModuleWriter writer(*arena);
         Result<Value> result;
         if (runPasses(link, writer)) result.value.emplace(finish(link, writer));
@@ -68,7 +81,6 @@ public:
         return result;
     }
 
-private:
     static constexpr size_t kFirstChunkBytes = 512 << 10;
 
     struct alignas(64) Slot {
@@ -119,7 +131,8 @@ Result<StageMask> ShaderMixer::stagesOf(const Composition& composition) const {
 
 Result<std::string> ShaderMixer::explain(const Composition& composition, ExplainFormat format) const {
     return scratch_->link<std::string>(source_, composition, {}, [format](Link& link, const ir::ModuleWriter&) {
-        return format == ExplainFormat::Dot ? explainAsDot(link) : explainAsText(link);
+        return ir::withStack(ir::kWalkStackBytes,
+                             [&] { return format == ExplainFormat::Dot ? explainAsDot(link) : explainAsText(link); });
     });
 }
 

@@ -35,6 +35,44 @@ size_t editDistance(std::string_view a, std::string_view b) {
     return row[b.size()];
 }
 
+namespace {
+
+bool letterPrecedes(char a, char b) {
+    return lower(a) < lower(b);
+}
+
+bool startPrecedes(std::string_view a, std::string_view b) {
+    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), letterPrecedes);
+}
+
+bool endPrecedes(std::string_view a, std::string_view b) {
+    return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend(), letterPrecedes);
+}
+
+}  // namespace
+
+NameList::NameList(std::vector<std::string_view> names) : byStart_(std::move(names)) {
+    constexpr size_t kMaxNamesTriedWhole = 1000;
+    if (byStart_.size() <= kMaxNamesTriedWhole) return;
+    std::stable_sort(byStart_.begin(), byStart_.end(), startPrecedes);
+    byEnd_ = byStart_;
+    std::stable_sort(byEnd_.begin(), byEnd_.end(), endPrecedes);
+}
+
+std::string NameList::closestTo(std::string_view name) const {
+    if (byEnd_.empty()) return closestName(name, byStart_);
+    std::vector<std::string_view> near;
+    const auto addNeighbours = [&](const std::vector<std::string_view>& sorted, const auto& precedes) {
+        constexpr std::ptrdiff_t kReach = 32;
+        const auto place = std::lower_bound(sorted.begin(), sorted.end(), name, precedes);
+        near.insert(near.end(), place - std::min(kReach, place - sorted.begin()),
+                    place + std::min(kReach, sorted.end() - place));
+    };
+    addNeighbours(byStart_, startPrecedes);
+    addNeighbours(byEnd_, endPrecedes);
+    return closestName(name, near);
+}
+
 std::string closestName(std::string_view name, std::span<const std::string_view> candidates) {
     if (name.size() > kMaxNameLength) return {};
     std::string_view best;

@@ -10,6 +10,7 @@
 #include "backend/cross/hlsl_compiler.h"
 #include "backend/cross/names.h"
 #include "backend/cross/slots.h"
+#include "backend/stack_need.h"
 
 namespace spvmix::backend {
 namespace {
@@ -268,7 +269,10 @@ Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages
         if (standsAlone) slots = numberSlots(descriptors, maskOf(module.stage), target, *reserved);
         const StageModule* next = &module == &stages.back() ? nullptr : &module + 1;
         Result<TargetCode> code =
-            StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "").write(next);
+            ir::withStack(std::max(crossStackBytes(module.words), crossStackBytes(module.unoptimised)), [&] {
+                return StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "")
+                    .write(next);
+            });
         if (!code) return {.diagnostics = std::move(code.diagnostics)};
         all.push_back(std::move(*code));
     }

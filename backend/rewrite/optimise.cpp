@@ -4,6 +4,7 @@
 
 #include "backend/codes.h"
 #include "backend/rewrite/rewrite.h"
+#include "backend/stack_need.h"
 
 namespace spvmix::backend {
 namespace {
@@ -126,7 +127,8 @@ Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal) {
             error.notes.push_back({.message = message});
         });
         Words made;
-        if (!passes.Run(current.data(), current.size(), &made, options)) return false;
+        const auto runPasses = [&] { return passes.Run(current.data(), current.size(), &made, options); };
+        if (!ir::withStack(toolsStackBytes(current), runPasses)) return false;
         const std::optional<ParsedModule> module = ParsedModule::parse(made);
         if (module) current = then(*module);
         return module.has_value();

@@ -6,6 +6,7 @@
 #include "frontend/cache/disk_cache.h"
 #include "frontend/cache/records.h"
 #include "frontend/cache/result_cache.h"
+#include "frontend/cache/variant_budget.h"
 #include "ir/fragment/fragment_allocator.h"
 
 namespace spvmix {
@@ -46,6 +47,7 @@ struct CompileCache {
     ResultCache<FileSummary> outlines;
     ResultCache<InterfaceRecord> interfaces;
     ResultCache<FragmentRecord> fragments;
+    VariantBudget variants;
 
     std::atomic<size_t> parses = 0;
     std::atomic<size_t> compiles = 0;

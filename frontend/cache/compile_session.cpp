@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ir/composition/literal.h"
 #include "support/errors.h"
 
@@ -47,7 +49,7 @@ std::string describe(const ShaderOutline& shader, std::vector<std::string> argum
 }  // namespace
 
 CompileSession::CompileSession(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros)
-    : store_(store), version_(version), shaderIndex_(store, sources, version, std::move(macros)) {}
+    : store_(store), shaderIndex_(store, sources, version, std::move(macros)) {}
 
 ShaderInstantiation* CompileSession::instantiate(std::string_view shader, std::span<const std::string> arguments,
                                                  const ShaderSite* asker, Diagnostics& errors) {
@@ -74,7 +76,7 @@ ShaderInstantiation* CompileSession::instantiate(const ShaderSite& site, std::sp
     if (!canonical) {
         const Parse& parse = *shaderIndex_.parseOf(*site.file);
         error.notes.push_back({fmt::format("'{}' is declared here", shader.name),
-                               parse.locate(parse.file.findShader(shader.name)->node->location)});
+                               parse.locate(site.outline->treeOf(shader, parse).node->location)});
         errors.push_back(std::move(error));
         return nullptr;
     }
@@ -89,8 +91,17 @@ ShaderInstantiation* CompileSession::instantiate(const ShaderSite& site, std::sp
         instance.arguments = std::move(*canonical);
         instance.work = store_.fragments.workLock(subject);
         instance.subject = subject;
+        charge(VariantBudget::Cost::Instantiation, instance);
     }
     return &instance;
+}
+
+void CompileSession::charge(VariantBudget::Cost kind, const ShaderInstantiation& instance) {
+    const MacroList& macros = shaderIndex_.givenMacros();
+    const bool hasArguments = std::any_of(instance.arguments.begin(), instance.arguments.end(),
+                                          [](const std::string& argument) { return !argument.empty(); });
+    if (hasArguments || !macros.macros.empty())
+        store_.variants.charge(kind, ir::combine(instance.subject, macros.hash));
 }
 
 bool CompileSession::RecordingResolver::exists(std::string_view shader) {

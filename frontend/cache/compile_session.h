@@ -32,6 +32,7 @@ struct ShaderInstantiation {
     ir::Hash interfaceHash = 0;
     Questions questions;
     std::vector<ShaderInstantiation*> bases;
+    bool isTooDeep = false;  // Its chain of bases is known to be past the limit.
 
     // The interface, under the same lock.
     State state = State::Undeclared;
@@ -39,6 +40,7 @@ struct ShaderInstantiation {
     Diagnostics declareErrors;
 
     std::shared_ptr<std::mutex> work;  // Held while making its fragment, in whichever scope.
+    std::atomic<ir::Hash> cycle = 0;   // Identifies a cycle of bases that it was found in.
     std::atomic<bool> wasLookedAhead = false;
     std::once_flag cacheRead;
     std::vector<FragmentRecordPtr> cached;
@@ -94,13 +96,15 @@ private:
     InterfacePtr interfaceOf(ShaderInstantiation& instance, Diagnostics& errors);
     InterfacePtr declareInChain(ShaderInstantiation& instance, Diagnostics& errors);
     std::optional<InheritanceError> findRefusal(const ShaderInstantiation& instance);
+    InheritanceError refuseDepth(size_t below);
     void passRefusalUp(const ShaderInstantiation& instance, const Diagnostics& diagnostics);
     bool reuseInterface(ShaderInstantiation& instance);
     Diagnostics declareAnew(ShaderInstantiation& instance);
     void setInterface(ShaderInstantiation& instance, std::shared_ptr<const InterfaceRecord> record,
                       std::vector<ShaderInstantiation*> bases);
 
-    std::vector<FragmentRecordPtr> recordsOf(ShaderInstantiation& instance);
+    void charge(VariantBudget::Cost kind, const ShaderInstantiation& instance);
+    std::vector<FragmentRecordPtr> recordsOf(ShaderInstantiation& instance, const Questions& declareQuestions);
     bool isCurrent(const FragmentRecord& record, ShaderInstantiation& instance);
     bool reuseLocked(ShaderInstantiation& instance);
     Result<ir::tac::Module> lowerBodies(ShaderInstantiation& instance, Questions& questions);
@@ -109,7 +113,6 @@ private:
     void setFragment(ShaderInstantiation& instance, const FragmentRecordPtr& record);
 
     CompileCache& store_;
-    uint64_t version_;
     ShaderIndex shaderIndex_;
 
     std::mutex instancesMutex_;

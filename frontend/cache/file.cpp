@@ -70,13 +70,17 @@ File::File(std::string path, std::error_code readError)
 }
 
 const std::vector<std::string_view>& File::names(NameKind kind) const {
-    std::call_once(scanned_, [this] { scan(); });
+    std::call_once(scanned_, [this] {
+        scan();
+        sortedNames_ = names_;
+        for (std::vector<std::string_view>& sorted : sortedNames_) std::sort(sorted.begin(), sorted.end());
+    });
     return names_[static_cast<size_t>(kind)];
 }
 
 bool File::mayDeclare(NameKind kind, std::string_view name) const {
-    const std::vector<std::string_view>& found = names(kind);
-    return std::find(found.begin(), found.end(), name) != found.end();
+    const std::vector<std::string_view>& sorted = sortedNames_[static_cast<size_t>(kind)];
+    return !names(kind).empty() && std::binary_search(sorted.begin(), sorted.end(), name);
 }
 
 void File::scan() const {

@@ -39,6 +39,7 @@ private:
     ir::Hash hash_;
     mutable std::once_flag scanned_;
     mutable std::array<std::vector<std::string_view>, 6> names_;
+    mutable std::array<std::vector<std::string_view>, 6> sortedNames_;
 };
 
 using FilePtr = std::shared_ptr<const File>;

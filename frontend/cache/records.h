@@ -3,6 +3,8 @@
 #pragma once
 
 #include <mutex>
+#include <string_view>
+#include <unordered_map>
 
 #include "frontend/sema/sema.h"
 #include "ir/fragment/fragment.h"
@@ -37,12 +39,23 @@ struct FileSummary {
     mutable std::once_flag parsed;
     mutable std::shared_ptr<const Parse> parse;
 
+    /// Null if it declares no shader of that name.
     const ShaderOutline* find(std::string_view name) const {
-        for (const ShaderOutline& shader : shaders) {
-            if (shader.name == name) return &shader;
-        }
-        return nullptr;
+        std::call_once(indexed_, [this] {
+            for (const ShaderOutline& shader : shaders) byName_.emplace(shader.name, &shader);
+        });
+        const auto found = byName_.find(name);
+        return found == byName_.end() ? nullptr : found->second;
     }
+
+    /// The tree of one of `shaders`, in a parse of the same text.
+    const ast::Shader& treeOf(const ShaderOutline& shader, const Parse& whole) const {
+        return whole.file.shaders[static_cast<size_t>(&shader - shaders.data())];
+    }
+
+private:
+    mutable std::once_flag indexed_;
+    mutable std::unordered_map<std::string_view, const ShaderOutline*> byName_;
 };
 
 /// One call of a Resolver.

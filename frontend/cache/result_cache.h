@@ -1,8 +1,11 @@
-// Carries work over from one version of the sources to the next. For each subject (a file, an instantiation) a shelf
-// holds what each set of macros last used. An edit therefore replaces what it outdates, and nothing piles up.
+// Caches parse and compile results across source snapshots, with one entry per subject (a file, an instantiation) and
+// set of macros. A new result replaces the old entry, so edits do not grow the cache. Entries may be stale: callers
+// validate them. A look-up takes the same time however many sets of macros the subject has been used with.
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,17 +16,18 @@
 
 namespace spvmix::frontend {
 
+/// Who puts an item into a cache, and when.
+struct CacheUser {
+    ir::Hash macros = 0;
+    uint64_t version = 0;
+    uint64_t period = 0;  // Of the `VariantBudget`.
+};
+
 /// Any number of threads may use it.
 template <class Item>
 class ResultCache {
 public:
     using ItemPtr = std::shared_ptr<const Item>;
-
-    /// Who puts an item there.
-    struct User {
-        ir::Hash macros = 0;
-        uint64_t version = 0;
-    };
 
     /// Whoever makes an item for `subject` holds this, so that two threads never make the same one.
     std::shared_ptr<std::mutex> workLock(ir::Hash subject) {
@@ -33,31 +37,43 @@ public:
         return work;
     }
 
-    /// Each may or may not still be valid.
-    std::vector<ItemPtr> items(ir::Hash subject) const {
-        const std::lock_guard lock(mutex_);
+    /// The items most likely to be valid: the one last used with `macros`, then the latest few with each of `tags`.
+    std::vector<ItemPtr> items(ir::Hash subject, ir::Hash macros, std::initializer_list<ir::Hash> tags) const {
         std::vector<ItemPtr> found;
+        const std::lock_guard lock(mutex_);
         const auto place = places_.find(subject);
         if (place == places_.end()) return found;
-        for (const Entry& entry : place->second.entries) {
-            if (std::find(found.begin(), found.end(), entry.item) == found.end()) found.push_back(entry.item);
+        const auto entry = place->second.entries.find(macros);
+        if (entry != place->second.entries.end()) found.push_back(entry->second.item);
+        for (const ir::Hash tag : tags) {
+            const auto tagged = place->second.latestByTag.find(tag);
+            if (tagged == place->second.latestByTag.end()) continue;
+            for (const std::weak_ptr<const Item>& each : tagged->second) {
+                ItemPtr item = each.lock();
+                if (item && std::find(found.begin(), found.end(), item) == found.end())
+                    found.push_back(std::move(item));
+            }
         }
         return found;
     }
 
-    void put(ir::Hash subject, const std::string& path, const User& user, ItemPtr item) {
+    /// Under `tags`, users of other macros can find it.
+    void put(ir::Hash subject, const std::string& path, const CacheUser& user, std::initializer_list<ir::Hash> tags,
+             ItemPtr item) {
         const std::lock_guard lock(mutex_);
         Place& place = places_[subject];
         place.path = path;
-        for (Entry& entry : place.entries) {
-            if (entry.user.macros != user.macros) continue;
-            // A link that is still on an old version must not displace newer work.
-            if (entry.user.version > user.version) return;
-            entry.user = user;
-            entry.item.swap(item);
-            return;
+        Entry& entry = place.entries[user.macros];
+        // A link that is still on an old version must not displace newer work.
+        if (entry.user.version > user.version) return;
+        for (const ir::Hash tag : tags) {
+            std::vector<std::weak_ptr<const Item>>& latest = place.latestByTag[tag];
+            std::erase_if(latest, [&](const auto& other) { return other.expired() || other.lock() == item; });
+            if (latest.size() == kItemsPerTag) latest.pop_back();
+            latest.insert(latest.begin(), item);
         }
-        place.entries.push_back({user, std::move(item)});
+        entry.user = user;
+        entry.item.swap(item);
     }
 
     void dropFile(const std::string& path) {
@@ -65,10 +81,17 @@ public:
         std::erase_if(places_, [&](const auto& place) { return place.second.path == path; });
     }
 
-    void dropUnusedSince(uint64_t version) {
+    /// Drops what was last used before `version`, or before `period`.
+    void dropUnusedSince(uint64_t version, uint64_t period = 0) {
         const std::lock_guard lock(mutex_);
         for (auto& [subject, place] : places_) {
-            std::erase_if(place.entries, [&](const Entry& entry) { return entry.user.version < version; });
+            std::erase_if(place.entries, [&](const auto& entry) {
+                return entry.second.user.version < version || entry.second.user.period < period;
+            });
+            std::erase_if(place.latestByTag, [](const auto& tagged) {
+                return std::all_of(tagged.second.begin(), tagged.second.end(),
+                                   [](const auto& item) { return item.expired(); });
+            });
         }
         std::erase_if(places_, [](const auto& place) {
             return place.second.entries.empty() && place.second.work.use_count() <= 1;
@@ -76,15 +99,18 @@ public:
     }
 
 private:
+    static constexpr size_t kItemsPerTag = 16;
+
     struct Entry {
-        User user;
+        CacheUser user;
         ItemPtr item;
     };
 
     struct Place {
         std::string path;
         std::shared_ptr<std::mutex> work;
-        std::vector<Entry> entries;
+        std::unordered_map<ir::Hash, Entry> entries;  // By macros.
+        std::unordered_map<ir::Hash, std::vector<std::weak_ptr<const Item>>> latestByTag;
     };
 
     mutable std::mutex mutex_;

@@ -14,6 +14,12 @@ ir::Hash cacheKeyOf(const ShaderInstantiation& instance) {
     return ir::combine(instance.subject, instance.site.shader->hash);
 }
 
+/// Tells apart the fragments of one source whose bases differ.
+ir::Hash tagWithBases(ir::Hash source, const Questions& declareQuestions) {
+    for (const RecordedLookup& question : declareQuestions) source = ir::combine(source, question.answer);
+    return source;
+}
+
 /// Warnings quote lines, also of other files, which can change although the fragment does not.
 bool quotesCurrentLines(const Diagnostics& warnings, const Sources& sources) {
     const auto isCurrent = [&](const SourceLocation& place) {
@@ -53,9 +59,12 @@ void noteInstantiation(const ShaderInstantiation& instance, Diagnostics& errors)
     }
 }
 
-std::vector<FragmentRecordPtr> CompileSession::recordsOf(ShaderInstantiation& instance) {
-    std::vector<FragmentRecordPtr> records = store_.fragments.items(instance.subject);
-    std::erase_if(records, [&](const auto& record) { return record->source != instance.site.shader->hash; });
+std::vector<FragmentRecordPtr> CompileSession::recordsOf(ShaderInstantiation& instance,
+                                                         const Questions& declareQuestions) {
+    const ir::Hash source = instance.site.shader->hash;
+    std::vector<FragmentRecordPtr> records = store_.fragments.items(instance.subject, shaderIndex_.givenMacros().hash,
+                                                                    {tagWithBases(source, declareQuestions), source});
+    std::erase_if(records, [&](const auto& record) { return record->source != source; });
     if (!store_.cache) return records;
     std::call_once(instance.cacheRead, [&] {
         if (records.empty()) instance.cached = store_.cache->loadFragments(cacheKeyOf(instance));
@@ -85,14 +94,18 @@ bool CompileSession::reuse(ShaderInstantiation& instance) {
 
 bool CompileSession::reuseLocked(ShaderInstantiation& instance) {
     if (instance.isCompiled) return true;
-    std::vector<FragmentRecordPtr> records = recordsOf(instance);
+    std::vector<FragmentRecordPtr> records = recordsOf(instance, instance.questions);
     const ir::Hash stamp = stampOf(instance);
     std::stable_partition(records.begin(), records.end(), [&](const auto& record) { return record->stamp == stamp; });
     for (const FragmentRecordPtr& record : records) {
         if (!isCurrent(*record, instance)) continue;
         const bool isFromDisk = std::count(instance.cached.begin(), instance.cached.end(), record) > 0;
-        if (isFromDisk) ++store_.cacheHits;
+        if (isFromDisk) {
+            ++store_.cacheHits;
+            charge(VariantBudget::Cost::Fragment, instance);
+        }
         if (record->stamp != stamp) {
+            charge(VariantBudget::Cost::Fragment, instance);
             setFragment(instance, *record, *record->fragment);
         } else if (isFromDisk) {
             auto tracked = std::make_shared<FragmentRecord>(*record);
@@ -112,6 +125,7 @@ void CompileSession::compile(ShaderInstantiation& instance) {
     Diagnostics errors;
     guard(errors, [&] {
         if (reuseLocked(instance)) return;
+        charge(VariantBudget::Cost::Fragment, instance);
         FragmentRecord record{.source = instance.site.shader->hash, .declareQuestions = instance.questions};
         Result<ir::tac::Module> module = lowerBodies(instance, record.lowerQuestions);
         ++store_.compiles;
@@ -197,8 +211,8 @@ FragmentRecordPtr CompileSession::setFragment(ShaderInstantiation& instance, Fra
 }
 
 void CompileSession::setFragment(ShaderInstantiation& instance, const FragmentRecordPtr& record) {
-    store_.fragments.put(instance.subject, instance.site.file->path(), {shaderIndex_.givenMacros().hash, version_},
-                         record);
+    store_.fragments.put(instance.subject, instance.site.file->path(), shaderIndex_.cacheUser(),
+                         {record->source, tagWithBases(record->source, record->declareQuestions)}, record);
     instance.resolved.fragment = record->fragment;
     instance.isCompiled = true;
 }
@@ -207,13 +221,12 @@ const ir::ResolvedFragment& CompileSession::resolveBases(ShaderInstantiation& in
     if (instance.hasResolvedBases) return instance.resolved;
     const ir::Fragment& fragment = *instance.resolved.fragment;
     std::vector<const ir::ResolvedFragment*> bases;
+    std::unordered_map<ir::Hash, ShaderInstantiation*> declared;
+    for (ShaderInstantiation* base : instance.bases) declared.emplace(base->resolved.fragment->self().compileKey, base);
     for (const ir::ClassIndex index : fragment.bases) {
-        const auto base =
-            std::find_if(instance.bases.begin(), instance.bases.end(), [&](const ShaderInstantiation* candidate) {
-                return candidate->resolved.fragment->self().compileKey == fragment.classes[index].compileKey;
-            });
-        if (base == instance.bases.end()) throw std::logic_error("a base of '" + instance.text + "' was not declared");
-        bases.push_back(&resolveBases(**base));
+        const auto base = declared.find(fragment.classes[index].compileKey);
+        if (base == declared.end()) throw std::logic_error("a base of '" + instance.text + "' was not declared");
+        bases.push_back(&resolveBases(*base->second));
     }
     const std::lock_guard lock(instancesMutex_);
     if (!instance.hasResolvedBases) instance.resolved.bases = std::move(bases);

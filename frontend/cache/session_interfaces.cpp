@@ -44,7 +44,7 @@ bool CompileSession::summariseAt(ShaderInstantiation& instance, uint32_t level) 
     if (level + std::max(instance.depth, 1U) > kMaxInheritanceDepth) return false;
     if (instance.depth > 0) return true;
     if (instance.state == ShaderInstantiation::State::Faulty) return false;
-    for (const FragmentRecordPtr& record : recordsOf(instance)) {
+    for (const FragmentRecordPtr& record : recordsOf(instance, {})) {
         if (const std::optional<bool> outcome = adoptSummary(instance, *record, level)) return *outcome;
     }
     Diagnostics ignored;
@@ -100,6 +100,8 @@ InterfacePtr CompileSession::declareInChain(ShaderInstantiation& instance, Diagn
             instance.state = ShaderInstantiation::State::Faulty;
             noteInstantiation(instance, diagnostics);
             appendNew(instance.declareErrors, diagnostics);
+        } else {
+            refusal_ = findRefusal(instance);  // Only now is its depth known.
         }
     }
 
@@ -116,18 +118,36 @@ InterfacePtr CompileSession::declareInChain(ShaderInstantiation& instance, Diagn
     return nullptr;
 }
 
+/// Refuses the chain, whose last shader has at least `below` more under it. Those that this puts past the limit are
+/// marked, so that no later chain walks through them again.
+CompileSession::InheritanceError CompileSession::refuseDepth(size_t below) {
+    for (size_t i = 0; i < chain_.size() && chain_.size() - i + below > kMaxInheritanceDepth; ++i)
+        chain_[i]->isTooDeep = true;
+    return {
+        makeError(codes::kInheritanceTooDeep, fmt::format("the chain of bases of '{}' is longer than the limit of {}",
+                                                          chain_.front()->text, kMaxInheritanceDepth))};
+}
+
 std::optional<CompileSession::InheritanceError> CompileSession::findRefusal(const ShaderInstantiation& instance) {
+    if (!chain_.empty()) {
+        if (instance.isTooDeep) return refuseDepth(kMaxInheritanceDepth);
+        const bool isPastLimit = chain_.size() + std::max(instance.depth, 1U) > kMaxInheritanceDepth;
+        // An undeclared chain is followed to twice the limit, so that one walk marks half of the shaders that it meets.
+        const bool goesOn = instance.state == ShaderInstantiation::State::Undeclared &&
+                            chain_.size() < size_t{2} * kMaxInheritanceDepth;
+        if (isPastLimit && !goesOn) return refuseDepth(std::max(instance.depth, 1U));
+    }
     if (instance.state == ShaderInstantiation::State::Declaring) {
         const size_t start = std::find(chain_.begin(), chain_.end(), &instance) - chain_.begin();
         std::string path;
-        for (size_t i = start; i < chain_.size(); ++i) path += fmt::format("'{}' -> ", chain_[i]->text);
+        ir::Hash cycle = 0;
+        for (size_t i = start; i < chain_.size(); ++i) {
+            path += fmt::format("'{}' -> ", chain_[i]->text);
+            cycle += chain_[i]->subject;
+        }
+        for (size_t i = start; i < chain_.size(); ++i) chain_[i]->cycle = cycle;
         const std::string message = fmt::format("these shaders' bases form a cycle: {}'{}'", path, instance.text);
         return InheritanceError{makeError(codes::kInheritanceCycle, message), start};
-    }
-    if (chain_.size() + std::max(instance.depth, 1U) > kMaxInheritanceDepth) {
-        return InheritanceError{makeError(codes::kInheritanceTooDeep,
-                                          fmt::format("the chain of bases of '{}' is longer than the limit of {}",
-                                                      chain_.front()->text, kMaxInheritanceDepth))};
     }
     if (instance.state != ShaderInstantiation::State::Undeclared || instance.arguments.empty()) return std::nullopt;
 
@@ -165,7 +185,8 @@ void CompileSession::passRefusalUp(const ShaderInstantiation& instance, const Di
 
 /// An interface points into those of its bases, so it is good only with those very objects.
 bool CompileSession::reuseInterface(ShaderInstantiation& instance) {
-    for (const std::shared_ptr<const InterfaceRecord>& record : store_.interfaces.items(instance.subject)) {
+    for (const std::shared_ptr<const InterfaceRecord>& record : store_.interfaces.items(
+             instance.subject, shaderIndex_.givenMacros().hash, {instance.site.outline->identity})) {
         if (record->outline != instance.site.outline->identity) continue;
         std::vector<ShaderInstantiation*> bases;
         const auto holds = [&](const RecordedLookup& question) {
@@ -186,9 +207,12 @@ Diagnostics CompileSession::declareAnew(ShaderInstantiation& instance) {
     Instantiation instantiation{.arguments = instance.arguments, .layout = store_.layout};
     instantiation.parse = substitutions.empty() ? shaderIndex_.parseOf(*instance.site.file)
                                                 : shaderIndex_.parseSubstituted(instance.site, substitutions);
-    instantiation.shader = instantiation.parse->file.findShader(instance.site.shader->name);
     const Parse& parse = *instantiation.parse;
-    if (!parse.isCheckable || !instantiation.shader) {
+    if (parse.isCheckable) {
+        instantiation.shader = substitutions.empty() ? &instance.site.outline->treeOf(*instance.site.shader, parse)
+                                                     : parse.file.findShader(instance.site.shader->name);
+    }
+    if (!instantiation.shader) {
         Diagnostics errors = parse.diagnostics;
         if (errors.empty()) errors.push_back(makeError(codes::kBadGenericArgument, "the arguments hide the shader"));
         return errors;
@@ -219,8 +243,8 @@ void CompileSession::setInterface(ShaderInstantiation& instance, std::shared_ptr
     setSummary(instance, declarationsOf(*record->interface).interfaceHash, record->questions, std::move(bases));
     instance.interface = record->interface;
     instance.state = ShaderInstantiation::State::Declared;
-    store_.interfaces.put(instance.subject, instance.site.file->path(), {shaderIndex_.givenMacros().hash, version_},
-                          std::move(record));
+    store_.interfaces.put(instance.subject, instance.site.file->path(), shaderIndex_.cacheUser(),
+                          {instance.site.outline->identity}, std::move(record));
 }
 
 }  // namespace spvmix::frontend

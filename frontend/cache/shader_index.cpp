@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <spvmix/time_trace.h>
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "frontend/dialects/blocks/mixins.h"
 #include "frontend/pipeline/parse_file.h"
 #include "ir/fragment/blocks.h"
@@ -90,7 +93,9 @@ MacroList::MacroList(std::vector<Macro> given) {
 }
 
 bool MacroList::has(std::string_view name) const {
-    return std::any_of(macros.begin(), macros.end(), [&](const Macro& macro) { return macro.name == name; });
+    const auto found =
+        std::partition_point(macros.begin(), macros.end(), [&](const Macro& macro) { return macro.name < name; });
+    return found != macros.end() && found->name == name;
 }
 
 ShaderIndex::ShaderIndex(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros)
@@ -106,10 +111,31 @@ const FileSummary* ShaderIndex::outlineAtHand(const File& file) {
         const std::lock_guard lock(mutex_);
         if (const auto found = outlines_.find(&file); found != outlines_.end()) return found->second.get();
     }
-    for (const std::shared_ptr<const FileSummary>& outline : store_.outlines.items(ir::hashBytes(file.path()))) {
+    const ir::Hash subject = ir::hashBytes(file.path());
+    const std::vector<std::shared_ptr<const FileSummary>> latest =
+        store_.outlines.items(subject, given_.hash, {file.hash()});
+    for (const std::shared_ptr<const FileSummary>& outline : latest) {
         if (isCurrent(*outline, file)) return &remember(file, outline);
     }
+    // The latest show which macros the file asks about, and the values of those lead to any older one.
+    std::unordered_set<ir::Hash> tried;
+    for (const std::shared_ptr<const FileSummary>& sample : latest) {
+        const ir::Hash tag = tagOf(file, sample->macros);
+        if (!tried.insert(tag).second) continue;
+        for (const std::shared_ptr<const FileSummary>& outline : store_.outlines.items(subject, given_.hash, {tag})) {
+            if (isCurrent(*outline, file)) return &remember(file, outline);
+        }
+    }
     return nullptr;
+}
+
+/// A hash of the file, and of the given macros that `use` asks for.
+ir::Hash ShaderIndex::tagOf(const File& file, const MacroUse& use) const {
+    ir::Hash tag = ir::combine(file.hash(), 0);
+    for (const Macro& macro : given_.macros) {
+        if (use.asksFor(macro.name)) tag = hashMacros(tag, {&macro, 1});
+    }
+    return tag;
 }
 
 const FileSummary& ShaderIndex::outlineOf(const File& file) {
@@ -119,6 +145,8 @@ const FileSummary& ShaderIndex::outlineOf(const File& file) {
     if (const FileSummary* outline = outlineAtHand(file)) return *outline;
 
     const ir::Hash cacheKey = ir::combine(file.hash(), given_.hash);
+    if (!given_.macros.empty())
+        store_.variants.charge(VariantBudget::Cost::Parse, ir::combine(ir::hashBytes(file.path()), given_.hash));
     std::shared_ptr<const FileSummary> outline = store_.cache ? store_.cache->loadOutline(cacheKey) : nullptr;
     if (!outline || !isCurrent(*outline, file)) {
         outline = makeOutline(file);
@@ -137,7 +165,8 @@ bool ShaderIndex::isCurrent(const FileSummary& outline, const File& file) const 
 }
 
 const FileSummary& ShaderIndex::remember(const File& file, const std::shared_ptr<const FileSummary>& outline) {
-    store_.outlines.put(ir::hashBytes(file.path()), file.path(), {given_.hash, version_}, outline);
+    store_.outlines.put(ir::hashBytes(file.path()), file.path(), cacheUser(),
+                        {file.hash(), tagOf(file, outline->macros)}, outline);
     const std::lock_guard lock(mutex_);
     return *outlines_.emplace(&file, outline).first->second;
 }
@@ -233,12 +262,21 @@ ShaderSite ShaderIndex::locateByScan(std::string_view shader, const File* namesa
         return {};
     }
 
+    const std::vector<const File*> effects = sources_.filesDeclaring(NameKind::Effect, shader);
+    if (namesake && effects.empty()) {
+        // Stride looks at nothing but the file's name.
+        const FileSummary& outline = outlineOf(*namesake);
+        const bool hasOne =
+            outline.shaders.size() == 1 && ir::declaredName(outline.shaders[0].name) == outline.shaders[0].name;
+        if (hasOne && stemOf(namesake->path()) == shader) return {namesake, &outline, outline.shaders.data()};
+    }
+
     Diagnostic error = makeError(codes::kUnknownShader, fmt::format("cannot find shader '{}'", shader));
     if (const std::string other = sources_.suggest(shader); !other.empty()) {
         error.message += fmt::format("; did you mean '{}'?", other);
     }
     if (namesake) error.notes.push_back({"this file declares no shader of that name", {namesake->path()}});
-    if (const auto effects = sources_.filesDeclaring(NameKind::Effect, shader); !effects.empty()) {
+    if (!effects.empty()) {
         error.notes.push_back({"an effect has that name, but a shader is needed here", {effects.front()->path()}});
     }
     errors.push_back(std::move(error));

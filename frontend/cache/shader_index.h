@@ -32,6 +32,8 @@ public:
     /// Without the predefined ones.
     const MacroList& givenMacros() const { return given_; }
 
+    CacheUser cacheUser() const { return {given_.hash, version_, store_.variants.period()}; }
+
     const FileSummary& outlineOf(const File& file);
     /// Null if it would take parsing or the disk cache.
     const FileSummary* outlineAtHand(const File& file);
@@ -45,6 +47,7 @@ public:
     ShaderSite locate(std::string_view shader, const ShaderSite* asker, Diagnostics& errors);
 
 private:
+    ir::Hash tagOf(const File& file, const MacroUse& use) const;
     bool isCurrent(const FileSummary& outline, const File& file) const;
     const FileSummary& remember(const File& file, const std::shared_ptr<const FileSummary>& outline);
     std::shared_ptr<const FileSummary> makeOutline(const File& file);

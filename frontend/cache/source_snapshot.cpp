@@ -77,7 +77,15 @@ bool checkSlotTypes(const ShaderInstantiation& instance, ShaderIndex& shaderInde
 }  // namespace
 
 SourceSnapshot::SourceSnapshot(std::shared_ptr<CompileCache> store, SourceSettings settings, uint64_t number)
-    : store_(std::move(store)), sources_(std::move(settings)), number_(number) {}
+    : SourceSnapshot(std::move(store), std::make_shared<const Sources>(std::move(settings)), number) {}
+
+SourceSnapshot::SourceSnapshot(std::shared_ptr<CompileCache> store, std::shared_ptr<const Sources> sources,
+                               uint64_t number)
+    : store_(std::move(store)), sources_(std::move(sources)), number_(number), period_(store_->variants.period()) {}
+
+std::shared_ptr<const SourceSnapshot> SourceSnapshot::renewed() const {
+    return std::shared_ptr<const SourceSnapshot>(new SourceSnapshot(store_, sources_, number_));
+}
 
 const ir::ResolvedFragment* SourceSnapshot::find(const ir::FragmentRequest& request, Diagnostics& errors) const {
     const ir::Hash key = nameKeyOf(request);
@@ -91,20 +99,21 @@ const ir::ResolvedFragment* SourceSnapshot::find(const ir::FragmentRequest& requ
     if (found) [[likely]] {
         return found;
     }
+    if (request.needsCompiler) {
+        *request.needsCompiler = true;
+        return nullptr;
+    }
     guard(errors, [&] { found = findSlowly(request, errors); });
     return found;
 }
 
 const ir::ResolvedFragment* SourceSnapshot::findSlowly(const ir::FragmentRequest& request, Diagnostics& errors) const {
-    std::vector<Macro> macros;
-    for (const Macro* macro : request.macros.macros) macros.push_back(*macro);
-    CompileSession& here = scope(MacroList(std::move(macros)));
-
+    CompileSession& here = scopeOf(request.macros);
     ShaderInstantiation* instance = here.instantiate(request.name, request.arguments, nullptr, errors);
     if (!instance) return nullptr;
     // Default slots are not listed, and must not each cause another pass over the whole.
     const bool isFirstAsked = !instance->isCompiled && !instance->wasLookedAhead;
-    if (isFirstAsked && request.whole && store_->threads != 1 && sources_.hasLikelyFile(request.name) &&
+    if (isFirstAsked && request.whole && store_->threads != 1 && sources_->hasLikelyFile(request.name) &&
         lists(*request.whole, request.name, 0)) {
         compileAhead(*request.whole);
     }
@@ -121,8 +130,9 @@ const ir::ResolvedFragment* SourceSnapshot::findSlowly(const ir::FragmentRequest
     for (ShaderInstantiation* each : needed) jobs.push_back({&here, each});
     compileAll(std::move(jobs));
     bool isSound = true;
+    UniqueAppender appender(errors);
     for (const ShaderInstantiation* each : needed) {
-        appendNew(errors, each->compileErrors);
+        appender.append(each->compileErrors);
         isSound &= each->resolved.fragment != nullptr;
     }
     const auto hasSoundSlots = [&](const ShaderInstantiation* each) {
@@ -145,14 +155,30 @@ WiredSurface SourceSnapshot::findSurface(ir::Hash key) const {
 
 void SourceSnapshot::keepSurface(ir::Hash key, WiredSurface surface) const {
     const std::lock_guard lock(mutex_);
+    store_->variants.charge(VariantBudget::Cost::Surface, key);
     surfaces_.emplace(key, std::move(surface));
 }
 
 CompileSession& SourceSnapshot::scope(MacroList macros) const {
     const std::lock_guard lock(mutex_);
     std::unique_ptr<CompileSession>& found = scopes_[macros.hash];
-    if (!found) found = std::make_unique<CompileSession>(*store_, sources_, number_, std::move(macros));
+    if (found) return *found;
+    if (!macros.macros.empty()) store_->variants.charge(VariantBudget::Cost::Session, macros.hash);
+    found = std::make_unique<CompileSession>(*store_, *sources_, number_, std::move(macros));
     return *found;
+}
+
+/// Copies the macros only if they are new.
+CompileSession& SourceSnapshot::scopeOf(const ir::MacroSet& macros) const {
+    {
+        const std::lock_guard lock(mutex_);
+        const auto found = scopes_.find(macros.hash);
+        if (found != scopes_.end() && found->second) return *found->second;
+    }
+    std::vector<Macro> copies;
+    copies.reserve(macros.macros.size());
+    for (const Macro* macro : macros.macros) copies.push_back(*macro);
+    return scope(MacroList(std::move(copies)));
 }
 
 void SourceSnapshot::gather(const Composition& node, CompileSession& outer, uint32_t depth,
@@ -165,7 +191,7 @@ void SourceSnapshot::gather(const Composition& node, CompileSession& outer, uint
     }
     for (const Composition::Mixin& mixin : node.mixins) {
         // Any other name would take reading every file, which is left until a link really asks for it.
-        if (sources_.hasLikelyFile(mixin.name)) wanted.push_back({here, &mixin});
+        if (sources_->hasLikelyFile(mixin.name)) wanted.push_back({here, &mixin});
     }
     if (depth == kMaxLookAhead) return;
     for (const Composition::Slot& slot : node.slots) {
@@ -179,7 +205,7 @@ void SourceSnapshot::parseAhead(const std::vector<Wanted>& wanted) const {
     std::set<Reading> seen;
     std::vector<Reading> unparsed;
     const auto add = [&](ShaderIndex& shaderIndex, std::string_view shader) {
-        const File* file = sources_.likelyFile(shader);
+        const File* file = sources_->likelyFile(shader);
         if (!file || !seen.emplace(&shaderIndex, file).second) return;
         // What an earlier version parsed has its bases parsed as well.
         if (!shaderIndex.outlineAtHand(*file)) unparsed.emplace_back(&shaderIndex, file);
@@ -229,25 +255,31 @@ void SourceSnapshot::compileAll(std::vector<Job> jobs) const {
 
 void SourceSnapshot::check(const File& file, CompileSession& scope, Diagnostics& diagnostics) const {
     const FileSummary& outline = scope.shaderIndex().outlineOf(file);
-    appendNew(diagnostics, outline.diagnostics);
+    UniqueAppender appender(diagnostics);
+    appender.append(outline.diagnostics);
+    std::unordered_set<ir::Hash> reportedCycles;
     for (const ShaderOutline& shader : outline.shaders) {
-        appendNew(diagnostics, shader.errors);
+        appender.append(shader.errors);
         const std::optional<std::vector<std::string>> arguments = standInArguments(shader.generics);
         if (!arguments || !shader.errors.empty()) continue;
-        ShaderInstantiation* instance = scope.instantiate({&file, &outline, &shader}, *arguments, diagnostics);
-        if (!instance) continue;
-        if (!scope.summarise(*instance)) {
-            scope.reportFaults(*instance, diagnostics);
-            continue;
+        Diagnostics errors;
+        ShaderInstantiation* instance = scope.instantiate({&file, &outline, &shader}, *arguments, errors);
+        // One error names all the shaders of a cycle.
+        if (instance && reportedCycles.contains(instance->cycle)) continue;
+        if (instance && scope.summarise(*instance)) {
+            scope.compile(*instance);
+            const ir::Fragment* fragment = instance->resolved.fragment.get();
+            errors = fragment ? ir::withDeferredErrors(*fragment) : instance->compileErrors;
+        } else if (instance) {
+            scope.reportFaults(*instance, errors);
+            if (instance->cycle != 0) reportedCycles.insert(instance->cycle);
         }
-        scope.compile(*instance);
-        const ir::Fragment* fragment = instance->resolved.fragment.get();
-        appendNew(diagnostics, fragment ? ir::withDeferredErrors(*fragment) : instance->compileErrors);
+        appender.append(errors);
     }
 }
 
 std::string SourceSnapshot::sourceLine(std::string_view file, uint32_t line) const {
-    const File* found = sources_.open(std::string(file));
+    const File* found = sources_->open(std::string(file));
     if (!found || !found->content()) return {};
     return locate({&*found->content(), 1}, {.line = line, .column = 1}).lineText;
 }

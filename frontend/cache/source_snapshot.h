@@ -16,11 +16,16 @@ using WiredSurface = std::shared_ptr<const Result<ShaderDescription>>;
 class SourceSnapshot final : public ir::FragmentSnapshot {
 public:
     SourceSnapshot(std::shared_ptr<CompileCache> store, SourceSettings settings, uint64_t number);
+    /// The same sources with nothing looked up yet, for a new period of the `VariantBudget`.
+    std::shared_ptr<const SourceSnapshot> renewed() const;
+    /// Whether no edit lies between the two. Renewing a snapshot is no edit.
+    bool hasSameSources(const SourceSnapshot& other) const { return sources_ == other.sources_; }
+    uint64_t period() const { return period_; }
 
     const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;
     std::string sourceLine(std::string_view file, uint32_t line) const override;
 
-    const Sources& sources() const { return sources_; }
+    const Sources& sources() const { return *sources_; }
     uint64_t number() const { return number_; }
     CompileSession& scope(MacroList macros) const;
 
@@ -32,6 +37,8 @@ public:
     void check(const File& file, CompileSession& scope, Diagnostics& diagnostics) const;
 
 private:
+    SourceSnapshot(std::shared_ptr<CompileCache> store, std::shared_ptr<const Sources> sources, uint64_t number);
+
     struct Wanted {
         CompileSession* scope = nullptr;
         const Composition::Mixin* mixin = nullptr;
@@ -42,14 +49,16 @@ private:
     };
 
     const ir::ResolvedFragment* findSlowly(const ir::FragmentRequest& request, Diagnostics& errors) const;
+    CompileSession& scopeOf(const ir::MacroSet& macros) const;
     void gather(const Composition& node, CompileSession& outer, uint32_t depth, std::vector<Wanted>& wanted) const;
     void parseAhead(const std::vector<Wanted>& wanted) const;
     void compileAhead(const Composition& whole) const;
     void compileAll(std::vector<Job> jobs) const;
 
     std::shared_ptr<CompileCache> store_;
-    Sources sources_;
+    std::shared_ptr<const Sources> sources_;
     uint64_t number_;
+    uint64_t period_;
 
     mutable ir::PublishedTable<ShaderOutline> genericShaders_;    // By name and macros.
     mutable ir::PublishedTable<ir::ResolvedFragment> fragments_;  // By those and the arguments that key a fragment.

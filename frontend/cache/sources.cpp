@@ -97,22 +97,33 @@ std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view
     constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects,   Search::Kind::Params,
                                    Search::Kind::Blocks,  Search::Kind::Templates, Search::Kind::Surfaces};
     note(kSearches[static_cast<size_t>(kind)], name);
-    std::vector<const File*> files;
-    for (const File* file : allFiles()) {
-        if (file->mayDeclare(kind, name)) files.push_back(file);
-    }
-    return files;
+    std::call_once(declarersListed_, [this, kindCount = kSearches.size()] {
+        declarers_.resize(kindCount);
+        for (const File* file : allFiles()) {
+            for (size_t each = 0; each < kindCount; ++each) {
+                for (const std::string_view declared : file->names(static_cast<NameKind>(each))) {
+                    std::vector<const File*>& files = declarers_[each][declared];
+                    if (files.empty() || files.back() != file) files.push_back(file);
+                }
+            }
+        }
+    });
+    const auto& byName = declarers_[static_cast<size_t>(kind)];
+    const auto found = byName.find(name);
+    return found == byName.end() ? std::vector<const File*>() : found->second;
 }
 
 std::string Sources::suggest(std::string_view name) const {
-    std::vector<std::string_view> candidates;
-    for (const File* file : allFiles()) {
-        for (const NameKind kind : {NameKind::Shader, NameKind::Effect, NameKind::Surface}) {
-            candidates.insert(candidates.end(), file->names(kind).begin(), file->names(kind).end());
+    std::call_once(namesListed_, [this] {
+        std::vector<std::string_view> names;
+        for (const File* file : allFiles()) {
+            for (const NameKind kind : {NameKind::Shader, NameKind::Effect, NameKind::Surface}) {
+                names.insert(names.end(), file->names(kind).begin(), file->names(kind).end());
+            }
         }
-    }
-    std::erase(candidates, name);
-    return ir::closestName(name, candidates);
+        names_ = ir::NameList(std::move(names));
+    });
+    return names_.closestTo(name);
 }
 
 const std::vector<const FolderIndex*>& Sources::folders() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/cache/disk_view.h"
+#include "support/suggest.h"
 
 namespace spvmix::frontend {
 
@@ -78,6 +79,10 @@ private:
     mutable std::vector<const FolderIndex*> folders_;
     mutable std::once_flag allFilesRead_;
     mutable std::vector<const File*> allFiles_;
+    mutable std::once_flag declarersListed_;
+    mutable std::vector<std::unordered_map<std::string_view, std::vector<const File*>>> declarers_;  // By `NameKind`.
+    mutable std::once_flag namesListed_;
+    mutable ir::NameList names_;
 };
 
 }  // namespace spvmix::frontend

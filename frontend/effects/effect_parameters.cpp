@@ -8,6 +8,8 @@
 #include "frontend/source/source_file.h"
 #include "ir/composition/literal.h"
 #include "support/errors.h"
+#include "support/json/located_json.h"
+#include "support/stack.h"
 
 namespace spvmix {
 namespace {
@@ -16,12 +18,13 @@ using Json = nlohmann::ordered_json;
 using frontend::codes::kBadParameters;
 
 /// Room for a composition of the greatest depth, which takes three levels a node.
-constexpr int kMaxJsonDepth = 800;
+constexpr size_t kMaxJsonDepth = 800;
 
-bool isTooDeep(const Json& json, int depth) {
-    if (!json.is_structured()) return false;
-    return depth == kMaxJsonDepth ||
-           std::any_of(json.begin(), json.end(), [&](const Json& part) { return isTooDeep(part, depth + 1); });
+/// Asked first, since nlohmann's own tree recurses as it grows.
+bool isTooDeep(std::string_view text) {
+    ir::JsonValue ignored;
+    const std::optional<ir::JsonFault> fault = ir::parseJson(text, kMaxJsonDepth, ignored);
+    return fault && fault->isTooDeep;
 }
 
 SourceLocation locateByte(std::string_view file, std::string_view text, size_t offset) {
@@ -37,8 +40,7 @@ Result<Json> parseJson(std::string_view text, std::string_view file) {
     SourceLocation location{std::string(file)};
     std::string reason = "it nests too deeply";
     try {
-        Json json = Json::parse(text, nullptr, true, true);
-        if (!isTooDeep(json, 0)) return {std::optional<Json>(std::in_place, std::move(json))};
+        if (!isTooDeep(text)) return {std::optional<Json>(std::in_place, Json::parse(text, nullptr, true, true))};
     } catch (const Json::parse_error& error) {
         location = locateByte(file, text, error.byte - 1);
         reason = error.what();
@@ -129,10 +131,12 @@ Result<EffectValue> EffectValue::parse(std::string_view text) {
     const std::string_view bare = ir::trimmed(text);
     if (bare == "True" || bare == "False") return {EffectValue(bare == "True")};
     if (bare.starts_with('[') || bare.starts_with('{') || Json::accept(bare)) {
-        const Result<Json> json = parseJson(bare, {});
-        if (!json) return {.diagnostics = json.diagnostics};
-        Reader reader({});
-        return reader.finish(reader.value(*json, {}));
+        return ir::withStack(ir::kWalkStackBytes, [&]() -> Result<EffectValue> {
+            const Result<Json> json = parseJson(bare, {});
+            if (!json) return {.diagnostics = json.diagnostics};
+            Reader reader({});
+            return reader.finish(reader.value(*json, {}));
+        });
     }
     // Numbers as shaders write them, such as `.5f`, and vectors.
     const uint32_t size = std::max(1U, frontend::componentsOf(bare.substr(0, bare.find('('))));
@@ -145,14 +149,16 @@ Result<EffectValue> EffectValue::parse(std::string_view text) {
 Result<EffectParameters> parseEffectParameters(std::string_view json, std::string_view fileName) {
     const Result<frontend::SourcePtr> source = frontend::decodeSource(std::string(fileName), json);
     if (!source) return {.diagnostics = source.diagnostics};
-    const Result<Json> parsed = parseJson((*source)->text, fileName);
-    if (!parsed) return {.diagnostics = parsed.diagnostics};
-    if (!parsed->is_object()) {
-        return {.diagnostics = {makeError(kBadParameters, "the parameters must be a JSON object of keys and values",
-                                          {std::string(fileName)})}};
-    }
-    Reader reader(fileName);
-    return reader.finish(reader.parameters(*parsed));
+    return ir::withStack(ir::kWalkStackBytes, [&]() -> Result<EffectParameters> {
+        const Result<Json> parsed = parseJson((*source)->text, fileName);
+        if (!parsed) return {.diagnostics = parsed.diagnostics};
+        if (!parsed->is_object()) {
+            return {.diagnostics = {makeError(kBadParameters, "the parameters must be a JSON object of keys and values",
+                                              {std::string(fileName)})}};
+        }
+        Reader reader(fileName);
+        return reader.finish(reader.parameters(*parsed));
+    });
 }
 
 }  // namespace spvmix

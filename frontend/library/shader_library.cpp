@@ -34,6 +34,15 @@ Result<Composition> withMacros(Result<Composition> result, const std::vector<Mac
     return result;
 }
 
+bool declaresOnlyItsNamesake(const File& file) {
+    for (const NameKind kind :
+         {NameKind::Effect, NameKind::Params, NameKind::Block, NameKind::Template, NameKind::Surface}) {
+        if (!file.names(kind).empty()) return false;
+    }
+    const std::vector<std::string_view>& shaders = file.names(NameKind::Shader);
+    return shaders.size() == 1 && shaders[0] == stemOf(file.path());
+}
+
 /// Null after errors.
 ShaderInstantiation* summarised(CompileSession& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
     ShaderInstantiation* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
@@ -71,9 +80,22 @@ public:
 
     /// Made when first asked for, so that a burst of edits makes one version.
     std::shared_ptr<const SourceSnapshot> version() {
-        if (std::shared_ptr<const SourceSnapshot> current = current_.load()) return current;
+        const auto isFresh = [&](const std::shared_ptr<const SourceSnapshot>& current) {
+            return current && !store->variants.isSpent() && current->period() == store->variants.period();
+        };
+        if (std::shared_ptr<const SourceSnapshot> current = current_.load(); isFresh(current)) return current;
         const std::lock_guard lock(mutex_);
-        if (std::shared_ptr<const SourceSnapshot> current = current_.load()) return current;
+        if (store->variants.tryStartPeriod()) {
+            const uint64_t ended = store->variants.period() - 1;
+            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(0, ended); });
+        }
+        if (std::shared_ptr<const SourceSnapshot> current = current_.load()) {
+            if (current->period() == store->variants.period()) return current;
+            current = current->renewed();
+            current_.store(current);
+            checked_ = {};
+            return current;
+        }
         // Forks do not age what they share.
         if (!isFork_ && ++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
             store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
@@ -89,6 +111,7 @@ public:
         const std::lock_guard lock(mutex_);
         if (!change(settings_)) return false;
         current_.store(nullptr);
+        checked_ = {};
         return true;
     }
 
@@ -108,6 +131,28 @@ public:
         const InputKind kind = classifyInput(input, version()->sources());
         if (kind == InputKind::SourceFile) edit([&](SourceSettings& settings) { return settings.give(input); });
         return kind;
+    }
+
+    /// The current sources, with `path` searched first and its folder next. Files of one folder share the result if
+    /// being first changes nothing for them, so that checking them all finds and declares each base once.
+    std::shared_ptr<const SourceSnapshot> versionToCheck(const std::string& path) {
+        const std::shared_ptr<const SourceSnapshot> current = version();
+        const File* file = current->sources().open(path);
+        const bool canShare = file && declaresOnlyItsNamesake(*file) &&
+                              current->sources().settings().givenFiles.empty() &&
+                              current->sources().settings().memoryFiles.empty();
+        if (canShare) {
+            const std::lock_guard lock(mutex_);
+            if (checked_.base == current && checked_.folder == folderOf(path) &&
+                checked_.version->sources().likelyFile(stemOf(path)) == file)
+                return checked_.version;
+        }
+        SourceSettings settings = current->sources().settings();
+        settings.give(path);
+        auto made = std::make_shared<const SourceSnapshot>(store, std::move(settings), current->number());
+        const std::lock_guard lock(mutex_);
+        if (canShare) checked_ = {current, std::string(folderOf(path)), made};
+        return made;
     }
 
     /// Null removes the entry.
@@ -140,6 +185,13 @@ public:
     const std::shared_ptr<CompileCache> store;
 
 private:
+    struct CheckedFolder {
+        std::shared_ptr<const SourceSnapshot> base;
+        std::string folder;
+        std::shared_ptr<const SourceSnapshot> version;
+    };
+
+    CheckedFolder checked_;
     std::mutex mutex_;
     SourceSettings settings_;
     uint64_t versionNumber_ = 0;
@@ -300,10 +352,8 @@ void ShaderLibrary::setLinker(const std::string& templateName, std::shared_ptr<c
 Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>& macros) const {
     Diagnostics diagnostics;
     guard(diagnostics, [&] {
-        const std::shared_ptr<const SourceSnapshot> current = state_->version();
-        SourceSettings settings = current->sources().settings();
-        settings.give(file);
-        const SourceSnapshot version(state_->store, std::move(settings), current->number());
+        const std::shared_ptr<const SourceSnapshot> held = state_->versionToCheck(file);
+        const SourceSnapshot& version = *held;
         const File* source = version.sources().open(file);
         if (!source) return diagnostics.push_back(missingFile(file));
 

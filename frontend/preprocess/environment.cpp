@@ -1,6 +1,7 @@
 #include "frontend/preprocess/environment.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace spvmix::frontend {
 
@@ -8,24 +9,25 @@ std::string_view identifierOf(const Macro& macro) {
     return std::string_view(macro.name).substr(0, macro.name.find('('));
 }
 
-const Macro* findMacro(std::span<const Macro> macros, std::string_view identifier) {
-    auto found = std::find_if(macros.rbegin(), macros.rend(),
-                              [&](const Macro& macro) { return identifierOf(macro) == identifier; });
-    return found == macros.rend() ? nullptr : &*found;
-}
-
 bool MacroUse::asksFor(std::string_view name) const {
     return std::binary_search(asked.begin(), asked.end(), ir::hashBytes(name.substr(0, name.find('('))));
 }
 
 bool MacroUse::holdsFor(std::span<const Macro> macros) const {
-    auto isUnchanged = [&](const Macro& before) {
-        const Macro* now = findMacro(macros, identifierOf(before));
-        return now && now->name == before.name && now->value == before.value;
-    };
-    auto isNew = [&](const Macro& now) { return asksFor(now.name) && !findMacro(defined, identifierOf(now)); };
-    return std::all_of(defined.begin(), defined.end(), isUnchanged) &&
-           std::none_of(macros.begin(), macros.end(), isNew);
+    std::unordered_map<std::string_view, const Macro*> wanted;
+    for (const Macro& macro : macros) {
+        if (asksFor(macro.name)) wanted[identifierOf(macro)] = &macro;
+    }
+    size_t unseen = wanted.size();
+    for (const Macro& before : defined) {
+        const auto now = wanted.find(identifierOf(before));
+        if (now == wanted.end()) return false;
+        if (now->second == nullptr) continue;  // It is listed again for each block that read it.
+        if (now->second->name != before.name || now->second->value != before.value) return false;
+        now->second = nullptr;
+        --unseen;
+    }
+    return unseen == 0;
 }
 
 }  // namespace spvmix::frontend

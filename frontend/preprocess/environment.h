@@ -18,9 +18,6 @@ using Macro = Composition::Macro;
 /// Its name without any parameter list.
 std::string_view identifierOf(const Macro& macro);
 
-/// The last of that name, or null.
-const Macro* findMacro(std::span<const Macro> macros, std::string_view identifier);
-
 /// Finds the file that `#include "name"` means in `includer`. No value and no diagnostic means that there is none.
 /// One file must always come back with one path.
 using IncludeResolver = std::function<Result<SourcePtr>(std::string_view name, const SourceFile& includer)>;

@@ -3,10 +3,12 @@
 
 #include <spvmix/diagnostic.h>
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/location.h"
 
@@ -16,7 +18,8 @@ inline constexpr size_t kMaxFileBytes = size_t(16) << 20;
 
 struct SourceFile {
     std::string path;
-    std::string text;  // UTF-8 without a byte order mark. Lines end in '\n'.
+    std::string text;                 // UTF-8 without a byte order mark. Lines end in '\n'.
+    std::vector<uint32_t> lineMarks;  // Where every 64th line starts, so that a line is found quickly. May be left out.
 };
 
 using SourcePtr = std::shared_ptr<const SourceFile>;

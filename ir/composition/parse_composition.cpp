@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "ir/codes.h"
+#include "support/stack.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -74,6 +75,7 @@ private:
     }
 
     Composition readNode(const JsonValue& value, size_t depth) {
+        if (stack_.isLow()) return stack_.extend([&] { return readNode(value, depth); });
         Composition node;
         if (depth > kMaxNesting) {
             reportTooDeep(value);
@@ -183,6 +185,7 @@ private:
 
     const ir::JsonText& json_;
     Diagnostics errors_;
+    ir::StackGuard stack_;
 };
 
 }  // namespace

@@ -24,6 +24,9 @@ struct FragmentRequest {
     std::span<const std::string> arguments;  // As written: neither checked nor canonical.
     MacroSet macros;
     const Composition* whole = nullptr;  // Lets a source that has to compile start on the other mixins too.
+    /// Not null if the caller's stack is too small to compile on. A source that has to compile may then set it and
+    /// return null, and the caller starts again on a larger stack, which is cheaper than one for each request.
+    bool* needsCompiler = nullptr;
 };
 
 /// One consistent version of a FragmentSource. What it returns lives as long as it does. Any number of threads use

@@ -5,13 +5,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
+#include <vector>
 
 #include "ir/types/image_formats.h"
 #include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
+#include "support/stack.h"
 
 namespace spvmix {
 namespace {
@@ -55,15 +59,46 @@ Json describeElement(const Composition& node) {
     return isOneClass ? Json(node.mixins[0].text()) : describeComposition(node);
 }
 
+/// An object with a key for each item's name. Of two with one name the later wins.
+template <class Item, class Describe>
+Json objectOf(const std::vector<Item>& items, Describe describe) {
+    // An ordered object finds a key by comparing it with all the others.
+    std::unordered_map<std::string_view, Json*> values;
+    Json::object_t object;
+    object.reserve(items.size());
+    for (const Item& item : items) {
+        Json*& value = values[item.name];
+        if (!value) value = &object.emplace_back(item.name, nullptr).second;
+        *value = describe(item);
+    }
+    return object;
+}
+
+Json describeSlot(const Composition::Slot& slot) {
+    const bool isSingle = !slot.isArray && slot.elements.size() == 1;
+    return isSingle ? describeElement(slot.elements[0]) : listOf(slot.elements, describeElement);
+}
+
+size_t depthOf(const Composition& root) {
+    size_t deepest = 0;
+    std::vector<std::pair<const Composition*, size_t>> pending{{&root, 1}};
+    while (!pending.empty()) {
+        const auto [node, depth] = pending.back();
+        pending.pop_back();
+        deepest = std::max(deepest, depth);
+        for (const Composition::Slot& slot : node->slots)
+            for (const Composition& element : slot.elements) pending.emplace_back(&element, depth + 1);
+    }
+    return deepest;
+}
+
 Json describeComposition(const Composition& node) {
     Json json = Json::object();
+    json.get_ref<Json::object_t&>().reserve(4);  // Growing would copy all the nodes below.
     setIfAny(json, "mixins", listOf(node.mixins, [](const Composition::Mixin& mixin) { return mixin.text(); }));
-    for (const Composition::Slot& slot : node.slots) {
-        const bool isSingle = !slot.isArray && slot.elements.size() == 1;
-        json["compose"][slot.name] =
-            isSingle ? describeElement(slot.elements[0]) : listOf(slot.elements, describeElement);
-    }
-    for (const Composition::Macro& macro : node.macros) json["macros"][macro.name] = macro.value;
+    if (!node.slots.empty()) json["compose"] = objectOf(node.slots, describeSlot);
+    if (!node.macros.empty())
+        json["macros"] = objectOf(node.macros, [](const Composition::Macro& macro) { return macro.value; });
     if (node.pass) json["pass"] = describePass(*node.pass);
     return json;
 }
@@ -259,7 +294,9 @@ Json describeShader(const ShaderInfo& shader) {
 }  // namespace
 
 std::string toJson(const Composition& composition) {
-    return printed(describeComposition(composition));
+    constexpr size_t kStackBytesPerNode = 4096;
+    return ir::withStack(depthOf(composition) * kStackBytesPerNode,
+                         [&] { return printed(describeComposition(composition)); });
 }
 
 std::string toJson(const PassInfo& pass) {

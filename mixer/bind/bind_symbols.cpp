@@ -115,6 +115,7 @@ private:
     }
 
     void bindRegion(RegionFrame scope, BoundRegion& bound) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { bindRegion(scope, bound); });
         const ir::Function& code = *scope.function.code;
         Target* target = bound.targets = scope.targets = arena_.uninitialised<Target>(scope.region.symbols.count);
         for (const ir::Symbol& symbol : scope.region.symbols.of(code.symbols))
@@ -311,6 +312,8 @@ private:
     }
 
     void reportMissing(const RegionFrame& scope, const Node& node, const ir::Symbol& symbol) {
+        if (&node != scope.entry().node && tryReportWrongFilling(link_, node, symbol.name, scope.siteOf(symbol)))
+            return;
         std::vector<Note> notes;
         if (&node != scope.entry().node) noteCompositionPath(link_, node, notes);
         reportError(link_, codes::kMissingMember, scope.siteOf(symbol),

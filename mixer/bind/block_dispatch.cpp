@@ -1,5 +1,6 @@
 #include "mixer/bind/block_dispatch.h"
 
+#include "mixer/bind/chain_owner.h"
 #include "mixer/bind/dispatch.h"
 
 namespace spvmix::mixer {
@@ -7,7 +8,7 @@ namespace spvmix::mixer {
 namespace {
 
 const Chain& chainHolding(Link& link, const Override& method) {
-    const ir::Hash owner = method.entry->instance->identityOf(method.declaration().chainOwner);
+    const ir::Hash owner = chainOwnerOf(link, *method.entry->instance, method.declaration());
     const Chain* chain = findChains(link, *method.entry->node, method.declaration().signature);
     while (chain->owner != owner) chain = chain->next;
     return *chain;

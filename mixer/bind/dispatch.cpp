@@ -1,5 +1,6 @@
 #include "mixer/bind/dispatch.h"
 
+#include "mixer/bind/chain_owner.h"
 #include "mixer/state/names.h"
 #include "mixer/state/prefetch.h"
 #include "mixer/state/report.h"
@@ -17,9 +18,10 @@ void addToChain(Link& link, NodeMixin& entry, uint32_t index) {
              method.function == ir::kNone ? nullptr : &entry.fragment->functions[method.function]};
 
     // Outside the root a stage method matters only where it overrides a plain one, which then leads to the root.
-    if (!isPresent && (entry.node->isRoot() || method.chainOwner == ir::kOwnClass || !link.chains.find(key))) return;
+    const bool startsChain = method.chainOwner == ir::kOwnClass && method.chainSearchBases == 0;
+    if (!isPresent && (entry.node->isRoot() || startsChain || !link.chains.find(key))) return;
 
-    const ir::Hash owner = entry.instance->identityOf(method.chainOwner);
+    const ir::Hash owner = chainOwnerOf(link, *entry.instance, method);
     Chain** place = &link.chains[key];
     while (*place && (*place)->owner != owner) place = &(*place)->next;
     if (!*place && !isPresent) return;
@@ -52,7 +54,7 @@ const Chain* findInheritedChain(Link& link, const Chain* first, CompiledMixin& c
 const Chain* chooseChain(Link& link, const Chain* first, const NodeMixin& caller, const ir::Symbol& call) {
     if (!first || !first->next) return first;
     if (call.via == ir::kNone && call.index != ir::kNone) {
-        const ir::Hash owner = caller.instance->identityOf(caller.fragment->methods[call.index].chainOwner);
+        const ir::Hash owner = chainOwnerOf(link, *caller.instance, caller.fragment->methods[call.index]);
         for (const Chain* chain = first; chain; chain = chain->next)
             if (chain->owner == owner) return chain;
     }
@@ -101,13 +103,13 @@ void reportNoMethod(Link& link, const NodeMixin& caller, const Node& node, const
                                             textOf(*caller.instance), call.name));
         return;
     }
+    if (&node != caller.node && tryReportWrongFilling(link, node, call.name, site)) return;
     std::vector<Note> notes;
     if (&node != caller.node) noteCompositionPath(link, node, notes);
-    reportError(link, codes::kMissingMember, site,
-                node.entries.empty() ? fmt::format("'{}' is called on a slot that is filled with no mixins", call.name)
-                                     : fmt::format("'{}' has no method '{}' of this signature",
-                                                   textOf(*node.entries.back()->instance), call.name),
-                std::move(notes));
+    reportError(
+        link, codes::kMissingMember, site,
+        fmt::format("'{}' has no method '{}' of this signature", textOf(*node.entries.back()->instance), call.name),
+        std::move(notes));
 }
 
 void reportAbstract(Link& link, const NodeMixin& caller, const Override& method, const ir::Symbol& call) {

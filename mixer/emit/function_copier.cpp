@@ -15,6 +15,7 @@ void FunctionCopier::include(LinkedFunction& function, Site caller) {
 }
 
 void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call) {
+    if (out_.link.stack.isLow()) return out_.link.stack.extend([this, &function, call] { includeNew(function, call); });
     const bool isShared = function.emittedIn && !function.dependsOnStage;
     function.emittedIn |= out_.mask;
     const ir::Function& code = *function.code;
@@ -52,6 +53,7 @@ inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, c
 }
 
 ir::Hash FunctionCopier::includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash) {
+    if (out_.link.stack.isLow()) return out_.link.stack.extend([&] { return includeLoops(function, bound, hash); });
     for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next)
         for (const BoundRegion& element : loop->copies)
             hash = includeTargets(function, function.code->regions[loop->region], element,
@@ -96,6 +98,7 @@ void FunctionCopier::renumber(ir::Range locals) {
 }
 
 void FunctionCopier::copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
+    if (out_.link.stack.isLow()) return out_.link.stack.extend([&] { copyRegion(function, region, bound); });
     const ir::Function& code = *function.code;
     mapSymbols(code, region, bound);
     if (!code.nonUniformIds.empty() || !code.preciseIds.empty()) noteMarkedLocals(code, region);

@@ -64,6 +64,7 @@ private:
     }
 
     void listUses(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
+        if (out_.link.stack.isLow()) return out_.link.stack.extend([&] { listUses(function, region, bound); });
         const ir::Function& code = *function.code;
         for (const ir::Use& use : region.uses.of(code.uses)) {
             if (use.access == ir::Access::Foreach) {

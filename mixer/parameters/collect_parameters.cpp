@@ -1,5 +1,6 @@
 // A block of the source is kept whole if any member is used; anything outside a block is kept if it is used itself.
 // Kept `cbuffer` blocks of one name become one buffer, their members following each other in merged order.
+#include "mixer/parameters/groups.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/names.h"
 #include "mixer/state/passes.h"
@@ -139,7 +140,7 @@ private:
             buffers_.push(growing);
             if (isPushConstant) link_.pushConstants = &growing->buffer;
         }
-        if (block && growing->buffer.requested.binding == ir::kNone) growing->buffer.requested = block->requested;
+        if (block) mergeRequest(growing->buffer.requested, block->requested);
 
         // A buffer is bound where its first part is, but `Globals` where its last is.
         if (!isPushConstant && (growing->descriptor == ir::kNone || !block)) {

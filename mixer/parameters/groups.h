@@ -15,4 +15,16 @@ inline std::string_view groupOf(const LinkedVariable& parameter) {
     return block ? std::string_view(block->name.text) : "Globals";
 }
 
+inline bool namesSet(const ir::RequestedBinding& request) {
+    return request.set != 0 || request.namesSetZero;
+}
+
+/// Of the parts of one buffer, the first to ask for a binding decides it, and the first to name a set decides that.
+inline void mergeRequest(ir::RequestedBinding& merged, const ir::RequestedBinding& part) {
+    if (merged.binding == ir::kNone) merged.binding = part.binding;
+    if (namesSet(merged)) return;
+    merged.set = part.set;
+    merged.namesSetZero = part.namesSetZero;
+}
+
 }  // namespace spvmix::mixer

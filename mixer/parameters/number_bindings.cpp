@@ -17,9 +17,8 @@ public:
         if (link_.options.setPerGroup) chooseSets();
         for (const Descriptor& descriptor : link_.descriptors) {
             const ir::RequestedBinding& requested = requestOf(descriptor);
-            if (requested.binding == ir::kNone) continue;
-            if (requested.set || !link_.options.setPerGroup) descriptor.binding().set = requested.set;
-            claim(descriptor, requested.binding);
+            if (namesSet(requested)) descriptor.binding().set = requested.set;
+            if (requested.binding != ir::kNone) claim(descriptor, requested.binding);
         }
         if (previous_)
             for (const Descriptor& descriptor : link_.descriptors) keepPrevious(descriptor);
@@ -32,11 +31,6 @@ public:
     }
 
 private:
-    struct Group {
-        std::string_view name;
-        uint32_t set = ir::kNone;
-    };
-
     static const ir::RequestedBinding& requestOf(const Descriptor& descriptor) {
         return descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
     }
@@ -70,27 +64,38 @@ private:
         return descriptor.buffer ? descriptor.buffer->name : groupOf(*descriptor.resource);
     }
 
+    // A group takes the first set that a member names, or else the one that it had, or else the lowest that is free.
     void chooseSets() {
-        ir::ArenaVector<Group> groups(link_.arena);
-        const auto find = [&](std::string_view name) {
-            return std::find_if(groups.begin(), groups.end(), [&](const Group& group) { return group.name == name; });
+        ir::HashTable<uint32_t*> setsByGroup(link_.arena, 16);
+        ir::HashTable<bool> isSetTaken(link_.arena, 16);
+        const auto setOf = [&](const Descriptor& descriptor) -> uint32_t& {
+            uint32_t*& set = setsByGroup[ir::hashBytes(groupName(descriptor))];
+            if (!set) set = link_.arena.make(ir::kNone);
+            return *set;
         };
-        const auto take = [&](Group& group, uint32_t set) {
-            const auto isTaken = [&](const Group& other) { return other.set == set; };
-            if (group.set == ir::kNone && std::none_of(groups.begin(), groups.end(), isTaken)) group.set = set;
+        const auto offer = [&](uint32_t* chosen, uint32_t set) {
+            if (chosen && *chosen == ir::kNone && !std::exchange(isSetTaken[ir::combine(0, set)], true)) *chosen = set;
         };
-        for (const Descriptor& descriptor : link_.descriptors)
-            if (find(groupName(descriptor)) == groups.end()) groups.push({groupName(descriptor)});
-        for (Group& group : previous_ ? groups.span() : std::span<Group>()) {
-            for (const ConstantBuffer& buffer : previous_->constantBuffers)
-                if (buffer.name == group.name) take(group, buffer.set);
-            for (const Resource& resource : previous_->resources)
-                if (resource.group == group.name) take(group, resource.set);
+
+        for (const Descriptor& descriptor : link_.descriptors) {
+            uint32_t& set = setOf(descriptor);
+            const ir::RequestedBinding& requested = requestOf(descriptor);
+            if (!namesSet(requested)) continue;
+            isSetTaken[ir::combine(0, requested.set)] = true;
+            if (set == ir::kNone) set = requested.set;
         }
-        for (Group& group : groups)
-            for (uint32_t set = 0; group.set == ir::kNone; ++set) take(group, set);
-        for (const Descriptor& descriptor : link_.descriptors)
-            descriptor.binding().set = find(groupName(descriptor))->set;
+        if (previous_) {
+            for (const ConstantBuffer& buffer : previous_->constantBuffers)
+                offer(setsByGroup.find(ir::hashBytes(buffer.name)), buffer.set);
+            for (const Resource& resource : previous_->resources)
+                offer(setsByGroup.find(ir::hashBytes(resource.group)), resource.set);
+        }
+        uint32_t next = 0;
+        for (const Descriptor& descriptor : link_.descriptors) {
+            uint32_t& set = setOf(descriptor);
+            while (set == ir::kNone) offer(&set, next++);
+            descriptor.binding().set = set;
+        }
     }
 
     void keepPrevious(const Descriptor& descriptor) {

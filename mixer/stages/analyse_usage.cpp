@@ -52,6 +52,7 @@ private:
     }
 
     void walk(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { walk(function, region, bound); });
         const ir::Function& code = *function.code;
         for (const ir::Use& use : region.uses.of(code.uses)) {
             if (use.access == Access::Foreach) {

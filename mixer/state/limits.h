@@ -7,7 +7,7 @@ namespace spvmix::mixer {
 
 inline constexpr uint32_t kMaxCompositionDepth = 256;
 inline constexpr uint32_t kMaxEntries = 1'000'000;  // Mixins, counted once for each node that has them.
-inline constexpr uint32_t kMaxCallDepth = 2048;     // Also bounds the linker's own recursion.
+inline constexpr uint32_t kMaxCallDepth = 2048;
 /// Of code after unrolling. Below SPIR-V's bound on ids, since each id takes at least two words to define.
 inline constexpr uint64_t kMaxCodeWords = 6'000'000;
 inline constexpr uint32_t kMaxStructMembers = 16383;  // SPIR-V's own.

@@ -7,6 +7,7 @@
 #include "ir/fragment/blocks.h"
 #include "mixer/state/stage.h"
 #include "support/arena.h"
+#include "support/stack.h"
 
 namespace spvmix::mixer {
 
@@ -39,6 +40,8 @@ struct Link {
     const LinkOptions& options;
     Diagnostics diagnostics;
     uint32_t errorCount = 0;
+    ir::StackGuard stack;
+    bool* needsCompiler = nullptr;  // See `FragmentRequest`.
 
     Node* root = nullptr;
     ir::HashTable<MixinIdentity*> classes{arena, 512};
@@ -46,6 +49,7 @@ struct Link {
 
     ir::HashTable<Chain*> chains{arena, 1024};         // By node and signature.
     ir::HashTable<NodeMixin*> ownEntries{arena, 256};  // By node and class; not for the root.
+    ir::HashTable<ir::Hash> chainOwners{arena, 2};     // By mixin and signature, where the link decides them.
     bool copiesWholeStreams = false;                   // Whether any `Streams` value is used other than field by field.
 
     std::array<LinkedStage, kStageCount> stages;

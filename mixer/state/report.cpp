@@ -28,8 +28,10 @@ bool findInheritance(const CompiledMixin& from, const MixinIdentity* wanted,
 void noteInheritance(const Link& link, const NodeMixin& entry, const Node& node, std::vector<Note>& notes) {
     std::unordered_set<const CompiledMixin*> seen;
     std::vector<const CompiledMixin*> path;
-    for (const CompiledMixin* mixin : node.mixins)
-        if (findInheritance(*mixin, entry.instance->shader, seen, path)) break;
+    ir::withStack(ir::kWalkStackBytes, [&] {
+        for (const CompiledMixin* mixin : node.mixins)
+            if (findInheritance(*mixin, entry.instance->shader, seen, path)) break;
+    });
     if (path.size() < 2) return;
 
     std::string steps = textOf(*path.back());
@@ -48,6 +50,16 @@ void noteOrigin(Link& link, const NodeMixin* entry, std::vector<Note>& notes) {
     const Node& node = entry->hoistedFrom ? *entry->hoistedFrom : *entry->node;
     noteInheritance(link, *entry, node, notes);
     noteCompositionPath(link, node, notes);
+}
+
+/// Where the composition says what fills the node. Null if code built it.
+Composition::Origin originOfFilling(const Node& node) {
+    const std::vector<Composition::Mixin>& mixins = node.source->mixins;
+    if (!mixins.empty() && mixins.back().origin) return mixins.back().origin;
+    Composition::Origin origin;
+    for (const Composition::Slot& slot : node.holder->node->source->slots)
+        if (slot.name == node.slot->name.text) origin = slot.origin;
+    return origin;
 }
 
 }  // namespace
@@ -102,6 +114,30 @@ void reportDeferredErrors(Link& link, const NodeMixin& entry, const ir::Function
         noteOrigin(link, &entry, error.notes);
         report(link, std::move(error));
     }
+}
+
+bool tryReportWrongFilling(Link& link, const Node& node, std::string_view member, Site use) {
+    if (node.isRoot() || !node.source) return false;
+    const ir::Hash type = node.holder->instance->identityOf(node.slot->type);
+    const auto isType = [&](const NodeMixin* entry) { return entry->instance->shader->identity == type; };
+    if (std::any_of(node.entries.begin(), node.entries.end(), isType)) return false;
+
+    std::string filling;
+    for (const CompiledMixin* mixin : node.mixins) filling += (filling.empty() ? "'" : ", '") + textOf(*mixin) + "'";
+    const std::string& typeName = node.holder->fragment->classes[node.slot->type].name.text;
+    std::string message =
+        filling.empty()
+            ? fmt::format("slot '{}' needs a '{}', but is filled with no mixins", stepOf(node), typeName)
+            : fmt::format(
+                  "slot '{}' needs a '{}', but is filled with {}, which does not derive from it and has no '{}'",
+                  stepOf(node), typeName, filling, member);
+    const Composition::Origin origin = originOfFilling(node);
+    std::vector<Note> notes;
+    if (origin) notes.push_back({fmt::format("'{}' is used here", member), locate(link, use)});
+    noteCompositionPath(link, node, notes);
+    report(link, makeError(codes::kMissingMember, std::move(message), origin ? *origin : locate(link, use),
+                           std::move(notes)));
+    return true;
 }
 
 void noteCompositionPath(const Link& link, const Node& node, std::vector<Note>& notes) {

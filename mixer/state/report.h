@@ -26,4 +26,8 @@ SourceLocation locate(const Link& link, const Node& node, const Composition::Ori
 /// Adds a note for each slot between the node and the root.
 void noteCompositionPath(const Link& link, const Node& node, std::vector<Note>& notes);
 
+/// Reports that what fills `node` lacks `member`, which code uses at `use`. It blames the composition, and so is for
+/// a filling that does not derive from its slot's type. Returns false, having done nothing, for any other node.
+bool tryReportWrongFilling(Link& link, const Node& node, std::string_view member, Site use);
+
 }  // namespace spvmix::mixer

@@ -62,6 +62,7 @@ private:
     }
 
     void addWithBases(CompiledMixin& instance, const Node& node) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { addWithBases(instance, node); });
         instance.shader->listedIn = &node;
         for (CompiledMixin* base : instance.bases)
             if (base->shader->listedIn != &node) addWithBases(*base, node);
@@ -98,6 +99,7 @@ private:
     }
 
     void placeInRootWithBases(CompiledMixin& instance, Node& hoistedFrom) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { placeInRootWithBases(instance, hoistedFrom); });
         CompiledMixin& chosen = instance.shader->inRootList ? *instance.shader->inRootList : instance;
         const NodeMixin* entry = chosen.shader->rootEntry;
         if (!entry || !entry->hasOwnMembers)
@@ -154,6 +156,7 @@ private:
     }
 
     void buildChild(Node& node) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { buildChild(node); });
         const std::span<CompiledMixin*> list = linearise(node);
         for (const CompiledMixin* instance : list)
             for (const ir::ClassIndex owner : instance->fragment->fullImports)

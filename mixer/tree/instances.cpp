@@ -1,8 +1,10 @@
 #include "mixer/tree/instances.h"
 
 #include "ir/composition/literal.h"
+#include "mixer/state/limits.h"
 #include "mixer/state/prefetch.h"
 #include "mixer/state/report.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::mixer {
 
@@ -40,8 +42,11 @@ void reportNamesakes(Link& link, const ir::Fragment& first, const ir::Fragment& 
 
 const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<const std::string> arguments,
                                              const Node& node, const Composition::Origin& origin) {
+    if (link_.needsCompiler && *link_.needsCompiler) return nullptr;
     Diagnostics errors;
-    const ir::ResolvedFragment* found = link_.snapshot.find({name, arguments, node.macros, &link_.composition}, errors);
+    const ir::ResolvedFragment* found =
+        link_.snapshot.find({name, arguments, node.macros, &link_.composition, link_.needsCompiler}, errors);
+    if (link_.needsCompiler && *link_.needsCompiler) ++link_.errorCount;
     for (Diagnostic& error : errors) {
         if (error.location.file.empty()) error.location = locate(link_, node, origin);
         if (error.severity == Severity::Error) noteCompositionPath(link_, node, error.notes);
@@ -87,7 +92,9 @@ CompiledMixin* Instances::ofSlotType(const Node& node) {
     arguments.reserve(type.arguments.size());
     for (const ir::LinkName& argument : type.arguments) arguments.emplace_back(holder.resolve(argument).text);
     const ir::ResolvedFragment* resolved = fetch(type.name.text, arguments, node, nullptr);
-    return resolved ? ofNamedClass(holder, node.slot->type, *resolved) : nullptr;
+    if (!resolved) return nullptr;
+    // A type that was found by its file's name has another identity than the slot gives it.
+    return arguments.empty() ? ofMixin({}, *resolved) : ofNamedClass(holder, node.slot->type, *resolved);
 }
 
 CompiledMixin* Instances::ofNamedClass(const CompiledMixin& namer, ir::ClassIndex index,
@@ -102,6 +109,9 @@ CompiledMixin* Instances::ofNamedClass(const CompiledMixin& namer, ir::ClassInde
 }
 
 CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& resolved, const LinkArgument* arguments) {
+    if (link_.stack.isLow())
+        return link_.stack.extend(
+            [this, identity, &resolved, arguments] { return make(identity, resolved, arguments); });
     const ir::Fragment& fragment = *resolved.fragment;
     MixinIdentity*& shader = link_.classes[identity];
     if (!shader) {
@@ -110,7 +120,14 @@ CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& re
         reportNamesakes(link_, *shader->firstFragment, fragment);
     }
 
-    const size_t baseCount = resolved.bases.size();
+    // Link-time arguments can double the mixins at each base.
+    if (++count_ == kMaxEntries + 1) {
+        const NodeMixin place{.fragment = &fragment};
+        report(link_,
+               makeError(codes::kLinkLimit, fmt::format("the composition holds more than {} mixins", kMaxEntries),
+                         locate(link_, {&place, fragment.location})));
+    }
+    const size_t baseCount = count_ > kMaxEntries ? 0 : resolved.bases.size();
     const std::span bases(link_.arena.uninitialised<CompiledMixin*>(baseCount), baseCount);
     CompiledMixin* instance = link_.arena.make(CompiledMixin{shader, &resolved, &fragment, arguments, bases});
     known_[keyOf(identity, resolved)] = instance;

@@ -22,6 +22,7 @@ private:
 
     Link& link_;
     ir::HashTable<CompiledMixin*> known_;
+    uint32_t count_ = 0;
 };
 
 }  // namespace spvmix::mixer

@@ -4,14 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "support/stack.h"
+
 namespace spvmix::frontend {
 
 /// Calls `work(context)` on the calling thread and on oneTBB's, on `threads` at most, and waits for all calls.
 void runOnThreads(size_t threads, void (*work)(void*), void* context);
 
 /// Calls `body(i)` for each `i` below `count`, on at most `threads` threads, or on one for each core if that is 0.
-/// `body` must not throw. The hand-overs use atomics of our own, which ThreadSanitizer sees where it cannot see
-/// oneTBB's.
+/// `body` has stack enough to compile, and must not throw. The hand-overs use atomics of our own, which ThreadSanitizer
+/// sees where it cannot see oneTBB's.
 template <class Body>
 void forEachInParallel(size_t count, uint32_t threads, const Body& body) {
     struct Job {
@@ -23,7 +25,9 @@ void forEachInParallel(size_t count, uint32_t threads, const Body& body) {
     const auto work = [](void* context) {
         Job& shared = *static_cast<Job*>(context);
         if (shared.next.load() < shared.count) {
-            for (size_t i = shared.next++; i < shared.count; i = shared.next++) shared.body(i);
+            ir::withStack(ir::kCompilerStackBytes, [&] {
+                for (size_t i = shared.next++; i < shared.count; i = shared.next++) shared.body(i);
+            });
         }
         ++shared.finished;
     };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <spvmix/fragment_recorder.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/shader_mixer.h>
 
@@ -46,8 +47,23 @@ inline Diagnostic onlyError(const Diagnostics& diagnostics) {
     return diagnostics[0];
 }
 
+inline size_t countOf(std::string_view text, std::string_view part) {
+    size_t count = 0;
+    for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+    return count;
+}
+
 inline bool mentions(const Diagnostic& diagnostic, const std::string& text) {
     return diagnostic.message.find(text) != std::string::npos;
+}
+
+/// Writes the recorded fragments to a subfolder, and reads them back.
+inline std::unique_ptr<FragmentSource> storeAndLoad(const FragmentRecorder& recorder, const TemporaryFolder& folder) {
+    for (const FragmentFile& file : recorder.files()) {
+        folder.write("fragments/" + file.name,
+                     {reinterpret_cast<const char*>(file.words.data()), file.words.size() * sizeof(uint32_t)});
+    }
+    return valueOf(loadFragments(folder.path() + "/fragments"));
 }
 
 inline void addBasics(ShaderLibrary& library) {

@@ -107,6 +107,23 @@ TEST_CASE("each group can have a descriptor set of its own") {
           "Globals:0.1 View:1.0 Loose:0.0 Shadow:1.1 Companion:1.2 Point:0.2");
 }
 
+TEST_CASE("a group follows the set that one of its members names, and other groups avoid that set") {
+    const auto bindingsWith = [](std::string_view view, std::string_view shadow) {
+        return bindingsOf(linkPixel(fmt::format(R"(shader Test : Pixel {{
+            cbuffer Draw {{ float4 World; }} cbuffer View {} {{ float4 Eye; }} rgroup View {{ Texture2D Shadow {}; }}
+            cbuffer Frame {{ float Time; }}
+            override float4 Get() {{ return World + Eye + Shadow.Load(0) + Time; }} }})",
+                                                view, shadow),
+                                    {.setPerGroup = true}));
+    };
+    CHECK(bindingsWith(": register(b0, space0)", "") == "Draw:1.0 View:0.0 Frame:2.0 Shadow:0.1");
+    CHECK(bindingsWith(": register(b0, space2)", "") == "Draw:0.0 View:2.0 Frame:1.0 Shadow:2.1");
+    CHECK(bindingsWith("", ": register(t0, space0)") == "Draw:1.0 View:0.1 Frame:2.0 Shadow:0.0");
+    CHECK(bindingsWith("", ": register(space0)") == "Draw:1.0 View:0.0 Frame:2.0 Shadow:0.1");
+    CHECK(bindingsWith(": register(b3)", "") == "Draw:0.0 View:1.3 Frame:2.0 Shadow:1.0");
+    CHECK(bindingsWith(": register(b0, space1)", ": register(t0, space0)") == "Draw:2.0 View:1.0 Frame:3.0 Shadow:0.0");
+}
+
 TEST_CASE("a register is honoured while it is free") {
     CHECK(bindingsOf(linkPixel(R"(shader Test : Pixel {
         Texture2D Any; Texture2D A : register(t0); Texture2D B : register(t3, space1); SamplerState S : register(s0);

@@ -66,13 +66,12 @@ std::optional<Declaration> headOf(const Graph& graph, const Instance& user, cons
 
 Instance chainOf(const Graph& graph, const Instance& declarer, const std::string& method) {
     const Member& own = *ownMember(graph, declarer, method);
-    // The latest base is chosen before keys are known, so `B<K>` counts even if an earlier base has the same key.
-    const List bases = declaredBases(graph, {declarer.shader, declarer.value, "K"});
+    const List bases = declaredBases(graph, declarer);
     for (auto base = bases.rbegin(); base != bases.rend(); ++base) {
         const Member* latest = ownMember(graph, *base, method);
         if (!latest) continue;
         const bool joins = own.isOverride || (latest->isAbstract && !own.isAbstract);
-        return joins ? chainOf(graph, substitute(*base, declarer), method) : declarer;
+        return joins ? chainOf(graph, *base, method) : declarer;
     }
     return declarer;
 }

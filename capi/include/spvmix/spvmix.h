@@ -9,7 +9,7 @@
 // Text.      All strings and paths are UTF-8 and end with a zero. In results an absent string is "", not null.
 // Threads.   Any number of threads may pass one object as const, and a library as non-const too. Otherwise a change or
 //            a `_destroy` must not overlap another use of that object.
-// Stack.     Compiling and linking recurse. Input near the documented limits needs a thread with 4 MiB of stack.
+// Stack.     256 KiB is enough. Work that needs more continues on a new thread while the caller waits.
 // Growth.    Structures gain fields at their ends. So zero your options and set their `struct_size`, and reach the
 //            structures that the library makes only through its pointers. Enumerations may gain values.
 #pragma once

@@ -67,7 +67,8 @@ struct LibraryStatistics {
 
 /// Finds shaders by name, and compiles each once. Every member may be called from any thread at any time.
 /// A file on disk is read once; `refresh` and `invalidate` tell the library to look again. A compiled
-/// mixin is freed when an edit replaces it, or when no link has used it through 256 rounds of edits.
+/// mixin is freed when an edit replaces it, or when no link has used it through 256 rounds of edits or while some
+/// hundreds of new variants were compiled. Memory therefore stays flat, however many macros and arguments are tried.
 class ShaderLibrary final : public FragmentSource {
 public:
     /// Reads nothing until it is asked for a shader.

@@ -138,7 +138,7 @@ struct TemplateSetting {
     std::string defaultValue;
 };
 
-/// Makes a template from settings. Any number of threads may call it at once.
+/// Makes a template from settings. Any number of threads may call it at once, also threads that the library started.
 class TemplateProvider {
 public:
     virtual ~TemplateProvider() = default;
@@ -149,7 +149,7 @@ public:
     virtual Result<std::shared_ptr<const Template>> provide(std::span<const NamedText> values) const = 0;
 };
 
-/// Takes the place of the library's linker for one template. Any number of threads may call it at once.
+/// Takes the place of the library's linker for one template. It is called from any thread, as a provider is.
 class TemplateLinker {
 public:
     /// The library's own linker, which takes any pass and links for the same template.

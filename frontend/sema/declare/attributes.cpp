@@ -107,6 +107,12 @@ char registerClassOf(const Type& resource) {
     return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
 }
 
+void requestSet(const DeclContext& level, uint32_t set, ir::RequestedBinding& requested) {
+    requested.set = set;
+    // Plain HLSL has no groups, so there a set that is left out is 0 as well.
+    requested.namesSetZero = set == 0 && !level.interface.isPlainHlsl();
+}
+
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     for (const Node* part : node.children()) {
         const std::string text = ir::lowerCase(part->text);
@@ -118,7 +124,7 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
             reject(level, *part,
                    fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
         } else if (isSpace) {
-            requested.set = *number;
+            requestSet(level, *number, requested);
         } else if (text[0] != letter) {
             refuseRegister(level, *part, letter);
         } else if (const uint32_t shift = registerShift(level, text[0]); shift <= kMaxBinding - *number) {
@@ -132,7 +138,9 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
 void applyBinding(const DeclContext& level, const Node& attribute, ir::RequestedBinding& requested) {
     if (attribute.childCount != 1 && !hasArguments(level, attribute, 2)) return;
     requested.binding = numberArgument(level, attribute, 0, 0, kMaxBinding);
-    requested.set = attribute.childCount == 2 ? numberArgument(level, attribute, 1, 0, kMaxSet) : 0;
+    requested.set = 0;
+    requested.namesSetZero = false;
+    if (attribute.childCount == 2) requestSet(level, numberArgument(level, attribute, 1, 0, kMaxSet), requested);
 }
 
 void applyPackOffset(const DeclContext& level, const Node& node, ir::Variable& variable) {

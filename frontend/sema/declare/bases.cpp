@@ -236,6 +236,7 @@ bool addDeclaredBases(const DeclContext& level) {
         // Going on after runaway generics, as in `G<N> : G<2 * N>, G<2 * N + 1>`, would take exponential time.
         if (base->childCount != 0) break;
     }
+    level.interface.declaredBaseCount = static_cast<uint32_t>(level.interface.declarations.bases.size());
     level.interface.visibleAncestors = level.interface.ancestors.size();
     level.context.forgetLookups();
     return succeeded;

@@ -295,6 +295,10 @@ private:
             if (node.has(ast::kOverride) && inherited.empty()) warnOfNothingOverridden(node);
             return;
         }
+        if (mayChangeAtLink(*latest, inherited)) {
+            method.chainSearchBases = level_.interface.declaredBaseCount;
+            method.isOverride = node.has(ast::kOverride);
+        }
         if (!node.has(ast::kOverride) && latest->callable().hasBody()) return warnOfMissingOverride(node, *latest);
 
         const ir::Method& overridden = latest->declarations().methods[latest->member->index];
@@ -302,6 +306,19 @@ private:
         const ShaderRef& owner = latest->declarations().classes[overridden.chainOwner];
         method.chainOwner = context_.classOf(rebase(owner, *latest->owner.ref, storage));
         method.isStage = method.isStage || overridden.isStage;
+    }
+
+    /// Whether link-time arguments can change which method is the latest, or which chain that one is in.
+    static bool mayChangeAtLink(const LookupResult& latest, std::span<const LookupResult> inherited) {
+        if (latest.declarations().methods[latest.member->index].chainSearchBases != 0) return true;
+        // With equal arguments it moves up to an earlier instance of its shader, past any method in between.
+        bool followsTwin = false;
+        for (const LookupResult* other = inherited.data(); other != &latest; ++other) {
+            if (other->callable().signature != latest.callable().signature) continue;
+            if (followsTwin) return true;
+            followsTwin = other->owner.ref->compileKey == latest.owner.ref->compileKey;
+        }
+        return false;
     }
 
     void warnOfNothingOverridden(const Node& node) {

@@ -131,6 +131,7 @@ struct Interface {
     /// In linearised order, without the shader itself. It sees the first `visibleAncestors` unqualified.
     std::vector<sema::Ancestor> ancestors;
     size_t visibleAncestors = 0;
+    uint32_t declaredBaseCount = 0;  // The rest of `declarations.bases` are hidden.
     /// The generic shaders that its bodies name, by `qualifierKey`.
     std::unordered_map<std::string, sema::Ancestor> qualifiers;
     /// The names that several namespaces declare.

@@ -164,7 +164,9 @@ std::optional<Ancestor> ShaderContext::findAncestor(std::string_view name) const
     for (const Ancestor& ancestor : interface_.ancestors) {
         if (ancestor.ref->name.text == name) return ancestor;
     }
-    return std::nullopt;
+    // A shader that was found by its file's name.
+    const auto found = interface_.qualifiers.find(std::string(name));
+    return found != interface_.qualifiers.end() ? std::optional(found->second) : std::nullopt;
 }
 
 ir::ClassIndex ShaderContext::classOf(const ShaderRef& ref) {

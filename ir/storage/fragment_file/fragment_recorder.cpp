@@ -8,6 +8,7 @@
 
 #include "ir/fragment/snapshot.h"
 #include "ir/storage/fragment_file/fragment_file.h"
+#include "support/stack.h"
 
 namespace spvmix {
 
@@ -18,7 +19,7 @@ public:
     const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override {
         const ir::ResolvedFragment* found = source_->find(request, errors);
         const std::lock_guard lock(mutex_);
-        if (found) note(*found);
+        if (found && !noted_.contains(found)) ir::withStack(ir::kWalkStackBytes, [&] { note(*found); });
         return found;
     }
 

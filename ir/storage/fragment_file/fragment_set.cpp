@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <unordered_set>
 
@@ -32,6 +33,13 @@ Hash keyOf(const ShaderRef& shader) {
     Hash key = combine(shader.compileKey, shader.arguments.size());
     for (const uint32_t position : shader.linkArguments) key = combine(key, position);
     return key;
+}
+
+/// `X` if it was compiled from `X.sdsl`, and otherwise empty.
+std::string sdslStemOf(const Fragment& fragment) {
+    if (fragment.files.empty()) return {};
+    const std::filesystem::path path(fragment.files.front().path);
+    return path.extension() == ".sdsl" || path.extension() == ".SDSL" ? path.stem().string() : std::string();
 }
 
 bool sawTheSame(const Fragment& fragment, const MacroSet& given) {
@@ -170,10 +178,19 @@ private:
 
 FragmentCatalogue::FragmentCatalogue(std::vector<std::shared_ptr<const Fragment>> fragments, std::string name)
     : origin(std::move(name)), size(fragments.size()) {
+    std::unordered_map<Hash, const Fragment*> samplesByFile;  // Null for a file with several shaders.
     for (auto& fragment : fragments) {
+        if (const std::string stem = sdslStemOf(*fragment); !stem.empty()) {
+            const Fragment*& sample = samplesByFile.emplace(hashBytes(stem), fragment.get()).first->second;
+            if (sample && sample->self().name.hash != fragment->self().name.hash) sample = nullptr;
+        }
         samplesByName.emplace(fragment->self().name.hash, fragment.get());
         auto& variants = variantsByKey[keyOf(fragment->self())];
         variants.push_back(std::move(fragment));
+    }
+    // As among the sources, the only shader of a file can be asked for by the file's name.
+    for (const auto& [stem, sample] : samplesByFile) {
+        if (sample) samplesByName.emplace(stem, sample);
     }
 }
 
@@ -217,7 +234,7 @@ const ResolvedFragment* FragmentSet::resolve(const FragmentRequest& request, con
         const std::string& written = request.arguments[i];
         arguments.push_back({Name(canonicalArgument(written, sample.generics[i]).value_or(written))});
     }
-    const ShaderRef shader = ShaderRef::make(Name(request.name), sample.generics, std::move(arguments));
+    const ShaderRef shader = ShaderRef::make(sample.self().name, sample.generics, std::move(arguments));
 
     const std::lock_guard lock(mutex_);
     Search search(*this, request.macros);

@@ -19,7 +19,7 @@ struct FragmentCatalogue {
     std::string origin;  // Names it in errors.
     size_t size;
     std::unordered_map<Hash, std::vector<std::shared_ptr<const Fragment>>> variantsByKey;
-    std::unordered_map<Hash, const Fragment*> samplesByName;  // Any one, for its generic parameters.
+    std::unordered_map<Hash, const Fragment*> samplesByName;  // Any one, for its generic parameters. Also by file name.
 };
 
 class FragmentSet final : public FragmentSnapshot {

@@ -1,0 +1,1 @@
+spvmix_add_suite(allocations spvmix::frontend spvmix::mixer)
