@@ -24,8 +24,8 @@ std::string_view titleOf(Stage stage);
 Diagnostics checkPipeline(const Reflection& reflection, Target target);
 /// An error for each thing in a stage that the target lacks, and that SPIRV-Cross would write all the same.
 Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target);
-/// A GLSL parameter cannot have an image's format, so a stage that passes one to a function must be inlined.
-bool needsInlining(const ParsedModule& module, Target target);
+/// Whether some function takes a storage image as a parameter.
+bool passesImages(const ParsedModule& module);
 Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature);
 
 /// `reserved` is null, or as for `translateApart`.

@@ -10,6 +10,7 @@
 #include "backend/cross/hlsl_compiler.h"
 #include "backend/cross/names.h"
 #include "backend/cross/slots.h"
+#include "backend/rewrite/rewrite.h"
 #include "backend/stack_need.h"
 
 namespace spvmix::backend {
@@ -59,6 +60,11 @@ private:
         const bool isEs = target_ == Target::Essl;
         GlslCompiler compiler(module_.words, isEs);
         if (isEs && next) compiler.matchInterpolation(next->words);
+        for (const cross::Resource& image : compiler.get_shader_resources().storage_images) {
+            const Descriptor* descriptor = descriptorOf(compiler, image.id);
+            if (isEs || !descriptor || !lacksFormat(*descriptor->resource)) continue;
+            compiler.setFallbackFormat(image.id, formatFor(descriptor->resource->element));
+        }
         if (!module_.unoptimised.empty()) {
             cross::CompilerGLSL original(module_.unoptimised);
             for (Bound& pair : combineSamplers(original)) bound_.push_back({0, std::move(pair.binding)});

@@ -12,6 +12,14 @@ namespace {
 // SPIRV-Cross renames whatever else starts with `spv`.
 constexpr const char* kDiscardedFlag = "spvDiscarded";
 
+constexpr const char* kRequiredLoads = "#extension GL_EXT_shader_image_load_formatted : require";
+constexpr const char* kOptionalLoads = R"(#ifdef GL_EXT_shader_image_load_formatted
+#extension GL_EXT_shader_image_load_formatted : require
+#define spvFallbackFormat(format)
+#else
+#define spvFallbackFormat(format) , format
+#endif)";
+
 bool isAtomic(uint32_t opcode) {
     return opcode >= spv::OpAtomicExchange && opcode <= spv::OpAtomicXor;
 }
@@ -80,8 +88,9 @@ void GlslCompiler::matchInterpolation(const Words& nextStage) {
 }
 
 std::string GlslCompiler::compile() {
+    const std::string text = replaced(CompilerGLSL::compile(), kRequiredLoads, kOptionalLoads);
     // A hull stage must index its outputs with the bare name.
-    return replaced(CompilerGLSL::compile(), "[uint(gl_InvocationID)]", "[gl_InvocationID]");
+    return replaced(text, "[uint(gl_InvocationID)]", "[gl_InvocationID]");
 }
 
 bool GlslCompiler::isTwoWayImage(uint32_t id) const {
@@ -96,6 +105,18 @@ bool GlslCompiler::isTwoWayImage(uint32_t id) const {
 void GlslCompiler::emit_header() {
     CompilerGLSL::emit_header();
     if (demotes_) statement("bool ", kDiscardedFlag, " = false;\n");
+}
+
+void GlslCompiler::emit_uniform(const spirv_cross::SPIRVariable& variable) {
+    const auto fallback = fallbackFormats_.find(variable.self);
+    if (fallback == fallbackFormats_.end() || has_decoration(variable.self, spv::DecorationNonReadable)) {
+        return CompilerGLSL::emit_uniform(variable);
+    }
+    add_resource_name(variable.self);
+    std::string layout = layout_for_variable(variable);
+    const char* format = format_to_glsl(static_cast<spv::ImageFormat>(fallback->second));
+    layout.insert(layout.rfind(')'), spirv_cross::join(" spvFallbackFormat(", format, ")"));
+    statement(layout, variable_decl(variable), ";");
 }
 
 bool GlslCompiler::writesMemory(const spirv_cross::Instruction& instruction) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <spirv_cross/spirv_glsl.hpp>
+#include <string>
+#include <unordered_map>
 
 #include "backend/rewrite/parsed_module.h"
 
@@ -13,6 +15,9 @@ public:
 
     /// GLSL ES wants an output to be interpolated like the input that it feeds. Elsewhere only the input counts.
     void matchInterpolation(const Words& nextStage);
+
+    /// For an image that has no format: the one that it is read with where the driver cannot do without.
+    void setFallbackFormat(uint32_t image, uint32_t format) { fallbackFormats_[image] = format; }
 
     std::string compile() override;
 
@@ -28,9 +33,11 @@ private:
     void emit_header() override;
     void emit_instruction(const spirv_cross::Instruction& instruction) override;
     void emit_store_statement(uint32_t target, uint32_t value) override;
+    void emit_uniform(const spirv_cross::SPIRVariable& variable) override;
     void emit_fixup() override;
     void cast_from_variable_load(uint32_t source, std::string& expression, const spirv_cross::SPIRType& type) override;
 
+    std::unordered_map<uint32_t, uint32_t> fallbackFormats_;
     bool demotes_ = false;
 };
 

@@ -147,8 +147,7 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     return errors;
 }
 
-bool needsInlining(const ParsedModule& module, Target target) {
-    if (!(bitOf(target) & (kGlsl | kEssl))) return false;
+bool passesImages(const ParsedModule& module) {
     constexpr uint32_t kWithoutSampler = 2;
     std::vector<bool> isImage(module.bound());
     for (const Instruction& instruction : module.instructions) {

@@ -18,6 +18,13 @@ Words splitVaryings(const ParsedModule& module, Stage stage, Stage nextStage);
 /// Without the `Unroll` of each loop that would become too large.
 Words keepHugeLoopsRolled(const ParsedModule& module);
 
+/// Whether it is an image whose format is left to what the host binds.
+bool lacksFormat(const Resource& resource);
+/// The `spv::ImageFormat` with 32 bits for each component of `element`.
+uint32_t formatFor(const ValueType& element);
+/// Gives each image that lacks a format that of its element. No function may take an image as a parameter.
+Words nameImageFormats(const ParsedModule& module, const Reflection& reflection);
+
 /// Without names, lines and source text.
 Words strip(std::span<const uint32_t> words);
 

@@ -2,6 +2,8 @@
 #include <spvmix/target.h>
 #include <spvmix/validate.h>
 
+#include <algorithm>
+
 #include "backend/codes.h"
 #include "backend/cross/cross.h"
 #include "backend/cross/slots.h"
@@ -56,9 +58,12 @@ private:
         if (!whole) return stages;
         for (const EntryPoint& entry : reflection_.entryPoints) {
             Words words = backend::extractStages(*whole, maskOf(entry.stage));
+            if (needsImageFormats(entry.stage)) words = withImageFormats(std::move(words));
             const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt;
             if (module) add(backend::checkFeatures(*module, entry.stage, options_.target));
-            const bool inlines = module && backend::needsInlining(*module, options_.target);
+            // A GLSL parameter cannot have an image's format.
+            const bool isGlsl = options_.target == Target::Glsl || options_.target == Target::Essl;
+            const bool inlines = module && isGlsl && backend::passesImages(*module);
             if (module && options_.target == Target::Essl) {
                 const Stage next = &entry == &reflection_.entryPoints.back() ? Stage::Fragment : (&entry)[1].stage;
                 words = backend::splitVaryings(*module, entry.stage, next);
@@ -67,6 +72,26 @@ private:
             stages.push_back({entry.stage, finish(std::move(words), inlines), std::move(unoptimised)});
         }
         return stages;
+    }
+
+    /// GLSL ES needs every image's format, and SPIRV-Cross takes an HLSL image's element type from its format.
+    bool needsImageFormats(Stage stage) const {
+        if (options_.target != Target::Essl && options_.target != Target::Hlsl) return false;
+        return std::any_of(reflection_.resources.begin(), reflection_.resources.end(), [&](const Resource& resource) {
+            return resource.stages & maskOf(stage) && backend::lacksFormat(resource);
+        });
+    }
+
+    Words withImageFormats(Words words) {
+        std::optional<ParsedModule> module = parse(words);
+        if (module && backend::passesImages(*module)) {
+            Result<Words> inlined = backend::optimise(words, Optimisation::None);
+            add(inlined.diagnostics);
+            if (!inlined) return words;
+            words = std::move(*inlined);
+            module = parse(words);
+        }
+        return module ? backend::nameImageFormats(*module, reflection_) : words;
     }
 
     Words finish(Words words, bool inlines = false) {

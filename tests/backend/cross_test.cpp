@@ -214,6 +214,21 @@ TEST_CASE("no name of the source clashes with the entry point or with a word of 
     }
 }
 
+TEST_CASE("HLSL keeps each image's element type, and HLSL and MSL can discard") {
+    const Program program = link(R"(shader Test {
+        RWTexture2D<float> One; RWTexture2D<float2> Two; stream float4 At : SV_Position; stream float4 C : SV_Target0;
+        float Read(RWTexture2D<float> image) { return image[uint2(0, 0)]; }
+        void PSMain() { clip(Read(One)); Two[uint2(0, 0)] = 1; streams.C = ddx(streams.At); }
+    };)");
+    const TargetCode hlsl = valueOf(translate(program, {.target = Target::Hlsl, .validate = true})).back();
+    for (const char* part : {"RWTexture2D<float> Test_One", "RWTexture2D<float2> Test_Two", "discard;"}) {
+        CHECK_MESSAGE(has(hlsl.bytes, part), part, "\n", hlsl.bytes);
+    }
+    const TemporaryFolder folder;
+    runTool(folder, glslangFor(Target::Hlsl) + " " + writeStage(folder, "stage", hlsl));
+    CHECK(has(valueOf(translate(program, {Target::Msl})).back().bytes, "discard_fragment();"));
+}
+
 TEST_CASE("what a target lacks is refused by name") {
     const std::string geometry = R"(shader Test {
         stream float4 Position : SV_Position;

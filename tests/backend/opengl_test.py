@@ -11,7 +11,7 @@ SPVMIX = os.environ["SPVMIX"]
 CASES = pathlib.Path(__file__).parent.parent / "cases"
 TARGETS = ("glsl", "essl")
 STAGES = {"vert": 0x8B31, "tesc": 0x8E88, "tese": 0x8E87, "geom": 0x8DD9, "frag": 0x8B30, "comp": 0x91B9}
-TRIANGLES, PATCHES = 0x4, 0xE
+TRIANGLES, PATCHES, TEXTURE_2D, R32F = 0x4, 0xE, 0xDE1, 0x822E
 FRAMEBUFFER, RENDERBUFFER, STORAGE_BUFFER = 0x8D40, 0x8D41, 0x90D2
 
 os.environ.update(EGL_PLATFORM="surfaceless", LIBGL_ALWAYS_SOFTWARE="1", MESA_SHADER_CACHE_DISABLE="true")
@@ -137,17 +137,56 @@ class OpenGlTest(unittest.TestCase):
             void DSMain(const OutputPatch<Input, 3> points, out Output result, float3 w : SV_DomainLocation)
                 { streams = points[0] * w.x + points[1] * w.y + points[2] * w.z; result = streams; }
             #endif
-            void PSMain()
-                { streams.Colour = (streams.IsFront ? 1 : -1) * (streams.Kind + streams.Pair[1].y + streams.Grid[1][0]); }
+            float Sum() { return streams.Kind + streams.Pair[1].y + streams.Grid[1][0]; }
+            void PSMain() { streams.Colour = streams.IsFront ? Sum() : -Sum(); }
         };"""
         for target in TARGETS:
             self.use(target, source, "Test.sdsl")
             self.assertEqual(self.draw(), [123] * 4)
             # In Direct3D, such a domain stage with `triangle_cw` keeps the winding of its patch.
             for winding, expected in (("triangle_cw", 123), ("triangle_ccw", -123)):
-                for options in ([], ["-O"]):
+                for options in ((), ("-O",)):
                     self.use(target, source, "Test.sdsl", f'-DWINDING="{winding}"', *options)
                     self.assertEqual(self.draw(PATCHES), [expected] * 4, (target, winding, options))
+
+    def test_a_discarded_pixel_serves_derivatives_and_writes_nothing(self) -> None:
+        source = COVERING + """
+            RWStructuredBuffer<uint> Log;
+            void Cut(float x) { clip(x - 1); }
+            float4 MainPS(float4 p : SV_Position) : SV_Target {
+                InterlockedAdd(Log[0], 1);
+                Cut(p.x);
+                uint before;
+                InterlockedAdd(Log[1], 1, before);
+                for (uint i = 0; i < 2; Log[2 + uint(p.x)] = ++i) {}
+                float square = p.x * p.x * (before < 9);
+                return ddx(square);
+            }"""
+        for target in TARGETS:
+            for options in ((), ("-O",)):
+                self.use(target, source, "Test.hlsl", *options)
+                log = (ctypes.c_uint * 4)()
+                gl("BindBufferBase", STORAGE_BUFFER, 0, make("Buffer", STORAGE_BUFFER))
+                gl("BufferData", STORAGE_BUFFER, ctypes.c_size_t(16), log, 0x88E9)
+                self.assertEqual(self.draw(), [0, 2, 0, 2])
+                mapped = gl("MapBufferRange", STORAGE_BUFFER, ctypes.c_size_t(0), ctypes.c_size_t(16), 1)
+                self.assertEqual(list(type(log).from_address(mapped)), [4, 2, 0, 2])
+
+    def test_images_without_a_format_are_read(self) -> None:
+        source = "shader Test {" + CORNER + """
+            RWTexture2D<float> Level; RWTexture2D<float4> Wide[2];
+            stream uint Index : SV_VertexID; stream float4 Position : SV_Position; stream float4 Colour : SV_Target0;
+            float Twice(RWTexture2D<float> image) { return 2 * image[uint2(0, 0)]; }
+            void VSMain() { streams.Position = Corner(streams.Index); }
+            void PSMain() { Wide[1][uint2(0, 0)] = 1; streams.Colour = Twice(Level); }
+        };"""
+        for target in TARGETS:
+            self.use(target, source, "Test.sdsl")
+            texture = make("Texture", TEXTURE_2D)
+            gl("TexStorage2D", TEXTURE_2D, 1, R32F, 1, 1)
+            gl("TexSubImage2D", TEXTURE_2D, 0, 0, 0, 1, 1, 0x1903, 0x1406, ctypes.byref(ctypes.c_float(21)))
+            gl("BindImageTexture", 0, texture, 0, 0, 0, 0x88B8, R32F)
+            self.assertEqual(self.draw(), [42] * 4)
 
     def test_every_kind_of_stage_links(self) -> None:
         for target in TARGETS:
