@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "cli/workspace.h"
 
@@ -54,8 +56,9 @@ public:
         bool isSound = true;
         const double first = medianSeconds(Seconds(seconds_ * 0.7), [&] { return timeFirstLink(workspace, isSound); });
         if (!isSound) return ExitCode::BadInput;
-        return workspace.write("-", fmt::format("{{\"linkMicroseconds\": {:.2f}, \"firstLinkMilliseconds\": {:.3f}}}\n",
-                                                warm * 1e6, first * 1e3));
+        const nlohmann::ordered_json times{{"linkMicroseconds", std::round(warm * 1e8) / 1e2},
+                                           {"firstLinkMilliseconds", std::round(first * 1e6) / 1e3}};
+        return workspace.write("-", times.dump() + '\n');
     }
 
 private:

@@ -1,18 +1,10 @@
 // The recording of phases, and its two summaries.
-#include <fmt/core.h>
 #include <spvmix/time_trace.h>
+
+#include "support/json/printing.h"
 
 namespace spvmix {
 namespace {
-
-std::string escaped(std::string_view text) {
-    std::string result;
-    for (const char letter : text) {
-        if (letter == '"' || letter == '\\') result += '\\';
-        result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-    return result;
-}
 
 double microseconds(TimeTrace::Clock::duration duration) {
     return std::chrono::duration<double, std::micro>(duration).count();
@@ -33,16 +25,17 @@ TimeTrace::Span::~Span() {
 std::string TimeTrace::toJson() const {
     const std::lock_guard lock(mutex_);
     std::map<std::thread::id, size_t> threadNumbers;
-    std::string json = R"({"displayTimeUnit": "ms", "traceEvents": [)";
-    for (const Event& event : events_) {
-        const size_t thread = threadNumbers.emplace(event.thread, threadNumbers.size() + 1).first->second;
-        json += &event == events_.data() ? "\n" : ",\n";
-        json += fmt::format(
-            R"({{"name": "{}", "ph": "X", "pid": 1, "tid": {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{"of": "{}"}}}})",
-            escaped(event.phase), thread, microseconds(event.start - origin_), microseconds(event.end - event.start),
-            escaped(event.subject));
-    }
-    return json + "\n]}\n";
+    const auto describe = [&](const Event& event) {
+        return nlohmann::ordered_json{
+            {"name", event.phase},
+            {"ph", "X"},
+            {"pid", 1},
+            {"tid", threadNumbers.emplace(event.thread, threadNumbers.size() + 1).first->second},
+            {"ts", microseconds(event.start - origin_)},
+            {"dur", microseconds(event.end - event.start)},
+            {"args", {{"of", event.subject}}}};
+    };
+    return ir::printed({{"displayTimeUnit", "ms"}, {"traceEvents", ir::listOf(events_, describe)}});
 }
 
 std::map<std::string, double> TimeTrace::millisecondsByPhase() const {

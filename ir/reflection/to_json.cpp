@@ -109,6 +109,9 @@ void addPlace(Json& json, const SourceLocation& location) {
     json["line"] = location.line;
     json["column"] = location.column;
     json["length"] = location.length;
+    // A generated file may be one long line, which each of its diagnostics must not repeat.
+    constexpr size_t kMaxLineLength = 1000;
+    if (location.lineText.size() <= kMaxLineLength) json["lineText"] = location.lineText;
 }
 
 Json describeRange(const SourceRange& range) {

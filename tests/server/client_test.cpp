@@ -51,7 +51,7 @@ TEST_CASE("base64 has the standard's digits and padding") {
     const std::pair<std::string, std::string> cases[] = {
         {"", ""}, {"a", "YQ=="}, {"ab", "YWI="}, {"\xfb\xff\xfe", "+//+"}};
     for (const auto& [bytes, text] : cases) {
-        CHECK(bytesToJson(std::as_bytes(std::span(bytes))) == '"' + text + '"');
+        CHECK(toBase64(std::as_bytes(std::span(bytes))) == text);
         CHECK(fromBase64(text).value_or("none") == bytes);
     }
     CHECK(!fromBase64("a*cd"));

@@ -124,7 +124,7 @@ TEST_CASE_FIXTURE(Project, "requests: links give the bytes of a local link") {
 
     for (const std::string& input : {std::string("Plain"), std::string("Plain.sdsl"), std::string("plain.json"),
                                      std::string("shaders/Plain.sdsl"), at("shaders/deep/../Plain.sdsl")}) {
-        CHECK(spirvOf(client.call("link", JsonObject().text("input", input).finish())) == linkHere(*this, "Plain"));
+        CHECK(spirvOf(client.call("link", jsonText(Json{{"input", input}}))) == linkHere(*this, "Plain"));
     }
     const auto scaled = [&](const char* scale) { return linkHere(*this, "Scaled", {.macros = {{"SCALE", scale}}}); };
     CHECK(spirvOf(client.call("link", R"({"input":"deep/Scaled.sdsl"})")) == scaled("2"));
@@ -157,6 +157,15 @@ TEST_CASE_FIXTURE(Project, "requests: each sees the files as they are, and not w
     CHECK(has(toText(diagnosticsOf(broken)), "return oops;"));
 }
 
+TEST_CASE_FIXTURE(Project, "requests: diagnostics have the form that the library gives them, and odd text stays text") {
+    const std::string file = write("shaders/Odd.sdsl", "#error \"a\\b\"\t\xE9\n");
+    const Server server(*this);
+    const JsonValue result = Client(*this).call("compile", jsonText(Json{{"file", file}}));
+    const std::string here = toJson(ShaderLibrary().check(file, {}));
+    CHECK(has(here, R"("lineText": "#error \"a\\b\"\t)"));
+    CHECK(jsonText(memberOf(result, "diagnostics")) == jsonText(Json::parse(here)));
+}
+
 TEST_CASE_FIXTURE(Project, "requests: nothing outside the search folders is read") {
     write("shaders2/Secret.sdsl", pixelShader("Secret", "1"));
     write("shaders2/secret.hlsli", "#error SECRET\n");
@@ -173,8 +182,8 @@ TEST_CASE_FIXTURE(Project, "requests: nothing outside the search folders is read
          {at("shaders2/Secret.sdsl"), at("shaders2/Absent.sdsl"), at("shaders2"), at("shaders/../shaders2/Secret.sdsl"),
           at("shaders/Secret.sdsl"), std::string("../shaders2/Secret.sdsl"), std::string("door/Secret.sdsl")}) {
         INFO(path);
-        CHECK(codeOf(client.call("link", JsonObject().text("input", path).finish())) == "outside-search-folders");
-        CHECK(codeOf(client.call("compile", JsonObject().text("file", path).finish())) == "outside-search-folders");
+        CHECK(codeOf(client.call("link", jsonText(Json{{"input", path}}))) == "outside-search-folders");
+        CHECK(codeOf(client.call("compile", jsonText(Json{{"file", path}}))) == "outside-search-folders");
     }
     CHECK(codeOf(client.call("link", R"({"input":"Secret"})")) == "unknown-shader");
     CHECK(codeOf(client.call("link", R"({"input":"Secret.sdsl"})")) == "cannot-read");
@@ -237,7 +246,7 @@ TEST_CASE_FIXTURE(Project, "messages: each fault gets its error, and the connect
     REQUIRE(batch.items.size() == 2);
     CHECK(textOf(batch.items[0], "id") == "a\n");
     CHECK(errorCodeOf(batch.items[1]) == "-32600");
-    CHECK(memberOf(client.answer(), "id").text == "1.50");
+    CHECK(memberOf(client.answer(), "id").text == "1.5");
     client.awaitEnd();
 }
 
@@ -306,7 +315,7 @@ TEST_CASE_FIXTURE(Project, "changes: all subscribers hear of one, or of its erro
     fussy.reset();
     CHECK(listOf(plain.expect("changed"), "programs").size() == 1);
 
-    plain.call("unsubscribe", JsonObject().number("subscription", id).finish());
+    plain.call("unsubscribe", jsonText(Json{{"subscription", id}}));
     bystander.call("subscribe", R"({"input":"Plain"})");
     save("shaders/Base.sdsl", baseShader("4"));
     CHECK(listOf(plain.expect("changed"), "programs").empty());

@@ -31,7 +31,7 @@ Channel::~Channel() {
     thread_.join();
 }
 
-bool Channel::call(std::string_view method, std::string_view params, OnAnswer onAnswer) {
+bool Channel::call(std::string_view method, const Json& params, OnAnswer onAnswer) {
     const std::lock_guard lock(mutex_);
     if (!obstacle_.empty()) return false;
     calls_.emplace(++lastCall_, std::move(onAnswer));

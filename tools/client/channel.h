@@ -26,7 +26,7 @@ public:
 
     /// Never waits. Unless it returns false, for want of a connection, `onAnswer` is called once: with an error if the
     /// connection is lost first.
-    bool call(std::string_view method, std::string_view params, OnAnswer onAnswer);
+    bool call(std::string_view method, const Json& params, OnAnswer onAnswer);
     /// Why there is no connection; empty if there is one.
     std::string obstacle() const;
 

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "ir/reflection/same_program.h"
+#include "support/json/unlocated_json.h"
 #include "tools/client/channel.h"
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
@@ -18,32 +19,34 @@ using Kind = ServerEvent::Kind;
 
 namespace {
 
-std::string macrosToJson(const std::vector<Composition::Macro>& macros) {
-    JsonObject object;
-    for (const Composition::Macro& macro : macros) object.text(macro.name, macro.value);
-    return object.finish();
+Json macrosToJson(const std::vector<Composition::Macro>& macros) {
+    Json json = Json::object();
+    for (const Composition::Macro& macro : macros) json[macro.name] = macro.value;
+    return json;
 }
 
-Result<std::string> toParams(const ProgramRequest& request) {
-    JsonObject params;
+Result<Json> toParams(const ProgramRequest& request) {
+    Json params{{"macros", macrosToJson(request.macros)},
+                {"setPerGroup", request.setPerGroup},
+                {"supplyVertexStage", request.supplyVertexStage},
+                {"packed", true}};
     if (request.input.empty()) {
-        params.json("composition", onOneLine(toJson(request.composition)));
+        params["composition"] = Json::parse(toJson(request.composition));
     } else {
-        params.text("input", request.input);
+        params["input"] = request.input;
     }
-    if (!request.pass.empty()) params.text("pass", request.pass);
+    if (!request.pass.empty()) params["pass"] = request.pass;
     if (!request.parameters.empty()) {
         JsonValue parameters;
         if (ir::parseJson(request.parameters, kMaxJsonDepth, parameters)) {
             return {.diagnostics = {makeError(codes::kRequestRefused, "the effect parameters are not valid JSON")}};
         }
-        params.json("parameters", jsonText(parameters));
+        params["parameters"] = ir::withoutLocations(parameters);
     }
-    params.json("macros", macrosToJson(request.macros)).flag("setPerGroup", request.setPerGroup);
     // An older server refuses a field that it does not know.
-    if (request.noDemote) params.flag("noDemote", true);
-    if (request.fixedImageFormats) params.flag("fixedImageFormats", true);
-    return {params.flag("supplyVertexStage", request.supplyVertexStage).flag("packed", true).finish()};
+    if (request.noDemote) params["noDemote"] = true;
+    if (request.fixedImageFormats) params["fixedImageFormats"] = true;
+    return {std::make_optional(std::move(params))};
 }
 
 Result<Program> toProgram(const Result<JsonValue>& answer) {
@@ -96,7 +99,7 @@ public:
 
     /// `convert` runs on the channel's thread, under the lock, and is told whether the caller still waits.
     template <class T, class Convert>
-    Result<T> call(std::string_view method, const Result<std::string>& params, Convert convert) {
+    Result<T> call(std::string_view method, const Result<Json>& params, Convert convert) {
         if (!params) return {.diagnostics = params.diagnostics};
         struct Pending {
             std::optional<Result<T>> result;
@@ -120,11 +123,11 @@ public:
                                : Result<T>{.diagnostics = noServer("the server did not answer in time")};
     }
 
-    Result<Program> callForProgram(std::string_view method, const Result<std::string>& params) {
+    Result<Program> callForProgram(std::string_view method, const Result<Json>& params) {
         return call<Program>(method, params, [](const Result<JsonValue>& answer, bool) { return toProgram(answer); });
     }
 
-    Result<SubscribedProgram> subscribe(const Result<std::string>& params) {
+    Result<SubscribedProgram> subscribe(const Result<Json>& params) {
         const auto start = [this, params](const Result<JsonValue>& answer, bool isAwaited) {
             Result<Program> program = toProgram(answer);
             Result<SubscribedProgram> result{.diagnostics = std::move(program.diagnostics)};
@@ -150,7 +153,7 @@ public:
 
 private:
     struct Subscription {
-        std::string params;
+        Json params;
         uint64_t remoteId = 0;  // On this connection.
         Program current;
         std::optional<Program> next;  // Received, and not handed over yet.
@@ -163,7 +166,7 @@ private:
 
     void cancel(uint64_t remoteId) {
         if (remoteId == 0) return;
-        channel_->call("unsubscribe", JsonObject().number("subscription", remoteId).finish(), [](const auto&) {});
+        channel_->call("unsubscribe", {{"subscription", remoteId}}, [](const auto&) {});
     }
 
     void onNotification(const std::string& method, const JsonValue& params) {
@@ -194,15 +197,16 @@ private:
                 if (!isStopping_) onSubscribedAgain(id, answer, *failures);
             });
         }
-        channel_->call("subscribe", "{}", [this, failures, built = diagnosticsOf(status)](const auto& answer) {
-            const std::lock_guard lock(mutex_);
-            if (!answer) return;
-            isReady_ = true;
-            isHeld_ = flagOf(*answer, "held");
-            emit({.kind = Kind::Ready, .diagnostics = built});
-            if (!failures->empty()) emit({.kind = Kind::Failed, .diagnostics = *failures});
-            if (!isHeld_) handOver({Kind::Changed});
-        });
+        channel_->call("subscribe", Json::object(),
+                       [this, failures, built = diagnosticsOf(status)](const auto& answer) {
+                           const std::lock_guard lock(mutex_);
+                           if (!answer) return;
+                           isReady_ = true;
+                           isHeld_ = flagOf(*answer, "held");
+                           emit({.kind = Kind::Ready, .diagnostics = built});
+                           if (!failures->empty()) emit({.kind = Kind::Failed, .diagnostics = *failures});
+                           if (!isHeld_) handOver({Kind::Changed});
+                       });
     }
 
     void onSubscribedAgain(uint64_t id, const Result<JsonValue>& answer, Diagnostics& failures) {
@@ -292,11 +296,11 @@ CompileClient::CompileClient(const std::filesystem::path& socket, std::function<
 CompileClient::~CompileClient() = default;
 
 Diagnostics CompileClient::compile(const std::string& file, const std::vector<Composition::Macro>& macros) {
-    const std::string params = JsonObject().text("file", file).json("macros", macrosToJson(macros)).finish();
+    const Json params{{"file", file}, {"macros", macrosToJson(macros)}};
     const auto convert = [](const Result<JsonValue>& answer, bool) {
         return Result<bool>{.diagnostics = answer ? diagnosticsOf(*answer) : answer.diagnostics};
     };
-    return state_->call<bool>("compile", {params}, convert).diagnostics;
+    return state_->call<bool>("compile", {std::make_optional(params)}, convert).diagnostics;
 }
 
 Result<Program> CompileClient::link(const ProgramRequest& request) {
@@ -304,9 +308,8 @@ Result<Program> CompileClient::link(const ProgramRequest& request) {
 }
 
 Result<Program> CompileClient::variant(const std::string& shader, Stage stage, const std::string& key) {
-    JsonObject params;
-    params.text("shader", shader).text("stage", nameOf(stage)).text("key", key).flag("packed", true);
-    return state_->callForProgram("variant", {params.finish()});
+    const Json params{{"shader", shader}, {"stage", nameOf(stage)}, {"key", key}, {"packed", true}};
+    return state_->callForProgram("variant", {std::make_optional(params)});
 }
 
 Result<SubscribedProgram> CompileClient::subscribe(const ProgramRequest& request) {

@@ -1,37 +1,23 @@
-// Writes JSON on one line, and picks parsed JSON apart.
+// Messages are built as nlohmann values. They are read as `JsonValue`s, whose parser limits their depth.
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <span>
+#include <string>
 
 #include "support/json/located_json.h"
 
 namespace spvmix::tools {
 
 using ir::JsonValue;
+using Json = nlohmann::ordered_json;
 
 /// Room for the deepest composition inside a batch.
 inline constexpr size_t kMaxJsonDepth = 800;
 
-/// A JSON string. Bytes that are not UTF-8 are replaced.
-std::string jsonString(std::string_view text);
-std::string jsonArray(std::span<const std::string> items);
+/// On one line. Bytes that are not UTF-8 are replaced.
+std::string jsonText(const Json& json);
 std::string jsonText(const JsonValue& value);
-/// Takes the line breaks and indentation out of JSON.
-std::string onOneLine(std::string_view json);
-
-class JsonObject {
-public:
-    /// `value` is JSON already.
-    JsonObject& json(std::string_view key, std::string_view value);
-    JsonObject& text(std::string_view key, std::string_view value) { return json(key, jsonString(value)); }
-    JsonObject& number(std::string_view key, uint64_t value) { return json(key, std::to_string(value)); }
-    JsonObject& flag(std::string_view key, bool value) { return json(key, value ? "true" : "false"); }
-
-    std::string finish() const { return "{" + members_ + "}"; }
-
-private:
-    std::string members_;
-};
 
 /// Null if `object` is not one, or lacks the key.
 const JsonValue* findMember(const JsonValue& object, std::string_view key);

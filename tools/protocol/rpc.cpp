@@ -2,60 +2,66 @@
 
 #include <fmt/core.h>
 
+#include "support/json/unlocated_json.h"
+
 namespace spvmix::tools {
 namespace {
 
 using Kind = JsonValue::Kind;
 
-JsonObject envelope() {
-    return JsonObject().text("jsonrpc", "2.0");
+constexpr const char* kRpcVersion = "2.0";
+
+std::string lineOf(const Json& message) {
+    return jsonText(message) + '\n';
 }
 
-std::string errorAnswer(std::string_view id, const Refusal& refusal) {
-    JsonObject error;
-    error.json("code", std::to_string(static_cast<int>(refusal.code))).text("message", refusal.message);
-    return envelope().json("id", id).json("error", error.finish()).finish();
+Json errorAnswer(const Json& id, const Refusal& refusal) {
+    const Json error{{"code", static_cast<int>(refusal.code)}, {"message", refusal.message}};
+    return {{"jsonrpc", kRpcVersion}, {"id", id}, {"error", error}};
 }
 
 /// Null if it has none.
 const char* faultOf(const JsonValue& request) {
     if (request.kind != Kind::Object) return "a request must be an object";
-    if (textOf(request, "jsonrpc") != "2.0") return "'jsonrpc' must be \"2.0\"";
+    if (textOf(request, "jsonrpc") != kRpcVersion) return "'jsonrpc' must be \"2.0\"";
     if (memberOf(request, "method").kind != Kind::String) return "'method' must be a string";
     const JsonValue* params = findMember(request, "params");
     return params && params->kind != Kind::Object && params->kind != Kind::Array ? "'params' must be an object"
                                                                                  : nullptr;
 }
 
-std::string answerRequest(const JsonValue& request, const RpcHandler& handler) {
+/// Null for a notification, which gets no answer.
+Json answerRequest(const JsonValue& request, const RpcHandler& handler) {
     const JsonValue& id = memberOf(request, "id");
     if (id.kind != Kind::Null && id.kind != Kind::Number && id.kind != Kind::String) {
-        return errorAnswer("null", {RpcError::InvalidRequest, "'id' must be a number or a string"});
+        return errorAnswer(nullptr, {RpcError::InvalidRequest, "'id' must be a number or a string"});
     }
-    const std::string idText = jsonText(id);
-    if (const char* fault = faultOf(request)) return errorAnswer(idText, {RpcError::InvalidRequest, fault});
+    const Json echoed = ir::withoutLocations(id);
+    if (const char* fault = faultOf(request)) return errorAnswer(echoed, {RpcError::InvalidRequest, fault});
 
-    std::string answer;
+    Json answer;
     try {
-        const std::string result = handler(textOf(request, "method"), memberOf(request, "params"));
-        answer = envelope().json("id", idText).json("result", result).finish();
+        Json result = handler(textOf(request, "method"), memberOf(request, "params"));
+        answer = {{"jsonrpc", kRpcVersion}, {"id", echoed}, {"result", std::move(result)}};
     } catch (const Refusal& refusal) {
-        answer = errorAnswer(idText, refusal);
+        answer = errorAnswer(echoed, refusal);
     } catch (const std::exception& exception) {
-        answer = errorAnswer(idText, {RpcError::Internal, exception.what()});
+        answer = errorAnswer(echoed, {RpcError::Internal, exception.what()});
     }
-    return findMember(request, "id") ? answer : std::string();
+    if (!findMember(request, "id")) return nullptr;
+    return answer;
 }
 
-std::string answerBatch(const JsonValue& batch, const RpcHandler& handler) {
+Json answerBatch(const JsonValue& batch, const RpcHandler& handler) {
     if (batch.items.empty() || batch.items.size() > kLargestBatch) {
         const std::string message = fmt::format("a batch must hold from 1 to {} requests", kLargestBatch);
-        return errorAnswer("null", {RpcError::InvalidRequest, message});
+        return errorAnswer(nullptr, {RpcError::InvalidRequest, message});
     }
-    std::vector<std::string> answers;
-    for (const JsonValue& request : batch.items) answers.push_back(answerRequest(request, handler));
-    std::erase(answers, std::string());
-    return answers.empty() ? std::string() : jsonArray(answers);
+    Json answers;
+    for (const JsonValue& request : batch.items) {
+        if (Json answer = answerRequest(request, handler); !answer.is_null()) answers.push_back(std::move(answer));
+    }
+    return answers;
 }
 
 }  // namespace
@@ -69,21 +75,20 @@ std::string answerLine(std::string_view line, const RpcHandler& handler) {
         const std::string reason = fault->isTooDeep ? "it nests too deeply" : fault->message;
         return errorLine({RpcError::Parse, fmt::format("cannot read the JSON at byte {}: {}", fault->offset, reason)});
     }
-    const std::string answer =
-        message.kind == Kind::Array ? answerBatch(message, handler) : answerRequest(message, handler);
-    return answer.empty() ? answer : answer + '\n';
+    const Json answer = message.kind == Kind::Array ? answerBatch(message, handler) : answerRequest(message, handler);
+    return answer.is_null() ? std::string() : lineOf(answer);
 }
 
-std::string requestLine(uint64_t id, std::string_view method, std::string_view params) {
-    return envelope().number("id", id).text("method", method).json("params", params).finish() + '\n';
+std::string requestLine(uint64_t id, std::string_view method, const Json& params) {
+    return lineOf({{"jsonrpc", kRpcVersion}, {"id", id}, {"method", method}, {"params", params}});
 }
 
-std::string notificationLine(std::string_view method, std::string_view params) {
-    return envelope().text("method", method).json("params", params).finish() + '\n';
+std::string notificationLine(std::string_view method, const Json& params) {
+    return lineOf({{"jsonrpc", kRpcVersion}, {"method", method}, {"params", params}});
 }
 
 std::string errorLine(const Refusal& refusal) {
-    return errorAnswer("null", refusal) + '\n';
+    return lineOf(errorAnswer(nullptr, refusal));
 }
 
 }  // namespace spvmix::tools

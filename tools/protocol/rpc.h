@@ -25,15 +25,15 @@ struct Refusal {
 
 inline constexpr size_t kLargestBatch = 64;
 
-/// Returns the result, as JSON. `params` is an object, an array, or null if the request has none.
-using RpcHandler = std::function<std::string(const std::string& method, const JsonValue& params)>;
+/// Returns the result. `params` is an object, an array, or null if the request has none.
+using RpcHandler = std::function<Json(const std::string& method, const JsonValue& params)>;
 
 /// The answer to one line of any bytes, with its line break. Empty if none is due.
 std::string answerLine(std::string_view line, const RpcHandler& handler);
 
 // Each is a whole line.
-std::string requestLine(uint64_t id, std::string_view method, std::string_view params);
-std::string notificationLine(std::string_view method, std::string_view params);
+std::string requestLine(uint64_t id, std::string_view method, const Json& params);
+std::string notificationLine(std::string_view method, const Json& params);
 std::string errorLine(const Refusal& refusal);
 
 }  // namespace spvmix::tools

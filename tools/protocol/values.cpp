@@ -20,47 +20,23 @@ constexpr auto kDigitValues = [] {
     return values;
 }();
 
-/// A generated file may be one long line, which each of its diagnostics must not repeat.
-constexpr size_t kMaxLineTextLength = 1000;
-
-void addPlace(JsonObject& object, const SourceLocation& place) {
-    if (!place.file.empty()) object.text("file", place.file);
-    if (place.line == 0) return;
-    object.number("line", place.line).number("column", place.column).number("length", place.length);
-    if (place.lineText.size() <= kMaxLineTextLength) object.text("lineText", place.lineText);
-}
-
 SourceLocation placeOf(const JsonValue& object) {
     const auto number = [&](std::string_view key) { return static_cast<uint32_t>(numberOf(object, key)); };
     return {textOf(object, "file"), number("line"), number("column"), number("length"), textOf(object, "lineText")};
 }
 
-std::string diagnosticToJson(const Diagnostic& diagnostic) {
-    JsonObject object;
-    object.text("severity", diagnostic.severity == Severity::Error ? "error" : "warning");
-    object.text("code", diagnostic.code).text("message", diagnostic.message);
-    addPlace(object, diagnostic.location);
-    std::vector<std::string> notes;
-    for (const Note& note : diagnostic.notes) {
-        JsonObject described;
-        addPlace(described.text("message", note.message), note.location);
-        notes.push_back(described.finish());
-    }
-    return object.json("notes", jsonArray(notes)).finish();
-}
-
 }  // namespace
 
-std::string bytesToJson(std::span<const std::byte> bytes) {
-    std::string text = "\"";
-    text.reserve(bytes.size() / 3 * 4 + 6);
+std::string toBase64(std::span<const std::byte> bytes) {
+    std::string text;
+    text.reserve(bytes.size() / 3 * 4 + 4);
     for (size_t at = 0; at < bytes.size(); at += 3) {
         const size_t count = std::min<size_t>(3, bytes.size() - at);
         uint32_t group = 0;
         for (size_t i = 0; i < count; ++i) group |= std::to_integer<uint32_t>(bytes[at + i]) << (16 - 8 * i);
         for (size_t i = 0; i < 4; ++i) text += i <= count ? kDigits[(group >> (18 - 6 * i)) & 63] : '=';
     }
-    return text + '"';
+    return text;
 }
 
 std::optional<std::string> fromBase64(std::string_view text) {
@@ -80,11 +56,8 @@ std::optional<std::string> fromBase64(std::string_view text) {
     return bytes;
 }
 
-std::string diagnosticsToJson(const Diagnostics& diagnostics) {
-    std::vector<std::string> items;
-    items.reserve(diagnostics.size());
-    for (const Diagnostic& diagnostic : diagnostics) items.push_back(diagnosticToJson(diagnostic));
-    return jsonArray(items);
+Json diagnosticsToJson(const Diagnostics& diagnostics) {
+    return Json::parse(toJson(diagnostics));
 }
 
 Diagnostics diagnosticsOf(const JsonValue& object) {
@@ -99,20 +72,23 @@ Diagnostics diagnosticsOf(const JsonValue& object) {
     return diagnostics;
 }
 
-JsonObject resultOf(const Diagnostics& diagnostics) {
-    return JsonObject().flag("ok", !hasErrors(diagnostics)).json("diagnostics", diagnosticsToJson(diagnostics));
+Json resultOf(const Diagnostics& diagnostics) {
+    return {{"ok", !hasErrors(diagnostics)}, {"diagnostics", diagnosticsToJson(diagnostics)}};
 }
 
 std::optional<Stage> stageNamed(std::string_view name) {
     return ir::stageWhere(&ir::StageTraits::name, name);
 }
 
-std::string programToJson(const Program& program, bool isPacked) {
-    JsonObject object;
-    object.json("spirv", bytesToJson(std::as_bytes(program.words())));
-    if (!isPacked) return object.json("reflection", onOneLine(toJson(program.reflection()))).finish();
-    const std::string reflection = encodeReflection(program.reflection());
-    return object.json("packedReflection", bytesToJson(std::as_bytes(std::span(reflection)))).finish();
+Json programToJson(const Program& program, bool isPacked) {
+    Json json{{"spirv", toBase64(std::as_bytes(program.words()))}};
+    if (isPacked) {
+        const std::string reflection = encodeReflection(program.reflection());
+        json["packedReflection"] = toBase64(std::as_bytes(std::span(reflection)));
+    } else {
+        json["reflection"] = Json::parse(toJson(program.reflection()));
+    }
+    return json;
 }
 
 Result<Program> programOf(const JsonValue& object) {

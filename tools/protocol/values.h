@@ -12,21 +12,20 @@ namespace spvmix::tools {
 /// It grows when a message changes in a way that an older client would misread.
 inline constexpr uint64_t kProtocolVersion = 1;
 
-/// A JSON string of base64.
-std::string bytesToJson(std::span<const std::byte> bytes);
+std::string toBase64(std::span<const std::byte> bytes);
 std::optional<std::string> fromBase64(std::string_view text);
 
-std::string diagnosticsToJson(const Diagnostics& diagnostics);
+Json diagnosticsToJson(const Diagnostics& diagnostics);
 /// Reads the member "diagnostics".
 Diagnostics diagnosticsOf(const JsonValue& object);
 
 /// The start of a result: whether there is no error, and the diagnostics.
-JsonObject resultOf(const Diagnostics& diagnostics);
+Json resultOf(const Diagnostics& diagnostics);
 
 std::optional<Stage> stageNamed(std::string_view name);
 
 /// SPIR-V and reflection: readable, or if `isPacked` in the encoding that `programOf` reads.
-std::string programToJson(const Program& program, bool isPacked);
+Json programToJson(const Program& program, bool isPacked);
 /// Reads the member "program".
 Result<Program> programOf(const JsonValue& object);
 

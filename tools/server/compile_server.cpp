@@ -135,7 +135,7 @@ private:
         if (turn.version && turn.version != sources_.library().snapshot()) updater_.wake();
     }
 
-    std::string call(const std::string& method, const JsonValue& params, Turn& turn) {
+    Json call(const std::string& method, const JsonValue& params, Turn& turn) {
         if (method == "link") return link(params);
         if (method == "compile") return compile(params);
         if (method == "subscribe") return subscribe(params, turn);
@@ -151,36 +151,37 @@ private:
         if (sources_.library().refresh()) updater_.wake();
     }
 
-    std::string compile(const JsonValue& params) {
+    Json compile(const JsonValue& params) {
         const CompileRequest request = readCompileRequest(params, options_.build.load);
         catchUp();
         const Result<std::vector<uint32_t>> words = sources_.compile(request);
-        JsonObject result = resultOf(words.diagnostics);
-        if (words && !words->empty()) result.json("fragment", bytesToJson(std::as_bytes(std::span(*words))));
-        return result.finish();
+        Json result = resultOf(words.diagnostics);
+        if (words && !words->empty()) result["fragment"] = toBase64(std::as_bytes(std::span(*words)));
+        return result;
     }
 
-    static JsonObject describe(const Result<Program>& program, const LinkRequest& request) {
-        JsonObject result = resultOf(program.diagnostics);
-        return program ? result.json("program", programToJson(*program, request.isPacked)) : result;
+    static Json describe(const Result<Program>& program, const LinkRequest& request) {
+        Json result = resultOf(program.diagnostics);
+        if (program) result["program"] = programToJson(*program, request.isPacked);
+        return result;
     }
 
-    std::string link(const JsonValue& params) {
+    Json link(const JsonValue& params) {
         const LinkRequest request = readLinkRequest(params, options_.build.load);
         catchUp();
-        return describe(sources_.link(sources_.library(), request, nullptr), request).finish();
+        return describe(sources_.link(sources_.library(), request, nullptr), request);
     }
 
-    std::string subscribe(const JsonValue& params, Turn& turn) {
-        JsonObject result = params.items.empty() ? resultOf({}) : subscribeToProgram(params, turn);
+    Json subscribe(const JsonValue& params, Turn& turn) {
+        Json result = params.items.empty() ? resultOf({}) : subscribeToProgram(params, turn);
         turn.subscribes = true;
         const std::shared_ptr<const ServerStatus> standing = subscribers_.standing();
-        return result.number("generation", standing->generation)
-            .flag("held", hasErrors(standing->diagnostics))
-            .finish();
+        result["generation"] = standing->generation;
+        result["held"] = hasErrors(standing->diagnostics);
+        return result;
     }
 
-    JsonObject subscribeToProgram(const JsonValue& params, Turn& turn) {
+    Json subscribeToProgram(const JsonValue& params, Turn& turn) {
         LinkRequest request = readLinkRequest(params, options_.build.load);
         if (subscribers_.subscriptionCount(turn.client) + turn.programs.size() >= kMaxSubscriptions) {
             throw Refusal{RpcError::InvalidParams,
@@ -191,18 +192,19 @@ private:
         const Result<Program> program = sources_.link(sources_.library(), request, nullptr);
         updater_.updateWatches();
         const uint64_t id = ++lastSubscription_;
-        JsonObject result = describe(program, request).number("subscription", id);
+        Json result = describe(program, request);
+        result["subscription"] = id;
         turn.programs.push_back(std::make_shared<Subscription>(
             Subscription{id, turn.client, std::move(request), program.value, failureOf(program)}));
         return result;
     }
 
-    std::string unsubscribe(const JsonValue& params, const Turn& turn) {
+    Json unsubscribe(const JsonValue& params, const Turn& turn) {
         if (!subscribers_.unsubscribe(turn.client, readSubscriptionId(params))) {
             throw Refusal{RpcError::InvalidParams, "this client has no such subscription"};
         }
         releaseHeldChange();
-        return resultOf({}).finish();
+        return resultOf({});
     }
 
     const ServerOptions options_;

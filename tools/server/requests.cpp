@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "support/json/unlocated_json.h"
 #include "tools/protocol/rpc.h"
 #include "tools/protocol/values.h"
 
@@ -53,8 +54,11 @@ T accepted(std::string_view name, Result<T> result) {
 
 std::vector<Composition::Macro> readMacros(const JsonValue& params, std::vector<Composition::Macro> macros) {
     if (const JsonValue* given = findMember(params, "macros")) {
-        const std::string json = JsonObject().json("macros", jsonText(*given)).finish();
-        const Composition holder = accepted("macros", parseComposition(json));
+        // As text, a number would lose its spelling, which is the macro's value.
+        JsonValue spelled = *given;
+        for (JsonValue& item : spelled.items) item.kind = item.kind == Kind::Number ? Kind::String : item.kind;
+        const Json json{{"macros", ir::withoutLocations(spelled)}};
+        const Composition holder = accepted("macros", parseComposition(jsonText(json)));
         macros.insert(macros.end(), holder.macros.begin(), holder.macros.end());
     }
     return macros;

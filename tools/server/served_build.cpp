@@ -17,21 +17,19 @@ std::optional<PackVariant> counterpart(const std::optional<Pack>& pack, const Pa
     return pack ? pack->findByKey(variant.shader, variant.stage, variant.key) : std::nullopt;
 }
 
-JsonObject describe(const PackVariant& variant, std::string_view change) {
-    JsonObject object;
-    object.text("shader", variant.shader).text("stage", nameOf(variant.stage)).text("key", variant.key);
-    return object.text("change", change);
+Json describe(const PackVariant& variant, std::string_view change) {
+    return {{"shader", variant.shader}, {"stage", nameOf(variant.stage)}, {"key", variant.key}, {"change", change}};
 }
 
-std::string describeChange(const PackVariant& before, const PackVariant& after) {
-    JsonObject object = describe(after, "changed");
+Json describeChange(const PackVariant& before, const PackVariant& after) {
+    Json object = describe(after, "changed");
     const Result<Program> old = decodeProgram({}, before.reflection);
     const Result<Program> now = decodeProgram({}, after.reflection);
-    if (!old || !now) return object.finish();
+    if (!old || !now) return object;
     const Transition transition = compare(old->reflection(), now->reflection());
     // An edit to a method can change thousands of variants, and the interface of none.
-    if (!transition.summary.empty()) object.json("transition", onOneLine(toJson(transition)));
-    return object.finish();
+    if (!transition.summary.empty()) object["transition"] = Json::parse(toJson(transition));
+    return object;
 }
 
 std::string hashesOf(frontend::DiskView& read) {
@@ -83,39 +81,39 @@ bool hasSameVariants(const Pack& a, const Pack& b) {
     return true;
 }
 
-std::vector<std::string> describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after) {
-    std::vector<std::string> changes;
+Json describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after) {
+    Json changes = Json::array();
     for (size_t i = 0; after && i < after->variantCount(); ++i) {
         const PackVariant now = after->variant(i);
         const std::optional<PackVariant> old = counterpart(before, now);
         if (!old) {
-            changes.push_back(describe(now, "added").finish());
+            changes.push_back(describe(now, "added"));
         } else if (old->code != now.code || old->reflection != now.reflection) {
             changes.push_back(describeChange(*old, now));
         }
     }
     for (size_t i = 0; before && i < before->variantCount(); ++i) {
         const PackVariant old = before->variant(i);
-        if (!counterpart(after, old)) changes.push_back(describe(old, "removed").finish());
+        if (!counterpart(after, old)) changes.push_back(describe(old, "removed"));
     }
     return changes;
 }
 
-std::string describeVariant(const std::optional<Pack>& pack, const VariantRequest& request) {
+Json describeVariant(const std::optional<Pack>& pack, const VariantRequest& request) {
     const std::optional<PackVariant> variant =
         counterpart(pack, {.shader = request.shader, .stage = request.stage, .key = request.key});
     if (!variant) {
         const std::string message = fmt::format("the server has built no {} stage of '{}' with the key '{}'",
                                                 nameOf(request.stage), request.shader, request.key);
-        return resultOf({makeError(codes::kVariantNotBuilt, message)}).finish();
+        return resultOf({makeError(codes::kVariantNotBuilt, message)});
     }
     const Result<Program> program = decodeProgram(variant->words(), variant->reflection);
-    JsonObject result = resultOf(program.diagnostics);
-    if (program) result.json("program", programToJson(*program, request.isPacked));
-    result.text("target", pack->target());
-    if (variant->words().empty()) result.text("text", variant->code);
-    if (!variant->targetBindings.empty()) result.json("targetBindings", onOneLine(variant->targetBindings));
-    return result.finish();
+    Json result = resultOf(program.diagnostics);
+    if (program) result["program"] = programToJson(*program, request.isPacked);
+    result["target"] = pack->target();
+    if (variant->words().empty()) result["text"] = variant->code;
+    if (!variant->targetBindings.empty()) result["targetBindings"] = Json::parse(variant->targetBindings);
+    return result;
 }
 
 }  // namespace spvmix::tools

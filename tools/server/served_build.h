@@ -38,10 +38,10 @@ private:
 /// Unlike the packs' bytes, this ignores edits that change no code.
 bool hasSameVariants(const Pack& a, const Pack& b);
 
-/// A JSON object for each variant that was added, changed or removed.
-std::vector<std::string> describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after);
+/// An array with an object for each variant that was added, changed or removed.
+Json describeChanges(const std::optional<Pack>& before, const std::optional<Pack>& after);
 
 /// The answer to a request for one variant.
-std::string describeVariant(const std::optional<Pack>& pack, const VariantRequest& request);
+Json describeVariant(const std::optional<Pack>& pack, const VariantRequest& request);
 
 }  // namespace spvmix::tools

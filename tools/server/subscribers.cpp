@@ -52,24 +52,30 @@ std::shared_ptr<const ServerStatus> Subscribers::standing() const {
     return standing_;
 }
 
-std::string Subscribers::status() const {
+Json Subscribers::status() const {
     const std::lock_guard lock(mutex_);
     return statusWhileLocked();
 }
 
-std::string Subscribers::statusWhileLocked() const {
-    JsonObject status;
-    status.number("protocol", kProtocolVersion).flag("ready", standing_->isReady);
-    status.flag("ok", !hasErrors(standing_->diagnostics)).number("generation", standing_->generation);
-    status.number("variants", standing_->variantCount);
-    status.number("compiled", standing_->compiledCount).number("clients", clients_.size());
-    return status.json("diagnostics", standingDiagnostics_).finish();
+Json Subscribers::statusWhileLocked() const {
+    return {{"protocol", kProtocolVersion},
+            {"ready", standing_->isReady},
+            {"ok", !hasErrors(standing_->diagnostics)},
+            {"generation", standing_->generation},
+            {"variants", standing_->variantCount},
+            {"compiled", standing_->compiledCount},
+            {"clients", clients_.size()},
+            {"diagnostics", standingDiagnostics_}};
 }
 
 void Subscribers::announce(Notification notification) {
-    std::string all = diagnosticsToJson(notification.standing.diagnostics);
-    const std::string diagnostics = diagnosticsToJson(notification.diagnostics);
-    const JsonObject stamped = JsonObject().number("generation", notification.standing.generation);
+    Json all = diagnosticsToJson(notification.standing.diagnostics);
+    Json params{{"generation", notification.standing.generation},
+                {"diagnostics", diagnosticsToJson(notification.diagnostics)}};
+    if (notification.method == "changed") {
+        params["variants"] = std::move(notification.variants);
+        params["held"] = hasErrors(notification.standing.diagnostics);
+    }
 
     const std::lock_guard lock(mutex_);
     standing_ = std::make_shared<ServerStatus>(std::move(notification.standing));
@@ -78,18 +84,13 @@ void Subscribers::announce(Notification notification) {
         if (notification.method == "ready") {
             transport_.send(id, notificationLine("ready", statusWhileLocked()));
         } else if (!notification.method.empty() && client.isSubscriber) {
-            JsonObject params = stamped;
-            if (notification.method == "changed") {
-                params.json("programs", jsonArray(notification.programs[id])).json("variants", notification.variants);
-                params.flag("held", hasErrors(standing_->diagnostics));
-            }
-            transport_.send(id,
-                            notificationLine(notification.method, params.json("diagnostics", diagnostics).finish()));
+            if (notification.method == "changed") params["programs"] = std::move(notification.programs[id]);
+            transport_.send(id, notificationLine(notification.method, params));
         }
     }
     for (const auto& [id, own] : notification.ownFailures) {
-        const std::string params = JsonObject(stamped).json("diagnostics", diagnosticsToJson(own)).finish();
-        transport_.send(id, notificationLine("failed", params));
+        const Json failure{{"generation", standing_->generation}, {"diagnostics", diagnosticsToJson(own)}};
+        transport_.send(id, notificationLine("failed", failure));
     }
 }
 

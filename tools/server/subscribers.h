@@ -43,8 +43,8 @@ struct Notification {
     /// "ready" goes to all clients, "changed" and "failed" to all subscribers. If it is empty, nothing is sent.
     std::string method;
     Diagnostics diagnostics;  // Those that go with "changed" or "failed".
-    std::string variants = "[]";
-    std::map<ClientId, std::vector<std::string>> programs;
+    Json variants = Json::array();
+    std::map<ClientId, Json::array_t> programs;
     /// Of programs that have never linked. They hold nothing back, and go only to their clients.
     std::map<ClientId, Diagnostics> ownFailures;
 };
@@ -66,7 +66,7 @@ public:
 
     std::shared_ptr<const ServerStatus> standing() const;
     /// The result of "status", and the parameters of "ready".
-    std::string status() const;
+    Json status() const;
     void announce(Notification notification);
 
 private:
@@ -75,13 +75,13 @@ private:
         Subscriptions programs;
     };
 
-    std::string statusWhileLocked() const;
+    Json statusWhileLocked() const;
 
     Transport& transport_;
     mutable std::mutex mutex_;
     std::map<ClientId, Client> clients_;
     std::shared_ptr<const ServerStatus> standing_ = std::make_shared<ServerStatus>();
-    std::string standingDiagnostics_ = "[]";
+    Json standingDiagnostics_ = Json::array();
 };
 
 }  // namespace spvmix::tools

@@ -16,13 +16,12 @@ namespace {
 // Sources that never stop changing must still get a result.
 constexpr int kMaxAttempts = 4;
 
-std::string describeProgram(const Subscription& subscription, const Program& program) {
+Json describeProgram(const Subscription& subscription, const Program& program) {
     const ShaderInterface before =
         subscription.announced ? interfaceOf(subscription.announced->reflection()) : ShaderInterface();
-    JsonObject object;
-    object.number("subscription", subscription.id);
-    object.json("transition", onOneLine(toJson(compare(before, interfaceOf(program.reflection())))));
-    return object.json("program", programToJson(program, subscription.request.isPacked)).finish();
+    return {{"subscription", subscription.id},
+            {"transition", Json::parse(toJson(compare(before, interfaceOf(program.reflection()))))},
+            {"program", programToJson(program, subscription.request.isPacked)}};
 }
 
 bool differ(const std::optional<Pack>& a, const std::optional<Pack>& b) {
@@ -138,7 +137,7 @@ void Updater::update() {
     const bool isBroken = hasErrors(next.standing.diagnostics);
 
     const size_t programCount = addPrograms(last, next);
-    std::vector<std::string> variants;
+    Json variants = Json::array();
     if (buildHold_.group == 0) {
         variants = describeChanges(before->pack, last.build.pack);
         next.standing.pack = std::move(last.build.pack);
@@ -150,7 +149,7 @@ void Updater::update() {
     const bool isNews = programCount + variants.size() > 0 || isMended;
     if (isNews) {
         next.method = "changed";
-        next.variants = jsonArray(variants);
+        next.variants = variants;
         ++next.standing.generation;
     }
     Notification failure{next.standing, "failed", next.standing.diagnostics};

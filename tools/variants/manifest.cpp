@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "ir/composition/parse_composition.h"
+#include "support/json/unlocated_json.h"
 #include "support/os/files.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -21,25 +22,6 @@ using Kind = JsonValue::Kind;
 
 constexpr size_t kMaxJsonDepth = 800;
 constexpr size_t kMaxManifestBytes = size_t{16} << 20;
-
-std::string toText(const JsonValue& value) {
-    if (value.kind == Kind::String) {
-        std::string text = "\"";
-        for (const char letter : value.text) {
-            const bool isPlain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' && letter != '\\';
-            text += isPlain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<int>(letter));
-        }
-        return text + '"';
-    }
-    if (value.kind != Kind::Array && value.kind != Kind::Object) return value.kind == Kind::Null ? "null" : value.text;
-    const bool isObject = value.kind == Kind::Object;
-    std::string text = isObject ? "{" : "[";
-    for (size_t i = 0; i < value.items.size(); ++i) {
-        if (i > 0) text += isObject && i % 2 == 1 ? ':' : ',';
-        text += toText(value.items[i]);
-    }
-    return text + (isObject ? '}' : ']');
-}
 
 const JsonValue* memberOf(const JsonValue& object, std::string_view key) {
     for (size_t i = 0; object.kind == Kind::Object && i < object.items.size(); i += 2)
@@ -179,7 +161,7 @@ private:
 
     EffectValue valueOf(const JsonValue& value) {
         if (value.kind == Kind::String) return value.text;
-        Result<EffectValue> parsed = EffectValue::parse(toText(value));
+        Result<EffectValue> parsed = EffectValue::parse(ir::withoutLocations(value).dump());
         if (!parsed) refuse(value, parsed.diagnostics.front().message);
         return parsed ? std::move(*parsed) : EffectValue();
     }

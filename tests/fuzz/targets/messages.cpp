@@ -14,24 +14,24 @@ namespace {
 using namespace tools;
 
 /// What the server does with a request, but for its subscriptions and its build.
-std::string serveRequest(const std::string& method, const JsonValue& params) {
+Json serveRequest(const std::string& method, const JsonValue& params) {
     static ServedSources sources(sampleOptions());
     if (method == "link" || method == "subscribe") {
         const LinkRequest request = readLinkRequest(params, {});
         const Result<Program> program = sources.link(sources.library(), request, nullptr);
-        JsonObject result = resultOf(program.diagnostics);
-        if (isValidProgram(program)) result.json("program", programToJson(*program, request.isPacked));
-        return result.finish();
+        Json result = resultOf(program.diagnostics);
+        if (isValidProgram(program)) result["program"] = programToJson(*program, request.isPacked);
+        return result;
     }
     if (method == "compile") {
         const Result<std::vector<uint32_t>> words = sources.compile(readCompileRequest(params, {}));
         isAccepted(words);
-        return resultOf(words.diagnostics).finish();
+        return resultOf(words.diagnostics);
     }
-    if (method == "variant") return jsonString(readVariantRequest(params).key);
-    if (method == "unsubscribe") return std::to_string(readSubscriptionId(params));
+    if (method == "variant") return readVariantRequest(params).key;
+    if (method == "unsubscribe") return readSubscriptionId(params);
     expectNoParams(params);
-    return "{}";
+    return Json::object();
 }
 
 void readAsClient(const JsonValue& message) {
@@ -47,7 +47,7 @@ bool runMessage(std::string_view input) {
     const std::string answer = answerLine(input, [&](const std::string& method, const JsonValue& params) {
         // `answerLine` would turn these into an error for the client, and hide them from us.
         try {
-            std::string result = serveRequest(method, params);
+            Json result = serveRequest(method, params);
             isServed = true;
             return result;
         } catch (const std::exception& exception) {
@@ -69,7 +69,7 @@ bool runMessage(std::string_view input) {
 Inputs messageSeeds() {
     Inputs seeds = textsWith({"jsonrpc"});
     const auto add = [&](std::string_view method, const std::string& params) {
-        seeds.push_back(requestLine(1, method, params));
+        seeds.push_back(requestLine(1, method, Json::parse(params)));
         seeds.push_back(answerLine(seeds.back(), serveRequest));
     };
     add("status", "{}");
@@ -79,9 +79,11 @@ Inputs messageSeeds() {
     add("variant", R"({"shader":"Unlit","stage":"vertex","macros":{"A":1},"packed":true})");
     add("link", R"({"input":"Missing","parameters":{"P.N":[1,2]},"setPerGroup":true,"supplyVertexStage":false})");
     add("subscribe", R"({"input":"Unlit","packed":true})");
-    for (const std::string& composition : textsWith({"\"Unlit\""}))
-        add("link", JsonObject().json("composition", onOneLine(composition)).finish());
-    seeds.push_back(jsonArray(std::span(seeds).last(2)));
+    for (const std::string& text : textsWith({"\"Unlit\""})) {
+        const Json composition = Json::parse(text, nullptr, false, true);
+        if (!composition.is_discarded()) add("link", jsonText(Json{{"composition", composition}}));
+    }
+    seeds.push_back(jsonText(Json::array({Json::parse(seeds[seeds.size() - 2]), Json::parse(seeds.back())})));
     return seeds;
 }
 
