@@ -10,6 +10,8 @@
 #include "backend/cross/hlsl_compiler.h"
 #include "backend/cross/names.h"
 #include "backend/cross/slots.h"
+#include "backend/rewrite/rewrite.h"
+#include "backend/stack_need.h"
 
 namespace spvmix::backend {
 namespace {
@@ -58,6 +60,11 @@ private:
         const bool isEs = target_ == Target::Essl;
         GlslCompiler compiler(module_.words, isEs);
         if (isEs && next) compiler.matchInterpolation(next->words);
+        for (const cross::Resource& image : compiler.get_shader_resources().storage_images) {
+            const Descriptor* descriptor = descriptorOf(compiler, image.id);
+            if (isEs || !descriptor || !lacksFormat(*descriptor->resource)) continue;
+            compiler.setFallbackFormat(image.id, formatFor(descriptor->resource->element));
+        }
         if (!module_.unoptimised.empty()) {
             cross::CompilerGLSL original(module_.unoptimised);
             for (Bound& pair : combineSamplers(original)) bound_.push_back({0, std::move(pair.binding)});
@@ -268,7 +275,10 @@ Result<std::vector<TargetCode>> crossCompile(std::span<const StageModule> stages
         if (standsAlone) slots = numberSlots(descriptors, maskOf(module.stage), target, *reserved);
         const StageModule* next = &module == &stages.back() ? nullptr : &module + 1;
         Result<TargetCode> code =
-            StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "").write(next);
+            ir::withStack(std::max(crossStackBytes(module.words), crossStackBytes(module.unoptimised)), [&] {
+                return StageWriter(module, reflection, descriptors, slots, target, standsAlone ? "_frag" : "")
+                    .write(next);
+            });
         if (!code) return {.diagnostics = std::move(code.diagnostics)};
         all.push_back(std::move(*code));
     }

@@ -7,6 +7,7 @@
 #include "frontend/sema/declare/plain_bindings.h"
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
+#include "ir/types/image_formats.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -106,6 +107,12 @@ char registerClassOf(const Type& resource) {
     return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
 }
 
+void requestSet(const DeclContext& level, uint32_t set, ir::RequestedBinding& requested) {
+    requested.set = set;
+    // Plain HLSL has no groups, so there a set that is left out is 0 as well.
+    requested.namesSetZero = set == 0 && !level.interface.isPlainHlsl();
+}
+
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     // The space decides the shift, so it is read first.
     std::vector<const Node*> parts(node.children().begin(), node.children().end());
@@ -121,7 +128,7 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
             reject(level, *part,
                    fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
         } else if (isSpace) {
-            requested.set = *number;
+            requestSet(level, *number, requested);
         } else if (text[0] != letter) {
             refuseRegister(level, *part, letter);
         } else if (const uint32_t shift = registerShift(level, text[0], requested.set);
@@ -136,7 +143,9 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
 void applyBinding(const DeclContext& level, const Node& attribute, ir::RequestedBinding& requested) {
     if (attribute.childCount != 1 && !hasArguments(level, attribute, 2)) return;
     requested.binding = numberArgument(level, attribute, 0, 0, kMaxBinding);
-    requested.set = attribute.childCount == 2 ? numberArgument(level, attribute, 1, 0, kMaxSet) : 0;
+    requested.set = 0;
+    requested.namesSetZero = false;
+    if (attribute.childCount == 2) requestSet(level, numberArgument(level, attribute, 1, 0, kMaxSet), requested);
 }
 
 void applyPackOffset(const DeclContext& level, const Node& node, ir::Variable& variable) {
@@ -175,15 +184,17 @@ void applyImageFormat(const DeclContext& level, const Node& attribute, ir::Varia
         return reject(level, attribute, "only an 'RWTexture' or 'RWBuffer' has an image format");
     }
     const std::string name = ir::lowerCase(textArgument(level, attribute));
-    std::vector<std::string_view> fitting;
-    for (const ImageFormat& format : imageFormats()) {
-        if (format.components != 0 && format.scalar != texelScalar(image)) continue;
-        fitting.push_back(format.name);
-        if (format.name != name) continue;
+    const auto apply = [&](uint32_t format) {
         ir::ResourceTraits traits = image.traits();
-        traits.format = format.format;
+        traits.format = format;
         variable.type = withElement(variable.type, Type::resource(traits, image.element()));
-        return;
+    };
+    std::vector<std::string_view> fitting{"unknown"};
+    if (name == fitting.front()) return apply(spv::ImageFormatUnknown);
+    for (const ir::ImageFormat& format : ir::kImageFormats) {
+        if (format.has64BitChannels() || ir::scalarOf(format.encoding) != texelScalar(image)) continue;
+        if (format.name == name) return apply(format.format);
+        fitting.push_back(format.name);
     }
     if (name.empty()) return;
     level.context.suggest(
