@@ -39,14 +39,28 @@ member : attributes+=attributeGroup* (asBlock=block | asDeclaration=declaration)
 block : ('cbuffer' | 'tbuffer' | 'rgroup') name=dottedName? bindings+=binding* '{' members+=member* '}' ;
 
 declaration
-    : (modifiers+=Modifier | isTypedef='typedef')*
-      (asStruct=structure | typeName=TypeName ('.' typeName=Identifier)* arguments=genericArguments? sizes+=size*)
+    : (headers+=templateHeader attributes+=attributeGroup*)* (modifiers+=Modifier | isTypedef='typedef')*
+      ( asStruct=structure | asEnum=enumeration
+      | typeName=TypeName ('.' typeName=Identifier)* arguments=genericArguments? nested+=nestedName* sizes+=size* )
       modifiers+=Modifier*
-      (name=Identifier (asFunction=function | first=variable (',' names+=Identifier others+=variable)* ';') | ';')
+      ( name=Identifier specialised=genericArguments? inner+=nestedName*
+        (asFunction=function | first=variable (',' names+=Identifier others+=variable)* ';')
+      | ';' )
     | asBroken=broken
     ;
 
-structure : 'struct' name=Identifier? (':' bases+=type (',' bases+=type)*)? '{' members+=member* '}' ;
+templateHeader : TemplateHeader GenericOpen (parameters+=parameter (',' parameters+=parameter)*)? GenericClose ;
+
+nestedName : '::' name=Identifier arguments=genericArguments? ;
+
+enumeration : 'enum' isScoped=Scoped? name=Identifier? (':' base=type)? '{' enumerators+=enumerator? (',' enumerators+=enumerator?)* '}' ;
+
+enumerator : name=Identifier ('=' value=expression)? ;
+
+structure
+    : 'struct' name=Identifier? specialised=genericArguments? (':' bases+=type (',' bases+=type)*)?
+      (open='{' members+=member* '}' | Incomplete)
+    ;
 
 function
     : '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' bindings+=binding* (body=compound | ';')
@@ -58,6 +72,7 @@ parameter : attributes+=attributeGroup* declared=type sizes+=size* modifiers+=Mo
 variable
     : sizes+=size* bindings+=binding* ('<' annotations+=annotation* '>')?
       ('=' value=initialiser | open='{' states+=stateField* '}')?
+    | BitWidth width=expression
     ;
 
 size : '[' value=expression? ']' ;
@@ -81,7 +96,7 @@ attributeGroup
 
 attribute : parts+=Identifier (parts+=('::' | '.') parts+=Identifier)* arguments=callArguments? ;
 
-type : modifiers+=Modifier* name=Identifier ('.' name=Identifier)* arguments=genericArguments? | name=Missing ;
+type : modifiers+=Modifier* name=Identifier ('.' name=Identifier)* arguments=genericArguments? nested+=nestedName* | name=Missing ;
 
 genericArguments : GenericOpen (values+=genericArgument (',' values+=genericArgument)*)? GenericClose ;
 
@@ -99,7 +114,7 @@ statement
     | asCompound=compound
     | asControl=control
     | asMixin=mixinStatement
-    | 'using' 'params' used=dottedName ';'
+    | 'using' ('params' | space='namespace') used=dottedName ';'
     | 'return' values=expressionList? ';'
     | ('break' | 'continue' | 'discard') ';'
     | attributes=attributeGroup attributed=statement

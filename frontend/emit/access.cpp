@@ -33,6 +33,14 @@ Value PlaceEmitter::withSwizzle(Value object, std::span<const uint8_t> positions
     return object;
 }
 
+Value PlaceEmitter::withBits(Value word, const ir::BitField& bits) {
+    if (word.is(Value::Form::Computed)) return extractBits(word.term, bits);
+    word.whole = word.type();
+    word.term.type = bits.type;
+    word.bits = &bits;
+    return word;
+}
+
 Value PlaceEmitter::indexAt(Value object, uint32_t position) {
     const Type type = object.type();
     if (object.is(Value::Form::Computed)) return part(object.term, position);

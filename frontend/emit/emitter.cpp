@@ -108,7 +108,20 @@ RValue Emitter::assemble(const Type& type, std::span<const RValue> items) {
 void Emitter::splitNext(std::vector<RValue>& pending) {
     const RValue whole = std::move(pending.back());
     pending.pop_back();
-    for (uint32_t i = whole.type.count(); i-- > 0;) pending.push_back(part(whole, i));
+    for (uint32_t i = whole.type.count(); i-- > 0;) {
+        const RValue next = part(whole, i);
+        const auto bitFields = whole.type.is(TypeKind::Struct) ? std::span(whole.type.fields()[i].bitFields)
+                                                               : std::span<const ir::BitField>();
+        if (bitFields.empty()) pending.push_back(next);
+        for (size_t k = bitFields.size(); k-- > 0;) pending.push_back(extractBits(next, bitFields[k]));
+    }
+}
+
+RValue Emitter::takeField(std::vector<RValue>& pending, const ir::Field& field) {
+    if (field.bitFields.empty()) return takeFrom(pending, field.type);
+    RValue word = zero(field.type);
+    for (const ir::BitField& bits : field.bitFields) word = insertBits(word, bits, takeFrom(pending, bits.type));
+    return word;
 }
 
 RValue Emitter::takeFrom(std::vector<RValue>& pending, const Type& type) {
@@ -120,7 +133,10 @@ RValue Emitter::takeFrom(std::vector<RValue>& pending, const Type& type) {
     }
     std::vector<RValue> parts;
     if (!type.is(TypeKind::Scalar) && !type.is(TypeKind::Vector)) {
-        for (uint32_t i = 0; i < type.count(); ++i) parts.push_back(takeFrom(pending, type.part(i)));
+        parts.reserve(type.count());
+        for (uint32_t i = 0; i < type.count(); ++i)
+            parts.push_back(type.is(TypeKind::Struct) ? takeField(pending, type.fields()[i])
+                                                      : takeFrom(pending, type.part(i)));
         return construct(type, parts);
     }
     for (uint32_t missing = type.columns(); missing > 0;) {
@@ -165,6 +181,12 @@ RValue Emitter::reshape(const RValue& value, const Type& type) {
 RValue Emitter::convert(const RValue& value, const Type& type) {
     if (value.type == type) return {type, value.id};
     if (type.is(TypeKind::Streams)) return late(Op::ConvertStreams, type, {value.id});
+    if (isDerivedFrom(value.type, type)) {
+        std::vector<RValue> inherited;
+        inherited.reserve(type.count());
+        for (uint32_t i = 0; i < type.count(); ++i) inherited.push_back(part(value, i));
+        return construct(type, inherited);
+    }
     if (!type.isNumeric()) return assemble(type, {&value, 1});
     // Convert as few scalars as possible.
     if (value.type.is(TypeKind::Scalar)) return reshape(withScalar(value, type.scalarKind()), type);

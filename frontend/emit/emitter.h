@@ -92,6 +92,8 @@ public:
     // operators.cpp: the source's own operators, on operands of the types that `operatorTypes` gives.
     RValue unaryOperator(ast::Op operation, const RValue& value);
     RValue binaryOperator(ast::Op operation, const RValue& a, const RValue& b);
+    RValue extractBits(const RValue& word, const ir::BitField& bits);
+    RValue insertBits(const RValue& word, const ir::BitField& bits, const RValue& value);
     /// An array or struct with the scalar in each of its own.
     RValue fill(const Type& type, const RValue& scalar);
     void markCase(std::span<const uint32_t> labels, bool isDefault);
@@ -125,6 +127,7 @@ private:
     RValue reduce(const RValue& value, spv::Op onVector, spv::Op onScalars);
     /// `pending` is a stack, with the next item last.
     RValue takeFrom(std::vector<RValue>& pending, const Type& type);
+    RValue takeField(std::vector<RValue>& pending, const ir::Field& field);
     void splitNext(std::vector<RValue>& pending);
 };
 

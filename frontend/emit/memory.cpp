@@ -11,6 +11,12 @@ bool isShared(const Value& place) {
     return place.storage == Storage::StorageBuffer || place.storage == Storage::Workgroup;
 }
 
+Value wholeWord(Value place) {
+    place.term.type = place.whole;
+    place.bits = nullptr;
+    return place;
+}
+
 Value unswizzled(Value place) {
     if (place.pickCount != 0) place.term.type = place.whole;
     place.pickCount = 0;
@@ -60,6 +66,7 @@ void PlaceEmitter::storeWhole(const Value& place, const RValue& value) {
 RValue PlaceEmitter::load(const Value& value) {
     if (value.is(Form::Computed)) return value.term;
     if (value.is(Form::Streams)) return late(Op::LoadStreams, value.type());
+    if (value.bits != nullptr) return extractBits(load(wholeWord(value)), *value.bits);
     if (value.stream) note(*value.stream, value.readAccess);
     if (value.pickCount == 0) return loadWhole(value);
     // Loads of a whole variable are shared and forwarded, but with an access chain one more index costs nothing.
@@ -73,7 +80,16 @@ RValue PlaceEmitter::store(const Value& target, const RValue& value) {
         mark(Op::StoreStreams, {value.id});
         return value;
     }
+    if (isDerivedFrom(target.type(), value.type)) {
+        // What comes back from a parameter of a base's type leaves the other fields alone.
+        for (uint32_t i = 0; i < value.type.count(); ++i) store(indexAt(target, i), part(value, i));
+        return value;
+    }
     RValue converted = convert(value, target.type());
+    if (target.bits != nullptr) {
+        const Value word = wholeWord(target);
+        return extractBits(store(word, insertBits(load(word), *target.bits, converted)), *target.bits);
+    }
     if (target.stream && target.pickCount > 1) note(*target.stream, target.readAccess);
     if (target.pickCount == 0) {
         storeWhole(target, converted);

@@ -36,13 +36,35 @@ RValue Emitter::binaryOperator(ast::Op operation, const RValue& a, const RValue&
     return binary(operation, a, binary(ast::Op::BitAnd, b, number(b.type, 31)));
 }
 
+RValue Emitter::extractBits(const RValue& word, const ir::BitField& bits) {
+    const Scalar scalar = bits.type.scalarKind();
+    // The shift to the right fills with the sign only if the field has one.
+    const RValue value = isInteger(scalar) ? withScalar(word, scalar) : word;
+    const uint32_t size = ir::traitsOf(word.type.scalarKind()).bytes * 8;
+    const RValue top = binary(ast::Op::ShiftLeft, value, number(value.type, size - bits.offset - bits.width));
+    return withScalar(binary(ast::Op::ShiftRight, top, number(value.type, size - bits.width)), scalar);
+}
+
+RValue Emitter::insertBits(const RValue& word, const ir::BitField& bits, const RValue& value) {
+    const Type& type = word.type;
+    const uint64_t ones = bits.width == 64 ? UINT64_MAX : (uint64_t{1} << bits.width) - 1;
+    const RValue mask = term(Constant::fromLanes(type, {ones << bits.offset}));
+    const RValue placed = binary(ast::Op::ShiftLeft, withScalar(value, type.scalarKind()), number(type, bits.offset));
+    const RValue kept = binary(ast::Op::BitAnd, word, unaryOperator(ast::Op::BitNot, mask));
+    return binary(ast::Op::BitOr, kept, binary(ast::Op::BitAnd, placed, mask));
+}
+
 RValue Emitter::fill(const Type& type, const RValue& scalar) {
     if (scalar.id.isConstant() && constantOf(scalar.id).lanes.empty()) return zero(type);
     if (type.isNumeric()) return convert(scalar, type);
     if (type.is(TypeKind::Array)) return construct(type, std::vector(type.count(), fill(type.element(), scalar)));
     std::vector<RValue> fields;
     fields.reserve(type.count());
-    for (const ir::Field& field : type.fields()) fields.push_back(fill(field.type, scalar));
+    for (const ir::Field& field : type.fields()) {
+        RValue filled = field.bitFields.empty() ? fill(field.type, scalar) : zero(field.type);
+        for (const ir::BitField& bits : field.bitFields) filled = insertBits(filled, bits, convert(scalar, bits.type));
+        fields.push_back(std::move(filled));
+    }
     return construct(type, fields);
 }
 

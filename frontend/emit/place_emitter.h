@@ -22,6 +22,7 @@ public:
     // access.cpp
 
     Value withSwizzle(Value object, std::span<const uint8_t> positions);
+    Value withBits(Value word, const ir::BitField& bits);
     /// One field, element, row or component.
     Value indexAt(Value object, uint32_t position);
     Value indexAtRunTime(Value object, const RValue& position);

@@ -49,6 +49,9 @@ struct Value {
     uint8_t pickCount = 0;
     Type whole;
 
+    /// If set, it is only these bits of the place, whose own type is `whole`.
+    const ir::BitField* bits = nullptr;
+
     /// The stream that it is, or is part of.
     std::optional<Operand> stream;
     ir::Access readAccess = ir::Access::Read;

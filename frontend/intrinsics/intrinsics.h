@@ -42,6 +42,7 @@ struct Intrinsic {
     Opcodes codes;  // Whatever `emit` needs to know.
     Effect effect = Effect::None;
     HiddenArgument hidden = HiddenArgument::None;
+    bool takesTypeArgument = false;
 };
 
 /// One call, whose arguments are as `match` asked for them.

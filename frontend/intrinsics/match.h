@@ -23,7 +23,9 @@ struct ArgumentFacts : Argument {
     bool isNonNegativeLiteral = false;
     bool isArrayElement = false;  // Of an array of resources.
     ir::Storage storage = ir::Storage::None;
-    Type image;   // If it is a texel.
+    Type image;  // If it is a texel.
+    /// Of the object, the type in `Load<T>`. A function gets it as an object that has nothing else.
+    std::optional<Type> typeArgument;
     Type stream;  // The stream's type, if it is a stream or a swizzle of one.
 };
 

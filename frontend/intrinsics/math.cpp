@@ -106,6 +106,26 @@ RValue all(Invocation& call) {
     return call.code.all(call[0]);
 }
 
+Type matchSelect(Match& match) {
+    const Type& condition = match.arguments[0].type;
+    const Type& chosen = match.arguments[1].type;
+    if (isData(chosen) && !chosen.isNumeric()) {
+        match.take(boolType());
+        return match.takeEach(2, chosen);
+    }
+    const Type shape = match.numericType(3);
+    match.take(condition.is(TypeKind::Scalar) ? boolType() : shape.withScalar(Scalar::Bool));
+    return match.takeEach(2, shape.withScalar(match.numericType(2).scalarKind()));
+}
+
+RValue select(Invocation& call) {
+    return call.code.select(call[0], call[1], call[2]);
+}
+
+Type matchLogical(Match& match) {
+    return match.takeEach(2, match.numericType(2).withScalar(Scalar::Bool));
+}
+
 Type matchClip(Match& match) {
     match.takeNumeric();
     return {};
@@ -184,6 +204,9 @@ constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
     {"frexp", 2, 2, matchSplit, frexp, Float},
     {"any", 1, 1, matchAnyOrAll, any},
     {"all", 1, 1, matchAnyOrAll, all},
+    {"select", 3, 3, matchSelect, select},
+    {"and", 2, 2, matchLogical, coreOperation, Any, {.boolean = spv::OpLogicalAnd}},
+    {"or", 2, 2, matchLogical, coreOperation, Any, {.boolean = spv::OpLogicalOr}},
     {"clip", 1, 1, matchClip, clip, Floating, {}, Effect::Discards},
     {"abort", 0, 0, noArguments, abort, Any, {}, Effect::Discards},
 });

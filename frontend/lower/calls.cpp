@@ -12,7 +12,7 @@ bool canPassDirectly(const Value& argument, const Type& type, std::span<const Va
         return other.is(Value::Form::Place) && other.term.id == argument.term.id;
     };
     return argument.is(Value::Form::Place) && argument.storage == Storage::Function && argument.indices.empty() &&
-           argument.pickCount == 0 && argument.type() == type &&
+           argument.pickCount == 0 && argument.bits == nullptr && argument.type() == type &&
            std::count_if(all.begin(), all.end(), isSameVariable) == 1;
 }
 
@@ -25,15 +25,19 @@ RValue Lowerer::call(const Expression& node) {
 
     std::vector<Value> leaves;
     leaves.reserve(given.size());
-    for (Value& argument : std::span(given).subspan(node.hasObject ? 1 : 0)) {
+    const std::vector<sema::CallParameter>& declared = node.reference->callee->parameters;
+    for (size_t i = 0; i < declared.size(); ++i) {
+        Value& argument = given[i + (node.hasObject ? 1 : 0)];
         if (argument.is(Value::Form::Leaves)) {
-            leaves.insert(leaves.end(), argument.leaves.begin(), argument.leaves.end());
+            // A parameter of a base's type takes the first leaves.
+            const auto first = argument.leaves.begin();
+            leaves.insert(leaves.end(), first, first + std::ssize(leavesOf(declared[i].declared.type)));
         } else {
             leaves.push_back(std::move(argument));
         }
     }
 
-    const std::vector<sema::CallParameter> parameters = sema::spread(node.reference->callee->parameters);
+    const std::vector<sema::CallParameter> parameters = sema::spread(declared);
     std::vector<Operand> passed(1);
     std::vector<uint32_t> buffers;
     std::vector<std::pair<const Value*, Value>> copiesBack;

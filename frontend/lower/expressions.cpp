@@ -41,6 +41,7 @@ Value Lowerer::dispatch(const Expression& node) {
         case ExprKind::SlotElement: return slotElement(node);
         case ExprKind::StreamsField: return streamsField(node);
         case ExprKind::Field: return code_.indexAt(operand(node, 0), node.position);
+        case ExprKind::Bits: return code_.withBits(operand(node, 0), *node.bits);
         case ExprKind::Element: return element(node);
         case ExprKind::Swizzle:
             return code_.withSwizzle(operand(node, 0), std::span(node.swizzle).first(node.type.count()));

@@ -4,6 +4,17 @@
 
 namespace spvmix::frontend {
 
+namespace {
+
+void shiftFiles(ir::tac::Function& function, uint16_t first) {
+    function.location.file += first;
+    for (ir::tac::Instruction& instruction : function.code) instruction.location.file += first;
+    for (ir::Symbol& symbol : function.symbols) symbol.location.file += first;
+    for (ir::DeferredError& error : function.faults) error.location.file += first;
+}
+
+}  // namespace
+
 ir::tac::Module lower(sema::CheckedShader& shader) {
     ir::tac::Module module{.declarations = std::move(shader.declarations)};
     module.functions.reserve(shader.functions.size());
@@ -14,6 +25,7 @@ ir::tac::Module lower(sema::CheckedShader& shader) {
         function.faults = std::move(checked.errors);
         if (checked.callable != nullptr) function.result = checked.callable->result;
         lowering::Lowerer(shader.tree, checked, function).run();
+        if (checked.firstFile != 0) shiftFiles(function, checked.firstFile);
     }
     return module;
 }

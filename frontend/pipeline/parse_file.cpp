@@ -10,6 +10,7 @@
 #include "frontend/source/hlsl_settings.h"
 #include "frontend/syntax/antlr/run_grammar.h"
 #include "frontend/syntax/classifier.h"
+#include "frontend/syntax/cpp_forms.h"
 #include "frontend/syntax/direct3d_effects.h"
 #include "frontend/syntax/normalise.h"
 #include "ir/fragment/plain_hlsl.h"
@@ -75,6 +76,7 @@ void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& repor
     }
     attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
     if (tokens.size() >= kMaxTokens && reporter.hasErrors()) return;
+    rewriteCppForms(tokens, isPlainHlsl, scratch);
     normalise(tokens, scratch);
     if (reporter.hasErrors()) {
         // Any other error after a failed directive would mostly be its echo, so only the tree is wanted.

@@ -21,7 +21,8 @@
     X(Packoffset) X(Namespace) X(Using) X(Shader) X(Effect) X(Params) X(Mixin) X(Compose) X(MacroWord) X(Child) \
     X(Remove) X(Clone) \
     X(BlockWord) X(KeywordWord) X(TemplateWord) X(SurfaceWord) X(Setting) X(Customization) X(Customize) X(PassWord) \
-    X(Section) X(UseWord) X(As) X(LinkWord) X(Fallback) X(Missing) X(BrokenOpen) X(BrokenClose)
+    X(Section) X(UseWord) X(As) X(LinkWord) X(Fallback) X(TemplateHeader) X(Enum) X(Scoped) X(Incomplete) X(BitWidth) \
+    X(Missing) X(BrokenOpen) X(BrokenClose)
 // clang-format on
 
 namespace spvmix::frontend {
@@ -43,9 +44,10 @@ struct Token {
     TokenKind kind = TokenKind::End;
     bool startsLine : 1 = false;
     bool followsSpace : 1 = false;
-    bool isPainted : 1 = false;  // It named a macro within that macro's own expansion, and so never expands.
-    bool packsRows : 1 = false;  // It stands under `#pragma pack_matrix(row_major)`.
-    bool isRepair : 1 = false;   // It was written to mend a syntax error that has been reported.
+    bool isPainted : 1 = false;      // It named a macro within that macro's own expansion, and so never expands.
+    bool packsRows : 1 = false;      // It stands under `#pragma pack_matrix(row_major)`.
+    bool isRepair : 1 = false;       // It was written to mend a syntax error that has been reported.
+    bool namesTemplate : 1 = false;  // A `<` after it can open arguments.
 
     bool is(TokenKind other) const { return kind == other; }
     bool isWord(std::string_view word) const { return kind == TokenKind::Identifier && text == word; }

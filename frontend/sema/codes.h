@@ -55,6 +55,10 @@ inline constexpr Code kMissingOverride = "missing-override";
 inline constexpr Code kMisplacedJump = "misplaced-jump";
 // A function with a result can end without returning one.
 inline constexpr Code kMissingReturn = "missing-return";
+// The condition of a `static_assert` is false.
+inline constexpr Code kFailedAssertion = "failed-assertion";
+// The arguments of a template do not fit it, or it has no definition for them.
+inline constexpr Code kInvalidTemplate = "invalid-template";
 // Two labels of one `switch` are equal.
 inline constexpr Code kDuplicateCase = "duplicate-case";
 // Valid HLSL that Vulkan or spvmix has no equivalent for.

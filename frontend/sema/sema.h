@@ -13,6 +13,11 @@ namespace spvmix::frontend {
 inline constexpr uint32_t kMaxArrayLength = 65'000;
 /// The most scalars in one variable or type.
 inline constexpr uint32_t kMaxScalars = 1U << 20;
+/// The most fields in one struct, which is just under SPIR-V's own limit.
+inline constexpr size_t kMaxFields = 16'000;
+/// How many structs and functions one shader may make from templates, and how deeply structs may ask for each other.
+inline constexpr uint32_t kMaxTemplateInstances = 4096;
+inline constexpr uint32_t kMaxTemplateDepth = 256;
 /// How deeply arrays and structs may nest in one type.
 inline constexpr uint32_t kMaxTypeDepth = 64;
 /// How often one generic shader may occur on a path of bases, as in `G<N> : G<N + 1>`. A Resolver enforces it.

@@ -10,16 +10,17 @@ namespace {
 
 std::string_view nameOf(Kind kind) {
     static constexpr std::string_view kNames[] = {
-        "List",        "Error",       "Name",       "Integer",      "Float",      "Bool",       "String",
-        "Paren",       "Member",      "Index",      "Call",         "Unary",      "Binary",     "Assign",
-        "Conditional", "Comma",       "Cast",       "Braces",       "Block",      "Expression", "Declaration",
-        "Attributed",  "If",          "For",        "Foreach",      "While",      "DoWhile",    "Switch",
-        "Case",        "Break",       "Continue",   "Discard",      "Return",     "Variable",   "Typedef",
-        "Function",    "Struct",      "CBuffer",    "TBuffer",      "RGroup",     "Shader",     "Attribute",
-        "Semantic",    "Register",    "PackOffset", "StateBlock",   "StateField", "StageAlias", "Effect",
-        "Params",      "UsingParams", "Mixin",      "MixinCompose", "MixinMacro", "MixinChild", "MixinRemove",
-        "MixinClone",  "Keyword",     "Clauses",    "Setting",      "Point",      "Customize",  "Pass",
-        "Section",     "Entry",       "Step",       "Use",          "Link",       "Fallback"};
+        "List",        "Error",      "Name",        "Integer",    "Float",       "Bool",       "String",
+        "Paren",       "Member",     "Index",       "Call",       "Unary",       "Binary",     "Assign",
+        "Conditional", "Comma",      "Cast",        "Braces",     "Block",       "Expression", "Declaration",
+        "Attributed",  "If",         "For",         "Foreach",    "While",       "DoWhile",    "Switch",
+        "Case",        "Break",      "Continue",    "Discard",    "Return",      "Variable",   "Typedef",
+        "Function",    "Struct",     "CBuffer",     "TBuffer",    "RGroup",      "Shader",     "Enum",
+        "Template",    "Attribute",  "Semantic",    "Register",   "PackOffset",  "BitWidth",   "StateBlock",
+        "StateField",  "StageAlias", "Effect",      "Params",     "UsingParams", "Mixin",      "MixinCompose",
+        "MixinMacro",  "MixinChild", "MixinRemove", "MixinClone", "Keyword",     "Clauses",    "Setting",
+        "Point",       "Customize",  "Pass",        "Section",    "Entry",       "Step",       "Use",
+        "Link",        "Fallback"};
     static_assert(std::size(kNames) == size_t(Kind::Fallback) + 1);
     return kNames[size_t(kind)];
 }

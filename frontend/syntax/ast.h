@@ -42,7 +42,7 @@ enum class Kind : uint8_t {
     Bool,         // spelling; `integer` is 0 or 1
     String,       // the value, with escapes resolved and neighbours joined
     Paren,        // [expression]
-    Member,       // member [object]
+    Member,       // member [object, template argument...], with kScoped after `::`. It can be a nested type too.
     Index,        // [object, index]
     Call,         // [callee, argument...]
     Unary,        // `op` [operand]
@@ -79,12 +79,15 @@ enum class Kind : uint8_t {
     TBuffer,
     RGroup,
     Shader,
+    Enum,      // An Aggregate with its underlying type as a base, and Variables. `enum class` has kScoped.
+    Template,  // An Aggregate whose one member is what it declares: see TemplateDecl.
 
     // Parts of declarations.
     Attribute,   // name, such as "Link" or "vk::binding" [argument...]. An annotation `<int a = 1;>` is one too.
     Semantic,    // name
     Register,    // [Name...], such as t0 and space1
     PackOffset,  // "c1" or "c1.y"
+    BitWidth,    // [expression], among the bindings of a field
     StateBlock,  // [StateField...], as the initialiser of a sampler
     StateField,  // name [value]
     StageAlias,  // the initialiser in `T x = stage;`
@@ -182,6 +185,8 @@ enum Modifier : uint32_t {
     kOverride = 1U << 26,
     kAbstract = 1U << 27,
     kClone = 1U << 28,
+    kScoped = 1U << 29,
+    kIncomplete = 1U << 30,   // A Struct without a body.
     kMayHideCast = 1U << 31,  // On a Binary: see settleCasts.
 };
 

@@ -34,6 +34,7 @@ enum class BracketContext : uint8_t {
     ForeachHeader,
     Attributes,
     Generics,
+    TemplateParameters,
     Annotations,
 };
 
@@ -44,6 +45,7 @@ enum class DeclarationKind : uint8_t {
     Shader,
     Block,
     Struct,
+    Enum,
     Effect,
     Variable,
     Label,
@@ -93,8 +95,12 @@ private:
             case Less: return less();
             case Greater:
             case ShiftRight: return greater();
-            case Semicolon: endStatement(); break;
+            case Semicolon:
+                if (level().head == DeclarationKind::Struct && previous() != RightBrace) emit(Incomplete);
+                endStatement();
+                break;
             case Colon:
+                if (startsBitWidth()) return emit(BitWidth);
                 isAtStart_ = level().head == DeclarationKind::Label;
                 if (isAtStart_) level().head = DeclarationKind::Unknown;
                 break;
@@ -115,6 +121,11 @@ private:
     void word(bool isFirst) {
         TokenKind before = previous();
         if (before == Dot) return emit(Identifier);
+        if (before == Enum && at_->text == "class") return emit(Scoped);
+        if (at_->text == "enum" && isFirst && (at_[1].is(Identifier) || at_[1].is(LeftBrace) || at_[1].is(Colon))) {
+            level().head = DeclarationKind::Enum;
+            return emit(Enum);
+        }
         if (level().holds == BracketContext::Clauses) return emit(isFirst ? clauseKeyword() : linkingKeyword(before));
         if (TokenKind keyword = isFirst ? leadingKeyword() : innerKeyword(before); keyword != Identifier) {
             return emit(keyword);
@@ -159,7 +170,8 @@ private:
         }
         if (level().holds <= BracketContext::Members && text == "rgroup") return begin(DeclarationKind::Block, Rgroup);
         if (level().isInEffect && text == "mixin") return begin(DeclarationKind::Mixin, Mixin);
-        if (text == "using" && (level().holds == BracketContext::Items || level().isInEffect)) return Using;
+        if (text == "using" && (level().holds == BracketContext::Items || level().isInEffect || at_[1].is(Namespace)))
+            return Using;
         return Identifier;
     }
 
@@ -202,6 +214,13 @@ private:
         if (text == "macro") return MacroWord;
         if (text == "child") return Child;
         return text == "remove" ? Remove : text == "clone" ? Clone : Identifier;
+    }
+
+    /// Whether the ':' at hand is a bit field's. A lone name after it counts as a semantic here.
+    bool startsBitWidth() {
+        if (level().holds != BracketContext::Fields || level().head != DeclarationKind::Variable) return false;
+        return at_[1].is(Integer) || at_[1].is(LeftParen) ||
+               (at_[1].is(Identifier) && (precedenceOf(at_[2].kind) > 0 || at_[2].is(Scope)) && !at_[2].is(Less));
     }
 
     /// Whether a line starts a declaration although the line before it is unfinished. The parser reports the error.
@@ -266,9 +285,9 @@ private:
             case For: return open(LeftParen, BracketContext::ForHeader, RightParen);
             case Foreach: return open(LeftParen, BracketContext::ForeachHeader, RightParen);
             case Identifier:
+            case GenericClose:
                 if (level().head == DeclarationKind::Variable) level().head = DeclarationKind::Unknown;
                 return open(LeftParen, BracketContext::Other, RightParen);
-            case GenericClose:
             case Register:
             case Packoffset: return open(LeftParen, BracketContext::Other, RightParen);
             default: return open(startsCast(at_) ? CastOpen : LeftParen, BracketContext::Other, RightParen);
@@ -285,6 +304,7 @@ private:
             case DeclarationKind::Shader:
             case DeclarationKind::Block: return BracketContext::Members;
             case DeclarationKind::Struct: return BracketContext::Fields;
+            case DeclarationKind::Enum: return BracketContext::Values;
             case DeclarationKind::Variable: return requireStateType();
             default: return BracketContext::Statements;
         }
@@ -332,6 +352,7 @@ private:
     }
 
     void less() {
+        if (previous() == TemplateHeader) return open(GenericOpen, BracketContext::TemplateParameters, Greater);
         if (level().head != DeclarationKind::Shader && at_[1].is(Identifier) && at_[2].is(Identifier) &&
             at_[3].is(Assign)) {
             return open(Less, BracketContext::Annotations, Greater);
@@ -344,19 +365,33 @@ private:
         if (previous() == TypeName || level().head == DeclarationKind::Shader ||
             level().head == DeclarationKind::SurfaceBlock)
             return true;
+        // The arguments of a template may hold `&&` and `?`, so these two are not searched.
+        const bool isTemplate = previous() == Identifier && output_.back().namesTemplate;
+        if (isTemplate &&
+            (level().head == DeclarationKind::Struct || level().holds == BracketContext::TemplateParameters))
+            return true;
         const Token* after = previous() == Identifier ? afterGenericArguments(at_) : nullptr;
         if (!after) return false;
+        if (isTemplate && !after->is(Integer) && !after->is(Float) && !after->is(Minus)) return true;
         return after->is(Dot) || after->is(Scope) || level().head == DeclarationKind::Mixin ||
                ir::takesTypeArguments(output_.back().text);
     }
 
+    bool isInAngles() const {
+        return levels_.back().holds == BracketContext::Generics ||
+               levels_.back().holds == BracketContext::TemplateParameters;
+    }
+
     void greater() {
-        BracketContext holds = level().holds;
-        if (holds == BracketContext::Annotations && previous() == Semicolon) levels_.pop_back();
-        if (holds != BracketContext::Generics) return emit(at_->kind);
-        bool closesTwo = at_->is(ShiftRight);
-        if (closesTwo && levels_[levels_.size() - 2].holds != BracketContext::Generics) return emit(ShiftRight);
+        if (level().holds == BracketContext::Annotations && previous() == Semicolon) {
+            levels_.pop_back();
+            return emit(at_->kind);
+        }
+        if (!isInAngles()) return emit(at_->kind);
+        const bool closesTwo = at_->is(ShiftRight);
+        if (closesTwo && levels_[levels_.size() - 2].closer != Greater) return emit(ShiftRight);
         for (int left = closesTwo ? 2 : 1; left > 0; --left) {
+            isAtStart_ = level().holds == BracketContext::TemplateParameters;
             levels_.pop_back();
             emit(GenericClose);
         }
@@ -396,9 +431,13 @@ private:
         if (level().closer != at_->kind) return;
         BracketContext held = level().holds;
         levels_.pop_back();
+        if (held == BracketContext::Values && level().head == DeclarationKind::Enum) held = BracketContext::Fields;
         if (held == BracketContext::Values || held == BracketContext::Other) return;
         if (held == BracketContext::Fields || held == BracketContext::States) {
-            if (continuesDeclaration(held)) return;
+            if (continuesDeclaration(held)) {
+                level().head = DeclarationKind::Unknown;
+                return;
+            }
             output_.push_back({";", at_->location, Semicolon});
         }
         level().head = DeclarationKind::Unknown;

@@ -53,10 +53,18 @@ const Token* afterGenericArguments(const Token* less) {
     return nullptr;
 }
 
+const Token* afterNestedNames(const Token* at) {
+    for (int left = kReach; at && at->is(Scope) && at[1].is(Identifier) && left > 0; --left) {
+        at = at[2].is(Less) && at[1].namesTemplate ? afterGenericArguments(at + 2) : at + 2;
+    }
+    return at;
+}
+
 bool startsDeclaration(const Token* name, bool mayBeDotted) {
     const Token* at = name + 1;
     while (mayBeDotted && at->is(Dot) && at[1].is(Identifier)) at += 2;
     if (at->is(Less)) at = afterGenericArguments(at);
+    at = afterNestedNames(at);
     if (at) at = afterSizes(at);
     return at && at->is(Identifier);
 }
@@ -72,8 +80,11 @@ bool startsCast(const Token* paren) {
     while (at->is(Identifier) && asModifier(at)) ++at;
     if (!at->is(Identifier)) return false;
     const Token* name = at++;
-    bool isTemplate = at->is(Less) && ir::takesTypeArguments(name->text);
+    bool isTemplate = at->is(Less) && (name->namesTemplate || ir::takesTypeArguments(name->text));
     if (isTemplate) at = afterGenericArguments(at);
+    // `(Limits<T>::value) - 1` is a difference.
+    if (at && at->is(Scope)) isTemplate = false;
+    at = afterNestedNames(at);
     if (at) at = afterSizes(at);
     if (!at || !at->is(RightParen)) return false;
     switch (at[1].kind) {
@@ -102,7 +113,7 @@ bool startsBlock(const Token* word) {
 
 const ModifierWord* asModifier(const Token* word) {
     TokenKind next = word[1].kind;
-    if (next != Identifier && next != Struct && next != Typedef) return nullptr;
+    if (next != Identifier && next != Struct && next != TemplateHeader && next != Typedef) return nullptr;
     const ModifierWord* modifier = findModifier(word->text);
     if (!modifier || modifier->isReserved) return modifier;
     // In `line first;` the word is a type.

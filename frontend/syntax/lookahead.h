@@ -27,4 +27,7 @@ bool startsBlock(const Token* word);
 /// The flags of this identifier if it is a modifier where it stands, and otherwise null.
 const ModifierWord* asModifier(const Token* word);
 
+/// The token after any `::Name` or `::Name<...>` that start at `at`. Null for null, or if one is not closed nearby.
+const Token* afterNestedNames(const Token* at);
+
 }  // namespace spvmix::frontend

@@ -55,6 +55,12 @@ Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text,
     return node;
 }
 
+void NodeFactory::useNamespace(std::string_view used) {
+    Enclosure widened = *enclosure_;
+    widened.usings = keep(UsingDirective{widened.space, used, widened.usings});
+    enclosure_ = keep(widened);
+}
+
 const Enclosure* NodeFactory::keep(Enclosure enclosure) {
     enclosure.space = arena_.copy(enclosure.space);
     return arena_.make(enclosure);

@@ -23,6 +23,8 @@ public:
 
     /// Where the nodes stand that are made from now on.
     void setEnclosure(const Enclosure* enclosure) { enclosure_ = enclosure; }
+    const Enclosure* enclosure() const { return enclosure_; }
+    void useNamespace(std::string_view used);
     const Enclosure* keep(Enclosure enclosure);
     const UsingDirective* keep(UsingDirective directive);
     /// A Name from text such as `A::B::c`.

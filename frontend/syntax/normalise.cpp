@@ -88,7 +88,7 @@ void substituteMemberNames(Tokens& tokens, const ParseOptions& options, Arena& a
 }
 
 void normalise(Tokens& tokens, Arena& arena) {
-    Namespaces namespaces;
+    Namespaces namespaces{"vk"};
     size_t kept = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
         Token& token = tokens[i];

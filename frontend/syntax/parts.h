@@ -23,6 +23,7 @@ struct ParenExpr : View<Kind::Paren> {
 struct MemberExpr : View<Kind::Member> {
     using View::View;
     const Node& object() const { return *node.child(0); }
+    Nodes templateArguments() const { return node.children().subspan(1); }
 };
 
 struct IndexExpr : View<Kind::Index> {
@@ -73,6 +74,27 @@ struct WithArguments : View<Kind::Name, Kind::Attribute> {
     using View::View;
     Nodes arguments() const { return node.children(); }
     const Node& argument(size_t index) const { return *arguments()[index]; }
+};
+
+/// The template arguments that are written on a Name or a Member.
+inline Nodes templateArgumentsOf(const Node& name) {
+    return name.is(Kind::Member) ? MemberExpr(name).templateArguments() : name.children();
+}
+
+struct TemplateDecl : View<Kind::Template> {
+    using View::View;
+    /// Variables. That of a type parameter has the type `typename`.
+    Nodes parameters() const { return node.child(1)->children(); }
+    /// A Function, Struct or Typedef.
+    const Node& declaration() const { return *node.child(2)->child(0); }
+    /// The arguments for which it specialises another template, on a Name. Null if none are written.
+    const Node* pattern() const { return node.child(3); }
+    bool isSpecialisation() const { return pattern() != nullptr || parameters().empty(); }
+};
+
+struct BitWidthDecl : View<Kind::BitWidth> {
+    using View::View;
+    const Node& width() const { return *node.child(0); }
 };
 
 struct ExpressionStmt : View<Kind::Expression> {

@@ -205,6 +205,7 @@ private:
                 add(std::array{ast::Function{node}.body()}, kLocal);
                 return add(ast::Function{node}.parameters(), kArgument);
             case Kind::Struct: checkAttributes(node, kType); return add(ast::Aggregate{node}.members(), kField);
+            case Kind::Template: return add(ast::Aggregate{node}.members(), place);
             case Kind::Shader: checkAttributes(node, kType); return add(ast::Shader{&node}.members(), kParameterMember);
             case Kind::CBuffer:
             case Kind::TBuffer:

@@ -25,6 +25,8 @@ ConversionCost precisionCost(const Type& from, const Type& to, bool isUntyped) {
 ConversionCost scalarCost(const Type& fromType, const Type& toType, bool isUntyped) {
     const Scalar from = fromType.scalarKind();
     const Scalar to = toType.scalarKind();
+    if (fromType.enumeration() != toType.enumeration() && toType.enumeration() != 0) return {kNarrowing, 9};
+    if (fromType.enumeration() != toType.enumeration() && from == to) return {kPromotion, 1};
     if (from == to) return precisionCost(fromType, toType, isUntyped);
     // Of `f(half)` and `f(float)`, an integer takes the second.
     const uint8_t low = toType.isLowPrecision() ? 1 : 0;
@@ -65,6 +67,10 @@ bool haveSameFields(const Type& a, const Type& b) {
     return a.is(TypeKind::Struct) &&
            std::equal(a.fields().begin(), a.fields().end(), b.fields().begin(),
                       [](const ir::Field& x, const ir::Field& y) { return haveSameFields(x.type, y.type); });
+}
+
+uint8_t depthOfBase(const Type& derived, const Type& base) {
+    return derived == base ? 0 : depthOfBase(derived.bases()[0], base) + 1;
 }
 
 bool isShift(ast::Op operation) {
@@ -111,11 +117,17 @@ std::optional<ConversionCost> conversionCost(const Type& from, const Type& to, b
         return precisionCost(innermost(from), innermost(to), false);
     }
     if (from.is(TypeKind::Streams)) return streamsCost(from.streamsKind(), to.streamsKind());
-    if (isData(from) && haveSameFields(from, to)) return ConversionCost{kNarrowing, 8};
+    if (isDerivedFrom(from, to)) return ConversionCost{kConversion, depthOfBase(from, to)};
+    if (isData(from) && !from.hasBitFields() && !to.hasBitFields() && haveSameFields(from, to))
+        return ConversionCost{kNarrowing, 8};
     // Textures that differ only in how many components they return are the same descriptor.
     const bool isTexture = from.is(TypeKind::Resource) && !isStorageBuffer(from) && from.element().isNumeric();
     if (isTexture && from.spirvHash() == to.spirvHash()) return ConversionCost{kConversion, 1};
     return std::nullopt;
+}
+
+bool convertsByFields(const Type& from, const Type& to) {
+    return innermost(from).is(TypeKind::Struct) && !(from == to) && !isDerivedFrom(from, to);
 }
 
 std::optional<Type> commonType(const Type& a, const Type& b) {

@@ -23,7 +23,8 @@ struct ConversionCost {
 struct Argument {
     Type type;
     Primitive outputStream = Primitive::None;
-    bool isUntyped = false;  // Made of literals without a suffix, so it takes the precision that it meets.
+    bool isUntyped = false;       // Made of literals without a suffix, so it takes the precision that it meets.
+    bool keepsItsStruct = false;  // As from HLSL 2021 on.
 };
 
 /// Nothing if there is no implicit conversion.
@@ -31,6 +32,9 @@ std::optional<ConversionCost> conversionCost(const Type& from, const Type& to, b
 inline bool canConvert(const Type& from, const Type& to) {
     return conversionCost(from, to).has_value();
 }
+
+/// Whether a conversion that exists is between unrelated structs, which HLSL 2021 does not make implicitly.
+bool convertsByFields(const Type& from, const Type& to);
 
 /// Where two numeric operands meet: at the smaller size and the higher scalar.
 std::optional<Type> commonType(const Type& a, const Type& b);

@@ -37,6 +37,19 @@ bool holdsResources(const Type& type) {
                        [](const ir::Field& field) { return isResource(field.type) || holdsResources(field.type); });
 }
 
+bool isDerivedFrom(const Type& derived, const Type& base) {
+    return !derived.bases().empty() && (derived.bases()[0] == base || isDerivedFrom(derived.bases()[0], base));
+}
+
+uint64_t listedScalars(const Type& type) {
+    if (!type.hasBitFields()) return type.scalarCount();
+    if (type.is(TypeKind::Array)) return type.count() * listedScalars(type.element());
+    uint64_t count = 0;
+    for (const ir::Field& field : type.fields())
+        count += field.bitFields.empty() ? listedScalars(field.type) : field.bitFields.size();
+    return count;
+}
+
 std::vector<Type> leavesOf(const Type& type) {
     std::vector<Type> leaves;
     collectLeaves(type, leaves);

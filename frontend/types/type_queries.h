@@ -41,6 +41,11 @@ bool isStorageBuffer(const Type& type);
 /// Whether the type is a struct with a resource in it, at any depth.
 bool holdsResources(const Type& type);
 
+/// Whether a value of the struct `derived` starts with the fields of `base`, which it inherits.
+bool isDerivedFrom(const Type& derived, const Type& base);
+/// How many scalars a list in braces gives the type: one for each bit field, where several share a scalar.
+uint64_t listedScalars(const Type& type);
+
 /// The fields of a struct that holds resources, with those of any such struct within. Any other type is its own leaf.
 /// SPIR-V has no struct of resources, so such a struct is kept and passed as its leaves.
 std::vector<Type> leavesOf(const Type& type);

@@ -39,6 +39,24 @@ TypeNode wrap(TypeKind kind, const Type& element, uint64_t detail) {
     return node;
 }
 
+TypeNode structNode(std::string_view name, std::vector<Field> fields, bool isLaidOut) {
+    TypeNode node;
+    node.hash = combine(seedOf(TypeKind::Struct), hashBytes(name), isLaidOut);
+    for (const Field& field : fields) {
+        node.hash = combine(node.hash, hashBytes(field.name), field.type.hash(), field.rowMajor);
+        if (isLaidOut) node.hash = combine(node.hash, field.offset, field.matrixStride);
+        node.hasBitFields = node.hasBitFields || !field.bitFields.empty() || field.type.hasBitFields();
+        node.dependsOnStage = node.dependsOnStage || field.type.dependsOnStage();
+        node.scalarCount = std::min(node.scalarCount + field.type.scalarCount(), kManyScalars);
+    }
+    node.spirvHash = node.hash;
+    node.isLaidOut = isLaidOut;
+    node.count = static_cast<uint32_t>(fields.size());
+    node.name = name;
+    node.fields = std::move(fields);
+    return node;
+}
+
 }  // namespace
 
 Type::Type(TypeKind kind, TypeNode node) : kind_(kind), node_(std::make_shared<const TypeNode>(std::move(node))) {}
@@ -48,24 +66,20 @@ Type Type::array(const Type& element, uint32_t count, uint32_t stride) {
     node.count = count;
     node.stride = stride;
     node.isLaidOut = stride != 0;
+    node.hasBitFields = element.hasBitFields();
     node.scalarCount = std::min(element.scalarCount() * count, kManyScalars);
     return {TypeKind::Array, std::move(node)};
 }
 
 Type Type::structure(std::string_view name, std::vector<Field> fields, bool isLaidOut) {
-    TypeNode node;
-    node.hash = combine(seedOf(TypeKind::Struct), hashBytes(name), isLaidOut);
-    for (const Field& field : fields) {
-        node.hash = combine(node.hash, hashBytes(field.name), field.type.hash(), field.rowMajor);
-        if (isLaidOut) node.hash = combine(node.hash, field.offset, field.matrixStride);
-        node.dependsOnStage = node.dependsOnStage || field.type.dependsOnStage();
-        node.scalarCount = std::min(node.scalarCount + field.type.scalarCount(), kManyScalars);
-    }
-    node.spirvHash = node.hash;
-    node.isLaidOut = isLaidOut;
-    node.count = static_cast<uint32_t>(fields.size());
-    node.name = name;
-    node.fields = std::move(fields);
+    return {TypeKind::Struct, structNode(name, std::move(fields), isLaidOut)};
+}
+
+Type Type::declaredStructure(std::string_view name, std::vector<Field> fields, std::vector<Type> bases,
+                             const void* origin) {
+    TypeNode node = structNode(name, std::move(fields), false);
+    node.bases = std::move(bases);
+    node.origin = origin;
     return {TypeKind::Struct, std::move(node)};
 }
 

@@ -80,6 +80,9 @@ public:
     static Type array(const Type& element, uint32_t count, uint32_t stride = 0);
     /// The fields' offsets count only if `isLaidOut`.
     static Type structure(std::string_view name, std::vector<Field> fields, bool isLaidOut = false);
+    /// A struct of the source, which starts with the fields of its bases. `origin` is for the front end's own use.
+    static Type declaredStructure(std::string_view name, std::vector<Field> fields, std::vector<Type> bases,
+                                  const void* origin);
     /// `element` is the logical texel or buffer element: `uint` for a byte-address buffer, void for a sampler.
     /// In SPIR-V a storage buffer is a block whose member 0 is a runtime array of `bufferElement()`.
     static Type resource(const ResourceTraits& traits, const Type& element);
@@ -107,6 +110,14 @@ public:
     Type withLowPrecision(bool isLow) const {
         Type type = *this;
         type.isLowPrecision_ = isLow;
+        type.enumeration_ = 0;
+        return type;
+    }
+    /// Which enumeration an integer was declared as, or 0. It too only chooses among overloads.
+    uint16_t enumeration() const { return enumeration_; }
+    Type asEnumeration(uint16_t tag) const {
+        Type type = *this;
+        type.enumeration_ = tag;
         return type;
     }
 
@@ -124,6 +135,10 @@ public:
     bool isLaidOut() const;
     std::string_view structName() const;
     std::span<const Field> fields() const;
+    /// These three are known only while the struct's source is being compiled.
+    std::span<const Type> bases() const;
+    const void* origin() const;
+    bool hasBitFields() const;
     const ResourceTraits& traits() const;
     const Type& bufferElement() const;  // The laid-out element of a storage buffer.
     StreamsKind streamsKind() const;
@@ -154,7 +169,16 @@ private:
     uint8_t rows_ = 0;
     uint8_t columns_ = 0;
     bool isLowPrecision_ = false;
+    uint16_t enumeration_ = 0;
     std::shared_ptr<const TypeNode> node_;
+};
+
+/// One of the bit fields that share a field.
+struct BitField {
+    std::string name;
+    Type type;
+    uint32_t offset = 0;
+    uint32_t width = 0;
 };
 
 struct Field {
@@ -163,8 +187,9 @@ struct Field {
     bool rowMajor = false;  // As HLSL means it, which SPIR-V decorates `ColMajor`.
     uint32_t offset = 0;    // This and the next two are set in laid-out structs.
     uint32_t size = 0;
-    uint32_t matrixStride = 0;  // If the type is a matrix or an array of them.
-    bool isPrecise = false;     // For compiling only: it is no part of the type's identity, and is not stored.
+    uint32_t matrixStride = 0;        // If the type is a matrix or an array of them.
+    bool isPrecise = false;           // For compiling only: it is no part of the type's identity, and is not stored.
+    std::vector<BitField> bitFields;  // Likewise.
 };
 
 struct TypeNode {
@@ -183,6 +208,9 @@ struct TypeNode {
     std::string name;
     std::vector<Field> fields;
     std::vector<Type> parameters;
+    std::vector<Type> bases;
+    const void* origin = nullptr;
+    bool hasBitFields = false;
 };
 
 inline Hash Type::hash() const {
@@ -217,6 +245,15 @@ inline std::string_view Type::structName() const {
 }
 inline std::span<const Field> Type::fields() const {
     return node_ ? std::span<const Field>(node_->fields) : std::span<const Field>();
+}
+inline std::span<const Type> Type::bases() const {
+    return node_ ? std::span<const Type>(node_->bases) : std::span<const Type>();
+}
+inline const void* Type::origin() const {
+    return node_ ? node_->origin : nullptr;
+}
+inline bool Type::hasBitFields() const {
+    return node_ && node_->hasBitFields;
 }
 inline const ResourceTraits& Type::traits() const {
     return node_->traits;

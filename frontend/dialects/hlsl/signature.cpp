@@ -96,7 +96,7 @@ private:
             if (const Node* base = structOf(*name, structure, false, structure)) addFields(owner, *base, numbering);
         }
         for (const Node* member : ast::Aggregate{structure}.members()) {
-            if (!member->is(Kind::Variable)) continue;
+            if (!member->is(Kind::Variable) || member->has(ast::kStatic)) continue;
             Leaf leaf = owner;
             leaf.fields.push_back(member);
             add(std::move(leaf), numbering);

@@ -63,6 +63,10 @@ Expression Checker::partOf(ExprId object, ExprKind kind, const Type& type) const
 }
 
 ExprId Checker::member(const Node& node) {
+    if (node.has(ast::kScoped)) {
+        if (const std::optional<Type> type = asTypeName(ast::MemberExpr(node).object()))
+            return scopedMember(*type, node);
+    }
     const ExprId object = expression(ast::MemberExpr(node).object());
     switch (at(object).category) {
         case Category::Error: return error();
@@ -91,8 +95,10 @@ ExprId Checker::member(const Node& node) {
 
 ExprId Checker::field(ExprId object, const Node& access) {
     const Type& type = typeOf(object);
-    for (uint32_t i = 0; i < type.count(); ++i) {
-        if (type.fields()[i].name == access.text) return fieldAt(object, i);
+    if (const ExprId found = fieldNamed(object, access.text); found != ExprId::None) return found;
+    if (const TypeScope* scope = scopeOfStruct(type)) {
+        const ScopedLookup found = findInside(*scope, access.text, false);
+        if (found && !found.is(ScopedName::Is::Type)) return scopedValue(found, access);
     }
     std::vector<std::string_view> candidates;
     candidates.reserve(type.count());
@@ -120,24 +126,31 @@ ExprId Checker::fieldAt(ExprId object, uint32_t position) {
     return add(std::move(part), {object});
 }
 
-Declaration Checker::structDeclaration(const Type& type) {
-    const auto [entry, isNew] = structDeclarations_.try_emplace(type.hash());
-    if (!isNew) return entry->second;
-    const Search everywhere{.area = Search::Area::Everywhere, .ignoresNamespaces = true};
-    for (const LookupResult& found : context_.findAll(ast::withoutQualifier(type.structName()), kType, everywhere)) {
-        const Node* node = found.member->node;
-        if (node->is(Kind::Struct) && found.member->value.type == type) entry->second = {node, found.owner.interface};
+Declaration Checker::fieldDeclaration(const Type& type, std::string_view name) {
+    const TypeScope* scope = scopeOfStruct(type);
+    if (scope == nullptr) return {};
+    for (const Node* candidate : ast::Aggregate{*scope->node}.members()) {
+        if (candidate->text == name) return {candidate, scope->owner};
     }
-    return entry->second;
+    return type.bases().empty() ? Declaration() : fieldDeclaration(type.bases()[0], name);
 }
 
-Declaration Checker::fieldDeclaration(const Type& type, std::string_view name) {
-    const Declaration structure = structDeclaration(type);
-    if (structure.node == nullptr) return {};
-    for (const Node* candidate : ast::Aggregate{*structure.node}.members()) {
-        if (candidate->text == name) return {candidate, structure.owner};
+ExprId Checker::fieldNamed(ExprId object, std::string_view name) {
+    const std::span<const ir::Field> fields = typeOf(object).fields();
+    for (uint32_t i = 0; i < fields.size(); ++i) {
+        for (const ir::BitField& bits : fields[i].bitFields) {
+            if (bits.name != name) continue;
+            const ExprId word = fieldAt(object, i);
+            Expression part = partOf(word, ExprKind::Bits, bits.type);
+            part.bits = &bits;
+            // No atomic operation can change these bits alone.
+            part.place.storage = ir::Storage::None;
+            part.declaration = fieldDeclaration(typeOf(object), name);
+            return add(std::move(part), {word});
+        }
+        if (fields[i].name == name) return fieldAt(object, i);
     }
-    return {};
+    return ExprId::None;
 }
 
 ExprId Checker::swizzle(ExprId object, const Node& access) {
@@ -150,6 +163,8 @@ ExprId Checker::swizzle(ExprId object, const Node& access) {
 }
 
 ExprId Checker::withSwizzle(ExprId object, std::span<const uint8_t> positions) {
+    if (at(object).is(ExprKind::Bits))
+        object = add({.kind = ExprKind::Convert, .type = typeOf(object)}, {read(object)});
     const Type& from = typeOf(object);
     const Type type = Type::vector(from.scalarKind(), static_cast<uint32_t>(positions.size()));
     Expression part = partOf(object, ExprKind::Swizzle, type.withLowPrecision(from.isLowPrecision()));
@@ -164,6 +179,11 @@ ExprId Checker::index(const Node& node) {
     const ExprId object = expression(ast::IndexExpr(node).object());
     if (at(object).is(Category::NodeArray)) return slotElement(object, node);
     if (typeOf(object).is(TypeKind::Resource)) return indexResource(object, node);
+    if (typeOf(object).is(TypeKind::Struct)) {
+        const std::array operands{object, expression(ast::IndexExpr(node).index())};
+        const ExprId result = overloadedOperator(node, "[]", operands);
+        if (result != ExprId::None) return result;
+    }
     return indexValue(object, node);
 }
 

@@ -9,11 +9,12 @@ namespace {
 
 constexpr MemberKinds kCallable = kMethod | kBroken;
 
-/// Intrinsics stand outside every namespace.
+/// An intrinsic of a namespace has that in its name, as `vk::RawBufferLoad` does.
 const intrinsics::Intrinsic* intrinsicNamed(const Node& callee) {
     const std::string_view qualifier = ast::qualifierOf(callee);
-    return callee.is(Kind::Name) && (qualifier.empty() || qualifier == "::") ? intrinsics::findIntrinsic(callee.text)
-                                                                             : nullptr;
+    if (!callee.is(Kind::Name)) return nullptr;
+    if (qualifier.empty() || qualifier == "::") return intrinsics::findIntrinsic(callee.text);
+    return intrinsics::findIntrinsic(fmt::format("{}{}", qualifier, callee.text));
 }
 
 }  // namespace
@@ -22,8 +23,17 @@ ExprId Checker::call(const Node& node) {
     const Node& callee = ast::CallExpr(node).callee();
     if (callee.is(Kind::Name)) return callByName(node);
     if (callee.is(Kind::Member)) return callOnObject(node);
-    return isError(expression(callee)) ? error()
-                                       : fail(codes::kInvalidOperands, node.location, "only a method can be called");
+    return callValue(node);
+}
+
+/// Calls a struct that has `operator()`.
+ExprId Checker::callValue(const Node& node) {
+    std::vector<ExprId> operands{expression(ast::CallExpr(node).callee())};
+    if (isError(operands[0])) return error();
+    for (const ExprId argument : arguments(node)) operands.push_back(argument);
+    const ExprId result = overloadedOperator(node, "()", operands);
+    return result != ExprId::None ? result
+                                  : fail(codes::kInvalidOperands, node.location, "only a method can be called");
 }
 
 /// They are not read yet, as the overload decides which are outputs.
@@ -42,49 +52,64 @@ std::vector<ExprId> Checker::arguments(const Node& node) {
 std::vector<Argument> Checker::argumentTypes(Ids arguments) const {
     std::vector<Argument> types;
     types.reserve(arguments.size());
-    for (const ExprId id : arguments) types.push_back({typeOf(id), at(id).outputStream, at(id).isUntyped});
+    for (const ExprId id : arguments)
+        types.push_back(
+            {typeOf(id), at(id).outputStream, at(id).isUntyped, context_.interface().hlslVersion() >= 2021});
     return types;
-}
-
-std::vector<LookupResult> Checker::structMethods(const Type& type, std::string_view name) {
-    return context_.findAll(
-        fmt::format("{}::{}", type.structName(), name), kCallable,
-        {.area = setting_.isFileLevel ? Search::Area::File : Search::Area::Everywhere, .ignoresNamespaces = true});
 }
 
 /// The functions of that name that the call sees, with those of the namespaces in which its structs were declared.
 std::vector<LookupResult> Checker::visibleFunctions(const Node& callee, Ids arguments) {
     Search search = searchFor(callee);
-    std::vector<LookupResult> visible = context_.findAll(callee.text, kCallable, search);
-    if (!search.qualifier.empty()) return visible;
-    for (const ExprId argument : arguments) {
-        const Node* structure =
-            typeOf(argument).is(TypeKind::Struct) ? structDeclaration(typeOf(argument)).node : nullptr;
-        if (structure == nullptr || ast::spaceOf(*structure).empty()) continue;
-        const std::string space = fmt::format("::{}", ast::spaceOf(*structure));
-        search.qualifier = space;
-        for (const LookupResult& found : context_.findAll(callee.text, kCallable, search)) {
+    const auto structOf = [&](ExprId id) { return scopeOfStruct(typeOf(id)); };
+    // A template also finds the functions for its arguments' structs that are declared below it.
+    search.seesLaterFunctions =
+        scope_ != nullptr && !scope_->hasDeclaredMethods && std::any_of(arguments.begin(), arguments.end(), structOf);
+    const MemberKinds kinds = callee.childCount == 0 ? kCallable | kTemplate : MemberKinds{kTemplate};
+    std::vector<LookupResult> visible = context_.findAll(callee.text, kinds, search);
+    for (const ExprId argument : search.qualifier.empty() ? arguments : Ids()) {
+        const TypeScope* structure = structOf(argument);
+        if (structure == nullptr || ast::spaceOf(*structure->node).empty()) continue;
+        const std::string space = fmt::format("::{}", ast::spaceOf(*structure->node));
+        Search beside = search;
+        beside.qualifier = space;
+        for (const LookupResult& found : context_.findAll(callee.text, kinds, beside)) {
             const auto isSame = [&](const LookupResult& other) { return other.member == found.member; };
             if (std::none_of(visible.begin(), visible.end(), isSame)) visible.push_back(found);
         }
     }
+
+    std::vector<FoundTemplate> templates;
+    std::erase_if(visible, [&](const LookupResult& found) {
+        if (found.member->kind == kTemplate)
+            templates.push_back({found.member->node, found.owner.interface, found.isFileLevel(), nullptr});
+        return found.member->kind == kTemplate;
+    });
+    addInstances(templates, callee, arguments, {}, visible);
     return visible;
+}
+
+/// None outside a struct's method, and in a static one.
+ExprId Checker::thisObject() {
+    return callable_ != nullptr && callable_->takesThis() ? useLocal(*names_.find("this")) : ExprId::None;
 }
 
 ExprId Checker::callByName(const Node& node) {
     const Node& callee = ast::CallExpr(node).callee();
     if (const std::optional<Type> type = numericType(callee.text)) return constructor(node, *type);
     if (callee.text == "sizeof") return sizeOf(node);
-    const std::string_view qualifier = ast::qualifierOf(callee);
-    if (callable_ != nullptr && !callable_->owningStruct.is(TypeKind::Void) && qualifier.empty()) {
-        const std::vector<LookupResult> siblings = structMethods(callable_->owningStruct, callee.text);
-        if (!siblings.empty()) {
-            const ExprId self = callable_->takesThis() ? useLocal(*names_.find("this")) : ExprId::None;
-            return callMethod(node, siblings, arguments(node), self);
-        }
+    if (const LocalName* local = findLocal(callee);
+        local != nullptr && !local->isType && typeOf(local->value).is(TypeKind::Struct)) {
+        return callValue(node);
     }
 
     std::vector<ExprId> given = arguments(node);
+    for (const TypeScope* scope = ast::qualifierOf(callee).empty() ? scope_ : nullptr; scope != nullptr;
+         scope = scope->outer) {
+        if (!scope->type.is(TypeKind::Struct)) continue;
+        const std::vector<LookupResult> siblings = structMethods(scope->type, callee, given);
+        if (!siblings.empty()) return callMethod(callee, siblings, std::move(given), thisObject());
+    }
     // A declaration's constants are worked out before the shader's functions are declared.
     for (const LookupResult& pending : context_.isChecking()
                                            ? std::vector<LookupResult>()
@@ -96,11 +121,12 @@ ExprId Checker::callByName(const Node& node) {
                     fmt::format("a declaration cannot depend on a call of '{}'", callee.text));
     }
     const std::vector<LookupResult> candidates = visibleFunctions(callee, given);
-    if (!candidates.empty()) return callMethod(node, candidates, std::move(given), ExprId::None);
+    if (!candidates.empty()) return callMethod(callee, candidates, std::move(given), ExprId::None);
     if (const intrinsics::Intrinsic* intrinsic = intrinsicNamed(callee)) {
-        return callIntrinsic(*intrinsic, ExprId::None, given, node.location);
+        return callIntrinsic(*intrinsic, ExprId::None, given, callee);
     }
-    if (!namesType(callee)) return reportUnknownFunction(node);
+    if (!namesType(callee))
+        return anyError(given) && !findTemplates(callee, false).empty() ? error() : reportUnknownFunction(node, given);
     const std::optional<Type> type = namedType(callee);
     return type ? construct(node, *type, std::move(given)) : error();
 }
@@ -126,11 +152,23 @@ bool Checker::hidesIntrinsic(const Node& function, const intrinsics::Intrinsic& 
     return !rival || !(*rival < cost);
 }
 
-ExprId Checker::reportUnknownFunction(const Node& node) {
+ExprId Checker::reportUnknownFunction(const Node& node, Ids given) {
     const Node& callee = ast::CallExpr(node).callee();
     Search search = searchFor(callee);
     if (const std::string_view reason = intrinsics::whyUnsupported(callee.text); !reason.empty()) {
         return fail(codes::kUnsupported, node.location, fmt::format("'{}' is not supported: {}", callee.text, reason));
+    }
+    if (const LookupResult found = context_.find(callee.text, kTemplate, search)) {
+        context_.noteDeclaration(context_.error(codes::kWrongArguments, callee.location,
+                                                fmt::format("no instance of template '{}' takes the arguments {}",
+                                                            callee.text, frontend::describe(argumentTypes(given)))),
+                                 found, "the template is declared here");
+        return error();
+    }
+    if (const LookupResult found = context_.find(callee.text, kVariable | kConstant, search)) {
+        std::vector<ExprId> operands{memberValue(found, callee.location)};
+        operands.insert(operands.end(), given.begin(), given.end());
+        if (const ExprId result = overloadedOperator(node, "()", operands); result != ExprId::None) return result;
     }
     if (findLocal(callee) != nullptr || context_.find(callee.text, kValues, search)) {
         return fail(codes::kInvalidOperands, node.location, fmt::format("'{}' is not a method", callee.text));
@@ -154,10 +192,22 @@ ExprId Checker::reportUnknownFunction(const Node& node) {
 ExprId Checker::callOnObject(const Node& node) {
     const Node& access = ast::CallExpr(node).callee();
     const Node& owner = ast::MemberExpr(access).object();
-    if (owner.is(Kind::Name) && findLocal(owner) == nullptr && !context_.find(owner.text, kValues, searchFor(owner))) {
-        const LookupResult type = findType(owner);
-        if (type && type.member->value.type.is(TypeKind::Struct) && !context_.findAncestor(owner.text)) {
-            return callOnStruct(node, type.member->value.type, ExprId::None);
+    if (const std::optional<Type> type =
+            owner.is(Kind::Name) && context_.findAncestor(owner.text) ? std::nullopt : asTypeName(owner)) {
+        if (type->is(TypeKind::Void)) return error();
+        if (const std::optional<Type> made = asTypeName(access))
+            return made->is(TypeKind::Void) ? error() : constructor(node, *made);
+        // Inside a method, `Base::f()` is called on `this`.
+        const bool isOwn =
+            callable_ != nullptr && (callable_->owningStruct == *type || isDerivedFrom(callable_->owningStruct, *type));
+        if (type->is(TypeKind::Struct)) return callOnStruct(node, *type, isOwn ? thisObject() : ExprId::None);
+    }
+    // `object.Base::f()`
+    if (access.has(ast::kScoped) && owner.is(Kind::Member) && !owner.has(ast::kScoped)) {
+        const ExprId derived = expression(ast::MemberExpr(owner).object());
+        for (const Type* type = &typeOf(derived); scopeOfStruct(*type) != nullptr; type = type->bases().data()) {
+            if (scopeOfStruct(*type)->node->text == owner.text) return callOnStruct(node, *type, derived);
+            if (type->bases().empty()) break;
         }
     }
 
@@ -173,7 +223,7 @@ ExprId Checker::callOnObject(const Node& node) {
 
     const Argument type{whole.type, whole.outputStream};
     if (const intrinsics::Intrinsic* method = intrinsics::findMethod(type, access.text)) {
-        return callIntrinsic(*method, object, arguments(node), access.location);
+        return callIntrinsic(*method, object, arguments(node), access);
     }
     std::vector<std::string_view> candidates;
     intrinsics::collectMethodNames(type, candidates);
@@ -194,7 +244,17 @@ ExprId Checker::callOnNode(const Node& node, ExprId object) {
     for (const LookupResult& own : isBase ? context_.findAll(access.text, kMethod) : std::vector<LookupResult>()) {
         if (own.owner.ref == context_.self().ref && own.member->node->has(ast::kOverride)) candidates.push_back(own);
     }
-    if (!candidates.empty()) return callMethod(node, candidates, arguments(node), object);
+    std::vector<ExprId> given = arguments(node);
+    std::vector<FoundTemplate> templates;
+    for (const LookupResult& each : context_.findAll(access.text, kTemplate, members)) {
+        templates.push_back({each.member->node, each.owner.interface, each.isFileLevel(), nullptr});
+    }
+    if (!templates.empty() && at(object).is(Category::Node)) {
+        return fail(codes::kUnsupported, access.location,
+                    fmt::format("'{}' is a template, so it cannot be called through a slot", access.text));
+    }
+    addInstances(templates, access, given, {}, candidates);
+    if (!candidates.empty()) return callMethod(access, candidates, std::move(given), object);
 
     const std::string_view shader =
         (members.area == Search::Area::Other ? *members.shader.interface : context_.interface()).name();
@@ -207,15 +267,28 @@ ExprId Checker::callOnNode(const Node& node, ExprId object) {
 
 ExprId Checker::callOnStruct(const Node& node, const Type& type, ExprId object) {
     const Node& access = ast::CallExpr(node).callee();
-    const std::vector<LookupResult> candidates = structMethods(type, access.text);
-    if (!candidates.empty()) return callMethod(node, candidates, arguments(node), object);
+
+    std::vector<ExprId> given = arguments(node);
+    const std::vector<LookupResult> candidates = structMethods(type, access, given);
+    if (!candidates.empty()) return callMethod(access, candidates, std::move(given), object);
+    const TypeScope* scope = scopeOfStruct(type);
+    if (scope != nullptr && findInside(*scope, access.text, true)) {
+        if (anyError(given)) return error();
+        return fail(codes::kWrongArguments, access.location,
+                    fmt::format("no instance of template '{}' takes the arguments {}", access.text,
+                                frontend::describe(argumentTypes(given))));
+    }
+    if (const ExprId callable = object != ExprId::None ? fieldNamed(object, access.text) : object;
+        callable != ExprId::None) {
+        given.insert(given.begin(), callable);
+        if (const ExprId result = overloadedOperator(node, "()", given); result != ExprId::None) return result;
+    }
     return fail(codes::kUnknownMember, access.location,
                 fmt::format("struct '{}' has no method '{}'", type.text(), access.text));
 }
 
-ExprId Checker::callMethod(const Node& node, std::span<const LookupResult> candidates, std::vector<ExprId> given,
+ExprId Checker::callMethod(const Node& callee, std::span<const LookupResult> candidates, std::vector<ExprId> given,
                            ExprId object) {
-    const Node& callee = ast::CallExpr(node).callee();
     for (const LookupResult& candidate : candidates) {
         if (candidate.member->kind != kBroken) continue;
         context_.noteBrokenUse();
@@ -231,7 +304,7 @@ ExprId Checker::callMethod(const Node& node, std::span<const LookupResult> candi
             overload.best && context_.isPlainHlsl() && overload.best.callable().owningStruct.is(TypeKind::Void);
         const std::optional<CallCost> cost = competes ? intrinsicCost(*intrinsic, given) : std::nullopt;
         if (!overload.best || (cost && *cost < overload.cost))
-            return callIntrinsic(*intrinsic, ExprId::None, given, node.location);
+            return callIntrinsic(*intrinsic, ExprId::None, given, callee);
     }
     if (!overload.best) return reportNoOverload(callee, candidates, types);
     if (overload.rival) {
@@ -247,7 +320,8 @@ ExprId Checker::callMethod(const Node& node, std::span<const LookupResult> candi
 
     const Callable& chosen = overload.best.callable();
     if (chosen.takesThis()) {
-        if (object == ExprId::None || !(typeOf(object) == chosen.owningStruct)) {
+        if (object == ExprId::None ||
+            !(typeOf(object) == chosen.owningStruct || isDerivedFrom(typeOf(object), chosen.owningStruct))) {
             return fail(codes::kWrongArguments, callee.location,
                         fmt::format("'{}' must be called on an object", chosen.name));
         }
@@ -300,8 +374,10 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
                                             : addConstant(parameter.defaultValue.value_or(Constant())));
     }
     if (anyError(operands)) return error();
-    if (callee.isFileLevel() && !callable.hasBody()) {
-        return fail(codes::kUndeclaredName, location, fmt::format("'{}' has no body above the shader", callable.name));
+    if (callee.isFileLevel() && !(callee.definition != nullptr ? *callee.definition : callable).hasBody()) {
+        return fail(
+            codes::kUndeclaredName, location,
+            fmt::format("'{}' has no body{}", callable.name, callee.instance != nullptr ? "" : " above the shader"));
     }
     return add({.kind = ExprKind::Call,
                 .type = callable.result,
@@ -358,7 +434,10 @@ Reference Checker::calleeReference(const LookupResult& callee, ExprId object, Lo
     ir::Symbol& symbol = reference.symbol;
     if (callee.isFileLevel()) {
         symbol.kind = ir::SymbolKind::DirectCall;
-        symbol.index = context_.requestFileFunction(callee.member->index);
+        const Callable& defined = callee.definition != nullptr ? *callee.definition : callable;
+        symbol.index = context_.requestFunction({&defined, setting_.isStage && !defined.isFileLevel});
+        if (callee.instance != nullptr && !firstCalls_.contains(&defined))
+            firstCalls_[&defined] = {context_.viewpoint().interface, location};
         return reference;
     }
     symbol.isStage = callee.declarations().methods[callee.member->index].isStage;

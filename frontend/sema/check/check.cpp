@@ -1,5 +1,8 @@
 #include "frontend/sema/check/check.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "frontend/sema/check/checker.h"
 #include "ir/fragment/deferred_errors.h"
 
@@ -15,9 +18,10 @@ public:
           checker_(context_, shader.tree) {}
 
     void run() {
+        firstFileOf(interface_);
         checkMethods();
         checkInitialisers();
-        checkFileFunctions();
+        checkDirectFunctions();
         shader_.hasErrors =
             interface_.hasErrors || context_.errorCount() != 0 || hasErrors(interface_.source.parse->diagnostics);
         shader_.errors = context_.takeErrors();
@@ -29,8 +33,6 @@ public:
         declarations.warnings.insert(declarations.warnings.begin(), shader_.errors.begin(), shader_.errors.end());
         shader_.errors.clear();
         for (Diagnostic& warning : context_.takeWarnings()) declarations.warnings.push_back(std::move(warning));
-        for (const SourcePtr& source : interface_.source.parse->sources)
-            declarations.files.push_back({source->path, {}});
     }
 
 private:
@@ -82,26 +84,57 @@ private:
         }
     }
 
-    /// Those that are called join the shader's functions, after all the others. The rest are only checked.
-    void checkFileFunctions() {
-        const std::vector<Callable>& callables = interface_.fileMembers.callables;
-        const auto first = static_cast<uint32_t>(shader_.functions.size());
-        std::vector<bool> isChecked(callables.size());
-        checker_.setSetting({.isFileLevel = true});
-        // The list grows as these functions call others.
-        while (shader_.functions.size() - first < context_.requestedFileFunctions().size()) {
-            const uint32_t index = context_.requestedFileFunctions()[shader_.functions.size() - first];
-            isChecked[index] = true;
-            append(checker_.function(callables[index]), qualified(callables[index].name));
+    /// Where the shader's files start in the list of the declarations, to which they are added if they are new.
+    uint16_t firstFileOf(const Interface& shader) {
+        std::vector<ir::SourceFile>& files = shader_.declarations.files;
+        const auto [entry, isNew] =
+            firstFiles_.try_emplace(shader.source.parse.get(), static_cast<uint16_t>(files.size()));
+        for (size_t i = 0; isNew && i < shader.source.parse->sources.size(); ++i)
+            files.push_back({shader.source.parse->sources[i]->path, {}});
+        return entry->second;
+    }
+
+    /// The functions from file level and the instances that are called, with the initialisers of static members. They
+    /// join the shader's functions after all the others. The file's other functions are only checked.
+    void checkDirectFunctions() {
+        std::vector<CheckedFunction> direct;
+        std::vector<CheckedFunction> initialisers;
+        std::unordered_set<const Callable*> called;
+        // Both lists grow as these functions use others.
+        for (bool hasMore = true; hasMore;) {
+            hasMore = direct.size() < context_.requestedFunctions().size() ||
+                      initialisers.size() < checker_.staticMembers().size();
+            if (direct.size() < context_.requestedFunctions().size()) {
+                const ShaderContext::DirectFunction next = context_.requestedFunctions()[direct.size()];
+                called.insert(next.callable);
+                checker_.setSetting({.isStage = next.isStage});
+                direct.push_back(checker_.function(*next.callable));
+                direct.back().name = qualified(next.callable->name);
+                direct.back().firstFile = firstFileOf(*next.callable->owner);
+            } else if (hasMore) {
+                const Checker::StaticMember next = checker_.staticMembers()[initialisers.size()];
+                checker_.setSetting({.isStage = shader_.declarations.variables[next.variable].isStage});
+                const Checker::View inside(checker_, *next.scope);
+                initialisers.push_back(checker_.initialiser(*next.node, next.variable));
+                initialisers.back().firstFile = firstFileOf(*next.scope->owner);
+            }
         }
+
+        const auto first = static_cast<uint32_t>(shader_.functions.size());
         for (uint32_t i = 0; i < shader_.tree.references.size(); ++i) {
             ir::Symbol& symbol = shader_.tree.references[i].symbol;
             if (symbol.kind == ir::SymbolKind::DirectCall) symbol.index += first;
         }
+        std::move(direct.begin(), direct.end(), std::back_inserter(shader_.functions));
+        for (size_t i = 0; i < initialisers.size(); ++i) {
+            ir::Variable& variable = shader_.declarations.variables[checker_.staticMembers()[i].variable];
+            variable.initialiser = append(std::move(initialisers[i]), qualified(variable.name.text) + ".initialise");
+        }
 
         const size_t variableCount = shader_.declarations.variables.size();
-        for (size_t i = 0; i < callables.size(); ++i) {
-            if (callables[i].hasBody() && !isChecked[i]) checker_.function(callables[i]);
+        checker_.setSetting({});
+        for (const Callable& callable : interface_.fileMembers.callables) {
+            if (callable.hasBody() && !called.contains(&callable)) checker_.function(callable);
         }
         shader_.declarations.variables.resize(variableCount);
     }
@@ -110,6 +143,7 @@ private:
     ShaderContext& context_;
     const Interface& interface_;
     Checker checker_;
+    std::unordered_map<const Parse*, uint16_t> firstFiles_;
 };
 
 }  // namespace

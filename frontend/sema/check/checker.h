@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <memory>
 #include <unordered_set>
 
 #include "frontend/sema/names/overloads.h"
@@ -27,6 +28,41 @@ public:
 
     void setSetting(Setting setting) { setting_ = setting; }
 
+    /// For as long as it lives, names are looked up as from inside another declaration, and no local is in sight.
+    class View {
+    public:
+        View(Checker& checker, const Interface& owner, bool isFileLevel, const TypeScope* scope, const Node* node);
+        View(Checker& checker, const TypeScope& scope)
+            : View(checker, *scope.owner, scope.isFileLevel, &scope, scope.node) {}
+        View(const View&) = delete;
+        View& operator=(const View&) = delete;
+        ~View();
+
+    private:
+        struct Outer;
+        Checker& checker_;
+        std::unique_ptr<Outer> outer_;
+    };
+
+    /// A static member that is not constant, whose initialiser is still to be checked.
+    struct StaticMember {
+        const Node* node;
+        const TypeScope* scope;
+        uint32_t variable;
+    };
+    const std::vector<StaticMember>& staticMembers() const { return staticMembers_; }
+
+    // signatures.cpp
+
+    /// `owningStruct` is void unless the function is a struct's method. Nothing after an error.
+    std::optional<Callable> signature(const Node& node, const Type& owningStruct);
+
+    // structs.cpp
+
+    std::optional<Type> structType(const Node& declaration);
+    /// The scope has the enumeration's type and its values. Null after an error.
+    const TypeScope* enumeration(const Node& declaration);
+
     // functions.cpp
 
     CheckedFunction function(const Callable& callable);
@@ -42,7 +78,6 @@ public:
     std::optional<Type> declaredType(const Node& declaration);
     /// The type of a Variable, which may follow from its initialiser.
     std::optional<Type> variableType(const Node& declaration);
-    std::optional<Type> structType(const Node& declaration);
     bool isRowMajor(const Node& declaration);
 
     // names.cpp
@@ -78,6 +113,7 @@ private:
         bool isType = false;
         std::optional<Type> type;  // Nothing after an error.
         bool isRowMajor = false;   // Of a typedef.
+        bool mayBeHidden = false;  // It is the variable of a `for` that has ended.
     };
     using LocalNames = ScopedNames<LocalName>;
 
@@ -211,6 +247,7 @@ private:
     bool write(ExprId id);
     ExprId literal(const Node& node);
     ExprId comma(const Node& node);
+    bool hasEffect(ExprId id) const;
     ExprId assignment(const Node& node);
     ExprId assign(ExprId to, ExprId from, Location location);
     ExprId increment(const Node& node);
@@ -220,6 +257,8 @@ private:
     ExprId binary(const Node& node);
     std::optional<OperatorTypes> typesFor(const Node& node, ExprId left, ExprId right);
     ExprId operate(const Node& node, ExprId left, ExprId right);
+    ExprId finishBinary(const Node& node, ExprId left, ExprId right, bool mayStop);
+    ExprId shortCircuit(const Node& node, ExprId left, ExprId right);
     ExprId conditional(const Node& node);
     ExprId choose(const Node& node, ExprId test, ExprId whenTrue, ExprId whenFalse);
     ExprId conditionalSide(const Node& node, const Node& side, bool isDead);
@@ -255,9 +294,9 @@ private:
     ExprId member(const Node& node);
     ExprId field(ExprId object, const Node& access);
     ExprId fieldAt(ExprId object, uint32_t position);
-    /// These two are empty for a struct that only the type of a slot declares.
-    Declaration structDeclaration(const Type& type);
-    Declaration fieldDeclaration(const Type& type, std::string_view name);
+    static Declaration fieldDeclaration(const Type& type, std::string_view name);
+    /// None if the struct has no such field.
+    ExprId fieldNamed(ExprId object, std::string_view name);
     ExprId swizzle(ExprId object, const Node& access);
     ExprId withSwizzle(ExprId object, std::span<const uint8_t> positions);
     ExprId index(const Node& node);
@@ -268,18 +307,19 @@ private:
 
     // calls.cpp
     ExprId call(const Node& node);
+    ExprId callValue(const Node& node);
+    ExprId thisObject();
     ExprId callByName(const Node& node);
     bool hidesIntrinsic(const Node& function, const intrinsics::Intrinsic& intrinsic, Ids given);
-    ExprId reportUnknownFunction(const Node& node);
+    ExprId reportUnknownFunction(const Node& node, Ids given);
     ExprId callOnObject(const Node& node);
     ExprId callOnNode(const Node& node, ExprId object);
     ExprId callOnStruct(const Node& node, const Type& type, ExprId object);
-    std::vector<LookupResult> structMethods(const Type& type, std::string_view name);
     std::vector<LookupResult> visibleFunctions(const Node& callee, Ids arguments);
     std::vector<ExprId> arguments(const Node& node);
     std::vector<Argument> argumentTypes(Ids arguments) const;
     /// `object` is the node, qualifier or struct before the dot, if there is one.
-    ExprId callMethod(const Node& node, std::span<const LookupResult> candidates, std::vector<ExprId> given,
+    ExprId callMethod(const Node& callee, std::span<const LookupResult> candidates, std::vector<ExprId> given,
                       ExprId object);
     void warnOfRivalChain(const Node& callee, const LookupResult& chosen, std::span<const LookupResult> candidates);
     ExprId reportNoOverload(const Node& callee, std::span<const LookupResult> candidates,
@@ -291,10 +331,12 @@ private:
 
     // intrinsic_calls.cpp
     intrinsics::ArgumentFacts factsOf(ExprId argument) const;
-    intrinsics::Signature signatureOf(const intrinsics::Intrinsic& intrinsic, ExprId object, Ids given) const;
+    intrinsics::Signature signatureOf(const intrinsics::Intrinsic& intrinsic, ExprId object, Ids given,
+                                      const std::optional<Type>& typeArgument = {}) const;
     /// Nothing if the intrinsic cannot take the arguments.
     std::optional<CallCost> intrinsicCost(const intrinsics::Intrinsic& intrinsic, Ids given) const;
-    ExprId callIntrinsic(const intrinsics::Intrinsic& intrinsic, ExprId object, Ids given, Location location);
+    /// `callee` is the Name or Member that is called.
+    ExprId callIntrinsic(const intrinsics::Intrinsic& intrinsic, ExprId object, Ids given, const Node& callee);
     ExprId passToIntrinsic(const intrinsics::Intrinsic& intrinsic, const intrinsics::Parameter& parameter,
                            ExprId argument, size_t position);
     ExprId hiddenArgument(const intrinsics::Intrinsic& intrinsic, Location location);
@@ -325,14 +367,93 @@ private:
     std::optional<Type> withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes);
     std::optional<Type> arrayOf(const Type& element, int64_t count, Location location);
     std::optional<Type> withinLimits(const Type& type, Location location);
-    bool addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names);
+    bool staticAssertion(const Node& name);
+
+    // signatures.cpp
+    bool addParameter(const Node& node, Callable& callable);
+    bool describeValueParameter(const Node& node, ir::Parameter& declared);
+    bool refuse(const Node& node, std::string message);
+
+    // structs.cpp
+    TypeScope& newScope(const Node* node);
+    /// Fills the scope, whose node is a Struct.
+    std::optional<Type> completeStruct(TypeScope& scope, std::string_view name);
+    bool addScopedMember(TypeScope& scope, const Node& member);
+    bool addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names,
+                  bool& canPack);
+    /// Zero for a field that is no bit field, and nothing after an error.
+    std::optional<uint32_t> bitWidthOf(const Node& declaration, const Type& type);
+
+    // scopes.cpp
+    /// Looks in the structs and templates around the code at hand.
+    ScopedLookup findScoped(const Node& name, bool isTemplate);
+    const TypeScope* scopeOf(const Type& type);
+    /// The type that an expression such as `S`, `S<int>` or `S::Inner` is, if it is one. After an error it is void.
+    std::optional<Type> asTypeName(const Node& node);
+    std::optional<Type> nestedType(const Node& node);
+    ExprId scopedValue(const ScopedLookup& lookup, const Node& use);
+    ExprId scopedMember(const Type& type, const Node& access);
+
+    // templates.cpp
+    /// A Template, and where it stands.
+    struct FoundTemplate {
+        const Node* node;
+        const Interface* owner;
+        bool isFileLevel;
+        const TypeScope* outer;
+    };
+    /// For each parameter of a template, its argument if that is known.
+    using Bindings = std::vector<std::optional<TemplateArgument>>;
+    std::vector<FoundTemplate> findTemplates(const Node& name, bool seesLater);
+    static std::vector<FoundTemplate> templatesIn(const TypeScope& scope, std::string_view name);
+    std::optional<TemplateArgument> templateArgument(const Node& node);
+    std::optional<std::vector<TemplateArgument>> templateArguments(const Node& name);
+    /// The scope in which the parameters have their arguments, or their defaults. Null if one has neither.
+    TypeScope* bind(const FoundTemplate& found, const Bindings& bindings);
+    std::optional<Type> templateType(std::span<const FoundTemplate> candidates, const Node& name);
+    std::optional<Type> instantiateType(std::span<const FoundTemplate> candidates, const TypeScope& primary,
+                                        const Node& name);
+    TypeScope* matchSpecialisation(const FoundTemplate& found, std::span<const TemplateArgument> arguments);
+    bool countInstance(const Node& use);
+
+    // deduction.cpp
+    bool deduce(ast::Nodes parameters, const Node& pattern, const TemplateArgument& argument, Bindings& bindings);
+    bool deduceFromCall(const Node& templateNode, Ids given, Bindings& bindings);
+
+    // function_instances.cpp
+    /// A function that is made for this shader: from a template, or a method of a struct that the shader did not
+    /// declare.
+    struct Instance {
+        Member member;
+        Callable callable;
+    };
+    /// Adds the instances of templates that can take the call.
+    void addInstances(std::span<const FoundTemplate> templates, const Node& callee, Ids given, const Type& owningStruct,
+                      std::vector<LookupResult>& candidates);
+    const Instance* instantiateFunction(const FoundTemplate& found, const Bindings& bindings, const Type& owningStruct);
+    const Instance* specialised(std::span<const FoundTemplate> templates, const Instance& general);
+    const Instance* makeInstance(const FoundTemplate& found, const Node& function, const TypeScope* scope,
+                                 const Type& owningStruct, Hash key);
+    static void addCandidate(const Instance& instance, std::vector<LookupResult>& candidates);
+    /// The methods of that name in the struct, or else in its nearest base that has one.
+    std::vector<LookupResult> structMethods(const Type& type, const Node& callee, Ids given);
+    /// Calls the struct's or the file's `operator` function. None if there is none.
+    ExprId overloadedOperator(const Node& node, std::string_view symbol, Ids operands);
 
     ShaderContext& context_;
     CheckedTree& tree_;
     ConstantFolder folder_;
     Setting setting_;
-    std::unordered_map<Hash, Declaration> structDeclarations_;  // By the hash of the type.
-    const Node* syntax_ = nullptr;                              // The expression or declaration that is being checked.
+    const TypeScope* scope_ = nullptr;  // The innermost struct or template around the code at hand.
+
+    // Instances, by a hash of their template and arguments.
+    std::unordered_map<Hash, std::optional<Type>> typeInstances_;  // Nothing while it is being made.
+    std::unordered_map<Hash, Instance> functionInstances_;
+    std::unordered_map<const Callable*, std::pair<const Interface*, Location>> firstCalls_;
+    uint32_t instanceDepth_ = 0;
+    uint32_t instanceCount_ = 0;
+    std::vector<StaticMember> staticMembers_;
+    const Node* syntax_ = nullptr;  // The expression or declaration that is being checked.
 
     // Of the function that is being checked.
     CheckedFunction* function_ = nullptr;
@@ -348,6 +469,15 @@ private:
     bool isDead_ = false;        // Never evaluated, as under a condition that is constantly false.
     bool isContinuing_ = false;  // In a loop's step, or the condition of a `do`.
 };
+
+inline bool isTypeParameter(const Node& parameter) {
+    return ast::Variable{parameter}.type().text == "typename";
+}
+
+/// The name of a function, or "Struct::method".
+std::string methodName(const Node& function, const Type& owningStruct);
+/// Says which parameters are enumerations, or `half` or the like. Zero if none is.
+Hash precisionsOf(const Callable& callable);
 
 /// Whether a Variable's type follows from its initialiser, as with `var` or `[]`.
 bool isInferred(const Node& declaration);

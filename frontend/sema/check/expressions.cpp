@@ -43,26 +43,6 @@ bool canStore(const Expression& target, const Type& type) {
     return type.is(TypeKind::Streams) && type.streamsKind() != ir::StreamsKind::Constants;
 }
 
-/// Whether an operand of the comma operator is there for what it does, or says that its value is not wanted.
-bool hasEffect(const CheckedTree& tree, ExprId id) {
-    const Expression& expression = tree[id];
-    if (expression.type.is(TypeKind::Void)) return true;
-    switch (expression.kind) {
-        case ExprKind::Assign:
-        case ExprKind::Increment:
-        case ExprKind::ByReference:
-        case ExprKind::Call: return true;
-        case ExprKind::Intrinsic:
-            if (expression.intrinsic->effect != intrinsics::Effect::None) return true;
-            break;
-        default: break;
-    }
-    const std::span<const ExprId> operands = tree.operandsOf(expression);
-    return !expression.isCheap && std::any_of(operands.begin(), operands.end(), [&](ExprId operand) {
-        return !tree[operand].isCheap && hasEffect(tree, operand);
-    });
-}
-
 }  // namespace
 
 ExprId Checker::target(const Node& node) {
@@ -144,8 +124,29 @@ ExprId Checker::literal(const Node& node) {
     }
     Expression& added = tree_[id];
     added.exact = node.is(Kind::Float) ? node.real : static_cast<double>(node.integer);
-    added.isLiteral = added.isUntyped = node.suffix == Suffix::None;
+    // From HLSL 202x on, a literal has a type of its own from the start.
+    added.isLiteral = added.isUntyped = node.suffix == Suffix::None && context_.interface().hlslVersion() <= 2021;
     return id;
+}
+
+/// Whether an operand is there for what it does, or says that its value is not wanted.
+bool Checker::hasEffect(ExprId id) const {
+    const Expression& expression = tree_[id];
+    if (expression.type.is(TypeKind::Void)) return true;
+    switch (expression.kind) {
+        case ExprKind::Assign:
+        case ExprKind::Increment:
+        case ExprKind::ByReference:
+        case ExprKind::Call: return true;
+        case ExprKind::Intrinsic:
+            if (expression.intrinsic->effect != intrinsics::Effect::None) return true;
+            break;
+        default: break;
+    }
+    const std::span<const ExprId> operands = tree_.operandsOf(expression);
+    return !expression.isCheap && std::any_of(operands.begin(), operands.end(), [&](ExprId operand) {
+        return !tree_[operand].isCheap && hasEffect(operand);
+    });
 }
 
 ExprId Checker::comma(const Node& node) {
@@ -153,13 +154,12 @@ ExprId Checker::comma(const Node& node) {
     std::vector<ExprId> operands;
     operands.reserve(items.size());
     for (const Node* item : items.first(items.size() - 1)) operands.push_back(dropped(*item));
-    const bool isPointless =
-        std::none_of(operands.begin(), operands.end(), [&](ExprId id) { return hasEffect(tree_, id); });
+    const bool isPointless = std::none_of(operands.begin(), operands.end(), [&](ExprId id) { return hasEffect(id); });
     operands.push_back(expression(*items.back()));
     if (anyError(operands)) return error();
 
     const Expression& last = at(operands.back());
-    if (isPointless && !hasEffect(tree_, operands.back())) {
+    if (isPointless && !hasEffect(operands.back())) {
         Diagnostic& warning = context_.warning(codes::kUnusedOperand, node.location,
                                                "this is the comma operator, so every value but the last is dropped");
         if (last.type.is(TypeKind::Scalar) && items.size() <= 4) {
@@ -181,6 +181,11 @@ ExprId Checker::assignment(const Node& node) {
     const ast::AssignExpr parts(node);
     const ExprId to = target(parts.target());
     if (node.op == ast::Op::None && isRebindable(at(to))) return rebind(to, node);
+    if (node.op != ast::Op::None && typeOf(to).is(TypeKind::Struct)) {
+        const std::array operands{to, expression(parts.value())};
+        const ExprId result = overloadedOperator(node, fmt::format("{}=", ast::spelling(node.op)), operands);
+        if (result != ExprId::None) return result;
+    }
     const bool isWritable = write(to);
     if (parts.value().is(Kind::Braces)) {
         return isWritable ? assign(to, initialise(parts.value(), typeOf(to)), node.location) : error();

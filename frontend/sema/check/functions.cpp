@@ -34,6 +34,11 @@ void Checker::finishFunction(CheckedFunction& function, uint32_t firstExpression
 }
 
 CheckedFunction Checker::function(const Callable& callable) {
+    const View inside(*this, *callable.owner, callable.isFileLevel, callable.scope, callable.node);
+    if (const auto call = firstCalls_.find(&callable); call != firstCalls_.end()) {
+        const SourceLocation place = call->second.first->source.parse->locate(call->second.second);
+        context_.setInstanceNotes({{fmt::format("in '{}', which is first called here", callable.name), place}});
+    }
     CheckedFunction checked{.callable = &callable};
     const uint32_t firstExpression = tree_.expressions.size();
     const size_t errorsBefore = context_.errorCount();
@@ -52,6 +57,7 @@ CheckedFunction Checker::function(const Callable& callable) {
     finishFunction(checked, firstExpression);
 
     context_.deferErrorsTo(nullptr);
+    context_.setInstanceNotes({});
     checked.isBroken = !errors.empty() || context_.errorCount() != errorsBefore;
     if (!checked.isBroken)
         warnOfUnwrittenLocals(checked.firstLocal + static_cast<uint32_t>(callable.parameters.size()));

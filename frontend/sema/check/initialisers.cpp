@@ -9,7 +9,7 @@ namespace {
 
 uint64_t countScalars(const CheckedTree& tree, std::span<const ExprId> items) {
     uint64_t count = 0;
-    for (const ExprId item : items) count += tree[item].type.scalarCount();
+    for (const ExprId item : items) count += listedScalars(tree[item].type);
     return count;
 }
 
@@ -37,7 +37,8 @@ ExprId Checker::converted(ExprId id, const Type& type) {
 }
 
 ExprId Checker::convert(ExprId id, const Type& type, Location location) {
-    if (isError(id) || canConvert(typeOf(id), type)) return converted(id, type);
+    const bool isRefused = context_.interface().hlslVersion() >= 2021 && convertsByFields(typeOf(id), type);
+    if (isError(id) || (canConvert(typeOf(id), type) && !isRefused)) return converted(id, type);
     return fail(codes::kTypeMismatch, location,
                 fmt::format("cannot convert '{}' to '{}'", typeOf(id).text(), type.text()));
 }
@@ -73,7 +74,7 @@ ExprId Checker::inferredValue(const Node& declaration) {
     std::vector<ExprId> items;
     flatten(given, items);
     if (anyError(items)) return error();
-    const uint64_t each = std::max<uint64_t>(element->scalarCount(), 1);
+    const uint64_t each = std::max<uint64_t>(listedScalars(*element), 1);
     const std::optional<Type> type =
         arrayOf(*element, static_cast<int64_t>((countScalars(tree_, items) + each - 1) / each), given.location);
     return type ? fromList(given, *type, items) : error();
@@ -107,9 +108,9 @@ ExprId Checker::fromList(const Node& list, const Type& type, Ids items) {
                     fmt::format("a '{}' cannot be made from a list", type.text()));
     }
     const uint64_t count = countScalars(tree_, items);
-    if (count != type.scalarCount()) {
+    if (count != listedScalars(type)) {
         return fail(codes::kInvalidInitialiser, list.location,
-                    fmt::format("'{}' has {} components, but {} are given", type.text(), type.scalarCount(), count));
+                    fmt::format("'{}' has {} components, but {} are given", type.text(), listedScalars(type), count));
     }
     return items.empty() ? addConstant({type, {}}) : add({.kind = ExprKind::Construct, .type = type}, items);
 }
@@ -124,6 +125,9 @@ ExprId Checker::construct(const Node& node, const Type& type, std::vector<ExprId
         if (!isData(typeOf(item))) item = convert(item, type, at(item).location);
     }
     if (anyError(items)) return error();
+    // As in C++, `T(x)` with one argument is a cast.
+    if (!type.isNumeric() && items.size() == 1 && context_.interface().hlslVersion() >= 2021)
+        return convertExplicitly(items[0], type, node.location);
     if (!type.isNumeric()) {
         return fail(codes::kInvalidInitialiser, node.location,
                     fmt::format("'{}' has no constructor: use a cast, or a list in braces", type.text()));
@@ -163,7 +167,7 @@ ExprId Checker::convertExplicitly(ExprId id, const Type& type, Location location
         return add({.kind = ExprKind::Fill, .type = type}, {id});
     }
     const bool flattens = isData(from) && isData(type) && !(from.isNumeric() && type.isNumeric());
-    if (flattens && from.scalarCount() >= type.scalarCount())
+    if (flattens && listedScalars(from) >= listedScalars(type))
         return add({.kind = ExprKind::Construct, .type = type}, {id});
     return fail(codes::kTypeMismatch, location, fmt::format("cannot cast '{}' to '{}'", from.text(), type.text()));
 }
@@ -173,8 +177,8 @@ ExprId Checker::sizeOf(const Node& node) {
     const ast::Nodes given = ast::CallExpr(node).arguments();
     if (given.size() != 1) return fail(codes::kWrongArguments, node.location, "'sizeof' takes one type or value");
     std::optional<Type> type;
-    if (given[0]->is(Kind::Name) && namesType(*given[0])) {
-        type = namedType(*given[0]);
+    if (const std::optional<Type> named = asTypeName(*given[0])) {
+        if (!named->is(TypeKind::Void) || given[0]->text == "void") type = named;
     } else {
         const Construct unevaluated(*this, node.location, true);
         if (const ExprId id = value(*given[0]); !isError(id)) type = typeOf(id);

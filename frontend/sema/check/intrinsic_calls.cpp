@@ -31,11 +31,14 @@ intrinsics::ArgumentFacts Checker::factsOf(ExprId argument) const {
     return facts;
 }
 
-intrinsics::Signature Checker::signatureOf(const Intrinsic& intrinsic, ExprId object, Ids given) const {
+intrinsics::Signature Checker::signatureOf(const Intrinsic& intrinsic, ExprId object, Ids given,
+                                           const std::optional<Type>& typeArgument) const {
+    intrinsics::ArgumentFacts objectFacts = factsOf(object);
+    objectFacts.typeArgument = typeArgument;
     std::vector<intrinsics::ArgumentFacts> facts;
     facts.reserve(given.size());
     for (const ExprId argument : given) facts.push_back(factsOf(argument));
-    return intrinsics::signatureOf(intrinsic, factsOf(object), facts);
+    return intrinsics::signatureOf(intrinsic, objectFacts, facts);
 }
 
 std::optional<CallCost> Checker::intrinsicCost(const Intrinsic& intrinsic, Ids given) const {
@@ -56,9 +59,23 @@ std::optional<CallCost> Checker::intrinsicCost(const Intrinsic& intrinsic, Ids g
     return total;
 }
 
-ExprId Checker::callIntrinsic(const Intrinsic& intrinsic, ExprId object, Ids given, Location location) {
+ExprId Checker::callIntrinsic(const Intrinsic& intrinsic, ExprId object, Ids given, const Node& callee) {
     if (anyError(given)) return error();
-    const intrinsics::Signature signature = signatureOf(intrinsic, object, given);
+    const Location location = callee.location;
+    const ast::Nodes stated = ast::templateArgumentsOf(callee);
+    std::optional<Type> typeArgument;
+    if (!stated.empty()) {
+        if (!intrinsic.takesTypeArgument || stated.size() > 1) {
+            return fail(codes::kWrongArguments, location,
+                        fmt::format("'{}' takes {} type in angle brackets", intrinsic.name,
+                                    intrinsic.takesTypeArgument ? "one" : "no"));
+        }
+        const std::optional<TemplateArgument> argument = templateArgument(*stated[0]);
+        if (!argument) return error();
+        if (!argument->isType) return fail(codes::kWrongArguments, stated[0]->location, "a type is needed here");
+        typeArgument = argument->value.type;
+    }
+    const intrinsics::Signature signature = signatureOf(intrinsic, object, given, typeArgument);
     if (!signature.problem.empty()) {
         const bool isUnsupported = signature.fault == intrinsics::Signature::Fault::Unsupported;
         return fail(isUnsupported ? codes::kUnsupported : codes::kWrongArguments, location,
@@ -83,7 +100,7 @@ ExprId Checker::callIntrinsic(const Intrinsic& intrinsic, ExprId object, Ids giv
     if (anyError(operands)) return error();
 
     return add({.kind = ExprKind::Intrinsic,
-                .type = isMethod ? signature.result : withPrecisionOf(signature.result, given),
+                .type = isMethod || typeArgument ? signature.result : withPrecisionOf(signature.result, given),
                 .isCheap = !isMethod && intrinsic.effect == intrinsics::Effect::None,
                 .isUntyped = !isMethod && !given.empty() &&
                              std::all_of(given.begin(), given.end(), [&](ExprId id) { return at(id).isUntyped; }),

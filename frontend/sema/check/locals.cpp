@@ -37,7 +37,7 @@ ExprId Checker::newLocal(const Node* node, const Type& type, ExprId initialiser)
 
 void Checker::addName(const Node& node, LocalName name) {
     const LocalName* earlier = names_.findInInnermostBlock(node.text);
-    if (earlier != nullptr && !earlier->node->is(Kind::Error)) {
+    if (earlier != nullptr && !earlier->node->is(Kind::Error) && !earlier->mayBeHidden) {
         context_.error(codes::kRedefinition, node.location, fmt::format("'{}' is already declared", node.text))
             .notes.push_back({"the first declaration is here", context_.locate(earlier->node->location)});
     }
@@ -73,11 +73,15 @@ void Checker::declareParameters(const Callable& callable) {
 }
 
 void Checker::declareLocalType(const Node& node) {
-    const bool isStruct = node.is(Kind::Struct);
-    if (const Node* method = isStruct ? ast::find(ast::Aggregate{node}.members(), Kind::Function) : nullptr) {
-        context_.error(codes::kUnsupported, method->location,
-                       "a struct that is declared in a function cannot have methods");
+    if (node.is(Kind::Enum)) {
+        const TypeScope* values = enumeration(node);
+        addName(node, {.isType = true, .type = values != nullptr ? std::optional(values->type) : std::nullopt});
+        if (values == nullptr || node.has(ast::kScoped)) return;
+        for (const ScopedName& each : values->names)
+            addName(*each.node, {.value = scopedValue({&each, values}, *each.node)});
+        return;
     }
+    const bool isStruct = node.is(Kind::Struct);
     std::optional<Type> type = isStruct ? structType(node) : declaredType(node);
     addName(node, {.isType = true, .type = std::move(type), .isRowMajor = !isStruct && isRowMajor(node)});
 }

@@ -2,6 +2,8 @@
 #include "frontend/sema/check/checker.h"
 #include "support/diagnostics.h"
 
+#include <algorithm>
+
 namespace spvmix::frontend::sema {
 namespace {
 
@@ -19,6 +21,13 @@ Storage storageOf(const ir::Declarations& owner, const ir::Variable& variable) {
         case VariableKind::GroupShared: return Storage::Workgroup;
         default: return Storage::Private;
     }
+}
+
+bool hasField(const Type& type, std::string_view name) {
+    return std::any_of(type.fields().begin(), type.fields().end(), [&](const ir::Field& field) {
+        return field.name == name || std::any_of(field.bitFields.begin(), field.bitFields.end(),
+                                                 [&](const ir::BitField& bits) { return bits.name == name; });
+    });
 }
 
 Declaration declarationOf(const LookupResult& found) {
@@ -43,15 +52,13 @@ ExprId Checker::qualifier(const Search& members) {
 }
 
 ExprId Checker::name(const Node& node) {
-    if (node.childCount != 0) return shaderNamed(node);
+    if (node.childCount != 0) return namesType(node) ? reportUndeclared(node) : shaderNamed(node);
     if (const LocalName* local = findLocal(node); local != nullptr && !local->isType) return useLocal(*local);
     const bool isQualified = !ast::qualifierOf(node).empty();
     if (callable_ != nullptr && callable_->takesThis() && !isQualified) {
-        const std::span<const ir::Field> fields = callable_->owningStruct.fields();
-        for (uint32_t i = 0; i < fields.size(); ++i) {
-            if (fields[i].name == node.text) return fieldAt(useLocal(*names_.find("this")), i);
-        }
+        if (hasField(callable_->owningStruct, node.text)) return fieldNamed(thisObject(), node.text);
     }
+    if (const ScopedLookup scoped = findScoped(node, false)) return scopedValue(scoped, node);
     if (!setting_.isFileLevel && !context_.isPlainHlsl() && !isQualified) {
         if (node.text == "this") return qualifier({Area::Unqualified});
         if (node.text == "base") return qualifier({Area::Bases});
@@ -73,9 +80,9 @@ ExprId Checker::shaderNamed(const Node& name) {
     }
     const std::optional<std::vector<std::string>> texts = genericArguments(name);
     if (!texts) return error();
-    const auto found = context_.interface().qualifiers.find(qualifierKey(name.text, *texts));
-    return found != context_.interface().qualifiers.end() ? qualifier({Area::Other, found->second})
-                                                          : reportUndeclared(name);
+    const auto& known = context_.viewpoint().interface->qualifiers;
+    const auto found = known.find(qualifierKey(name.text, *texts));
+    return found != known.end() ? qualifier({Area::Other, found->second}) : reportUndeclared(name);
 }
 
 /// An identifier is one of the shader's own parameters or a file-level constant if it matches, and otherwise text.
@@ -166,7 +173,7 @@ ExprId Checker::memberValue(const LookupResult& found, Location location, ExprId
 
 /// Adds a variable or slot of `owner`, and notes what a link must import for it.
 ExprId Checker::addMember(Expression expression, Reference reference, const Ancestor& owner, ExprId via) {
-    const ShaderRef& ref = owner.ref != nullptr ? *owner.ref : *context_.self().ref;
+    const ShaderRef& ref = owner.ref != nullptr ? *owner.ref : *context_.viewpoint().ref;
     reference.symbol.owner = context_.classOf(ref);
     if (setting_.isStage && !reference.symbol.isStage && via == ExprId::None) context_.requireFullImport(ref);
     expression.reference = &tree_.references.add(std::move(reference));
@@ -245,8 +252,8 @@ ExprId Checker::slot(const LookupResult& found, Location location, ExprId via) {
 }
 
 ExprId Checker::aliasedResource(const LookupResult& found, Location location) {
-    const ir::GenericParameter& parameter = context_.output().generics[found.member->index];
-    const std::string_view argument = context_.interface().source.arguments[found.member->index];
+    const ir::GenericParameter& parameter = found.declarations().generics[found.member->index];
+    const std::string_view argument = found.owner.interface->source.arguments[found.member->index];
     if (argument == kStandInResource) {
         const ir::Name standIn(parameter.name + ".standIn");
         return ownVariable(context_.hiddenVariable({.name = standIn,

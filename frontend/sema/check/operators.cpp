@@ -18,8 +18,10 @@ std::optional<double> exactResult(ast::Op operation, double a, double b) {
 }  // namespace
 
 ExprId Checker::unary(const Node& node) {
-    const ExprId id = value(ast::UnaryExpr(node).operand());
-    if (isError(id)) return id;
+    const ExprId id = expression(ast::UnaryExpr(node).operand());
+    if (const ExprId result = overloadedOperator(node, ast::spelling(node.op), {&id, 1}); result != ExprId::None)
+        return result;
+    if (isError(read(id))) return error();
     const Expression& operand = at(id);
     if (!operand.type.isNumeric() || (node.op == ast::Op::BitNot && isFloating(operand.type.scalarKind()))) {
         return fail(codes::kInvalidOperands, node.location,
@@ -29,7 +31,7 @@ ExprId Checker::unary(const Node& node) {
         node.op == ast::Op::LogicalNot ? Scalar::Bool : ir::promoted(operand.type.scalarKind(), Scalar::Int);
     // `-2147483648` is an int, although its digits alone are not.
     if (node.op == ast::Op::Negate && operand.isLiteral && scalar == Scalar::UInt) scalar = Scalar::Int;
-    const Type type = operand.type.withScalar(scalar);
+    const Type type = operand.type.withScalar(scalar).asEnumeration(0);
     // The integer 0 has no sign.
     const bool negates = node.op == ast::Op::Negate && (isFloating(scalar) || operand.exact != 0);
     return add({.kind = ExprKind::Unary,
@@ -54,13 +56,40 @@ std::optional<OperatorTypes> Checker::typesFor(const Node& node, ExprId left, Ex
 ExprId Checker::binary(const Node& node) {
     if (node.has(ast::kMayHideCast)) {
         const auto isType = [&](const Node& candidate) {
-            return namesType(candidate) && !context_.find(candidate.text, kValues, searchFor(candidate));
+            const bool isScoped = findLocal(candidate) != nullptr || findScoped(candidate, false);
+            return namesType(candidate) && (isScoped || !context_.find(candidate.text, kValues, searchFor(candidate)));
         };
         return value(ast::settleCasts(node, isType, context_.arena()));
     }
-    const ExprId left = value(ast::BinaryExpr(node).left());
-    const ExprId right = value(ast::BinaryExpr(node).right());
-    return isError(left) || isError(right) ? error() : operate(node, left, right);
+    const ExprId left = expression(ast::BinaryExpr(node).left());
+    const bool isLogical = node.op == ast::Op::LogicalAnd || node.op == ast::Op::LogicalOr;
+    const bool mayStop = isLogical && typeOf(left).is(TypeKind::Scalar) && context_.interface().hlslVersion() >= 2021;
+    const ExprId right = mayStop ? conditionalSide(node, ast::BinaryExpr(node).right(),
+                                                   isConstantly(left, node.op == ast::Op::LogicalOr))
+                                 : expression(ast::BinaryExpr(node).right());
+    return finishBinary(node, left, right, mayStop);
+}
+
+ExprId Checker::finishBinary(const Node& node, ExprId left, ExprId right, bool mayStop) {
+    if (const ExprId result = overloadedOperator(node, ast::spelling(node.op), std::array{left, right});
+        result != ExprId::None)
+        return result;
+    left = read(left);
+    right = read(right);
+    if (isError(left) || isError(right)) return error();
+    const bool stops =
+        mayStop && typeOf(right).is(TypeKind::Scalar) && (!at(right).isCheap || at(left).constant != nullptr);
+    return stops ? shortCircuit(node, left, right) : operate(node, left, right);
+}
+
+/// From HLSL 2021 on, `a && b` is `a ? b : false`.
+ExprId Checker::shortCircuit(const Node& node, ExprId left, ExprId right) {
+    const bool isOr = node.op == ast::Op::LogicalOr;
+    const ExprId test = converted(left, boolType());
+    const ExprId decided = addNumber(boolType(), isOr ? 1 : 0);
+    const ExprId second = converted(right, boolType());
+    return add({.kind = ExprKind::Branch, .type = boolType()},
+               {test, isOr ? decided : second, isOr ? second : decided});
 }
 
 ExprId Checker::operate(const Node& node, ExprId left, ExprId right) {
@@ -107,6 +136,11 @@ ExprId Checker::choose(const Node& node, ExprId test, ExprId whenTrue, ExprId wh
     Expression result{.kind = isScalar && !isCheap ? ExprKind::Branch : ExprKind::Select,
                       .type = withPrecisionOf(*type, std::array{whenTrue, whenFalse}),
                       .isUntyped = at(whenTrue).isUntyped && at(whenFalse).isUntyped};
+    if (typeOf(whenTrue).enumeration() == typeOf(whenFalse).enumeration())
+        result.type = result.type.asEnumeration(type->enumeration());
+    // Before HLSL 2021 both sides are evaluated. In a mixin only the chosen one ever is.
+    const bool runsBoth = context_.isPlainHlsl() && context_.interface().hlslVersion() < 2021;
+    if (runsBoth && (hasEffect(whenTrue) || hasEffect(whenFalse))) result.kind = ExprKind::Select;
     if (type->is(TypeKind::Void)) result.kind = ExprKind::Branch;
     if (isResource(*type)) {
         lateConstants_.push_back({.value = test, .intrinsic = nullptr, .location = at(whenTrue).location});

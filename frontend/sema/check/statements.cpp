@@ -44,6 +44,7 @@ Checker::Checked Checker::statement(const Node& node, uint8_t hints) {
     const uint8_t branchHints = either(hints, ir::tac::kBranch, ir::tac::kFlatten);
     const uint8_t loopHints = either(hints, ir::tac::kDontUnroll, ir::tac::kUnroll);
     syntax_ = &node;
+    context_.enter(node);
     switch (node.kind) {
         case Kind::Block: return scoped(node);
         case Kind::Expression:
@@ -149,9 +150,25 @@ Checker::Checked Checker::ifStatement(const Node& node, uint8_t hints) {
 
 Checker::Checked Checker::forStatement(const Node& node, uint8_t hints) {
     const ast::ForStmt parts(node);
-    const LocalNames::Block block(names_);
-    const StmtId start = parts.start() != nullptr ? statement(*parts.start()).id : StmtId::None;
-    const Checked rest = loop(node, parts.condition(), parts.body(), parts.step(), hints);
+    StmtId start = StmtId::None;
+    Checked rest;
+    std::vector<LocalName> declared;
+    {
+        const LocalNames::Block block(names_);
+        if (parts.start() != nullptr) start = statement(*parts.start()).id;
+        rest = loop(node, parts.condition(), parts.body(), parts.step(), hints);
+        for (const Node* each : parts.start() != nullptr ? parts.start()->children() : ast::Nodes()) {
+            if (each->is(Kind::Variable)) declared.push_back(*names_.find(each->text));
+        }
+    }
+    // Before HLSL 2021 the loop's variables last to the end of the enclosing block. In a mixin they never do.
+    if (!context_.isPlainHlsl() || context_.interface().hlslVersion() >= 2021) declared.clear();
+    for (LocalName& each : declared) {
+        each.mayBeHidden = true;
+        if (at(each.value).is(ExprKind::Local) && !breakables_.empty() && !breakables_.back().isLoop)
+            tree_[at(each.value).local].isSharedByCases = true;
+        names_.add(each.node->text, each);
+    }
     if (start == StmtId::None) return rest;
     return {add({.kind = StmtKind::Block}, node, std::array{start, rest.id}), rest.flow};
 }

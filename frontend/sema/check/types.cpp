@@ -2,13 +2,11 @@
 #include <algorithm>
 
 #include "frontend/sema/check/checker.h"
+#include "frontend/syntax/cpp_forms.h"
 #include "frontend/types/builtin_types.h"
 
 namespace spvmix::frontend::sema {
 namespace {
-
-/// Just under SPIR-V's own limit.
-constexpr size_t kMaxFields = 16'000;
 
 struct Size {
     uint64_t leaves = 0;  // Scalars, and whatever has no parts.
@@ -39,8 +37,24 @@ LookupResult Checker::findType(const Node& name) {
 }
 
 bool Checker::namesType(const Node& name) {
+    if (name.is(Kind::Member)) return name.has(ast::kScoped);
     if (const LocalName* local = findLocal(name)) return local->isType;
-    return isBuiltinType(name.text) || name.text == "var" || findType(name);
+    if (const ScopedLookup scoped = findScoped(name, false); scoped && name.childCount == 0)
+        return scoped.is(ScopedName::Is::Type);
+    if (isBuiltinType(name.text) || name.text == "var" || findType(name)) return true;
+    const std::vector<FoundTemplate> templates = findTemplates(name, true);
+    return !templates.empty() && !ast::TemplateDecl(*templates[0].node).declaration().is(Kind::Function);
+}
+
+bool Checker::staticAssertion(const Node& name) {
+    const ast::Nodes arguments = name.children();
+    const std::optional<Constant> holds =
+        constant(*arguments.front(), boolType(), "the condition of a 'static_assert'");
+    if (!holds || holds->lane(0) != 0) return holds.has_value();
+    context_.error(codes::kFailedAssertion, name.location,
+                   fmt::format("the assertion does not hold{}{}", arguments.size() > 1 ? ": " : "",
+                               arguments.size() > 1 ? arguments[1]->text : ""));
+    return false;
 }
 
 std::optional<Type> Checker::namedType(const Node& name) {
@@ -48,6 +62,7 @@ std::optional<Type> Checker::namedType(const Node& name) {
         context_.noteBrokenUse();
         return std::nullopt;
     }
+    if (name.is(Kind::Member) && name.has(ast::kScoped)) return nestedType(name);
     if (!name.is(Kind::Name)) {
         context_.error(codes::kUnknownType, name.location, "a type is needed here");
         return std::nullopt;
@@ -56,12 +71,20 @@ std::optional<Type> Checker::namedType(const Node& name) {
         if (std::optional<Type> numeric = numericType(name.text)) return numeric;
         const LocalName* local = findLocal(name);
         if (local != nullptr && (local->isType || local->node->is(Kind::Error))) return local->type;
+        if (const ScopedLookup scoped = findScoped(name, false);
+            scoped.is(ScopedName::Is::Type) || scoped.is(ScopedName::Is::Broken)) {
+            return scoped.is(ScopedName::Is::Type) ? std::optional(scoped.found->value.type) : std::nullopt;
+        }
         if (const LookupResult found = findType(name)) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
     const bool isHidden = streamsKind(name.text) && context_.isPlainHlsl();
     if (isBuiltinType(name.text) && !isHidden) return builtinType(name);
+    if (name.text == kStaticAssertType && name.childCount != 0)
+        return staticAssertion(name) ? std::optional(boolType()) : std::nullopt;
+    if (const std::vector<FoundTemplate> templates = findTemplates(name, true); !templates.empty())
+        return templateType(templates, name);
 
     if (name.text == "var") {
         context_.error(codes::kUnknownType, name.location, "'var' needs a variable with an initialiser");
@@ -222,62 +245,13 @@ std::optional<Type> Checker::withinLimits(const Type& type, Location location) {
     return std::nullopt;
 }
 
-std::optional<Type> Checker::structType(const Node& declaration) {
-    context_.enter(declaration);
-    const ast::Aggregate aggregate{declaration};
-    std::vector<ir::Field> fields;
-    bool isValid = true;
-    for (const Node* baseName : aggregate.bindings()) {
-        const std::optional<Type> base = namedType(*baseName);
-        if (base && !base->is(TypeKind::Struct)) {
-            context_.error(codes::kInvalidDeclaration, baseName->location,
-                           fmt::format("'{}' is not a struct", baseName->text));
-        }
-        isValid = isValid && base && base->is(TypeKind::Struct);
-        if (isValid) fields.insert(fields.end(), base->fields().begin(), base->fields().end());
-    }
-    std::unordered_set<Hash> names;
-    for (const ir::Field& inherited : fields) names.insert(ir::hashBytes(inherited.name));
-    const LocalNames::Block block(names_);
-    for (const Node* member : aggregate.members()) {
-        if (fields.size() > kMaxFields) break;
-        if (member->is(Kind::Error)) isValid = false;
-        if (member->is(Kind::Struct) || member->is(Kind::Typedef)) declareLocalType(*member);
-        if (member->is(Kind::Variable)) isValid = addField(*member, fields, names) && isValid;
-    }
-    if (!isValid) return std::nullopt;
-    return withinLimits(Type::structure(context_.uniqueName(declaration), std::move(fields)), declaration.location);
-}
-
-bool Checker::addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names) {
-    const std::optional<Type> type = declaredType(declaration);
-    if (!type) return false;
-    const std::string_view name = declaration.text;
-    if (innermost(*type).is(TypeKind::Void) || type->dependsOnStage()) {
-        context_.error(codes::kUnsupported, declaration.location,
-                       fmt::format("field '{}' cannot have the type '{}'", name, type->text()));
-    } else if (declaration.has(ast::kStatic) || ast::Variable{declaration}.initialiser() != nullptr) {
-        context_.error(codes::kUnsupported, declaration.location,
-                       fmt::format("field '{}' can neither be 'static' nor have an initialiser", name));
-    } else if (!names.insert(ir::hashBytes(name)).second) {
-        context_.error(codes::kRedefinition, declaration.location,
-                       fmt::format("the struct already has a field '{}'", name));
-    } else {
-        const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);
-        fields.push_back({.name = std::string(name),
-                          .type = *type,
-                          .rowMajor = rowMajor,
-                          .isPrecise = declaration.has(ast::kPrecise)});
-        return true;
-    }
-    return false;
-}
-
 bool Checker::isRowMajor(const Node& declaration) {
     if (declaration.has(ast::kRowMajor | ast::kColumnMajor)) return !declaration.has(ast::kColumnMajor);
     const Node& typeName = ast::Variable{declaration}.type();
     if (numericType(typeName.text)) return false;
     if (const LocalName* local = findLocal(typeName)) return local->isRowMajor;
+    if (const ScopedLookup scoped = findScoped(typeName, false))
+        return scoped.found->node != nullptr && scoped.found->node->has(ast::kRowMajor);
     const LookupResult found = findType(typeName);
     return found && found.member->isRowMajor;
 }

@@ -82,6 +82,9 @@ public:
     explicit HiddenBaseScan(const DeclContext& level) : level_(level), context_(level.context), lineariser_(level) {}
 
     bool run() {
+        for (const Node* member : level_.interface.source.shader->members()) {
+            if (member->is(Kind::Template)) templates_.insert(member->text);
+        }
         for (const Node* member : level_.interface.source.shader->members()) scanMember(*member);
         // Only now, as declaring a base from deep in an expression would add up on the stack.
         bool succeeded = true;
@@ -100,6 +103,11 @@ private:
         if (member.is(Kind::Error)) return;
         if (member.is(Kind::Variable) || member.is(Kind::Typedef)) return scanDeclarator(member);
         if (member.is(Kind::Function) || member.is(Kind::Struct)) return scan(member);
+        if (member.is(Kind::Error)) return;
+        const Locals::Block block(locals_);
+        if (member.is(Kind::Template)) {
+            for (const Node* parameter : ast::TemplateDecl(member).parameters()) locals_.add(parameter->text, true);
+        }
         for (const Node* inner : ast::Aggregate{member}.members()) scanMember(*inner);
     }
 
@@ -169,6 +177,7 @@ private:
     bool isValue(const Node& written) {
         const std::string_view name = written.text;
         if (name == "streams" || name == "this" || name == "base" || locals_.find(name) != nullptr) return true;
+        if (templates_.contains(name) || context_.find(name, kTemplate)) return true;
         for (const LookupResult& found : context_.findAll(name, kValues, {.qualifier = ast::qualifierOf(written)})) {
             if (!found.member->node->has(ast::kStream | ast::kPatchStream)) return true;
         }
@@ -221,6 +230,7 @@ private:
     ShaderContext& context_;
     Lineariser lineariser_;
     Locals locals_;
+    std::unordered_set<std::string_view> templates_;  // The shader's own templates, whose arguments are no shader's.
     std::unordered_set<std::string> seen_;
     std::vector<Node> named_;
 };

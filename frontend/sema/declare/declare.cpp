@@ -6,6 +6,8 @@
 #include "frontend/syntax/placement.h"
 #include "ir/composition/literal.h"
 
+#include <algorithm>
+
 namespace spvmix::frontend::sema {
 namespace {
 
@@ -61,7 +63,7 @@ void announceValues(const DeclContext& level, ast::Nodes members) {
 void findSharedNames(Interface& interface, ast::Nodes declarations) {
     std::unordered_map<std::string_view, std::string_view> spaces;
     forEachMember(declarations, [&](const Node& node) {
-        if (node.is(Kind::Function)) return;
+        if (node.is(Kind::Function) || node.is(Kind::Template)) return;
         const auto [first, isNew] = spaces.emplace(node.text, ast::spaceOf(node));
         if (!isNew && first->second != ast::spaceOf(node)) interface.sharedNames.insert(node.text);
     });
@@ -79,6 +81,28 @@ void declareType(const DeclContext& level, const Node& node) {
     if (isStruct && !level.isFile()) level.interface.declarations.declaresStruct = true;
 }
 
+void declareEnumeration(const DeclContext& level, const Node& node) {
+    const TypeScope* values = level.checker.enumeration(node);
+    if (values == nullptr) return level.addBroken(node);
+    level.add({.kind = kType, .name = std::string(node.text), .node = &node, .value = {values->type, {}}});
+    if (node.has(ast::kScoped)) return;
+    for (const ScopedName& each : values->names) {
+        level.add({.kind = kConstant, .name = std::string(each.name), .node = each.node, .value = each.value});
+    }
+}
+
+/// Whether a declaration holds code or values that the members' own hashes do not cover, and that other shaders use.
+bool isCompiledByUsers(const Node& node, bool isNested) {
+    if (node.is(Kind::Template) || node.is(Kind::Enum)) return true;
+    if (!node.is(Kind::Struct)) return false;
+    const ast::Nodes members = ast::Aggregate{node}.members();
+    return std::any_of(members.begin(), members.end(), [&](const Node* member) {
+        if (member->is(Kind::Variable))
+            return member->has(ast::kStatic) || ast::find(ast::Variable{*member}.bindings(), Kind::BitWidth) != nullptr;
+        return member->is(Kind::Function) ? isNested : isCompiledByUsers(*member, true);
+    });
+}
+
 /// If the value is not constant the name stays pending, and any errors are found when it is checked as a static.
 void tryConstant(const DeclContext& level, const Node& node) {
     std::optional<Constant> value = level.checker.constantInitialValue(node);
@@ -89,6 +113,10 @@ void tryConstant(const DeclContext& level, const Node& node) {
 void declareTypesAndConstants(const DeclContext& level, ast::Nodes members) {
     forEachMember(members, [&](const Node& node) {
         if (node.is(Kind::Struct) || node.is(Kind::Typedef)) declareType(level, node);
+        if (node.is(Kind::Enum)) declareEnumeration(level, node);
+        if (node.is(Kind::Template))
+            level.table.add({.kind = kTemplate, .name = std::string(node.text), .node = &node});
+        level.interface.sharesBodies = level.interface.sharesBodies || isCompiledByUsers(node, false);
         if (node.is(Kind::Variable) && looksConstant(node)) tryConstant(level, node);
     });
 }
@@ -206,6 +234,7 @@ Declared declare(const Instantiation& instantiation, Resolver& resolver) {
     sema::ShaderContext context(*interface, declarations, resolver);
     if (!sema::declareAll(*interface, context)) return {nullptr, context.takeErrors()};
     interface->hasErrors = context.errorCount() != 0;
+    interface->typeScopes = std::move(context.typeScopes());
     declarations.warnings = context.takeWarnings();
     declarations.interfaceHash = sema::hashInterface(*interface);
     return {std::move(interface), context.takeErrors()};

@@ -12,32 +12,6 @@ namespace {
 
 using ir::ParameterRole;
 
-/// SPIR-V's own limit.
-constexpr size_t kMaxParameters = 255;
-
-struct InputPrimitive {
-    uint32_t modifier;
-    Primitive primitive;
-    uint32_t vertices;
-};
-constexpr auto kInputPrimitives = std::to_array<InputPrimitive>({
-    {ast::kPoint, Primitive::Points, 1},
-    {ast::kLine, Primitive::Lines, 2},
-    {ast::kLineAdj, Primitive::LinesWithAdjacency, 4},
-    {ast::kTriangle, Primitive::Triangles, 3},
-    {ast::kTriangleAdj, Primitive::TrianglesWithAdjacency, 6},
-});
-
-/// Says which parameters are `half` or the like. Zero if none is.
-Hash precisionsOf(const Callable& callable) {
-    Hash hash = 0;
-    const auto parameters = std::span(callable.parameters).subspan(callable.takesThis() ? 1 : 0);
-    for (size_t i = 0; i < parameters.size(); ++i) {
-        if (innermost(parameters[i].declared.type).isLowPrecision()) hash = ir::combine(hash, i + 1);
-    }
-    return hash;
-}
-
 bool isTessFactor(const ir::Semantic& semantic) {
     return semantic.systemValue == ir::SystemValue::TessFactor ||
            semantic.systemValue == ir::SystemValue::InsideTessFactor;
@@ -53,26 +27,6 @@ bool mayBePatchConstantFunction(const Callable& callable) {
     });
 }
 
-void finishSignature(Callable& callable, std::string_view space) {
-    std::vector<Type> passed;
-    callable.parameterHash = ir::hashBytes(callable.name);
-    if (!space.empty()) callable.parameterHash = ir::combine(callable.parameterHash, ir::hashBytes(space));
-    for (const CallParameter& parameter : callable.parameters) {
-        const ir::Parameter& declared = parameter.declared;
-        const Primitive emitted = parameter.isOutputStream() ? declared.primitive : Primitive::None;
-        callable.parameterHash = ir::combine(callable.parameterHash, declared.type.hash(),
-                                             static_cast<Hash>(declared.direction), static_cast<Hash>(emitted));
-    }
-    for (const CallParameter& parameter : spread(callable.parameters)) {
-        const ir::Parameter& declared = parameter.declared;
-        if (parameter.isOutputStream() || isStorageBuffer(innermost(declared.type))) continue;
-        const ir::Storage storage = passingStorage(declared);
-        passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
-    }
-    callable.signature = ir::combine(callable.parameterHash, callable.result.hash());
-    callable.spirvType = Type::function(callable.result, std::move(passed));
-}
-
 class FunctionDeclarer {
 public:
     explicit FunctionDeclarer(const DeclContext& level)
@@ -83,9 +37,9 @@ public:
         std::vector<Callable> low;
         forEachMember(members, [&](const Node& node) {
             if (!node.is(Kind::Function)) return;
-            std::optional<Callable> callable = callableOf(node, owningStruct);
+            std::optional<Callable> callable = level_.checker.signature(node, owningStruct);
             if (!callable) {
-                level_.table.add({.kind = kBroken, .name = qualifiedName(node, owningStruct), .node = &node});
+                level_.table.add({.kind = kBroken, .name = methodName(node, owningStruct), .node = &node});
             } else if (precisionsOf(*callable) != 0) {
                 low.push_back(std::move(*callable));
             } else {
@@ -111,95 +65,9 @@ private:
         level_.table.callables.push_back(std::move(callable));
     }
 
-    static std::string qualifiedName(const Node& node, const Type& owningStruct) {
-        if (owningStruct.is(TypeKind::Void)) return std::string(node.text);
-        return fmt::format("{}::{}", owningStruct.structName(), node.text);
-    }
-
     bool refuse(const Node& node, std::string message) {
         context_.error(codes::kInvalidDeclaration, node.location, std::move(message));
         return false;
-    }
-
-    std::optional<Callable> callableOf(const Node& node, const Type& owningStruct) {
-        const ast::Function function{node};
-        const size_t errorsBefore = context_.errorCount();
-        context_.enter(node);
-        Callable callable{.name = qualifiedName(node, owningStruct), .node = &node, .owningStruct = owningStruct};
-        const std::optional<Type> result = level_.checker.namedType(function.result());
-        bool isValid = result.has_value();
-        if (result) callable.result = *result;
-        if (innermost(callable.result).is(TypeKind::Resource) || holdsResources(callable.result)) {
-            context_.error(codes::kUnsupported, node.location, fmt::format("'{}' cannot return a resource", node.text));
-        }
-        if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
-            callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
-        }
-        for (const Node* parameter : function.parameters()) isValid = addParameter(*parameter, callable) && isValid;
-        finishSignature(callable, context_.hasNamespaces(level_.table) ? ast::spaceOf(node) : "");
-        if (std::max(function.parameters().size(), callable.spirvType.parameters().size()) >= kMaxParameters) {
-            context_.error(codes::kTooLarge, node.location,
-                           fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));
-        }
-        if (!isValid || context_.errorCount() != errorsBefore) return std::nullopt;
-        return callable;
-    }
-
-    bool addParameter(const Node& node, Callable& callable) {
-        const ast::Variable variable{node};
-        CallParameter parameter{.declared = {.location = node.location}, .node = &node};
-        ir::Parameter& declared = parameter.declared;
-        if (node.has(ast::kOut)) declared.direction = node.has(ast::kIn) ? Direction::InOut : Direction::Out;
-        declared.primitive = outputPrimitive(variable.type().text);
-        if (declared.primitive != Primitive::None) {
-            declared.role = ParameterRole::OutputStream;
-            declared.direction = Direction::InOut;
-            const Node& type = variable.type();
-            if (type.childCount != 1 || !streamsKind(ast::WithArguments(type).argument(0).text)) {
-                return refuse(type, fmt::format("an output stream's type is written '{}<Output>'", type.text));
-            }
-        } else if (!describeValueParameter(node, declared)) {
-            return false;
-        }
-
-        if (variable.initialiser() != nullptr) {
-            if (declared.direction != Direction::In) return refuse(node, "an 'out' parameter cannot have a default");
-            parameter.defaultValue = level_.checker.constant(*variable.initialiser(), declared.type, "a default value");
-            if (!parameter.defaultValue) return false;
-        } else if (!callable.parameters.empty() && callable.parameters.back().defaultValue) {
-            return refuse(node,
-                          fmt::format("parameter '{}' follows one with a default, so it needs one too", node.text));
-        }
-        callable.parameters.push_back(std::move(parameter));
-        return true;
-    }
-
-    bool describeValueParameter(const Node& node, ir::Parameter& declared) {
-        const std::optional<Type> type = level_.checker.declaredType(node);
-        if (!type) return false;
-        if (type->is(TypeKind::Void)) return refuse(node, "a parameter cannot have the type 'void'");
-        declared.type = *type;
-        if (holdsResources(*type) && declared.direction == Direction::Out)
-            return refuse(node, fmt::format("'{}' holds resources, so it cannot be an 'out' parameter", type->text()));
-        // A resource is passed by reference in any case.
-        if (innermost(*type).is(TypeKind::Resource)) {
-            if (declared.direction == Direction::Out) return refuse(node, "a resource cannot be an 'out' parameter");
-            declared.direction = Direction::In;
-        }
-        if (type->dependsOnStage()) {
-            if (type->element().is(TypeKind::Array))
-                return refuse(
-                    node, fmt::format("'{}' is an array of vertices, so it can have only one dimension", node.text));
-            declared.role = type->is(TypeKind::Array) ? ParameterRole::Vertices : ParameterRole::Streams;
-        }
-        for (const InputPrimitive& input : kInputPrimitives) {
-            if (!node.has(input.modifier)) continue;
-            declared.primitive = input.primitive;
-            if (type->is(TypeKind::Array) && type->count() == input.vertices) continue;
-            return refuse(node,
-                          fmt::format("for its primitive, '{}' must be an array of {}", node.text, input.vertices));
-        }
-        return true;
     }
 
     /// Precision joins a signature only where it tells two overloads apart, here or in a base. Elsewhere an override
@@ -391,6 +259,7 @@ void declareFunctions(const DeclContext& level, ast::Nodes members) {
         const Search own{level.isFile() ? Search::Area::File : Search::Area::Unqualified};
         const LookupResult found = level.context.find(node.text, kType, own);
         if (!found || found.member->node != &node) return;
+        const Checker::View inside(level.checker, *scopeOfStruct(found.member->value.type));
         declarer.declareAll(ast::Aggregate{node}.members(), found.member->value.type);
     });
 }

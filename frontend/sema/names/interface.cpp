@@ -133,6 +133,7 @@ Hash hashInterface(const Interface& interface) {
     for (const ir::MethodDetails& method : declarations.methodDetails) {
         if (method.attributes.partitioning != 0) hash = combine(hash, method.attributes.partitioning);
     }
+    if (interface.sharesBodies) hash = combine(hash, interface.source.shader->hash);
     return combine(hash, members);
 }
 

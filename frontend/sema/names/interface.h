@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "frontend/sema/names/type_scope.h"
 #include "frontend/sema/sema.h"
 #include "frontend/types/type_queries.h"
 
@@ -34,6 +35,7 @@ enum MemberKind : uint16_t {
     kType = 1 << 8,
     kMethod = 1 << 9,
     kPendingFunction = 1 << 10,  // Named like an intrinsic, and not declared yet.
+    kTemplate = 1 << 11,
 };
 using MemberKinds = uint32_t;
 inline constexpr MemberKinds kValues = kConstant | kVariable | kSlot | kAlias | kLinkParameter | kPending | kBroken;
@@ -67,6 +69,12 @@ struct Callable {
     Hash parameterHash = 0;  // Of its name and its parameters' types and directions.
     Hash signature = 0;      // Of those and its result.
     Type spirvType;
+
+    // Where its names are looked up.
+    const Interface* owner = nullptr;
+    bool isFileLevel = false;
+    const TypeScope* scope = nullptr;
+    const Node* templateNode = nullptr;  // If it is an instance.
 
     bool hasBody() const { return ast::Function{*node}.body() != nullptr; }
     bool takesThis() const { return !parameters.empty() && parameters[0].node == nullptr; }
@@ -140,6 +148,9 @@ struct Interface {
     // What `ancestors` points into.
     std::vector<InterfacePtr> bases;
     std::list<ir::ShaderRef> refs;
+    std::list<sema::TypeScope> typeScopes;
+    /// Other shaders compile some of its bodies themselves, such as those of templates, so its hash covers its text.
+    bool sharesBodies = false;
 
     std::string_view name() const { return source.shader->name(); }
     bool isPlainHlsl() const { return declarations.kind == ir::ShaderKind::PlainHlsl; }

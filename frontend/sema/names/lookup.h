@@ -7,12 +7,15 @@ namespace spvmix::frontend::sema {
 
 struct LookupResult {
     const Member* member = nullptr;
-    Ancestor owner;  // Its `ref` is null at file level.
+    Ancestor owner;                        // Its `ref` is null at file level, and for an instance.
+    const Callable* instance = nullptr;    // A function that was made for this shader, as from a template.
+    const Callable* definition = nullptr;  // What runs for it, if that is another.
 
     explicit operator bool() const { return member != nullptr; }
     bool isFileLevel() const { return owner.ref == nullptr; }
     const ir::Declarations& declarations() const { return owner.interface->declarations; }
     const Callable& callable() const {
+        if (instance != nullptr) return *instance;
         return (isFileLevel() ? owner.interface->fileMembers : owner.interface->members).callables[member->index];
     }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "frontend/sema/names/partial_order.h"
 #include "frontend/syntax/namespaces.h"
 
 namespace spvmix::frontend::sema {
@@ -16,6 +17,8 @@ std::optional<ConversionCost> argumentCost(const Argument& argument, const CallP
         return fits ? std::optional(ConversionCost{}) : std::nullopt;
     }
     const Type& type = parameter.declared.type;
+    if (argument.keepsItsStruct && convertsByFields(argument.type, type)) return std::nullopt;
+    if (isDerivedFrom(argument.type, type)) return conversionCost(argument.type, type);
     if (parameter.declared.direction == Direction::In) return conversionCost(argument.type, type, argument.isUntyped);
     const std::optional<ConversionCost> back = conversionCost(type, argument.type);
     if (parameter.declared.direction == Direction::Out || !back) return back;
@@ -47,6 +50,22 @@ bool haveSameParameters(const Callable& a, const Callable& b) {
     return std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), isSame);
 }
 
+/// A plain function beats an instance of a template, and a more specialised template beats a more general one.
+void breakTemplateTie(Overload& overload, const LookupResult& candidate) {
+    const Node* mine = candidate.callable().templateNode;
+    const auto beats = [&](const LookupResult& other) {
+        const Node* theirs = other.callable().templateNode;
+        return theirs != nullptr && (mine == nullptr || isMoreSpecialised(*mine, *theirs));
+    };
+    const Node* best = overload.best.callable().templateNode;
+    if (beats(overload.best)) {
+        if (overload.rival && beats(overload.rival)) overload.rival = {};
+        overload.best = candidate;
+    } else if (best != nullptr && !isMoreSpecialised(*best, *mine)) {
+        overload.rival = candidate;
+    }
+}
+
 }  // namespace
 
 void CallCost::add(ConversionCost conversion) {
@@ -64,7 +83,9 @@ Overload chooseOverload(std::span<const LookupResult> candidates, std::span<cons
     Overload overload;
     for (const LookupResult& candidate : candidates) {
         const Callable& callable = candidate.callable();
-        const bool isTwin = overload.best && haveSameParameters(callable, overload.best.callable());
+        const bool isTwin = overload.best && callable.templateNode == nullptr &&
+                            overload.best.callable().templateNode == nullptr &&
+                            haveSameParameters(callable, overload.best.callable());
         // An override may say `float` for `half`, and a method hides a function of the file.
         if (isTwin && (callable.parameterHash == overload.best.callable().parameterHash ||
                        candidate.isFileLevel() != overload.best.isFileLevel())) {
@@ -74,6 +95,10 @@ Overload chooseOverload(std::span<const LookupResult> candidates, std::span<cons
         if (!cost || (overload.best && overload.cost < *cost)) continue;
         if (!overload.best || *cost < overload.cost) {
             overload = {.best = candidate, .cost = std::move(*cost)};
+            continue;
+        }
+        if (callable.templateNode != nullptr || overload.best.callable().templateNode != nullptr) {
+            breakTemplateTie(overload, candidate);
             continue;
         }
         const bool isPrecisionTwin =

@@ -42,6 +42,12 @@ public:
     T* find(std::string_view name) { return findFrom(name, 0); }
     T* findInInnermostBlock(std::string_view name) { return findFrom(name, start_); }
 
+    /// From the outermost to the innermost.
+    template <class Visit>
+    void forEach(const Visit& visit) const {
+        for (const Entry& entry : entries_) visit(entry.name, entry.meaning);
+    }
+
     void collectNames(std::vector<std::string_view>& names) const {
         for (const Entry& entry : entries_) names.push_back(entry.name);
     }

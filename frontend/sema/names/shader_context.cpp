@@ -24,7 +24,7 @@ bool areInterchangeable(const LookupResult& a, const LookupResult& b) {
 }  // namespace
 
 ShaderContext::ShaderContext(const Interface& interface, ir::Declarations& output, Resolver& resolver)
-    : interface_(interface), output_(output), resolver_(resolver), self_(interface.refs.front()) {
+    : interface_(interface), output_(output), resolver_(resolver), self_(interface.refs.front()), viewpoint_(self()) {
     for (uint32_t i = 0; i < output.classes.size(); ++i) classes_.emplace(identityOf(output.classes[i]), i);
 }
 
@@ -43,7 +43,7 @@ const std::vector<ShaderContext::Inherited>& ShaderContext::inherited(Hash name)
 std::optional<size_t> ShaderContext::nearnessOf(const Member& member, const Search& search) const {
     if (search.ignoresNamespaces) return 0;
     const ast::Enclosure* declared = member.node->enclosure;
-    const bool isFunction = member.kind == kMethod || member.kind == kPendingFunction;
+    const bool isFunction = member.kind == kMethod || member.kind == kPendingFunction || member.kind == kTemplate;
     if (isFunction && isPlainHlsl() && !search.seesLaterFunctions && declared != nullptr && enclosure_ != nullptr &&
         declared->order > enclosure_->order) {
         return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<size_t> ShaderContext::nearnessOf(const Member& member, const Sear
 }
 
 std::string ShaderContext::uniqueName(const Node& declaration) const {
-    const bool isShared = interface_.sharedNames.contains(declaration.text);
+    const bool isShared = viewpoint_.interface->sharedNames.contains(declaration.text);
     return fmt::format("{}{}", isShared ? ast::spaceOf(declaration) : "", declaration.text);
 }
 
@@ -68,20 +68,30 @@ void ShaderContext::forEach(std::string_view name, MemberKinds kinds, const Sear
             if ((member.kind & kinds) != 0) nearest = std::max(nearest, nearnessOf(member, search));
         }
         for (const Member& member : members) {
-            if ((member.kind & kinds) == 0 || (member.isGenericParameter && owner.ref != &self_)) continue;
+            if ((member.kind & kinds) == 0 || (member.isGenericParameter && owner.ref != viewpoint_.ref)) continue;
             if (isScoped && (!nearest || nearnessOf(member, search) != nearest)) continue;
             if (!visit(LookupResult{&member, owner})) return false;
         }
         return true;
     };
 
-    if (search.area == Area::Other) {
-        if (!visitTable(search.shader.interface->members, search.shader)) return;
-        for (const Ancestor& ancestor : search.shader.interface->ancestors) {
+    const auto visitShader = [&](const Ancestor& shader, size_t ancestorCount) {
+        if (!visitTable(shader.interface->members, shader)) return false;
+        for (const Ancestor& ancestor : std::span(shader.interface->ancestors).first(ancestorCount)) {
             if (ancestor.interface->members.find(hash).empty()) continue;
-            const ShaderRef& ref = rebase(*ancestor.ref, *search.shader.ref, refs_);
-            if (!visitTable(ancestor.interface->members, {ancestor.interface, &ref})) return;
+            const ShaderRef& ref = rebase(*ancestor.ref, *shader.ref, refs_);
+            if (!visitTable(ancestor.interface->members, {ancestor.interface, &ref})) return false;
         }
+        return true;
+    };
+    if (search.area == Area::Other) {
+        visitShader(search.shader, search.shader.interface->ancestors.size());
+        return;
+    }
+    if (const Interface& foreign = *viewpoint_.interface; &foreign != &interface_) {
+        const size_t count = search.area == Area::Everywhere ? foreign.ancestors.size() : foreign.visibleAncestors;
+        if (search.area == Area::Bases || (search.area != Area::File && !visitShader(viewpoint_, count))) return;
+        visitTable(foreign.fileMembers, {&foreign, nullptr});
         return;
     }
     if (search.area != Area::File) {
@@ -237,10 +247,21 @@ uint32_t ShaderContext::addHiddenVariable(ir::Variable variable) {
     return static_cast<uint32_t>(output_.variables.size() - 1);
 }
 
-uint32_t ShaderContext::requestFileFunction(uint32_t callable) {
-    const auto position = std::find(fileFunctions_.begin(), fileFunctions_.end(), callable) - fileFunctions_.begin();
-    if (static_cast<size_t>(position) == fileFunctions_.size()) fileFunctions_.push_back(callable);
-    return static_cast<uint32_t>(position);
+uint32_t ShaderContext::requestFunction(DirectFunction function) {
+    const auto [entry, isNew] =
+        directPositions_.try_emplace({function.callable, function.isStage}, directFunctions_.size());
+    if (isNew) directFunctions_.push_back(function);
+    return entry->second;
+}
+
+void ShaderContext::setViewpoint(const Interface& owner) {
+    if (viewpoint_.interface == &owner) return;
+    viewpoint_ = {&owner, &owner == &interface_ ? &self_ : &owner.refs.front()};
+    for (const Ancestor& ancestor : interface_.ancestors) {
+        if (ancestor.interface != &owner) continue;
+        viewpoint_ = ancestor;
+        return;
+    }
 }
 
 ir::LinkName ShaderContext::linkName(std::string_view text) const {
@@ -257,6 +278,7 @@ Diagnostic& ShaderContext::report(Diagnostics& list, Diagnostic diagnostic, Loca
 }
 
 Diagnostic& ShaderContext::error(codes::Code code, Location location, std::string message) {
+    ++reportCount_;
     if (attempt_ != nullptr) {
         attempt_->hasFailed_ = true;
         return surplus_ = {};
@@ -266,7 +288,7 @@ Diagnostic& ShaderContext::error(codes::Code code, Location location, std::strin
     } else if (deferred_->size() < kMaxDiagnostics) {
         deferred_->push_back({std::string(code), message, location});
     }
-    return report(errors_, makeError(code, std::move(message)), location);
+    return report(errors_, makeError(code, std::move(message), {}, instanceNotes_), location);
 }
 
 Diagnostic& ShaderContext::warning(codes::Code code, Location location, std::string message) {
@@ -280,6 +302,10 @@ Diagnostic& ShaderContext::warning(codes::Code code, Location location, std::str
         return surplus_ = {};
     }
     return report(warnings_, makeWarning(code, std::move(message)), location);
+}
+
+void ShaderContext::noteOnLatest(std::string message, Location location) {
+    if (wantsSuggestions() && !errors_.empty()) errors_.back().notes.push_back({std::move(message), locate(location)});
 }
 
 bool ShaderContext::wantsSuggestions() const {

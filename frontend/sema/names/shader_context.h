@@ -8,6 +8,7 @@
 #include "frontend/syntax/namespaces.h"
 #include "ir/fragment/symbol.h"
 
+#include <map>
 #include <unordered_set>
 #include <utility>
 
@@ -35,8 +36,17 @@ public:
     void enter(const Node& declaration) {
         if (declaration.enclosure != nullptr) enclosure_ = declaration.enclosure;
     }
+    const ast::Enclosure* enclosure() const { return enclosure_; }
+    void setEnclosure(const ast::Enclosure* enclosure) { enclosure_ = enclosure; }
+    /// The shader in whose source the code at hand stands: this one, unless it is an instance of another's template.
+    const Ancestor& viewpoint() const { return viewpoint_; }
+    void setViewpoint(const Interface& owner);
+    /// Says with each error from now on which instance it is in. An empty list says nothing.
+    void setInstanceNotes(std::vector<Note> notes) { instanceNotes_ = std::move(notes); }
     /// Whether namespaces count in the table. A mixin's members all stand in the mixin.
-    bool hasNamespaces(const MemberTable& table) const { return &table == &interface_.fileMembers || isPlainHlsl(); }
+    bool hasNamespaces(const MemberTable& table) const {
+        return &table == &viewpoint_.interface->fileMembers || isPlainHlsl();
+    }
     /// The name of a declaration for keys and types: with its namespace only if another namespace has the name too.
     std::string uniqueName(const Node& declaration) const;
 
@@ -62,9 +72,16 @@ public:
     /// The index of a variable that the source does not spell out, which is added if none has its name.
     uint32_t hiddenVariable(ir::Variable variable);
     uint32_t addHiddenVariable(ir::Variable variable);
-    /// Which of the module's functions a file-level one is, counted from the first such.
-    uint32_t requestFileFunction(uint32_t callable);
-    const std::vector<uint32_t>& requestedFileFunctions() const { return fileFunctions_; }
+    /// A function that is no method of the shader, and so is called directly: one from file level, or an instance.
+    struct DirectFunction {
+        const Callable* callable = nullptr;
+        bool isStage = false;
+    };
+    /// Which of the module's direct functions it is, counted from the first such.
+    uint32_t requestFunction(DirectFunction function);
+    const std::vector<DirectFunction>& requestedFunctions() const { return directFunctions_; }
+    TypeScope& newScope(TypeScope scope) { return typeScopes_.emplace_back(std::move(scope)); }
+    std::list<TypeScope>& typeScopes() { return typeScopes_; }
     /// A semantic or key: one of the shader's link-time parameters, or else literal text.
     ir::LinkName linkName(std::string_view text) const;
 
@@ -78,10 +95,13 @@ public:
     /// False once another error would be dropped, so that no time goes into its notes.
     bool wantsSuggestions() const;
     void noteDeclaration(Diagnostic& diagnostic, const LookupResult& found, std::string message) const;
-    SourceLocation locate(Location location) const { return interface_.source.parse->locate(location); }
+    SourceLocation locate(Location location) const { return viewpoint_.interface->source.parse->locate(location); }
     /// Counts as an error, without a message: the declaration had one.
     void noteBrokenUse() { ++errorCount_; }
     size_t errorCount() const { return errorCount_; }
+    /// Counts deferred errors and those of attempts too.
+    size_t reportCount() const { return reportCount_; }
+    void noteOnLatest(std::string message, Location location);
 
     /// Until it is called with null, errors also go to the list, and do not count.
     void deferErrorsTo(std::vector<ir::DeferredError>* list) { deferred_ = list; }
@@ -128,12 +148,17 @@ private:
     std::unordered_map<Hash, ir::ClassIndex> classes_;
     std::unordered_map<ir::ClassIndex, InterfacePtr> slotTypes_;
     std::list<ShaderRef> refs_;
-    std::vector<uint32_t> fileFunctions_;
+    std::vector<DirectFunction> directFunctions_;
+    std::map<std::pair<const Callable*, bool>, uint32_t> directPositions_;
+    std::list<TypeScope> typeScopes_;
+    Ancestor viewpoint_;
+    std::vector<Note> instanceNotes_;
 
     Diagnostics errors_;
     Diagnostics warnings_;
     Diagnostic surplus_;
     size_t errorCount_ = 0;
+    size_t reportCount_ = 0;
     const ast::Enclosure* enclosure_ = nullptr;
     std::vector<ir::DeferredError>* deferred_ = nullptr;
     Attempt* attempt_ = nullptr;

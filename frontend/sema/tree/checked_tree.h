@@ -32,6 +32,7 @@ enum class ExprKind : uint8_t {
     StreamsField,  // [object, the stream's Variable]
 
     Field,          // [object] `position`: a field
+    Bits,           // [field] `bits`
     Element,        // [object, index]
     Swizzle,        // [object] `swizzle`
     Retype,         // [object], as a type that differs at most in precision
@@ -132,6 +133,7 @@ struct Expression {
     const struct Reference* reference = nullptr;
     const intrinsics::Intrinsic* intrinsic = nullptr;
     const Type* operandType = nullptr;
+    const ir::BitField* bits = nullptr;
     const Search* members = nullptr;  // Of a node or qualifier.
     PlaceFacts place;
 
@@ -232,7 +234,8 @@ struct CheckedFunction {
     uint32_t firstLocal = 0;
     uint32_t localCount = 0;
     StmtId body = StmtId::None;
-
+    /// Its source is another shader's, whose files start at this number among those of the declarations.
+    uint16_t firstFile = 0;
     /// Its body has errors, so it is lowered as empty.
     bool isBroken = false;
     /// What a link that reaches it must report.

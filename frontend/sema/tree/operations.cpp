@@ -53,6 +53,7 @@ std::optional<Constant> ConstantFolder::fold(const CheckedTree& tree, const Expr
     }
     switch (expression.kind) {
         case ExprKind::Field: return first->part(expression.position);
+        case ExprKind::Bits: return code_.constantOf(code_.extractBits(code_.term(*first), *expression.bits).id);
         case ExprKind::Retype:
         case ExprKind::Comma: return *tree[operands.back()].constant;
         case ExprKind::Element: return first->part(clampedIndex(*tree[operands[1]].constant, first->type));

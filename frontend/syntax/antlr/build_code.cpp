@@ -35,11 +35,14 @@ const Node* TreeBuilder::compound(const Grammar::CompoundContext* context) {
 }
 
 ast::NodeList TreeBuilder::statements(const std::vector<Grammar::StatementContext*>& contexts) {
+    // A `using namespace` lasts to the end of its block.
+    const ast::Enclosure* outer = factory_.enclosure();
     NodeList nodes;
     nodes.reserve(contexts.size());
     for (const auto* context : contexts) {
         if (!ours(context->start).is(TokenKind::Semicolon)) nodes.push_back(statement(context));
     }
+    factory_.setEnclosure(outer);
     return nodes;
 }
 
@@ -62,7 +65,10 @@ Node* TreeBuilder::bareStatement(const Grammar::StatementContext& context) {
         case TokenKind::Continue: return factory_.make(Kind::Continue, at);
         case TokenKind::Discard: return factory_.make(Kind::Discard, at);
         case TokenKind::Return: return factory_.make(Kind::Return, at, {}, {expressionList(context.values)});
-        case TokenKind::Using: return named(Kind::UsingParams, context.used->stop);
+        case TokenKind::Using:
+            if (!context.space) return named(Kind::UsingParams, context.used->stop);
+            factory_.useNamespace(joined(context.used->parts, "::") + "::");
+            return factory_.make(Kind::Block, at);
         case TokenKind::LeftBracket: {
             AttributeGroups groups;
             const Grammar::StatementContext* inner = &context;
@@ -262,8 +268,13 @@ Node* TreeBuilder::postfix(const Node* object, const Grammar::PostfixContext& co
     if (context.name && ours(context.name).is(TokenKind::Missing))
         return errorNode(ours(context.name).location, {}, {&object, 1});
     // In `Space.Shader<1>` the qualifier is a namespace, which means nothing.
-    if (context.generics) return name(context.name, context.generics, 0);
-    if (context.name) return named(Kind::Member, context.name, {object});
+    const bool isCalled = (&ours(context.stop))[1].is(TokenKind::LeftParen);
+    if (context.generics && token.is(TokenKind::Dot) && !isCalled) return name(context.name, context.generics, 0);
+    if (context.name) {
+        Node* node = member(object, context.name, context.generics);
+        if (token.is(TokenKind::Scope)) node->modifiers = ast::kScoped;
+        return node;
+    }
     if (context.index) return factory_.make(Kind::Index, token.location, {}, {object, expressionList(context.index)});
     if (context.arguments) {
         NodeList children = {object};
@@ -276,7 +287,26 @@ Node* TreeBuilder::postfix(const Node* object, const Grammar::PostfixContext& co
 
 const Node* TreeBuilder::type(const Grammar::TypeContext& context) {
     if (ours(context.name).is(TokenKind::Missing)) return errorNode(ours(context.name).location);
-    return name(context.name, context.arguments, flagsOf(context.modifiers));
+    return nestedIn(name(context.name, context.arguments, flagsOf(context.modifiers)), context.nested);
+}
+
+Node* TreeBuilder::member(const Node* object, const antlr4::Token* token,
+                          const Grammar::GenericArgumentsContext* arguments) {
+    NodeList children{object};
+    if (arguments) {
+        const ast::Nodes given = name(token, arguments, 0)->children();
+        children.insert(children.end(), given.begin(), given.end());
+    }
+    return named(Kind::Member, token, children);
+}
+
+const Node* TreeBuilder::nestedIn(const Node* outer, const std::vector<Grammar::NestedNameContext*>& contexts) {
+    for (const auto* context : contexts) {
+        Node* inner = spanning(*context, member(outer, context->name, context->arguments));
+        inner->modifiers = ast::kScoped;
+        outer = inner;
+    }
+    return outer;
 }
 
 Node* TreeBuilder::name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments,

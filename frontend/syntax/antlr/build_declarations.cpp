@@ -114,11 +114,35 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
         file.params.push_back(
             checked(spanning(context, factory_.make(Kind::Params, title.location, title.text, keys))));
     } else if (context.asBlock || context.asDeclaration) {
+        const size_t first = file.declarations.size();
         NodeList nodes;
         if (context.asBlock) nodes.push_back(spanning(context, block(*context.asBlock, context.attributes)));
-        if (context.asDeclaration) declaration(*context.asDeclaration, {attributes(context.attributes)}, nodes);
-        for (const Node* node : nodes) file.declarations.push_back(checked(node));
+        file.declarations.insert(file.declarations.end(), nodes.begin(), nodes.end());
+        if (context.asDeclaration) fileDeclaration(context, file);
+        for (size_t i = first; i < file.declarations.size(); ++i) checked(file.declarations[i]);
         declarationsHash_ = hashInScope(context);
+    }
+}
+
+void TreeBuilder::fileDeclaration(const Grammar::ItemContext& context, ast::File& file) {
+    const Grammar::DeclarationContext& declared = *context.asDeclaration;
+    const std::string_view title = declared.name ? ours(declared.name).text : "";
+    // `float A::f() {}` defines a function of the namespace `A`.
+    if (const std::string_view bare = ast::withoutQualifier(title);
+        bare.size() != title.size() && declared.inner.empty()) {
+        const std::string space = scope_ + std::string(title.substr(0, title.size() - bare.size()));
+        factory_.setEnclosure(factory_.keep(ast::Enclosure{space, usings_, uint32_t(file.declarations.size())}));
+    }
+    if (!declared.inner.empty() && !file.shaders.empty()) {
+        // The shaders above would not notice an edit of it.
+        refuse(ours(declared.name).location, "a member must be defined above the file's shaders");
+        return;
+    }
+    declaration(declared, {attributes(context.attributes)}, file.declarations);
+    if (!declared.inner.empty()) {
+        for (const Node* node : file.declarations) {
+            if (node->text == ast::withoutQualifier(title)) checked(node);
+        }
     }
 }
 
@@ -166,40 +190,74 @@ void TreeBuilder::declaration(const Grammar::DeclarationContext& context, Specif
     specifier.modifiers = flagsOf(context.modifiers);
     specifier.sizes = &context.sizes;
     if (context.isTypedef) specifier.kind = Kind::Typedef;
-    if (context.asStruct) {
-        const Node* declared = output.emplace_back(
-            spanning(specifier.start, context.asStruct->stop, structure(*context.asStruct, specifier.attributes)));
-        specifier.type = factory_.make(Kind::Name, declared->location, declared->text);
-    } else {
-        specifier.type = name(context.typeName, context.arguments, specifier.modifiers);
+    const NodeList afterHeader = attributes(context.attributes);
+    specifier.attributes.insert(specifier.attributes.end(), afterHeader.begin(), afterHeader.end());
+
+    NodeList declared;
+    specifier.type = typeSpecifier(context, specifier, declared);
+    declarators(context, specifier, declared);
+    if (!context.headers.empty() && declared.size() == 1 && !declared[0]->is(Kind::Error)) {
+        const Node& only = *declared[0];
+        const bool isDeclarable =
+            only.is(Kind::Function) || only.is(Kind::Struct) || only.is(Kind::Typedef) || !context.inner.empty();
+        const auto* specialised = context.asStruct         ? context.asStruct->specialised
+                                  : !context.inner.empty() ? context.inner.back()->arguments
+                                                           : context.specialised;
+        declared[0] = isDeclarable && !specifier.isLocal
+                          ? templated(context.headers, &only, specialised)
+                          : refuse(only.location,
+                                   "only a function, struct or alias outside a function can be a template", only.text);
+    } else if (!context.headers.empty() && declared.size() > 1) {
+        declared = {refuse(declared[0]->location, "a template declares one thing", declared[0]->text)};
     }
+
+    if (!context.inner.empty() && declared.size() == 1) {
+        std::vector<antlr4::Token*> path{context.name};
+        for (size_t i = 0; i + 1 < context.inner.size(); ++i) path.push_back(context.inner[i]->name);
+        if (moveIntoStruct(output, path, declared[0])) return;
+        declared[0] = refuse(declared[0]->location, "no struct " + inQuotes(ours(path.back()).text) +
+                                                        " above declares " + inQuotes(declared[0]->text) +
+                                                        " so, with the same names for any template parameters");
+    }
+    // A struct that is only announced needs no node, but a template does, for its specialisations.
+    std::erase_if(declared, [](const Node* node) { return node->is(Kind::Struct) && node->has(ast::kIncomplete); });
+    output.insert(output.end(), declared.begin(), declared.end());
+}
+
+/// The type that a declaration starts with. A struct or enumeration that it defines goes to `output`.
+const Node* TreeBuilder::typeSpecifier(const Grammar::DeclarationContext& context, const Specifier& specifier,
+                                       NodeList& output) {
+    if (!context.asStruct && !context.asEnum) {
+        return nestedIn(name(context.typeName, context.arguments, specifier.modifiers), context.nested);
+    }
+    const Node* declared = output.emplace_back(
+        context.asStruct
+            ? spanning(specifier.start, context.asStruct->stop, structure(*context.asStruct, specifier.attributes))
+            : spanning(specifier.start, context.asEnum->stop, enumeration(*context.asEnum, specifier.attributes)));
+    return factory_.make(Kind::Name, declared->location, declared->text);
+}
+
+void TreeBuilder::declarators(const Grammar::DeclarationContext& context, const Specifier& specifier,
+                              NodeList& output) {
+    const antlr4::Token* title = context.inner.empty() ? context.name : context.inner.back()->name;
     if (context.asFunction) {
-        output.push_back(
-            spanning(specifier.start, context.stop, function(context.name, *context.asFunction, specifier)));
+        output.push_back(spanning(specifier.start, context.stop, function(title, *context.asFunction, specifier)));
     } else if (context.name) {
         // Each further variable repeats the attributes and the type, for whatever walks the tree.
         const Token& start = ours(specifier.start);
         repeatedTokens_ += context.names.size() * size_t(&ours(context.name) - &start);
         if (repeatedTokens_ > kMaxTokens) reporter_.tooManyTokens(start.location);
-        output.push_back(variable(context.name, context.first, specifier));
+        output.push_back(variable(title, context.first, specifier));
         for (size_t i = 0; i < context.names.size(); ++i) {
             output.push_back(variable(context.names[i], context.others[i], specifier));
         }
-    } else if (!context.asStruct) {
+    } else if (!context.asStruct && !context.asEnum) {
         const Node& type = *specifier.type;
         output.push_back(spanning(
             context, ours(context.stop).isRepair
                          ? errorNode(type.location)
                          : refuse(type.location, "expected a type and a name, found only " + inQuotes(type.text))));
     }
-}
-
-Node* TreeBuilder::structure(const Grammar::StructureContext& context, const NodeList& attributes) {
-    const Token& token = ours(context.name ? context.name : context.start);
-    std::string text(token.text);
-    if (!context.name) text += '_' + std::to_string(token.location.line) + '_' + std::to_string(token.location.column);
-    return factory_.make(Kind::Struct, token.location, text,
-                         {factory_.list(attributes), types(context.bases), factory_.list(members(context.members))});
 }
 
 Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionContext& context,
@@ -213,9 +271,9 @@ Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionCo
         return title.isRepair ? errorNode(title.location, title.text)
                               : refuse(title.location, "function " + inQuotes(title.text).append(fault), title.text);
     }
-    Node* node = named(Kind::Function, name,
-                       {factory_.list(specifier.attributes), specifier.type, parameters(context.parameters),
-                        bindings(context.bindings), compound(context.body)});
+    Node* node = factory_.make(Kind::Function, ours(name).location, ast::withoutQualifier(ours(name).text),
+                               {factory_.list(specifier.attributes), specifier.type, parameters(context.parameters),
+                                bindings(context.bindings), compound(context.body)});
     node->modifiers = specifier.modifiers;
     return node;
 }
@@ -252,9 +310,15 @@ const Node* TreeBuilder::variable(const antlr4::Token* name, const Grammar::Vari
     Node* node = factory_.make(specifier.kind, name ? ours(name).location : specifier.type->location,
                                name ? ours(name).text : "",
                                {factory_.list(allAttributes), specifier.type, factory_.list(sizes),
-                                context ? bindings(context->bindings) : factory_.list({}), value});
+                                context ? fieldBindings(*context) : factory_.list({}), value});
     node->modifiers = specifier.modifiers;
     return spanning(specifier.start, context ? context->stop : specifier.start, node);
+}
+
+const Node* TreeBuilder::fieldBindings(const Grammar::VariableContext& context) {
+    if (!context.width) return bindings(context.bindings);
+    return factory_.list(
+        NodeList{factory_.make(Kind::BitWidth, ours(context.start).location, {}, {expression(context.width)})});
 }
 
 const Node* TreeBuilder::stateBlock(const Grammar::VariableContext& context) {

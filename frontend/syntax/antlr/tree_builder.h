@@ -42,19 +42,30 @@ private:
     void broken(const Grammar::BrokenContext& context, NodeList& output);
     ir::Hash hashInScope(const Grammar::ItemContext& context) const;
     void item(const Grammar::ItemContext& context, ast::File& file);
+    void fileDeclaration(const Grammar::ItemContext& context, ast::File& file);
     Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
     NodeList members(const std::vector<Grammar::MemberContext*>& contexts);
     Node* block(const Grammar::BlockContext& context, const AttributeGroups& groups);
     void declaration(const Grammar::DeclarationContext& context, Specifier specifier, NodeList& output);
-    Node* structure(const Grammar::StructureContext& context, const NodeList& attributes);
+    void declarators(const Grammar::DeclarationContext& context, const Specifier& specifier, NodeList& output);
+    const Node* typeSpecifier(const Grammar::DeclarationContext& context, const Specifier& specifier, NodeList& output);
     Node* function(const antlr4::Token* name, const Grammar::FunctionContext& context, const Specifier& specifier);
     const Node* parameters(const std::vector<Grammar::ParameterContext*>& contexts);
     const Node* variable(const antlr4::Token* name, const Grammar::VariableContext* context,
                          const Specifier& specifier);
+    const Node* fieldBindings(const Grammar::VariableContext& context);
     const Node* stateBlock(const Grammar::VariableContext& context);
     const Node* bindings(const std::vector<Grammar::BindingContext*>& contexts);
     NodeList attributes(const AttributeGroups& groups);
     const Node* types(const std::vector<Grammar::TypeContext*>& contexts);
+
+    // build_types.cpp
+    Node* structure(const Grammar::StructureContext& context, const NodeList& attributes);
+    Node* enumeration(const Grammar::EnumerationContext& context, const NodeList& attributes);
+    const Node* templated(std::span<Grammar::TemplateHeaderContext* const> headers, const Node* declaration,
+                          const Grammar::GenericArgumentsContext* specialised);
+    Node* withChild(const Node& node, size_t index, const Node* child);
+    bool moveIntoStruct(NodeList& siblings, std::span<antlr4::Token* const> path, const Node* definition);
 
     // build_clauses.cpp
     const Node* keyword(const Grammar::KeywordContext& context);
@@ -84,6 +95,8 @@ private:
     Node* postfix(const Node* object, const Grammar::PostfixContext& context);
     const Node* type(const Grammar::TypeContext& context);
     Node* name(const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments, uint32_t modifiers);
+    const Node* nestedIn(const Node* outer, const std::vector<Grammar::NestedNameContext*>& contexts);
+    Node* member(const Node* object, const antlr4::Token* token, const Grammar::GenericArgumentsContext* arguments);
     void appendSizes(const Sizes& contexts, NodeList& output);
 
     /// Located at the token, whose text it has.
