@@ -110,6 +110,14 @@ bool CompileSession::RecordingResolver::exists(std::string_view shader) {
     return answer;
 }
 
+std::span<const ir::GenericParameter> CompileSession::RecordingResolver::parametersOf(std::string_view shader) {
+    if (!scope_.shaderIndex_.exists(shader, &instance_.site)) return {};
+    Diagnostics ignored;
+    const ShaderSite site = scope_.shaderIndex_.locate(shader, &instance_.site, ignored);
+    if (site.shader == nullptr) return {};
+    return site.shader->generics;
+}
+
 InterfacePtr CompileSession::RecordingResolver::find(std::string_view shader, std::span<const std::string> arguments,
                                                      Diagnostics& errors) {
     ShaderInstantiation* other = scope_.instantiate(shader, arguments, &instance_.site, errors);

@@ -132,6 +132,7 @@ public:
         : scope_(scope), instance_(instance), holdsLock_(holdsLock) {}
 
     bool exists(std::string_view shader) override;
+    std::span<const ir::GenericParameter> parametersOf(std::string_view shader) override;
     InterfacePtr find(std::string_view shader, std::span<const std::string> arguments, Diagnostics& errors) override;
 
     Questions questions;

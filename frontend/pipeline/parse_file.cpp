@@ -76,7 +76,7 @@ void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& repor
     }
     attempt([&] { substituteMemberNames(tokens, options, scratch, reporter); });
     if (tokens.size() >= kMaxTokens && reporter.hasErrors()) return;
-    rewriteCppForms(tokens, isPlainHlsl, scratch);
+    rewriteCppForms(tokens, result.isPlainHlsl, scratch);
     normalise(tokens, scratch);
     if (reporter.hasErrors()) {
         // Any other error after a failed directive would mostly be its echo, so only the tree is wanted.

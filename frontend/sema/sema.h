@@ -38,6 +38,8 @@ public:
 
     /// The answer is part of what the asker depends on, also when it is no.
     virtual bool exists(std::string_view shader) = 0;
+    /// Empty if there is no such shader. Nothing depends on the answer but the arguments that `find` is then given.
+    virtual std::span<const ir::GenericParameter> parametersOf(std::string_view shader) = 0;
     /// Null, with errors added, if it cannot be had. `arguments` are as written, less the asker's parameters. An error
     /// about the request itself (an unknown name, a wrong argument, a cycle) is left without a file.
     virtual InterfacePtr find(std::string_view shader, std::span<const std::string> arguments, Diagnostics& errors) = 0;
@@ -45,7 +47,7 @@ public:
 
 Result<std::vector<ir::GenericParameter>> genericParameters(const Parse& parse, const ast::Shader& shader);
 
-/// Canonical arguments to check a generic shader with. Nothing if it has a `MemberName` parameter.
+/// Canonical arguments to check a generic shader with. Nothing if a parameter is a type or a `MemberName`.
 std::optional<std::vector<std::string>> standInArguments(std::span<const ir::GenericParameter> parameters);
 
 struct Instantiation {

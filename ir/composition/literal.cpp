@@ -196,6 +196,11 @@ std::optional<Constant> parseLiteral(std::string_view text, const Type& type) {
 }
 
 std::optional<std::string> canonicalArgument(std::string_view text, const GenericParameter& parameter) {
+    if (parameter.kind == GenericKind::Type) {
+        // Such as `dword` and `uint`, or `float1` and `float`, are one argument.
+        const std::optional<Type> numeric = numericTypeNamed(unquoted(text));
+        if (numeric && !numeric->isLowPrecision()) return numeric->text();
+    }
     if (parameter.kind != GenericKind::Value) return std::string(unquoted(text));
     const std::optional<Constant> value = parseLiteral(unquoted(text), parameter.type);
     if (!value) return std::nullopt;

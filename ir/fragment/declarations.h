@@ -26,6 +26,7 @@ enum class GenericKind : uint8_t {
     Resource,  // `Texture2D T`: the argument names a variable.
     LinkType,  // This and the next are bound at link time, and do not key the fragment.
     Semantic,
+    Type,  // `typename T`: the argument is a type, spelled out.
 };
 
 struct GenericParameter {
@@ -33,7 +34,7 @@ struct GenericParameter {
     GenericKind kind = GenericKind::Value;
     Type type;  // Of a `Value` or `Resource`.
 
-    bool isBoundAtLink() const { return kind >= GenericKind::LinkType; }
+    bool isBoundAtLink() const { return kind == GenericKind::LinkType || kind == GenericKind::Semantic; }
 };
 
 /// A key or semantic: literal text, or whatever one of this mixin's link-time parameters is given.

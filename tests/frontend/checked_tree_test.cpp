@@ -9,6 +9,7 @@ namespace {
 
 class NoOtherShaders : public Resolver {
     bool exists(std::string_view) override { return false; }
+    std::span<const ir::GenericParameter> parametersOf(std::string_view) override { return {}; }
     InterfacePtr find(std::string_view, std::span<const std::string>, Diagnostics&) override { return nullptr; }
 };
 

@@ -84,6 +84,8 @@ public:
 
     /// The arguments of a shader's Name, as the text that keys its fragment. Nothing after an error.
     std::optional<std::vector<std::string>> genericArguments(const Node& name);
+    /// The type that a shader's `typename` parameter stands for, given its argument.
+    std::optional<Type> typeParameterValue(std::string_view text, const Node& parameter);
 
     // initialisers.cpp
 
@@ -272,6 +274,7 @@ private:
     ExprId qualifier(const Search& members);
     ExprId shaderNamed(const Node& name);
     std::optional<std::string> genericArgument(const Node& argument);
+    std::optional<std::string> typeArgumentText(const Node& argument);
     ExprId reportUndeclared(const Node& name);
     /// `via` is the node whose member it is, if not the function's own.
     ExprId memberValue(const LookupResult& found, Location location, ExprId via = ExprId::None);
@@ -421,12 +424,7 @@ private:
     bool deduceFromCall(const Node& templateNode, Ids given, Bindings& bindings);
 
     // function_instances.cpp
-    /// A function that is made for this shader: from a template, or a method of a struct that the shader did not
-    /// declare.
-    struct Instance {
-        Member member;
-        Callable callable;
-    };
+    using Instance = FunctionInstance;
     /// Adds the instances of templates that can take the call.
     void addInstances(std::span<const FoundTemplate> templates, const Node& callee, Ids given, const Type& owningStruct,
                       std::vector<LookupResult>& candidates);
@@ -448,7 +446,6 @@ private:
 
     // Instances, by a hash of their template and arguments.
     std::unordered_map<Hash, std::optional<Type>> typeInstances_;  // Nothing while it is being made.
-    std::unordered_map<Hash, Instance> functionInstances_;
     std::unordered_map<const Callable*, std::pair<const Interface*, Location>> firstCalls_;
     uint32_t instanceDepth_ = 0;
     uint32_t instanceCount_ = 0;

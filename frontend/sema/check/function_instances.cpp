@@ -20,7 +20,8 @@ bool haveSameSignature(const Callable& a, const Callable& b) {
 
 const Checker::Instance* Checker::makeInstance(const FoundTemplate& found, const Node& function, const TypeScope* scope,
                                                const Type& owningStruct, Hash key) {
-    if (const auto known = functionInstances_.find(key); known != functionInstances_.end()) return &known->second;
+    if (const auto known = tree_.functionInstances.find(key); known != tree_.functionInstances.end())
+        return &known->second;
     const View inside(*this, *found.owner, found.isFileLevel, scope, &function);
     if (!function.is(Kind::Function)) return nullptr;
     std::optional<Callable> callable = signature(function, owningStruct);
@@ -33,7 +34,7 @@ const Checker::Instance* Checker::makeInstance(const FoundTemplate& found, const
             callable->parameterHash = ir::combine(callable->parameterHash, argument.hash());
     }
     Member member{.kind = kMethod, .name = std::string(function.text), .node = &function};
-    return &functionInstances_.emplace(key, Instance{std::move(member), std::move(*callable)}).first->second;
+    return &tree_.functionInstances.emplace(key, Instance{std::move(member), std::move(*callable)}).first->second;
 }
 
 /// Null, without an error, if the template makes no function with these arguments.
@@ -41,7 +42,8 @@ const Checker::Instance* Checker::instantiateFunction(const FoundTemplate& found
                                                       const Type& owningStruct) {
     Hash key = ir::combine(reinterpret_cast<uintptr_t>(found.node), reinterpret_cast<uintptr_t>(found.outer));
     for (const std::optional<TemplateArgument>& bound : bindings) key = ir::combine(key, bound ? bound->hash() : 0);
-    if (const auto known = functionInstances_.find(key); known != functionInstances_.end()) return &known->second;
+    if (const auto known = tree_.functionInstances.find(key); known != tree_.functionInstances.end())
+        return &known->second;
     ++instanceCount_;
     const ShaderContext::Attempt attempt(context_);
     const TypeScope* scope = bind(found, bindings);

@@ -1,5 +1,6 @@
 // What a name stands for, and the references to variables, streams and slots.
 #include "frontend/sema/check/checker.h"
+#include "frontend/types/type_spelling.h"
 #include "support/diagnostics.h"
 
 #include <algorithm>
@@ -107,10 +108,39 @@ std::optional<std::string> Checker::genericArgument(const Node& argument) {
     return found ? found.member->value.text() : text;
 }
 
+std::optional<std::string> Checker::typeArgumentText(const Node& argument) {
+    // A name that is no type gets the error of an unknown type.
+    if (argument.is(Kind::Name) && !namesType(argument) && !namedType(argument)) return std::nullopt;
+    const std::optional<TemplateArgument> given = templateArgument(argument);
+    if (!given) return std::nullopt;
+    const Type& type = given->value.type;
+    std::string text = spellOut(type);
+    const auto nothingDeclared = [](std::string_view) { return std::optional<Type>(); };
+    if (given->isType && readSpelling(text, nothingDeclared) == type) return text;
+    context_.error(
+        codes::kInvalidGeneric, argument.location,
+        given->isType ? fmt::format("'{}' cannot be a shader's type argument", type.text()) : "a type is needed here");
+    return std::nullopt;
+}
+
+std::optional<Type> Checker::typeParameterValue(std::string_view text, const Node& parameter) {
+    const std::optional<Type> type = readSpelling(text, [&](std::string_view name) -> std::optional<Type> {
+        const LookupResult found = context_.find(name, kType, {.area = Area::File});
+        return found ? std::optional(found.member->value.type) : std::nullopt;
+    });
+    if (type) return withinLimits(*type, parameter.location);
+    context_.error(codes::kInvalidGeneric, parameter.location,
+                   fmt::format("'{}' is no type for '{}'", text, parameter.text));
+    return std::nullopt;
+}
+
 std::optional<std::vector<std::string>> Checker::genericArguments(const Node& name) {
     std::vector<std::string> texts;
+    if (name.childCount == 0) return texts;
+    const std::span<const ir::GenericParameter> parameters = context_.resolver().parametersOf(name.text);
     for (const Node* argument : name.children()) {
-        std::optional<std::string> text = genericArgument(*argument);
+        const bool isType = texts.size() < parameters.size() && parameters[texts.size()].kind == ir::GenericKind::Type;
+        std::optional<std::string> text = isType ? typeArgumentText(*argument) : genericArgument(*argument);
         if (!text) return std::nullopt;
         texts.push_back(std::move(*text));
     }

@@ -35,6 +35,11 @@ void declareGenericParameters(const DeclContext& level) {
                       .node = source.shader->parameters()[i],
                       .index = i,
                       .isGenericParameter = true};
+        if (parameter.kind == GenericKind::Type) {
+            const std::optional<Type> type = level.checker.typeParameterValue(source.arguments[i], *member.node);
+            member.kind = type ? kType : kBroken;
+            member.value.type = type.value_or(Type());
+        }
         if (parameter.kind == GenericKind::Value) {
             std::optional<Constant> value = ir::parseLiteral(source.arguments[i], parameter.type);
             member.kind = value ? kConstant : kBroken;

@@ -5,6 +5,7 @@
 #include "frontend/sema/declare/attributes.h"
 #include "frontend/syntax/placement.h"
 #include "frontend/types/builtin_types.h"
+#include "ir/composition/literal.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -177,6 +178,31 @@ private:
         return false;
     }
 
+    /// The type is not declared here, since a shader may have a slot of its own type.
+    std::optional<ShaderRef> slotType(const Node& slot) {
+        const Node& type = ast::Variable{slot}.type();
+        if (type.childCount == 0) return ShaderRef::make(ir::Name(type.text), {}, {});
+        const std::optional<std::vector<std::string>> texts = level_.checker.genericArguments(type);
+        if (!texts) return std::nullopt;
+        const std::span<const ir::GenericParameter> parameters = level_.context.resolver().parametersOf(type.text);
+        std::vector<ir::LinkName> arguments;
+        for (size_t i = 0; i < parameters.size() && parameters.size() == texts->size(); ++i) {
+            if (parameters[i].isBoundAtLink() || level_.context.linkName((*texts)[i]).parameter != kNone) {
+                level_.context.error(
+                    codes::kInvalidGeneric, type.location,
+                    fmt::format("the type of slot '{}' cannot depend on a 'LinkType' or a 'Semantic'", slot.text));
+                return std::nullopt;
+            }
+            const std::optional<std::string> canonical = ir::canonicalArgument((*texts)[i], parameters[i]);
+            if (canonical) arguments.push_back({ir::Name(*canonical)});
+        }
+        if (arguments.size() == texts->size())
+            return ShaderRef::make(ir::Name(type.text), parameters, std::move(arguments));
+        // Asking for it gives the error about its arguments.
+        level_.context.resolve(type.text, *texts, type.location);
+        return std::nullopt;
+    }
+
     void declareSlot(const Node& node) {
         const ast::Variable variable{node};
         const Node& type = variable.type();
@@ -187,9 +213,8 @@ private:
             level_.context.resolve(type.text, {}, type.location);
             return level_.addBroken(node);
         }
-        if (type.childCount != 0) {
-            return refuse(level_, node, fmt::format("the type of slot '{}' cannot be generic", node.text));
-        }
+        const std::optional<ShaderRef> shader = slotType(node);
+        if (!shader) return level_.addBroken(node);
         if (sizes.size() > 1 || (sizes.size() == 1 && (sizes[0] != nullptr || isAlias))) {
             return refuse(level_, node,
                           fmt::format("an array of slots is written '{}[]', and nothing more", node.text));
@@ -200,7 +225,7 @@ private:
                           .node = &node,
                           .index = static_cast<uint32_t>(declarations_.slots.size())});
         declarations_.slots.push_back({.name = ir::Name(node.text),
-                                       .type = level_.context.classOf(ShaderRef::make(ir::Name(type.text), {}, {})),
+                                       .type = level_.context.classOf(*shader),
                                        .isArray = !sizes.empty(),
                                        .isStage = node.has(ast::kStage),
                                        .isRootAlias = isAlias,

@@ -14,6 +14,7 @@ std::optional<ir::GenericParameter> parameterOf(const ast::Node& node) {
     const std::string name(node.text);
     if (!variable.sizes().empty()) return std::nullopt;
     if (type.text == "MemberName") return {{name, GenericKind::MemberName}};
+    if (type.text == "typename") return {{name, GenericKind::Type}};
     if (type.text == "LinkType") return {{name, GenericKind::LinkType}};
     if (type.text == "Semantic") return {{name, GenericKind::Semantic}};
     if (const auto numeric = numericType(type.text)) return {{name, GenericKind::Value, *numeric}};
@@ -44,8 +45,8 @@ Result<std::vector<ir::GenericParameter>> genericParameters(const Parse& parse, 
             parameters.push_back(std::move(*parameter));
         } else {
             fail(sema::codes::kInvalidGeneric, ast::Variable{*node}.type(),
-                 fmt::format("generic parameter '{}' must be a number, vector, resource, 'MemberName', 'LinkType' or "
-                             "'Semantic'",
+                 fmt::format("generic parameter '{}' must be a number, vector, resource, 'typename', 'MemberName', "
+                             "'LinkType' or 'Semantic'",
                              node->text));
         }
     }
@@ -59,6 +60,7 @@ std::optional<std::vector<std::string>> standInArguments(std::span<const ir::Gen
     std::vector<std::string> arguments;
     for (const ir::GenericParameter& parameter : parameters) {
         switch (parameter.kind) {
+            case GenericKind::Type:
             case GenericKind::MemberName: return std::nullopt;
             case GenericKind::Value:
                 arguments.push_back(ir::Constant::splat(parameter.type, kStandInNumber).text());

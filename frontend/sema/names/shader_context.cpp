@@ -201,7 +201,10 @@ std::optional<Ancestor> ShaderContext::slotType(const LookupResult& slot, Locati
     const ir::ClassIndex index = classOf(type);
     auto known = slotTypes_.find(index);
     if (known == slotTypes_.end()) {
-        InterfacePtr interface = resolve(type.name.text, {}, slot.owner.ref == &self_ ? declared.location : use);
+        std::vector<std::string> arguments;
+        arguments.reserve(type.arguments.size());
+        for (const ir::LinkName& argument : type.arguments) arguments.push_back(argument.literal.text);
+        InterfacePtr interface = resolve(type.name.text, arguments, slot.owner.ref == &self_ ? declared.location : use);
         if (!interface) return std::nullopt;
         const auto isListed = [&](const ir::Dependency& dependency) { return dependency.shader == index; };
         if (index != ir::kOwnClass &&

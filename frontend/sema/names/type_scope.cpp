@@ -14,7 +14,7 @@ ir::Hash TemplateArgument::hash() const {
 std::string TemplateArgument::text() const {
     if (!isType) return value.text();
     const uint16_t enumeration = value.type.enumeration();
-    return enumeration == 0 ? describe(value.type) : "enum" + std::to_string(enumeration);
+    return enumeration == 0 ? frontend::describe(value.type) : "enum" + std::to_string(enumeration);
 }
 
 ScopedLookup findInside(const TypeScope& scope, std::string_view name, bool isTemplate) {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "frontend/intrinsics/intrinsics.h"
@@ -156,6 +157,12 @@ struct Reference {
     bool isStream = false;
 };
 
+/// A function that is made for the shader that calls it, such as an instance of a template.
+struct FunctionInstance {
+    Member member;
+    Callable callable;
+};
+
 /// A parameter, a local variable, or the variable of a `foreach`.
 struct Local {
     const Node* node = nullptr;  // Null for `this`.
@@ -212,6 +219,7 @@ struct CheckedTree {
     ir::StableVector<Reference> references;
     ir::StableVector<Type> types;
     ir::StableVector<Search> searches;
+    std::unordered_map<Hash, FunctionInstance> functionInstances;
 
     const Expression& operator[](ExprId id) const { return expressions[static_cast<uint32_t>(id)]; }
     const Statement& operator[](StmtId id) const { return statements[static_cast<uint32_t>(id)]; }

@@ -20,7 +20,7 @@ constexpr auto lastOf(Storage) { return Storage::Output; }
 constexpr auto lastOf(BufferFlavour) { return BufferFlavour::Consume; }
 constexpr auto lastOf(SystemValue) { return SystemValue::PointSize; }
 constexpr auto lastOf(ShaderKind) { return ShaderKind::Pass; }
-constexpr auto lastOf(GenericKind) { return GenericKind::Semantic; }
+constexpr auto lastOf(GenericKind) { return GenericKind::Type; }
 constexpr auto lastOf(VariableKind) { return VariableKind::GroupShared; }
 constexpr auto lastOf(Direction) { return Direction::InOut; }
 constexpr auto lastOf(ParameterRole) { return ParameterRole::OutputStream; }
