@@ -48,8 +48,9 @@ Hash hashSpelling(const Node& node) {
     if (node.is(Kind::Variable) || node.is(Kind::Typedef)) {
         const Node& type = ast::Variable{node}.type();
         // These two modifiers change the code of other shaders, but are no part of a type.
-        return combine(ir::hashBytes(type.text),
-                       type.childCount != 0 ? ir::hashBytes(ast::WithArguments(type).argument(0).text) : 0) ^
+        return combine(ir::hashBytes(type.text), type.is(Kind::Name) && type.childCount != 0
+                                                     ? ir::hashBytes(ast::WithArguments(type).argument(0).text)
+                                                     : 0) ^
                (node.modifiers & (ast::kPrecise | ast::kGloballyCoherent));
     }
     Hash hash = 0;
