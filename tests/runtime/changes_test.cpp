@@ -95,7 +95,7 @@ std::vector<Subject> subjects() {
          "@[0].x",
          0,
          [](Parameters& p) { requireNoErrors(p.set("Test.First", givenBuffer(Host::kFormat))); },
-         {{Change::Retyped, "RWBuffer<float> @;", "@[0]", 0}}},
+         {{Change::Retyped, "RWBuffer<int4> @;", "@[0].x", 0}}},
         // Outside the white placeholder, a clamping sampler gives 1 and one with a border 0.
         {"sampler",
          BindingKind::Sampler,
