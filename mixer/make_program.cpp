@@ -148,6 +148,9 @@ private:
             resource.stride = type->stride();
         } else {
             resource.element = describe(content, content, 0, false);
+            // A device reads texels in 32 bits, whatever the source makes of them.
+            if (traitsOf(resource.element.scalar).bytes == 2)
+                resource.element.scalar = ir::resized(resource.element.scalar, 4);
         }
         resource.set = variable.binding.set;
         resource.binding = variable.binding.number;

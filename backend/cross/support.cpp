@@ -56,6 +56,9 @@ struct Gap {
 
 constexpr std::array kGaps{
     Gap{kEssl | kMsl, "'double'", has<spv::OpTypeFloat, 2, 64>},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "'float16_t'", has<spv::OpTypeFloat, 2, 16>},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "16-bit integers", has<spv::OpTypeInt, 2, 16>},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "64-bit integers", has<spv::OpTypeInt, 2, 64>},
     Gap{kMsl, "'SV_CullDistance'", isBuiltIn<spv::BuiltInCullDistance>},
     Gap{kMsl, "atomics on textures and typed buffers", is<spv::OpImageTexelPointer>},
     Gap{kEssl, "coarse and fine derivatives", has<spv::OpCapability, 1, spv::CapabilityDerivativeControl>},

@@ -1,4 +1,5 @@
 #include "frontend/emit/emitter.h"
+#include "ir/types/conversion_opcode.h"
 
 #include <algorithm>
 
@@ -28,13 +29,6 @@ Opcodes opcodesOf(ast::Op operation) {
         case ast::Op::LogicalAnd: return {0, OpBitwiseAnd, OpBitwiseAnd, OpLogicalAnd};
         default: return {0, OpBitwiseOr, OpBitwiseOr, OpLogicalOr};
     }
-}
-
-spv::Op conversionOpcode(Scalar from, Scalar to) {
-    if (isFloating(from) && isFloating(to)) return spv::OpFConvert;
-    if (isFloating(from)) return to == Scalar::Int ? spv::OpConvertFToS : spv::OpConvertFToU;
-    if (isFloating(to)) return from == Scalar::Int ? spv::OpConvertSToF : spv::OpConvertUToF;
-    return spv::OpBitcast;
 }
 
 bool haveOneShape(const Type& a, const Type& b) {
@@ -155,13 +149,17 @@ RValue Emitter::takeFrom(std::vector<RValue>& pending, const Type& type) {
 RValue Emitter::withScalar(const RValue& value, Scalar scalar) {
     const Scalar from = value.type.scalarKind();
     if (from == scalar) return {value.type, value.id};
-    if (value.isLiteral && isFloating(scalar)) return number(Type::scalar(scalar), value.exact);
+    const bool gainsDigits = isInteger(from) && ir::traitsOf(from).bytes < ir::traitsOf(scalar).bytes;
+    if (value.isLiteral && (isFloating(scalar) || gainsDigits)) return number(Type::scalar(scalar), value.exact);
     return byRows({&value, 1}, [&](std::span<const RValue> row) {
         const RValue& line = row[0];
         const Type type = line.type.withScalar(scalar);
         if (scalar == Scalar::Bool) return binary(ast::Op::NotEqual, line, zero(line.type));
         if (from == Scalar::Bool) return op(spv::OpSelect, type, {line.id, number(type, 1).id, zero(type).id});
-        return op(conversionOpcode(from, scalar), type, {line.id});
+        const spv::Op opcode = ir::conversionOpcode(from, scalar);
+        if (opcode != spv::OpUConvert) return op(opcode, type, {line.id});
+        const Type widened = type.withScalar(ir::resized(from, ir::traitsOf(scalar).bytes));
+        return withScalar(op(opcode, widened, {line.id}), scalar);
     });
 }
 

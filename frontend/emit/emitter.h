@@ -36,7 +36,7 @@ struct Opcodes {
 
     uint32_t of(Scalar scalar) const {
         if (isFloating(scalar)) return floating;
-        return scalar == Scalar::Bool ? boolean : (scalar == Scalar::Int ? signedInteger : unsignedInteger);
+        return scalar == Scalar::Bool ? boolean : (ir::traitsOf(scalar).isSigned ? signedInteger : unsignedInteger);
     }
 };
 

@@ -32,8 +32,9 @@ RValue Emitter::binaryOperator(ast::Op operation, const RValue& a, const RValue&
         return a.type.is(TypeKind::Scalar) ? scale(b, a) : scale(a, b);
     }
     if (operation != ast::Op::ShiftLeft && operation != ast::Op::ShiftRight) return binary(operation, a, b);
-    // HLSL uses the low five bits of the count, where SPIR-V leaves a larger one undefined.
-    return binary(operation, a, binary(ast::Op::BitAnd, b, number(b.type, 31)));
+    // HLSL wraps the count at the width of the type, where SPIR-V leaves a larger one undefined.
+    return binary(operation, a,
+                  binary(ast::Op::BitAnd, b, number(b.type, 8 * ir::traitsOf(b.type.scalarKind()).bytes - 1)));
 }
 
 RValue Emitter::extractBits(const RValue& word, const ir::BitField& bits) {

@@ -1,4 +1,6 @@
 // Intrinsics on the bits of a value.
+#include <fmt/format.h>
+
 #include "frontend/intrinsics/families.h"
 
 namespace spvmix::frontend::intrinsics {
@@ -17,8 +19,12 @@ RValue eachScalar(Emitter& code, const Type& result, const Apply& apply) {
 
 template <Scalar scalar>
 Type matchReinterpret(Match& match) {
-    const Type type = match.takeNumeric();
-    if (type.scalarKind() == Scalar::Double) match.reject("cannot fit a 'double' into 32 bits");
+    constexpr uint32_t kBytes = ir::traitsOf(scalar).bytes;
+    const Type given = match.numericType(1);
+    if (ir::traitsOf(given.scalarKind()).bytes > kBytes && !match.next().isUntyped) {
+        match.reject(fmt::format("cannot fit a '{}' into {} bits", ir::traitsOf(given.scalarKind()).name, 8 * kBytes));
+    }
+    const Type type = match.take(given.withScalar(ir::resized(given.scalarKind(), kBytes)));
     return type.withScalar(scalar).withLowPrecision(false);
 }
 
@@ -76,8 +82,74 @@ RValue fromHalf(Invocation& call) {
     });
 }
 
+/// Vulkan counts, finds and reverses bits in 32-bit words alone. Other sizes go through their words, the low one first.
+std::vector<RValue> wordsOf(Emitter& code, const RValue& value) {
+    const uint32_t bytes = ir::traitsOf(value.type.scalarKind()).bytes;
+    const RValue bits = code.withScalar(value, ir::resized(Scalar::UInt, bytes));
+    std::vector words{code.withScalar(bits, Scalar::UInt)};
+    if (bytes == 8)
+        words.push_back(
+            code.withScalar(code.binary(ast::Op::ShiftRight, bits, code.number(bits.type, 32)), Scalar::UInt));
+    return words;
+}
+
+bool isWord(const Type& type) {
+    return ir::traitsOf(type.scalarKind()).bytes == 4;
+}
+
 RValue countBits(Invocation& call) {
-    return call.code.withScalar(coreOperation(call), Scalar::UInt);
+    Emitter& code = call.code;
+    if (isWord(call[0].type)) return code.withScalar(coreOperation(call), Scalar::UInt);
+    return code.byRows({&call[0], 1}, [&](Rows row) {
+        RValue sum = code.zero(row[0].type.withScalar(Scalar::UInt));
+        for (const RValue& word : wordsOf(code, row[0]))
+            sum = code.add(sum, code.op(spv::OpBitCount, word.type, {word.id}));
+        return sum;
+    });
+}
+
+RValue reverseBits(Invocation& call) {
+    Emitter& code = call.code;
+    if (isWord(call[0].type)) return coreOperation(call);
+    return code.byRows({&call[0], 1}, [&](Rows row) {
+        const Type& type = row[0].type;
+        std::vector<RValue> words = wordsOf(code, row[0]);
+        for (RValue& word : words) word = code.op(spv::OpBitReverse, word.type, {word.id});
+        if (words.size() == 1)
+            return code.convert(code.binary(ast::Op::ShiftRight, words[0], code.number(words[0].type, 16)), type);
+        const RValue high = code.binary(ast::Op::ShiftLeft, code.convert(words[0], type), code.number(type, 32));
+        return code.binary(ast::Op::BitOr, high, code.convert(words[1], type));
+    });
+}
+
+Type matchFindBit(Match& match) {
+    const Type type = unified(match);
+    return isWord(type) ? type : type.withScalar(Scalar::UInt);
+}
+
+template <bool isHighest>
+RValue findBit(Invocation& call) {
+    Emitter& code = call.code;
+    if (isWord(call[0].type)) return extendedOperation(call);
+    return code.byRows({&call[0], 1}, [&](Rows row) {
+        RValue value = row[0];
+        const ir::ScalarTraits& traits = ir::traitsOf(value.type.scalarKind());
+        if (isHighest && traits.isSigned) {
+            // In a negative number, the highest bit that is clear is wanted.
+            const RValue sign = code.binary(ast::Op::ShiftRight, value, code.number(value.type, 8 * traits.bytes - 1));
+            value = code.binary(ast::Op::BitXor, value, sign);
+        }
+        const std::vector<RValue> words = wordsOf(code, value);
+        const auto find = [&](const RValue& word) {
+            return code.extended(isHighest ? GLSLstd450FindUMsb : GLSLstd450FindILsb, word.type, {word.id});
+        };
+        RValue low = find(words[0]);
+        if (words.size() == 1) return low;
+        // Not finding one gives all ones, which stay so.
+        const RValue high = code.binary(ast::Op::BitOr, find(words[1]), code.number(low.type, 32));
+        const RValue isInFirst = code.withScalar(words[isHighest ? 1 : 0], Scalar::Bool);
+        return isHighest ? code.select(isInFirst, high, low) : code.select(isInFirst, low, high);
+    });
 }
 
 Type matchColourToBytes(Match& match) {
@@ -131,13 +203,16 @@ constexpr auto kBitIntrinsics = std::to_array<Intrinsic>({
     {"asfloat", 1, 1, matchReinterpret<Scalar::Float>, reinterpret, Number},
     {"asint", 1, 1, matchReinterpret<Scalar::Int>, reinterpret, Number},
     {"asuint", 1, 3, matchAsUint, asUint, Number},
+    {"asfloat16", 1, 1, matchReinterpret<Scalar::Half>, reinterpret, Number},
+    {"asint16", 1, 1, matchReinterpret<Scalar::Int16>, reinterpret, Number},
+    {"asuint16", 1, 1, matchReinterpret<Scalar::UInt16>, reinterpret, Number},
     {"asdouble", 2, 2, unifiedGiving<Scalar::Double>, joinDouble, Integer},
-    {"f32tof16", 1, 1, unifiedGiving<Scalar::UInt>, toHalf, Float},
+    {"f32tof16", 1, 1, unifiedGiving<Scalar::UInt>, toHalf, Float32},
     {"f16tof32", 1, 1, unifiedGiving<Scalar::Float>, fromHalf, Integer},
     {"countbits", 1, 1, unifiedGiving<Scalar::UInt>, countBits, Integer, {0, spv::OpBitCount, spv::OpBitCount}},
-    {"reversebits", 1, 1, unified, coreOperation, Integer, {0, spv::OpBitReverse, spv::OpBitReverse}},
-    {"firstbithigh", 1, 1, unified, extendedOperation, Integer, {0, GLSLstd450FindSMsb, GLSLstd450FindUMsb}},
-    {"firstbitlow", 1, 1, unified, extendedOperation, Integer, {0, GLSLstd450FindILsb, GLSLstd450FindILsb}},
+    {"reversebits", 1, 1, unified, reverseBits, Integer, {0, spv::OpBitReverse, spv::OpBitReverse}},
+    {"firstbithigh", 1, 1, matchFindBit, findBit<true>, Integer, {0, GLSLstd450FindSMsb, GLSLstd450FindUMsb}},
+    {"firstbitlow", 1, 1, matchFindBit, findBit<false>, Integer, {0, GLSLstd450FindILsb, GLSLstd450FindILsb}},
     {"D3DCOLORtoUBYTE4", 1, 1, matchColourToBytes, colourToBytes},
     {"msad4", 3, 3, matchMaskedSum, maskedSumOfDifferences},
     {"NonUniformResourceIndex", 1, 1, unified, nonUniformIndex},

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "frontend/intrinsics/families.h"
+#include "frontend/intrinsics/typed_bytes.h"
 
 namespace spvmix::frontend::intrinsics {
 namespace {
@@ -114,6 +115,39 @@ RValue storeWords(Invocation& call) {
     return {};
 }
 
+/// Keeps one call from becoming millions of instructions.
+constexpr uint64_t kMaxTypedScalars = 16'384;
+
+Type storable(Match& match, const Type& type) {
+    if (!isData(type) || type.scalarCount() > kMaxTypedScalars)
+        match.reject(fmt::format("takes a type of at most {} numbers, not '{}'", kMaxTypedScalars, type.text()));
+    return type;
+}
+
+Type matchLoadTyped(Match& match) {
+    match.take(uintType());
+    return storable(match, match.object.typeArgument.value_or(uintType()));
+}
+
+RValue loadAnyType(Invocation& call) {
+    return call.result == uintType() ? loadWords(call) : loadTyped(call.code, call.object, call[0], call.result);
+}
+
+/// Without a stated type, DXC stores the value as it is. Direct3D 11's compiler converts a number to `uint`.
+Type matchStoreTyped(Match& match) {
+    match.take(uintType());
+    const ArgumentFacts& value = match.next();
+    const bool keepsType = !value.type.isNumeric() || match.object.followsDxc;
+    match.take(storable(match, match.object.typeArgument.value_or(keepsType ? value.type : uintType())));
+    return {};
+}
+
+RValue storeAnyType(Invocation& call) {
+    if (call[1].type == uintType()) return storeWords(call);
+    storeTyped(call.code, call.object, call[0], call[1]);
+    return {};
+}
+
 /// The words of a byte-address buffer have no sign of their own, so the value's counts.
 template <size_t values>
 Type matchInterlockedWord(Match& match) {
@@ -158,11 +192,21 @@ constexpr auto kStructured = std::to_array<Intrinsic>({
 constexpr size_t kByteAddressReaders = 5;
 constexpr auto kPlainByteAddress = std::to_array<Intrinsic>({
     {"GetDimensions", 1, 1, matchBufferSizes, byteSize},
-    {"Load", 1, 1, matchLoadWords<1>, loadWords},
+    {.name = "Load",
+     .minArguments = 1,
+     .maxArguments = 1,
+     .match = matchLoadTyped,
+     .emit = loadAnyType,
+     .takesTypeArgument = true},
     {"Load2", 1, 1, matchLoadWords<2>, loadWords},
     {"Load3", 1, 1, matchLoadWords<3>, loadWords},
     {"Load4", 1, 1, matchLoadWords<4>, loadWords},
-    {"Store", 2, 2, matchStoreWords<1>, storeWords},
+    {.name = "Store",
+     .minArguments = 2,
+     .maxArguments = 2,
+     .match = matchStoreTyped,
+     .emit = storeAnyType,
+     .takesTypeArgument = true},
     {"Store2", 2, 2, matchStoreWords<2>, storeWords},
     {"Store3", 2, 2, matchStoreWords<3>, storeWords},
     {"Store4", 2, 2, matchStoreWords<4>, storeWords},

@@ -13,6 +13,7 @@ using Family = std::span<const Intrinsic>;
 Family mathIntrinsics();
 Family geometryIntrinsics();
 Family bitIntrinsics();
+Family packingIntrinsics();
 Family synchronisingIntrinsics();
 Family waveIntrinsics();
 Family interpolationIntrinsics();

@@ -36,14 +36,23 @@ RValue dot(Invocation& call) {
     return call.code.dot(call[0], call[1]);
 }
 
+/// `dot2add` multiplies two pairs, which may have 16 bits, and adds them to a sum that has 32.
+Type matchDotAndAdd(Match& match) {
+    match.takeEach(2, floatType(2));
+    return match.take(floatType());
+}
+
+RValue dotAndAdd(Invocation& call) {
+    return call.code.add(dot(call), call[2]);
+}
+
 Type matchCross(Match& match) {
-    const bool isDouble = match.next().type.scalarKind() == Scalar::Double;
-    return match.takeEach(2, Type::vector(isDouble ? Scalar::Double : Scalar::Float, 3));
+    return match.takeEach(2, Type::vector(match.numericType(2).scalarKind(), 3));
 }
 
 Type matchRefract(Match& match) {
     Type type = match.takeEach(2, vectorType(match, 2));
-    match.take(floatType());
+    match.take(type.element());
     return type;
 }
 
@@ -90,7 +99,8 @@ Type matchMul(Match& match) {
     const Type& a = match.arguments[0].type;
     const Type& b = match.arguments[1].type;
     if (!a.isNumeric() || !b.isNumeric()) return unified(match);
-    const Scalar scalar = ir::promoted(ir::promoted(a.scalarKind(), b.scalarKind()), Scalar::Int);
+    const Scalar scalar =
+        ir::asNumber(ir::promoted(match.typeAmong(0, 2).scalarKind(), match.typeAmong(1, 2).scalarKind()));
     if (a.is(TypeKind::Scalar) || b.is(TypeKind::Scalar)) {
         match.take(a.withScalar(scalar));
         match.take(b.withScalar(scalar));
@@ -158,6 +168,7 @@ constexpr auto kGeometryIntrinsics = std::to_array<Intrinsic>({
     {"reflect", 2, 2, matchVectors, onVectors, Floating, {GLSLstd450Reflect}},
     {"faceforward", 3, 3, matchVectors, onVectors, Floating, {GLSLstd450FaceForward}},
     {"dot", 2, 2, matchMeasure, dot, Number},
+    {"dot2add", 3, 3, matchDotAndAdd, dotAndAdd},
     {"cross", 2, 2, matchCross, onVectors, Floating, {GLSLstd450Cross}},
     {"refract", 3, 3, matchRefract, onVectors, Float, {GLSLstd450Refract}},
     {"transpose", 1, 1, matchTranspose, transpose},

@@ -25,8 +25,9 @@ constexpr auto kOmissions = std::to_array<Omission>({
 const std::vector<const Intrinsic*>& sortedIntrinsics() {
     static const std::vector<const Intrinsic*> sorted = [] {
         std::vector<const Intrinsic*> all;
-        for (const Family family : {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), synchronisingIntrinsics(),
-                                    waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics()}) {
+        for (const Family family :
+             {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(), synchronisingIntrinsics(),
+              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });

@@ -7,9 +7,10 @@ namespace {
 
 Scalar nearestIn(Domain domain, Scalar scalar) {
     switch (domain) {
-        case Domain::Float: return Scalar::Float;
-        case Domain::Floating: return ir::promoted(scalar, Scalar::Float);
-        case Domain::Number: return ir::promoted(scalar, Scalar::Int);
+        case Domain::Float32: return Scalar::Float;
+        case Domain::Float: return scalar == Scalar::Half ? scalar : Scalar::Float;
+        case Domain::Floating: return isFloating(scalar) ? scalar : Scalar::Float;
+        case Domain::Number: return ir::asNumber(scalar);
         case Domain::Integer: return isInteger(scalar) ? scalar : Scalar::UInt;
         default: return scalar;
     }
@@ -27,10 +28,20 @@ Type Match::takeEach(size_t count, const Type& type) {
     return type;
 }
 
+Type Match::typeAmong(size_t position, size_t count) const {
+    const std::span<const ArgumentFacts> group = arguments.subspan(signature.parameters.size(), count);
+    if (!group[position].isUntyped) return group[position].type;
+    Scalar typed = Scalar::Bool;
+    for (const ArgumentFacts& other : group) {
+        if (!other.isUntyped && other.type.isNumeric()) typed = ir::promoted(typed, other.type.scalarKind());
+    }
+    return literalBeside(group[position].type, Type::scalar(typed));
+}
+
 Type Match::numericType(size_t count) {
     std::optional<Type> type = boolType();
     for (size_t i = 0; type && i < count; ++i) {
-        type = commonType(*type, arguments[signature.parameters.size() + i].type);
+        type = commonType(*type, typeAmong(i, count));
     }
     if (type) return type->withScalar(nearestIn(domain_, type->scalarKind()));
     const std::vector<Argument> given(arguments.begin(), arguments.end());

@@ -11,8 +11,9 @@ namespace spvmix::frontend::intrinsics {
 
 /// The scalars that an intrinsic works on. Its arguments are converted to the nearest.
 enum class Domain : uint8_t {
-    Float,
-    Floating,  // `float` or `double`
+    Float32,
+    Float,     // Of 16 or 32 bits.
+    Floating,  // Of any size.
     Number,    // Anything but `bool`.
     Integer,
     Any,
@@ -26,7 +27,8 @@ struct ArgumentFacts : Argument {
     Type image;  // If it is a texel.
     /// Of the object, the type in `Load<T>`. A function gets it as an object that has nothing else.
     std::optional<Type> typeArgument;
-    Type stream;  // The stream's type, if it is a stream or a swizzle of one.
+    bool followsDxc = false;  // Likewise only of the object.
+    Type stream;              // The stream's type, if it is a stream or a swizzle of one.
 };
 
 enum class Passing : uint8_t {
@@ -71,6 +73,8 @@ public:
     Type takeUnified(size_t count) { return takeEach(count, numericType(count)); }
     Type takeOutput(const Type& type) { return take(type, Passing::Out); }
 
+    /// The type of an argument among the next `count`, where a literal takes the size of the others.
+    Type typeAmong(size_t position, size_t count) const;
     /// The type of the domain at which the next `count` arguments meet.
     Type numericType(size_t count);
     /// Keeps the first problem only. Matching may go on.

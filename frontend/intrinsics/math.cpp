@@ -29,7 +29,7 @@ RValue reciprocal(Emitter& code, Rows x) {
 
 RValue log10(Emitter& code, Rows x) {
     return code.scale(ofOne(code, GLSLstd450Log2, x[0]),
-                      code.number(floatType(), std::numbers::ln2 / std::numbers::ln10));
+                      code.number(x[0].type.element(), std::numbers::ln2 / std::numbers::ln10));
 }
 
 RValue ldexp(Emitter& code, Rows x) {
@@ -43,8 +43,8 @@ RValue multiplyAdd(Emitter& code, Rows x) {
 
 RValue sign(Emitter& code, Rows x) {
     const Scalar scalar = x[0].type.scalarKind();
-    if (scalar == Scalar::UInt) return code.withScalar(code.withScalar(x[0], Scalar::Bool), Scalar::Int);
-    return code.withScalar(ofOne(code, scalar == Scalar::Int ? GLSLstd450SSign : GLSLstd450FSign, x[0]), Scalar::Int);
+    if (!ir::traitsOf(scalar).isSigned) return code.withScalar(code.withScalar(x[0], Scalar::Bool), Scalar::Int);
+    return code.withScalar(ofOne(code, isInteger(scalar) ? GLSLstd450SSign : GLSLstd450FSign, x[0]), Scalar::Int);
 }
 
 template <spv::Op opcode>
@@ -146,7 +146,7 @@ constexpr Intrinsic extended(std::string_view name, uint8_t count, Domain domain
 }
 
 constexpr Intrinsic derivative(std::string_view name, spv::Op opcode) {
-    return {name, 1, 1, unified, coreOperation, Float, {opcode}};
+    return {name, 1, 1, unified, coreOperation, Float32, {opcode}};
 }
 
 constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
@@ -201,7 +201,7 @@ constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
     {"isfinite", 1, 1, unifiedGiving<Scalar::Bool>, componentwise<isFinite>, Floating},
     {"sincos", 3, 3, matchSinCos, sinCos, Float},
     {"modf", 2, 2, matchSplit, modf, Floating},
-    {"frexp", 2, 2, matchSplit, frexp, Float},
+    {"frexp", 2, 2, matchSplit, frexp, Float32},
     {"any", 1, 1, matchAnyOrAll, any},
     {"all", 1, 1, matchAnyOrAll, all},
     {"select", 3, 3, matchSelect, select},

@@ -26,8 +26,9 @@ RValue barrier(Invocation& call) {
 template <size_t values>
 Type matchInterlocked(Match& match) {
     const ArgumentFacts& target = match.next();
-    if (!target.type.is(TypeKind::Scalar) || !isInteger(target.type.scalarKind())) {
-        match.reject(fmt::format("works on an 'int' or 'uint', not '{}'", target.type.text()));
+    if (!target.type.is(TypeKind::Scalar) || !isInteger(target.type.scalarKind()) ||
+        ir::traitsOf(target.type.scalarKind()).bytes == 2) {
+        match.reject(fmt::format("works on an integer of 32 or 64 bits, not '{}'", target.type.text()));
     }
     if (target.image.is(TypeKind::Resource)) {
         const ir::ResourceTraits& traits = target.image.traits();

@@ -10,10 +10,19 @@ Operand subgroup(Invocation& call) {
     return call.code.word(spv::ScopeSubgroup);
 }
 
-/// Calls `apply` with the first argument, or with each of its rows.
+/// Calls `apply` with each scalar or vector that the value holds, and joins the results.
+template <class Apply>
+RValue onVectorsOf(Emitter& code, const RValue& value, const Apply& apply) {
+    if (value.type.isNumeric()) return code.byRows({&value, 1}, [&](Rows row) { return apply(row[0]); });
+    std::vector<RValue> parts;
+    parts.reserve(value.type.count());
+    for (uint32_t i = 0; i < value.type.count(); ++i) parts.push_back(onVectorsOf(code, code.part(value, i), apply));
+    return code.construct(value.type, parts);
+}
+
 template <class Apply>
 RValue onValue(Invocation& call, const Apply& apply) {
-    return call.code.byRows({&call[0], 1}, [&](Rows row) { return apply(row[0]); });
+    return onVectorsOf(call.code, call[0], apply);
 }
 
 RValue isFirstLane(Invocation& call) {
@@ -75,8 +84,14 @@ RValue readWith(Invocation& call, spv::Op opcode, Operand selector) {
     });
 }
 
+/// What is only moved between lanes may be a struct or an array.
+Type matchMoved(Match& match) {
+    const Type& given = match.next().type;
+    return isData(given) && !given.isNumeric() ? match.take(given) : match.takeNumeric();
+}
+
 Type matchLane(Match& match) {
-    Type type = match.takeNumeric();
+    Type type = matchMoved(match);
     match.take(uintType());
     return type;
 }
@@ -143,11 +158,11 @@ constexpr auto kWaveIntrinsics = std::to_array<Intrinsic>({
     bitwise("WaveActiveBitAnd", spv::OpGroupNonUniformBitwiseAnd),
     bitwise("WaveActiveBitOr", spv::OpGroupNonUniformBitwiseOr),
     bitwise("WaveActiveBitXor", spv::OpGroupNonUniformBitwiseXor),
-    wave("WaveReadLaneFirst", 1, unified, readFirst),
+    wave("WaveReadLaneFirst", 1, matchMoved, readFirst),
     wave("WaveReadLaneAt", 2, matchLane, readLane),
-    wave("QuadReadAcrossX", 1, unified, readAcross<0>),
-    wave("QuadReadAcrossY", 1, unified, readAcross<1>),
-    wave("QuadReadAcrossDiagonal", 1, unified, readAcross<2>),
+    wave("QuadReadAcrossX", 1, matchMoved, readAcross<0>),
+    wave("QuadReadAcrossY", 1, matchMoved, readAcross<1>),
+    wave("QuadReadAcrossDiagonal", 1, matchMoved, readAcross<2>),
     wave("QuadReadLaneAt", 2, matchLane, readQuadLane),
 });
 

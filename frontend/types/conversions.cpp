@@ -32,9 +32,15 @@ ConversionCost scalarCost(const Type& fromType, const Type& toType, bool isUntyp
     const uint8_t low = toType.isLowPrecision() ? 1 : 0;
     const auto cost = [&](uint8_t rank, uint8_t detail) { return ConversionCost{rank, uint8_t(detail + low)}; };
     if (to == Scalar::Bool || (isFloating(from) && isInteger(to))) return cost(kNarrowing, 7);
-    if (isInteger(to)) return cost(kConversion, from == Scalar::Bool && to == Scalar::UInt ? 2 : 1);
-    if (!isFloating(from)) return cost(kConversion, to == Scalar::Double ? 4 : 2);
-    return to == Scalar::Double ? cost(kPromotion, 2) : cost(kNarrowing, 3);
+    const ir::ScalarTraits& source = ir::traitsOf(from);
+    const ir::ScalarTraits& target = ir::traitsOf(to);
+    if (source.isInteger == target.isInteger && source.isFloat == target.isFloat && source.bytes != target.bytes) {
+        const uint8_t otherSign = source.isSigned == target.isSigned ? 0 : 1;
+        if (source.bytes < target.bytes) return cost(kPromotion, target.bytes / 4 + 2 * otherSign);
+        return cost(isUntyped ? kConversion : kNarrowing, 3 + otherSign);
+    }
+    if (target.bytes != 4) return cost(kConversion, target.bytes == 8 ? 4 : 5);
+    return cost(kConversion, isInteger(to) && (from != Scalar::Bool || to == Scalar::Int) ? 1 : 2);
 }
 
 std::optional<ConversionCost> shapeCost(const Type& from, const Type& to) {
@@ -87,9 +93,9 @@ std::optional<Type> operandType(ast::Op operation, const Type& a, const Type& b)
     if (!common) return std::nullopt;
     if (operation == ast::Op::LogicalAnd || operation == ast::Op::LogicalOr) return common->withScalar(Scalar::Bool);
     if ((isShift(operation) || isBitwise(operation)) && isFloating(common->scalarKind())) return std::nullopt;
-    if (isShift(operation)) return common->withScalar(ir::promoted(a.scalarKind(), Scalar::Int));
+    if (isShift(operation)) return common->withScalar(ir::asNumber(a.scalarKind()));
     if (isBitwise(operation) || operation == ast::Op::Equal || operation == ast::Op::NotEqual) return common;
-    return common->withScalar(ir::promoted(common->scalarKind(), Scalar::Int));
+    return common->withScalar(ir::asNumber(common->scalarKind()));
 }
 
 /// `Streams` and its kin have the four operations of arithmetic, among themselves and with a scalar.
@@ -142,6 +148,13 @@ std::optional<Type> commonType(const Type& a, const Type& b) {
     const uint32_t columns = std::min(a.columns(), b.columns());
     if (a.is(TypeKind::Vector)) return Type::vector(scalar, columns);
     return matrixType(scalar, std::min(a.rows(), b.rows()), columns);
+}
+
+Type literalBeside(const Type& literal, const Type& other) {
+    if (!literal.isNumeric() || !other.isNumeric()) return literal;
+    const Scalar scalar = other.scalarKind();
+    const bool isOwnKind = isFloating(literal.scalarKind()) == isFloating(scalar) && ir::traitsOf(scalar).bytes != 4;
+    return isOwnKind && scalar != Scalar::Double ? literal.withScalar(scalar) : literal;
 }
 
 std::optional<OperatorTypes> operatorTypes(ast::Op operation, const Type& a, const Type& b) {

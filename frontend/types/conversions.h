@@ -47,6 +47,9 @@ struct OperatorTypes {
 /// What the operands of a binary operator are converted to, and what it gives. Nothing if it is not defined for them.
 std::optional<OperatorTypes> operatorTypes(ast::Op operation, const Type& a, const Type& b);
 
+/// The type that a literal without a suffix takes beside another operand, so that `x * 2.0` keeps the size of `x`.
+Type literalBeside(const Type& literal, const Type& other);
+
 /// The type as a message names it, with `half` for a `float` of low precision.
 std::string describe(const Type& type);
 std::string describe(const Argument& argument);

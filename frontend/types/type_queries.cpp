@@ -63,8 +63,7 @@ uint32_t firstLeafOf(const Type& type, uint32_t field) {
 }
 
 Scalar texelScalar(const Type& image) {
-    const Scalar scalar = image.element().scalarKind();
-    return scalar == Scalar::Bool ? Scalar::UInt : scalar;
+    return ir::resized(image.element().scalarKind(), 4);
 }
 
 uint32_t dimensionsOf(const ir::ResourceTraits& traits) {

@@ -87,7 +87,7 @@ private:
         if (traits.kind == ResourceKind::Sampler) return false;
         if (traits.flavour == ir::BufferFlavour::ByteAddress) return held == defaultElement(traits);
         if (traits.kind == ResourceKind::StorageBuffer) return isData(held) && held.scalarCount() != 0;
-        return held.isNumeric() && !held.is(TypeKind::Matrix) && held.scalarKind() != Scalar::Double;
+        return held.isNumeric() && !held.is(TypeKind::Matrix) && ir::traitsOf(held.scalarKind()).bytes != 8;
     }
 
     std::optional<Type> structure(std::string_view structName, uint32_t depth) {

@@ -18,6 +18,15 @@ constexpr auto kDeviceRequirements = std::to_array<DeviceRequirement>({
     {spv::CapabilityGeometry, "geometryShader"},
     {spv::CapabilityTessellation, "tessellationShader"},
     {spv::CapabilityFloat64, "shaderFloat64"},
+    {spv::CapabilityFloat16, "shaderFloat16"},
+    {spv::CapabilityInt16, "shaderInt16"},
+    {spv::CapabilityInt64, "shaderInt64"},
+    {spv::CapabilityInt64Atomics, "shaderBufferInt64Atomics"},
+    {spv::CapabilityInt64Atomics, "shaderSharedInt64Atomics"},
+    {spv::CapabilityStorageBuffer16BitAccess, "storageBuffer16BitAccess"},
+    {spv::CapabilityUniformAndStorageBuffer16BitAccess, "uniformAndStorageBuffer16BitAccess"},
+    {spv::CapabilityStoragePushConstant16, "storagePushConstant16"},
+    {spv::CapabilityStorageInputOutput16, "storageInputOutput16"},
     {spv::CapabilityImageGatherExtended, "shaderImageGatherExtended"},
     {spv::CapabilityInterpolationFunction, "sampleRateShading"},
     {spv::CapabilitySampleRateShading, "sampleRateShading"},
@@ -75,6 +84,12 @@ void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Ar
         }
     }
 
+    const auto anyStartsWith = [&](std::string_view start) {
+        return std::any_of(features.begin(), features.end(),
+                           [&](std::string_view name) { return name.starts_with(start); });
+    };
+    if (anyStartsWith("VK_SUBGROUP") && (anyStartsWith("shaderInt") || anyStartsWith("shaderFloat16")))
+        addRequirement(features, "shaderSubgroupExtendedTypes");
     StageMask writers = 0;
     for (const Resource& resource : reflection.resources)
         if (resource.isWritable) writers |= resource.stages;

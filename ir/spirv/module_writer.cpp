@@ -108,11 +108,12 @@ uint32_t ModuleWriter::declareNumeric(const Type& numeric) {
     } else if (numeric.is(TypeKind::Vector)) {
         declarations.add(spv::OpTypeVector, id, part, numeric.columns());
     } else if (traits.isFloat) {
-        if (scalar == Scalar::Double) features.add(spv::CapabilityFloat64);
+        if (traits.bytes != 4) features.add(traits.bytes == 8 ? spv::CapabilityFloat64 : spv::CapabilityFloat16);
         declarations.add(spv::OpTypeFloat, id, 8 * traits.bytes);
     } else if (scalar == Scalar::Bool) {
         declarations.add(spv::OpTypeBool, id);
     } else {
+        if (traits.bytes != 4) features.add(traits.bytes == 8 ? spv::CapabilityInt64 : spv::CapabilityInt16);
         declarations.add(spv::OpTypeInt, id, 8 * traits.bytes, traits.isSigned);
     }
     return id;
@@ -201,8 +202,7 @@ uint32_t ModuleWriter::declareImage(const Type& image) {
         features.add(isStorage ? spv::CapabilityImageCubeArray : spv::CapabilitySampledCubeArray);
     if (isExtendedFormat(traits.format)) features.add(spv::CapabilityStorageImageExtendedFormats);
 
-    const Scalar scalar = image.element().scalarKind();
-    const uint32_t texel = type(Type::scalar(scalar == Scalar::Bool ? Scalar::UInt : scalar));
+    const uint32_t texel = type(Type::scalar(resized(image.element().scalarKind(), 4)));
     constexpr uint32_t kNotDepth = 0;  // Vulkan ignores it, and takes comparison from the instruction.
     return internType(spv::OpTypeImage, {texel, dimension, kNotDepth, traits.isLayered, traits.isMultisampled,
                                          isStorage ? 2U : 1U, traits.format});
@@ -226,6 +226,8 @@ uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
 uint32_t ModuleWriter::scalarConstant(Scalar scalar, uint64_t bits) {
     const uint32_t typeId = type(Type::scalar(scalar));
     if (scalar == Scalar::Bool) return internConstant(bits ? spv::OpConstantTrue : spv::OpConstantFalse, typeId);
+    // SPIR-V wants the sign in the rest of the word.
+    if (scalar == Scalar::Int16) bits = static_cast<uint64_t>(signExtended(scalar, bits));
     const std::array words{static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
     return internConstant(spv::OpConstant, typeId, std::span(words).first((traitsOf(scalar).bytes + 3) / 4));
 }

@@ -19,14 +19,18 @@ uint32_t reversed(uint32_t bits) {
     return result;
 }
 
-std::optional<uint32_t> integerLane(uint32_t opcode, uint32_t a, uint32_t b) {
-    const auto signedA = static_cast<int32_t>(a);
-    const auto signedB = static_cast<int32_t>(b);
-    const bool dividesSigned = b != 0 && (signedA != INT32_MIN || signedB != -1);
+/// The result may have bits above those of its type.
+std::optional<uint64_t> integerLane(uint32_t opcode, Scalar scalar, uint64_t a, uint64_t b) {
+    const uint32_t width = 8 * ir::traitsOf(scalar).bytes;
+    const int64_t signedA = signExtended(scalar, a);
+    const int64_t signedB = signExtended(scalar, b);
+    const bool dividesSigned = b != 0 && (a != uint64_t{1} << (width - 1) || signedB != -1);
     const auto onlyIf = [](bool isDefined, auto evaluate) {
-        return isDefined ? std::optional<uint32_t>(evaluate()) : std::nullopt;
+        return isDefined ? std::optional<uint64_t>(evaluate()) : std::nullopt;
     };
     switch (opcode) {
+        case spv::OpUConvert: return a;
+        case spv::OpSConvert: return signedA;
         case spv::OpSNegate: return 0 - a;
         case spv::OpIAdd: return a + b;
         case spv::OpISub: return a - b;
@@ -35,12 +39,12 @@ std::optional<uint32_t> integerLane(uint32_t opcode, uint32_t a, uint32_t b) {
         case spv::OpUMod: return onlyIf(b != 0, [&] { return a % b; });
         case spv::OpSDiv: return onlyIf(dividesSigned, [&] { return signedA / signedB; });
         case spv::OpSRem: return onlyIf(dividesSigned, [&] { return signedA % signedB; });
-        case spv::OpShiftLeftLogical: return onlyIf(b < 32, [&] { return a << b; });
-        case spv::OpShiftRightLogical: return onlyIf(b < 32, [&] { return a >> b; });
-        case spv::OpShiftRightArithmetic: return onlyIf(b < 32, [&] { return signedA >> b; });
+        case spv::OpShiftLeftLogical: return onlyIf(b < width, [&] { return a << b; });
+        case spv::OpShiftRightLogical: return onlyIf(b < width, [&] { return a >> b; });
+        case spv::OpShiftRightArithmetic: return onlyIf(b < width, [&] { return signedA >> b; });
         case spv::OpNot: return ~a;
         case spv::OpBitCount: return std::popcount(a);
-        case spv::OpBitReverse: return reversed(a);
+        case spv::OpBitReverse: return reversed(static_cast<uint32_t>(a));
         case spv::OpBitwiseAnd:
         case spv::OpLogicalAnd: return a & b;
         case spv::OpBitwiseOr:
@@ -92,25 +96,29 @@ std::optional<uint64_t> componentLane(const Folding& f, size_t i) {
     const Scalar from = f[0].type.scalarKind();
     const Scalar to = f.type.scalarKind();
     switch (f.code) {
-        case spv::OpConvertSToF: return convertLane(Scalar::Int, to, f.bits(0, i));
-        case spv::OpConvertUToF: return convertLane(Scalar::UInt, to, f.bits(0, i));
-        case spv::OpConvertFToS: return convertLane(from, Scalar::Int, f.bits(0, i));
-        case spv::OpConvertFToU: return convertLane(from, Scalar::UInt, f.bits(0, i));
+        case spv::OpConvertSToF:
+        case spv::OpConvertUToF:
+        case spv::OpConvertFToS:
+        case spv::OpConvertFToU: return convertLane(from, to, f.bits(0, i));
         default: break;
     }
     if (!ir::traitsOf(from).isFloat) {
-        return integerLane(f.code, static_cast<uint32_t>(f.bits(0, i)), static_cast<uint32_t>(f.bits(last, i)));
+        const std::optional<uint64_t> bits = integerLane(f.code, from, f.bits(0, i), f.bits(last, i));
+        return bits ? std::optional(*bits & laneMask(to)) : std::nullopt;
     }
     const std::optional<double> result = realLane(f.code, f.number(0, i), f.number(last, i));
     return result ? std::optional(f.laneOf(*result)) : std::nullopt;
 }
 
-/// A double is two words, the low one first.
 uint64_t bitcastLane(const Folding& f, size_t i) {
-    const bool fromWide = f[0].type.scalarKind() == Scalar::Double;
-    const bool toWide = f.type.scalarKind() == Scalar::Double;
-    if (fromWide == toWide) return f[0].lane(i);
-    return toWide ? f[0].lane(2 * i) | f[0].lane(2 * i + 1) << 32 : f[0].lane(i / 2) >> (i % 2 * 32) & UINT32_MAX;
+    const size_t fromBytes = ir::traitsOf(f[0].type.scalarKind()).bytes;
+    const size_t toBytes = ir::traitsOf(f.type.scalarKind()).bytes;
+    uint64_t lane = 0;
+    for (size_t byte = 0; byte < toBytes; ++byte) {
+        const size_t source = i * toBytes + byte;
+        lane |= (f[0].lane(source / fromBytes) >> (source % fromBytes * 8) & 0xFF) << (byte * 8);
+    }
+    return lane;
 }
 
 /// Lanes run along SPIR-V's columns, which are `Type`'s rows.

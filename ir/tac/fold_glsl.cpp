@@ -21,11 +21,12 @@ uint32_t highestBit(uint32_t bits) {
     return 31 - std::countl_zero(bits);
 }
 
-std::optional<uint32_t> integerLane(uint32_t code, uint32_t a, uint32_t b, uint32_t c) {
-    const auto asSigned = [](uint32_t bits) { return static_cast<int32_t>(bits); };
+/// The result may have bits above those of its type.
+std::optional<uint64_t> integerResult(uint32_t code, Scalar scalar, uint64_t a, uint64_t b, uint64_t c) {
+    const auto asSigned = [&](uint64_t bits) { return signExtended(scalar, bits); };
     switch (code) {
         case GLSLstd450SAbs: return asSigned(a) < 0 ? 0 - a : a;
-        case GLSLstd450SSign: return std::clamp(asSigned(a), -1, 1);
+        case GLSLstd450SSign: return std::clamp<int64_t>(asSigned(a), -1, 1);
         case GLSLstd450UMin: return std::min(a, b);
         case GLSLstd450UMax: return std::max(a, b);
         case GLSLstd450UClamp: return std::min(std::max(a, b), c);
@@ -33,8 +34,8 @@ std::optional<uint32_t> integerLane(uint32_t code, uint32_t a, uint32_t b, uint3
         case GLSLstd450SMax: return std::max(asSigned(a), asSigned(b));
         case GLSLstd450SClamp: return std::min(std::max(asSigned(a), asSigned(b)), asSigned(c));
         case GLSLstd450FindILsb: return a == 0 ? UINT32_MAX : std::countr_zero(a);
-        case GLSLstd450FindUMsb: return highestBit(a);
-        case GLSLstd450FindSMsb: return highestBit(asSigned(a) < 0 ? ~a : a);
+        case GLSLstd450FindUMsb: return highestBit(static_cast<uint32_t>(a));
+        case GLSLstd450FindSMsb: return highestBit(static_cast<uint32_t>(asSigned(a) < 0 ? ~a : a));
         default: return std::nullopt;
     }
 }
@@ -148,8 +149,9 @@ std::optional<uint64_t> glslLane(const Folding& f, size_t i) {
     const size_t third = f.operands.size() - 1;
     if (!ir::traitsOf(f[0].type.scalarKind()).isFloat) {
         if (f[0].type.scalarCount() != f.type.scalarCount()) return std::nullopt;
-        const auto word = [&](size_t operand) { return static_cast<uint32_t>(f.bits(operand, i)); };
-        return integerLane(f.code, word(0), word(second), word(third));
+        const std::optional<uint64_t> bits =
+            integerResult(f.code, f[0].type.scalarKind(), f.bits(0, i), f.bits(second, i), f.bits(third, i));
+        return bits ? std::optional(*bits & laneMask(f.type.scalarKind())) : std::nullopt;
     }
     std::optional<double> result = geometricLane(f, i);
     if (!result) result = realLane(f.code, f.number(0, i), f.number(second, i), f.number(third, i));

@@ -73,6 +73,7 @@ constexpr OpcodeTable kCore = [] {
     table.add({OpAccessChain, OpImageTexelPointer, OpArrayLength, OpVectorExtractDynamic, OpVectorInsertDynamic,
                OpVectorShuffle, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert, OpCopyObject,
                OpCopyLogical, OpTranspose, OpConvertFToU, OpConvertFToS, OpConvertSToF, OpConvertUToF, OpFConvert,
+               OpSConvert, OpUConvert,
                OpQuantizeToF16, OpBitcast, OpSNegate, OpFNegate, OpIAdd, OpFAdd, OpISub, OpFSub, OpIMul, OpFMul, OpUDiv,
                OpSDiv, OpFDiv, OpUMod, OpSRem, OpSMod, OpFRem, OpFMod, OpVectorTimesScalar, OpMatrixTimesScalar,
                OpVectorTimesMatrix, OpMatrixTimesVector, OpMatrixTimesMatrix, OpOuterProduct, OpDot, OpIAddCarry,

@@ -1,4 +1,5 @@
 #include "ir/types/constant.h"
+#include "ir/types/half.h"
 
 #include <fmt/core.h>
 
@@ -24,45 +25,50 @@ void appendNumbers(const Constant& constant, const Type& type, std::vector<doubl
 }
 
 std::string laneText(Scalar scalar, uint64_t lane) {
-    switch (scalar) {
-        case Scalar::Bool: return lane != 0 ? "true" : "false";
-        case Scalar::Int: return std::to_string(static_cast<int32_t>(lane));
-        case Scalar::UInt: return std::to_string(lane);
-        case Scalar::Float: return fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(lane)));
-        case Scalar::Double: return fmt::format("{}", std::bit_cast<double>(lane));
-    }
-    return {};
+    const ScalarTraits& traits = traitsOf(scalar);
+    if (scalar == Scalar::Bool) return lane != 0 ? "true" : "false";
+    if (traits.isInteger) return traits.isSigned ? std::to_string(signExtended(scalar, lane)) : std::to_string(lane);
+    const double number = laneToNumber(scalar, lane);
+    return scalar == Scalar::Double ? fmt::format("{}", number) : fmt::format("{}", static_cast<float>(number));
 }
 
-double truncatedWithin(double number, double lowest, double highest) {
-    return std::isnan(number) ? 0 : std::clamp(std::trunc(number), lowest, highest);
+uint64_t saturatedLane(Scalar scalar, double number) {
+    const bool isSigned = traitsOf(scalar).isSigned;
+    const uint64_t highest = laneMask(scalar) >> (isSigned ? 1 : 0);
+    const double limit = std::ldexp(1.0, std::bit_width(highest));
+    if (std::isnan(number)) return 0;
+    if (number >= limit) return highest;
+    if (!isSigned) return static_cast<uint64_t>(std::max(number, 0.0));
+    return static_cast<uint64_t>(static_cast<int64_t>(std::max(number, -limit))) & laneMask(scalar);
 }
 
 }  // namespace
 
 double laneToNumber(Scalar scalar, uint64_t lane) {
     switch (scalar) {
-        case Scalar::Int: return static_cast<int32_t>(lane);
+        case Scalar::Half: return halfToFloat(static_cast<uint16_t>(lane));
         case Scalar::Float: return std::bit_cast<float>(static_cast<uint32_t>(lane));
         case Scalar::Double: return std::bit_cast<double>(lane);
-        default: return static_cast<double>(lane);
+        default:
+            return traitsOf(scalar).isSigned ? static_cast<double>(signExtended(scalar, lane))
+                                             : static_cast<double>(lane);
     }
 }
 
 uint64_t numberToLane(Scalar scalar, double number) {
     switch (scalar) {
         case Scalar::Bool: return number != 0 ? 1 : 0;
-        case Scalar::Int:
-            return static_cast<uint32_t>(static_cast<int32_t>(truncatedWithin(number, INT32_MIN, INT32_MAX)));
-        case Scalar::UInt: return static_cast<uint32_t>(truncatedWithin(number, 0, UINT32_MAX));
+        case Scalar::Half: return floatToHalf(static_cast<float>(number));
         case Scalar::Float: return std::bit_cast<uint32_t>(static_cast<float>(number));
         case Scalar::Double: return std::bit_cast<uint64_t>(number);
+        default: return saturatedLane(scalar, number);
     }
-    return 0;
 }
 
 uint64_t convertLane(Scalar from, Scalar to, uint64_t lane) {
-    if (from == to || (traitsOf(from).isInteger && traitsOf(to).isInteger)) return lane;
+    if (from == to) return lane;
+    if (traitsOf(from).isInteger && traitsOf(to).isInteger)
+        return (traitsOf(from).isSigned ? static_cast<uint64_t>(signExtended(from, lane)) : lane) & laneMask(to);
     return numberToLane(to, laneToNumber(from, lane));
 }
 
@@ -72,8 +78,9 @@ Constant Constant::fromLanes(Type type, std::vector<uint64_t> lanes) {
 }
 
 Constant Constant::splat(const Type& type, double value) {
-    const bool wraps = type.scalarKind() == Scalar::UInt && value < 0;
-    const uint64_t lane = numberToLane(wraps ? Scalar::Int : type.scalarKind(), value);
+    const Scalar scalar = type.scalarKind();
+    const bool wraps = traitsOf(scalar).isInteger && !traitsOf(scalar).isSigned && value < 0;
+    const uint64_t lane = numberToLane(wraps ? resized(Scalar::Int, traitsOf(scalar).bytes) : scalar, value);
     return {type, std::vector<uint64_t>(lane == 0 ? 0 : type.scalarCount(), lane)};
 }
 

@@ -34,7 +34,7 @@ struct Constant {
 /// The number that a lane holds, and the lane nearest to a number. An integer out of range saturates.
 double laneToNumber(Scalar scalar, uint64_t lane);
 uint64_t numberToLane(Scalar scalar, double number);
-/// As an HLSL cast does it. Between `int` and `uint` the bits stay.
+/// As an HLSL cast does it. Between integers the low bits stay.
 uint64_t convertLane(Scalar from, Scalar to, uint64_t lane);
 
 /// What identifies a constant in a module. `lanes` may be empty or all zero to the same effect.

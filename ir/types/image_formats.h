@@ -8,6 +8,8 @@
 #include <array>
 #include <string_view>
 
+#include "ir/types/scalar_traits.h"
+
 namespace spvmix::ir {
 
 enum class TexelEncoding : uint8_t { Float, UNorm, SNorm, Int, UInt, Packed, PackedUInt };
@@ -92,8 +94,8 @@ constexpr bool isExtendedFormat(uint32_t format) {
 
 /// How a texel of this scalar is stored if the source does not say.
 constexpr TexelEncoding plainEncodingOf(Scalar scalar) {
-    if (scalar == Scalar::Float || scalar == Scalar::Double) return TexelEncoding::Float;
-    return scalar == Scalar::Int ? TexelEncoding::Int : TexelEncoding::UInt;
+    if (traitsOf(scalar).isFloat) return TexelEncoding::Float;
+    return traitsOf(scalar).isSigned ? TexelEncoding::Int : TexelEncoding::UInt;
 }
 
 /// The format that follows from an element type: a channel has 8 bits if it is normalised, and otherwise 32. Three

@@ -55,7 +55,8 @@ Layout layOutMatrix(const Type& type, LayoutRules rules, bool rowMajor) {
 }
 
 Layout layOutStruct(const Type& type, LayoutRules rules) {
-    Layout layout{.alignment = enclosingAlignment({}, rules)};
+    // A struct of 16-bit numbers alone is aligned like them.
+    Layout layout{.alignment = enclosingAlignment({.alignment = type.count() == 0 ? 4U : 2U}, rules)};
     std::vector<Field> fields(type.fields().begin(), type.fields().end());
     for (Field& field : fields) {
         field.rowMajor = storesByRows(field.type, rules, field.rowMajor);

@@ -14,11 +14,11 @@ using SuffixSpelling = std::pair<std::string_view, NumberSuffix>;
 constexpr SuffixSpelling kIntegerSuffixes[] = {{"", NumberSuffix::None},
                                                {"u", NumberSuffix::Unsigned},
                                                {"l", NumberSuffix::Long},
-                                               {"ll", NumberSuffix::Long},
+                                               {"ll", NumberSuffix::LongLong},
                                                {"ul", NumberSuffix::UnsignedLong},
                                                {"lu", NumberSuffix::UnsignedLong},
-                                               {"ull", NumberSuffix::UnsignedLong},
-                                               {"llu", NumberSuffix::UnsignedLong}};
+                                               {"ull", NumberSuffix::UnsignedLongLong},
+                                               {"llu", NumberSuffix::UnsignedLongLong}};
 constexpr SuffixSpelling kFloatSuffixes[] = {{"", NumberSuffix::None},    {"f", NumberSuffix::Float},
                                              {"h", NumberSuffix::Half},   {"l", NumberSuffix::Double},
                                              {"d", NumberSuffix::Double}, {"lf", NumberSuffix::Double}};

@@ -10,7 +10,17 @@
 namespace spvmix::ir {
 
 /// `l` is Long after an integer and Double after a float.
-enum class NumberSuffix : uint8_t { None, Unsigned, Long, UnsignedLong, Half, Float, Double };
+enum class NumberSuffix : uint8_t {
+    None,
+    Unsigned,
+    Long,
+    UnsignedLong,
+    LongLong,
+    UnsignedLongLong,
+    Half,
+    Float,
+    Double
+};
 
 struct ScannedNumber {
     bool isFloat = false;  // Also `1f`.
@@ -18,7 +28,10 @@ struct ScannedNumber {
     uint64_t integer = 0;
     double real = 0;  // The value, of an integer too.
 
-    bool isUnsigned() const { return suffix == NumberSuffix::Unsigned || suffix == NumberSuffix::UnsignedLong; }
+    bool isUnsigned() const {
+        return suffix == NumberSuffix::Unsigned || suffix == NumberSuffix::UnsignedLong ||
+               suffix == NumberSuffix::UnsignedLongLong;
+    }
 };
 
 struct NumberExtent {

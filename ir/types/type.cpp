@@ -23,7 +23,7 @@ Hash spirvHashOfResource(const TypeNode& node) {
         return traits.packsVectors && node.bufferElement.is(TypeKind::Array) ? combine(block, node.stride) : block;
     }
 
-    const Scalar texel = node.element.scalarKind() == Scalar::Bool ? Scalar::UInt : node.element.scalarKind();
+    const Scalar texel = resized(node.element.scalarKind(), 4);
     const bool isBuffer = traits.kind == ResourceKind::TexelBuffer || traits.kind == ResourceKind::StorageTexelBuffer;
     return combine(seed, static_cast<uint64_t>(texel), isBuffer ? 0 : static_cast<uint64_t>(traits.shape),
                    traits.isLayered, traits.isMultisampled, traits.format);

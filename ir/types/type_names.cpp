@@ -23,13 +23,15 @@ constexpr auto kScalarNames = std::to_array<ScalarName>({
     {"float64_t", Scalar::Double},
     {"int32_t", Scalar::Int},
     {"uint32_t", Scalar::UInt},
+    {"uint8_t4_packed", Scalar::UInt},
+    {"int8_t4_packed", Scalar::UInt},
     {"long"},
     {"ulong"},
-    {"int64_t"},
-    {"uint64_t"},
-    {"int16_t"},
-    {"uint16_t"},
-    {"float16_t"},
+    {"int64_t", Scalar::Int64},
+    {"uint64_t", Scalar::UInt64},
+    {"int16_t", Scalar::Int16},
+    {"uint16_t", Scalar::UInt16},
+    {"float16_t", Scalar::Half},
 });
 
 struct ResourceName {

@@ -12,7 +12,7 @@ namespace spvmix::ir {
 
 struct ScalarName {
     std::string_view name;
-    std::optional<Scalar> scalar;  // Nothing for a name that HLSL has and spvmix does not compile, such as `int64_t`.
+    std::optional<Scalar> scalar;  // Nothing for a name that HLSL has and spvmix does not compile, such as `long`.
     bool isLowPrecision = false;   // The name says that 16 bits or fewer would do.
 };
 

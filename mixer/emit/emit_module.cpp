@@ -117,6 +117,7 @@ void emitModule(Link& link, ir::ModuleWriter& writer) {
     markPrecise(link, writer);
     markNonUniform(link, writer);
     settleImageFormats(link, writer);
+    declareNarrowStorage(link, writer);
 }
 
 }  // namespace spvmix::mixer

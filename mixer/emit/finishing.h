@@ -20,4 +20,6 @@ void markNonUniform(Link& link, ir::ModuleWriter& writer);
 /// Gives a format to the images without one that atomics reach, and under `fixedImageFormats` to all.
 void settleImageFormats(Link& link, ir::ModuleWriter& writer);
 
+void declareNarrowStorage(Link& link, ir::ModuleWriter& writer);
+
 }  // namespace spvmix::mixer

@@ -126,7 +126,8 @@ private:
 void settleImageFormats(Link& link, ir::ModuleWriter& writer) {
     const auto mayNeedFormat = [&](const Descriptor& descriptor) {
         const ir::Type texel = unformattedTexelOf(descriptor);
-        const bool takesAtomics = texel.is(ir::TypeKind::Scalar) && texel.scalarKind() != Scalar::Float;
+        const bool takesAtomics = texel.is(ir::TypeKind::Scalar) && !traitsOf(texel.scalarKind()).isFloat &&
+                                  traitsOf(texel.scalarKind()).bytes == 4;
         return takesAtomics || (link.options.fixedImageFormats && texel.isNumeric());
     };
     if (std::none_of(link.descriptors.begin(), link.descriptors.end(), mayNeedFormat)) return;

@@ -1,5 +1,6 @@
 #include "mixer/emit/ports.h"
 
+#include "ir/types/conversion_opcode.h"
 #include "mixer/stages/system_values.h"
 
 namespace spvmix::mixer {
@@ -21,16 +22,17 @@ uint32_t convertScalar(StageEmitter& out, uint32_t id, Scalar from, Scalar to) {
     if (from == to) return id;
     ir::ModuleWriter& writer = out.writer;
     const uint32_t type = writer.type(Type::scalar(to));
-    const bool fromReal = traitsOf(from).isFloat, toReal = traitsOf(to).isFloat;
+    const bool fromReal = traitsOf(from).isFloat;
     if (to == Scalar::Bool)
         return out.value(fromReal ? spv::OpFUnordNotEqual : spv::OpINotEqual, type, id, writer.scalarConstant(from, 0));
     if (from == Scalar::Bool) {
         const uint32_t one = writer.constant(ir::Constant::splat(Type::scalar(to), 1));
         return out.value(spv::OpSelect, type, id, one, writer.scalarConstant(to, 0));
     }
-    if (fromReal == toReal) return out.value(fromReal ? spv::OpFConvert : spv::OpBitcast, type, id);
-    if (fromReal) return out.value(to == Scalar::Int ? spv::OpConvertFToS : spv::OpConvertFToU, type, id);
-    return out.value(from == Scalar::Int ? spv::OpConvertSToF : spv::OpConvertUToF, type, id);
+    const spv::Op opcode = ir::conversionOpcode(from, to);
+    if (opcode != spv::OpUConvert) return out.value(opcode, type, id);
+    const Scalar widened = ir::resized(from, traitsOf(to).bytes);
+    return convertScalar(out, out.value(opcode, writer.type(Type::scalar(widened)), id), widened, to);
 }
 
 uint32_t component(StageEmitter& out, uint32_t id, const Type& flat, uint32_t index, Scalar to) {
@@ -72,8 +74,10 @@ void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type
                           : port.builtIn == spv::BuiltInFragCoord
                               ? port.stream->interpolation & (ir::kPerSample | ir::kCentroid)
                               : 0;
-    if (modes & ir::kFlat || contains(type, Scalar::Int) || contains(type, Scalar::UInt) ||
-        contains(type, Scalar::Double))
+    const auto forbidsInterpolation = [&](const ir::ScalarTraits& traits) {
+        return (traits.isInteger || traits.bytes == 8) && contains(type, traits.scalar);
+    };
+    if (modes & ir::kFlat || std::any_of(ir::kScalarTraits.begin(), ir::kScalarTraits.end(), forbidsInterpolation))
         return out.writer.decorate(port.id, spv::DecorationFlat);
     if (modes & ir::kNoPerspective) out.writer.decorate(port.id, spv::DecorationNoPerspective);
     if (modes & ir::kPerSample) {

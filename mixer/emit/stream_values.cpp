@@ -24,13 +24,19 @@ uint32_t combine(StageEmitter& out, spv::Op opcode, const ir::Type& type, Side a
 
 uint32_t combinePart(StageEmitter& out, spv::Op opcode, const ir::Type& type, uint32_t index, Side a, Side b) {
     const auto partOf = [&](Side side) { return side.isScalar ? side : Side{out.extract(side.id, type, index)}; };
-    if (!contains(type, Scalar::Float)) return partOf(a.isScalar ? b : a).id;
+    if (!contains(type, Scalar::Float) && !contains(type, Scalar::Half)) return partOf(a.isScalar ? b : a).id;
     const Side first = partOf(a);
     return combine(out, opcode, type, first, partOf(b));
 }
 
 uint32_t combine(StageEmitter& out, spv::Op opcode, const ir::Type& type, Side a, Side b) {
     const uint32_t typeId = out.writer.type(type);
+    if (type.isNumeric() && !type.is(ir::TypeKind::Matrix) && type.scalarKind() == Scalar::Half) {
+        for (Side* side : {&a, &b}) {
+            if (side->isScalar)
+                side->id = out.value(spv::OpFConvert, out.writer.type(ir::Type::scalar(Scalar::Half)), side->id);
+        }
+    }
     if (type.is(ir::TypeKind::Vector) && opcode == spv::OpFMul && a.isScalar != b.isScalar)
         return out.value(spv::OpVectorTimesScalar, typeId, a.isScalar ? b.id : a.id, a.isScalar ? a.id : b.id);
     if (type.kind() <= ir::TypeKind::Vector) {

@@ -105,7 +105,7 @@ bool contains(const ir::Type& type, Scalar scalar) {
 
 uint64_t locationsOf(const ir::Type& type) {
     if (type.isNumeric())
-        return uint64_t{type.rows()} * (type.scalarKind() == Scalar::Double && type.columns() > 2 ? 2 : 1);
+        return uint64_t{type.rows()} * (traitsOf(type.scalarKind()).bytes == 8 && type.columns() > 2 ? 2 : 1);
     if (type.is(TypeKind::Array)) return type.count() * locationsOf(type.element());
     uint64_t count = 0;
     for (const ir::Field& field : type.fields()) count += locationsOf(field.type);

@@ -1,6 +1,7 @@
 // The type checks of parameters.
 #include "runtime/parameters/fit.h"
 
+#include "ir/types/scalar_traits.h"
 #include "runtime/parameters/packing.h"
 #include "runtime/vulkan/formats.h"
 
@@ -45,7 +46,9 @@ std::string formatName(VkFormat vulkan) {
 }  // namespace
 
 bool fits(const ValueShape& value, const ValueType& type) {
-    return type.fieldCount == 0 && value.scalar == type.scalar && value.rows == type.rows &&
+    // C++ has no 16-bit float, so each 16-bit type is set from its 32-bit kin.
+    const Scalar wanted = ir::traitsOf(type.scalar).bytes == 2 ? ir::resized(type.scalar, 4) : type.scalar;
+    return type.fieldCount == 0 && (value.scalar == type.scalar || value.scalar == wanted) && value.rows == type.rows &&
            value.columns == type.columns && value.isArray == !type.dimensions.empty();
 }
 

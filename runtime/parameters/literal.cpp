@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "ir/types/constant.h"
 #include "ir/types/numbers.h"
 #include "runtime/failure.h"
 #include "runtime/parameters/packing.h"
@@ -128,7 +129,7 @@ private:
     static void gather(const Literal& literal, Leaf& leaf) {
         if (literal.isColour()) {
             const std::array<uint8_t, 4> bytes = readColour(literal.word);
-            const bool isFloat = leaf.type.scalar == Scalar::Float;
+            const bool isFloat = ir::traitsOf(leaf.type.scalar).isFloat;
             for (size_t i = 0; i < leaf.type.columns; ++i) {
                 leaf.numbers.emplace_back(static_cast<float>(bytes[i]) / (isFloat ? 255.0F : 1.0F));
             }
@@ -163,17 +164,25 @@ Literal parseLiteral(std::string_view text) {
     return all;
 }
 
+void requireExactInteger(double number) {
+    if (std::abs(number) >= 0x1p53) {
+        fail(codes::kInvalidValue, "a 64-bit value must be below 2^53 in magnitude; pass a larger one in a buffer");
+    }
+}
+
 Number readNumber(std::string_view word, Scalar scalar) {
     if (word == "_") return std::nullopt;
     const Number parsed = parseNumber(word);
     if (!parsed) fail(codes::kInvalidValue, "'{}' is not a number", word);
     double value = *parsed;
-    if (scalar == Scalar::Double) return value;
-    if (scalar == Scalar::Float) return static_cast<float>(value);
+    const ir::ScalarTraits& traits = ir::traitsOf(scalar);
+    if (traits.isFloat) return ir::laneToNumber(scalar, ir::numberToLane(scalar, value));
     if (scalar == Scalar::Bool) return value != 0;
-    if (scalar == Scalar::Int && word.starts_with("0x") && value > INT32_MAX) value -= 0x1p32;
-    const double lowest = scalar == Scalar::Int ? INT32_MIN : 0;
-    if (value != std::trunc(value) || value < lowest || value >= lowest + 0x1p32) {
+    if (traits.bytes == 8) requireExactInteger(value);
+    const double range = std::ldexp(1.0, static_cast<int>(8 * traits.bytes));
+    if (traits.isSigned && word.starts_with("0x") && value >= range / 2) value -= range;
+    const double lowest = traits.isSigned ? -range / 2 : 0;
+    if (value != std::trunc(value) || value < lowest || value >= lowest + range) {
         fail(codes::kInvalidValue, "'{}' is not a value of '{}'", word, toText(ValueType{.scalar = scalar}));
     }
     return value;

@@ -26,6 +26,8 @@ Literal parseLiteral(std::string_view text);
 /// Unset for `_`, which stands for any value.
 using Number = std::optional<double>;
 
+/// Values are kept as doubles, so this refuses a 64-bit integer whose low bits would be lost.
+void requireExactInteger(double number);
 /// Fails unless `scalar` can hold the word. A float is rounded as the device would hold it.
 Number readNumber(std::string_view word, Scalar scalar);
 uint32_t readCount(std::string_view word);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ir/types/constant.h"
+#include "ir/types/half.h"
 #include "ir/types/scalar_traits.h"
 
 namespace spvmix::runtime {
@@ -38,6 +40,11 @@ void storeScalar(std::byte* place, Scalar scalar, double value) {
     switch (scalar) {
         case Scalar::Float: store(place, static_cast<float>(value)); break;
         case Scalar::Double: store(place, value); break;
+        case Scalar::Half: store(place, ir::floatToHalf(static_cast<float>(value))); break;
+        case Scalar::Int16:
+        case Scalar::UInt16: store(place, static_cast<uint16_t>(static_cast<int64_t>(value))); break;
+        case Scalar::Int64:
+        case Scalar::UInt64: store(place, ir::numberToLane(value < 0 ? Scalar::Int64 : Scalar::UInt64, value)); break;
         default: store(place, static_cast<uint32_t>(static_cast<int64_t>(value)));
     }
 }
@@ -73,12 +80,11 @@ std::span<const double> pack(std::byte* value, const ValueType& type, std::span<
 
 double unpack(const std::byte* value, const ValueType& type, uint32_t component) {
     const std::byte* place = value + offsetOf(type, component);
-    switch (type.scalar) {
-        case Scalar::Bool: return load<uint32_t>(place) != 0;
-        case Scalar::Int: return load<int32_t>(place);
-        case Scalar::UInt: return load<uint32_t>(place);
-        case Scalar::Float: return load<float>(place);
-        default: return load<double>(place);
+    if (type.scalar == Scalar::Bool) return load<uint32_t>(place) != 0;
+    switch (ir::traitsOf(type.scalar).bytes) {
+        case 2: return ir::laneToNumber(type.scalar, load<uint16_t>(place));
+        case 4: return ir::laneToNumber(type.scalar, load<uint32_t>(place));
+        default: return ir::laneToNumber(type.scalar, load<uint64_t>(place));
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/parameters/literal.h"
 #include "support/hash.h"
 
 namespace spvmix::runtime {
@@ -25,7 +26,12 @@ void copyNumbers(const Value& value, std::span<double> numbers) {
         case Scalar::UInt: copyNumbers<uint32_t>(value, numbers); break;
         case Scalar::Float: copyNumbers<float>(value, numbers); break;
         case Scalar::Double: copyNumbers<double>(value, numbers); break;
+        case Scalar::Int64: copyNumbers<int64_t>(value, numbers); break;
+        case Scalar::UInt64: copyNumbers<uint64_t>(value, numbers); break;
+        default: fail(codes::kInvalidValue, "a 16-bit value is given as a 32-bit one");
     }
+    if (value.scalar != Scalar::Int64 && value.scalar != Scalar::UInt64) return;
+    for (const double number : numbers) requireExactInteger(number);
 }
 
 size_t numberCount(const ValueShape& shape) {

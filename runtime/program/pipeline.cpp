@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "ir/types/scalar_traits.h"
 #include "runtime/program/device_check.h"
 #include "runtime/program/fixed_functions.h"
 #include "runtime/program/module_needs.h"
@@ -49,8 +50,9 @@ struct VertexInput {
 
 VertexAttribute findAttribute(const PipelineState& state, const Varying& input, uint32_t zeroBinding) {
     const Format& wide = wideFormat(input.type.scalar);
-    if (input.type.scalar == Scalar::Double) {
-        fail(codes::kMissingAttribute, "the vertex attribute '{}' cannot be a double", input.semantic);
+    if (ir::traitsOf(input.type.scalar).bytes == 8) {
+        fail(codes::kMissingAttribute, "the vertex attribute '{}' cannot be a {}", input.semantic,
+             ir::traitsOf(input.type.scalar).name);
     }
     for (const VertexAttribute& attribute : state.vertexAttributes) {
         if (attribute.semantic != input.semantic) continue;

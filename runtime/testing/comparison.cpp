@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/types/scalar_traits.h"
 #include "runtime/failure.h"
 
 namespace spvmix::runtime {
@@ -26,7 +27,7 @@ Comparison::Comparison(CaseHeader& header)
 
 bool Comparison::agrees(double expected, double actual, Scalar scalar) const {
     if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return true;
-    if ((scalar != Scalar::Float && scalar != Scalar::Double) || std::isinf(expected)) return false;
+    if (!ir::traitsOf(scalar).isFloat || std::isinf(expected)) return false;
     return std::abs(expected - actual) <= epsilon_ * std::max(1.0, std::abs(expected));
 }
 

@@ -23,6 +23,10 @@ struct FeaturePlace {
 #define SPVMIX_1_2(name) SPVMIX_IN(Vulkan12Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, name)
 #define SPVMIX_INDEXING(name) SPVMIX_1_2(name), \
     SPVMIX_IN(DescriptorIndexingFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES, name)
+#define SPVMIX_16_BIT(name) SPVMIX_IN(Vulkan11Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, name), \
+    SPVMIX_IN(16BitStorageFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, name)
+#define SPVMIX_ATOMICS(name) SPVMIX_1_2(name), \
+    SPVMIX_IN(ShaderAtomicInt64Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, name)
 #define SPVMIX_PORTABILITY(name) SPVMIX_IN(PortabilitySubsetFeaturesKHR, kPortabilityFeaturesType, name)
 
 constexpr FeaturePlace kFeaturePlaces[] = {
@@ -44,6 +48,13 @@ constexpr FeaturePlace kFeaturePlaces[] = {
     SPVMIX_IN(ScalarBlockLayoutFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES,
               scalarBlockLayout),
 
+    SPVMIX_1_2(shaderFloat16), SPVMIX_1_2(shaderSubgroupExtendedTypes),
+    SPVMIX_IN(ShaderFloat16Int8Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES, shaderFloat16),
+    SPVMIX_IN(ShaderSubgroupExtendedTypesFeatures,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, shaderSubgroupExtendedTypes),
+    SPVMIX_16_BIT(storageBuffer16BitAccess), SPVMIX_16_BIT(uniformAndStorageBuffer16BitAccess),
+    SPVMIX_16_BIT(storagePushConstant16), SPVMIX_16_BIT(storageInputOutput16),
+    SPVMIX_ATOMICS(shaderBufferInt64Atomics), SPVMIX_ATOMICS(shaderSharedInt64Atomics),
     SPVMIX_INDEXING(shaderSampledImageArrayNonUniformIndexing),
     SPVMIX_INDEXING(shaderStorageBufferArrayNonUniformIndexing),
     SPVMIX_INDEXING(shaderStorageImageArrayNonUniformIndexing),
@@ -64,6 +75,8 @@ constexpr FeaturePlace kFeaturePlaces[] = {
     SPVMIX_PORTABILITY(tessellationPointMode), SPVMIX_PORTABILITY(triangleFans),
 };
 #undef SPVMIX_PORTABILITY
+#undef SPVMIX_ATOMICS
+#undef SPVMIX_16_BIT
 #undef SPVMIX_INDEXING
 #undef SPVMIX_1_2
 #undef SPVMIX_CORE

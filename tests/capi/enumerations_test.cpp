@@ -19,7 +19,9 @@ static_assert(same(Stage::Vertex, SPVMIX_STAGE_VERTEX) && same(Stage::TessContro
               same(Stage::Fragment, SPVMIX_STAGE_FRAGMENT) && same(Stage::Compute, SPVMIX_STAGE_COMPUTE));
 static_assert(same(Scalar::Bool, SPVMIX_SCALAR_BOOL) && same(Scalar::Int, SPVMIX_SCALAR_INT) &&
               same(Scalar::UInt, SPVMIX_SCALAR_UINT) && same(Scalar::Float, SPVMIX_SCALAR_FLOAT) &&
-              same(Scalar::Double, SPVMIX_SCALAR_DOUBLE));
+              same(Scalar::Double, SPVMIX_SCALAR_DOUBLE) && same(Scalar::Half, SPVMIX_SCALAR_HALF) &&
+              same(Scalar::Int16, SPVMIX_SCALAR_INT16) && same(Scalar::UInt16, SPVMIX_SCALAR_UINT16) &&
+              same(Scalar::Int64, SPVMIX_SCALAR_INT64) && same(Scalar::UInt64, SPVMIX_SCALAR_UINT64));
 static_assert(same(BufferLayout::Direct3D, SPVMIX_LAYOUT_DIRECT3D) &&
               same(BufferLayout::Std140, SPVMIX_LAYOUT_STD140) && same(BufferLayout::Scalar, SPVMIX_LAYOUT_SCALAR));
 static_assert(same(ResourceKind::Sampler, SPVMIX_RESOURCE_SAMPLER) &&

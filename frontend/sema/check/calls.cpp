@@ -96,7 +96,7 @@ ExprId Checker::thisObject() {
 
 ExprId Checker::callByName(const Node& node) {
     const Node& callee = ast::CallExpr(node).callee();
-    if (const std::optional<Type> type = numericType(callee.text)) return constructor(node, *type);
+    if (const std::optional<Type> type = numericType(callee.text)) return constructor(node, withRealPrecision(*type));
     if (callee.text == "sizeof") return sizeOf(node);
     if (const LocalName* local = findLocal(callee);
         local != nullptr && !local->isType && typeOf(local->value).is(TypeKind::Struct)) {

@@ -257,6 +257,10 @@ private:
     // operators.cpp
     ExprId unary(const Node& node);
     ExprId binary(const Node& node);
+    /// With 16-bit types enabled, `half` and the `min16` types have 16 bits.
+    Type withRealPrecision(const Type& type) const;
+    /// The type of an operand, which for a literal depends on the other operand.
+    Type typeBeside(ExprId operand, ExprId other) const;
     std::optional<OperatorTypes> typesFor(const Node& node, ExprId left, ExprId right);
     ExprId operate(const Node& node, ExprId left, ExprId right);
     ExprId finishBinary(const Node& node, ExprId left, ExprId right, bool mayStop);

@@ -116,11 +116,15 @@ ExprId Checker::literal(const Node& node) {
     ExprId id = ExprId::None;
     if (node.is(Kind::Float)) {
         const Type type = Type::scalar(node.suffix == Suffix::Double ? Scalar::Double : Scalar::Float);
-        id = addNumber(type.withLowPrecision(node.suffix == Suffix::Half), node.real);
+        id = addNumber(withRealPrecision(type.withLowPrecision(node.suffix == Suffix::Half)), node.real);
     } else {
-        const bool isUnsigned = node.suffix == Suffix::Unsigned || node.suffix == Suffix::UnsignedLong;
-        const Type type = isUnsigned || node.integer > INT32_MAX ? uintType() : intType();
-        id = addConstant(Constant::fromLanes(type, {node.integer & UINT32_MAX}));
+        const bool isLong = node.suffix == Suffix::Long || node.suffix == Suffix::UnsignedLong;
+        const bool isWide = node.suffix == Suffix::LongLong || node.suffix == Suffix::UnsignedLongLong ||
+                            node.integer > UINT32_MAX || (isLong && context_.interface().followsDxc());
+        const bool isUnsigned =
+            ir::ScannedNumber{.suffix = node.suffix}.isUnsigned() || node.integer > (isWide ? INT64_MAX : INT32_MAX);
+        const Scalar scalar = ir::resized(isUnsigned ? Scalar::UInt : Scalar::Int, isWide ? 8 : 4);
+        id = addConstant(Constant::fromLanes(Type::scalar(scalar), {node.integer}));
     }
     Expression& added = tree_[id];
     added.exact = node.is(Kind::Float) ? node.real : static_cast<double>(node.integer);

@@ -35,6 +35,7 @@ intrinsics::Signature Checker::signatureOf(const Intrinsic& intrinsic, ExprId ob
                                            const std::optional<Type>& typeArgument) const {
     intrinsics::ArgumentFacts objectFacts = factsOf(object);
     objectFacts.typeArgument = typeArgument;
+    objectFacts.followsDxc = context_.interface().followsDxc();
     std::vector<intrinsics::ArgumentFacts> facts;
     facts.reserve(given.size());
     for (const ExprId argument : given) facts.push_back(factsOf(argument));

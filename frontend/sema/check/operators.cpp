@@ -27,8 +27,7 @@ ExprId Checker::unary(const Node& node) {
         return fail(codes::kInvalidOperands, node.location,
                     fmt::format("'{}' cannot be applied to '{}'", ast::spelling(node.op), operand.type.text()));
     }
-    Scalar scalar =
-        node.op == ast::Op::LogicalNot ? Scalar::Bool : ir::promoted(operand.type.scalarKind(), Scalar::Int);
+    Scalar scalar = node.op == ast::Op::LogicalNot ? Scalar::Bool : ir::asNumber(operand.type.scalarKind());
     // `-2147483648` is an int, although its digits alone are not.
     if (node.op == ast::Op::Negate && operand.isLiteral && scalar == Scalar::UInt) scalar = Scalar::Int;
     const Type type = operand.type.withScalar(scalar).asEnumeration(0);
@@ -43,8 +42,19 @@ ExprId Checker::unary(const Node& node) {
                {converted(id, type)});
 }
 
+Type Checker::typeBeside(ExprId operand, ExprId other) const {
+    return at(operand).isUntyped && !at(other).isUntyped ? literalBeside(typeOf(operand), typeOf(other))
+                                                         : typeOf(operand);
+}
+
 std::optional<OperatorTypes> Checker::typesFor(const Node& node, ExprId left, ExprId right) {
-    std::optional<OperatorTypes> types = operatorTypes(node.op, typeOf(left), typeOf(right));
+    Type first = typeBeside(left, right);
+    // To DXC, a literal has 64 bits until it meets a type, so `1 << 40` keeps its bit.
+    const bool shiftsPastWord =
+        node.op == ast::Op::ShiftLeft && at(left).isUntyped && at(right).isLiteral && at(right).exact >= 32;
+    if (shiftsPastWord && context_.interface().followsDxc() && isInteger(first.scalarKind()))
+        first = first.withScalar(Scalar::Int64);
+    std::optional<OperatorTypes> types = operatorTypes(node.op, first, typeBeside(right, left));
     if (!types) {
         context_.error(codes::kInvalidOperands, node.location,
                        fmt::format("'{}' cannot be applied to '{}' and '{}'", ast::spelling(node.op),
@@ -156,8 +166,8 @@ ExprId Checker::choose(const Node& node, ExprId test, ExprId whenTrue, ExprId wh
 }
 
 std::optional<Type> Checker::conditionalType(const Node& node, ExprId test, ExprId whenTrue, ExprId whenFalse) {
-    const Type& a = typeOf(whenTrue);
-    const Type& b = typeOf(whenFalse);
+    const Type a = typeBeside(whenTrue, whenFalse);
+    const Type b = typeBeside(whenFalse, whenTrue);
     std::optional<Type> type = a == b ? a : commonType(a, b);
     if (!type && canConvert(a, b)) type = b;
     if (!type && canConvert(b, a)) type = a;

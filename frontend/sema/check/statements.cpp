@@ -228,7 +228,12 @@ Checker::Checked Checker::switchStatement(const Node& node, uint8_t hints) {
         selector = fail(codes::kTypeMismatch, parts.selector().location,
                         fmt::format("a 'switch' needs an integer, not '{}'", typeOf(selector).text()));
     }
-    if (!isInteger(typeOf(selector).scalarKind())) selector = converted(selector, intType());
+    const ir::ScalarTraits& traits = ir::traitsOf(typeOf(selector).scalarKind());
+    if (traits.isInteger && traits.bytes == 8) {
+        selector = fail(codes::kUnsupported, parts.selector().location, "a 'switch' cannot take a 64-bit integer");
+    } else if (!traits.isInteger || traits.bytes == 2) {
+        selector = converted(selector, intType());
+    }
 
     SwitchCases cases(node, context_, [&](const Node& label) { return integerConstant(label, "a case's label"); });
     const LocalNames::Block block(names_);

@@ -234,7 +234,7 @@ const TypeScope* Checker::enumeration(const Node& declaration) {
         }
         const Constant number{scope.type, known ? known->lanes : std::vector<uint64_t>()};
         scope.names.push_back({ScopedName::Is::Constant, enumerator->text, enumerator, number});
-        const Type counter = base->withScalar(ir::promoted(base->scalarKind(), Scalar::Int));
+        const Type counter = base->withScalar(ir::asNumber(base->scalarKind()));
         next = converted(add({.kind = ExprKind::Binary, .type = counter, .op = ast::Op::Add},
                              {converted(addConstant(number), counter), addNumber(counter, 1)}),
                          *base);

@@ -46,6 +46,11 @@ bool Checker::namesType(const Node& name) {
     return !templates.empty() && !ast::TemplateDecl(*templates[0].node).declaration().is(Kind::Function);
 }
 
+Type Checker::withRealPrecision(const Type& type) const {
+    if (!type.isLowPrecision() || !context_.interface().has16BitTypes()) return type;
+    return type.withScalar(ir::resized(type.scalarKind(), 2));
+}
+
 bool Checker::staticAssertion(const Node& name) {
     const ast::Nodes arguments = name.children();
     const std::optional<Constant> holds =
@@ -68,7 +73,7 @@ std::optional<Type> Checker::namedType(const Node& name) {
         return std::nullopt;
     }
     if (name.childCount == 0) {
-        if (std::optional<Type> numeric = numericType(name.text)) return numeric;
+        if (std::optional<Type> numeric = numericType(name.text)) return withRealPrecision(*numeric);
         const LocalName* local = findLocal(name);
         if (local != nullptr && (local->isType || local->node->is(Kind::Error))) return local->type;
         if (const ScopedLookup scoped = findScoped(name, false);
@@ -164,7 +169,7 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
     std::optional<Type> element = namedType(ast::WithArguments(name).argument(0));
     if (!element) return std::nullopt;
     const bool isTexel =
-        element->isNumeric() && !element->is(TypeKind::Matrix) && element->scalarKind() != Scalar::Double;
+        element->isNumeric() && !element->is(TypeKind::Matrix) && ir::traitsOf(element->scalarKind()).bytes != 8;
     if (isStorage ? !isData(*element) || element->scalarCount() == 0 : !isTexel) {
         context_.error(codes::kUnknownType, ast::WithArguments(name).argument(0).location,
                        fmt::format("a '{}' cannot hold '{}'", name.text, element->text()));

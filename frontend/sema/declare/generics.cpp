@@ -17,7 +17,12 @@ std::optional<ir::GenericParameter> parameterOf(const ast::Node& node) {
     if (type.text == "typename") return {{name, GenericKind::Type}};
     if (type.text == "LinkType") return {{name, GenericKind::LinkType}};
     if (type.text == "Semantic") return {{name, GenericKind::Semantic}};
-    if (const auto numeric = numericType(type.text)) return {{name, GenericKind::Value, *numeric}};
+    if (const auto numeric = numericType(type.text)) {
+        // A composition's arguments are read in 32-bit integers and in doubles.
+        const bool canBeGiven =
+            ir::traitsOf(numeric->scalarKind()).bytes == 4 || numeric->scalarKind() == Scalar::Double;
+        return canBeGiven ? std::optional<ir::GenericParameter>({name, GenericKind::Value, *numeric}) : std::nullopt;
+    }
 
     const std::optional<ir::ResourceTraits> traits = resourceTraits(type.text);
     if (!traits) return std::nullopt;
@@ -45,7 +50,8 @@ Result<std::vector<ir::GenericParameter>> genericParameters(const Parse& parse, 
             parameters.push_back(std::move(*parameter));
         } else {
             fail(sema::codes::kInvalidGeneric, ast::Variable{*node}.type(),
-                 fmt::format("generic parameter '{}' must be a number, vector, resource, 'typename', 'MemberName', "
+                 fmt::format("generic parameter '{}' must be a 32-bit number or a double, vector, resource, "
+                             "'typename', 'MemberName', "
                              "'LinkType' or 'Semantic'",
                              node->text));
         }

@@ -157,6 +157,8 @@ struct Interface {
     const HlslOptions& settings() const { return source.parse->settings; }
     /// 2016 to 2021, or 2029 for 202x.
     uint32_t hlslVersion() const { return settings().version; }
+    /// Whether DXC's rule holds where it differs from that of Direct3D 11's compiler and no version says.
+    bool followsDxc() const { return settings().likeDxc || hlslVersion() >= 2021; }
     bool has16BitTypes() const { return settings().has16BitTypes; }
     /// The entry point that a method of this name is, if any. Its `method` is left for the caller to set.
     std::optional<ir::DeclaredEntryPoint> entryPointOf(std::string_view method) const;

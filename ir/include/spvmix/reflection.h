@@ -24,7 +24,7 @@ constexpr StageMask maskOf(Stage stage) {
 std::string_view nameOf(Stage stage);
 
 /// In a buffer a bool takes four bytes, and is true when not zero.
-enum class Scalar : uint8_t { Bool, Int, UInt, Float, Double };
+enum class Scalar : uint8_t { Bool, Int, UInt, Float, Double, Half, Int16, UInt16, Int64, UInt64 };
 
 /// How the members of constant buffers are packed.
 enum class BufferLayout : uint8_t { Direct3D, Std140, Scalar };

@@ -52,6 +52,10 @@ void addRequirements(const Function& function, const Instruction& instruction, i
     const OpcodeTraits& traits = traitsOf(instruction);
     if (traits.capability != spv::CapabilityShader) out.features.add(traits.capability);
     if ((instruction.hints & kNonUniform) != 0) out.features.add(spv::CapabilityShaderNonUniform);
+    const bool isAtomic =
+        instruction.op == Op::Core && instruction.code >= spv::OpAtomicLoad && instruction.code <= spv::OpAtomicXor;
+    if (isAtomic && ir::traitsOf(instruction.type.scalarKind()).bytes == 8)
+        out.features.add(spv::CapabilityInt64Atomics);
     if (instruction.isCore(spv::OpAccessChain)) addIndexingFeatures(function, instruction, out.features);
     if (instruction.op == Op::Core && instruction.code >= spv::OpImageSampleImplicitLod &&
         instruction.code <= spv::OpImageWrite) {

@@ -23,6 +23,11 @@ enum {
     SPVMIX_SCALAR_UINT = 2,
     SPVMIX_SCALAR_FLOAT = 3,
     SPVMIX_SCALAR_DOUBLE = 4,
+    SPVMIX_SCALAR_HALF = 5,
+    SPVMIX_SCALAR_INT16 = 6,
+    SPVMIX_SCALAR_UINT16 = 7,
+    SPVMIX_SCALAR_INT64 = 8,
+    SPVMIX_SCALAR_UINT64 = 9,
 };
 
 /// How the members of constant buffers are packed. The last needs Vulkan's `scalarBlockLayout` feature.

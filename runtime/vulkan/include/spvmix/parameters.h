@@ -36,6 +36,9 @@ struct Value {
     Value(const uint32_t& value) : scalar(Scalar::UInt), data(&value) {}
     Value(const float& value) : data(&value) {}
     Value(const double& value) : scalar(Scalar::Double), data(&value) {}
+    /// These two must be below 2^53 in magnitude.
+    Value(const int64_t& value) : scalar(Scalar::Int64), data(&value) {}
+    Value(const uint64_t& value) : scalar(Scalar::UInt64), data(&value) {}
     Value(const void*) = delete;
 
     /// A vector.
