@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string>
+#include <unordered_map>
 
 #include "frontend/effects/codes.h"
 #include "frontend/effects/interpreter.h"
@@ -120,8 +122,14 @@ void Interpreter::mixComposition(const Composition& source, const Origin& origin
         }
     }
     target.macros.insert(target.macros.end(), source.macros.begin(), source.macros.end());
+    if (source.slots.empty()) return;
+    // A composition can have thousands of slots, which `openSlot` would go through for each.
+    std::unordered_map<std::string, size_t> places;
+    for (size_t i = 0; i < target.slots.size(); ++i) places.emplace(target.slots[i].name, i);
     for (const Composition::Slot& slot : source.slots) {
-        Composition::Slot& copy = openSlot(target, slot.name, slot.isArray, false, slot.origin ? slot.origin : origin);
+        const auto [place, isNew] = places.emplace(slot.name, target.slots.size());
+        Composition::Slot& copy = isNew ? target.slots.emplace_back() : target.slots[place->second];
+        copy = {.name = slot.name, .isArray = slot.isArray, .origin = slot.origin ? slot.origin : origin};
         for (const Composition& element : slot.elements) {
             mixComposition(element, origin, enterSlot(copy));
             path_.pop_back();
