@@ -23,6 +23,7 @@ std::string_view fileNameOf(const ir::Fragment& fragment, size_t file) {
 
 // Two fragments of one class are one shader under other macros, or else one that several files include.
 bool areOneShader(const ir::Fragment& a, const ir::Fragment& b) {
+    if (!a.self().compilesAlike(b.self())) return false;  // Their hashes were made to collide.
     return fileNameOf(a, 0) == fileNameOf(b, 0) || fileNameOf(a, a.location.file) == fileNameOf(b, b.location.file);
 }
 
@@ -118,6 +119,8 @@ CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& re
         shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     } else if (!areOneShader(*shader->firstFragment, fragment)) {
         reportNamesakes(link_, *shader->firstFragment, fragment);
+        // Under one identity a shader could be its own base, and the rest of this pass would never end.
+        shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     }
 
     // Link-time arguments can double the mixins at each base.

@@ -78,6 +78,25 @@ TEST_CASE("a fragment is not taken for another shader whose key it was given") {
     CHECK(ShaderMixer(*loaded).link("Lamp<3, Sky.Map>").diagnostics.at(0).code == "missing-fragment");
 }
 
+TEST_CASE("two shaders that were given one key are not taken for one") {
+    std::vector<FragmentFile> files;
+    std::vector<ShaderRef> chain;
+    for (const char* name : {"Top", "Middle", "Bottom"}) chain.push_back(ShaderRef::make(Name(name), {}, {}));
+    chain[1].arguments.push_back({Name("1")});
+    chain[1].compileKey = chain[2].compileKey;
+    for (size_t i = 0; i < chain.size(); ++i) {
+        Fragment fragment;
+        fragment.classes.assign(chain.begin() + i, chain.end());
+        fragment.generics.resize(chain[i].arguments.size());
+        if (fragment.classes.size() > 1) fragment.bases.push_back(1);
+        files.push_back({chain[i].name.text + ".spv", writeFragment(fragment)});
+    }
+    const test::TemporaryFolder folder;
+    save(files, folder);
+    const auto loaded = test::valueOf(loadFragments(folder.path()));
+    CHECK(ShaderMixer(*loaded).link("Top").diagnostics.at(0).code == "name-clash");
+}
+
 /// Gives each link the fragments that are set.
 class Swappable final : public FragmentSource {
 public:
