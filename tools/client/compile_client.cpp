@@ -8,6 +8,7 @@
 
 #include "ir/reflection/same_program.h"
 #include "support/json/unlocated_json.h"
+#include "support/stack.h"
 #include "tools/client/channel.h"
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
@@ -304,7 +305,8 @@ Diagnostics CompileClient::compile(const std::string& file, const std::vector<Co
 }
 
 Result<Program> CompileClient::link(const ProgramRequest& request) {
-    return state_->callForProgram("link", toParams(request));
+    // Copying and writing JSON recurse as deep as a composition nests.
+    return ir::withStack(ir::kWalkStackBytes, [&] { return state_->callForProgram("link", toParams(request)); });
 }
 
 Result<Program> CompileClient::variant(const std::string& shader, Stage stage, const std::string& key) {
@@ -313,7 +315,7 @@ Result<Program> CompileClient::variant(const std::string& shader, Stage stage, c
 }
 
 Result<SubscribedProgram> CompileClient::subscribe(const ProgramRequest& request) {
-    return state_->subscribe(toParams(request));
+    return ir::withStack(ir::kWalkStackBytes, [&] { return state_->subscribe(toParams(request)); });
 }
 
 void CompileClient::unsubscribe(uint64_t id) {
