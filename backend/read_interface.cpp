@@ -8,6 +8,7 @@
 #include "backend/stack_need.h"
 #include "ir/reflection/transition/spelling.h"
 #include "ir/types/stage_traits.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 
@@ -209,11 +210,8 @@ Result<ShaderInterface> readInterface(std::span<const uint32_t> words, std::stri
         fault = error.what();
     }
     return {std::nullopt,
-            {{Severity::Error,
-              std::string(backend::codes::kInvalidModule),
-              "this is not a SPIR-V program that can be read",
-              {std::string(fileName)},
-              {{fault}}}}};
+            {makeError(backend::codes::kInvalidModule, "this is not a SPIR-V program that can be read",
+                       {std::string(fileName)}, {{fault}})}};
 }
 
 }  // namespace spvmix

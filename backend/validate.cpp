@@ -5,11 +5,12 @@
 
 #include "backend/codes.h"
 #include "backend/stack_need.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 
 Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind) {
-    Diagnostic error{.code = std::string(backend::codes::kInvalidModule), .message = "the module is not valid SPIR-V"};
+    Diagnostic error = makeError(backend::codes::kInvalidModule, "the module is not valid SPIR-V");
     spvtools::SpirvTools tools(kind == ModuleKind::Fragment ? SPV_ENV_UNIVERSAL_1_4 : SPV_ENV_VULKAN_1_2);
     tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
         error.notes.push_back({.message = message});

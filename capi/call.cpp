@@ -7,6 +7,7 @@
 
 #include "capi/codes.h"
 #include "capi/mirror.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::capi {
 
@@ -93,12 +94,12 @@ spvmix_status Call::statusOfException() noexcept try {
     } catch (const BadInput&) {
         return SPVMIX_BAD_INPUT;
     } catch (const InvalidArgument& error) {
-        diagnostics_.push_back({Severity::Error, std::string(codes::kInvalidArgument), error.what()});
+        diagnostics_.push_back(makeError(codes::kInvalidArgument, error.what()));
         return SPVMIX_INVALID_ARGUMENT;
     } catch (const std::bad_alloc&) {
         return SPVMIX_OUT_OF_MEMORY;
     } catch (const std::exception& error) {
-        diagnostics_.push_back({Severity::Error, std::string(codes::kCallFailed), error.what()});
+        diagnostics_.push_back(makeError(codes::kCallFailed, error.what()));
         return SPVMIX_INTERNAL_ERROR;
     }
 } catch (const std::bad_alloc&) {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "cli/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::cli {
 namespace {
@@ -53,8 +54,8 @@ std::optional<PreviewScene> PreviewOptions::scene() const {
 void warnIfColourless(const Program& program, Workspace& workspace) {
     const PassInfo* pass = program.reflection().pass;
     if (!pass || (!program.reflection().colourTargets.empty() && pass->state.colourMask != 0)) return;
-    workspace.report({{Severity::Warning, std::string(codes::kNoColour),
-                       "the pass '" + pass->name + "' writes no colour, so only the background shows"}});
+    workspace.report({makeWarning(codes::kNoColour,
+                                  "the pass '" + pass->name + "' writes no colour, so only the background shows")});
 }
 
 bool reportValidation(const Device& device, Workspace& workspace) {

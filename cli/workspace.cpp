@@ -7,6 +7,7 @@
 
 #include "cli/codes.h"
 #include "cli/sample_library.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -61,7 +62,7 @@ ExitCode Workspace::run(Command& command) {
 ExitCode Workspace::prepare() {
     for (const std::string& folder : arguments_.searchPaths) {
         if (!frontend::isFolder(folder)) {
-            report({{Severity::Warning, std::string(codes::kNoInput), "there is no such search folder", {folder}}});
+            report({makeWarning(codes::kNoInput, "there is no such search folder", {folder})});
         }
         libraryOptions_.searchPaths.emplace_back(folder);
     }
@@ -72,8 +73,7 @@ ExitCode Workspace::prepare() {
         std::error_code ignored;
         std::filesystem::create_directories(folder, ignored);
         if (!frontend::isFolder(folder) || !frontend::isWritable(folder)) {
-            report(
-                {{Severity::Warning, std::string(codes::kCannotWrite), "cannot write to the cache folder", {folder}}});
+            report({makeWarning(codes::kCannotWrite, "cannot write to the cache folder", {folder})});
         }
     }
     for (const BufferLayout layout : {BufferLayout::Std140, BufferLayout::Scalar}) {
@@ -136,7 +136,7 @@ std::optional<ShaderDescription> Workspace::findSurface(const std::string& input
 }
 
 ExitCode Workspace::fail(const std::string& file, std::string_view code, std::string message) {
-    report({{Severity::Error, std::string(code), std::move(message), {file}}});
+    report({makeError(code, std::move(message), {file})});
     return ExitCode::BadInput;
 }
 

@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "runtime/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 
@@ -20,13 +21,9 @@ private:
     Diagnostics diagnostics_;
 };
 
-inline Diagnostic diagnostic(Severity severity, std::string_view code, std::string message) {
-    return {.severity = severity, .code = std::string(code), .message = std::move(message)};
-}
-
 template <class... Arguments>
 [[noreturn]] void fail(std::string_view code, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    throw Failure({diagnostic(Severity::Error, code, fmt::format(format, std::forward<Arguments>(arguments)...))});
+    throw Failure({makeError(code, fmt::format(format, std::forward<Arguments>(arguments)...))});
 }
 
 inline void require(const Diagnostics& diagnostics) {

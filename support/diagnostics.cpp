@@ -21,11 +21,15 @@ void suggest(Diagnostic& diagnostic, std::string_view written, std::string_view 
     diagnostic.subject = written;
     if (meant.empty() || meant == written) return;
     diagnostic.suggestion = meant;
-    diagnostic.notes.push_back({fmt::format("did you mean '{}'?", meant)});
+    diagnostic.message += fmt::format("; did you mean '{}'?", meant);
 }
 
 void suggestClosest(Diagnostic& diagnostic, std::string_view written, std::span<const std::string_view> candidates) {
     suggest(diagnostic, written, ir::closestName(written, candidates));
+}
+
+void suggestClosest(Diagnostic& diagnostic, std::string_view written, std::span<const std::string> candidates) {
+    suggestClosest(diagnostic, written, std::vector<std::string_view>(candidates.begin(), candidates.end()));
 }
 
 SourceRange rangeOf(const Diagnostic& diagnostic) {

@@ -9,6 +9,7 @@
 #include "ir/types/image_formats.h"
 #include "ir/types/layout.h"
 #include "ir/types/stage_traits.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::backend {
 namespace {
@@ -104,12 +105,10 @@ void checkHlslStructs(const ConstantBuffer& buffer, Diagnostics& errors) {
         }
         const StructField* field = buffer.stages ? findMisplacedField(member.type) : nullptr;
         if (!field) continue;
-        errors.push_back(
-            {.code = std::string(codes::kTargetLayout),
-             .message = fmt::format("HLSL cannot put the field '{}' of '{}' at offset {}", field->name, member.key,
-                                    field->offset),
-             .notes = {
-                 {"use the layout 'd3d', and put a struct's arrays, matrices and structs after its other fields"}}});
+        errors.push_back(makeError(
+            codes::kTargetLayout,
+            fmt::format("HLSL cannot put the field '{}' of '{}' at offset {}", field->name, member.key, field->offset),
+            {}, {{"use the layout 'd3d', and put a struct's arrays, matrices and structs after its other fields"}}));
     }
 }
 
@@ -129,10 +128,10 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     for (const EntryPoint& entry : reflection.entryPoints) {
         const bool isOptional = ir::traitsOf(entry.stage).takesSeveralVertices;
         if (!isOptional || !(bitOf(target) & (kHlsl | kMsl))) continue;
-        errors.push_back({.code = std::string(codes::kTargetStage),
-                          .message = fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage),
-                                                 entry.name, titleOf(target)),
-                          .notes = {{"this target takes vertex, pixel and compute stages only"}}});
+        errors.push_back(makeError(
+            codes::kTargetStage,
+            fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage), entry.name, titleOf(target)),
+            {}, {{"this target takes vertex, pixel and compute stages only"}}));
     }
     if (target == Target::Hlsl && reflection.layout != BufferLayout::Scalar) {
         for (const ConstantBuffer& buffer : reflection.constantBuffers) checkHlslStructs(buffer, errors);
@@ -140,9 +139,9 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     }
     // SPIRV-Cross would not notice that a matrix's lines lie closer than these languages can put them.
     if (reflection.layout == BufferLayout::Scalar && bitOf(target) & (kGlsl | kEssl | kHlsl)) {
-        errors.push_back({.code = std::string(codes::kTargetLayout),
-                          .message = fmt::format("{} cannot express the layout 'scalar'", titleOf(target)),
-                          .notes = {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}});
+        errors.push_back(makeError(codes::kTargetLayout,
+                                   fmt::format("{} cannot express the layout 'scalar'", titleOf(target)), {},
+                                   {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}));
     }
     return errors;
 }
@@ -161,9 +160,8 @@ bool passesImages(const ParsedModule& module) {
 }
 
 Diagnostic lacksFeature(Target target, Stage stage, std::string_view feature) {
-    return {.code = std::string(codes::kTargetFeature),
-            .message = fmt::format("the {} stage uses {}, which cannot be written as {}", titleOf(stage), feature,
-                                   titleOf(target))};
+    return makeError(codes::kTargetFeature, fmt::format("the {} stage uses {}, which cannot be written as {}",
+                                                        titleOf(stage), feature, titleOf(target)));
 }
 
 Diagnostics checkFeatures(const ParsedModule& module, Stage stage, Target target) {

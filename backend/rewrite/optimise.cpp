@@ -5,6 +5,7 @@
 #include "backend/codes.h"
 #include "backend/rewrite/rewrite.h"
 #include "backend/stack_need.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::backend {
 namespace {
@@ -108,7 +109,7 @@ Words dropUnreached(const ParsedModule& module) {
 }  // namespace
 
 Result<Words> optimise(std::span<const uint32_t> words, Optimisation goal) {
-    Diagnostic error{.code = std::string(codes::kOptimiserFailed), .message = "the optimiser failed on this program"};
+    Diagnostic error = makeError(codes::kOptimiserFailed, "the optimiser failed on this program");
     Optimizer inlining(SPV_ENV_VULKAN_1_2);
     Optimizer propagation(SPV_ENV_VULKAN_1_2);
     Optimizer simplification(SPV_ENV_VULKAN_1_2);

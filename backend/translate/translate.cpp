@@ -8,6 +8,7 @@
 #include "backend/cross/cross.h"
 #include "backend/cross/slots.h"
 #include "backend/rewrite/rewrite.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 namespace {
@@ -46,8 +47,7 @@ private:
     std::optional<ParsedModule> parse(std::span<const uint32_t> words) {
         std::optional<ParsedModule> module = ParsedModule::parse(words);
         if (!module) {
-            errors_.push_back(
-                {.code = std::string(backend::codes::kInvalidModule), .message = "the module is malformed"});
+            errors_.push_back(makeError(backend::codes::kInvalidModule, "the module is malformed"));
         }
         return module;
     }

@@ -10,6 +10,7 @@
 #include "frontend/pipeline/parse_file.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -272,9 +273,7 @@ ShaderSite ShaderIndex::locateByScan(std::string_view shader, const File* namesa
     }
 
     Diagnostic error = makeError(codes::kUnknownShader, fmt::format("cannot find shader '{}'", shader));
-    if (const std::string other = sources_.suggest(shader); !other.empty()) {
-        error.message += fmt::format("; did you mean '{}'?", other);
-    }
+    suggest(error, shader, sources_.suggest(shader));
     if (namesake) error.notes.push_back({"this file declares no shader of that name", {namesake->path()}});
     if (!effects.empty()) {
         error.notes.push_back({"an effect has that name, but a shader is needed here", {effects.front()->path()}});

@@ -8,6 +8,7 @@
 #include "frontend/effects/effects.h"
 #include "frontend/effects/values.h"
 #include "frontend/syntax/parts.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -93,11 +94,10 @@ private:
             return;
         }
         // A warning, as the host may supply it, and the branch may never run.
-        const std::string other = catalog_.suggest(name);
-        report(operand, codes::kUnknownMixin,
-               fmt::format("cannot find a shader or effect '{}'{}", name,
-                           other.empty() ? "" : "; did you mean '" + other + "'?"));
-        diagnostics_.back().severity = Severity::Warning;
+        diagnostics_.push_back(makeWarning(codes::kUnknownMixin,
+                                           fmt::format("cannot find a shader or effect '{}'", name),
+                                           parse_.locate(operand.location)));
+        suggest(diagnostics_.back(), name, catalog_.suggest(name));
     }
 
     void report(const ast::Node& node, const char* code, std::string message) {

@@ -7,6 +7,7 @@
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
 #include "frontend/syntax/parts.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/suggest.h"
 
@@ -222,11 +223,11 @@ void Interpreter::warnOfMisspeltKeys(const Definition& params, const ast::Node& 
         if (std::find(declared.begin(), declared.end(), field) != declared.end()) return;
         const std::string meant = ir::closestName(field, declared);
         if (meant.empty()) return;
-        appendNew(diagnostics_, {{Severity::Warning,
-                                  codes::kUnknownParameter,
-                                  fmt::format("'{}' declares no parameter '{}'", params.node->text, field),
-                                  file.locate(place.location),
-                                  {{fmt::format("did you mean '{}'?", meant), {}}}}});
+        Diagnostic warning = makeWarning(codes::kUnknownParameter,
+                                         fmt::format("'{}' declares no parameter '{}'", params.node->text, field),
+                                         file.locate(place.location));
+        suggest(warning, field, meant);
+        appendNew(diagnostics_, {warning});
     };
     if (std::find(checkedKeys_.begin(), checkedKeys_.end(), &key) != checkedKeys_.end()) return;
     checkedKeys_.push_back(&key);

@@ -5,6 +5,7 @@
 #include "frontend/effects/interpreter.h"
 #include "frontend/effects/values.h"
 #include "frontend/syntax/parts.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -44,10 +45,10 @@ Result<Composition> Interpreter::run(const Definition& effect) {
         if (hasErrors(diagnostics_)) return {.diagnostics = std::move(diagnostics_)};
     }
     if (!child_.empty() && !hasMetChild_) {
-        diagnostics_.push_back({Severity::Warning, codes::kUnknownChild,
-                                fmt::format("effect '{}' reached no 'mixin child {}', so all of it is mixed in",
-                                            effect.node->text, child_),
-                                effect.parse->locate(effect.node->location)});
+        diagnostics_.push_back(makeWarning(
+            codes::kUnknownChild,
+            fmt::format("effect '{}' reached no 'mixin child {}', so all of it is mixed in", effect.node->text, child_),
+            effect.parse->locate(effect.node->location)));
     }
     return {std::move(result), std::move(diagnostics_)};
 }

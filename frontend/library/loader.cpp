@@ -9,6 +9,7 @@
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 
 namespace spvmix::frontend {
@@ -171,10 +172,10 @@ Result<Composition> Loader::loadName(const std::string& name, const EffectParame
     if (hasArguments || dot == std::string::npos || ir::declaredName(name) != name) return {Composition(name)};
 
     const std::string main = name.substr(0, dot);
-    const std::string other = suggest(main);
-    const std::string hint = other.empty() ? "" : fmt::format("; did you mean '{}'?", other);
-    return {.diagnostics = {makeError(codes::kUnknownShader,
-                                      fmt::format("there is no file '{}' and no effect '{}'{}", name, main, hint))}};
+    Diagnostic error =
+        makeError(codes::kUnknownShader, fmt::format("there is no file '{}' and no effect '{}'", name, main));
+    spvmix::suggest(error, main, suggest(main));
+    return {.diagnostics = {std::move(error)}};
 }
 
 Result<Composition> Loader::loadSource(const File& file, const EffectParameters& parameters) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/fragment/semantic.h"
+#include "support/diagnostics.h"
 #include "support/suggest.h"
 
 namespace spvmix::frontend {
@@ -91,12 +92,17 @@ private:
         }
     }
 
+    void warnOfSlip(std::string_view code, const ast::Node& node, std::string_view what, std::string_view likely) {
+        if (reporter_.warning(code, node.location, fmt::format("'{}' is no known {}", node.text, what))) {
+            suggest(reporter_.latest(), node.text, likely);
+        }
+    }
+
     void checkSemantic(const ast::Node& node) {
         const auto isNamed = [&](const ast::Node* parameter) { return parameter->text == node.text; };
         const std::string likely = likelySemantic(node.text);
         if (likely.empty() || std::any_of(parameters_.begin(), parameters_.end(), isNamed)) return;
-        reporter_.warning(syntax_codes::kMisspeltSemantic, node.location,
-                          fmt::format("'{}' is no known semantic; did you mean '{}'?", node.text, likely));
+        warnOfSlip(syntax_codes::kMisspeltSemantic, node, "semantic", likely);
     }
 
     void checkAttributes(ast::Nodes attributes) {
@@ -106,8 +112,7 @@ private:
             const std::string likely = ir::closestName(attribute->text, kVariableAttributes);
             if (likely.empty() || ir::editDistance(attribute->text, likely) > 1) continue;
             lastWarned_ = attribute;
-            reporter_.warning(syntax_codes::kMisspeltAttribute, attribute->location,
-                              fmt::format("'{}' is no known attribute; did you mean '{}'?", attribute->text, likely));
+            warnOfSlip(syntax_codes::kMisspeltAttribute, *attribute, "attribute", likely);
         }
     }
 

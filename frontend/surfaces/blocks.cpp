@@ -9,6 +9,7 @@
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/dialects/blocks/field_writes.h"
 #include "ir/fragment/blocks.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -149,11 +150,12 @@ std::optional<CompiledBlock> compileBlock(const SourcePart& source, SurfaceResol
         const FieldWrites writes = findFieldWrites(*ast::Function{method}.body(), node.text);
         block.fields.back().isAssigned = writes.isAssigned;
         if (writes.endsWithWrite && !uses[i].isOutput) {
-            resolver.report({{Severity::Warning, codes::kUnreadOutput,
-                              fmt::format("nothing reads what block '{}' assigns to its input '{}'; did you mean to "
-                                          "declare it 'out' or 'inout'?",
-                                          block.name(), node.text),
-                              *block.fields.back().origin}});
+            resolver.report(
+                {makeWarning(codes::kUnreadOutput,
+                             fmt::format("nothing reads what block '{}' assigns to its input '{}'; did you mean to "
+                                         "declare it 'out' or 'inout'?",
+                                         block.name(), node.text),
+                             *block.fields.back().origin)});
         }
     }
     block.code = readBlockCode(*compiled, entry);

@@ -11,6 +11,7 @@
 #include "frontend/surfaces/unread_outputs.h"
 #include "frontend/syntax/parts.h"
 #include "ir/fragment/blocks.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -85,10 +86,11 @@ private:
             shelf_.find(link.block, source_);
             for (const std::string& pass : link.passes) {
                 if (std::find(passes.begin(), passes.end(), pass) != passes.end()) continue;
-                resolver_.error(
+                resolver_.unknownName(
                     codes::kUnknownPass, link.origin,
-                    fmt::format("unknown pass '{}' of template '{}', in the link of block '{}' to point '{}'{}", pass,
-                                owner.name, link.block.name, link.point, hintFor(pass, passes)));
+                    fmt::format("unknown pass '{}' of template '{}', in the link of block '{}' to point '{}'", pass,
+                                owner.name, link.block.name, link.point),
+                    pass, passes);
             }
         }
         return resolver_.errorCount() == errorsBefore;
@@ -234,8 +236,8 @@ Result<Composition> choosePass(const Result<ShaderDescription>& surface, const s
         names += fmt::format("{}'{}.{}'", names.empty() ? "" : ", ", each.info->templateName, each.info->name);
     }
     return {
-        .diagnostics = {{Severity::Error, codes::kUnknownPass,
-                         fmt::format("unknown pass '{}' of surface '{}', which has {}", pass, surface->name, names)}}};
+        .diagnostics = {makeError(codes::kUnknownPass, fmt::format("unknown pass '{}' of surface '{}', which has {}",
+                                                                   pass, surface->name, names))}};
 }
 
 Result<TemplateDescription> describeTemplate(const std::string& name, std::span<const NamedText> settings,

@@ -6,6 +6,7 @@
 
 #include "frontend/dialects/blocks/codes.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::surfaces {
 
@@ -51,10 +52,11 @@ Diagnostic PassLinker::describeMissing(const Flow& flow, const Flow::Step& step,
         if (!flow.values[i].isMissing) earlier.push_back(flow.values[i].name);
     }
     const std::string renamed = value.name == value.field->name ? "" : fmt::format(" for '{}'", value.field->name);
-    Diagnostic error{Severity::Error, codes::kUnprovidedInput,
-                     fmt::format("nothing provides the input '{}'{} of {}{}", value.name, renamed, value.owner,
-                                 hintFor(value.name, earlier)),
-                     placeOf(value.field->origin)};
+    Diagnostic error =
+        makeError(codes::kUnprovidedInput,
+                  fmt::format("nothing provides the input '{}'{} of {}", value.name, renamed, value.owner),
+                  placeOf(value.field->origin));
+    suggestClosest(error, value.name, earlier);
     error.notes.push_back(
         {fmt::format("in {}, no earlier block has such an output, and it has no semantic or default", step.whereabouts),
          placeOf(step.origin)});

@@ -244,9 +244,8 @@ bool ConfiguredTemplate::requirePoint(const std::string& point, const Origin& or
     std::vector<std::string> known = omittedPoints;
     for (const auto& [each, fields] : points) known.push_back(each);
     if (std::find(known.begin(), known.end(), point) != known.end()) return true;
-    resolver.error(
-        codes::kUnknownPoint, origin,
-        fmt::format("unknown customization point '{}' of template '{}'{}", point, name, hintFor(point, known)));
+    resolver.unknownName(codes::kUnknownPoint, origin,
+                         fmt::format("unknown customization point '{}' of template '{}'", point, name), point, known);
     return false;
 }
 

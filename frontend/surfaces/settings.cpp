@@ -26,8 +26,8 @@ void reportUnknownSetting(std::string_view owner, std::string_view name, std::sp
                           const Origin& origin, SurfaceResolver& resolver) {
     std::vector<std::string> names;
     for (const TemplateSetting& setting : settings) names.push_back(setting.name);
-    resolver.error(codes::kUnknownSetting, origin,
-                   fmt::format("unknown setting '{}' of template '{}'{}", name, owner, hintFor(name, names)));
+    resolver.unknownName(codes::kUnknownSetting, origin,
+                         fmt::format("unknown setting '{}' of template '{}'", name, owner), name, names);
 }
 
 struct ConditionReader {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "frontend/dialects/blocks/codes.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/os/files.h"
-#include "support/suggest.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -62,13 +62,6 @@ SourceLocation placeOf(const Origin& origin) {
     return origin ? *origin : SourceLocation();
 }
 
-std::string hintFor(std::string_view name, const std::vector<std::string>& candidates) {
-    std::vector<std::string_view> others(candidates.begin(), candidates.end());
-    std::erase(others, name);
-    const std::string closest = ir::closestName(name, others);
-    return closest.empty() ? closest : fmt::format("; did you mean '{}'?", closest);
-}
-
 const HostParts& SurfaceResolver::hostParts() const {
     static const HostParts kNone;
     const std::shared_ptr<const HostParts>& parts = shaderIndex_.sources().settings().hostParts;
@@ -119,7 +112,7 @@ SourcePart SurfaceResolver::find(NameKind kind, std::string_view name, const Sou
     for (const File* file : shaderIndex_.sources().allFiles()) {
         names.insert(names.end(), file->names(kind).begin(), file->names(kind).end());
     }
-    error(codes::kUnknownPart, origin, fmt::format("unknown {} '{}'{}", wordFor(kind), name, hintFor(name, names)));
+    unknownName(codes::kUnknownPart, origin, fmt::format("unknown {} '{}'", wordFor(kind), name), name, names);
     return {};
 }
 
@@ -150,7 +143,14 @@ Origin SurfaceResolver::originOf(const ir::Fragment& fragment, ir::Location loca
 }
 
 void SurfaceResolver::error(const char* code, const Origin& origin, std::string message, std::vector<Note> notes) {
-    report({{Severity::Error, code, std::move(message), placeOf(origin), std::move(notes)}});
+    report({makeError(code, std::move(message), placeOf(origin), std::move(notes))});
+}
+
+void SurfaceResolver::unknownName(const char* code, const Origin& origin, std::string message, std::string_view name,
+                                  std::span<const std::string> candidates) {
+    Diagnostic diagnostic = makeError(code, std::move(message), placeOf(origin));
+    suggestClosest(diagnostic, name, candidates);
+    report({diagnostic});
 }
 
 void SurfaceResolver::report(const Diagnostics& found, const Origin& origin) {

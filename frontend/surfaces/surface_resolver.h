@@ -31,8 +31,6 @@ struct SourcePart {
 
 /// A null origin is no place.
 SourceLocation placeOf(const Origin& origin);
-/// "; did you mean ...?", or nothing.
-std::string hintFor(std::string_view name, const std::vector<std::string>& candidates);
 
 class SurfaceResolver {
 public:
@@ -55,6 +53,9 @@ public:
 
     /// Each is kept once, though every pass may find it.
     void error(const char* code, const Origin& origin, std::string message, std::vector<Note> notes = {});
+    /// Reports an error about a name, and suggests the closest of the candidates.
+    void unknownName(const char* code, const Origin& origin, std::string message, std::string_view name,
+                     std::span<const std::string> candidates);
     void report(const Diagnostics& found, const Origin& origin = {});
     /// Repeats count too.
     size_t errorCount() const { return errorCount_; }

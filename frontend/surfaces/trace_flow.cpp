@@ -176,9 +176,9 @@ private:
         for (const PassStep::Rename& rename : step.renames) {
             const size_t at = std::find(names.begin(), names.end(), rename.field) - names.begin();
             if (at == names.size()) {
-                resolver_.error(codes::kUnknownField, rename.origin,
-                                fmt::format("block '{}' has no field '{}'{}", block.name(), rename.field,
-                                            hintFor(rename.field, names)));
+                resolver_.unknownName(codes::kUnknownField, rename.origin,
+                                      fmt::format("block '{}' has no field '{}'", block.name(), rename.field),
+                                      rename.field, names);
             } else if (!renamed.insert(rename.field).second) {
                 resolver_.error(codes::kInvalidClause, rename.origin,
                                 fmt::format("field '{}' is renamed twice", rename.field));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/dialects/blocks/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -27,27 +28,29 @@ bool hasOutput(const std::vector<TypedField>& point, const std::string& name) {
 }
 
 /// The end of the warning: what is likely to be wrong.
-std::string likelyCause(const Flow& flow, const Flow::Step& step, const std::string& name,
-                        const ConfiguredTemplate& owner) {
+void addLikelyCause(Diagnostic& warning, const Flow& flow, const Flow::Step& step, const std::string& name,
+                    const ConfiguredTemplate& owner) {
     std::vector<std::string> wanted;
     for (const Flow::Step* later = &step + 1; later != flow.steps.data() + flow.steps.size(); ++later) {
         for (size_t i = 0; i < later->outputs.size(); ++i) {
             if (later->outputs[i] != ir::kNone && flow.values[later->outputs[i]].name == name) {
-                return fmt::format(", as block '{}' overwrites it", later->block->name());
+                warning.message += fmt::format(", as block '{}' overwrites it", later->block->name());
+                return;
             }
             if (later->block->fields[i].isInput) wanted.push_back(flow.values[later->inputs[i]].name);
         }
     }
     for (const auto& [point, fields] : owner.points) {
         if (point == step.point || !hasOutput(fields, name)) continue;
-        return fmt::format(" at point '{}'; did you mean to link it to '{}'?", step.point, point);
+        warning.message += fmt::format(" at point '{}'; did you mean to link it to '{}'?", step.point, point);
+        return;
     }
     for (const auto& [point, fields] : owner.points) {
         for (const TypedField& field : fields) {
             if (field.isOutput) wanted.push_back(field.name);
         }
     }
-    return hintFor(name, wanted);
+    suggestClosest(warning, name, wanted);
 }
 
 Diagnostic describeUnread(const Flow& flow, const Flow::Step& step, const Flow::Value& value,
@@ -57,14 +60,14 @@ Diagnostic describeUnread(const Flow& flow, const Flow::Step& step, const Flow::
     for (const TypedField& field : owner.points.at(step.point)) {
         if (field.isOutput) outputs += fmt::format("{}'{}'", outputs.empty() ? "" : ", ", field.name);
     }
-    return {Severity::Warning,
-            codes::kUnreadOutput,
-            fmt::format("nothing reads the output '{}'{} of {}{}", value.name, renamed, value.owner,
-                        likelyCause(flow, step, value.name, owner)),
-            placeOf(renamed.empty() ? value.field->origin : step.origin),
-            {{fmt::format("it is linked to point '{}' of template '{}', which takes {}", step.point, owner.name,
-                          outputs.empty() ? "no output" : outputs),
-              placeOf(step.origin)}}};
+    Diagnostic warning = makeWarning(
+        codes::kUnreadOutput, fmt::format("nothing reads the output '{}'{} of {}", value.name, renamed, value.owner),
+        placeOf(renamed.empty() ? value.field->origin : step.origin),
+        {{fmt::format("it is linked to point '{}' of template '{}', which takes {}", step.point, owner.name,
+                      outputs.empty() ? "no output" : outputs),
+          placeOf(step.origin)}});
+    addLikelyCause(warning, flow, step, value.name, owner);
+    return warning;
 }
 
 }  // namespace

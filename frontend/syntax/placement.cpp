@@ -133,8 +133,7 @@ std::string suggestionFor(std::string_view attribute) {
     std::vector<std::string_view> names;
     names.reserve(kAttributeRules.size());
     for (const AttributeRule& rule : kAttributeRules) names.push_back(rule.name);
-    const std::string meant = ir::closestName(attribute, names);
-    return meant.empty() ? "" : fmt::format("; did you mean '{}'?", meant);
+    return ir::closestName(attribute, names);
 }
 
 bool namesPointSize(const Node& attribute) {
@@ -245,11 +244,10 @@ private:
                              [&](const AttributeRule& each) { return isSpelt(attribute->text, each.name); });
             const bool isKnown = rule != kAttributeRules.end();
             if (!isKnown && !attribute->text.starts_with("vk::")) continue;
-            std::string fault = isKnown ? findFault(*attribute, *rule, owner, place) : "is not supported";
+            const std::string fault = isKnown ? findFault(*attribute, *rule, owner, place) : "is not supported";
             if (fault.empty()) continue;
-            if (!isKnown) fault += suggestionFor(attribute->text);
             report_({attribute->location, fmt::format("attribute '{}' {}", attribute->text, fault), true,
-                     isKnown && rule->isHarmless});
+                     isKnown && rule->isHarmless, attribute->text, isKnown ? "" : suggestionFor(attribute->text)});
         }
     }
 

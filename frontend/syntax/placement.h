@@ -13,7 +13,9 @@ struct Misplacement {
     ir::Location location;
     std::string message;
     bool isAttribute = false;
-    bool isHarmless = false;  // Dropping it changes neither a result nor the interface.
+    bool isHarmless = false;   // Dropping it changes neither a result nor the interface.
+    std::string_view subject;  // An attribute's name.
+    std::string suggestion;
 };
 
 /// Reports what is misplaced or unsupported in the declarations, at any depth.

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "ir/codes.h"
+#include "support/diagnostics.h"
 #include "support/stack.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -57,7 +58,7 @@ private:
 
     void report(const JsonValue& value, std::string message, std::string_view code = ir::codes::kInvalidComposition) {
         if (errors_.size() == kMaxErrors) return;
-        errors_.push_back({Severity::Error, std::string(code), std::move(message), json_.locate(value, kMaxBytes)});
+        errors_.push_back(makeError(code, std::move(message), json_.locate(value, kMaxBytes)));
     }
 
     void reportTooDeep(const JsonValue& value) {
@@ -105,9 +106,10 @@ private:
 
         constexpr std::array<std::string_view, 3> kKeys{"mixins", "compose", "macros"};
         const std::string closest = ir::closestName(key.text, kKeys);
-        report(key, closest.empty()
-                        ? fmt::format("unknown key '{}'; a composition has 'mixins', 'compose' and 'macros'", key.text)
-                        : fmt::format("unknown key '{}'; did you mean '{}'?", key.text, closest));
+        const size_t errorsBefore = errors_.size();
+        report(key, fmt::format("unknown key '{}'{}", key.text,
+                                closest.empty() ? "; a composition has 'mixins', 'compose' and 'macros'" : ""));
+        if (errors_.size() > errorsBefore) suggest(errors_.back(), key.text, closest);
     }
 
     void readMixins(Composition& node, const JsonValue& list) {
@@ -212,7 +214,7 @@ Composition ir::readComposition(const JsonValue& value, const JsonText& json, Di
 
 Result<Composition> parseComposition(std::string_view json, std::string_view fileName) {
     const auto refusal = [&](std::string_view code, const char* message) -> Result<Composition> {
-        return {std::nullopt, {{Severity::Error, std::string(code), message, {std::string(fileName)}}}};
+        return {std::nullopt, {makeError(code, message, {std::string(fileName)})}};
     };
     if (json.size() > kMaxBytes)
         return refusal(ir::codes::kFileTooLarge, "the file is larger than the limit of 16 MiB");

@@ -4,6 +4,7 @@
 #include "mixer/stages/system_values.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/report.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::mixer {
 
@@ -125,8 +126,8 @@ void followVertexStage(Link& link, std::span<Port> inputs) {
         if (link.stage(Stage::Vertex).main.method) {
             reportError(link, codes::kStageMismatch, input.stream->site(), std::move(fault), std::move(notes));
         } else {
-            report(link, {Severity::Warning, std::string(codes::kStageMismatch), std::move(fault),
-                          locate(link, input.stream->site()), std::move(notes)});
+            report(link, makeWarning(codes::kStageMismatch, std::move(fault), locate(link, input.stream->site()),
+                                     std::move(notes)));
         }
     }
     if (moved.size() == inputs.size()) std::copy(moved.begin(), moved.end(), inputs.begin());

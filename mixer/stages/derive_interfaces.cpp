@@ -5,6 +5,7 @@
 #include "mixer/state/limits.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::mixer {
 
@@ -313,7 +314,7 @@ private:
     }
 
     void warn(std::string_view code, Site site, std::string message) {
-        report(link_, {Severity::Warning, std::string(code), std::move(message), locate(link_, site), {}});
+        report(link_, makeWarning(code, std::move(message), locate(link_, site)));
     }
 
     void fail(std::string_view code, Site site, std::string message, const LinkedVariable& stream) {

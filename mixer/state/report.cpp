@@ -93,7 +93,7 @@ void report(Link& link, Diagnostic diagnostic) {
 
 void reportError(Link& link, std::string_view code, Site site, std::string message, std::vector<Note> notes) {
     noteOrigin(link, site.entry, notes);
-    report(link, {Severity::Error, std::string(code), std::move(message), locate(link, site), std::move(notes)});
+    report(link, makeError(code, std::move(message), locate(link, site), std::move(notes)));
 }
 
 void reportDeferredErrors(Link& link, const NodeMixin& entry, const ir::Function& function, Site call) {

@@ -9,7 +9,7 @@
 #include "mixer/state/report.h"
 #include "mixer/tree/instances.h"
 #include "mixer/tree/macros.h"
-#include "support/suggest.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::mixer {
 
@@ -220,12 +220,12 @@ private:
                                  locate(link_, {entry, slot.location})});
             }
         }
-        const std::string closest = ir::closestName(name, declared);
-        if (!closest.empty() && closest != name) notes.push_back({fmt::format("did you mean '{}'?", closest)});
         noteCompositionPath(link_, *given.node, notes);
-        report(link_, {Severity::Warning, std::string(codes::kUnknownSlot),
-                       fmt::format("no mixin here has a slot '{}', so its content is ignored", name),
-                       locate(link_, *given.node, given.content->origin), std::move(notes)});
+        Diagnostic warning = makeWarning(codes::kUnknownSlot,
+                                         fmt::format("no mixin here has a slot '{}', so its content is ignored", name),
+                                         locate(link_, *given.node, given.content->origin), std::move(notes));
+        suggestClosest(warning, name, declared);
+        report(link_, std::move(warning));
     }
 
     Link& link_;

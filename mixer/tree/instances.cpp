@@ -32,11 +32,9 @@ void reportNamesakes(Link& link, const ir::Fragment& first, const ir::Fragment& 
         const NodeMixin entry{.fragment = &fragment};
         return locate(link, {&entry, fragment.location});
     };
-    report(link, {Severity::Error,
-                  std::string(codes::kNameClash),
-                  fmt::format("the program holds two different shaders named '{}'", second.self().name.text),
-                  placeOf(second),
-                  {{"the other is declared here", placeOf(first)}}});
+    report(link, makeError(codes::kNameClash,
+                           fmt::format("the program holds two different shaders named '{}'", second.self().name.text),
+                           placeOf(second), {{"the other is declared here", placeOf(first)}}));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "support/diagnostics.h"
 #include "support/hash.h"
 
 namespace spvmix::runtime {
@@ -102,8 +103,7 @@ Diagnostics ParameterStore::commit(Slot& slot) {
     slot.given.order = nextOrder_++;
     slot.given.isInherited = false;
     if (!slot.places.empty() || !slot.resources.empty() || std::exchange(slot.wasNoted, true)) return {};
-    return {
-        diagnostic(Severity::Warning, codes::kUnknownKey, fmt::format("the program has no parameter '{}'", slot.key))};
+    return {makeWarning(codes::kUnknownKey, fmt::format("the program has no parameter '{}'", slot.key))};
 }
 
 // Returns where the new numbers go. A shorter array leaves the end of a longer one standing.
@@ -227,8 +227,8 @@ void ParameterStore::inherit(const Renames& renames) {
 }
 
 Diagnostic ParameterStore::setAside(const Slot& slot, std::string_view given) const {
-    return diagnostic(Severity::Warning, codes::kParameterType,
-                      fmt::format("'{}' is now a '{}', so its '{}' is set aside", slot.key, typeOf(slot), given));
+    return makeWarning(codes::kParameterType,
+                       fmt::format("'{}' is now a '{}', so its '{}' is set aside", slot.key, typeOf(slot), given));
 }
 
 void ParameterStore::applyNumbersAgain(const Slot& slot, const Write& write, Diagnostics& warnings) {

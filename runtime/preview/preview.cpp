@@ -7,6 +7,7 @@
 
 #include "runtime/parameters/store.h"
 #include "runtime/testing/header.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -37,8 +38,7 @@ template <class Target, class SetTexture>
 Diagnostics applySetting(const Device& device, std::string_view setting, Target& target, SetTexture setTexture) {
     const size_t equals = setting.find('=');
     if (equals == std::string_view::npos) {
-        return {diagnostic(Severity::Error, codes::kInvalidValue,
-                           fmt::format("'{}' is not of the form KEY=VALUE", setting))};
+        return {makeError(codes::kInvalidValue, fmt::format("'{}' is not of the form KEY=VALUE", setting))};
     }
     const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
     if (!lowered(value).ends_with(".png")) return target.setText(key, value);
@@ -63,10 +63,9 @@ Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LivePro
     const auto width = static_cast<float>(target.size().width), height = static_cast<float>(target.size().height);
     const VkViewport viewport{0, height, width, -height, 0, 1};
     gpu.vkCmdSetViewport(commands, 0, 1, &viewport);
-    Diagnostics errors =
-        findStage(reflection, Stage::Compute)
-            ? Diagnostics{diagnostic(Severity::Error, codes::kPipelineMismatch, "a compute program cannot be drawn")}
-            : program.bind(frame);
+    Diagnostics errors = findStage(reflection, Stage::Compute)
+                             ? Diagnostics{makeError(codes::kPipelineMismatch, "a compute program cannot be drawn")}
+                             : program.bind(frame);
     if (errors.empty()) {
         const VkDescriptorBufferInfo& range = vertices.state()->range;
         const Meshes::Range shape = rangeFor(meshes, scene.shape, reflection);

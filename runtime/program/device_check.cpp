@@ -8,6 +8,7 @@
 
 #include "runtime/program/module_needs.h"
 #include "runtime/program/pipeline.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -77,7 +78,7 @@ private:
     void refuse(std::string message) {
         const auto isSame = [&](const Diagnostic& each) { return each.message == message; };
         if (std::none_of(errors_.begin(), errors_.end(), isSame))
-            errors_.push_back(diagnostic(Severity::Error, codes::kDeviceLimit, std::move(message)));
+            errors_.push_back(makeError(codes::kDeviceLimit, std::move(message)));
     }
 
     void need(std::string_view feature) {

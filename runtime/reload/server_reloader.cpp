@@ -7,6 +7,7 @@
 #include "runtime/program/device_check.h"
 #include "runtime/reload/batch_queue.h"
 #include "runtime/vulkan/device_state.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 
@@ -53,7 +54,7 @@ private:
         Batch batch{{.diagnostics = event.diagnostics}};
         if (event.kind == ServerEvent::Kind::Disconnected) {
             batch.report.diagnostics.push_back(
-                {Severity::Warning, "no-server", "the server has gone; the last good code keeps drawing", {socket_}});
+                makeWarning("no-server", "the server has gone; the last good code keeps drawing", {socket_}));
         }
         {
             const std::lock_guard lock(programsMutex_);

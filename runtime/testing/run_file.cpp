@@ -10,6 +10,7 @@
 #include "runtime/parameters/literal.h"
 #include "runtime/testing/run_case.h"
 #include "runtime/testing/texture_case.h"
+#include "support/text.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -104,14 +105,6 @@ private:
     TextureScheduler textures_;
 };
 
-// Headers are ASCII, so UTF-16 needs only its zeros and its mark dropped.
-std::string asNarrow(const std::string& bytes) {
-    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-    std::string narrow = bytes.substr(2);
-    std::erase(narrow, '\0');
-    return narrow;
-}
-
 }  // namespace
 }  // namespace spvmix::runtime
 
@@ -124,11 +117,12 @@ void testFile(const Device& device, const std::filesystem::path& path, const Lib
     std::ifstream file(path, std::ios::binary);
     std::string source;
     // getline reports a failed read through the stream, where an iterator would throw.
-    for (std::string line; std::getline(file, line);) source += line + '\n';
+    for (std::string line; std::getline(file, line);) source += file.eof() ? line : line + '\n';
     if (!file.eof()) return listener.finished({.message = "the file cannot be read"});
-    source = asNarrow(source);
+    const std::optional<ir::DecodedText> decoded = ir::decodeText(source);
+    if (!decoded) return listener.finished({.message = "the file is not text"});
 
-    const std::vector<HeaderLine> lines = findHeaderLines(source);
+    const std::vector<HeaderLine> lines = findHeaderLines(decoded->text);
     if (lines.empty()) {
         return listener.finished(
             {.line = 1,

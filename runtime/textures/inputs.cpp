@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/program/compared_textures.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -123,7 +124,7 @@ Diagnostics TextureInputs::set(std::string_view name, Input input) {
     settings_.push_back(std::move(setting));
     listTextures();
     if (!isUnknown || !notedNames_.emplace(name).second) return {};
-    return {diagnostic(Severity::Warning, codes::kUnknownKey, fmt::format("the program reads no '{}'", name))};
+    return {makeWarning(codes::kUnknownKey, fmt::format("the program reads no '{}'", name))};
 }
 
 void TextureInputs::unset(std::string_view name) {

@@ -6,6 +6,7 @@
 
 #include "runtime/textures/program_state.h"
 #include "runtime/textures/texture_compiler.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -174,7 +175,7 @@ private:
     /// Takes in new code, and returns what is due.
     std::vector<ProgramRef> prepare(double seconds, Diagnostics& report) {
         if (!std::isfinite(seconds)) {
-            report.push_back(diagnostic(Severity::Error, codes::kInvalidValue, fmt::format("the time is {}", seconds)));
+            report.push_back(makeError(codes::kInvalidValue, fmt::format("the time is {}", seconds)));
             return {};
         }
         std::erase_if(programs_, [](const auto& program) { return program.expired(); });

@@ -31,7 +31,7 @@ void refusesZeros(spvmix_status (*function)(Parameters...), Others... others) {
 TEST_CASE("an error in a source has its place, its code and its notes") {
     const CLibrary library = libraryWith(
         "shader Test { float Thickness; stream float4 Colour : SV_Target0;\n"
-        "  void PSMain() { streams.Colour = Thikness; } }");
+        "  float Thickness; void PSMain() { streams.Colour = 1; } }");
     CMixer mixer;
     ok(spvmix_library_create_mixer, library, mixer.out());
     CDiagnostics diagnostics;
@@ -42,14 +42,14 @@ TEST_CASE("an error in a source has its place, its code and its notes") {
     REQUIRE(diagnostics->count == 1);
     const spvmix_diagnostic& error = *diagnostics->items[0];
     CHECK(error.severity == SPVMIX_SEVERITY_ERROR);
-    CHECK(std::string(error.code) == "undeclared-name");
+    CHECK(std::string(error.code) == "redefinition");
     CHECK(std::string(error.location->file) == "Test.sdsl");
     CHECK(error.location->line == 2);
     CHECK(std::string(error.location->line_text).substr(error.location->column - 1, error.location->length) ==
-          "Thikness");
+          "Thickness");
     REQUIRE(error.note_count > 0);
-    CHECK(std::string(error.notes[0]->message).find("Thickness") != std::string::npos);
-    CHECK(std::string(diagnostics->json).find("\"undeclared-name\"") != std::string::npos);
+    CHECK(std::string(error.notes[0]->message) == "the first declaration is here");
+    CHECK(std::string(diagnostics->json).find("\"redefinition\"") != std::string::npos);
 }
 
 TEST_CASE("a message that is cut short ends with a whole character") {

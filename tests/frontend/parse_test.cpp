@@ -260,7 +260,8 @@ TEST_CASE("syntax errors say what was expected, and where") {
     CHECK(members("\nint a[] = {1, , 2};") == "2:15 syntax: expected an expression, found ','");
     CHECK(complaints("shader S : A B {}") == "1:14 syntax: expected '{', found 'B'");
     CHECK(complaints("sahder S {}") ==
-          "1:1 syntax: expected 'shader', 'effect', 'params' or 'struct' to start a block, found 'sahder'");
+          "1:1 syntax: expected 'shader', 'effect', 'params' or 'struct' to start a block, found 'sahder'; did you "
+          "mean 'shader'?");
     CHECK(complaints("shader S {\nvoid f() {}\n") == "2:12 syntax: expected '}', found the end of the text");
 }
 

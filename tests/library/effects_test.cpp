@@ -109,8 +109,9 @@ TEST_CASE("effects: a key that is close to a declared one draws a warning") {
         for (const Diagnostic& warning : tryRun(source, given).diagnostics) warnings += warning.message;
         return warnings;
     };
-    CHECK(warningsOf("Riples", "{}") == "'Knobs' declares no parameter 'Riples'");
-    CHECK(warningsOf("Ripples", R"({"Knobs.Ripple": true})") == "'Knobs' declares no parameter 'Ripple'");
+    CHECK(warningsOf("Riples", "{}") == "'Knobs' declares no parameter 'Riples'; did you mean 'Ripples'?");
+    CHECK(warningsOf("Ripples", R"({"Knobs.Ripple": true})") ==
+          "'Knobs' declares no parameter 'Ripple'; did you mean 'Ripples'?");
     CHECK(warningsOf("Ripples", R"({"Knobs.Ripples.slot": true, "Knobs.HostOnly": 1, "Other.Ripple": 1})").empty());
 }
 

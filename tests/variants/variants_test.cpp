@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(Project, "a malformed comment is an error at its place") {
         {"// $variants 2D", 14, "name of a macro"}, {"// $variants A;", 15, "name of a macro"},
         {"// $variants A=3", 16, "braces"},         {"// $variants A={}", 17, "value of 'A'"},
         {"// $variants A={0,1", 20, "'}'"},         {"// $variants A={0,0}", 19, "twice"},
-        {"// $variants A B A", 18, "twice"},        {"// $varaints A", 5, "did you mean '$variants'"},
+        {"// $variants A B A", 18, "twice"},        {"// $varaints A", 5, "did you mean 'variants'"},
         {"// $compute_variants A", 5, "unknown"},   {"// $with_debug_symbols A", 24, "nothing after"},
     };
     for (const auto& each : cases) {

@@ -8,6 +8,7 @@
 #include <deque>
 #include <mutex>
 
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/parallel/parallel.h"
 #include "tools/codes.h"
@@ -83,7 +84,7 @@ public:
             while (!tasks.empty() && jobs_.size() < kBatchSize) tasks = tasks.subspan(addJobs(tasks));
             runBatch();
         }
-        if (isCancelled_) return {{Severity::Error, std::string(codes::kCancelled), "the build was cancelled"}};
+        if (isCancelled_) return {makeError(codes::kCancelled, "the build was cancelled")};
         return tally_.finish(plan_);
     }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/diagnostics.h"
 #include "support/hash.h"
 #include "tools/codes.h"
 
@@ -88,22 +89,18 @@ private:
     std::set<fs::path> used_;
 };
 
-Diagnostic aboutDepfile(Severity severity, std::string message, const fs::path& file) {
-    return {severity, std::string(codes::kDepfilePath), std::move(message), {file}};
-}
-
 /// The rule's target must be spelled as the build tool spells it, so no link can stand in for it.
 Diagnostics checkTarget(const fs::path& output) {
     const std::string text = output.generic_string();
     if (text.find(';') != std::string::npos || std::any_of(text.begin(), text.end(), isControlCharacter)) {
-        return {aboutDepfile(Severity::Error, "a depfile cannot name an output that has ';' or a control character",
-                             output)};
+        return {makeError(codes::kDepfilePath, "a depfile cannot name an output that has ';' or a control character",
+                          {output})};
     }
     const size_t at = text.find_first_of("=%");
     if (at == std::string::npos) return {};
-    return {aboutDepfile(
-        Severity::Warning,
-        fmt::format("Ninja can use the depfile, but make cannot, as the output's path has '{}'", text[at]), output)};
+    return {makeWarning(
+        codes::kDepfilePath,
+        fmt::format("Ninja can use the depfile, but make cannot, as the output's path has '{}'", text[at]), {output})};
 }
 
 }  // namespace
@@ -121,12 +118,12 @@ Result<std::string> prepareDepfile(const BuildOptions& options, const BuildResul
         if (listed.empty()) listed = listableSpelling(links.add(input, error));
         if (error || listed.empty()) {
             const std::string obstacle = error ? error.message() : "the depfile's folder has such a character too";
-            return {.diagnostics = {aboutDepfile(
-                        Severity::Error,
+            return {.diagnostics = {makeError(
+                        codes::kDepfilePath,
                         "this path has a character that make or Ninja would misread, and no link beside the depfile "
                         "can stand in for it: " +
                             obstacle,
-                        input)}};
+                        {input})}};
         }
         rule += " \\\n  " + escaped(listed);
         emptyRules += "\n" + escaped(listed) + ":\n";

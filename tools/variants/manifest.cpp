@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "ir/composition/parse_composition.h"
+#include "support/diagnostics.h"
 #include "support/json/unlocated_json.h"
 #include "support/os/files.h"
-#include "support/suggest.h"
 #include "support/text.h"
 #include "tools/codes.h"
 #include "tools/variants/manifest.h"
@@ -62,7 +62,7 @@ public:
 
 private:
     void refuse(const JsonValue& value, std::string message) {
-        errors_.push_back({Severity::Error, std::string(codes::kBadManifest), std::move(message), json_.locate(value)});
+        errors_.push_back(makeError(codes::kBadManifest, std::move(message), json_.locate(value)));
     }
 
     bool expect(const JsonValue& value, Kind kind, std::string_view what) {
@@ -76,9 +76,8 @@ private:
             const JsonValue& key = object.items[i];
             if (!seen.insert(key.text).second) refuse(key, fmt::format("'{}' is given twice", key.text));
             if (known.size() == 0 || std::find(known.begin(), known.end(), key.text) != known.end()) continue;
-            const std::string closest = ir::closestName(key.text, {known.begin(), known.size()});
-            refuse(key, fmt::format("unknown key '{}'", key.text) +
-                            (closest.empty() ? "" : fmt::format("; did you mean '{}'?", closest)));
+            refuse(key, fmt::format("unknown key '{}'", key.text));
+            suggestClosest(errors_.back(), key.text, std::span(known.begin(), known.size()));
         }
     }
 

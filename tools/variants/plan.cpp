@@ -8,6 +8,7 @@
 
 #include "frontend/cache/disk_view.h"
 #include "frontend/library/loader.h"
+#include "support/diagnostics.h"
 #include "tools/codes.h"
 #include "tools/variants/surfaces.h"
 
@@ -15,10 +16,6 @@ namespace spvmix::tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-Diagnostic errorAt(const SourceLocation& place, std::string_view code, std::string message) {
-    return {Severity::Error, std::string(code), std::move(message), place};
-}
 
 class Planner {
 public:
@@ -96,9 +93,10 @@ private:
             if (!isSurface && (isMarked || isHlsl)) plan.subjects.push_back(std::move(subject));
         }
         if (plan.subjects.size() == countBefore && !hasErrors(std::span(errors_).subspan(errorsBefore))) {
-            errors_.push_back(errorAt(
-                {folder}, codes::kNothingToBuild,
-                "this folder holds no '.hlsl' file, no surface, and no SDSL file with a '// $variants' comment"));
+            errors_.push_back(makeError(
+                codes::kNothingToBuild,
+                "this folder holds no '.hlsl' file, no surface, and no SDSL file with a '// $variants' comment",
+                {folder}));
         }
         errors_.insert(errors_.end(), warnings.begin(), warnings.end());
     }
@@ -116,10 +114,11 @@ void checkNames(const std::vector<BuildTarget>& sorted, Diagnostics& errors) {
         const auto isControl = [](char letter) { return static_cast<unsigned char>(letter) < ' '; };
         if (subject.name.empty() || std::any_of(subject.name.begin(), subject.name.end(), isControl)) {
             errors.push_back(
-                errorAt(subject.place, codes::kShaderName, "a name cannot be empty, or hold a control character"));
+                makeError(codes::kShaderName, "a name cannot be empty, or hold a control character", subject.place));
         } else if (i > 0 && sorted[i - 1].name == subject.name) {
-            errors.push_back(errorAt(subject.place, codes::kShaderName,
-                                     fmt::format("two shaders would be named '{}' in the pack", subject.name)));
+            errors.push_back(makeError(codes::kShaderName,
+                                       fmt::format("two shaders would be named '{}' in the pack", subject.name),
+                                       subject.place));
             errors.back().notes.push_back(
                 {"this is the other; a manifest can give either another name", sorted[i - 1].place});
         }
@@ -151,9 +150,10 @@ void countVariants(std::vector<BuildTarget>& subjects, Diagnostics& errors) {
         const BuildTarget& largest =
             *std::max_element(subjects.begin(), subjects.end(),
                               [](const BuildTarget& a, const BuildTarget& b) { return countOf(a) < countOf(b); });
-        errors.push_back(errorAt(
-            largest.axes.empty() ? largest.place : largest.axes.front().place, codes::kTooManyVariants,
-            fmt::format("the build has {} variants, more than the limit of {}", countText(total), kMaxVariants)));
+        errors.push_back(makeError(
+            codes::kTooManyVariants,
+            fmt::format("the build has {} variants, more than the limit of {}", countText(total), kMaxVariants),
+            largest.axes.empty() ? largest.place : largest.axes.front().place));
         if (subjects.size() > 1)
             errors.back().notes.push_back(
                 {fmt::format("'{}' has {} of them", largest.name, countText(countOf(largest))), {}});

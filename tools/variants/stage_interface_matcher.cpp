@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "support/diagnostics.h"
 #include "tools/codes.h"
 
 namespace spvmix::tools {
@@ -32,15 +33,13 @@ Diagnostic misfit(const BuildTarget& subject, uint32_t first, uint32_t second, c
         for (size_t i = 0; i < subject.axes.size(); ++i) {
             const Axis& axis = subject.axes[i];
             if (axis.side == Side::Both || variant.choices()[i] == 0) continue;
-            return {Severity::Error,
-                    std::string(codes::kStagesDoNotFit),
-                    message,
-                    axis.place,
-                    {{fmt::format("list '{}' under '$variants' to build both stages for each of its values", axis.name),
-                      {}}}};
+            return makeError(
+                codes::kStagesDoNotFit, message, axis.place,
+                {{fmt::format("list '{}' under '$variants' to build both stages for each of its values", axis.name),
+                  {}}});
         }
     }
-    return {Severity::Error, std::string(codes::kStagesDoNotFit), message, subject.place};
+    return makeError(codes::kStagesDoNotFit, message, subject.place);
 }
 
 std::string describe(const BuildTarget& subject, uint32_t variant, Stage stage) {

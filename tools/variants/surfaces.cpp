@@ -8,6 +8,7 @@
 #include "frontend/cache/disk_view.h"
 #include "frontend/cache/source_snapshot.h"
 #include "frontend/library/loader.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
@@ -52,10 +53,10 @@ void SurfacePlanner::noteOthers(const BuildTarget& subject, Diagnostics& warning
     for (const frontend::surfaces::SourcePart& surface : surfaces) {
         if (surfaces.size() == 1 || surface.part->name() == frontend::stemOf(subject.file)) continue;
         warnings.push_back(
-            {Severity::Warning, std::string(codes::kSurfaceNotBuilt),
-             fmt::format("surface '{}' is not built; give it a file of its name, or list it in a manifest",
-                         surface.part->fullName()),
-             *surface.originOf(*surface.part->node)});
+            makeWarning(codes::kSurfaceNotBuilt,
+                        fmt::format("surface '{}' is not built; give it a file of its name, or list it in a manifest",
+                                    surface.part->fullName()),
+                        *surface.originOf(*surface.part->node)));
     }
 }
 

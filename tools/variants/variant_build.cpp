@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <spvmix/source_paths.h>
 
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
@@ -57,7 +58,7 @@ public:
 
 private:
     bool fail(std::string_view code, std::string message, const fs::path& file = {}) {
-        result_.diagnostics.push_back({Severity::Error, std::string(code), std::move(message), {file}});
+        result_.diagnostics.push_back(makeError(code, std::move(message), {file}));
         return false;
     }
 

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <unordered_set>
 
+#include "support/diagnostics.h"
 #include "support/suggest.h"
 #include "tools/codes.h"
 #include "tools/variants/plan.h"
@@ -76,7 +77,7 @@ private:
 };
 
 bool refuse(std::string message, SourceLocation place, Diagnostics& errors) {
-    errors.push_back({Severity::Error, std::string(codes::kBadVariants), std::move(message), std::move(place)});
+    errors.push_back(makeError(codes::kBadVariants, std::move(message), std::move(place)));
     return false;
 }
 
@@ -112,11 +113,9 @@ bool readComment(std::string_view comment, const SourceLocation& place, BuildTar
         // `$Globals` and `$Id$` are prose, but a slip in a keyword must not silently drop variants.
         const std::string closest = ir::closestName(word, kKeywords);
         if (closest.empty() && !word.ends_with("_variants")) return false;
-        refuse(closest.empty()
-                   ? fmt::format(
-                         "unknown comment '${}'; only the vertex and fragment stages have variants of their own", word)
-                   : fmt::format("unknown comment '${}'; did you mean '${}'?", word, closest),
-               cursor.placeOf(word), errors);
+        const char* reason = closest.empty() ? "; only the vertex and fragment stages have variants of their own" : "";
+        refuse(fmt::format("unknown comment '${}'{}", word, reason), cursor.placeOf(word), errors);
+        suggest(errors.back(), word, closest);
     } else if (word == kKeywords.back()) {
         subject.hasDebugInfo = true;
         if (!cursor.atEnd()) refuse("'$with_debug_symbols' takes nothing after it", cursor.placeOf(), errors);
@@ -146,8 +145,9 @@ void warnOfNearMiss(std::string_view comment, SourceLocation place, Diagnostics&
     if (!hasSign && !(hasAny('A', 'Z') && !hasAny('a', 'z'))) return;
     place.column += start;
     place.length = word.size();
-    warnings.push_back({Severity::Warning, std::string(codes::kIgnoredVariants),
-                        fmt::format("this comment has no effect; did you mean '// ${}'?", word), std::move(place)});
+    warnings.push_back(makeWarning(codes::kIgnoredVariants,
+                                   fmt::format("this comment has no effect; did you mean '// ${}'?", word),
+                                   std::move(place)));
 }
 
 /// Where the comments of one line start, or npos.

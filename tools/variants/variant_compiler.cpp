@@ -5,6 +5,7 @@
 
 #include "frontend/cache/source_snapshot.h"
 #include "frontend/library/loader.h"
+#include "support/diagnostics.h"
 #include "support/errors.h"
 #include "tools/codes.h"
 #include "tools/variants/portable.h"
@@ -44,8 +45,8 @@ void requireStages(const Variant& variant, StageMask stages, Diagnostics& errors
     const std::vector<Axis>& axes = variant.subject().axes;
     const auto axis =
         std::find_if(axes.begin(), axes.end(), [&](const Axis& each) { return each.side == variant.side(); });
-    errors.push_back({Severity::Error, std::string(codes::kBadVariants),
-                      fmt::format("the shader has {0} variants, but no {0} stage", nameOf(stage)), axis->place});
+    errors.push_back(makeError(
+        codes::kBadVariants, fmt::format("the shader has {0} variants, but no {0} stage", nameOf(stage)), axis->place));
 }
 
 void explainSwitches(const Variant& variant, Diagnostics& diagnostics) {

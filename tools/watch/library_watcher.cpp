@@ -12,6 +12,7 @@
 #include <thread>
 #include <utility>
 
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
 #include "tools/watch/watch_plan.h"
@@ -28,10 +29,8 @@ constexpr auto kMaxBurstLength = std::chrono::milliseconds(500);
 constexpr size_t kMaxSinglePaths = 32;
 
 Diagnostic cannotWatch(const fs::path& folder, int error) {
-    return {Severity::Warning,
-            std::string(tools::codes::kCannotWatch),
-            fmt::format("edits will go unnoticed: {}", uv_strerror(error)),
-            {folder.string()}};
+    return makeWarning(tools::codes::kCannotWatch, fmt::format("edits will go unnoticed: {}", uv_strerror(error)),
+                       {folder.string()});
 }
 
 }  // namespace

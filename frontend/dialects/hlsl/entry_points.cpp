@@ -8,7 +8,7 @@
 #include "frontend/syntax/namespaces.h"
 #include "frontend/syntax/parts.h"
 #include "ir/fragment/semantic.h"
-#include "support/suggest.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::hlsl {
 namespace {
@@ -119,11 +119,8 @@ private:
         std::vector<std::string_view> names;
         names.reserve(functions_.size());
         for (const Node* function : functions_) names.push_back(function->text);
-        std::string message = fmt::format("the file has no function {} to be an entry point", inQuotes(name));
-        if (const std::string other = ir::closestName(name, names); !other.empty()) {
-            message += fmt::format("; did you mean '{}'?", other);
-        }
-        refuse(kFileStart, std::move(message));
+        refuse(kFileStart, fmt::format("the file has no function {} to be an entry point", inQuotes(name)));
+        suggestClosest(reporter_.latest(), name, names);
     }
 
     void refuse(ir::Location location, std::string message) {

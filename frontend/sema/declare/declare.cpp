@@ -5,6 +5,7 @@
 #include "frontend/sema/declare/plain_bindings.h"
 #include "frontend/syntax/placement.h"
 #include "ir/composition/literal.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -118,7 +119,7 @@ bool declareAll(Interface& interface, ShaderContext& context) {
         if (found.isHarmless) {
             context.warning(codes::kIgnoredAttribute, found.location, std::move(found.message));
         } else {
-            context.error(code, found.location, std::move(found.message));
+            suggest(context.error(code, found.location, std::move(found.message)), found.subject, found.suggestion);
         }
     };
     for (const ast::Nodes nodes : {above, ast::Nodes(&shader.node, 1)})

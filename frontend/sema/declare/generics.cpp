@@ -2,6 +2,7 @@
 #include "frontend/sema/declare/declarer.h"
 #include "frontend/syntax/parts.h"
 #include "frontend/types/builtin_types.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -32,7 +33,7 @@ Result<std::vector<ir::GenericParameter>> genericParameters(const Parse& parse, 
     std::vector<ir::GenericParameter> parameters;
     Diagnostics errors;
     const auto fail = [&](sema::codes::Code code, const ast::Node& node, std::string message) {
-        errors.push_back({Severity::Error, std::string(code), std::move(message), parse.locate(node.location)});
+        errors.push_back(makeError(code, std::move(message), parse.locate(node.location)));
     };
     for (const ast::Node* node : shader.parameters()) {
         for (const ir::GenericParameter& earlier : parameters) {

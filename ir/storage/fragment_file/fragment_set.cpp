@@ -9,7 +9,7 @@
 
 #include "ir/codes.h"
 #include "ir/composition/literal.h"
-#include "support/suggest.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::ir {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 constexpr uint32_t kMaxChainLength = 512;
 
 Diagnostic missing(std::string message) {
-    return {Severity::Error, std::string(codes::kMissingFragment), std::move(message)};
+    return makeError(codes::kMissingFragment, std::move(message));
 }
 
 std::string textOf(const ShaderRef& shader) {
@@ -253,9 +253,9 @@ Diagnostic FragmentSet::unknownShader(std::string_view name) const {
     std::vector<std::string_view> names;
     names.reserve(catalogue_->samplesByName.size());
     for (const auto& [hash, sample] : catalogue_->samplesByName) names.emplace_back(sample->self().name.text);
-    const std::string closest = closestName(name, names);
-    return missing(fmt::format("'{}' has no fragment of '{}'{}", catalogue_->origin, name,
-                               closest.empty() ? "" : fmt::format("; did you mean '{}'?", closest)));
+    Diagnostic error = missing(fmt::format("'{}' has no fragment of '{}'", catalogue_->origin, name));
+    suggestClosest(error, name, names);
+    return error;
 }
 
 std::string FragmentSet::sourceLine(std::string_view /*file*/, uint32_t /*line*/) const {

@@ -10,6 +10,7 @@
 #include "ir/fragment/fragment_allocator.h"
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/storage/fragment_file/fragment_set.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 namespace {
@@ -39,7 +40,7 @@ private:
 };
 
 Diagnostics errorIn(const fs::path& path, std::string_view code, std::string message) {
-    return {{Severity::Error, std::string(code), std::move(message), {path.string()}}};
+    return {makeError(code, std::move(message), {path.string()})};
 }
 
 /// Sorted, so that the choice among equal fragments does not depend on the file system.

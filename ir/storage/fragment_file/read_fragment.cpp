@@ -7,6 +7,7 @@
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/storage/fragment_file/table_archives.h"
 #include "ir/storage/v1/v1.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::ir {
 namespace fragment_file {
@@ -33,7 +34,7 @@ std::string_view textOf(Words words) {
 }
 
 Result<Fragment> refusal(std::string_view code, std::string message) {
-    return {std::nullopt, {{Severity::Error, std::string(code), std::move(message)}}};
+    return {std::nullopt, {makeError(code, std::move(message))}};
 }
 
 Result<Fragment> damaged() {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "ir/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 
@@ -49,8 +50,7 @@ std::string exportNvrhiBlob(const Pack& pack, std::string_view shader, Stage sta
 Diagnostics importNvrhiBlob(std::string_view blob, std::string_view shader, Stage stage, PackWriter& writer,
                             std::string_view fileName) {
     const auto refuse = [&](std::string message) {
-        return Diagnostics{
-            {Severity::Error, std::string(ir::codes::kInvalidPack), std::move(message), {std::string(fileName)}}};
+        return Diagnostics{makeError(ir::codes::kInvalidPack, std::move(message), {std::string(fileName)})};
     };
     // ShaderMake writes a shader that has no variants as its code alone.
     if (blob.starts_with(kSpirvSignature)) {

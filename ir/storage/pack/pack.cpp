@@ -12,6 +12,7 @@
 #include "ir/storage/encoding/required_fields.h"
 #include "ir/storage/pack/format.h"
 #include "ir/storage/v1/v1.h"
+#include "support/diagnostics.h"
 #include "support/os/mapped_file.h"
 
 namespace spvmix {
@@ -143,7 +144,7 @@ struct Pack::Content {
 namespace {
 
 Result<Pack> refuse(const std::string& name, std::string_view code, std::string message) {
-    return {std::nullopt, {{Severity::Error, std::string(code), std::move(message), {name}}}};
+    return {std::nullopt, {makeError(code, std::move(message), {name})}};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "ir/codes.h"
 #include "ir/storage/pack/format.h"
+#include "support/diagnostics.h"
 #include "support/range.h"
 
 namespace spvmix {
@@ -28,8 +29,7 @@ public:
     void fail(std::string file, std::string message) {
         constexpr size_t kMaxErrors = 10;
         if (errors.size() < kMaxErrors)
-            errors.push_back(
-                {Severity::Error, std::string(ir::codes::kPackConflict), std::move(message), {std::move(file)}});
+            errors.push_back(makeError(ir::codes::kPackConflict, std::move(message), {std::move(file)}));
     }
 
     void sortVariants() {

@@ -13,6 +13,7 @@
 #include "ir/storage/encoding/required_fields.h"
 #include "ir/storage/pack/reflection_schema.h"
 #include "ir/storage/v1/v1.h"
+#include "support/diagnostics.h"
 
 namespace spvmix {
 namespace ir::pack {
@@ -177,8 +178,7 @@ Result<Program> decodeProgram(std::span<const uint32_t> words, std::string_view 
         stored.reflection.pass = &storage->pass;
         if (!ir::pack::restorePass(*stored.pass, storage->pass)) fault = Decoder::kDamaged;
     }
-    if (!fault.empty())
-        return {std::nullopt, {{Severity::Error, std::string(ir::codes::kInvalidPack), std::move(fault)}}};
+    if (!fault.empty()) return {std::nullopt, {makeError(ir::codes::kInvalidPack, std::move(fault))}};
     const std::span<const uint32_t> copy = storage->arena.copyOf(words);
     return {Program(copy, stored.reflection, std::move(storage))};
 }
