@@ -7,6 +7,7 @@
 
 #include "cli/codes.h"
 #include "cli/sample_library.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 
 namespace spvmix::cli {
@@ -69,7 +70,7 @@ ExitCode Workspace::run(Command& command) {
 ExitCode Workspace::prepare() {
     for (const std::string& folder : arguments_.searchPaths) {
         if (!frontend::isFolder(folder)) {
-            report({{Severity::Warning, std::string(codes::kNoInput), "there is no such search folder", {folder}}});
+            report({makeWarning(codes::kNoInput, "there is no such search folder", {folder})});
         }
         libraryOptions_.searchPaths.emplace_back(folder);
     }
@@ -80,8 +81,7 @@ ExitCode Workspace::prepare() {
         std::error_code ignored;
         std::filesystem::create_directories(folder, ignored);
         if (!frontend::isFolder(folder) || !frontend::isWritable(folder)) {
-            report(
-                {{Severity::Warning, std::string(codes::kCannotWrite), "cannot write to the cache folder", {folder}}});
+            report({makeWarning(codes::kCannotWrite, "cannot write to the cache folder", {folder})});
         }
     }
     for (const BufferLayout layout : {BufferLayout::Std140, BufferLayout::Scalar}) {
@@ -153,7 +153,7 @@ ExitCode Workspace::write(const std::vector<Output>& outputs) {
 }
 
 ExitCode Workspace::fail(const std::string& file, std::string_view code, std::string message) {
-    report({{Severity::Error, std::string(code), std::move(message), {file}}});
+    report({makeError(code, std::move(message), {file})});
     return ExitCode::BadInput;
 }
 

@@ -23,6 +23,7 @@ std::string_view fileNameOf(const ir::Fragment& fragment, size_t file) {
 
 // Two fragments of one class are one shader under other macros, or else one that several files include.
 bool areOneShader(const ir::Fragment& a, const ir::Fragment& b) {
+    if (!a.self().compilesAlike(b.self())) return false;  // Their hashes were made to collide.
     return fileNameOf(a, 0) == fileNameOf(b, 0) || fileNameOf(a, a.location.file) == fileNameOf(b, b.location.file);
 }
 
@@ -31,11 +32,9 @@ void reportNamesakes(Link& link, const ir::Fragment& first, const ir::Fragment& 
         const NodeMixin entry{.fragment = &fragment};
         return locate(link, {&entry, fragment.location});
     };
-    report(link, {Severity::Error,
-                  std::string(codes::kNameClash),
-                  fmt::format("the program holds two different shaders named '{}'", second.self().name.text),
-                  placeOf(second),
-                  {{"the other is declared here", placeOf(first)}}});
+    report(link, makeError(codes::kNameClash,
+                           fmt::format("the program holds two different shaders named '{}'", second.self().name.text),
+                           placeOf(second), {{"the other is declared here", placeOf(first)}}));
 }
 
 }  // namespace
@@ -118,6 +117,8 @@ CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& re
         shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     } else if (!areOneShader(*shader->firstFragment, fragment)) {
         reportNamesakes(link_, *shader->firstFragment, fragment);
+        // Under one identity a shader could be its own base, and the rest of this pass would never end.
+        shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     }
 
     // Link-time arguments can double the mixins at each base.
