@@ -119,8 +119,12 @@ ExprId Checker::literal(const Node& node) {
         id = addNumber(withRealPrecision(type.withLowPrecision(node.suffix == Suffix::Half)), node.real);
     } else {
         const bool isLong = node.suffix == Suffix::Long || node.suffix == Suffix::UnsignedLong;
+        // As in C, HLSL 202x never makes a decimal literal without a suffix unsigned.
+        const bool staysSigned =
+            context_.interface().hlslVersion() > 2021 && node.suffix == Suffix::None && !node.text.starts_with('0');
         const bool isWide = node.suffix == Suffix::LongLong || node.suffix == Suffix::UnsignedLongLong ||
-                            node.integer > UINT32_MAX || (isLong && context_.interface().followsDxc());
+                            node.integer > (staysSigned ? INT32_MAX : UINT32_MAX) ||
+                            (isLong && context_.interface().followsDxc());
         const bool isUnsigned =
             ir::ScannedNumber{.suffix = node.suffix}.isUnsigned() || node.integer > (isWide ? INT64_MAX : INT32_MAX);
         const Scalar scalar = ir::resized(isUnsigned ? Scalar::UInt : Scalar::Int, isWide ? 8 : 4);
