@@ -39,4 +39,12 @@ void guard(Diagnostics& errors, const Work& work) {
     }
 }
 
+/// Returns the result of `work`, which runs as under `guard`.
+template <class T, class Work>
+Result<T> guarded(const Work& work) {
+    Result<T> result;
+    guard(result.diagnostics, [&] { result = work(); });
+    return result;
+}
+
 }  // namespace spvmix::frontend

@@ -1,5 +1,5 @@
 // Apart from the rest of the disk cache, because any change to the compiler rebuilds it.
-#include "frontend/cache/compiler_identity.h"
+#include <spvmix/internal/compiler_identity.h>
 
 #include "spvmix_compiler_identity.h"
 

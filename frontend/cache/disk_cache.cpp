@@ -1,6 +1,7 @@
 #include "frontend/cache/disk_cache.h"
 
 #include <fmt/core.h>
+#include <spvmix/internal/compiler_identity.h>
 #include <spvmix/time_trace.h>
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include <cstring>
 
 #include "frontend/cache/cache_format.h"
-#include "frontend/cache/compiler_identity.h"
 #include "support/os/files.h"
 
 namespace spvmix::frontend {

@@ -20,6 +20,10 @@ public:
     std::shared_ptr<const SourceSnapshot> renewed() const;
     /// Whether no edit lies between the two. Renewing a snapshot is no edit.
     bool hasSameSources(const SourceSnapshot& other) const { return sources_ == other.sources_; }
+    /// Makes a snapshot of other sources that shares this one's caches and age.
+    std::shared_ptr<const SourceSnapshot> withSettings(SourceSettings settings) const {
+        return std::make_shared<const SourceSnapshot>(store_, std::move(settings), number_);
+    }
     uint64_t period() const { return period_; }
 
     const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;

@@ -38,7 +38,7 @@ struct SourceSettings {
     std::vector<std::string> searchPaths;
     std::shared_ptr<DiskView> disk;
     /// If set, receives every search, and only one thread may use the sources.
-    SearchLog* log = nullptr;
+    std::shared_ptr<SearchLog> log;
     std::shared_ptr<const surfaces::HostParts> hostParts;  // May be null.
 
     /// Puts `path` first among the given files. False if it was first already.

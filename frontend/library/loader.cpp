@@ -77,6 +77,17 @@ Diagnostic missingFile(const std::string& path) {
                      {path});
 }
 
+void appendMacros(Composition& composition, const std::vector<Macro>& macros) {
+    composition.macros.insert(composition.macros.end(), macros.begin(), macros.end());
+}
+
+Result<Composition> loadInput(const SourceSnapshot& snapshot, const std::string& input, InputKind kind,
+                              const LoadOptions& options) {
+    Result<Composition> result = Loader(snapshot, options.macros).load(input, kind, options.parameters, options.pass);
+    if (result) appendMacros(*result, options.macros);
+    return result;
+}
+
 Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                                  const std::string& pass) {
     if (const WiredSurface surface = wire(input, kind)) return surfaces::choosePass(*surface, pass);

@@ -1,6 +1,7 @@
 // Turns an input (a name, a source file or a composition file) into a composition.
 #pragma once
 
+#include <spvmix/shader_library.h>
 #include <spvmix/surface.h>
 
 #include "frontend/cache/source_snapshot.h"
@@ -14,6 +15,13 @@ enum class InputKind : uint8_t { Name, SourceFile, HlslFile, CompositionFile };
 InputKind classifyInput(const std::string& input, const Sources& sources);
 
 Diagnostic missingFile(const std::string& path);
+
+/// Appends the caller's macros to a composition's, so that they override those.
+void appendMacros(Composition& composition, const std::vector<Macro>& macros);
+
+/// Returns the composition that `input` stands for, with the macros of `options` appended.
+Result<Composition> loadInput(const SourceSnapshot& snapshot, const std::string& input, InputKind kind,
+                              const LoadOptions& options);
 
 class Loader final : public EffectCatalog {
 public:

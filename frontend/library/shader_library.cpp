@@ -1,11 +1,11 @@
 // The public library: a series of immutable versions of the sources, over one store of what has been compiled.
+#include <spvmix/library_snapshot.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/surface_builder.h>
 
 #include <set>
 
 #include "frontend/cache/source_snapshot.h"
-#include "frontend/dialects/blocks/codes.h"
 #include "frontend/library/loader.h"
 #include "frontend/surfaces/generator.h"
 #include "ir/storage/fragment_file/fragment_file.h"
@@ -21,18 +21,6 @@ namespace {
 /// What no link has used for this many versions is freed: arguments and macro values that were tried and left.
 constexpr uint64_t kVersionsKept = 256;
 constexpr uint64_t kVersionsBetweenSweeps = 16;
-
-template <class T, class Work>
-Result<T> guarded(const Work& work) {
-    Result<T> result;
-    guard(result.diagnostics, [&] { result = work(); });
-    return result;
-}
-
-Result<Composition> withMacros(Result<Composition> result, const std::vector<Macro>& macros) {
-    if (result) result->macros.insert(result->macros.end(), macros.begin(), macros.end());
-    return result;
-}
 
 bool declaresOnlyItsNamesake(const File& file) {
     for (const NameKind kind :
@@ -126,11 +114,11 @@ public:
         });
     }
 
-    /// A source file is searched first from now on.
-    InputKind admit(const std::string& input) {
+    /// Searches a source file first from now on, and returns sources in which it is, whatever other threads load.
+    LibrarySnapshot admit(const std::string& input) {
         const InputKind kind = classifyInput(input, version()->sources());
         if (kind == InputKind::SourceFile) edit([&](SourceSettings& settings) { return settings.give(input); });
-        return kind;
+        return LibrarySnapshot(version()).searchingFirst(input);
     }
 
     /// The current sources, with `path` searched first and its folder next. Files of one folder share the result if
@@ -266,41 +254,22 @@ std::vector<fs::path> ShaderLibrary::filesRead() const {
     return {files.begin(), files.end()};
 }
 
+LibrarySnapshot::LibrarySnapshot(const ShaderLibrary& library) : state_(library.state_->version()) {}
+
+LibrarySnapshot ShaderLibrary::searchFirst(const std::string& input) {
+    return state_->admit(input);
+}
+
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
-    return guarded<Composition>([&] {
-        const InputKind kind = state_->admit(input);
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        return withMacros(loader.load(input, kind, options.parameters, options.pass), options.macros);
-    });
+    return guarded<Composition>([&] { return searchFirst(input).load(input, options); });
 }
 
 Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
-    return guarded<Composition>([&] {
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        return withMacros(frontend::expandEffects(composition, options.parameters, loader), options.macros);
-    });
+    return guarded<Composition>([&] { return LibrarySnapshot(*this).expandEffects(composition, options); });
 }
 
 Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, const LoadOptions& options) {
-    return guarded<ShaderDescription>([&]() -> Result<ShaderDescription> {
-        const InputKind kind = state_->admit(surface);
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        std::optional<Result<ShaderDescription>> result = loader.describe(surface, kind);
-        if (!result) {
-            Diagnostics errors = loader.load(surface, kind, options.parameters).diagnostics;
-            if (!hasErrors(errors))
-                errors = {makeError(surfaces::codes::kUnknownPart, "'" + surface + "' is no surface")};
-            return {.diagnostics = std::move(errors)};
-        }
-        if (!*result) return std::move(*result);
-        for (ShaderDescription::Pass& pass : (*result)->passes) {
-            pass.composition = *withMacros({std::move(pass.composition)}, options.macros);
-        }
-        return std::move(*result);
-    });
+    return guarded<ShaderDescription>([&] { return searchFirst(surface).describe(surface, options); });
 }
 
 Result<TemplateDescription> ShaderLibrary::describeTemplate(const std::string& name,

@@ -1,8 +1,6 @@
 // Decides what an edit does to a set of programs. It has no threads: one caller at a time runs it.
 #pragma once
 
-#include <spvmix/shader_mixer.h>
-
 #include "runtime/reload/swaps.h"
 
 namespace spvmix::runtime {
@@ -10,16 +8,16 @@ namespace spvmix::runtime {
 /// One live program, as the relinker sees it.
 struct Tracked : Swappable {
     ProgramSource source;
-    Result<Program> linked;  ///< What the sources gave when last tried.
+    tools::LatestLink linked;
 };
 
 using TrackedList = std::vector<std::shared_ptr<Tracked>>;
 
 class Relinker {
 public:
-    Relinker(Device device, ShaderLibrary& library) : device_(std::move(device)), library_(library), mixer_(library) {}
+    Relinker(Device device, ShaderLibrary& library) : device_(std::move(device)), library_(library) {}
 
-    /// Any thread may call this one.
+    /// Links from the library as it is now, which from then on searches a source file first. Any thread may call this.
     Result<Program> link(const ProgramSource& source, const Reflection* previous) const;
 
     /// Links `programs` again, and touches those that come out differently.
@@ -30,13 +28,11 @@ public:
     std::vector<Batch> settle(const TrackedList& programs);
 
 private:
-    std::vector<Result<Program>> linkTogether(const TrackedList& programs) const;
     void touch(Tracked& program) const;
 
     Device device_;
     ShaderLibrary& library_;
-    ShaderMixer mixer_;
-    uint64_t lastGroup_ = 0;
+    tools::ChangeTracker tracker_;
 };
 
 }  // namespace spvmix::runtime

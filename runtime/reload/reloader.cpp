@@ -35,7 +35,7 @@ public:
 
     Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state) {
         catchUpWithFiles();
-        const auto version = library_.snapshot();
+        const LibrarySnapshot before(library_);
         const Result<Program> linked = relinker_.link(source, nullptr);
         if (watcher_) watcher_->update();
         if (!linked) return {.diagnostics = linked.diagnostics};
@@ -48,9 +48,10 @@ public:
         };
         const std::shared_ptr<LiveProgram> live(new LiveProgram(*pipeline), drop);
         post([&] {
-            programs_.push_back(std::make_shared<Tracked>(Tracked{{live, state, *pipeline}, source, linked}));
+            programs_.push_back(
+                std::make_shared<Tracked>(Tracked{{live, state, *pipeline}, source, tools::LatestLink(linked)}));
             // An edit meanwhile was handled without this program.
-            if (library_.snapshot() != version) requestEdit(Clock::now(), Clock::now());
+            if (!before.hasSameSources(LibrarySnapshot(library_))) requestEdit(Clock::now(), Clock::now());
         });
         return {live, linked.diagnostics};
     }
@@ -129,7 +130,7 @@ private:
                 const Clock::time_point changeStart = Clock::now();
                 relinker_.change(*change.program, change.source);
                 // The watcher will mend a link of old files, but an error that is not real must not be reported.
-                if (!change.program->linked && watcher_) {
+                if (!change.program->linked.outcome() && watcher_) {
                     catchUpWithFiles();
                     relinker_.change(*change.program, std::move(change.source));
                 }

@@ -87,7 +87,7 @@ private:
         std::vector<tools::PendingChange*> holds;
         holds.reserve(programs_.size());
         for (auto& [id, program] : programs_) holds.push_back(&program.hold);
-        tools::groupPendingChanges(holds, ++lastGroup_);
+        tracker_.settle(holds);
         for (auto& [id, program] : programs_) program.handOver(batch);
     }
 
@@ -96,7 +96,7 @@ private:
 
     std::mutex programsMutex_;
     std::map<uint64_t, Swappable> programs_;
-    uint64_t lastGroup_ = 0;
+    tools::ChangeTracker tracker_;
 
     BatchQueue ready_{device_};
 

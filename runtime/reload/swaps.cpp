@@ -18,7 +18,7 @@ ReloadReport::Milliseconds Swappable::driverTime() const {
 
 void Swappable::handOver(Batch& batch) {
     hold.isTouched = false;
-    if (!made || hold.group != 0) return;
+    if (!made || hold.isHeld()) return;
     batch.entries.push_back({live, *made, state, compare(latest.program().reflection(), made->program().reflection())});
     latest = *std::exchange(made, {});
 }

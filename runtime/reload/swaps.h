@@ -2,9 +2,8 @@
 // thread that draws.
 #pragma once
 
+#include <spvmix/internal/change_tracker.h>
 #include <spvmix/reloader.h>
-
-#include "tools/watch/pending_changes.h"
 
 namespace spvmix::runtime {
 

@@ -1,4 +1,5 @@
 // What is compiled again and what is not, in memory and through the disk cache, and that the bytes never show it.
+#include <spvmix/library_snapshot.h>
 #include <spvmix/time_trace.h>
 
 #include <algorithm>
@@ -45,16 +46,6 @@ std::vector<Composition> materials() {
     }
     return all;
 }
-
-/// One fixed version of a library.
-class Frozen final : public FragmentSource {
-public:
-    explicit Frozen(const FragmentSource& source) : snapshot_(source.snapshot()) {}
-    std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override { return snapshot_; }
-
-private:
-    std::shared_ptr<const ir::FragmentSnapshot> snapshot_;
-};
 
 TEST_CASE("other keys, semantics and spellings compile nothing; other values and members compile one mixin") {
     ShaderLibrary library;
@@ -128,7 +119,7 @@ TEST_CASE("a user of a slot follows its type's interface, and a user of a name f
 TEST_CASE("a snapshot stays as it was, and outlives its library") {
     auto library = std::make_unique<ShaderLibrary>();
     addMaterialShaders(*library);
-    const Frozen before(*library);
+    const LibrarySnapshot before(*library);
     library->setSource("Add.sdsl", adder("Add", "5"));
     library->removeSource("More.sdsl");
     CHECK(sumOf(*library, {"Sum", "Add"}) == 6);

@@ -94,7 +94,7 @@ private:
         ClientId client = 0;
         bool subscribes = false;
         Subscriptions programs;
-        std::shared_ptr<const ir::FragmentSnapshot> version;  // Of the sources when the first program was linked.
+        std::optional<LibrarySnapshot> sources;  // As they were when the first program was linked.
     };
 
     void post(std::function<void()> job) {
@@ -132,7 +132,7 @@ private:
             line, [&](const std::string& method, const JsonValue& params) { return call(method, params, turn); });
         subscribers_.answer(client, std::move(answer), turn.subscribes, turn.programs);
         // An edit meanwhile was handled without these programs.
-        if (turn.version && turn.version != sources_.library().snapshot()) updater_.wake();
+        if (turn.sources && !turn.sources->hasSameSources(LibrarySnapshot(sources_.library()))) updater_.wake();
     }
 
     Json call(const std::string& method, const JsonValue& params, Turn& turn) {
@@ -169,7 +169,7 @@ private:
     Json link(const JsonValue& params) {
         const LinkRequest request = readLinkRequest(params, options_.build.load);
         catchUp();
-        return describe(sources_.link(sources_.library(), request, nullptr), request);
+        return describe(sources_.link(request), request);
     }
 
     Json subscribe(const JsonValue& params, Turn& turn) {
@@ -188,14 +188,14 @@ private:
                           fmt::format("a client can have {} subscriptions", kMaxSubscriptions)};
         }
         catchUp();
-        if (!turn.version) turn.version = sources_.library().snapshot();
-        const Result<Program> program = sources_.link(sources_.library(), request, nullptr);
+        if (!turn.sources) turn.sources.emplace(sources_.library());
+        const Result<Program> program = sources_.link(request);
         updater_.updateWatches();
         const uint64_t id = ++lastSubscription_;
         Json result = describe(program, request);
         result["subscription"] = id;
         turn.programs.push_back(std::make_shared<Subscription>(
-            Subscription{id, turn.client, std::move(request), program.value, failureOf(program)}));
+            Subscription{id, turn.client, std::move(request), program.value, LatestLink(program)}));
         return result;
     }
 

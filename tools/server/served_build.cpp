@@ -32,12 +32,6 @@ Json describeChange(const PackVariant& before, const PackVariant& after) {
     return object;
 }
 
-std::string hashesOf(frontend::DiskView& read) {
-    std::string text;
-    for (const std::string& path : read.files()) text += fmt::format("{:x} ", read.open(path)->hash());
-    return text;
-}
-
 }  // namespace
 
 ServedBuild::ServedBuild(BuildOptions options, const std::atomic<bool>& isStopping) : options_(std::move(options)) {
@@ -50,12 +44,11 @@ Built ServedBuild::update() {
     if (options_.inputs.empty()) return {};
     // A pack on disk is compared with itself, as something else may have replaced it.
     options_.previous = lastGood_ && options_.output.empty() ? &*lastGood_ : nullptr;
-    std::shared_ptr<frontend::DiskView> read;
+    const frontend::DiskSnapshot read(options_.library);
     Built result{runBuild(options_, read)};
     explainMissingIncludes(result.diagnostics);
-    if (hasErrors(result.diagnostics)) result.failure = toText(result.diagnostics) + (read ? hashesOf(*read) : "");
-    std::vector<std::string> removed;
-    result.isOvertaken = read && read->refreshed({}, removed);
+    if (hasErrors(result.diagnostics)) result.failure = toText(result.diagnostics) + std::to_string(read.hash());
+    result.isOvertaken = read.isOutOfDate();
     compiledCount_ += result.compiledCount;
     if (result.pack) {
         lastGood_ = result.pack;

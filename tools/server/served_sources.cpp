@@ -21,30 +21,28 @@ Result<std::string> ServedSources::locate(const std::string& path) const {
                 makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", {path})}};
 }
 
-Result<Program> ServedSources::link(const ShaderLibrary& sources, const LinkRequest& request,
+Result<Program> ServedSources::link(SnapshotLinker& linker, const LinkRequest& request,
                                     const Reflection* previous) const {
-    const std::unique_ptr<ShaderLibrary> own = sources.fork();
-    Result<Composition> root;
-    if (request.input.empty()) {
-        root = own->expandEffects(request.composition, request.load);
-    } else {
-        const Result<std::string> path = locate(request.input);
-        const bool isPath = request.input.substr(0, request.input.find('<')).find('/') != std::string::npos;
+    std::string input = request.input;
+    if (!input.empty()) {
+        const Result<std::string> path = locate(input);
+        const bool isPath = input.substr(0, input.find('<')).find('/') != std::string::npos;
         if (!path && isPath) return {.diagnostics = path.diagnostics};
         // A name with a dot may be a file or an effect's child, and one without is never a file.
-        const bool isFile =
-            path && (isPath || (request.input.find('.') != std::string::npos && frontend::isFile(*path)));
-        root = own->load(isFile ? *path : request.input, request.load);
+        if (path && (isPath || (input.find('.') != std::string::npos && frontend::isFile(*path)))) input = *path;
     }
-    Result<Program> linked;
-    if (root) {
-        LinkOptions options = request.link;
-        options.previous = previous;
-        linked = ShaderMixer(*own).link(*root, options);
-    }
-    linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
+    LinkOptions options = request.link;
+    options.previous = previous;
+    Result<Program> linked =
+        linker.link(input, request.composition, request.load,
+                    [&](const ShaderMixer& mixer, const Composition& root) { return mixer.link(root, options); });
     explainMissingIncludes(linked.diagnostics);
     return linked;
+}
+
+Result<Program> ServedSources::link(const LinkRequest& request) const {
+    SnapshotLinker linker{LibrarySnapshot(library_)};
+    return link(linker, request, nullptr);
 }
 
 Result<std::vector<uint32_t>> ServedSources::compile(const CompileRequest& request) const {

@@ -1,5 +1,7 @@
-// Compiles and links for clients. Each request works in a fork of the library, so none changes what another gets.
+// Compiles and links for clients. Each request works on a snapshot, so none changes what another gets.
 #pragma once
+
+#include <spvmix/internal/change_tracker.h>
 
 #include "support/os/allowed_roots.h"
 #include "tools/server/requests.h"
@@ -13,8 +15,9 @@ public:
 
     ShaderLibrary& library() { return library_; }
 
-    /// `sources` is `library()` or a fork of it.
-    Result<Program> link(const ShaderLibrary& sources, const LinkRequest& request, const Reflection* previous) const;
+    Result<Program> link(SnapshotLinker& linker, const LinkRequest& request, const Reflection* previous) const;
+    /// Links from the library as it is now.
+    Result<Program> link(const LinkRequest& request) const;
     /// The fragment of a shader; no words for a file.
     Result<std::vector<uint32_t>> compile(const CompileRequest& request) const;
 

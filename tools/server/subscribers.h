@@ -2,29 +2,25 @@
 // a client never hears of a subscription before the answer that made it, and misses nothing after that answer.
 #pragma once
 
+#include <spvmix/internal/change_tracker.h>
+
 #include <map>
 #include <mutex>
 
 #include "tools/server/requests.h"
 #include "tools/server/transport.h"
-#include "tools/watch/pending_changes.h"
 
 namespace spvmix::tools {
 
-/// Once it is in the audience, only the thread that compiles changes may use the last four members.
+/// Once it is in the audience, only the thread that compiles changes may use the last three members.
 struct Subscription {
     uint64_t id = 0;
     ClientId client = 0;
     LinkRequest request;
     std::optional<Program> announced;  // Empty if it has never linked.
-    std::string lastFailure;           // Empty if it linked when last tried.
-    std::optional<Program> lastTried = announced;
+    LatestLink linked;
     PendingChange hold;
 };
-
-inline std::string failureOf(const Result<Program>& program) {
-    return program ? "" : toText(program.diagnostics);
-}
 
 using Subscriptions = std::vector<std::shared_ptr<Subscription>>;
 

@@ -1,10 +1,10 @@
-// A link costs microseconds, so an edit links every subscribed program and announces those that come out differently.
 #include "tools/server/updater.h"
 
 #include <fmt/core.h>
 #include <spvmix/transition.h>
 
 #include <algorithm>
+#include <array>
 
 #include "ir/reflection/same_program.h"
 #include "support/errors.h"
@@ -88,24 +88,24 @@ Built Updater::build() {
 void Updater::becomeReady() {
     Built result;
     frontend::guard(result.diagnostics, [&] { result = build(); });
-    lastVersion_ = sources_.library().snapshot();
+    lastSources_.emplace(sources_.library());
     const size_t count = result.pack ? result.variantCount : 0;
     const std::string line = hasErrors(result.diagnostics)
                                  ? "ready, but the build failed"
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
     reviewBuild(result);
-    if (buildHold_.isAtFault) buildHold_.group = ++lastGroup_;
+    tracker_.settle(std::array{&buildHold_});
     const ServerStatus standing{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
     publish({standing, "ready", result.diagnostics}, line);
 }
 
 Updater::Attempt Updater::attempt() {
-    const std::unique_ptr<ShaderLibrary> frozen = sources_.library().fork();
-    Attempt result{frozen->snapshot(), subscribers_.subscriptions()};
+    Attempt result{LibrarySnapshot(sources_.library()), subscribers_.subscriptions()};
+    SnapshotLinker linker(result.sources);
     for (const auto& subscription : result.subscriptions) {
         const std::optional<Program>& before = subscription->announced;
         result.programs.push_back(
-            sources_.link(*frozen, subscription->request, before ? &before->reflection() : nullptr));
+            sources_.link(linker, subscription->request, before ? &before->reflection() : nullptr));
     }
     result.build = build();
     watcher_.update();
@@ -114,31 +114,36 @@ Updater::Attempt Updater::attempt() {
 
 void Updater::update() {
     // The build reads the disk by itself. If an edit came meanwhile, it has checked other sources than were linked.
-    Attempt last;
-    for (int count = 0; count < kMaxAttempts && !isStopping_; ++count) {
-        last = attempt();
+    Attempt last = attempt();
+    for (int count = 1;; ++count) {
+        if (isStopping_) return;
         sources_.library().refresh();
-        if (sources_.library().snapshot() == last.version && !last.build.isOvertaken) break;
-        if (count + 1 == kMaxAttempts) wake();
+        if (last.sources.hasSameSources(LibrarySnapshot(sources_.library())) && !last.build.isOvertaken) break;
+        if (count == kMaxAttempts) {
+            wake();
+            break;
+        }
+        last = attempt();
     }
-    const bool wasEdited = std::exchange(lastVersion_, last.version) != last.version;
+    const bool wasEdited = !lastSources_->hasSameSources(last.sources);
+    lastSources_ = last.sources;
 
     const std::shared_ptr<const ServerStatus> before = subscribers_.standing();
     Notification next{*before};
     next.standing.compiledCount = build_.compiledCount();
     const std::vector<PendingChange*> holds = review(last, next);
     const auto heldCount = [&] {
-        return std::count_if(holds.begin(), holds.end(), [](const PendingChange* hold) { return hold->group != 0; });
+        return std::count_if(holds.begin(), holds.end(), [](const PendingChange* hold) { return hold->isHeld(); });
     };
     const auto heldBefore = heldCount();
-    groupPendingChanges(holds, ++lastGroup_);
+    tracker_.settle(holds);
     const bool hasFailed =
-        std::any_of(holds.begin(), holds.end(), [&](const PendingChange* hold) { return hold->group == lastGroup_; });
+        std::any_of(holds.begin(), holds.end(), [&](const PendingChange* hold) { return tracker_.isNewlyHeld(*hold); });
     const bool isBroken = hasErrors(next.standing.diagnostics);
 
     const size_t programCount = addPrograms(last, next);
     Json variants = Json::array();
-    if (buildHold_.group == 0) {
+    if (!buildHold_.isHeld()) {
         variants = describeChanges(before->pack, last.build.pack);
         next.standing.pack = std::move(last.build.pack);
         next.standing.variantCount = last.build.variantCount;
@@ -172,10 +177,7 @@ std::vector<PendingChange*> Updater::review(const Attempt& attempt, Notification
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
-        const std::string failure = failureOf(program);
-        const bool isTouched = std::exchange(subscription.lastFailure, failure) != failure ||
-                               (program && !ir::isSame(*subscription.lastTried, *program));
-        subscription.lastTried = program.value;
+        const bool isTouched = subscription.linked.replace(program);
         if (subscription.announced || program) {
             subscription.hold.isTouched = isTouched;
             subscription.hold.isAtFault = !program;
@@ -193,7 +195,7 @@ size_t Updater::addPrograms(const Attempt& attempt, Notification& notification) 
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
-        if (!program || subscription.hold.group != 0) continue;
+        if (!program || subscription.hold.isHeld()) continue;
         frontend::appendNew(notification.diagnostics, program.diagnostics);
         if (subscription.announced && ir::isSame(*subscription.announced, *program)) continue;
         notification.programs[subscription.client].push_back(describeProgram(subscription, *program));

@@ -24,10 +24,8 @@ public:
     void updateWatches() { watcher_.update(); }
 
 private:
-    using Version = std::shared_ptr<const ir::FragmentSnapshot>;
-
     struct Attempt {
-        Version version;
+        LibrarySnapshot sources;
         Subscriptions subscriptions;
         std::vector<Result<Program>> programs;  // One for each subscription.
         Built build;
@@ -49,9 +47,9 @@ private:
     Subscribers& subscribers_;
     std::atomic<bool> isStopping_ = false;
     ServedBuild build_;
-    Version lastVersion_;
+    std::optional<LibrarySnapshot> lastSources_;
     PendingChange buildHold_;
-    uint64_t lastGroup_ = 0;
+    ChangeTracker tracker_;
     std::optional<Pack> lastPack_;  // These two are what the build gave when last tried.
     std::string lastBuildFailure_;
 

@@ -1,20 +1,17 @@
-// What a variant was made from, as text that a pack keeps. A recipe lists the searches that the compiler made, each
-// with a hash of what it found, and is current if they all find the same again. So it notices a file that newly hides
-// another, and holds no path or time that would make packs differ between machines.
+// Records what a variant was made from, as text that a pack keeps. A record holds a hash of the settings, and the
+// compiler's searches. It is up to date if the settings are the same and each search finds the same again.
 #pragma once
 
-#include <set>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "frontend/cache/sources.h"
 #include "tools/variants/plan.h"
 
 namespace spvmix::tools {
 
-/// One line for each search.
-using Searches = std::set<std::string>;
-
-void describeSearches(const frontend::SearchLog& log, const frontend::Sources& sources, const BuildTarget& subject,
-                      Searches& searches);
+using frontend::Searches;
 
 struct BuildRecord {
     ir::Hash settings = 0;
@@ -25,18 +22,16 @@ struct BuildRecord {
     std::string text() const;
     /// The result points into `text`.
     static std::optional<BuildRecord> parse(std::string_view text);
-
-    /// `root` is the subject's file, if it has one.
-    bool findsTheSame(const frontend::Sources& sources, const frontend::File* root) const;
 };
 
-/// Of all that a subject's variants depend on, except for searches and for the values of their axes.
-ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, const frontend::File* root);
+/// Hashes all that a subject's variants depend on, except for searches and for the values of their axes. `file` is the
+/// hash of the subject's file.
+ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, ir::Hash file);
 
 /// Adds what a variant's key does not say about its values.
 ir::Hash hashSettings(ir::Hash ofSubject, const Variant& variant);
 
-/// The name of the pack's record that holds a variant's recipe.
+/// The name of the pack's record that holds a variant's BuildRecord.
 std::string recordNameOf(const Variant& variant);
 
 /// A hash of the sources that the compiler, the linker and the tools were built from.

@@ -74,7 +74,7 @@ void translatePart(const Variant& variant, const LinkedVariant::Part& part, Targ
 class Compilation {
 public:
     Compilation(const BuildOptions& options, const Plan& plan, std::span<const ir::Hash> settings,
-                std::shared_ptr<frontend::DiskView> disk, PackWriter& writer)
+                frontend::DiskSnapshot disk, PackWriter& writer)
         : options_(options), plan_(plan), settings_(settings), disk_(std::move(disk)), writer_(writer) {}
 
     Diagnostics run(std::span<const Task> tasks) {
@@ -254,7 +254,7 @@ private:
     const BuildOptions& options_;
     const Plan& plan_;
     std::span<const ir::Hash> settings_;
-    std::shared_ptr<frontend::DiskView> disk_;
+    frontend::DiskSnapshot disk_;
     std::vector<Job> jobs_;
     std::atomic<bool> isCancelled_ = false;
     std::atomic<bool> isDoomed_ = false;
@@ -273,8 +273,7 @@ private:
 }  // namespace
 
 Diagnostics compileTasks(const BuildOptions& options, const Plan& plan, std::span<const ir::Hash> settings,
-                         std::span<const Task> tasks, const std::shared_ptr<frontend::DiskView>& disk,
-                         PackWriter& writer) {
+                         std::span<const Task> tasks, const frontend::DiskSnapshot& disk, PackWriter& writer) {
     return Compilation(options, plan, settings, disk, writer).run(tasks);
 }
 

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "frontend/cache/disk_view.h"
-#include "frontend/library/loader.h"
 #include "support/diagnostics.h"
+#include "support/os/allowed_roots.h"
+#include "support/os/files.h"
 #include "tools/codes.h"
 #include "tools/variants/surfaces.h"
 
@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 
 class Planner {
 public:
-    Planner(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors)
-        : disk_(*disk), allowedRoots_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
+    Planner(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors)
+        : disk_(disk), allowedRoots_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
         defaults_.searchPaths.assign(options.library.searchPaths.begin(), options.library.searchPaths.end());
         defaults_.load = options.load;
         defaults_.hasDebugInfo = options.library.debugInfo;
@@ -29,7 +29,7 @@ public:
 
     void add(const std::string& input) {
         if (allowedRoots_.contains(input) && frontend::isFolder(input)) return addFolder(input);
-        const std::string* text = read(input, {});
+        const std::optional<std::string_view> text = read(input, {});
         if (!text) return;
         if (frontend::hasExtension(input, ".json")) {
             if (auto listed = readManifest(input, *text, defaults_, errors_)) {
@@ -45,18 +45,15 @@ public:
     Plan plan;
 
 private:
-    /// Null after an error.
-    const std::string* read(const std::string& path, const SourceLocation& asker) {
-        const frontend::File* file = disk_.open(path);
-        if (file && file->content()) return &(*file->content())->text;
-        errors_.push_back(file ? file->content().diagnostics.front() : frontend::missingFile(path));
-        if (const frontend::File* other = file ? nullptr : disk_.openIgnoringCase(path)) {
-            errors_.back().notes.push_back({fmt::format("did you mean '{}'? Their case differs", other->path())});
-        } else if (!file && !allowedRoots_.contains(path)) {
-            errors_.back().notes.push_back({"it is outside the search folders, and nothing else may be read"});
-        }
-        if (!asker.file.empty()) errors_.back().notes.push_back({"it is listed here", asker});
-        return nullptr;
+    /// Reads a file's text. Returns nothing after an error.
+    std::optional<std::string_view> read(const std::string& path, const SourceLocation& asker) {
+        const Result<std::string_view> text = disk_.read(path);
+        if (text) return *text;
+        Diagnostic& error = errors_.emplace_back(text.diagnostics.front());
+        if (error.notes.empty() && !allowedRoots_.contains(path))
+            error.notes.push_back({"it is outside the search folders, and nothing else may be read"});
+        if (!asker.file.empty()) error.notes.push_back({"it is listed here", asker});
+        return std::nullopt;
     }
 
     BuildTarget subjectFor(const std::string& path, std::string name) const {
@@ -67,7 +64,8 @@ private:
     }
 
     void addListed(BuildTarget subject) {
-        if (const std::string* text = subject.file.empty() ? nullptr : read(subject.file, subject.place))
+        if (const std::optional<std::string_view> text =
+                subject.file.empty() ? std::nullopt : read(subject.file, subject.place))
             readVariantComments(subject.file, *text, subject, errors_);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
@@ -81,7 +79,7 @@ private:
         Diagnostics warnings;
         for (const std::string& path : listing.files) {
             const bool isHlsl = frontend::hasExtension(path, ".hlsl");
-            const std::string* text = isHlsl || isSourcePath(path) ? read(path, {}) : nullptr;
+            const std::optional<std::string_view> text = isHlsl || isSourcePath(path) ? read(path, {}) : std::nullopt;
             if (!text) continue;
             const fs::path relative =
                 fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
@@ -101,7 +99,7 @@ private:
         errors_.insert(errors_.end(), warnings.begin(), warnings.end());
     }
 
-    frontend::DiskView& disk_;
+    frontend::DiskSnapshot disk_;
     frontend::AllowedRoots allowedRoots_;
     SurfacePlanner surfaces_;
     Diagnostics& errors_;
@@ -168,7 +166,7 @@ void countVariants(std::vector<BuildTarget>& subjects, Diagnostics& errors) {
 
 }  // namespace
 
-Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors) {
+Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors) {
     Planner planner(options, disk, errors);
     std::vector<std::string> seen;
     for (const fs::path& input : options.inputs) {

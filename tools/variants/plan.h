@@ -1,13 +1,10 @@
 // What a build is asked for: shaders, the axes along which each varies, and the numbering of its variants.
 #pragma once
 
+#include <spvmix/internal/batch_library.h>
 #include <spvmix/variant_build.h>
 
 #include "support/hash.h"
-
-namespace spvmix::frontend {
-class DiskView;
-}
 
 namespace spvmix::tools {
 
@@ -65,6 +62,7 @@ struct BuildTarget {
     uint32_t variantCount() const { return groupCount * groupSize(); }
     bool hasSides() const { return groupSize() > 1; }
     bool isHlsl() const;
+    frontend::BatchInput input() const { return {file, effect, searchPaths}; }
 };
 
 /// One compilation. The axes of the side that it is not for have their first values.
@@ -103,7 +101,7 @@ struct Plan {
 };
 
 /// Reads the inputs, and refuses more than kMaxVariants.
-Plan makePlan(const BuildOptions& options, const std::shared_ptr<frontend::DiskView>& disk, Diagnostics& errors);
+Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors);
 
 /// Adds what the `// $...` comments of a file ask for. False if it has none.
 bool readVariantComments(const std::string& path, std::string_view text, BuildTarget& subject, Diagnostics& errors);

@@ -27,25 +27,25 @@ Reuse::Reuse(const Pack* previous) : previous_(previous) {
 }
 
 const Reuse::Checked* Reuse::check(std::string_view text, ir::Hash settings, const Task& task,
-                                   const BuildTarget& subject, const frontend::Sources& sources) {
+                                   const frontend::InputSources& sources) {
     // A pack stores equal bytes once, so the variants that share a recipe share its address.
     const auto [place, isNew] = checked_.try_emplace({task.subject, text.data()});
     if (std::optional<BuildRecord> recipe = isNew ? BuildRecord::parse(text) : std::nullopt) {
         const auto isStored = [&](std::string_view name) { return fragments_.contains(name); };
         if (recipe->settings == settings && std::all_of(recipe->fragments.begin(), recipe->fragments.end(), isStored) &&
-            recipe->findsTheSame(sources, subject.file.empty() ? nullptr : sources.open(subject.file)))
+            sources.findsTheSame(recipe->searches))
             place->second = Checked{text, std::move(*recipe)};
     }
     return place->second && place->second->recipe.settings == settings ? &*place->second : nullptr;
 }
 
-bool Reuse::adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::Sources& sources) {
+bool Reuse::adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::InputSources& sources) {
     if (records_.empty()) return false;
     const auto byName = [](const PackItem& a, const PackItem& b) { return a.name < b.name; };
     const std::string name = recordNameOf(variant);
     const auto [first, end] = std::equal_range(records_.begin(), records_.end(), PackItem{name, {}}, byName);
     if (end - first != 1) return false;
-    const Checked* checked = check(first->bytes, hashSettings(settings, variant), task, variant.subject(), sources);
+    const Checked* checked = check(first->bytes, hashSettings(settings, variant), task, sources);
     if (!checked || !forEachStage(*previous_, variant, checked->recipe.stages, [](const PackVariant&) {})) return false;
 
     adopted_.emplace_back(task, checked);

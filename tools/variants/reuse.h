@@ -19,7 +19,7 @@ public:
     explicit Reuse(const Pack* previous);
 
     /// Says whether the variant is up to date, and if so remembers it. `settings` and `sources` are its subject's.
-    bool adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::Sources& sources);
+    bool adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::InputSources& sources);
 
     /// Whether the previous pack holds nothing but what was adopted, and the plan's descriptions.
     bool adoptedAll(const Plan& plan) const;
@@ -31,8 +31,8 @@ private:
         BuildRecord recipe;
     };
 
-    const Checked* check(std::string_view text, ir::Hash settings, const Task& task, const BuildTarget& subject,
-                         const frontend::Sources& sources);
+    const Checked* check(std::string_view text, ir::Hash settings, const Task& task,
+                         const frontend::InputSources& sources);
 
     const Pack* previous_;
     std::vector<PackItem> records_;

@@ -1,13 +1,12 @@
 // A build, for callers that must know exactly what it read.
 #pragma once
 
+#include <spvmix/internal/batch_library.h>
 #include <spvmix/variant_build.h>
-
-#include "frontend/cache/disk_view.h"
 
 namespace spvmix::tools {
 
-/// As `buildVariants`. `read` gets the disk as the build saw it, unless the build could not start.
-BuildResult runBuild(const BuildOptions& options, std::shared_ptr<frontend::DiskView>& read);
+/// Builds as `buildVariants` does, and reads every source through `disk`.
+BuildResult runBuild(const BuildOptions& options, const frontend::DiskSnapshot& disk);
 
 }  // namespace spvmix::tools

@@ -12,7 +12,6 @@
 #include "support/errors.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
-#include "tools/variants/variant_compiler.h"
 
 namespace spvmix::tools {
 namespace {
@@ -35,28 +34,22 @@ void addKeywords(const std::vector<Keyword>& keywords, BuildTarget& subject) {
 
 std::optional<Result<ShaderDescription>> SurfacePlanner::describe(const BuildTarget& subject) {
     if (subject.composition || subject.isHlsl()) return std::nullopt;
-    const frontend::File* file = subject.file.empty() ? nullptr : disk_->open(subject.file);
     // The scan spares all other files a parse, which an up-to-date build would not otherwise need.
-    if (!subject.file.empty() && (!file || file->names(frontend::NameKind::Surface).empty())) return std::nullopt;
-    if (!store_) store_ = std::make_shared<frontend::CompileCache>(options_.library);
-    const frontend::SourceSnapshot version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
-    frontend::Loader loader(version, subject.load.macros);
-    return file ? loader.describe(subject.file, frontend::classifyInput(subject.file, version.sources()))
-                : loader.describe(subject.effect, frontend::InputKind::Name);
+    if (!subject.file.empty() && disk_.countSurfaces(subject.file) == 0) return std::nullopt;
+    if (!library_) library_.emplace(options_.library, disk_);
+    return library_->open(subject.input()).describeSurface(subject.load.macros);
 }
 
 void SurfacePlanner::noteOthers(const BuildTarget& subject, Diagnostics& warnings) {
-    const frontend::File* file = disk_->open(subject.file);
-    if (!store_ || !file || file->names(frontend::NameKind::Surface).size() < 2) return;
-    const frontend::SourceSnapshot version(store_, sourceSettingsOf(subject, disk_), ++versionCount_);
-    const auto surfaces = frontend::Loader(version, subject.load.macros).surfacesIn(*file);
-    for (const frontend::surfaces::SourcePart& surface : surfaces) {
-        if (surfaces.size() == 1 || surface.part->name() == frontend::stemOf(subject.file)) continue;
+    if (!library_ || disk_.countSurfaces(subject.file) < 2) return;
+    const auto surfaces = library_->open(subject.input()).surfaces(subject.load.macros);
+    for (const frontend::DeclaredSurface& surface : surfaces) {
+        if (surfaces.size() == 1 || surface.name == frontend::stemOf(subject.file)) continue;
         warnings.push_back(
             makeWarning(codes::kSurfaceNotBuilt,
                         fmt::format("surface '{}' is not built; give it a file of its name, or list it in a manifest",
-                                    surface.part->fullName()),
-                        *surface.originOf(*surface.part->node)));
+                                    surface.fullName),
+                        surface.place));
     }
 }
 

@@ -5,15 +5,11 @@
 
 #include "tools/variants/plan.h"
 
-namespace spvmix::frontend {
-struct CompileCache;
-}
-
 namespace spvmix::tools {
 
 class SurfacePlanner {
 public:
-    SurfacePlanner(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk)
+    SurfacePlanner(const BuildOptions& options, frontend::DiskSnapshot disk)
         : options_(options), disk_(std::move(disk)) {}
 
     /// Adds the passes and the description of the surface that `subject` names. False if it names none.
@@ -25,10 +21,8 @@ private:
     std::optional<Result<ShaderDescription>> describe(const BuildTarget& subject);
 
     const BuildOptions& options_;
-    std::shared_ptr<frontend::DiskView> disk_;
-    std::shared_ptr<frontend::CompileCache>
-        store_;  // Made for the first surface. The others share its templates' blocks.
-    uint64_t versionCount_ = 0;
+    frontend::DiskSnapshot disk_;
+    std::optional<frontend::BatchLibrary> library_;  // Made for the first surface. The others share its blocks.
 };
 
 }  // namespace spvmix::tools

@@ -9,7 +9,6 @@
 #include "tools/variants/compile_tasks.h"
 #include "tools/variants/depfile.h"
 #include "tools/variants/run_build.h"
-#include "tools/variants/variant_compiler.h"
 
 namespace spvmix {
 namespace {
@@ -19,7 +18,7 @@ namespace fs = std::filesystem;
 
 class Build {
 public:
-    Build(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk, BuildResult& result)
+    Build(const BuildOptions& options, frontend::DiskSnapshot disk, BuildResult& result)
         : options_(options), result_(result), disk_(std::move(disk)) {
         if (!options.output.empty()) output_.emplace(options.output);
         if (!options.depfile.empty()) depfile_.emplace(options.depfile);
@@ -82,11 +81,11 @@ private:
     /// subject, so that those with few variants are spread too.
     std::vector<Task> findStale(Reuse& reuse) {
         std::vector<Task> stale;
+        frontend::BatchLibrary library(options_.library, disk_);
         for (uint32_t index = 0; index < plan_.subjects.size(); ++index) {
             const BuildTarget& subject = plan_.subjects[index];
-            const frontend::Sources sources(sourceSettingsOf(subject, disk_));
-            settings_.push_back(
-                hashSettings(options_, subject, subject.file.empty() ? nullptr : sources.open(subject.file)));
+            const frontend::InputSources sources = library.open(subject.input());
+            settings_.push_back(hashSettings(options_, subject, sources.hashFile()));
             const uint64_t run = (uint64_t{options_.shardIndex} + index) % options_.shardCount;
             const auto startOf = [&](uint64_t which) {
                 return static_cast<uint32_t>(subject.variantCount() * which / options_.shardCount);
@@ -101,9 +100,9 @@ private:
     }
 
     void listInputs() {
-        const std::vector<std::string> files = disk_->files();
+        const std::vector<std::string> files = disk_.files();
         result_.files.assign(files.begin(), files.end());
-        std::vector<std::string> asked = disk_->folders();
+        std::vector<std::string> asked = disk_.folders();
         asked.insert(asked.end(), plan_.folders.begin(), plan_.folders.end());
         std::set<fs::path> folders;
         for (const std::string& name : asked) {
@@ -165,7 +164,7 @@ private:
 
     const BuildOptions& options_;
     BuildResult& result_;
-    std::shared_ptr<frontend::DiskView> disk_;  // Each file is read once, so an edit midway cannot mix two versions.
+    frontend::DiskSnapshot disk_;  // Each file is read once, so an edit midway cannot mix two versions.
     std::optional<frontend::Replacement> output_;
     std::optional<frontend::Replacement> depfile_;
     std::optional<Pack> onDisk_;
@@ -175,19 +174,16 @@ private:
 
 }  // namespace
 
-BuildResult tools::runBuild(const BuildOptions& options, std::shared_ptr<frontend::DiskView>& read) {
+BuildResult tools::runBuild(const BuildOptions& options, const frontend::DiskSnapshot& disk) {
     BuildResult result;
-    frontend::guard(result.diagnostics, [&] {
-        read = std::make_shared<frontend::DiskView>(options.library.trace,
-                                                    frontend::AllowedRoots(options.library.confinedTo));
-        Build(options, read, result).run();
-    });
+    frontend::guard(result.diagnostics, [&] { Build(options, disk, result).run(); });
     return result;
 }
 
 BuildResult buildVariants(const BuildOptions& options) {
-    std::shared_ptr<frontend::DiskView> read;
-    return runBuild(options, read);
+    BuildResult result;
+    frontend::guard(result.diagnostics, [&] { result = runBuild(options, frontend::DiskSnapshot(options.library)); });
+    return result;
 }
 
 }  // namespace spvmix

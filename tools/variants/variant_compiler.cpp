@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <spvmix/time_trace.h>
 
-#include "frontend/cache/source_snapshot.h"
-#include "frontend/library/loader.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
 #include "tools/codes.h"
@@ -15,26 +13,12 @@ namespace {
 
 constexpr uint64_t kVariantsKept = 8;
 
-void switchOff(const Variant& variant, Composition& node) {
-    std::erase_if(node.macros, [&](const Composition::Macro& macro) { return variant.switchesOff(macro.name); });
-}
-
-Result<Composition> load(const Variant& variant, const frontend::SourceSnapshot& version) {
-    const BuildTarget& subject = variant.subject();
+Result<Composition> load(const Variant& variant, const frontend::InputSources& sources) {
+    const std::optional<Composition>& given = variant.subject().composition;
     const LoadOptions options = variant.loadOptions();
-    frontend::Loader loader(version, options.macros);
-    Result<Composition> result;
-    if (subject.composition) {
-        result = frontend::expandEffects(*subject.composition, options.parameters, loader);
-    } else if (subject.file.empty()) {
-        result = loader.load(subject.effect, frontend::InputKind::Name, options.parameters, options.pass);
-    } else {
-        result = loader.load(subject.file, frontend::classifyInput(subject.file, version.sources()), options.parameters,
-                             options.pass);
-    }
-    if (!result) return result;
-    switchOff(variant, *result);
-    result->macros.insert(result->macros.end(), options.macros.begin(), options.macros.end());
+    Result<Composition> result = given ? sources.snapshot().expandEffects(*given, options) : sources.load(options);
+    if (result)
+        std::erase_if(result->macros, [&](const Composition::Macro& macro) { return variant.switchesOff(macro.name); });
     return result;
 }
 
@@ -65,50 +49,35 @@ void explainSwitches(const Variant& variant, Diagnostics& diagnostics) {
 
 }  // namespace
 
-frontend::SourceSettings sourceSettingsOf(const BuildTarget& subject, std::shared_ptr<frontend::DiskView> disk) {
-    frontend::SourceSettings settings{.searchPaths = subject.searchPaths, .disk = std::move(disk)};
-    if (!subject.file.empty() &&
-        frontend::classifyInput(subject.file, frontend::Sources(settings)) == frontend::InputKind::SourceFile)
-        settings.give(subject.file);
-    return settings;
-}
-
-VariantCompiler::VariantCompiler(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk)
+VariantCompiler::VariantCompiler(const BuildOptions& options, frontend::DiskSnapshot disk)
     : options_(options), disk_(std::move(disk)) {}
 
-std::shared_ptr<frontend::CompileCache> VariantCompiler::storeFor(const BuildTarget& subject) {
-    std::shared_ptr<frontend::CompileCache>& store = stores_[subject.hasDebugInfo ? 1 : 0];
-    if (!store) {
-        LibraryOptions library = options_.library;
-        library.debugInfo = subject.hasDebugInfo;
-        library.threads = 1;
-        store = std::make_shared<frontend::CompileCache>(library);
+frontend::BatchLibrary& VariantCompiler::libraryFor(const BuildTarget& subject) {
+    std::optional<frontend::BatchLibrary>& library = libraries_[subject.hasDebugInfo ? 1 : 0];
+    if (!library) {
+        LibraryOptions options = options_.library;
+        options.debugInfo = subject.hasDebugInfo;
+        options.threads = 1;
+        library.emplace(options, disk_, kVariantsKept);
     }
-    if (++linkCount_ % kVariantsKept == 0) {
-        for (const std::shared_ptr<frontend::CompileCache>& each : stores_)
-            if (each) each->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(linkCount_ - kVariantsKept); });
-    }
-    return store;
+    return *library;
 }
 
 LinkedVariant VariantCompiler::link(const Variant& variant, const StageInterfaceMatcher* fit, bool wantsFragments) {
     const BuildTarget& subject = variant.subject();
     LinkedVariant linked;
-    frontend::SearchLog log;
     frontend::guard(linked.diagnostics, [&] {
-        frontend::SourceSettings settings = sourceSettingsOf(subject, disk_);
-        settings.log = &log;
-        std::shared_ptr<frontend::CompileCache> store = storeFor(subject);
-        const auto version = std::make_shared<const frontend::SourceSnapshot>(std::move(store), settings, linkCount_);
-        source_.current = version;
+        const frontend::InputSources sources =
+            libraryFor(subject).open(subject.input(), frontend::BatchLibrary::SearchLogging::On);
+        source_.current = sources.snapshot().snapshot();
         std::optional<FragmentRecorder> recorder;
         if (wantsFragments) source_.current = recorder.emplace(source_).snapshot();
 
-        Result<Composition> composition = load(variant, *version);
+        Result<Composition> composition = load(variant, sources);
         linked.diagnostics = std::move(composition.diagnostics);
         if (composition) linkStages(variant, *composition, fit, linked);
         if (hasErrors(linked.diagnostics)) return;
-        describeSearches(std::exchange(log, {}), version->sources(), subject, linked.searches);
+        linked.searches = sources.searches();
         if (recorder) linked.fragments = recorder->files();
     });
     source_.current = nullptr;

@@ -9,14 +9,7 @@
 #include "tools/variants/build_record.h"
 #include "tools/variants/stage_interface_matcher.h"
 
-namespace spvmix::frontend {
-struct CompileCache;
-}
-
 namespace spvmix::tools {
-
-/// How a subject's names and includes are searched for.
-frontend::SourceSettings sourceSettingsOf(const BuildTarget& subject, std::shared_ptr<frontend::DiskView> disk);
 
 struct LinkedVariant {
     struct Part {
@@ -32,7 +25,7 @@ struct LinkedVariant {
 
 class VariantCompiler {
 public:
-    VariantCompiler(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk);
+    VariantCompiler(const BuildOptions& options, frontend::DiskSnapshot disk);
 
     /// `fit` may be null.
     LinkedVariant link(const Variant& variant, const StageInterfaceMatcher* fit, bool wantsFragments);
@@ -44,14 +37,13 @@ private:
         std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override { return current; }
     };
 
-    std::shared_ptr<frontend::CompileCache> storeFor(const BuildTarget& subject);
+    frontend::BatchLibrary& libraryFor(const BuildTarget& subject);
     void linkStages(const Variant& variant, const Composition& composition, const StageInterfaceMatcher* fit,
                     LinkedVariant& linked);
 
     const BuildOptions& options_;
-    std::shared_ptr<frontend::DiskView> disk_;
-    std::array<std::shared_ptr<frontend::CompileCache>, 2> stores_;  // Without and with debug information.
-    uint64_t linkCount_ = 0;
+    frontend::DiskSnapshot disk_;
+    std::array<std::optional<frontend::BatchLibrary>, 2> libraries_;  // Without and with debug information.
     CurrentSource source_;
     ShaderMixer mixer_{source_};
 };

@@ -15,6 +15,7 @@
 
 namespace spvmix {
 
+class LibrarySnapshot;
 class TimeTrace;
 // See surface.h and surface_builder.h.
 class TemplateLinker;
@@ -96,6 +97,9 @@ public:
     /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
     std::vector<std::filesystem::path> filesRead() const;
 
+    /// If `input` is a source file, searches it first from now on, and its folder next. Returns the sources as they
+    /// then are; see library_snapshot.h.
+    LibrarySnapshot searchFirst(const std::string& input);
     /// The composition that `input` stands for: a shader, effect or surface name, a source file, or a composition file.
     /// From then on a source file is searched first, and its folder next.
     Result<Composition> load(const std::string& input, const LoadOptions& options = {});
@@ -139,6 +143,7 @@ public:
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:
+    friend class LibrarySnapshot;
     class State;
     explicit ShaderLibrary(std::unique_ptr<State> state);
 

@@ -18,7 +18,7 @@ Json serveRequest(const std::string& method, const JsonValue& params) {
     static ServedSources sources(sampleOptions());
     if (method == "link" || method == "subscribe") {
         const LinkRequest request = readLinkRequest(params, {});
-        const Result<Program> program = sources.link(sources.library(), request, nullptr);
+        const Result<Program> program = sources.link(request);
         Json result = resultOf(program.diagnostics);
         if (isValidProgram(program)) result["program"] = programToJson(*program, request.isPacked);
         return result;
