@@ -41,7 +41,7 @@ public:
 private:
     ExitCode compileOne(Workspace& workspace, const Composition& composition) const {
         // An SkSL file loads with the pixel stage that draws it.
-        const bool isSksl = frontend::hasExtension(input_, ".sksl");
+        const bool isSksl = hasExtension(input_, ".sksl");
         if (!isSksl && (composition.mixins.size() != 1 || !composition.slots.empty() || composition.pass)) {
             return workspace.fail({}, codes::kNotOneShader,
                                   fmt::format("'{}' is not one shader; --all compiles all that it needs", input_));
@@ -81,7 +81,7 @@ private:
         std::vector<Workspace::Output> outputs;
         outputs.reserve(files.size());
         for (const FragmentFile& file : files) {
-            outputs.push_back({frontend::joinPath(output_, file.name), asBytes(file.words)});
+            outputs.push_back({joinPath(output_, file.name), asBytes(file.words)});
         }
         return workspace.write(outputs);
     }

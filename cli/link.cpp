@@ -61,8 +61,8 @@ public:
         const auto fragments = workspace.take(loadFragments(fragmentPath_));
         if (!fragments) return ExitCode::BadInput;
         workspace.markAsInput(fragmentPath_);
-        for (const std::string& file : frontend::listFolder(fragmentPath_, false).files) {
-            if (frontend::hasExtension(file, ".spv")) workspace.markAsInput(file);
+        for (const std::string& file : listFolder(fragmentPath_, false).files) {
+            if (hasExtension(file, ".spv")) workspace.markAsInput(file);
         }
         const std::optional<Composition> composition = loadWithoutSources(workspace);
         return composition ? link(workspace, **fragments, *composition) : ExitCode::BadInput;
@@ -71,9 +71,9 @@ public:
 private:
     /// A composition file or an effect at hand is still read. Anything else names a shader among the fragments.
     std::optional<Composition> loadWithoutSources(Workspace& workspace) const {
-        const bool isSource = frontend::hasExtension(input_, ".sdsl");
-        if (!isSource || frontend::isFile(input_)) return workspace.load(input_);
-        return workspace.load(std::string(frontend::stemOf(input_)));
+        const bool isSource = hasExtension(input_, ".sdsl");
+        if (!isSource || isFile(input_)) return workspace.load(input_);
+        return workspace.load(std::string(stemOf(input_)));
     }
 
     ExitCode link(Workspace& workspace, const FragmentSource& source, const Composition& composition) const {

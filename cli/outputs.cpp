@@ -55,7 +55,7 @@ ExitCode Workspace::write(const std::vector<Output>& outputs) {
     const auto cannotWrite = [&](const Output& output, const std::error_code& error) {
         return fail(output.path, codes::kCannotWrite, "cannot write the output: " + error.message());
     };
-    std::vector<frontend::PendingFile> pending(outputs.size());
+    std::vector<PendingFile> pending(outputs.size());
     std::set<fs::path> targets;
     for (size_t i = 0; i < outputs.size(); ++i) {
         const Output& output = outputs[i];
@@ -63,7 +63,7 @@ ExitCode Workspace::write(const std::vector<Output>& outputs) {
         const fs::path target = realPath(output.path);
         if (isInput(target)) return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
         if (!targets.insert(target).second) return fail(output.path, codes::kOutputIsInput, "two outputs share a file");
-        if (frontend::isFolder(target)) return cannotWrite(output, std::make_error_code(std::errc::is_a_directory));
+        if (isFolder(target)) return cannotWrite(output, std::make_error_code(std::errc::is_a_directory));
         if (const std::error_code error = pending[i].write(target, output.bytes)) return cannotWrite(output, error);
     }
     for (size_t i = 0; i < outputs.size(); ++i) {

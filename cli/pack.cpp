@@ -182,7 +182,7 @@ private:
 
     ExitCode save(PackWriter& writer) {
         // Other commands write HLSL, so the workspace allows this.
-        if (isHlslPath(output_) && frontend::isFile(output_))
+        if (isHlslPath(output_) && isFile(output_))
             return workspace_->fail(output_, codes::kOutputIsInput, "the output would replace an input");
         const std::optional<std::string> bytes = workspace_->take(writer.finish());
         return bytes ? workspace_->write(output_, *bytes) : ExitCode::BadInput;
@@ -222,7 +222,7 @@ private:
         }
         if (isFiltered()) return ExitCode::Success;
         for (const PackItem& fragment : pack.fragments())
-            if (!saveIn("fragments/" + asFileName(frontend::stemOf(fragment.name)) + ".spv", fragment.bytes))
+            if (!saveIn("fragments/" + asFileName(stemOf(fragment.name)) + ".spv", fragment.bytes))
                 return ExitCode::BadInput;
         return ExitCode::Success;
     }
@@ -244,9 +244,9 @@ private:
     /// The name of the shader that `exportBlobs` would write to `file`. Nothing after an error.
     std::optional<std::string> shaderNameOf(const std::string& file, std::string_view stem) {
         if (!isCut(stem)) return fromFileName(stem);
-        const std::string nameFile = frontend::joinPath(frontend::folderOf(file), nameFileOf(stem));
+        const std::string nameFile = joinPath(folderOf(file), nameFileOf(stem));
         std::string name;
-        if (!frontend::readFile(nameFile, UINT32_MAX, name) && asFileName(name) == stem) return name;
+        if (!readFile(nameFile, UINT32_MAX, name) && asFileName(name) == stem) return name;
         workspace_->fail(file, codes::kNoInput,
                          fmt::format("the shader's name was cut to fit a file's; put '{}' from the export beside the "
                                      "blob, or give --shader",
@@ -258,7 +258,7 @@ private:
         const std::vector<std::string> stages = stageNames();
         PackWriter writer;
         for (const std::string& file : files_) {
-            const std::string_view stem = frontend::stemOf(file);
+            const std::string_view stem = stemOf(file);
             const std::string_view suffix = stem.substr(stem.rfind('.') + 1);
             const bool namesStage = suffix != stem && std::find(stages.begin(), stages.end(), suffix) != stages.end();
             if (!namesStage && stage_.empty())
@@ -267,11 +267,11 @@ private:
                 std::find(stages.begin(), stages.end(), stage_.empty() ? suffix : std::string_view(stage_)) -
                 stages.begin();
             const std::optional<std::string> shader =
-                shader_.empty() ? shaderNameOf(file, namesStage ? frontend::stemOf(stem) : stem) : shader_;
+                shader_.empty() ? shaderNameOf(file, namesStage ? stemOf(stem) : stem) : shader_;
             if (!shader) return ExitCode::BadInput;
 
             std::string blob;
-            if (const std::error_code error = frontend::readFile(file, UINT32_MAX, blob))
+            if (const std::error_code error = readFile(file, UINT32_MAX, blob))
                 return workspace_->fail(file, codes::kNoInput, "the file cannot be read: " + error.message());
             workspace_->markAsInput(file);
             if (!workspace_->report(importNvrhiBlob(blob, *shader, ir::kStages.at(stage).stage, writer, file)))

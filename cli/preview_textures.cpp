@@ -10,7 +10,7 @@ constexpr uint32_t kMapSide = 512;
 }  // namespace
 
 bool isTextureProgram(std::string_view path) {
-    return frontend::hasExtension(path, ".sksl");
+    return hasExtension(path, ".sksl");
 }
 
 PreviewTextures::PreviewTextures(const Device& device, Preview preview, const PreviewOptions& options,

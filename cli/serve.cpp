@@ -89,9 +89,9 @@ private:
     ExitCode openLog(Workspace& workspace) {
         if (logFile_.empty()) return ExitCode::Success;
         const std::array kSources{".sdsl", ".sdfx", ".hlsl", ".hlsli", ".sksl", ".json"};
-        const auto isSource = [&](const char* extension) { return frontend::hasExtension(logFile_, extension); };
+        const auto isSource = [&](const char* extension) { return hasExtension(logFile_, extension); };
         if (std::any_of(kSources.begin(), kSources.end(), isSource) || logFile_ == output_ ||
-            frontend::isSameFile(logFile_, output_)) {
+            isSameFile(logFile_, output_)) {
             return workspace.fail(logFile_, codes::kOutputIsInput, "the log must not be a source file or the pack");
         }
         log_.reset(std::fopen(logFile_.c_str(), "a"));

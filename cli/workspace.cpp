@@ -61,7 +61,7 @@ ExitCode Workspace::run(Command& command) {
 
 ExitCode Workspace::prepare() {
     for (const std::string& folder : arguments_.searchPaths) {
-        if (!frontend::isFolder(folder)) {
+        if (!isFolder(folder)) {
             report({makeWarning(codes::kNoInput, "there is no such search folder", {folder})});
         }
         libraryOptions_.searchPaths.emplace_back(folder);
@@ -72,7 +72,7 @@ ExitCode Workspace::prepare() {
     if (const std::string& folder = arguments_.cacheFolder; !folder.empty()) {
         std::error_code ignored;
         std::filesystem::create_directories(folder, ignored);
-        if (!frontend::isFolder(folder) || !frontend::isWritable(folder)) {
+        if (!isFolder(folder) || !isWritable(folder)) {
             report({makeWarning(codes::kCannotWrite, "cannot write to the cache folder", {folder})});
         }
     }
@@ -101,7 +101,7 @@ ExitCode Workspace::readMacros() {
 ExitCode Workspace::readParameters() {
     if (const std::string& path = arguments_.parameterFile; !path.empty()) {
         std::string bytes;
-        if (const std::error_code error = frontend::readFile(path, kLargestParameterFile, bytes)) {
+        if (const std::error_code error = readFile(path, kLargestParameterFile, bytes)) {
             return fail(path, codes::kNoInput, "cannot read the parameters: " + error.message());
         }
         markAsInput(path);
@@ -151,11 +151,11 @@ std::optional<std::vector<std::filesystem::path>> Workspace::findFiles(const std
     bool isComplete = true;
     for (const std::string& path : paths) {
         const size_t countBefore = files.size();
-        const bool isFolder = frontend::isFolder(path);
-        if (frontend::isFile(path)) files.emplace_back(path);
+        const bool isFolder = spvmix::isFolder(path);
+        if (isFile(path)) files.emplace_back(path);
         if (isFolder) {
-            for (const std::string& file : frontend::listFolder(path, true).files) {
-                const auto matches = [&](const std::string& ending) { return frontend::hasExtension(file, ending); };
+            for (const std::string& file : listFolder(path, true).files) {
+                const auto matches = [&](const std::string& ending) { return hasExtension(file, ending); };
                 if (std::any_of(extensions.begin(), extensions.end(), matches)) files.emplace_back(file);
             }
         }

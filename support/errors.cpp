@@ -4,7 +4,7 @@
 
 #include "support/hash.h"
 
-namespace spvmix::frontend {
+namespace spvmix {
 namespace {
 
 ir::Hash identityOf(const Diagnostic& diagnostic) {
@@ -28,4 +28,4 @@ void appendNew(Diagnostics& to, const Diagnostics& diagnostics) {
     if (!diagnostics.empty()) UniqueAppender(to).append(diagnostics);
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

@@ -11,7 +11,7 @@
 #include "support/hash.h"
 #include "support/stack.h"
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 /// Appends those that `to` does not have yet: an error in a base arrives once by each path to it.
 void appendNew(Diagnostics& to, const Diagnostics& diagnostics);
@@ -47,4 +47,4 @@ Result<T> guarded(const Work& work) {
     return result;
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

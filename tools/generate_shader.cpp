@@ -12,7 +12,7 @@ Result<ShaderDescription> generateShader(ShaderLibrary& library, const std::stri
     for (ShaderDescription::Pass& pass : result->passes) {
         Result<Program> linked = mixer.link(pass.composition, linkOptions);
         pass.program = std::move(linked.value);
-        frontend::appendNew(result.diagnostics, linked.diagnostics);
+        appendNew(result.diagnostics, linked.diagnostics);
     }
     if (hasErrors(result.diagnostics)) result.value.reset();
     return result;

@@ -7,8 +7,7 @@
 namespace spvmix {
 
 bool isSourcePath(std::string_view path) {
-    return frontend::hasExtension(path, ".sdsl") || frontend::hasExtension(path, ".sdfx") ||
-           frontend::sksl::isSkslPath(path);
+    return hasExtension(path, ".sdsl") || hasExtension(path, ".sdfx") || frontend::sksl::isSkslPath(path);
 }
 
 bool isHlslPath(std::string_view path) {

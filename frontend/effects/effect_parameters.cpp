@@ -7,6 +7,7 @@
 #include "frontend/effects/values.h"
 #include "frontend/source/source_file.h"
 #include "ir/composition/literal.h"
+#include "support/ascii.h"
 #include "support/errors.h"
 #include "support/json/located_json.h"
 #include "support/stack.h"
@@ -128,7 +129,7 @@ const EffectValue* EffectParameters::find(std::string_view key) const {
 }
 
 Result<EffectValue> EffectValue::parse(std::string_view text) {
-    const std::string_view bare = ir::trimmed(text);
+    const std::string_view bare = trimmed(text);
     if (bare == "True" || bare == "False") return {EffectValue(bare == "True")};
     if (bare.starts_with('[') || bare.starts_with('{') || Json::accept(bare)) {
         return ir::withStack(ir::kWalkStackBytes, [&]() -> Result<EffectValue> {

@@ -11,6 +11,7 @@
 #include "ir/fragment/plain_hlsl.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
+#include "support/ascii.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -68,7 +69,7 @@ InputKind classifyInput(const std::string& input, const Sources& sources) {
     if (name.find_first_of("./") == std::string_view::npos) return InputKind::Name;
     const File* file = sources.open(input);
     if (!file) return name.find('/') == std::string_view::npos ? InputKind::Name : InputKind::SourceFile;
-    const bool isJson = file->content() && ir::trimmed((*file->content())->text).starts_with('{');
+    const bool isJson = file->content() && trimmed((*file->content())->text).starts_with('{');
     return isJson ? InputKind::CompositionFile : InputKind::SourceFile;
 }
 

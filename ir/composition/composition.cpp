@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/composition/literal.h"
+#include "support/ascii.h"
 
 namespace spvmix {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 /// Splits at commas outside brackets and quotes. Nothing if those do not pair up.
 std::optional<std::vector<std::string>> splitArguments(std::string_view text) {
     std::vector<std::string> arguments;
-    if (ir::trimmed(text).empty()) return arguments;
+    if (trimmed(text).empty()) return arguments;
     int depth = 0;
     int angles = 0;
     bool isQuoted = false;
@@ -34,11 +35,11 @@ std::optional<std::vector<std::string>> splitArguments(std::string_view text) {
             ++i;
         }
         if (c != ',' || angles > 0) continue;
-        arguments.emplace_back(ir::trimmed(text.substr(start, i - start)));
+        arguments.emplace_back(trimmed(text.substr(start, i - start)));
         start = i + 1;
     }
     if (depth != 0 || angles != 0 || isQuoted) return std::nullopt;
-    arguments.emplace_back(ir::trimmed(text.substr(start)));
+    arguments.emplace_back(trimmed(text.substr(start)));
     return arguments;
 }
 
@@ -50,11 +51,11 @@ Composition::Slot& slotNamed(std::vector<Composition::Slot>& slots, std::string_
 }  // namespace
 
 Composition::Mixin Composition::Mixin::parse(std::string_view text) {
-    text = ir::trimmed(text);
+    text = trimmed(text);
     const size_t open = text.find('<');
     if (open != std::string_view::npos && open > 0 && text.ends_with('>')) {
         if (auto arguments = splitArguments(text.substr(open + 1, text.size() - open - 2))) {
-            return {.name = std::string(ir::trimmed(text.substr(0, open))), .arguments = std::move(*arguments)};
+            return {.name = std::string(trimmed(text.substr(0, open))), .arguments = std::move(*arguments)};
         }
     }
     return {.name = std::string(text)};

@@ -8,12 +8,12 @@
 #include "ir/composition/arithmetic.h"
 #include "ir/types/numbers.h"
 #include "ir/types/type_names.h"
+#include "support/ascii.h"
 
 namespace spvmix::ir {
 namespace {
 
 constexpr int kMaxNesting = 64;
-constexpr std::string_view kSpaces = " \t\r\n";
 
 struct BinaryOperator {
     std::string_view spelling;
@@ -158,12 +158,6 @@ private:
 };
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-    const size_t first = text.find_first_not_of(kSpaces);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(kSpaces) + 1 - first);
-}
 
 std::string_view unquoted(std::string_view text) {
     text = trimmed(text);

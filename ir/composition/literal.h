@@ -7,8 +7,6 @@
 
 namespace spvmix::ir {
 
-std::string_view trimmed(std::string_view text);
-
 /// Evaluates numbers, `true` and `false`, HLSL's operators, casts, and vector and matrix constructors, and converts
 /// the result to the numeric `type`. Nothing if the text is anything else, or its value is not finite.
 std::optional<Constant> parseLiteral(std::string_view text, const Type& type);

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "ir/types/numbers.h"
+#include "support/ascii.h"
 #include "support/suggest.h"
 
 namespace spvmix {
@@ -71,7 +72,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 bool isSameLetter(char first, char second) {
-    return std::tolower(static_cast<unsigned char>(first)) == std::tolower(static_cast<unsigned char>(second));
+    return lowerCase(first) == lowerCase(second);
 }
 
 bool spells(std::string_view spellings, std::string_view word) {

@@ -45,8 +45,6 @@ public:
     void reuse(const BoundValues& old, const Renames& renames);
 
     void bind(FrameState& frame);
-    /// As last bound.
-    VkDescriptorSet descriptorSet(uint32_t set) const { return sets_[set].written->handle; }
 
 private:
     /// A constant buffer, the push constants, or a storage buffer that we provide.

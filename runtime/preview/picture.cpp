@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "runtime/vulkan/texture.h"
+#include "support/ascii.h"
 
 namespace spvmix {
 namespace {
@@ -89,7 +90,7 @@ Mips mipsFor(std::string_view key) {
                                                          "metal", "normal",   "occlusion", "rough"};
     // The shader's name says nothing of the texture: 'Metal.AlbedoMap' is a colour.
     std::string name(key.substr(key.find('.') + 1));
-    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    for (char& letter : name) letter = lowerCase(letter);
     const auto isInName = [&](std::string_view word) { return name.find(word) != std::string::npos; };
     return std::any_of(kDataWords.begin(), kDataWords.end(), isInName) ? Mips::Linear : Mips::Srgb;
 }

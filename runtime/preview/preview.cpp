@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "runtime/parameters/store.h"
-#include "runtime/testing/header.h"
 #include "support/diagnostics.h"
+#include "support/ascii.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -41,7 +41,7 @@ Diagnostics applySetting(const Device& device, std::string_view setting, Target&
         return {makeError(codes::kInvalidValue, fmt::format("'{}' is not of the form KEY=VALUE", setting))};
     }
     const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
-    if (!lowered(value).ends_with(".png")) return target.setText(key, value);
+    if (!lowerCase(value).ends_with(".png")) return target.setText(key, value);
     const Result<Texture> texture =
         attemptResult([&] { return require(toTexture(device, require(readPng(value)), mipsFor(key))); });
     return texture ? setTexture(key, *texture) : texture.diagnostics;

@@ -20,7 +20,7 @@ Result<Program> linkSource(const Device& device, tools::SnapshotLinker& linker, 
 }  // namespace
 
 Result<Program> Relinker::link(const ProgramSource& source, const Reflection* previous) const {
-    return frontend::guarded<Program>([&] {
+    return guarded<Program>([&] {
         tools::SnapshotLinker linker(library_.searchFirst(source.input));
         return linkSource(device_, linker, source, previous);
     });
@@ -69,8 +69,8 @@ std::vector<Batch> Relinker::settle(const TrackedList& programs) {
             if (isHeld ? !tracker_.isNewlyHeld(program->hold) : program->hold.isHeld()) continue;
             if (!batch) batch.emplace();
             // Programs that share a mixin share its faults.
-            frontend::appendNew(batch->report.diagnostics, program->linked.outcome().diagnostics);
-            frontend::appendNew(batch->report.diagnostics, program->made.diagnostics);
+            appendNew(batch->report.diagnostics, program->linked.outcome().diagnostics);
+            appendNew(batch->report.diagnostics, program->made.diagnostics);
             batch->report.driverTime += program->driverTime();
             program->handOver(*batch);
         }

@@ -124,7 +124,7 @@ WarmUpDraw planRehearsal(LiveProgram& live, const Pipeline& next, const Pipeline
 
 Diagnostics rehearse(const Gpu& gpu, std::span<const WarmUpDraw> rehearsals) {
     Diagnostics faults;
-    const auto note = [&](const auto& step) { frontend::appendNew(faults, attempt(step)); };
+    const auto note = [&](const auto& step) { appendNew(faults, attempt(step)); };
     note([&] {
         // Mesa writes its cache in the background, and only the end of an instance waits for that.
         const Device device(std::make_shared<DeviceState>(createTwin(gpu)));

@@ -6,6 +6,7 @@
 #include "runtime/parameters/packing.h"
 #include "runtime/testing/header.h"
 #include "runtime/vulkan/texture.h"
+#include "support/ascii.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -48,7 +49,7 @@ std::vector<std::byte> toBytes(const Literal& literal, const Resource& resource,
 }
 
 uint32_t indexOfWord(const Literal& field, std::initializer_list<std::string_view> words) {
-    const auto* const found = std::find(words.begin(), words.end(), lowered(field.word));
+    const auto* const found = std::find(words.begin(), words.end(), lowerCase(field.word));
     if (found == words.end()) fail(codes::kInvalidCase, "'{}' is not a value of '{}'", field.word, field.name);
     return static_cast<uint32_t>(found - words.begin());
 }
@@ -73,7 +74,7 @@ TextureFields readTextureFields(const Resource& resource, const Literal* content
         } else if (field.name == "texels") {
             fields.texels = &field;
         } else if (field.name == "format") {
-            fields.format = findFormat(lowered(field.word));
+            fields.format = findFormat(lowerCase(field.word));
             if (!fields.format) fail(codes::kInvalidCase, "there is no format '{}'", field.word);
         } else {
             fail(codes::kInvalidCase, "a texture has no field '{}'", field.name);

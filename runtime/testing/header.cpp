@@ -5,15 +5,10 @@
 #include <cctype>
 
 #include "runtime/failure.h"
+#include "support/ascii.h"
 
 namespace spvmix::runtime {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view kSpaces = " \t\r";
-    text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-    return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
 
 bool startsLikeCase(std::string_view text) {
     const auto isInWord = [](unsigned char character) { return std::isalnum(character) != 0 || character == '_'; };
@@ -27,7 +22,7 @@ bool statesExpectation(std::string_view text) {
     if (open == std::string_view::npos || text.find('=', open) == std::string_view::npos) return false;
     const std::string label(trimmed(text.substr(0, open)));
     if (!startsLikeCase(label + "(")) return false;
-    return label == "Error" || label == "Warning" || lowered(text.substr(open)).find("expect") != std::string::npos;
+    return label == "Error" || label == "Warning" || lowerCase(text.substr(open)).find("expect") != std::string::npos;
 }
 
 /// Whether a block comment is open after the line.
@@ -122,12 +117,6 @@ std::vector<CaseParameter> CaseHeader::takeAll(std::string_view prefix) {
 void CaseHeader::requireAllTaken() const {
     if (parameters_.empty()) return;
     fail(codes::kInvalidCase, "the parameter '{}' is unknown, or means nothing in this case", parameters_[0].name);
-}
-
-std::string lowered(std::string_view text) {
-    std::string result(text);
-    for (char& character : result) character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
-    return result;
 }
 
 std::optional<std::string_view> matchKey(std::string_view name, const std::vector<std::string_view>& keys) {

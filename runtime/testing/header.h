@@ -40,8 +40,6 @@ private:
     std::vector<CaseParameter> parameters_;
 };
 
-std::string lowered(std::string_view text);
-
 /// The one of `keys` that `name` stands for: itself, or else the only one that ends with it, if possible after a dot.
 std::optional<std::string_view> matchKey(std::string_view name, const std::vector<std::string_view>& keys);
 

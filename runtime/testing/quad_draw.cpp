@@ -10,6 +10,7 @@
 #include "runtime/program/pipeline.h"
 #include "runtime/testing/contents.h"
 #include "runtime/vulkan/render_target.h"
+#include "support/ascii.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -27,7 +28,7 @@ const Corners* cornersFor(std::string_view semantic) {
 const CaseParameter* findStream(const std::vector<CaseParameter>& streams, std::string_view semantic) {
     for (const CaseParameter& stream : streams) {
         const bool hasIndex = !stream.name.empty() && std::isdigit(static_cast<unsigned char>(stream.name.back())) != 0;
-        if (lowered(hasIndex ? stream.name : stream.name + "0") == lowered(semantic)) return &stream;
+        if (lowerCase(hasIndex ? stream.name : stream.name + "0") == lowerCase(semantic)) return &stream;
     }
     return nullptr;
 }

@@ -11,6 +11,7 @@
 #include "runtime/testing/run_case.h"
 #include "runtime/testing/texture_case.h"
 #include "support/text.h"
+#include "support/ascii.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -44,11 +45,11 @@ private:
     bool matches(const Diagnostic& diagnostic) const {
         if (diagnostic.severity != severity_ || (line_ != 0 && diagnostic.location.line != line_)) return false;
         if (!code_.empty() && diagnostic.code != code_) return false;
-        std::string text = lowered(diagnostic.message);
-        for (const Note& note : diagnostic.notes) text += "\n" + lowered(note.message);
+        std::string text = lowerCase(diagnostic.message);
+        for (const Note& note : diagnostic.notes) text += "\n" + lowerCase(note.message);
         for (size_t start = 0, end = 0; start < mentions_.size(); start = end + 1) {
             end = std::min(mentions_.find('|', start), mentions_.size());
-            if (text.find(lowered(mentions_.substr(start, end - start))) == std::string::npos) return false;
+            if (text.find(lowerCase(mentions_.substr(start, end - start))) == std::string::npos) return false;
         }
         return true;
     }
@@ -73,7 +74,7 @@ public:
         CaseHeader header(text);
         const Result<Program> linked = link(header);
         if (header.label() == "Error" || header.label() == "Warning") return ExpectedDiagnostic(header).check(linked);
-        if (header.label() == "main" && lowered(path_).ends_with(".sksl")) {
+        if (header.label() == "main" && lowerCase(path_).ends_with(".sksl")) {
             return runTextureCase(device_, textures_, path_, require(linked), header);
         }
         CaseResult result = runOnDevice(device_, require(linked), header);

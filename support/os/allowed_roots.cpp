@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace spvmix::frontend {
+namespace spvmix {
 namespace {
 
 namespace fs = std::filesystem;
@@ -56,4 +56,4 @@ FolderListing AllowedRoots::list(const std::string& folder, bool withSubfolders)
     return listFolder(folder, withSubfolders, [this](const std::string& link) { return contains(link); });
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

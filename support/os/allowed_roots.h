@@ -5,7 +5,7 @@
 
 #include "support/os/files.h"
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 class AllowedRoots {
 public:
@@ -25,4 +25,4 @@ private:
     std::vector<std::filesystem::path> roots_;  // Resolved at each use, as a link on the way to one may be retargeted.
 };
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

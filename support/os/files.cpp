@@ -14,7 +14,9 @@
 #include <memory>
 #include <set>
 
-namespace spvmix::frontend {
+#include "support/ascii.h"
+
+namespace spvmix {
 namespace {
 
 namespace fs = std::filesystem;
@@ -270,7 +272,7 @@ void touch(const std::string& path) {
 bool hasExtension(std::string_view path, std::string_view extension) {
     return path.size() >= extension.size() &&
            std::equal(extension.rbegin(), extension.rend(), path.rbegin(),
-                      [](char wanted, unsigned char given) { return wanted == std::tolower(given); });
+                      [](char wanted, char given) { return wanted == lowerCase(given); });
 }
 
 std::string_view folderOf(std::string_view path) {
@@ -294,4 +296,4 @@ std::string joinPath(std::string_view folder, std::string_view name) {
     return path.append(name);
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

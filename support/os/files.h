@@ -10,7 +10,7 @@
 #include <system_error>
 #include <vector>
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 /// Fails with `file_too_large`, without reading it all, if the file has more than `limit` bytes.
 std::error_code readFile(const std::string& path, size_t limit, std::string& bytes);
@@ -92,4 +92,4 @@ std::string_view fileNameOf(std::string_view path);
 std::string_view stemOf(std::string_view path);
 std::string joinPath(std::string_view folder, std::string_view name);
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

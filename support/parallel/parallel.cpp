@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 void runOnThreads(size_t threads, void (*work)(void*), void* context) {
     // Isolated, so that a caller that is a task of the host does not pick up the host's other tasks while it waits.
@@ -19,4 +19,4 @@ void runOnThreads(size_t threads, void (*work)(void*), void* context) {
     });
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

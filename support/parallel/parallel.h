@@ -6,7 +6,7 @@
 
 #include "support/stack.h"
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 /// Calls `work(context)` on the calling thread and on oneTBB's, on `threads` at most, and waits for all calls.
 void runOnThreads(size_t threads, void (*work)(void*), void* context);
@@ -40,4 +40,4 @@ void forEachInParallel(size_t count, uint32_t threads, const Body& body) {
     (void)job.finished.load();
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

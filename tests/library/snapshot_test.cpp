@@ -44,8 +44,8 @@ TEST_CASE("searching a file first changes only the snapshot that is returned") {
     writeBasics(folder, "library");
     folder.write("other/Term.sdsl", "shader Term { float Value() { return 5; } };");
     folder.write("other/Mine.sdsl", adder("Mine", "10", "Sum"));
-    ShaderLibrary library({.searchPaths = {folder.path() / "library"}});
-    const std::string file = folder.path() / "other/Mine.sdsl";
+    ShaderLibrary library({.searchPaths = {folder.path() + "/library"}});
+    const std::string file = folder.path() + "/other/Mine.sdsl";
 
     const LibrarySnapshot plain(library);
     const LibrarySnapshot own = plain.searchingFirst(file);

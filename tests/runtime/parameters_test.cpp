@@ -1,5 +1,6 @@
 // Parameters by key, and what a swap does to them.
 #include <random>
+#include <utility>
 
 #include "runtime/parameters/store.h"
 #include "tests/runtime/host.h"
@@ -90,8 +91,35 @@ TEST_CASE("a texture made during a frame cannot be bound in it") {
     CHECK(host.draw(program) == all(3));
 }
 
+/// Notes each descriptor set that is bound on a device, for as long as it lives.
+class SetSpy {
+public:
+    explicit SetSpy(const Device& device)
+        : bind_(const_cast<runtime::Gpu&>(*device.state()->gpu).vkCmdBindDescriptorSets) {
+        original = std::exchange(bind_, &bind);
+    }
+    SetSpy(const SetSpy&) = delete;
+    SetSpy& operator=(const SetSpy&) = delete;
+    ~SetSpy() { bind_ = original; }
+
+    /// Returns the set that was bound last, or null if none was since the last call.
+    static VkDescriptorSet take() { return std::exchange(last, VK_NULL_HANDLE); }
+
+private:
+    static void bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first,
+                     uint32_t count, const VkDescriptorSet* sets, uint32_t offsetCount, const uint32_t* offsets) {
+        last = sets[0];
+        original(commands, point, layout, first, count, sets, offsetCount, offsets);
+    }
+
+    static inline PFN_vkCmdBindDescriptorSets original = nullptr;
+    static inline VkDescriptorSet last = VK_NULL_HANDLE;
+    PFN_vkCmdBindDescriptorSets& bind_;
+};
+
 TEST_CASE("a swap reuses what was kept") {
     Host host;
+    const SetSpy spy(device());
     const auto source = [](const char* value, const char* factor) {
         return fmt::format(R"(shader Test {{
             float Step = {}; Texture2D Map; RWStructuredBuffer<float> Total;
@@ -101,12 +129,13 @@ TEST_CASE("a swap reuses what was kept") {
     };
     LiveProgram program(host.pipeline(source("1", "2")));
     CHECK(host.draw(program) == all(2));
-    VkDescriptorSet set = program.parameters().state().bound().descriptorSet(0);
+    VkDescriptorSet set = SetSpy::take();
+    REQUIRE(set != VK_NULL_HANDLE);
 
     program.swap(host.pipeline(source("1", "10"), &program.pipeline()));
     CHECK(program.pipeline().state()->changedStages == maskOf(Stage::Fragment));
     CHECK(host.draw(program) == all(20));
-    CHECK(program.parameters().state().bound().descriptorSet(0) == set);
+    CHECK(SetSpy::take() == set);
 
     VkPipeline compiled = program.pipeline().handle();
     program.swap(host.pipeline(source("5", "10"), &program.pipeline()));

@@ -28,16 +28,16 @@ ServerOptions completed(ServerOptions options) {
     LibraryOptions& library = options.build.library;
     std::vector<fs::path> folders;
     for (const fs::path& input : options.build.inputs) {
-        if (frontend::isFolder(input)) folders.push_back(input);
+        if (isFolder(input)) folders.push_back(input);
     }
     folders.insert(folders.end(), library.searchPaths.begin(), library.searchPaths.end());
     for (const fs::path& input : options.build.inputs) {
-        if (!frontend::isFile(input) || (!folders.empty() && frontend::AllowedRoots(folders).contains(input))) continue;
+        if (!isFile(input) || (!folders.empty() && AllowedRoots(folders).contains(input))) continue;
         folders.push_back(input.has_parent_path() ? input.parent_path() : ".");
     }
     for (const fs::path& input : options.build.inputs) {
         const std::vector<std::string> listed =
-            frontend::isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
+            isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
         folders.insert(folders.end(), listed.begin(), listed.end());
     }
     library.confinedTo = std::move(folders);

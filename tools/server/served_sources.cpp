@@ -10,12 +10,12 @@ ServedSources::ServedSources(const LibraryOptions& options)
 
 Result<std::string> ServedSources::locate(const std::string& path) const {
     for (const std::filesystem::path& folder : searchFolders_) {
-        std::string candidate = frontend::joinPath(folder.native(), path);
-        if (allowedRoots_.contains(candidate) && frontend::isFile(candidate)) return {std::move(candidate)};
+        std::string candidate = joinPath(folder.native(), path);
+        if (allowedRoots_.contains(candidate) && isFile(candidate)) return {std::move(candidate)};
     }
-    if (allowedRoots_.contains(path) && frontend::isFile(path)) return {path};
+    if (allowedRoots_.contains(path) && isFile(path)) return {path};
     // Missing: name it where it would be found. The answer must not depend on what exists outside.
-    std::string first = frontend::joinPath(searchFolders_.front().native(), path);
+    std::string first = joinPath(searchFolders_.front().native(), path);
     if (allowedRoots_.contains(first)) return {std::move(first)};
     return {.diagnostics = {
                 makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", {path})}};
@@ -29,7 +29,7 @@ Result<Program> ServedSources::link(SnapshotLinker& linker, const LinkRequest& r
         const bool isPath = input.substr(0, input.find('<')).find('/') != std::string::npos;
         if (!path && isPath) return {.diagnostics = path.diagnostics};
         // A name with a dot may be a file or an effect's child, and one without is never a file.
-        if (path && (isPath || (input.find('.') != std::string::npos && frontend::isFile(*path)))) input = *path;
+        if (path && (isPath || (input.find('.') != std::string::npos && isFile(*path)))) input = *path;
     }
     LinkOptions options = request.link;
     options.previous = previous;

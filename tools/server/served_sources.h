@@ -26,7 +26,7 @@ private:
     Result<std::string> locate(const std::string& path) const;
 
     std::vector<std::filesystem::path> searchFolders_;
-    frontend::AllowedRoots allowedRoots_;
+    AllowedRoots allowedRoots_;
     ShaderLibrary library_;
 };
 

@@ -67,7 +67,7 @@ void Updater::run() {
             isDue_ = false;
         }
         Diagnostics failure;
-        frontend::guard(failure, [&] { update(); });
+        guard(failure, [&] { update(); });
         if (!failure.empty()) options_.log("a change was lost", failure);
     }
 }
@@ -87,7 +87,7 @@ Built Updater::build() {
 
 void Updater::becomeReady() {
     Built result;
-    frontend::guard(result.diagnostics, [&] { result = build(); });
+    guard(result.diagnostics, [&] { result = build(); });
     lastSources_.emplace(sources_.library());
     const size_t count = result.pack ? result.variantCount : 0;
     const std::string line = hasErrors(result.diagnostics)
@@ -147,7 +147,7 @@ void Updater::update() {
         variants = describeChanges(before->pack, last.build.pack);
         next.standing.pack = std::move(last.build.pack);
         next.standing.variantCount = last.build.variantCount;
-        frontend::appendNew(next.diagnostics, last.build.diagnostics);
+        appendNew(next.diagnostics, last.build.diagnostics);
     }
     // The end of an error is news, even if the code is as it was before.
     const bool isMended = isBroken ? !hasFailed && heldCount() < heldBefore : hasErrors(before->diagnostics);
@@ -182,9 +182,9 @@ std::vector<PendingChange*> Updater::review(const Attempt& attempt, Notification
             subscription.hold.isTouched = isTouched;
             subscription.hold.isAtFault = !program;
             holds.push_back(&subscription.hold);
-            frontend::appendNew(diagnostics, program.diagnostics);
+            appendNew(diagnostics, program.diagnostics);
         } else if (isTouched) {
-            frontend::appendNew(notification.ownFailures[subscription.client], program.diagnostics);
+            appendNew(notification.ownFailures[subscription.client], program.diagnostics);
         }
     }
     return holds;
@@ -196,7 +196,7 @@ size_t Updater::addPrograms(const Attempt& attempt, Notification& notification) 
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];
         if (!program || subscription.hold.isHeld()) continue;
-        frontend::appendNew(notification.diagnostics, program.diagnostics);
+        appendNew(notification.diagnostics, program.diagnostics);
         if (subscription.announced && ir::isSame(*subscription.announced, *program)) continue;
         notification.programs[subscription.client].push_back(describeProgram(subscription, *program));
         subscription.announced = *program;

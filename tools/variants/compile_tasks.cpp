@@ -57,7 +57,7 @@ void translatePart(const Variant& variant, const LinkedVariant::Part& part, Targ
     const Result<std::vector<TargetCode>> modules = hasSides || variant.subject().isHlsl()
                                                         ? backend::translateApart(part.program, options, vertexSlots)
                                                         : translate(part.program, options);
-    frontend::appendNew(diagnostics, modules.diagnostics);
+    appendNew(diagnostics, modules.diagnostics);
     if (!modules) return;
     backend::reserveSlots(*modules, vertexSlots);
     for (const TargetCode& module : *modules) {
@@ -135,10 +135,10 @@ private:
 
     template <class Work>
     void forEachJob(const Work& work) {
-        frontend::forEachInParallel(jobs_.size(), options_.library.threads, [&](size_t i) {
+        forEachInParallel(jobs_.size(), options_.library.threads, [&](size_t i) {
             if (isCancelled_) return;
             Diagnostics failure;
-            frontend::guard(failure, [&] {
+            guard(failure, [&] {
                 std::unique_ptr<VariantCompiler> workshop = takeWorkshop();
                 work(jobs_[i], *workshop);
                 const std::lock_guard lock(mutex_);

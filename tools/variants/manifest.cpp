@@ -37,7 +37,7 @@ bool fitsInKey(std::string_view text) {
 class ManifestReader {
 public:
     ManifestReader(const std::string& path, std::string_view text, Diagnostics& errors)
-        : folder_(frontend::folderOf(path)), json_(text, path), errors_(errors) {}
+        : folder_(folderOf(path)), json_(text, path), errors_(errors) {}
 
     std::vector<BuildTarget> read(const JsonValue& root, BuildTarget defaults) {
         checkKeys(root, {"shaders", "searchPaths", "fragments"});
@@ -55,7 +55,7 @@ public:
         for (const JsonValue& folder : listAt(root, "searchPaths")) {
             if (!expect(folder, Kind::String, "a folder's path")) continue;
             folders.push_back(resolve(folder.text));
-            if (!frontend::isFolder(folders.back())) refuse(folder, "there is no such folder");
+            if (!isFolder(folders.back())) refuse(folder, "there is no such folder");
         }
         return folders;
     }
@@ -104,7 +104,7 @@ private:
 
     void setFile(const JsonValue& path, BuildTarget& subject) {
         subject.file = resolve(path.text);
-        subject.name = frontend::stemOf(subject.file);
+        subject.name = stemOf(subject.file);
     }
 
     void readEntry(const JsonValue& entry, BuildTarget& subject) {
@@ -240,7 +240,7 @@ private:
 
 std::vector<std::string> searchPathsOfManifest(const std::string& path) {
     std::string bytes;
-    if (!frontend::hasExtension(path, ".json") || frontend::readFile(path, kMaxManifestBytes, bytes)) return {};
+    if (!hasExtension(path, ".json") || readFile(path, kMaxManifestBytes, bytes)) return {};
     const std::string text = ir::decodeText(bytes).value_or(ir::DecodedText()).text;
     JsonValue root;
     if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return {};

@@ -28,16 +28,16 @@ public:
     }
 
     void add(const std::string& input) {
-        if (allowedRoots_.contains(input) && frontend::isFolder(input)) return addFolder(input);
+        if (allowedRoots_.contains(input) && isFolder(input)) return addFolder(input);
         const std::optional<std::string_view> text = read(input, {});
         if (!text) return;
-        if (frontend::hasExtension(input, ".json")) {
+        if (hasExtension(input, ".json")) {
             if (auto listed = readManifest(input, *text, defaults_, errors_)) {
                 for (BuildTarget& subject : *listed) addListed(std::move(subject));
                 return;
             }
         }
-        BuildTarget subject = subjectFor(input, std::string(frontend::stemOf(input)));
+        BuildTarget subject = subjectFor(input, std::string(stemOf(input)));
         readVariantComments(input, *text, subject, errors_);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
@@ -72,13 +72,13 @@ private:
 
     /// Most SDSL files are mixins that are no program on their own, so only surfaces and those that ask are built.
     void addFolder(const std::string& folder) {
-        const frontend::FolderListing listing = allowedRoots_.list(folder, true);
+        const FolderListing listing = allowedRoots_.list(folder, true);
         plan.folders.insert(plan.folders.end(), listing.folders.begin(), listing.folders.end());
         const size_t countBefore = plan.subjects.size();
         const size_t errorsBefore = errors_.size();
         Diagnostics warnings;
         for (const std::string& path : listing.files) {
-            const bool isHlsl = frontend::hasExtension(path, ".hlsl");
+            const bool isHlsl = hasExtension(path, ".hlsl");
             const std::optional<std::string_view> text = isHlsl || isSourcePath(path) ? read(path, {}) : std::nullopt;
             if (!text) continue;
             const fs::path relative =
@@ -100,7 +100,7 @@ private:
     }
 
     frontend::DiskSnapshot disk_;
-    frontend::AllowedRoots allowedRoots_;
+    AllowedRoots allowedRoots_;
     SurfacePlanner surfaces_;
     Diagnostics& errors_;
     BuildTarget defaults_;

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kHeaderWords = 5;
 
 void dropFolder(std::string& path) {
-    path = std::string(frontend::fileNameOf(path));
+    path = std::string(fileNameOf(path));
 }
 
 void appendString(uint32_t id, std::string_view text, std::vector<uint32_t>& words) {
@@ -44,7 +44,7 @@ Program withoutFolders(const Program& program) {
     for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
         const std::span<const uint32_t> instruction = words.subspan(at, words[at] >> spv::WordCountShift);
         if ((instruction[0] & spv::OpCodeMask) == spv::OpString && files.contains(instruction[1])) {
-            appendString(instruction[1], frontend::fileNameOf(reinterpret_cast<const char*>(&instruction[2])), copy);
+            appendString(instruction[1], fileNameOf(reinterpret_cast<const char*>(&instruction[2])), copy);
         } else {
             copy.insert(copy.end(), instruction.begin(), instruction.end());
         }

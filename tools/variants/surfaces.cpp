@@ -44,7 +44,7 @@ void SurfacePlanner::noteOthers(const BuildTarget& subject, Diagnostics& warning
     if (!library_ || disk_.countSurfaces(subject.file) < 2) return;
     const auto surfaces = library_->open(subject.input()).surfaces(subject.load.macros);
     for (const frontend::DeclaredSurface& surface : surfaces) {
-        if (surfaces.size() == 1 || surface.name == frontend::stemOf(subject.file)) continue;
+        if (surfaces.size() == 1 || surface.name == stemOf(subject.file)) continue;
         warnings.push_back(
             makeWarning(codes::kSurfaceNotBuilt,
                         fmt::format("surface '{}' is not built; give it a file of its name, or list it in a manifest",
@@ -57,7 +57,7 @@ bool SurfacePlanner::add(const BuildTarget& subject, Plan& plan, Diagnostics& er
     const std::optional<Result<ShaderDescription>> described = describe(subject);
     if (!described) return false;
     if (!*described) {
-        frontend::appendNew(errors, described->diagnostics);
+        appendNew(errors, described->diagnostics);
         return true;
     }
     const ShaderDescription& shader = **described;

@@ -63,7 +63,7 @@ private:
 
     template <class T>
     std::optional<T> take(Result<T> outcome) {
-        frontend::appendNew(result_.diagnostics, outcome.diagnostics);
+        appendNew(result_.diagnostics, outcome.diagnostics);
         return std::move(outcome.value);
     }
 
@@ -71,7 +71,7 @@ private:
     /// write into the file meanwhile.
     const Pack* openOutput() {
         std::string bytes;
-        if (output_ && frontend::isFile(options_.output) && !frontend::readFile(options_.output, SIZE_MAX - 1, bytes)) {
+        if (output_ && isFile(options_.output) && !readFile(options_.output, SIZE_MAX - 1, bytes)) {
             onDisk_ = Pack::fromBytes(std::move(bytes), options_.output).value;
         }
         return onDisk_ ? &*onDisk_ : nullptr;
@@ -108,20 +108,20 @@ private:
         for (const std::string& name : asked) {
             // One that does not exist yet will appear in its nearest parent that does.
             fs::path folder = (fs::path(name) / "").lexically_normal().parent_path();
-            while (folder.has_relative_path() && !frontend::isFolder(folder)) folder = folder.parent_path();
+            while (folder.has_relative_path() && !isFolder(folder)) folder = folder.parent_path();
             folders.insert(folder.empty() ? "." : folder);
         }
         result_.folders.assign(folders.begin(), folders.end());
     }
 
-    bool checkOutput(const frontend::Replacement& output, const fs::path& given) {
+    bool checkOutput(const Replacement& output, const fs::path& given) {
         const std::string& target = output.target().native();
         std::error_code ignored;
-        if (frontend::isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
+        if (isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
         if (!fs::exists(output.target().parent_path() / ".", ignored))
             return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
-        if (!frontend::isFile(target)) return true;
-        const auto isTarget = [&](const fs::path& file) { return frontend::isSameFile(file, target); };
+        if (!isFile(target)) return true;
+        const auto isTarget = [&](const fs::path& file) { return isSameFile(file, target); };
         if (isSourcePath(target) || isHlslPath(target) ||
             std::any_of(result_.files.begin(), result_.files.end(), isTarget))
             return fail(codes::kOutputIsInput, "the output would replace an input", given);
@@ -165,8 +165,8 @@ private:
     const BuildOptions& options_;
     BuildResult& result_;
     frontend::DiskSnapshot disk_;  // Each file is read once, so an edit midway cannot mix two versions.
-    std::optional<frontend::Replacement> output_;
-    std::optional<frontend::Replacement> depfile_;
+    std::optional<Replacement> output_;
+    std::optional<Replacement> depfile_;
     std::optional<Pack> onDisk_;
     Plan plan_;
     std::vector<ir::Hash> settings_;
@@ -176,13 +176,13 @@ private:
 
 BuildResult tools::runBuild(const BuildOptions& options, const frontend::DiskSnapshot& disk) {
     BuildResult result;
-    frontend::guard(result.diagnostics, [&] { Build(options, disk, result).run(); });
+    guard(result.diagnostics, [&] { Build(options, disk, result).run(); });
     return result;
 }
 
 BuildResult buildVariants(const BuildOptions& options) {
     BuildResult result;
-    frontend::guard(result.diagnostics, [&] { result = runBuild(options, frontend::DiskSnapshot(options.library)); });
+    guard(result.diagnostics, [&] { result = runBuild(options, frontend::DiskSnapshot(options.library)); });
     return result;
 }
 

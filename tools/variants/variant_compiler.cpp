@@ -66,7 +66,7 @@ frontend::BatchLibrary& VariantCompiler::libraryFor(const BuildTarget& subject) 
 LinkedVariant VariantCompiler::link(const Variant& variant, const StageInterfaceMatcher* fit, bool wantsFragments) {
     const BuildTarget& subject = variant.subject();
     LinkedVariant linked;
-    frontend::guard(linked.diagnostics, [&] {
+    guard(linked.diagnostics, [&] {
         const frontend::InputSources sources =
             libraryFor(subject).open(subject.input(), frontend::BatchLibrary::SearchLogging::On);
         source_.current = sources.snapshot().snapshot();
@@ -100,7 +100,7 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
                             .fixedImageFormats = options_.fixedImageFormats};
         if (fit) fit->constrain(options, pairing);
         const Result<Program> program = mixer_.link(composition, options);
-        frontend::appendNew(linked.diagnostics, program.diagnostics);
+        appendNew(linked.diagnostics, program.diagnostics);
         if (program)
             linked.parts.push_back({subject.hasDebugInfo ? withoutFolders(*program) : *program, std::move(shared)});
     };
@@ -108,7 +108,7 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
     StageMask stages = 0;
     if (subject.isHlsl()) {
         const Result<StageMask> found = mixer_.stagesOf(composition);
-        frontend::appendNew(linked.diagnostics, found.diagnostics);
+        appendNew(linked.diagnostics, found.diagnostics);
         stages = found.value.value_or(0);
         for (const Stage stage : {Stage::Vertex, Stage::Fragment, Stage::Compute})
             if (stages & stagesOf(variant.side()) & maskOf(stage)) linkPart(stage);

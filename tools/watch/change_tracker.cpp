@@ -9,7 +9,7 @@ namespace spvmix::tools {
 
 Result<Program> SnapshotLinker::link(const std::string& input, const Composition& composition,
                                      const LoadOptions& loadOptions, const LinkStep& step) {
-    Result<Composition> root = frontend::guarded<Composition>([&] {
+    Result<Composition> root = guarded<Composition>([&] {
         auto known = sourcesByInput_.find(input);
         if (known == sourcesByInput_.end())
             known = sourcesByInput_.emplace(input, sources_.searchingFirst(input)).first;

@@ -153,8 +153,7 @@ private:
         for (const fs::path& path : library_.pathsToWatch()) tools::addToPlan(path, plan);
         std::erase_if(watches_, [&](const auto& entry) {
             const Watch& watch = *entry.second;
-            return watch.mayBeGone || !plan.contains(watch.folder) ||
-                   frontend::folderNumber(watch.folder) != watch.number;
+            return watch.mayBeGone || !plan.contains(watch.folder) || folderNumber(watch.folder) != watch.number;
         });
         bool hasStarted = false;
         for (const auto& [folder, entries] : plan) {
@@ -168,7 +167,7 @@ private:
     }
 
     int start(const fs::path& folder) {
-        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .number = frontend::folderNumber(folder)});
+        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .number = folderNumber(folder)});
         uv_fs_event_init(&loop_, &watch->handle);
         watch->handle.data = watch.get();
         const auto onEvent = [](uv_fs_event_t* handle, const char* name, int, int) {
