@@ -5,9 +5,6 @@
 
 #include <algorithm>
 
-#include "frontend/cache/disk_view.h"
-#include "frontend/cache/source_snapshot.h"
-#include "frontend/library/loader.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
 #include "support/os/files.h"
