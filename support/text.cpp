@@ -66,12 +66,4 @@ std::optional<DecodedText> decodeText(std::string_view bytes) {
     return decodeLegacyText(*text);
 }
 
-std::string lowerCase(std::string_view text) {
-    std::string result(text);
-    for (char& letter : result) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return result;
-}
-
 }  // namespace spvmix::ir

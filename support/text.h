@@ -18,7 +18,4 @@ struct DecodedText {
 /// Takes UTF-8 and UTF-16 with any line ends, and reads other text as Windows-1252. Returns nothing for binary data.
 std::optional<DecodedText> decodeText(std::string_view bytes);
 
-/// Changes the ASCII letters alone.
-std::string lowerCase(std::string_view text);
-
 }  // namespace spvmix::ir

@@ -8,6 +8,7 @@
 
 #include "frontend/syntax/parts.h"
 #include "frontend/syntax/words.h"
+#include "ir/types/stage_traits.h"
 #include "ir/types/type_names.h"
 #include "support/suggest.h"
 
@@ -258,7 +259,8 @@ private:
             return "is not supported in a mixin, whose locations the link chooses";
         if (rule.name == "vk::builtin" && !namesPointSize(attribute)) return "is supported for \"PointSize\" only";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));
-        const bool isEntry = owner.text.size() == 6 && owner.text.ends_with("SMain") && !isPlainHlsl_;
+        const auto isOwner = [&](const ir::StageTraits& stage) { return stage.entryMethod == owner.text; };
+        const bool isEntry = !isPlainHlsl_ && std::any_of(ir::kStages.begin(), ir::kStages.end(), isOwner);
         if (!isEntry || rule.stages.empty() || rule.stages.find(owner.text[0]) != std::string_view::npos) return {};
         return fmt::format("has no effect on '{}'", owner.text);
     }

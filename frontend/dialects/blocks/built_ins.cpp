@@ -1,5 +1,6 @@
 // The mixins that every pass may use, whatever the sources hold.
 #include "frontend/dialects/blocks/mixins.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::frontend::surfaces {
 namespace {
@@ -39,7 +40,7 @@ std::string_view stageBase(Stage stage) {
 }
 
 std::string_view stageMethod(Stage stage) {
-    return stage == Stage::Vertex ? "VSMain" : "PSMain";
+    return ir::traitsOf(stage).entryMethod;
 }
 
 Composition::Mixin constantMixin(Stage stage, std::string type, std::string value, std::string to) {

@@ -3,7 +3,7 @@
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/check/switch_cases.h"
-#include "support/text.h"
+#include "support/ascii.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -104,7 +104,7 @@ Checker::Checked Checker::attributed(const Node& node) {
     const ast::AttributedStmt parts(node);
     uint8_t hints = 0;
     for (const Node* attribute : parts.attributes()) {
-        if (const std::optional<uint8_t> hint = hintOf(ir::lowerCase(attribute->text))) {
+        if (const std::optional<uint8_t> hint = hintOf(lowerCase(attribute->text))) {
             hints |= *hint;
         } else {
             constexpr std::array<std::string_view, 5> kUsual{"unroll", "loop", "fastopt", "flatten", "branch"};

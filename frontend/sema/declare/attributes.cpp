@@ -8,8 +8,8 @@
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
 #include "ir/types/image_formats.h"
+#include "support/ascii.h"
 #include "support/suggest.h"
-#include "support/text.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -115,7 +115,7 @@ void requestSet(const DeclContext& level, uint32_t set, ir::RequestedBinding& re
 
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     for (const Node* part : node.children()) {
-        const std::string text = ir::lowerCase(part->text);
+        const std::string text = lowerCase(part->text);
         const bool isSpace = text.starts_with("space");
         // Such as `ps_5_0`, which limits the register to one profile.
         if (text.find('_') != std::string::npos || text == "ps" || text == "vs" || text.empty()) continue;
@@ -144,7 +144,7 @@ void applyBinding(const DeclContext& level, const Node& attribute, ir::Requested
 }
 
 void applyPackOffset(const DeclContext& level, const Node& node, ir::Variable& variable) {
-    const std::string text = ir::lowerCase(node.text);
+    const std::string text = lowerCase(node.text);
     const size_t dot = std::min(text.find('.'), text.size());
     const uint32_t row = text.starts_with('c') ? parseNumber(text.substr(1, dot - 1)).value_or(ir::kNone) : ir::kNone;
     size_t component = dot == text.size() ? 0 : std::string_view("xyzwrgba").find(text.substr(dot + 1));
@@ -161,7 +161,7 @@ void applyValueRegister(const DeclContext& level, const Node& declaration, const
     const bool isLoose = std::find(members.begin(), members.end(), &declaration) != members.end();
     const ast::Nodes parts = node.children();
     const auto offset = std::find_if(parts.begin(), parts.end(),
-                                     [](const Node* part) { return ir::lowerCase(part->text).starts_with('c'); });
+                                     [](const Node* part) { return lowerCase(part->text).starts_with('c'); });
     if (isLoose && offset != parts.end() && level.interface.isPlainHlsl())
         return applyPackOffset(level, **offset, variable);
     level.context.warning(
@@ -178,7 +178,7 @@ void applyImageFormat(const DeclContext& level, const Node& attribute, ir::Varia
     if (!image.is(TypeKind::Resource) || !image.traits().isWritable || isStorageBuffer(image)) {
         return reject(level, attribute, "only an 'RWTexture' or 'RWBuffer' has an image format");
     }
-    const std::string name = ir::lowerCase(textArgument(level, attribute));
+    const std::string name = lowerCase(textArgument(level, attribute));
     const auto apply = [&](uint32_t format) {
         ir::ResourceTraits traits = image.traits();
         traits.format = format;
@@ -211,7 +211,7 @@ struct Choice {
 };
 
 uint32_t choose(const DeclContext& level, const Node& attribute, std::initializer_list<Choice> choices) {
-    const std::string text = ir::lowerCase(textArgument(level, attribute));
+    const std::string text = lowerCase(textArgument(level, attribute));
     std::string names;
     for (const Choice& choice : choices) {
         if (choice.name == text) return choice.mode;
@@ -231,7 +231,7 @@ void applyStageAttribute(const DeclContext& level, const Node& attribute, ir::St
     static constexpr std::array<std::string_view, 10> kKnown{
         "numthreads",   "maxvertexcount", "instance",          "outputcontrolpoints", "domain",
         "partitioning", "outputtopology", "patchconstantfunc", "earlydepthstencil",   "maxtessfactor"};
-    const std::string name = ir::lowerCase(attribute.text);
+    const std::string name = lowerCase(attribute.text);
     if (name == "numthreads") {
         if (!hasArguments(level, attribute, 3)) return;
         for (size_t i = 0; i < 3; ++i) result.threads[i] = numberArgument(level, attribute, i, 1, 1024);

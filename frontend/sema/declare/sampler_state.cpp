@@ -3,7 +3,7 @@
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/declare/attributes.h"
-#include "support/text.h"
+#include "support/ascii.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -27,7 +27,7 @@ constexpr auto kReductions = std::to_array<std::string_view>({"", "comparison", 
 
 /// Values are matched without regard to case or underscores.
 std::string folded(std::string_view text) {
-    std::string result = ir::lowerCase(text);
+    std::string result = lowerCase(text);
     std::erase(result, '_');
     return result;
 }
