@@ -22,14 +22,14 @@ struct BadInput {};
 
 [[noreturn]] void refuseNull(const char* name);
 
-/// What a pointer argument points to.
+/// Dereferences a pointer argument, and refuses the call if it is null.
 template <class T>
 T& required(T* pointer, const char* name) {
     if (!pointer) refuseNull(name);
     return *pointer;
 }
 
-/// Where a result goes, cleared. Call it first, so that every failure leaves null there.
+/// Clears an output argument and returns it. Call it first, so that every failure leaves null there.
 template <class T>
 T*& resultAt(T** pointer, const char* name) {
     return required(pointer, name) = nullptr;
@@ -54,7 +54,7 @@ Enum enumOf(uint32_t number, Enum last, const char* name) {
 
 void copyOptions(const void* given, size_t givenSize, void* known, size_t knownSize);
 
-/// The options as this version knows them. Fields that an older caller lacks are zero.
+/// Copies a caller's options into this version's struct. Fields that an older caller lacks are zero.
 template <class Options>
 Options optionsOf(const Options* given) {
     // Padding could hold anything, and a later version would read it as a field.
@@ -64,7 +64,7 @@ Options optionsOf(const Options* given) {
     return options;
 }
 
-/// For `spvmix_text_destroy`.
+/// Copies text for the caller, who frees it with `spvmix_text_destroy`.
 char* newText(std::string_view text);
 
 /// Gathers the diagnostics of one C function.
@@ -80,9 +80,9 @@ public:
         return std::move(*result);
     }
 
-    /// Of the exception being handled.
+    /// Gives the status code for the exception that is being handled.
     spvmix_status statusOfException() noexcept;
-    /// Null if there are none, or no memory for them.
+    /// Hands the call's diagnostics to the caller. Returns null if there are none, or no memory for them.
     spvmix_diagnostics* publish() const noexcept;
 
 private:

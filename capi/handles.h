@@ -1,4 +1,4 @@
-// What is behind the handles that several files use.
+// The objects behind the opaque handles that several files use.
 #pragma once
 
 #include <spvmix/c/mixer.h>

@@ -14,7 +14,7 @@ struct spvmix_pack {
 
 namespace {
 
-/// Its pointers lead into the pack, where a zero follows every string.
+/// A variant as a C caller sees it. Its pointers lead into the pack, where a zero follows every string.
 struct HeldVariant : spvmix_variant {
     Pack pack;
     PackVariant value;

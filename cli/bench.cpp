@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    /// From a new library, which has listed no folder and read no file.
+    /// Times a link from a new library, which has listed no folder and read no file.
     Seconds timeFirstLink(Workspace& workspace, bool& isSound) const {
         LibraryOptions options = workspace.libraryOptions();
         options.trace = nullptr;

@@ -1,4 +1,5 @@
-// What a subcommand is. It describes its options as plain data, so that only command_line.cpp needs CLI11.
+// The interface of a subcommand. A command describes its options as plain data, so that only command_line.cpp needs
+// CLI11.
 #pragma once
 
 #include <cstdint>
@@ -37,7 +38,8 @@ class Command {
 public:
     virtual ~Command() = default;
 
-    /// Its own options, which point into the command. Those of a Workspace are added to every command.
+    /// Describes the command's own options, which point into the command. Those of a Workspace are added to every
+    /// command.
     virtual Usage usage() = 0;
     virtual ExitCode run(Workspace& workspace) = 0;
 };

@@ -1,4 +1,4 @@
-// How a Workspace writes files: whole or not at all, and never over an input.
+// Writes a Workspace's output files: whole or not at all, and never over an input.
 #include <spvmix/source_paths.h>
 
 #include <algorithm>

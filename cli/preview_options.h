@@ -14,7 +14,7 @@ public:
     bool encodesSrgb = false;
     bool validates = false;
 
-    /// They point into this object.
+    /// Lists the options, which point into this object.
     std::vector<Option> options();
     /// Prints why not, if the options make no scene.
     std::optional<PreviewScene> scene() const;

@@ -16,7 +16,7 @@ public:
     };
     Settings settings;
 
-    /// True if there is no error among them.
+    /// Prints the diagnostics. Returns true if none is an error.
     bool report(const Diagnostics& diagnostics);
     /// Prints the JSON array, or how many diagnostics were left out.
     void finish();

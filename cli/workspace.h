@@ -1,4 +1,5 @@
-// What all commands share: the options that say how sources are read, the reporting of diagnostics, and output files.
+// The state that all commands share: the options that say how sources are read, the reporting of diagnostics, and
+// output files.
 #pragma once
 
 #include <spvmix/hlsl.h>
@@ -21,7 +22,7 @@ public:
     /// For commands that need several libraries.
     const LibraryOptions& libraryOptions() const { return libraryOptions_; }
     const LoadOptions& loadOptions() const { return loadOptions_; }
-    /// Null without --time-trace.
+    /// The time trace, or null without --time-trace.
     TimeTrace* trace() { return libraryOptions_.trace; }
 
     /// Sets the layout, unless --layout has. Call it before `library()`.
@@ -31,16 +32,16 @@ public:
     bool isLayoutGiven() const { return !arguments_.layout.empty(); }
     bool isSearchPathGiven() const { return !arguments_.searchPaths.empty(); }
 
-    /// Made on first use.
+    /// The library, which is made on first use.
     ShaderLibrary& library();
     /// Loads an INPUT into `library()`, with the macros and parameters given, and reports.
     std::optional<Composition> load(const std::string& input);
-    /// What an INPUT that has loaded comes to, if it is a surface.
+    /// Describes an INPUT that has loaded, if it is a surface.
     std::optional<ShaderDescription> findSurface(const std::string& input);
 
     /// Prints to standard error. True if there is no error among them.
     bool report(const Diagnostics& diagnostics) { return reporter_.report(diagnostics); }
-    /// For commands that keep running: reports even what has been reported before.
+    /// Reports diagnostics even if they were reported before, for commands that keep running.
     void reportAnew(const Diagnostics& diagnostics) {
         reporter_.restart();
         reporter_.report(diagnostics);

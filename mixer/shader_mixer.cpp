@@ -63,7 +63,7 @@ private:
     template <class Value, class Finish>
     Result<Value> attempt(const FragmentSource& source, const Composition& composition, const LinkOptions& options,
                           Finish finish, bool* needsCompiler) {
-        // A thread goes back to the same shelf, and so finds memory that its own core has cached.
+        // A thread goes back to the same slot, and so finds memory that its own core has cached.
         const size_t thread = std::hash<std::thread::id>()(std::this_thread::get_id());
         const size_t at = ir::combine(0, thread) % shelves_.size();
         std::unique_ptr<ir::Arena> arena = take(at);
@@ -87,7 +87,7 @@ private:
         std::atomic<ir::Arena*> arena;
     };
 
-    // Threads may share a home shelf; the one that finds it empty or full tries those after it.
+    // Takes a cached arena. Threads may share a home slot; the one that finds it empty or full tries those after it.
     std::unique_ptr<ir::Arena> take(size_t at) {
         for (size_t step = 0; step < shelves_.size(); ++step) {
             std::atomic<ir::Arena*>& shelf = shelves_[(at + step) % shelves_.size()].arena;

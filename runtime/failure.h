@@ -47,7 +47,7 @@ Diagnostics attempt(Action&& action) {
     }
 }
 
-/// What `make` returns, or the errors that it fails with.
+/// Calls `make`, and returns its value or the errors that it fails with.
 template <class Make>
 auto attemptResult(Make&& make) {
     Result<decltype(make())> result;

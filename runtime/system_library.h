@@ -9,7 +9,7 @@ public:
     static SystemLibrary vulkanLoader();
     static SystemLibrary glfw();
 
-    /// Null if the library is not installed, or lacks the function.
+    /// Finds a function. Returns null if the library is not installed, or lacks it.
     template <class Pointer>
     Pointer find(const char* function) const {
         return reinterpret_cast<Pointer>(addressOf(function));

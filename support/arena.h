@@ -33,7 +33,7 @@ public:
         return (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
     }
 
-    /// For items that the caller will destroy.
+    /// Allocates room for items that the caller will construct and destroy.
     template <class T>
     T* storageFor(size_t count) {
         const size_t bytes = bytesFor<T>(count);

@@ -81,7 +81,8 @@ public:
         return copy;
     }
 
-    /// By one thread at a time. Until it returns, some threads may load the old value after others loaded the new.
+    /// Replaces the value. Only one thread at a time may call this. Until it returns, some threads may load the old
+    /// value after others loaded the new.
     void store(const Pointer& value) {
         for (Lane& lane : lanes_) {
             std::shared_ptr<const Share> next = value ? std::make_shared<Share>(value) : nullptr;

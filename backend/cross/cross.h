@@ -1,4 +1,4 @@
-// From SPIR-V to the text of another shading language.
+// Translates SPIR-V to the text of another shading language.
 #pragma once
 
 #include <spvmix/internal/translate_apart.h>

@@ -18,7 +18,7 @@ struct Descriptor {
     uint32_t count() const { return resource ? resource->count : 1; }
 };
 
-/// Those that some stage uses, by set and binding, and then the push constants.
+/// Lists the descriptors that some stage uses, by set and binding, and then the push constants.
 std::vector<Descriptor> descriptorsOf(const Reflection& reflection);
 
 /// Numbers each class of slots densely, in the order of asking.

@@ -1,4 +1,4 @@
-// What each target lacks.
+// Refuses programs that need a feature which the target lacks.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -68,7 +68,7 @@ private:
         }
     }
 
-    /// Those with one of `opcodes` whose first operand was reached, in its new order.
+    /// Lists the instructions with one of `opcodes` whose first operand was reached, in its new order.
     Instructions about(std::initializer_list<spv::Op> opcodes) const {
         Instructions found;
         for (const Instruction& instruction : module_.instructions) {

@@ -23,7 +23,7 @@ struct Instruction {
 };
 
 struct ParsedModule {
-    /// It points into `words`. Nothing if they are malformed.
+    /// Splits a module into instructions, which point into `words`. Returns nothing if they are malformed.
     static std::optional<ParsedModule> parse(std::span<const uint32_t> words);
 
     uint32_t bound() const { return header[kBoundWord]; }

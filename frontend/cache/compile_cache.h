@@ -1,4 +1,4 @@
-// What all versions of one library share.
+// The caches and counters that all snapshots of one library share.
 #pragma once
 
 #include <atomic>

@@ -1,4 +1,4 @@
-// From a request to its instance, and the questions that instances ask about each other.
+// Finds the instantiation that a request names, and records and replays its look-ups of other shaders.
 #include "frontend/cache/compile_session.h"
 
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 namespace spvmix::frontend {
 namespace {
 
-/// Nothing after an error, which has no file.
+/// Checks generic arguments and spells them canonically. Returns nothing after an error, which the caller must locate.
 std::optional<std::vector<std::string>> canonicalArguments(const ShaderOutline& shader,
                                                            std::span<const std::string> arguments, Diagnostic& error) {
     const size_t wanted = shader.generics.size();

@@ -1,4 +1,4 @@
-// Compiles shaders in one version of the sources under one set of macros.
+// Compiles shaders in one snapshot of the sources under one set of macros.
 //
 // An instantiation passes through up to three steps. Its *summary* is its interface's hash and its bases, which an
 // earlier record can vouch for at almost no cost. Its *interface* is made only when it, or a shader that uses it, has
@@ -27,7 +27,7 @@ struct ShaderInstantiation {
     std::string text;                    // `Name<arguments>`
     ir::Hash subject = 0;                // Of its file's path, its name and its arguments.
 
-    // The summary. Set once, under the scope's lock.
+    // The summary. Set once, under the session's lock.
     uint32_t depth = 0;  // Of its longest chain of bases, itself included; 0 until summarised.
     ir::Hash interfaceHash = 0;
     Questions questions;
@@ -55,20 +55,22 @@ struct ShaderInstantiation {
 /// The lines of a generic shader do not say which arguments made them wrong, so a note does.
 void noteInstantiation(const ShaderInstantiation& instance, Diagnostics& errors);
 
-/// What it returns lives as long as it does. Any number of threads may use it.
+/// Compiles each instantiation once. Results live as long as the session does. Any number of threads may use it.
 class CompileSession {
 public:
     CompileSession(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros);
 
     ShaderIndex& shaderIndex() { return shaderIndex_; }
 
-    /// Null after an error. One about the request itself has no file.
+    /// Finds or makes the instantiation of a shader. Returns null after an error; one about the request itself has no
+    /// file.
     ShaderInstantiation* instantiate(const ShaderSite& site, std::span<const std::string> arguments,
                                      Diagnostics& errors);
     ShaderInstantiation* instantiate(std::string_view shader, std::span<const std::string> arguments,
                                      const ShaderSite* asker, Diagnostics& errors);
 
-    /// False if it or a base is faulty; `reportFaults` says why.
+    /// Finds an instantiation's bases and the hash of its interface. Returns false if it or a base is faulty;
+    /// `reportFaults` then says why.
     bool summarise(ShaderInstantiation& instance);
     void reportFaults(ShaderInstantiation& instance, Diagnostics& errors);
 
@@ -78,14 +80,15 @@ public:
     bool reuse(ShaderInstantiation& instance);
     /// Leaves its fragment, or its errors, in the instance.
     void compile(ShaderInstantiation& instance);
-    /// It and all its bases must be compiled without errors.
+    /// Connects a fragment with those of its bases. All of them must have compiled without errors.
     const ir::ResolvedFragment& resolveBases(ShaderInstantiation& instance);
     Result<std::string> dumpCode(ShaderInstantiation& instance);
 
 private:
     class RecordingResolver;
 
-    /// Why a whole chain of declarations is given up. That depends on where the chain started, so it is not kept.
+    /// A cycle or a limit that ends a whole chain of declarations. It depends on where the chain started, so it is not
+    /// kept.
     struct InheritanceError {
         Diagnostic error;
         size_t blamed = 0;  // The place in `chain_` of the shader at whose base list it is reported.

@@ -1,4 +1,4 @@
-// Apart from the rest of the disk cache, because any change to the compiler rebuilds it.
+// The compiler's identity has a file of its own, because any change to the compiler rebuilds it.
 #include <spvmix/internal/compiler_identity.h>
 
 #include "spvmix_compiler_identity.h"

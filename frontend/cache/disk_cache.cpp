@@ -32,7 +32,8 @@ struct Entry {
     fs::file_time_type lastUse;
 };
 
-/// Also deletes what killed processes left half written. Other files in the folder are not ours to touch.
+/// Lists the cache's entries, and deletes what killed processes left half written. Other files in the folder are not
+/// ours to touch.
 std::vector<Entry> listEntries(const std::string& folder) {
     std::vector<Entry> entries;
     for (std::string& path : listFolder(folder, false).files) {
@@ -105,7 +106,7 @@ std::string DiskCache::pathOf(ir::Hash name) const {
     return joinPath(folder_, fmt::format("{:0{}x}{}", name, kNameLength, kExtension));
 }
 
-/// Empty unless the entry is whole, and is the one that its name promises.
+/// Reads an entry. Returns nothing unless the entry is whole, and is the one that its name promises.
 std::string DiskCache::load(ir::Hash name) const {
     const std::string path = pathOf(name);
     std::string bytes;

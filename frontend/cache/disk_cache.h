@@ -10,17 +10,18 @@
 
 namespace spvmix::frontend {
 
-/// Any number of threads may use it.
+/// Stores file summaries and fragments in a folder. Any number of threads may use it.
 class DiskCache {
 public:
     explicit DiskCache(const LibraryOptions& options);
 
-    /// Null if there is none.
+    /// Reads a file's summary, or returns null if none is stored.
     std::shared_ptr<const FileSummary> loadOutline(ir::Hash key);
     /// Does nothing for a file with errors or warnings.
     void saveOutline(ir::Hash key, const FileSummary& outline);
 
-    /// One source can give several fragments, as its bases differ. The latest few are kept.
+    /// Reads the fragments stored for a source. One source can give several fragments, as its bases differ. The latest
+    /// few are kept.
     std::vector<FragmentRecordPtr> loadFragments(ir::Hash key);
     void saveFragment(ir::Hash key, const FragmentRecord& record);
 

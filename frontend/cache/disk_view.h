@@ -21,12 +21,12 @@ struct FolderIndex {
     std::unordered_map<std::string_view, const std::string*> shaderFiles;
 };
 
-/// What it returns lives as long as it does. Any number of threads may use it.
+/// Reads each file and lists each folder once. Results live as long as the view does. Any number of threads may use it.
 class DiskView {
 public:
     DiskView(TimeTrace* trace, AllowedRoots allowedRoots) : trace_(trace), allowedRoots_(std::move(allowedRoots)) {}
 
-    /// Null if there is no such file.
+    /// Reads a file, or returns null if there is no such file.
     const File* open(const std::string& path);
     /// Opens the one file whose path differs from `path` at most in case, as Windows would.
     const File* openIgnoringCase(const std::string& path);
@@ -37,7 +37,7 @@ public:
     std::shared_ptr<DiskView> refreshed(std::string_view hint, std::vector<std::string>& removed);
 
     std::vector<std::string> files() const;
-    /// Those that hold, or would hold, what was asked for. They may not exist.
+    /// Lists the folders that hold, or would hold, what was asked for. They may not exist.
     std::vector<std::string> folders() const;
 
 private:

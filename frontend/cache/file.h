@@ -1,4 +1,4 @@
-// One content of one file, and a quick guess at what it declares.
+// A file's content at one time, and a quick scan of the names that it declares.
 #pragma once
 
 #include <spvmix/source_paths.h>
@@ -24,7 +24,7 @@ public:
 
     const std::string& path() const { return path_; }
     const Result<SourcePtr>& content() const { return content_; }
-    /// Of the path and the bytes.
+    /// A hash of the path and the bytes.
     ir::Hash hash() const { return hash_; }
 
     /// Found by scanning the text, which is far quicker than parsing it but does not heed the preprocessor.

@@ -25,7 +25,8 @@ struct Inclusion {
     ir::Hash file = 0;  // 0 if none was found.
 };
 
-/// What a file declares under some macros. With one from the disk cache, fragments are found without parsing.
+/// The shaders that a file declares under some macros. With one from the disk cache, fragments are found without
+/// parsing.
 struct FileSummary {
     ir::Hash file = 0;
     std::vector<Inclusion> inclusions;
@@ -35,7 +36,7 @@ struct FileSummary {
     std::vector<ShaderOutline> shaders;  // In the order of `ast::File::shaders`. None if the tree cannot be checked.
     Diagnostics diagnostics;
 
-    // See Outliner::parseOf.
+    // See ShaderIndex::parseOf.
     mutable std::once_flag parsed;
     mutable std::shared_ptr<const Parse> parse;
 

@@ -64,7 +64,7 @@ public:
         Place& place = places_[subject];
         place.path = path;
         Entry& entry = place.entries[user.macros];
-        // A link that is still on an old version must not displace newer work.
+        // A link that is still on an old snapshot must not displace newer work.
         if (entry.user.version > user.version) return;
         for (const ir::Hash tag : tags) {
             std::vector<std::weak_ptr<const Item>>& latest = place.latestByTag[tag];

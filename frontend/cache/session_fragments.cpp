@@ -189,7 +189,7 @@ ir::Hash CompileSession::stampOf(const ShaderInstantiation& instance) const {
     return stamp;
 }
 
-/// Stamps the fragment with the macros and the text that its file has in this scope.
+/// Stamps the fragment with the macros and the text that its file has in this session.
 FragmentRecordPtr CompileSession::setFragment(ShaderInstantiation& instance, FragmentRecord record,
                                               ir::Fragment fragment) {
     const MacroUse& use = instance.site.outline->macros;

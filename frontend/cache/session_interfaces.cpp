@@ -51,8 +51,8 @@ bool CompileSession::summariseAt(ShaderInstantiation& instance, uint32_t level) 
     return declareInChain(instance, ignored) && level + instance.depth <= kMaxInheritanceDepth;
 }
 
-/// Nothing if the record is out of date. Its questions are asked in order, up to the first new answer, so none is
-/// asked that declaring the instance would not ask.
+/// Takes an instantiation's summary from a record, or returns nothing if the record is out of date. Its look-ups are
+/// replayed in order, up to the first new answer, so none is made that declaring would not make.
 std::optional<bool> CompileSession::adoptSummary(ShaderInstantiation& instance, const FragmentRecord& record,
                                                  uint32_t level) {
     if (record.source != instance.site.shader->hash) return std::nullopt;

@@ -1,4 +1,4 @@
-// Finds shaders in one version of the sources under one set of macros, and parses only what was never parsed before.
+// Finds shaders in one snapshot of the sources under one set of macros, and parses only what was never parsed before.
 #pragma once
 
 #include "frontend/cache/compile_cache.h"
@@ -18,32 +18,34 @@ struct MacroList {
     std::vector<Macro> macros;
     ir::Hash hash = 0;
 
-    /// Of two with one name the later wins.
+    /// Sorts the macros. Of two with one name, the later wins.
     explicit MacroList(std::vector<Macro> given = {});
     bool has(std::string_view name) const;
 };
 
-/// What it returns lives as long as it does. Any number of threads may use it.
+/// Maps the names of shaders to their declarations. Results live as long as the index does. Any number of threads may
+/// use it.
 class ShaderIndex {
 public:
     ShaderIndex(CompileCache& store, const Sources& sources, uint64_t version, MacroList macros);
 
     const Sources& sources() const { return sources_; }
-    /// Without the predefined ones.
+    /// The caller's macros, without the predefined ones.
     const MacroList& givenMacros() const { return given_; }
 
     CacheUser cacheUser() const { return {given_.hash, version_, store_.variants.period()}; }
 
     const FileSummary& outlineOf(const File& file);
-    /// Null if it would take parsing or the disk cache.
+    /// Returns a file's summary if it is in memory, or null if it would take parsing or the disk cache.
     const FileSummary* outlineAtHand(const File& file);
-    /// Null if the file could not be read.
+    /// Parses a file, or reuses its parse. Returns null if the file could not be read.
     const std::shared_ptr<const Parse>& parseOf(const File& file);
     std::shared_ptr<const Parse> parseSubstituted(const ShaderSite& site, std::span<const Substitution> substitutions);
 
-    /// The shaders in the file of `asker`, which may be null, come first.
+    /// Whether a shader of that name can be found. The shaders in the file of `asker`, which may be null, come first.
     bool exists(std::string_view shader, const ShaderSite* asker) const;
-    /// Its `shader` is null after an error. That the name is unknown is an error without a file.
+    /// Finds a shader's declaration. After an error the result's `shader` is null; an unknown name is an error without
+    /// a file.
     ShaderSite locate(std::string_view shader, const ShaderSite* asker, Diagnostics& errors);
 
 private:

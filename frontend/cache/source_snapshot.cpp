@@ -199,7 +199,7 @@ void SourceSnapshot::gather(const Composition& node, CompileSession& outer, uint
     }
 }
 
-/// In waves: the files of the mixins, then those of their bases, and so on.
+/// Parses files in parallel, in waves: those of the mixins, then those of their bases, and so on.
 void SourceSnapshot::parseAhead(const std::vector<Wanted>& wanted) const {
     using Reading = std::pair<ShaderIndex*, const File*>;
     std::set<Reading> seen;

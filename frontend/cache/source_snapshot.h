@@ -1,5 +1,5 @@
-// One version of a library's sources, as the mixer sees it. What was asked for once is answered from two tables,
-// without a lock; the rest goes to the Scope of its macros.
+// A library's sources at one time, as the mixer sees them. A repeated request is answered from two tables, without a
+// lock; a new one goes to the CompileSession of its macros.
 #pragma once
 
 #include "frontend/cache/compile_session.h"
@@ -33,7 +33,7 @@ public:
     uint64_t number() const { return number_; }
     CompileSession& scope(MacroList macros) const;
 
-    /// A surface is wired once for each version. Null if it has not been yet.
+    /// Returns a surface that this snapshot has already wired, or null.
     WiredSurface findSurface(ir::Hash key) const;
     void keepSurface(ir::Hash key, WiredSurface surface) const;
 

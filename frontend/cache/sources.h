@@ -1,5 +1,5 @@
-// Which files a name or an #include can mean. The order is: files given by path, latest first; files in memory; the
-// folders of the former; the search folders.
+// Finds the files that a name or an #include refers to. The order is: files given by path, latest first; files in
+// memory; the folders of the former; the search folders.
 #pragma once
 
 #include "frontend/cache/disk_view.h"
@@ -11,7 +11,7 @@ namespace surfaces {
 struct HostParts;
 }
 
-/// One question to `Sources`.
+/// One look-up in `Sources`, as a log records it.
 struct Search {
     enum class Kind : char {
         HasFile = 'h',
@@ -45,24 +45,25 @@ struct SourceSettings {
     bool give(const std::string& path);
 };
 
-/// Its answers never change, and live as long as it does. Any number of threads may use it.
+/// Searches a fixed set of sources. Results never change, and live as long as this object does. Any number of threads
+/// may use it.
 class Sources {
 public:
     explicit Sources(SourceSettings settings);
 
     const SourceSettings& settings() const { return settings_; }
 
-    /// From memory, or else from disk. Null if there is no such file.
+    /// Opens a file in memory, or else on disk. Returns null if there is no such file.
     const File* open(const std::string& path) const;
     const File* findInclude(std::string_view name, std::string_view includer) const;
 
     /// The first file that is named after the shader, or is given or in memory and seems to declare it.
     const File* likelyFile(std::string_view shader) const;
-    /// Like that, but reads no file.
+    /// Whether `likelyFile` would find one. It reads no file.
     bool hasLikelyFile(std::string_view shader) const;
     /// Every file that seems to declare `name`, in search order. The first call reads all files.
     std::vector<const File*> filesDeclaring(NameKind kind, std::string_view name) const;
-    /// In search order.
+    /// Lists every source file, in search order.
     const std::vector<const File*>& allFiles() const;
     /// The closest name of a shader, effect or surface, if any is close.
     std::string suggest(std::string_view name) const;

@@ -38,11 +38,12 @@ public:
 Result<Composition> runEffect(const Definition& effect, std::string_view child, const EffectParameters& parameters,
                               EffectCatalog& catalog);
 
-/// In a composition, unlike in an effect, a name means a shader wherever there is one.
+/// Replaces each effect that a composition names by what the effect mixes in. In a composition, unlike in an effect, a
+/// name means a shader wherever there is one.
 Result<Composition> expandEffects(const Composition& composition, const EffectParameters& parameters,
                                   EffectCatalog& catalog);
 
-/// What can be said about a file's effects without parameters, in every branch.
+/// Checks every branch of a file's effects, as far as that is possible without parameters.
 Diagnostics checkEffects(const Parse& parse, EffectCatalog& catalog);
 
 }  // namespace spvmix::frontend

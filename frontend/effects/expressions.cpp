@@ -25,7 +25,8 @@ std::string keyText(const ast::Node& key) {
     return fmt::format("{}.{}", ast::MemberExpr(key).object().text, key.text);
 }
 
-/// Nothing if `object` has no such member. Null stands for a key of any type that is not set.
+/// Reads a member of `object`, or returns nothing if it has no such member. Null stands for a key of any type that is
+/// not set.
 std::optional<EffectValue> memberOf(const EffectValue& object, std::string_view name) {
     const size_t letter = name.size() == 1 ? std::string_view("XYZWxyzwRGBArgba").find(name) : std::string_view::npos;
     if (object.isNull()) return letter == std::string_view::npos ? object : EffectValue(0);

@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kMaxRootNotes = 8;
 
-/// Less the mixins that blocks and templates come to.
+/// Lists a file's shaders, without the mixins that its blocks and templates give.
 std::vector<const ast::Node*> writtenShaders(const Parse& parse) {
     std::vector<const ast::Node*> nodes;
     for (const ast::Shader& shader : parse.file.shaders) {

@@ -31,9 +31,9 @@ public:
     /// `pass` picks one of a surface's.
     Result<Composition> load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                              const std::string& pass = {});
-    /// Nothing if the input is no surface. Its properties are those of all its variants.
+    /// Describes a surface, with the properties of all its variants. Returns nothing if the input is no surface.
     std::optional<Result<ShaderDescription>> describe(const std::string& input, InputKind kind);
-    /// Those that the file declares, under these macros.
+    /// Lists the surfaces that the file declares under the loader's macros.
     std::vector<surfaces::SourcePart> surfacesIn(const File& file);
 
     Definition find(ast::Kind kind, std::string_view name, Diagnostics& errors) override;
@@ -41,7 +41,7 @@ public:
     std::string suggest(std::string_view name) override { return shaderIndex_.sources().suggest(name); }
 
 private:
-    /// Null if the input is no surface.
+    /// Connects a surface's blocks into passes, or reuses an earlier result. Returns null if the input is no surface.
     WiredSurface wire(const std::string& input, InputKind kind);
     std::optional<Result<ShaderDescription>> generateSurface(const std::string& input, InputKind kind);
     Result<Composition> loadMixins(const std::string& input, InputKind kind, const EffectParameters& parameters);

@@ -31,7 +31,7 @@ bool declaresOnlyItsNamesake(const File& file) {
     return shaders.size() == 1 && shaders[0] == stemOf(file.path());
 }
 
-/// Null after errors.
+/// Instantiates a mixin and finds its bases. Returns null after errors.
 ShaderInstantiation* summarised(CompileSession& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
     ShaderInstantiation* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
     if (instance && scope.summarise(*instance)) return instance;
@@ -66,7 +66,7 @@ public:
         current_.store(version);
     }
 
-    /// Made when first asked for, so that a burst of edits makes one version.
+    /// Returns the current snapshot. It is made when first asked for, so that a burst of edits makes one version.
     std::shared_ptr<const SourceSnapshot> version() {
         const auto isFresh = [&](const std::shared_ptr<const SourceSnapshot>& current) {
             return current && !store->variants.isSpent() && current->period() == store->variants.period();
@@ -143,7 +143,7 @@ public:
         return made;
     }
 
-    /// Null removes the entry.
+    /// Adds or replaces one of the host's surfaces, providers or linkers. A null `part` removes the entry.
     template <class Part>
     void setHostPart(std::map<std::string, Part> surfaces::HostParts::*list, const std::string& name, Part part) {
         edit([&](SourceSettings& settings) {
@@ -156,7 +156,7 @@ public:
         });
     }
 
-    /// Gives `work` a registry of the current sources.
+    /// Calls `work` with a SurfaceResolver over the current sources.
     template <class T, class Work>
     Result<T> withRegistry(const std::vector<Macro>& macros, const Work& work) {
         return guarded<T>([&] {

@@ -103,7 +103,7 @@ private:
         }
     }
 
-    /// To the last method of each chain that has the signature, among the first `count` mixins.
+    /// Follows a call to the last method of each chain that has the signature, among the first `count` mixins.
     void followCall(ir::Hash signature, size_t count) {
         std::set<ir::Hash> chainOwners;
         for (size_t mixin = count; mixin-- > 0;) {

@@ -1,5 +1,5 @@
-// What a block's `Main` does, with the initialisers of the statics that it uses, read from the fragments of the block
-// and its bases.
+// Summarises what a block's `Main` does, with the initialisers of the statics that it uses, read from the fragments of
+// the block and its bases.
 #pragma once
 
 #include <set>

@@ -7,7 +7,7 @@
 
 namespace spvmix::frontend::surfaces {
 
-/// Of a block or a point.
+/// A field of a block or of a customization point, with its type.
 struct TypedField : FieldUse {
     std::string name;
     ir::Type type;
@@ -44,13 +44,13 @@ struct CompiledBlock {
     BlockDescription described() const;
 };
 
-/// Why the block cannot run in that stage, or nothing if it can.
+/// Gives the reason why the block cannot run in that stage, or nothing if it can.
 std::optional<Note> findStageObstacle(const CompiledBlock& block, Stage stage, const SurfaceResolver& resolver);
 
 /// Reads a field whose type is known. `uniform` holds its default, and may be null.
 TypedField readField(const SourcePart& owner, const ast::Node& node, const ir::Type& type, const ir::Variable* uniform,
                      SurfaceResolver& resolver);
-/// Null if there is none.
+/// Finds a fragment's variable by name, or returns null.
 const ir::Variable* findVariable(const ir::Fragment& fragment, std::string_view name);
 
 /// Reads each block once.
@@ -58,7 +58,7 @@ class BlockCache {
 public:
     explicit BlockCache(SurfaceResolver& resolver) : resolver_(resolver) {}
 
-    /// Null after errors.
+    /// Compiles the block of a step, or reuses it. Returns null after errors.
     const CompiledBlock* find(const PassStep& step, const SourcePart& asker);
     const CompiledBlock* read(const SourcePart& block);
 

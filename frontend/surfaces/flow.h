@@ -51,7 +51,7 @@ struct Flow {
     std::vector<Site> sites;                  // Of open points.
 };
 
-/// What is the same for all passes of one `use`.
+/// The inputs that all passes of one `use` share.
 struct FlowContext {
     const ConfiguredTemplate& owner;
     SourcePart surface;
@@ -61,7 +61,8 @@ struct FlowContext {
     bool arePointsOpen = false;
 };
 
-/// Nothing after errors. An input that nothing provides is none yet, as its block may be dropped.
+/// Builds the graph of a pass, or returns nothing after errors. An input that nothing provides is not an error yet, as
+/// its block may be dropped.
 std::optional<Flow> traceFlow(const FlowContext& context, const TemplatePass& pass, std::span<const BlockLink> links);
 
 /// Marks from the system values and from the blocks that have an effect.

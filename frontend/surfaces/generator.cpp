@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    /// Also those that hold for no pass under these settings.
+    /// Checks the links of a `use`, including those that apply to no pass under these settings.
     bool checkLinks(const Surface::Use& use, const ConfiguredTemplate& owner) {
         const size_t errorsBefore = resolver_.errorCount();
         std::vector<std::string> passes = owner.content->omittedPasses;

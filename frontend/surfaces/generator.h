@@ -1,4 +1,4 @@
-// What the library asks of blocks, templates and surfaces.
+// Turns surfaces into compositions, and describes and checks blocks, templates and surfaces for the library.
 #pragma once
 
 #include "frontend/surfaces/surface_resolver.h"
@@ -16,10 +16,10 @@ Result<TemplateDescription> describeTemplate(const std::string& name, std::span<
                                              SurfaceResolver& resolver);
 Result<BlockDescription> describeBlock(const std::string& name, SurfaceResolver& resolver);
 
-/// Each surface, each block, and each template with its default settings.
+/// Checks each surface and block of a file, and each template with its default settings.
 Diagnostics checkParts(const File& file, const SourceSnapshot& version, ShaderIndex& shaderIndex);
 
-/// One that has no settings.
+/// Wraps a fixed template as a provider without settings.
 std::shared_ptr<const TemplateProvider> providerOf(std::shared_ptr<const Template> fixedTemplate);
 
 }  // namespace spvmix::frontend::surfaces

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kMaxVariants = 64;
 
-/// All but the default, which needs no macro.
+/// Lists a keyword's values except the default, which needs no macro.
 std::vector<std::string> otherValues(const Keyword& keyword) {
     if (keyword.values.empty()) return {"1"};
     return {keyword.values.begin() + 1, keyword.values.end()};

@@ -11,7 +11,7 @@ class PassLinker {
 public:
     explicit PassLinker(const FlowContext& context) : context_(context) {}
 
-    /// Nothing after errors.
+    /// Links the blocks of one pass. Returns nothing after errors.
     std::optional<Flow> link(const TemplatePass& pass, std::span<const BlockLink> links);
     /// A dropped block may lack an input in some passes, but not in all. Call this after the last.
     void reportInputsMissingEverywhere();

@@ -1,5 +1,5 @@
-// From a pass's graph to mixins. The mixer does the rest: a stream that crosses stages becomes a varying, and one that
-// is read but never written becomes a vertex input.
+// Turns a pass's graph into mixins. The mixer does the rest: a stream that crosses stages becomes a varying, and one
+// that is read but never written becomes a vertex input.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// What the blocks of a surface have in common.
+// Merges the declarations that the blocks of a surface have in common.
 #pragma once
 
 #include "frontend/surfaces/blocks.h"

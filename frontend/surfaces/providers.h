@@ -1,4 +1,4 @@
-// From a template's name and settings to its passes and points, whether it is in source or a host's provider.
+// Resolves a template's name and settings to its passes and points, whether it is in source or a host's provider.
 #pragma once
 
 #include "frontend/surfaces/blocks.h"
@@ -17,11 +17,12 @@ struct ConfiguredTemplate {
     std::vector<std::string> omittedPoints;
     std::vector<PassStep> omittedSteps;
 
-    /// False after an error. An omitted point counts.
+    /// Reports an error and returns false unless the template has this point. A point that the settings omit still
+    /// counts.
     bool requirePoint(const std::string& point, const Origin& origin, SurfaceResolver& resolver) const;
 };
 
-/// Nothing after errors. `origin` is where `asker` names it.
+/// Applies settings to the template of that name. Returns nothing after errors. `origin` is where `asker` names it.
 std::optional<ConfiguredTemplate> configure(const std::string& name, std::span<const GivenSetting> given,
                                             const SourcePart& asker, const Origin& origin, SurfaceResolver& resolver);
 std::optional<ConfiguredTemplate> configure(const SourcePart& source, std::span<const GivenSetting> given,

@@ -11,7 +11,7 @@ namespace spvmix::frontend::surfaces {
 
 using Origin = Composition::Origin;
 
-/// What a host has added to its library, by name. Immutable: an edit makes another.
+/// The surfaces, providers and linkers that a host has added to its library, by name. Immutable: an edit makes another.
 struct HostParts {
     std::map<std::string, std::shared_ptr<const TemplateProvider>> providers;
     std::map<std::string, std::shared_ptr<const TemplateLinker>> linkers;
@@ -39,19 +39,20 @@ public:
 
     const HostParts& hostParts() const;
 
-    /// The file of `asker` comes first. Then its namespaces and those that it uses settle a collision, and then the
-    /// file that is named like the part. Empty after an error, and if there is none.
+    /// Finds a block, template or surface by name. The file of `asker` comes first. Then its namespaces and those that
+    /// it uses settle a collision, and then the file that is named like the part. Empty after an error, and if there is
+    /// none.
     SourcePart tryFind(NameKind kind, std::string_view name, const SourcePart& asker, const Origin& origin);
-    /// The same, but that there is none is an error.
+    /// Searches as `tryFind` does, and reports an error if there is no such part.
     SourcePart find(NameKind kind, std::string_view name, const SourcePart& asker, const Origin& origin);
-    /// With their namespaces, sorted.
+    /// Lists the names of all parts of a kind, with their namespaces, sorted.
     std::vector<std::string> namesOf(NameKind kind);
 
-    /// Null after errors.
+    /// Compiles a mixin with its bases. Returns null after errors.
     const ir::ResolvedFragment* compile(const std::string& mixin, const Origin& origin);
     Origin originOf(const ir::Fragment& fragment, ir::Location location) const;
 
-    /// Each is kept once, though every pass may find it.
+    /// Reports an error. Repeats are dropped, as every pass may find the same one.
     void error(const char* code, const Origin& origin, std::string message, std::vector<Note> notes = {});
     /// Reports an error about a name, and suggests the closest of the candidates.
     void unknownName(const char* code, const Origin& origin, std::string message, std::string_view name,

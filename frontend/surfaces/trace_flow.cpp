@@ -114,7 +114,7 @@ private:
         return kNone;
     }
 
-    /// None if nothing provides it.
+    /// Finds the value that an input reads, or none if nothing provides it.
     uint32_t read(const Port& port) {
         uint32_t value = findByName(port);
         if (value == kNone) value = findBySemantic(port);
@@ -124,7 +124,8 @@ private:
         return value;
     }
 
-    /// What an output is where its block does not write it: what it would be without the block, or else zero.
+    /// Finds the value of an output where its block does not write it: what it would be without the block, or else
+    /// zero.
     uint32_t findStart(const Port& port) {
         if (!port.field.isRead || !port.field.defaultValue.empty()) return addDefault(port);
         uint32_t value = passesThrough(port.name) || isWrittenAtPoint(port.name) ? kNone : findPointDefault(port);

@@ -1,4 +1,4 @@
-// How the mixins that blocks come to differ from others.
+// The naming rules for the mixins that are made from blocks.
 //
 // Block `Studio.Tint` of the file `Paints.sdsl` is the mixin `Studio.Tint@Paints`. Its helpers have an ending after
 // that, as in `Studio.Tint@Paints.fragment`. A pass of a surface is a composition that starts with `kPassMixin`.
@@ -16,7 +16,7 @@ inline constexpr std::string_view kPassMixin = "__Pass";
 /// The constant buffers that belong to a material. The first holds the uniforms that are in no `cbuffer`.
 inline constexpr std::array<std::string_view, 2> kMaterialBuffers{"Globals", "PerMaterial"};
 
-/// Which of those a variable is in, or none.
+/// Finds which of the material's buffers holds a variable, if any does.
 inline uint32_t materialBufferOf(const Declarations& owner, const Variable& variable) {
     if (variable.block == kNone) return 0;
     const ParameterGroup& block = owner.blocks[variable.block];

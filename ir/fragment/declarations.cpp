@@ -1,4 +1,4 @@
-// What follows from a mixin's declarations.
+// Facts derived from a mixin's declarations.
 #include <algorithm>
 
 #include "ir/fragment/fragment.h"

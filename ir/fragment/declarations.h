@@ -69,7 +69,7 @@ struct UserAttribute {
     std::vector<std::string> arguments;
 };
 
-/// From `register()` or `[[vk::binding]]`.
+/// A binding that the source asks for with `register()` or `[[vk::binding]]`.
 struct RequestedBinding {
     uint32_t set = 0;
     uint32_t binding = kNone;
@@ -147,8 +147,8 @@ enum class ParameterRole : uint8_t {
     OutputStream,  // `TriangleStream<Output>` and its kin.
 };
 
-/// In SPIR-V an `in` parameter is a value, `out` and `inout` are pointers to function storage, and textures and
-/// samplers are pointers to their variables. Output streams and storage buffers are left out.
+/// A method's parameter. In SPIR-V an `in` parameter is a value, `out` and `inout` are pointers to function storage,
+/// and textures and samplers are pointers to their variables. Output streams and storage buffers are left out.
 struct Parameter {
     Type type;  // Void for an output stream.
     Direction direction = Direction::In;
@@ -171,7 +171,7 @@ struct StageAttributes {
     Name patchConstantFunction;
 };
 
-/// What calls need to know about a method. The rest is in `MethodDetails`, so that these lie close together.
+/// The facts about a method that calls need. The rest is in `MethodDetails`, so that these lie close together.
 struct Method {
     Hash signature = 0;                 // Of its name, result, and parameters' types and directions.
     ClassIndex chainOwner = kOwnClass;  // The shader whose method started this override chain.

@@ -70,7 +70,7 @@ struct StageRestriction {
     Location location;
 };
 
-/// What is most often read comes first.
+/// One function as SPIR-V words, with the tables that relocate it. The fields that a link reads most come first.
 struct Function {
     Table<Region> regions;
     Table<Symbol> symbols;

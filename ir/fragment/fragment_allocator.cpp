@@ -3,7 +3,7 @@
 namespace spvmix::ir {
 namespace {
 
-/// In the order that a link reads them.
+/// Visits a fragment's tables in the order in which a link reads them.
 template <class Visit>
 void forEachTable(Fragment& fragment, const Visit& visit) {
     visit(fragment.classes, fragment.bases, fragment.methods, fragment.globals, fragment.functions);

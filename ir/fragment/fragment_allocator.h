@@ -8,7 +8,7 @@
 
 namespace spvmix::ir {
 
-/// Any number of threads may use it, and its fragments may outlive it.
+/// Packs the tables of fragments into shared slabs. Any number of threads may use it, and its fragments may outlive it.
 class FragmentAllocator {
 public:
     /// A slab is freed with the last of its fragments, so each that lives wastes less than this.

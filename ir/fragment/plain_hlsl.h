@@ -18,7 +18,7 @@ bool isPlainHlsl(std::string_view shader);
 /// A name that no function of the file can have. For the vertex, pixel or compute stage.
 std::string adapterName(Stage stage, std::string_view function);
 
-/// In upper case and with its index, so that `TexCoord` and `TEXCOORD0` are equal.
+/// Spells a semantic in upper case and with its index, so that `TexCoord` and `TEXCOORD0` are equal.
 std::string canonicalSemantic(std::string_view semantic);
 
 }  // namespace spvmix::ir

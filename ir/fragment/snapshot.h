@@ -1,4 +1,4 @@
-// How the mixer asks for fragments.
+// The interface through which the mixer gets fragments.
 #pragma once
 
 #include <spvmix/composition.h>
@@ -35,11 +35,11 @@ class FragmentSnapshot {
 public:
     virtual ~FragmentSnapshot() = default;
 
-    /// Null, with errors added, if it cannot be had. An error about the request itself (an unknown name, a wrong
-    /// argument) is left without a file, for the caller to locate.
+    /// Finds or compiles a fragment. On failure it adds errors and returns null. An error about the request itself (an
+    /// unknown name, a wrong argument) is left without a file, for the caller to locate.
     virtual const ResolvedFragment* find(const FragmentRequest& request, Diagnostics& errors) const = 0;
 
-    /// For diagnostics. Empty if the source is not at hand.
+    /// Returns a line of source for a diagnostic, or an empty text if the source is not available.
     virtual std::string sourceLine(std::string_view file, uint32_t line) const = 0;
 };
 

@@ -1,4 +1,4 @@
-// What a function refers to that only a link can settle.
+// Symbols: the references in a function that only a link can resolve.
 #pragma once
 
 #include "ir/fragment/declarations.h"

@@ -25,7 +25,7 @@ public:
     /// From now on it only folds: an operation that does not gives no constant, and adds nothing to the function.
     void foldOnly() { foldsOnly_ = true; }
 
-    /// These apply to the instructions added from now on.
+    /// The settings below apply to the instructions added from now on.
     void setLocation(Location location) { location_ = location; }
     void setSpelling(std::string_view staticText) { spelling_ = staticText; }
 
@@ -40,7 +40,7 @@ public:
     Operand pointer(spv::Op opcode, Storage storage, const Type& pointee, Operands operands);
     Operand local(const Type& type);
     Operand parameter(const Type& type, Storage storage = Storage::None);
-    /// Any other instruction.
+    /// Adds an instruction that has no helper of its own.
     Operand add(Op op, const Type& type = {}, Operands operands = {}, uint32_t code = 0);
     void note(Operand symbol, Access access);
     /// Does nothing unless `value` is an instruction's.

@@ -4,7 +4,8 @@
 
 namespace spvmix::ir::tac {
 
-/// One instruction a line. Values are numbered as they appear, so removed instructions leave no gaps.
+/// Prints a function, one instruction a line. Values are numbered as they appear, so removed instructions leave no
+/// gaps.
 std::string dump(const Function& function);
 
 }  // namespace spvmix::ir::tac

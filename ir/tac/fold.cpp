@@ -123,7 +123,7 @@ double productLane(const Folding& f, size_t i) {
     }
 }
 
-/// Where the part at a path of indices starts among the lanes of `type`.
+/// Finds where the part at a path of indices starts among the lanes of `type`.
 std::optional<uint64_t> firstLaneOf(Type type, std::span<const Operand> path) {
     uint64_t first = 0;
     for (const Operand step : path) {

@@ -8,11 +8,12 @@
 
 namespace spvmix::ir::tac {
 
-/// Nothing unless every operand is a constant or a literal and the operation is one that folds.
+/// Evaluates an operation at compile time. Returns nothing unless every operand is a constant or a literal and the
+/// operation is one that folds.
 std::optional<Constant> fold(const Function& function, Op op, uint32_t code, const Type& type,
                              std::span<const Operand> operands);
 
-/// What the folding files share: one operation whose operands are known.
+/// One operation whose operands are known, with helpers for folding it.
 struct Folding {
     const Function& function;
     uint32_t code;
@@ -28,7 +29,7 @@ struct Folding {
     double number(size_t operand, size_t lane) const {
         return laneToNumber((*this)[operand].type.scalarKind(), bits(operand, lane));
     }
-    /// To the result's precision. Rounding a double's sum, product, quotient or root gives exactly the float's.
+    /// Rounds to the result's precision. Rounding a double's sum, product, quotient or root gives exactly the float's.
     double rounded(double number) const { return laneToNumber(type.scalarKind(), laneOf(number)); }
     uint64_t laneOf(double number) const { return numberToLane(type.scalarKind(), number); }
 

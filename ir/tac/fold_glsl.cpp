@@ -12,7 +12,7 @@
 namespace spvmix::ir::tac {
 namespace {
 
-/// Whatever rounding mode the host has set.
+/// Rounds halves to even, whatever rounding mode the host has set.
 double roundedToEven(double x) {
     return std::isfinite(x) ? std::copysign(x - std::remainder(x, 1.0), x) : x;
 }
@@ -88,7 +88,7 @@ std::optional<double> realLane(uint32_t code, double a, double b, double c) {
     }
 }
 
-/// Of the square matrix that is left from `row` on, of the columns in the mask.
+/// Computes the determinant of the square matrix that is left from `row` on, of the columns in the mask.
 double determinant(const Folding& f, uint32_t row, uint32_t columns) {
     const uint32_t size = f[0].type.rows();
     if (row == size) return 1;

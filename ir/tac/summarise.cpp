@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    /// Of one of the function's original symbols.
+    /// What is known about one of the function's original symbols.
     struct State {
         uint32_t region = kNone;  // The one that the next two are about.
         uint32_t copy = 0;
@@ -43,7 +43,7 @@ private:
         bool isStream = false;
     };
 
-    /// Only its notes tell a stream from any other variable.
+    /// Marks the symbols that are streams. Only a symbol's notes tell a stream from any other variable.
     void markStreams() {
         for (const Instruction& instruction : function_.code) {
             if (instruction.op != Op::Note) continue;
@@ -52,7 +52,7 @@ private:
         }
     }
 
-    /// That which is in no branch or loop, and comes before any construct with a `return`.
+    /// Finds the code that always runs: it is in no branch or loop, and comes before any construct with a `return`.
     void findCertainCode() {
         // A loop over a primitive's vertices does run. Doubting it would make inputs of the streams that it writes,
         // which `streams = input[i]` then overwrites.

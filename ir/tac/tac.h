@@ -98,7 +98,7 @@ struct Function {
     std::span<const Operand> operandsOf(const Instruction& instruction) const {
         return instruction.operands.of(operands);
     }
-    /// Of a pointer, the type that it points to. Not for literals.
+    /// Gives an operand's type; for a pointer, the type that it points to. The operand must not be a literal.
     const Type& typeOf(Operand operand) const {
         if (operand.kind == OperandKind::Value) return code[operand.index].type;
         return operand.isConstant() ? constants[operand.index].type : symbols[operand.index].type;

@@ -23,10 +23,10 @@ struct Constant {
     uint64_t lane(size_t index) const { return lanes.empty() ? 0 : lanes[index]; }
     /// Every scalar as a number, also for arrays and structs.
     std::vector<double> numbers() const;
-    /// One component, row, element or field.
+    /// Extracts one component, row, element or field.
     Constant part(uint32_t index) const;
 
-    /// In shortest form: `2`, `true`, `float2(1, 0.5)`.
+    /// Spells the constant in its shortest form: `2`, `true`, `float2(1, 0.5)`.
     std::string text() const;
     bool operator==(const Constant&) const = default;
 };
@@ -34,10 +34,10 @@ struct Constant {
 /// The number that a lane holds, and the lane nearest to a number. An integer out of range saturates.
 double laneToNumber(Scalar scalar, uint64_t lane);
 uint64_t numberToLane(Scalar scalar, double number);
-/// As an HLSL cast does it. Between `int` and `uint` the bits stay.
+/// Converts a scalar as an HLSL cast does. Between `int` and `uint` the bits stay.
 uint64_t convertLane(Scalar from, Scalar to, uint64_t lane);
 
-/// What identifies a constant in a module. `lanes` may be empty or all zero to the same effect.
+/// Hashes a constant, to identify it in a module. `lanes` may be empty or all zero to the same effect.
 Hash hashConstant(const Type& type, std::span<const uint64_t> lanes);
 
 }  // namespace spvmix::ir

@@ -1,4 +1,4 @@
-// Where values lie in buffers.
+// The offsets, sizes and strides of values in buffers.
 #pragma once
 
 #include "ir/types/type.h"

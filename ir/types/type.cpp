@@ -12,7 +12,7 @@ Hash seedOf(TypeKind kind) {
     return combine(0x7479706573ULL, static_cast<uint64_t>(kind));
 }
 
-/// Only what `OpTypeImage`, `OpTypeSampler` or a buffer's block says.
+/// Hashes only what `OpTypeImage`, `OpTypeSampler` or a buffer's block says.
 Hash spirvHashOfResource(const TypeNode& node) {
     const ResourceTraits& traits = node.traits;
     const Hash seed = combine(seedOf(TypeKind::Resource), static_cast<uint64_t>(traits.kind));

@@ -72,7 +72,7 @@ public:
     static Type vector(Scalar scalar, uint32_t size) {
         return {size == 1 ? TypeKind::Scalar : TypeKind::Vector, scalar, 1, size};
     }
-    /// Both sizes are 1 to 4.
+    /// Makes a matrix type. Both sizes are 1 to 4.
     static Type matrix(Scalar scalar, uint32_t rows, uint32_t columns) {
         return {TypeKind::Matrix, scalar, rows, columns};
     }
@@ -139,7 +139,7 @@ public:
     Hash spirvHash() const;
     bool operator==(const Type& other) const { return hash() == other.hash(); }
 
-    /// As HLSL spells it.
+    /// Spells the type as HLSL does.
     std::string text() const;
 
 private:

@@ -195,7 +195,7 @@ private:
         return {.slot = loop->element};
     }
 
-    /// Null if what `via` names could not be bound.
+    /// Finds the node in which a symbol is bound. Returns null if what its `via` names could not be bound.
     Node* nodeOf(const RegionFrame& scope, const ir::Symbol& symbol) {
         if (symbol.via == ir::kNone) return scope.entry().node;
         const FilledSlot* slot = scope.targetOf(symbol.via).slot;

@@ -11,7 +11,8 @@ struct BlockDispatch {
     bool wasBlockSpecific = false;         // Whether a call had several overrides to choose from.
 };
 
-/// What a call runs in the view's block, where it would otherwise run `method`. Only a `base` call has a `caller`.
+/// Finds the method that a call runs inside a block, where it would otherwise run `method`. Only a `base` call has a
+/// `caller`.
 const Override* narrowToBlock(Link& link, const Override& method, const NodeMixin* caller, BlockDispatch& view);
 
 }  // namespace spvmix::mixer

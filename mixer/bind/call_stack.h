@@ -16,7 +16,7 @@ class CallStack {
 public:
     explicit CallStack(ir::Arena& arena) : calls_(arena, 256) {}
 
-    /// Where the outermost function is called from.
+    /// Sets the place from which the outermost function is called.
     void startAt(Site site) { start_ = site; }
     /// `call` is a symbol of the innermost function, or null if there is none yet.
     void push(const LinkedFunction& callee, const ir::Symbol* call) { calls_.push({&callee, call}); }
@@ -27,7 +27,7 @@ public:
         return levels < calls_.size() ? calls_[calls_.size() - 1 - levels].callee : nullptr;
     }
 
-    /// Where the innermost function is called from.
+    /// The place from which the innermost function is called.
     Site lastSite() const { return siteOf(calls_.size() - 1); }
     /// A note for each of the innermost calls, up to the call of `outermost` if that is given.
     std::vector<Note> describe(Link& link, const LinkedFunction* outermost = nullptr) const;

@@ -1,4 +1,4 @@
-// What the parts that emit one stage share.
+// The state shared by the code that emits one stage.
 #pragma once
 
 #include "ir/spirv/module_writer.h"

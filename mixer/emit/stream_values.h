@@ -5,7 +5,7 @@
 
 namespace spvmix::mixer {
 
-/// Without an id, it stands for the current streams.
+/// A value of a streams type. Without an id, it stands for the current streams.
 struct StreamValue {
     uint32_t id = 0;
     ir::StreamsKind kind = ir::StreamsKind::Streams;
@@ -17,7 +17,7 @@ void declareStreamTypes(StageEmitter& out);
 /// The value's field for the stream, or the stream's current content if it has none.
 uint32_t fieldOf(StageEmitter& out, StreamValue value, LinkedVariable& stream);
 
-/// With no `result` given, makes a new id.
+/// Converts a streams value to another kind, and returns its id: `result` if that is given, or else a new one.
 uint32_t convertStreams(StageEmitter& out, StreamValue from, ir::StreamsKind to, uint32_t result = 0);
 
 void storeStreams(StageEmitter& out, StreamValue value);

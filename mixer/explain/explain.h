@@ -7,7 +7,7 @@ namespace spvmix::mixer {
 
 std::string explainAsText(Link& link);
 
-/// For Graphviz: a box of mixins for each node, with its slots as arrows.
+/// Writes a graph for Graphviz: a box of mixins for each node, with its slots as arrows.
 std::string explainAsDot(Link& link);
 
 }  // namespace spvmix::mixer

@@ -1,4 +1,4 @@
-// What both forms of explanation look up in a finished link.
+// Queries on a finished link, for the text and the graph that explain it.
 #pragma once
 
 #include "mixer/state/link.h"
@@ -11,7 +11,7 @@ struct Child {
     Node* node;  // Null for a slot array without elements.
 };
 
-/// In merged order.
+/// Lists a node's children in merged order.
 std::vector<Child> childrenOf(const Node& node);
 
 /// The root first, then in merged order.
@@ -25,7 +25,7 @@ bool isReached(const Override& method);
 /// `root`, or the path that its keys end with.
 std::string labelOf(const Link& link, Node& node);
 
-/// How the entry came into its node, if not by inheritance.
+/// Says how the mixin came into its node, if not by inheritance.
 std::string remarkOn(const Link& link, const NodeMixin& entry);
 
 /// `Name(parameter types)`

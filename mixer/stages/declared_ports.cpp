@@ -13,7 +13,8 @@ namespace {
 using ir::Direction;
 using ir::SystemValue;
 
-/// Null if the file has none, whether or not that stage is being linked.
+/// Finds the adapter of a stage's entry point. Returns null only if the file has none, whether or not that stage is
+/// being linked.
 const ir::MethodDetails* adapterOf(const Link& link, Stage stage) {
     const ir::Fragment& fragment = *link.plainFile->fragment;
     const uint32_t method = fragment.index.entryMethods[indexOf(stage)];
@@ -44,7 +45,7 @@ uint32_t explicitLocation(const LinkedVariable& stream) {
     return stream.declaration->requested.binding;
 }
 
-/// Those with a `[[vk::location]]` get it. The others follow each other around them.
+/// Gives each port a location: its `[[vk::location]]`, or else the next free one.
 void numberInOrder(Link& link, std::span<Port> ports) {
     std::array<bool, kMaxLocations> taken{};
     const auto claim = [&](Port& port, uint64_t first) {
@@ -92,7 +93,7 @@ bool canFeed(const ir::Type& output, const ir::Type& input) {
                                input.scalarKind() == output.scalarKind() && input.scalarCount() < output.count());
 }
 
-/// Empty if the output can feed the input.
+/// Says why the output cannot feed the input. Returns an empty text if it can.
 std::string describeMismatch(const Port* output, const LinkedVariable& input, std::string_view vertexEntry) {
     if (!output) return fmt::format("'{}' has no output '{}' for the pixel stage", vertexEntry, input.semanticName);
     if (!canFeed(output->stream->type(), input.type())) {

@@ -6,7 +6,7 @@
 
 namespace spvmix::mixer {
 
-/// In declaration order, with their locations.
+/// Lists an entry point's inputs in declaration order, with their locations.
 std::span<Port> declaredInputs(Link& link, Stage stage);
 std::span<Port> declaredOutputs(Link& link, Stage stage);
 

@@ -1,4 +1,4 @@
-// What each system value is in SPIR-V, and which stages have it.
+// The SPIR-V built-in for each system value, and the stages that have it.
 #pragma once
 
 #include "mixer/state/stage.h"
@@ -37,7 +37,7 @@ uint64_t locationsOf(const ir::Type& type);
 /// Says that a semantic is no system value, and which it may be meant for.
 std::string describeUnknown(std::string_view semantic);
 
-/// In upper case, and ending with its index.
+/// Spells a semantic in upper case, ending with its index.
 std::string_view normaliseSemantic(std::string_view semantic, ir::Arena& arena);
 
 }  // namespace spvmix::mixer

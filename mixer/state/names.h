@@ -1,4 +1,4 @@
-// How instances and nodes are spelled, in keys and in messages.
+// Spells the names of mixins and nodes, for keys and for messages.
 #pragma once
 
 #include "mixer/state/tree.h"

@@ -30,7 +30,7 @@ template <class T>
     for (size_t at = 0; at < sizeof(T); at += kLineBytes) prefetchLine(reinterpret_cast<const char*>(&object) + at);
 }
 
-/// For a pass that goes down the calls, and reads each function's regions and one more `table`.
+/// Prefetches for a pass that goes down the calls, and reads each function's regions and one more `table`.
 template <class Table>
 [[gnu::always_inline]] inline void prefetchAfter(const LinkedFunction& function, Table ir::Function::*table) {
     const LinkedFunction* next = function.next;
@@ -39,7 +39,7 @@ template <class Table>
     if (next->next) prefetchWhole(*next->next->code);
 }
 
-/// For binding: an override mostly calls the one before it.
+/// Prefetches for the binder: an override mostly calls the one before it.
 [[gnu::always_inline]] inline void prefetchBefore(const Override& method) {
     const Override* next = method.previous;
     if (!next || !next->code) return;
@@ -47,7 +47,7 @@ template <class Table>
     if (next->previous && next->previous->code) prefetchWhole(*next->previous->code);
 }
 
-/// For copying, which comes back up the calls. Either may be null.
+/// Prefetches for the copier, which comes back up the calls. Either argument may be null.
 [[gnu::always_inline]] inline void prefetchToCopy(const LinkedFunction* next, const LinkedFunction* afterNext) {
     if (!next) return;
     const ir::Function& code = *next->code;

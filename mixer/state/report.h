@@ -10,7 +10,7 @@ namespace spvmix::mixer {
 
 SourceLocation locate(const Link& link, Site site);
 
-/// Where a node was asked for: in a file if one did, or else at the slot that it fills.
+/// Finds where a node was asked for: in a file if one did, or else at the slot that it fills.
 SourceLocation locate(const Link& link, const Node& node, const Composition::Origin& origin);
 
 /// Adds a diagnostic, unless it repeats one or there are too many.

@@ -40,7 +40,7 @@ struct CompiledMixin {
         return {name.literal.text, name.literal.hash};
     }
 
-    /// Of one of the classes that the fragment names.
+    /// The identity of one of the shaders that the fragment names.
     ir::Hash identityOf(ir::ClassIndex index) const {
         if (index == ir::kOwnClass) return shader->identity;
         const ir::ShaderRef& named = fragment->classes[index];

@@ -9,8 +9,9 @@ class Instances {
 public:
     explicit Instances(Link& link) : link_(link), known_(link.arena, 512) {}
 
-    /// These two report why, when they leave one out or return null.
+    /// Compiles the mixins that a node lists, and appends them. One that fails is reported and left out.
     void addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& instances);
+    /// Compiles the type of the slot that a node fills. On failure it reports why, and returns null.
     CompiledMixin* ofSlotType(const Node& node);
 
 private:

@@ -35,7 +35,7 @@ public:
     /// Forgets the declared defaults.
     void zero();
 
-    /// Null while the placeholder stands.
+    /// Returns the host's descriptor for an element, or null while the placeholder is in use.
     const Descriptor* replacement(uint32_t resource, uint32_t element) const;
     /// The bytes of the push constants and of each constant buffer.
     std::vector<std::vector<std::byte>> uniforms() const;

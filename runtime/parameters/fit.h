@@ -1,4 +1,4 @@
-// Whether a value or resource suits what a program declares. Each check names both types when it does not.
+// Checks whether a value or resource suits what a program declares. Each check names both types when it does not.
 #pragma once
 
 #include <spvmix/parameters.h>

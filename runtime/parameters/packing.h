@@ -1,4 +1,4 @@
-// Where the numbers of a reflected type lie in a buffer. A double holds every scalar of every type exactly.
+// Finds where the numbers of a reflected type lie in a buffer. A double holds every scalar of every type exactly.
 #pragma once
 
 #include <spvmix/reflection.h>
@@ -12,7 +12,7 @@ inline uint32_t componentCount(const ValueType& type) {
     return uint32_t{type.rows} * type.columns;
 }
 
-/// Of all dimensions together. 1 for what is not an array.
+/// Counts the elements of all dimensions together. A type that is no array has 1.
 size_t elementCount(const ValueType& type);
 /// The array without its outermost dimension.
 ValueType elementOf(ValueType type);

@@ -1,4 +1,4 @@
-// What the host has set, by key. It outlives any one program, which is how values survive a swap.
+// The values that the host has set, by key. The store outlives any one program, which is how values survive a swap.
 #pragma once
 
 #include <functional>
@@ -35,11 +35,12 @@ public:
 
     Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline);
 
-    /// What something that draws with values of its own would bind, given the next pipeline.
+    /// Gives the values that a user of this store, which draws with values of its own, would bind with the next
+    /// pipeline.
     using Follower = std::function<BoundValues(const Pipeline&)>;
-    /// For a store that is never bound itself. It knows `follower` for as long as that lasts.
+    /// Registers a follower of a store that is never bound itself. The store keeps only a weak reference.
     void addFollower(const std::shared_ptr<const Follower>& follower);
-    /// What would be bound after `switchTo`: by each follower, or else by this store.
+    /// Predicts what would be bound after `switchTo`: by each follower, or else by this store.
     std::vector<BoundValues> foresee(const Pipeline& pipeline) const;
 
 private:
@@ -49,7 +50,7 @@ private:
         uint64_t order = 0;  ///< An array and one of its elements are two keys; the later wins.
     };
 
-    /// What the host gave for one key.
+    /// The values that the host gave for one key.
     struct Given {
         ValueShape shape;
         std::vector<double> numbers;

@@ -1,4 +1,4 @@
-// What pictures and windows share: drawing one program on one shape.
+// Draws one program on one shape, for pictures and for windows.
 #pragma once
 
 #include "runtime/preview/meshes.h"

@@ -19,7 +19,7 @@ public:
         });
     }
 
-    /// As set and binding.
+    /// Lists the set and binding of each texture that is sampled with a comparison.
     std::set<std::pair<uint32_t, uint32_t>> comparedBindings() {
         std::set<std::pair<uint32_t, uint32_t>> found;
         for (const auto& call : calls_) {

@@ -8,7 +8,7 @@
 
 namespace spvmix::runtime {
 
-/// For each resource of the reflection, whether the code samples it with a depth comparison.
+/// Finds, for each resource of the reflection, whether the code samples it with a depth comparison.
 std::vector<bool> findComparedTextures(const Program& program);
 
 }  // namespace spvmix::runtime

@@ -14,7 +14,7 @@ struct FixedFunctions {
     std::vector<VkPipelineColorBlendAttachmentState> blends;  ///< One for each of the host's targets.
 };
 
-/// Empty if the program is no pass, or the host has turned that off.
+/// Gives a pass's render state. It is empty if the program is no pass, or if the host has turned pass state off.
 RenderState passStateOf(const Reflection& reflection, const PipelineState& state);
 
 bool usesStencil(const RenderState& pass);

@@ -49,10 +49,10 @@ struct PipelineObject {
 
 PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers);
 
-/// Null if the program lacks the stage.
+/// Finds a stage's entry point. Returns null if the program lacks the stage.
 const EntryPoint* findStage(const Reflection& reflection, Stage stage);
 
-/// Of every constant buffer, and of the push constants.
+/// Visits each member of every constant buffer, and of the push constants.
 template <class Visit>
 void forEachMember(const Reflection& reflection, Visit visit) {
     for (const ConstantBuffer& buffer : reflection.constantBuffers) {

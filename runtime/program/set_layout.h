@@ -5,7 +5,7 @@
 
 namespace spvmix::runtime {
 
-/// What one descriptor refers to. Exactly one is set.
+/// The resource that one descriptor refers to. Exactly one member is set.
 struct Descriptor {
     BufferRef buffer;
     TextureRef texture;

@@ -25,7 +25,7 @@ ReloadReport swapIn(Batch& batch) {
     return report;
 }
 
-/// Only the last pipeline of each program will ever be drawn.
+/// Plans a warm-up draw for the last pipeline of each program, as no earlier one will ever be drawn.
 std::vector<WarmUpDraw> planRehearsals(const std::vector<Batch>& batches) {
     std::map<std::shared_ptr<LiveProgram>, const Batch::Entry*> withNewCode;
     for (const Batch& batch : batches) {

@@ -14,10 +14,10 @@ class BatchQueue {
 public:
     explicit BatchQueue(Device device);
 
-    /// From any thread.
+    /// Queues a batch. Any thread may call this.
     void push(Batch batch);
 
-    /// These two are as in Reloader.
+    /// `update` and `waitForReport` implement the Reloader's members of those names.
     std::vector<ReloadReport> update();
     bool waitForReport(std::chrono::milliseconds timeout);
 

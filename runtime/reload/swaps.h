@@ -1,5 +1,4 @@
-// What both reloaders do with new code: make its pipeline, keep that while an error holds it back, and hand it to the
-// thread that draws.
+// Makes the pipeline for new code, keeps it while an error holds it back, and hands it to the thread that draws.
 #pragma once
 
 #include <spvmix/internal/change_tracker.h>
@@ -7,7 +6,7 @@
 
 namespace spvmix::runtime {
 
-/// What `update` applies in one step.
+/// The swaps that `update` applies in one step.
 struct Batch {
     struct Entry {
         std::weak_ptr<LiveProgram> live;
@@ -30,7 +29,7 @@ struct Swappable {
 
     /// Counts as touched from now on, and as at fault if the device refuses `program`.
     void prepare(const Device& device, const Program& program);
-    /// What the driver spent on the latest edit.
+    /// The time that the driver spent on the latest edit.
     ReloadReport::Milliseconds driverTime() const;
     /// Adds what was made to `batch`, unless it is held back.
     void handOver(Batch& batch);

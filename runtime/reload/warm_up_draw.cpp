@@ -10,8 +10,9 @@
 namespace spvmix::runtime {
 namespace {
 
-/// Of a size, the code knows only whether it is a power of two; of mips and layers, whether there are several.
-/// A host may have described its own texture only in part, so whatever `resource` settles is taken from that.
+/// Describes the smallest texture that gives the same machine code. Of a size, the code knows only whether it is a
+/// power of two; of mips and layers, whether there are several. A host may have described its own texture only in part,
+/// so whatever `resource` settles is taken from that.
 TextureDescription miniatureOf(const TextureDescription& real, const Resource& resource) {
     const auto shrink = [](uint32_t side) { return std::has_single_bit(side) ? 2U : 3U; };
     TextureDescription texture = describeFor(resource, real.format);

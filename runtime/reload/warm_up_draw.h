@@ -37,7 +37,7 @@ struct WarmUpDraw {
 /// Whether the driver puts off its work, and has a cache to keep it in.
 bool gainsByRehearsal(const Gpu& gpu);
 
-/// What `live` would draw first if it swapped to `next` now. For the thread that uses `live`.
+/// Plans what `live` would draw first if it swapped to `next` now. Call it on the thread that uses `live`.
 WarmUpDraw planRehearsal(LiveProgram& live, const Pipeline& next, const PipelineState& state);
 
 /// Returns once the cache is written. What fails costs only a late frame, so it gives a warning and the rest go on.

@@ -18,7 +18,7 @@ public:
 
     /// How many values could have differed.
     size_t count() const { return count_; }
-    /// Empty if all agreed.
+    /// Lists the values that differed. The text is empty if all agreed.
     std::string differences() const;
 
 private:

@@ -28,7 +28,7 @@ public:
 
     const std::string& label() const { return label_; }
     std::optional<std::string> take(std::string_view name);
-    /// Those named `PREFIX.name`, without the prefix.
+    /// Takes the parameters named `PREFIX.name`, without the prefix.
     std::vector<CaseParameter> takeAll(std::string_view prefix);
     /// Fails if a parameter has not been taken.
     void requireAllTaken() const;

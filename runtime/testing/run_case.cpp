@@ -43,7 +43,7 @@ void setUniforms(const Reflection& reflection, CaseHeader& header, Parameters& p
         setMember(parameters, name, parseLiteral(value), buffers);
 }
 
-/// What a draw and a dispatch have in common.
+/// The state that a draw and a dispatch have in common.
 struct Run {
     Run(const Device& device, const Program& linked, const PipelineState& state, CaseHeader& header)
         : comparison(header),

@@ -1,5 +1,5 @@
-// What the host has set on a texture program, by name. It is kept apart from the code, which may be missing or
-// replaced, and is checked more strictly than a material's parameters.
+// The values that the host has set on a texture program, by name. They are kept apart from the code, which may be
+// missing or replaced, and are checked more strictly than a material's parameters.
 #pragma once
 
 #include <set>
@@ -21,11 +21,11 @@ public:
     /// `blank` stands for every texture that has not been set.
     explicit TextureInputs(TextureRef blank) : blank_(std::move(blank)) {}
 
-    /// Null until there is code.
+    /// The current pipeline, or null until there is code.
     const Pipeline* pipeline() const { return pipeline_ ? &*pipeline_ : nullptr; }
     /// Returns a warning for each input that does not fit. It is kept, and applies again if its type comes back.
     Diagnostics setPipeline(const Pipeline& pipeline);
-    /// What would be bound after `setPipeline`.
+    /// Predicts what would be bound after `setPipeline`.
     BoundValues foresee(const Pipeline& pipeline) const;
 
     /// Fails if it does not fit. Returns the warning for an unknown name.
@@ -45,7 +45,7 @@ private:
     };
 
     std::string keyFor(std::string_view name) const;
-    /// False if the program has no such name.
+    /// Applies one setting. Returns false if the program has no such name.
     bool apply(const Setting& setting);
     void applyNumbers(std::string_view name, const std::string& key, const GivenNumbers& given);
     Diagnostics applyAll();

@@ -32,7 +32,7 @@ bool isInNewPeriod(const TextureProgramState& program, double seconds) {
     return program.options.rate == 0 || period(seconds) != period(program.lastTime);
 }
 
-/// Each after those of them that it reads.
+/// Sorts programs so that each comes after those that it reads.
 std::vector<ProgramRef> inDependencyOrder(const std::vector<ProgramRef>& programs) {
     ProgramSet unvisited;
     for (const ProgramRef& program : programs) unvisited.insert(program.get());
@@ -74,7 +74,7 @@ std::vector<ProgramRef> findDue(const std::vector<ProgramRef>& programs, double 
     return ordered;
 }
 
-// All that can fail comes before the canvas is touched.
+// Draws one program. All that can fail comes before its target is touched.
 void evaluate(TextureProgramState& program, FrameState& frame, double seconds) {
     checkPaints(program.inputs.pipeline()->program().reflection());
     program.inputs.bind(frame, program.canvas->linear->description.size, seconds);

@@ -1,4 +1,4 @@
-// From the source of a texture program to a pipeline, which all programs of that source share.
+// Compiles the source of a texture program to a pipeline, which all programs of that source share.
 #pragma once
 
 #include <spvmix/reloader.h>
@@ -12,7 +12,7 @@ class TextureCompiler {
 public:
     using Code = std::shared_ptr<LiveProgram>;
 
-    /// Without a library it has one of its own.
+    /// If `library` is null, the compiler makes one of its own.
     TextureCompiler(Device device, ShaderLibrary* library, Reloader* reloader);
 
     Result<Code> compile(const TextureSource& source, const PipelineState& state);

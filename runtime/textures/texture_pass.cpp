@@ -1,4 +1,4 @@
-// One triangle over an image that has a linear and an sRGB view.
+// Draws one triangle over an image that has a linear and an sRGB view.
 #include "runtime/textures/texture_pass.h"
 
 #include <algorithm>

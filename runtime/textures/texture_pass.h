@@ -19,21 +19,21 @@ struct TextureTarget {
 
 using CanvasRef = std::shared_ptr<const TextureTarget>;
 
-/// What the texture programs of one scheduler draw with. It has a render pass, which any device has, and does not use
-/// dynamic rendering, which a host's may lack.
+/// The full-screen pass that the texture programs of one scheduler draw with. It has a render pass, which any device
+/// has, and does not use dynamic rendering, which a host's may lack.
 class TexturePass {
 public:
     explicit TexturePass(const Device& device);
 
     /// The state that programs must be made with.
     const PipelineState& pipelineState() const { return state_; }
-    /// One transparent texel.
+    /// A texture of one transparent texel.
     const TextureRef& blank() const { return blank_; }
 
     /// Transparent.
     CanvasRef createCanvas(VkExtent2D size, Mips mips) const;
 
-    /// Fills the canvas with the program that is bound: after everything before, and before everything after.
+    /// Fills the target with the program that is bound: after everything before, and before everything after.
     void paint(FrameState& frame, const CanvasRef& canvas) const;
 
 private:

@@ -1,4 +1,4 @@
-// What the programs on one device share, and what one frame holds.
+// The state that the programs on one device share, and the state of one frame.
 #pragma once
 
 #include "runtime/vulkan/texture.h"

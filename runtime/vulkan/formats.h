@@ -26,7 +26,7 @@ struct Format {
     void encode(std::byte* texel, uint32_t channel, double value) const;
 };
 
-/// Null if it is not one of ours.
+/// Looks a format up. Returns null if the runtime does not support it.
 const Format* findFormat(VkFormat format);
 const Format* findFormat(std::string_view name);
 

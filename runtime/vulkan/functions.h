@@ -39,7 +39,7 @@
 
 namespace spvmix::runtime {
 
-/// Those of extensions that are not enabled are null.
+/// The Vulkan functions that the runtime calls. Those of extensions that are not enabled are null.
 struct Functions {
 #define SPVMIX_DECLARE(name) PFN_##name name = nullptr;
     SPVMIX_INSTANCE_FUNCTIONS(SPVMIX_DECLARE)

@@ -56,7 +56,7 @@ using GpuRef = std::shared_ptr<const Gpu>;
 
 GpuRef createGpu(const DeviceOptions& options);
 GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith);
-/// The same physical device, through an instance of its own. What validation says goes to the log of `original`.
+/// Opens the same physical device through an instance of its own. What validation says goes to the log of `original`.
 GpuRef createTwin(const Gpu& original);
 
 /// Fails unless `result` is a success.

@@ -35,7 +35,7 @@ struct Upload {
 TextureRef createTexture(DeviceState& device, const TextureDescription& description, std::span<const std::byte> texels,
                          VkComponentMapping swizzle = {}, VkImageCreateFlags flags = 0);
 
-/// Another view of the first `mips` levels. Another format needs an image with a mutable one.
+/// Makes another view of the first `mips` levels. Another format needs an image with a mutable one.
 TextureRef createView(const GpuRef& gpu, const TextureRef& texture, VkFormat format, uint32_t mips);
 
 void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject& texture, const Upload& upload);
@@ -44,7 +44,7 @@ void recordUpload(const Gpu& gpu, VkCommandBuffer commands, const TextureObject&
 TextureDescription describeFor(const Resource& resource, VkFormat format);
 
 VkExtent3D sizeOfMip(const TextureDescription& description, uint32_t mip);
-/// In the first `mips` levels, with all their layers.
+/// Counts the texels in the first `mips` levels, with all their layers.
 size_t texelCount(const TextureDescription& description, uint32_t mips);
 
 /// Changes an image's layout, after everything before and before everything after.

@@ -1,4 +1,4 @@
-// What the writers of JSON for people and tools share.
+// Helpers for writing JSON.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -7,7 +7,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Empty if it cannot be worked out.
+/// Resolves the links in a path. Returns an empty path if that fails.
 fs::path realPathOf(const fs::path& path) {
     std::error_code error;
     const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);

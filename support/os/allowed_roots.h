@@ -9,13 +9,13 @@ namespace spvmix {
 
 class AllowedRoots {
 public:
-    /// With no folders, everything is inside.
+    /// Allows reading inside `folders`. An empty list allows every path.
     explicit AllowedRoots(const std::vector<std::filesystem::path>& folders = {});
 
-    /// Whether `path` leads inside, or would if it existed.
+    /// Whether `path` leads inside an allowed folder, or would if it existed.
     bool contains(const std::string& path) const;
 
-    /// Like `readFile`, for regular files. Any other path fails with `no_such_file_or_directory`.
+    /// Reads a regular file inside an allowed folder. Any other path fails with `no_such_file_or_directory`.
     std::error_code read(const std::string& path, size_t limit, std::string& bytes) const;
     FolderListing list(const std::string& folder, bool withSubfolders) const;
 

@@ -14,7 +14,7 @@ namespace spvmix {
 
 /// Fails with `file_too_large`, without reading it all, if the file has more than `limit` bytes.
 std::error_code readFile(const std::string& path, size_t limit, std::string& bytes);
-/// The same for an absolute path, but fails if any part of it is a link.
+/// Reads the file at an absolute path, and fails if any part of the path is a symbolic link.
 std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std::string& bytes);
 
 /// A file's next content, written beside it, so that readers see the old content or all of the new.
@@ -44,7 +44,7 @@ public:
     /// Deletes the temporary file, its own or an abandoned one.
     ~Replacement();
 
-    /// Past any symbolic links.
+    /// The file that will be replaced, with symbolic links resolved.
     const std::filesystem::path& target() const { return target_; }
 
     std::error_code write(std::string_view bytes);
@@ -83,9 +83,9 @@ uint64_t folderNumber(const std::string& path);
 /// Sets the time of its last change to now, if it can.
 void touch(const std::string& path);
 
-/// Whatever its case; `extension` is in lower case, with its dot.
+/// Whether `path` ends in `extension`, in any case. `extension` must be in lower case, with its dot.
 bool hasExtension(std::string_view path, std::string_view extension);
-/// Empty if `path` has no folder part.
+/// Returns the folder part of a path, which is empty if it has none.
 std::string_view folderOf(std::string_view path);
 std::string_view fileNameOf(std::string_view path);
 /// The file's name without its extension.

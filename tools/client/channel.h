@@ -16,7 +16,7 @@ namespace spvmix::tools {
 
 class Channel {
 public:
-    /// All of these run on the channel's thread, in the order of the messages, and must not wait.
+    /// The callbacks below run on the channel's thread, in the order of the messages, and must not wait.
     using OnAnswer = std::function<void(Result<JsonValue>)>;
     using OnNotification = std::function<void(const std::string& method, const JsonValue& params)>;
     using OnLost = std::function<void()>;

@@ -19,7 +19,7 @@ inline constexpr size_t kMaxJsonDepth = 800;
 std::string jsonText(const Json& json);
 std::string jsonText(const JsonValue& value);
 
-/// Null if `object` is not one, or lacks the key.
+/// Finds a member by its key. Returns null if there is none, or if `object` is no object.
 const JsonValue* findMember(const JsonValue& object, std::string_view key);
 
 // These give a null, empty, zero or false value for a member that is missing or of another kind.

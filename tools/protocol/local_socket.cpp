@@ -66,7 +66,7 @@ private:
     int descriptor_;
 };
 
-/// Why the path cannot be made free, or null.
+/// Frees the socket's path. Returns null, or the reason why it cannot be freed.
 const char* clearPath(const std::string& path) {
     struct stat status {};
     if (lstat(path.c_str(), &status) != 0) return nullptr;

@@ -18,12 +18,12 @@ int connectTo(const std::string& path);
 int duplicateSocket(int descriptor);
 void closeSocket(int descriptor);
 
-/// These two never wait. They return how many bytes they moved, or nothing if the connection has ended.
+/// Sends or receives without waiting. Returns how many bytes were moved, or nothing if the connection has ended.
 std::optional<size_t> sendSome(int descriptor, std::string_view bytes);
 std::optional<size_t> receiveSome(int descriptor, std::span<char> bytes);
 
-/// For a thread that writes through libuv. Writing to a peer that has vanished would raise a signal, and the host's
-/// handling of signals is not ours to change.
+/// Blocks SIGPIPE on a thread that writes through libuv. Writing to a peer that has vanished would raise a signal, and
+/// the host's handling of signals is not ours to change.
 void ignoreLostPeersOnThisThread();
 
 /// A wait that another thread can end.
@@ -34,7 +34,7 @@ public:
     Waker(const Waker&) = delete;
     Waker& operator=(const Waker&) = delete;
 
-    /// Why it could not be made. If so, nothing else may be called.
+    /// The error that kept this object from being made. If there is one, nothing else may be called.
     std::error_code error() const { return error_; }
 
     /// Ends every wait until the next `reset`.
@@ -42,7 +42,7 @@ public:
     void reset() const;
 
     void waitFor(std::chrono::milliseconds time) const;
-    /// Until the socket can be read, or written if `toSend`.
+    /// Waits until the socket can be read, or written if `toSend`.
     void waitFor(int descriptor, bool toSend) const;
 
 private:
@@ -59,7 +59,7 @@ public:
     SocketFile(const SocketFile&) = delete;
     SocketFile& operator=(const SocketFile&) = delete;
 
-    /// It stays this object's.
+    /// The socket's descriptor, which this object still owns.
     int descriptor() const { return descriptor_; }
 
 private:

@@ -20,7 +20,7 @@ Json errorAnswer(const Json& id, const Refusal& refusal) {
     return {{"jsonrpc", kRpcVersion}, {"id", id}, {"error", error}};
 }
 
-/// Null if it has none.
+/// Says what is wrong with a request, or returns null if it is well formed.
 const char* faultOf(const JsonValue& request) {
     if (request.kind != Kind::Object) return "a request must be an object";
     if (textOf(request, "jsonrpc") != kRpcVersion) return "'jsonrpc' must be \"2.0\"";

@@ -17,7 +17,7 @@ enum class RpcError : int16_t {
     TooManyClients = -32001,
 };
 
-/// What a method throws to refuse a request. `answerLine` catches it.
+/// The exception that a method throws to refuse a request. `answerLine` catches it.
 struct Refusal {
     RpcError code;
     std::string message;

@@ -89,7 +89,7 @@ public:
     }
 
 private:
-    /// What one line has subscribed to.
+    /// The subscriptions that one line of requests has made.
     struct Turn {
         ClientId client = 0;
         bool subscribes = false;

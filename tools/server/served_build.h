@@ -16,7 +16,7 @@ struct Built : BuildResult {
     bool isOvertaken = false;  // What it read had changed by the time that it ended.
 };
 
-/// For one thread at a time.
+/// Keeps the server's pack up to date. One thread at a time may use it.
 class ServedBuild {
 public:
     /// A build is cancelled once `isStopping` is set.
@@ -24,7 +24,7 @@ public:
 
     /// Compiles what is out of date. With no inputs it succeeds, and gives no pack.
     Built update();
-    /// By all builds so far.
+    /// The number of variants that all builds so far have compiled.
     size_t compiledCount() const { return compiledCount_; }
     /// Whether a change at `path` can be the build's own doing.
     bool isOutput(const std::filesystem::path& path) const;

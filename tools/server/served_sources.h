@@ -8,7 +8,7 @@
 
 namespace spvmix::tools {
 
-/// Any number of threads may use it.
+/// The server's library, confined to its search folders. Any number of threads may use it.
 class ServedSources {
 public:
     explicit ServedSources(const LibraryOptions& options);

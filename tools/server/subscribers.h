@@ -24,7 +24,7 @@ struct Subscription {
 
 using Subscriptions = std::vector<std::shared_ptr<Subscription>>;
 
-/// What the server last made of its sources.
+/// The outcome of the server's latest build and links.
 struct ServerStatus {
     bool isReady = false;
     uint64_t generation = 0;   // How many changes have been announced.
@@ -45,7 +45,7 @@ struct Notification {
     std::map<ClientId, Diagnostics> ownFailures;
 };
 
-/// Any thread may call any member.
+/// The server's clients and their subscriptions. Any thread may call any member.
 class Subscribers {
 public:
     explicit Subscribers(Transport& transport) : transport_(transport) {}

@@ -224,7 +224,8 @@ private:
         advance(connection);
     }
 
-    /// Null until a whole line of an allowed size has come. One that is too long is refused once, and never stored.
+    /// Takes the next line from a connection. Returns nothing until a whole line of an allowed size has come. One that
+    /// is too long is refused once, and never stored.
     std::optional<std::string> takeLine(Connection& connection) {
         while (true) {
             std::string& input = connection.input;

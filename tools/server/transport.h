@@ -10,7 +10,7 @@ using ClientId = uint64_t;
 
 class Transport {
 public:
-    /// These run on the loop's thread, so they must not wait.
+    /// The transport's callbacks. They run on the loop's thread, so they must not wait.
     struct Listener {
         std::function<void(ClientId)> onOpen;
         /// A client's next line is held back until `finish` is called for this one.

@@ -1,5 +1,5 @@
-// Variants are taken in batches of whole groups. A batch is surveyed, linked and checked, and then its recipes are
-// written: where a group's variants have to fit each other, each depends on what the others read.
+// Variants are taken in batches of whole groups. A batch is surveyed, linked and checked, and then its build records
+// are written: where a group's variants have to fit each other, each depends on what the others read.
 #include "tools/variants/compile_tasks.h"
 
 #include <spvmix/internal/target_json.h>

@@ -1,4 +1,4 @@
-// What a build tells make and Ninja.
+// Writes a build's dependencies for make and Ninja.
 #pragma once
 
 #include <spvmix/variant_build.h>

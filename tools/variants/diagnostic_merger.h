@@ -7,12 +7,13 @@
 
 namespace spvmix::tools {
 
-/// Its result does not depend on the order of calls. One thread at a time.
+/// Merges the diagnostics that many variants repeat. The result does not depend on the order of calls. One thread at a
+/// time may use it.
 class DiagnosticMerger {
 public:
     void add(Task task, const Diagnostics& diagnostics);
     bool hasErrors() const { return hasErrors_; }
-    /// In the order of their first variants.
+    /// Returns the merged diagnostics, in the order of their first variants.
     Diagnostics finish(const Plan& plan) const;
 
 private:

@@ -81,7 +81,7 @@ private:
         }
     }
 
-    /// Null if it is absent or, after an error, of another kind.
+    /// Finds a member of the given kind. Returns null if it is absent, or, after an error, if it is of another kind.
     const JsonValue* find(const JsonValue& object, std::string_view key, Kind kind, std::string_view what) {
         const JsonValue* value = memberOf(object, key);
         return value && expect(*value, kind, what) ? value : nullptr;
@@ -151,7 +151,7 @@ private:
         readAxes(list->text, side, start, subject, errors_);
     }
 
-    /// As with a composition's macros, those of the command line win.
+    /// Reads an entry's macros. As with a composition's macros, those of the command line win.
     void readMacros(const JsonValue& macros, BuildTarget& subject) {
         JsonValue wrapper{.kind = Kind::Object, .items = {{.kind = Kind::String, .text = "macros"}, macros}};
         const Composition parsed = ir::readComposition(wrapper, json_, errors_);

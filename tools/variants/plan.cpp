@@ -123,7 +123,7 @@ void checkNames(const std::vector<BuildTarget>& sorted, Diagnostics& errors) {
     }
 }
 
-/// In floating point, as 64 names already overflow an integer.
+/// Counts variants in floating point, as 64 names already overflow an integer.
 double countOf(const BuildTarget& subject, Side side) {
     double count = 1;
     for (const Axis& axis : subject.axes) count *= axis.side == side ? static_cast<double>(axis.count) : 1;

@@ -31,7 +31,7 @@ struct Axis {
     int64_t step = 1;
     SourceLocation place;
 
-    /// As it appears in a key.
+    /// Spells a value of the axis as it appears in a key.
     std::string label(uint64_t index) const;
     EffectValue parameter(uint64_t index) const;
 };
@@ -77,9 +77,9 @@ public:
 
     /// Its key in the pack, which leaves out the axes of the other side.
     std::string keyFor(Stage stage) const { return keyOf(maskOf(stage)); }
-    /// With every axis, so no two variants of a subject share it.
+    /// The key with every axis, so that no two variants of a subject share it.
     std::string fullKey() const { return keyOf(stagesOf(Side::Both)); }
-    /// For messages: `variant 'A=1' of 'Blit'`.
+    /// Names the variant for messages: `variant 'A=1' of 'Blit'`.
     std::string describe() const;
 
     /// The subject's macros and parameters, with its own.
@@ -112,7 +112,8 @@ void readAxes(std::string_view list, Side side, const SourceLocation& place, Bui
 /// Refuses a name that the subject has already, unless the two are the same axis for either side.
 void addAxis(Axis axis, BuildTarget& subject, Diagnostics& errors);
 
-/// Nothing if the text is no manifest. Each subject starts as a copy of `defaults`; their files are not read yet.
+/// Reads a manifest's entries, or returns nothing if the text is no manifest. Each subject starts as a copy of
+/// `defaults`; their files are not read yet.
 std::optional<std::vector<BuildTarget>> readManifest(const std::string& path, std::string_view text,
                                                      const BuildTarget& defaults, Diagnostics& errors);
 

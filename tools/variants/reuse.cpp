@@ -6,7 +6,7 @@
 namespace spvmix::tools {
 namespace {
 
-/// False if the pack lacks one of the stages.
+/// Visits each of a variant's stages in the pack. Returns false if the pack lacks one.
 template <class Visit>
 bool forEachStage(const Pack& pack, const Variant& variant, StageMask stages, const Visit& visit) {
     for (stages &= stagesOf(Side::Both); stages != 0; stages &= stages - 1) {
@@ -28,7 +28,7 @@ Reuse::Reuse(const Pack* previous) : previous_(previous) {
 
 const Reuse::Checked* Reuse::check(std::string_view text, ir::Hash settings, const Task& task,
                                    const frontend::InputSources& sources) {
-    // A pack stores equal bytes once, so the variants that share a recipe share its address.
+    // A pack stores equal bytes once, so the variants that share a build record share its address.
     const auto [place, isNew] = checked_.try_emplace({task.subject, text.data()});
     if (std::optional<BuildRecord> recipe = isNew ? BuildRecord::parse(text) : std::nullopt) {
         const auto isStored = [&](std::string_view name) { return fragments_.contains(name); };

@@ -43,7 +43,7 @@ private:
     size_t adoptedStages_ = 0;
 };
 
-/// How `next` differs from `previous`, which may be null.
+/// Lists how `next` differs from `previous`, which may be null.
 std::vector<VariantChange> comparePacks(const Pack* previous, const Pack& next);
 
 }  // namespace spvmix::tools

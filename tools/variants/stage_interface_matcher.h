@@ -15,7 +15,8 @@
 
 namespace spvmix::tools {
 
-/// For one group. Its results do not depend on the order of calls. One thread at a time.
+/// Makes the vertex and fragment variants of one group fit each other. The results do not depend on the order of calls.
+/// One thread at a time may use it.
 class StageInterfaceMatcher {
 public:
     void survey(uint32_t variant, const SharedInterface& shared, const Reflection& reflection);

@@ -1,4 +1,4 @@
-// From a variant's number to its macros, parameters and keys.
+// Derives a variant's macros, parameters and keys from its number.
 #include <fmt/core.h>
 #include <spvmix/source_paths.h>
 

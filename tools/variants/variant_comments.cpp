@@ -62,7 +62,7 @@ public:
     }
     void skipBlanks() { at_ += blanksAtStart(rest()); }
 
-    /// Of what was just taken, or of the next character if that is empty.
+    /// Locates what was just taken, or of the next character if that is empty.
     SourceLocation placeOf(std::string_view taken = {}) const {
         SourceLocation place = start_;
         place.column += at_ - taken.size();

@@ -17,7 +17,7 @@ enum class ModuleKind : uint8_t {
     Fragment,             ///< Must be valid SPIR-V 1.4; it may import and export.
 };
 
-/// Nothing if the module is valid, and otherwise an error with the validator's words.
+/// Validates a module. Returns no diagnostics if it is valid, and otherwise an error with the validator's message.
 Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind = ModuleKind::Program);
 /// Validates its module for the layout that it has.
 Diagnostics validate(const Program& program);

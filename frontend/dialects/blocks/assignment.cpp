@@ -26,7 +26,7 @@ private:
         return parts & whole_;
     }
 
-    /// Whether it returns, names the field, or declares another of its name.
+    /// Whether the code returns, names the field, or declares another of its name.
     bool raisesDoubt(const ast::Node& node) const {
         const bool isName = node.is(ast::Kind::Name) || node.is(ast::Kind::Variable);
         if (node.is(ast::Kind::Return) || (isName && node.text == field_)) return true;

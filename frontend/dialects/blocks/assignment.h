@@ -1,4 +1,5 @@
-// Whether a block's `Main` is sure to write an output, which decides if the value before it must be kept.
+// Definite assignment: finds whether a block's `Main` is sure to write an output, which decides if the value before it
+// must be kept.
 #pragma once
 
 #include "frontend/syntax/ast.h"

@@ -138,7 +138,7 @@ private:
         return factory_.make(Kind::Member, declared.location, declared.text, {name("streams")});
     }
 
-    /// With the type and the place of `model`.
+    /// Makes a variable with the type and the location of `model`.
     Node* variable(const Node& model, std::string_view text, uint32_t modifiers, ast::Nodes bindings,
                    const Node* value) {
         Node* node = factory_.make(Kind::Variable, model.location, text,

@@ -1,4 +1,4 @@
-// What blocks and templates come to. Each is made when its file is parsed, from the user's own nodes and places:
+// Rewrites blocks and templates as mixins. Each is made when its file is parsed, from the user's own nodes and places:
 //
 //   Tint@File             The block as it is written.
 //   Tint@File.vertex      An override of `VSMain` or `PSMain` that calls the one before it and then the block's `Main`.
@@ -33,7 +33,7 @@ struct FieldUse {
     bool isWritten = false;
 };
 
-/// Null if the block has none. There is one if its file has no errors.
+/// Finds a block's `Main`, or returns null. A block in a file without errors always has one.
 const ast::Node* findEntryMethod(const ast::SurfaceDecl& block);
 std::vector<FieldUse> fieldUses(const ast::Node& entryMethod);
 
@@ -46,12 +46,12 @@ const ast::Node* settingAsDefault(const ast::SurfaceDecl& owner, const ast::Node
 
 // The built-in mixins.
 
-/// Of them all, as one file.
+/// The source text of all built-in mixins, as one file.
 std::string_view builtInSource();
-/// What the mixins of a stage override.
+/// The base mixin and the method that the mixins of a stage override.
 std::string_view stageBase(Stage stage);
 std::string_view stageMethod(Stage stage);
-/// These write the stream whose semantic is `to`.
+/// Each makes a mixin that writes the stream whose semantic is `to`, from a constant or from another stream.
 Composition::Mixin constantMixin(Stage stage, std::string type, std::string value, std::string to);
 Composition::Mixin copyMixin(Stage stage, std::string type, std::string from, std::string to);
 

@@ -1,4 +1,4 @@
-// Which functions of a plain HLSL file are its entry points.
+// Finds the entry points among the functions of a plain HLSL file.
 #pragma once
 
 #include <spvmix/reflection.h>
@@ -15,7 +15,7 @@ struct EntryFunction {
     std::vector<Leaf> leaves;
 };
 
-/// Those that `requests` (`HlslOptions::entries`) name, and the default ones that can go with them.
+/// Finds the functions that `requests` (`HlslOptions::entries`) name, and the default ones that can go with them.
 std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, std::span<const std::string> requests,
                                               Reporter& reporter);
 

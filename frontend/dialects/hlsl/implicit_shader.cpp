@@ -59,7 +59,7 @@ private:
         return factory_.make(Kind::Name, place.location, text);
     }
 
-    /// With the type of `model`.
+    /// Makes a variable with the type of `model`.
     Node* variable(const Node& model, std::string_view text, ast::Nodes attributes, ast::Nodes bindings,
                    const Node* value) {
         return factory_.make(

@@ -29,7 +29,7 @@ std::string describe(const Node& declaration) {
     return (declaration.is(Kind::Function) ? "the result of " : "") + inQuotes(declaration.text);
 }
 
-/// How many semantic indices a value takes, as far as its spelling tells.
+/// Counts how many semantic indices a value takes, as far as its spelling tells.
 uint32_t indicesOf(const Node& declaration) {
     uint32_t count = ir::splitNumericName(typeOf(declaration).text).value_or(ir::NumericName()).rows;
     for (const Node* size : sizesOf(declaration)) {

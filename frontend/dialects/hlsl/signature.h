@@ -21,10 +21,11 @@ struct Leaf {
 /// The structs and typedefs of a file, by name.
 using TypeNodes = std::unordered_map<std::string_view, std::vector<const ast::Node*>>;
 
-/// In declaration order, the result first. An `inout` value is there twice. Faults are reported.
+/// Lists the scalars, vectors and matrices of a signature in declaration order, the result first. An `inout` value is
+/// there twice. Faults are reported.
 std::vector<Leaf> flattenSignature(const ast::Node& function, const TypeNodes& types, Reporter& reporter);
 
-/// These take a Variable, or a Function for its result.
+/// These accessors take a Variable, or a Function for its result.
 const ast::Node& typeOf(const ast::Node& declaration);
 ast::Nodes sizesOf(const ast::Node& declaration);
 const ast::Node* findAttribute(const ast::Node& declaration, std::string_view name);

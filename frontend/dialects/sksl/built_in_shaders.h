@@ -18,7 +18,7 @@ struct BuiltInShader {
 
 std::span<const BuiltInShader> builtInShaders();
 
-/// Whether it ends in .sksl, in any case.
+/// Whether the path ends in .sksl, in any case.
 bool isSkslPath(std::string_view path);
 
 }  // namespace spvmix::frontend::sksl

@@ -29,7 +29,8 @@ struct Work {
     uint64_t loopDepth = 0;
 };
 
-/// Both sides of a branch count, as a device that runs many pixels in step may well take both.
+/// Adds up the cost of a program. Both sides of a branch count, as a device that runs many pixels in step may well take
+/// both.
 class WorkChecker {
 public:
     WorkChecker(const std::deque<Routine>& routines, sema::ShaderContext& scope)
@@ -42,7 +43,7 @@ public:
         }
     }
 
-    /// For one pixel. Unknown after an error.
+    /// Counts the operations for one pixel. Returns nothing after an error.
     std::optional<uint64_t> operations() const {
         return hasFailed_ ? std::nullopt : std::optional(work_[0]->operations);
     }

@@ -1,4 +1,5 @@
-// Why no program can hang a device: each loop's passes are counted, and loops and calls are multiplied out.
+// Limits the cost of a program, so that none can hang a device: each loop's passes are counted, and loops and calls are
+// multiplied out.
 #pragma once
 
 #include <deque>
@@ -31,7 +32,8 @@ struct CountedLoop {
     double step = 0;
 };
 
-/// In the arithmetic of the index's type. Nothing beyond kMaxPasses, or if the index would stall or overflow.
+/// Counts a loop's iterations in the arithmetic of its index's type. Returns nothing beyond kMaxPasses, or if the index
+/// would stall or overflow.
 std::optional<uint32_t> countPasses(const CountedLoop& loop);
 
 struct Routine {

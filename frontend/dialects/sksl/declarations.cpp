@@ -15,7 +15,8 @@ bool isChild(const Node& uniform) {
     return ast::Variable{uniform}.type().text == "shader";
 }
 
-/// These are the base's, so that a program has them only if it reads them.
+/// Whether the runtime fills in this uniform. Such uniforms belong to the base shader, so that a program has them only
+/// if it reads them.
 bool isFilledIn(const Node& uniform) {
     return uniform.text == "uSize" || uniform.text == "uTime";
 }
@@ -30,7 +31,7 @@ bool nestsDeeperThan(const Type& type, uint32_t depth) {
 
 }  // namespace
 
-/// They form one block, which lies together among the variables and is kept whole.
+/// Makes room for the uniforms. They form one block, which lies together among the variables and is kept whole.
 void Translator::reserveUniforms(ast::Nodes declarations) {
     const auto count =
         static_cast<uint32_t>(std::count_if(declarations.begin(), declarations.end(), [](const Node* node) {

@@ -7,7 +7,7 @@
 
 namespace spvmix::frontend::sksl {
 
-/// What an intrinsic needs of the function that calls it.
+/// The services that an intrinsic needs from the function that calls it.
 struct IntrinsicHost {
     emit::Emitter& code;
     std::function<emit::RValue(std::string_view method, ir::tac::Operand argument)> callBase;
@@ -19,7 +19,7 @@ Value callIntrinsic(std::string_view name, std::span<const Value> arguments, con
 
 std::vector<std::string_view> intrinsicNames();
 
-/// What takes the place of a function of HLSL or GLSL. Empty if nothing does.
+/// Names the SkSL function that replaces one of HLSL or GLSL. Returns an empty name if there is none.
 std::string_view skslNameFor(std::string_view foreign);
 
 }  // namespace spvmix::frontend::sksl

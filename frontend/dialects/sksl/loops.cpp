@@ -24,7 +24,7 @@ const Node* operationOn(const Node& index, const Node* expression, Kind kind) {
     return operand.is(Kind::Name) && operand.text == index.text ? &operation : nullptr;
 }
 
-/// Null unless the header declares one variable, with a value.
+/// Finds a loop's index. Returns null unless the header declares exactly one variable, with a value.
 const Node* indexOf(const Node& loop) {
     const Node* first = ast::ForStmt(loop).start();
     if (first == nullptr || !first->is(Kind::Declaration) || first->children().size() != 1) return nullptr;
@@ -44,7 +44,7 @@ std::optional<double> Translator::loopConstant(const Node& expression, const SkT
     return std::nullopt;
 }
 
-/// Also declares the index.
+/// Checks a loop's header, and declares its index.
 std::optional<CountedLoop> Translator::loopHeader(const Node& node) {
     const auto refuse = [&](const Node* place, std::string_view problem) {
         fail(sksl_codes::kUnboundedLoop, (place != nullptr ? place : &node)->location,

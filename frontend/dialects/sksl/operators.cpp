@@ -18,7 +18,7 @@ RValue areEqual(Emitter& code, const RValue& a, const RValue& b) {
     return result;
 }
 
-/// Of linear algebra. Invalid if the sizes do not fit.
+/// Multiplies as in linear algebra. The result is invalid if the sizes do not fit.
 RValue matrixProduct(Emitter& code, const RValue& a, const RValue& b) {
     const auto heightOf = [](const RValue& operand) { return operand.type.columns(); };
     if (a.type.count() != heightOf(b)) return {};
@@ -27,7 +27,7 @@ RValue matrixProduct(Emitter& code, const RValue& a, const RValue& b) {
     return code.op(spv::OpMatrixTimesMatrix, Type::matrix(Scalar::Float, b.type.count(), heightOf(a)), {a.id, b.id});
 }
 
-/// Both have one kind of scalar. Invalid if the operator does not take them.
+/// Applies an operator to operands with one kind of scalar. The result is invalid if the operator does not take them.
 RValue numericOperation(Emitter& code, ast::Op op, const RValue& a, const RValue& b) {
     const Scalar scalar = a.type.scalarKind();
     const bool isScalarA = a.type.is(TypeKind::Scalar);

@@ -10,7 +10,7 @@ namespace {
 constexpr uint8_t kPickZero = 4;
 constexpr uint8_t kPickOne = 5;
 
-/// Nothing unless it is one to four letters of one set, with any 0s and 1s among them.
+/// Parses a swizzle. Returns nothing unless it is one to four letters of one set, with any 0s and 1s among them.
 std::optional<std::vector<uint8_t>> readSwizzle(std::string_view text) {
     if (text.size() > 4 || text.find_first_not_of("01") == std::string_view::npos) return std::nullopt;
     for (const std::string_view letters : {"xyzw01", "rgba01", "stpq01", "LTRB01"}) {

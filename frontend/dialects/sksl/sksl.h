@@ -11,7 +11,7 @@
 
 namespace spvmix::frontend::sksl {
 
-/// What `layout(color)` becomes: an attribute whose name no source can spell.
+/// The attribute that `layout(color)` becomes. No source can spell its name.
 inline constexpr std::string_view kColourLayout = "layout(color)";
 
 /// The grammar's tokens for `source`, the last an End. May throw Abandoned.
@@ -20,7 +20,7 @@ Tokens readTokens(const SourceFile& source, Arena& arena, Reporter& reporter);
 /// Fills `parse.file` from its one source: the declarations as they are written, and the shader. May throw Abandoned.
 void parseProgram(Parse& parse, Reporter& reporter);
 
-/// As `frontend::lower`, for the shader that `parseProgram` made.
+/// Checks and lowers the shader that `parseProgram` made.
 Result<ir::tac::Module> lowerProgram(const Interface& interface, Resolver& resolver);
 
 }  // namespace spvmix::frontend::sksl

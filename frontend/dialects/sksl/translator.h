@@ -23,7 +23,7 @@ using ir::Storage;
 using ir::tac::Op;
 using ir::tac::Operand;
 
-/// What an expression stands for before it is known whether it will be read or written.
+/// An expression's value or place, before it is known whether it will be read or written.
 struct Reference {
     Reference() = default;
     Reference(Value computed) : value(std::move(computed)) {}
@@ -49,7 +49,8 @@ public:
     Result<ir::tac::Module> run();
 
 private:
-    /// What a name means. Functions have names of their own, so `float length = length(p)` hides none.
+    /// The declaration that a name refers to. Functions have names of their own, so `float length = length(p)` hides
+    /// none.
     struct Symbol {
         enum class Is : uint8_t { Broken, Type, Constant, Local, Global };
 
@@ -79,7 +80,7 @@ private:
     /// The ways in which a statement can be left.
     enum Exit : uint8_t { kFallsThrough = 1, kBreaks = 2, kContinues = 4 };
 
-    /// For as long as it lives, code is inside one more branch or loop.
+    /// Marks code as being inside one more branch or loop, for as long as this object lives.
     class Branch {
     public:
         Branch(Translator& translator, Location location);
@@ -109,7 +110,7 @@ private:
     void reserveUniforms(ast::Nodes declarations);
     std::optional<SkType> namedType(const Node& name);
     std::optional<SkType> arrayType(const SkType& element, const Node* size, Location location);
-    /// Of a Variable, whose modifiers must be among `allowed`.
+    /// Resolves the type of a Variable, whose modifiers must be among `allowed`.
     std::optional<SkType> variableType(const Node& node, uint32_t allowed, std::string_view role);
     bool checkDecorations(const Node& node, uint32_t allowed, std::string_view role);
     bool checkSize(const Type& type, Location location);

@@ -26,7 +26,7 @@ uint32_t dimensionOf(std::string_view text) {
     return text.size() == 1 && text[0] >= '2' && text[0] <= '4' ? text[0] - '0' : 0;
 }
 
-/// Of "CxR".
+/// Parses the "CxR" of a matrix type's name.
 std::optional<SkType> matrixOf(std::string_view shape, Precision precision) {
     if (shape.size() != 3 || shape[1] != 'x') return std::nullopt;
     const uint32_t columns = dimensionOf(shape.substr(0, 1));

@@ -19,7 +19,7 @@ struct SkType {
     bool is(TypeKind kind) const { return type.is(kind); }
     bool holds(Scalar scalar) const { return type.isNumeric() && type.scalarKind() == scalar; }
     bool operator==(const SkType&) const = default;
-    /// As SkSL spells it.
+    /// The type's name in SkSL.
     std::string text() const;
 };
 
@@ -38,7 +38,7 @@ struct Value : emit::RValue {
 /// `void`, or a scalar, vector or matrix in either spelling.
 std::optional<SkType> builtInType(std::string_view name);
 
-/// Nothing if there is no implicit conversion. Of two overloads the cheaper is chosen.
+/// Ranks an implicit conversion, or returns nothing if there is none. The overload with the lower cost wins.
 std::optional<uint32_t> conversionCost(const SkType& from, const SkType& to);
 
 /// The scalar that both numeric types can be given implicitly, whatever their shapes.

@@ -1,4 +1,4 @@
-// What an effect reads to decide on a composition.
+// The parameters that an effect reads to decide on a composition.
 #pragma once
 
 #include <spvmix/composition.h>
@@ -19,9 +19,9 @@ class EffectParameters {
 public:
     /// Adds a key, or replaces its value.
     EffectParameters& set(std::string_view key, EffectValue value);
-    /// Null if the key was never set.
+    /// Finds a key's value. Returns null if the key was never set.
     const EffectValue* find(std::string_view key) const;
-    /// In the order in which they were first set.
+    /// The keys, in the order in which they were first set.
     const std::vector<std::string>& keys() const { return keys_; }
 
 private:
@@ -46,8 +46,8 @@ public:
     EffectValue(List list) : content_(std::move(list)) {}
     EffectValue(EffectParameters parameters) : content_(std::move(parameters)) {}
 
-    /// As typed on a command line: JSON, a vector such as `float2(1, 2)`, or else the text itself. Text that opens
-    /// like a JSON array or object must be one.
+    /// Parses a value as it is typed on a command line: JSON, a vector such as `float2(1, 2)`, or else the text itself.
+    /// Text that opens like a JSON array or object must be one.
     static Result<EffectValue> parse(std::string_view text);
 
     /// Whether it holds nothing.

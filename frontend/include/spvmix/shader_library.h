@@ -27,7 +27,7 @@ struct Surface;
 struct Template;
 struct TemplateDescription;
 
-/// What holds for the life of a library.
+/// Options that hold for the life of a library.
 struct LibraryOptions {
     /// Searched in order, each with its subfolders. The first hit wins.
     std::vector<std::filesystem::path> searchPaths;
@@ -47,7 +47,7 @@ struct LibraryOptions {
     std::vector<std::filesystem::path> confinedTo;
 };
 
-/// What decides the composition that an input stands for.
+/// Options that decide which composition an input stands for.
 struct LoadOptions {
     /// What effects read.
     EffectParameters parameters;
@@ -87,7 +87,7 @@ public:
 
     /// Lists the folders and reads the files in use again. Says whether a link or a load could now end differently.
     bool refresh();
-    /// Like `refresh`, but quicker, when only the file or folder at `path` was changed, made or deleted.
+    /// Refreshes more quickly than `refresh`, when only the file or folder at `path` was changed, made or deleted.
     bool invalidate(const std::filesystem::path& path);
     /// Every folder in which a change can matter, subfolders included. It can grow with each load, link and refresh.
     std::vector<std::filesystem::path> foldersToWatch() const;
@@ -114,10 +114,10 @@ public:
     /// A block's fields, properties and keywords.
     Result<BlockDescription> describeBlock(const std::string& name,
                                            const std::vector<Composition::Macro>& macros = {}) const;
-    /// Of every block in the sources, with its namespace, sorted.
+    /// Lists the name of every block in the sources, with its namespace, sorted.
     std::vector<std::string> blockNames() const;
 
-    /// Each adds or replaces the one of its name, and is an edit like `setSource`.
+    /// Adds a block, template or surface, or replaces the one of its name. This is an edit, like `setSource`.
     void add(const std::shared_ptr<const Block>& block);
     void add(const std::shared_ptr<const Template>& fixedTemplate);
     void add(const std::shared_ptr<const Surface>& surface);

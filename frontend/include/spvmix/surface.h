@@ -97,7 +97,7 @@ struct CustomizationPoint {
     std::vector<BlockField> fields;
 };
 
-/// What a provider makes of its settings.
+/// The passes and points that a provider makes from its settings.
 struct Template {
     std::string name;
     std::vector<NamedText> tags;
@@ -131,7 +131,7 @@ struct Surface {
     std::string fallback;
 };
 
-/// What a provider can be asked for.
+/// A setting that a provider accepts.
 struct TemplateSetting {
     std::string type;  ///< "bool", "int", "float" or "string".
     std::string name;
@@ -178,7 +178,7 @@ struct TemplateDescription {
     std::vector<Site> sites;
 };
 
-/// All that a surface comes to. A plain value, which outlives its library.
+/// The passes, properties and keywords of a surface. A plain value, which outlives its library.
 struct ShaderDescription {
     /// One pass of one template.
     struct Pass {
@@ -195,7 +195,7 @@ struct ShaderDescription {
     std::vector<Keyword> keywords;
     std::string fallback;  ///< The shader to use where this one cannot run, or empty.
 
-    /// By "Pass" or "Template.Pass": the first that fits, or null.
+    /// Finds the first pass that fits "Pass" or "Template.Pass", or returns null.
     const Pass* findPass(std::string_view pass) const;
 };
 

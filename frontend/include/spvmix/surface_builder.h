@@ -13,7 +13,8 @@ struct Block {
     std::vector<NamedText> files;
 };
 
-/// Each member adds to the block, in the order of the calls. Like the other builders, it is for one thread at a time.
+/// Builds a block in code. Each member adds to the block, in the order of the calls. Like the other builders, it is for
+/// one thread at a time.
 class BlockBuilder {
 public:
     /// `name` may have a namespace, as in "Graph.Tint".
@@ -23,9 +24,9 @@ public:
     BlockBuilder& require(Stage stage);
     /// A mixin, with any generic arguments.
     BlockBuilder& inherit(std::string_view mixin);
-    /// As `#include`.
+    /// Includes a file, as `#include` does.
     BlockBuilder& include(std::string_view file);
-    /// As `#define`, for this block only.
+    /// Defines a macro for this block only, as `#define` does.
     BlockBuilder& define(std::string_view macro, std::string_view value = "1");
     /// A macro with a variant for each value.
     BlockBuilder& keyword(const Keyword& keyword);
@@ -61,7 +62,7 @@ PassStep useBlock(std::string block, const std::vector<NamedText>& renames = {})
 /// The step where a point's blocks run.
 PassStep customize(std::string point);
 
-/// After `pass`, tags and state go to that pass, and before it to the template.
+/// Builds a template in code. After `pass`, tags and state go to that pass, and before it to the template.
 class TemplateBuilder {
 public:
     /// `name` is what a surface uses it by.

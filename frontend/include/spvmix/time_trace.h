@@ -1,4 +1,4 @@
-// Where compile time goes.
+// Records how long each phase of compiling takes.
 #pragma once
 
 #include <chrono>
@@ -14,7 +14,7 @@ namespace spvmix {
 /// Records how long each phase of compiling takes. Any number of threads may record at once.
 class TimeTrace {
 public:
-    /// What the times are read from.
+    /// The clock that spans are measured with.
     using Clock = std::chrono::steady_clock;
 
     /// Records its own lifetime, unless `trace` is null. The two texts must outlive it.
@@ -33,7 +33,7 @@ public:
         Clock::time_point start_;
     };
 
-    /// In the Trace Event Format, which chrome://tracing and Perfetto open.
+    /// Writes the spans in the Trace Event Format, which chrome://tracing and Perfetto open.
     std::string toJson() const;
 
     /// The time in each phase, less that of the spans inside it, summed over all threads.

@@ -69,7 +69,7 @@ struct Composition {
 /// Reads a composition file's bytes. `fileName` is for diagnostics.
 Result<Composition> parseComposition(std::string_view json, std::string_view fileName = {});
 
-/// What `parseComposition` reads.
+/// Writes a composition as the JSON that `parseComposition` reads.
 std::string toJson(const Composition& composition);
 
 }  // namespace spvmix

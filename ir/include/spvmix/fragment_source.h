@@ -12,7 +12,7 @@ namespace ir {
 class FragmentSnapshot;
 }
 
-/// Where a ShaderMixer gets compiled mixins. Not for users to implement.
+/// A source of compiled mixins for a ShaderMixer. Not for users to implement.
 class FragmentSource {
 public:
     virtual ~FragmentSource() = default;

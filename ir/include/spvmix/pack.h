@@ -29,7 +29,7 @@ struct PackVariant {
     std::string_view reflection;      ///< From `encodeReflection`; empty if the code was imported.
     std::string_view targetBindings;  ///< JSON, for a target that numbers bindings its own way.
 
-    /// Of a variant in a pack: `code` as SPIR-V, or nothing if it is not.
+    /// Gives the `code` of a variant in a pack as SPIR-V words, or no words if it is not SPIR-V.
     std::span<const uint32_t> words() const;
 };
 
@@ -55,10 +55,10 @@ class Pack {
 public:
     /// Checks the whole file, and refuses one that is damaged, cut off or in need of a newer spvmix.
     static Result<Pack> open(const std::filesystem::path& path);
-    /// The same for a pack in memory. `name` is for diagnostics.
+    /// Checks and opens a pack in memory. `name` is for diagnostics.
     static Result<Pack> fromBytes(std::string bytes, std::string name = {});
 
-    /// Its path, or the name given to `fromBytes`.
+    /// The pack's path, or the name given to `fromBytes`.
     const std::string& name() const;
     /// The language of its code, such as "spirv" or "hlsl".
     std::string_view target() const;
@@ -66,7 +66,7 @@ public:
     /// Takes the same time however many variants there are.
     std::optional<PackVariant> find(std::string_view shader, Stage stage,
                                     std::span<const Composition::Macro> defines = {}) const;
-    /// The same for a key from `variantKey`, which saves making it each time.
+    /// Finds a variant by a key from `variantKey`, which saves making it each time.
     std::optional<PackVariant> findByKey(std::string_view shader, Stage stage, std::string_view key) const;
 
     /// Variants are sorted by shader, stage and key.
@@ -108,7 +108,7 @@ public:
     void addFragment(const PackItem& fragment);
     /// For spvmix's own use: a note that `Pack::records` returns.
     void addRecord(const PackItem& record);
-    /// What `Pack::description` gives. It is kept among the records.
+    /// Adds the text that `Pack::description` gives. It is kept among the records.
     void addDescription(std::string_view surface, std::string_view json);
     /// Adds all that `pack` holds.
     void merge(const Pack& pack);

@@ -52,7 +52,7 @@ struct ValueType {
     const StructField* firstField = nullptr;
     uint32_t fieldCount = 0;
 
-    /// Of a struct, in source order: `firstField` and `fieldCount` as a span.
+    /// A struct's fields, in source order: `firstField` and `fieldCount` as a span.
     std::span<const StructField> fields() const;
 };
 
@@ -68,7 +68,7 @@ inline std::span<const StructField> ValueType::fields() const {
     return {firstField, fieldCount};
 }
 
-/// As HLSL spells it, such as "float3x3[2]".
+/// Spells a type as HLSL does, such as "float3x3[2]".
 std::string toText(const ValueType& type);
 
 /// `[Name(arguments)]` on a shader or member. A string argument comes without its quotes, any other as written.
@@ -198,7 +198,7 @@ struct Reflection {
     std::span<const std::string_view> extensions;
 };
 
-/// As `spvmix link --reflect` writes it.
+/// Writes a reflection as `spvmix link --reflect` does.
 std::string toJson(const Reflection& reflection);
 
 }  // namespace spvmix

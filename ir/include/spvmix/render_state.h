@@ -55,7 +55,7 @@ struct NamedText {
 
 /// A `state` block. What it leaves unsaid is the host's to choose.
 struct RenderState {
-    /// As constructed, it is `Blend = Off`.
+    /// A pass's blend factors. The default is `Blend = Off`.
     struct Blend {
         BlendFactor source = BlendFactor::One;
         BlendFactor destination = BlendFactor::Zero;
@@ -65,7 +65,7 @@ struct RenderState {
         bool operator==(const Blend&) const = default;  ///< Compares every field.
     };
 
-    /// For colour and for alpha.
+    /// The blend operations for colour and for alpha.
     struct BlendOps {
         BlendOp colour = BlendOp::Add;
         BlendOp alpha = BlendOp::Add;
@@ -101,7 +101,7 @@ struct RenderState {
     std::string set(std::string_view name, std::string_view value);
     /// Takes over each entry that `other` has.
     void overlay(const RenderState& other);
-    /// Each entry that it has, as `set` reads it.
+    /// Lists the entries that are set, spelled as `set` reads them.
     std::vector<NamedText> entries() const;
 
     bool operator==(const RenderState&) const = default;  ///< Compares every field.
@@ -118,7 +118,7 @@ struct PassInfo {
     bool operator==(const PassInfo&) const = default;  ///< Compares every field.
 };
 
-/// One object: "surface", "template", "name", and the objects "tags" and "state".
+/// Writes one object: "surface", "template", "name", and the objects "tags" and "state".
 std::string toJson(const PassInfo& pass);
 
 }  // namespace spvmix

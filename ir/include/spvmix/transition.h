@@ -101,14 +101,14 @@ struct Transition {
     std::string summary;
 };
 
-/// What changes when `after` takes the place of `before`.
+/// Finds what changes when `after` takes the place of `before`.
 Transition compare(const ShaderInterface& before, const ShaderInterface& after);
-/// The same for two of our own programs, through `interfaceOf`.
+/// Compares two of our own programs, through `interfaceOf`.
 Transition compare(const Reflection& before, const Reflection& after);
 
 /// A line for each change, with the members that changed below it.
 std::string toText(const Transition& transition);
-/// As `spvmix diff --json` prints it.
+/// Writes a transition as `spvmix diff --json` prints it.
 std::string toJson(const Transition& transition);
 
 }  // namespace spvmix

@@ -12,7 +12,7 @@ std::string spellNumeric(std::string_view scalar, uint32_t rows, uint32_t column
 /// Outermost first. A count of 0 is a length given at run time, and a stride of 0 is left out.
 std::string spellDimensions(std::span<const ArrayDimension> dimensions);
 
-/// Without the struct's name, which is no part of its layout.
+/// Spells a struct's fields without the struct's name, which is no part of its layout.
 std::string spellStruct(std::span<const ShaderInterface::Member> fields);
 
 /// A texture, image or texel buffer, from the fields of `traits` that its SPIR-V type has.

@@ -81,7 +81,7 @@ private:
         label(writer_.newLocal());
     }
 
-    /// By local: whether it can be read before a store to all of it.
+    /// Finds for each local whether it can be read before a store to all of it.
     std::vector<bool> findLocalsReadFirst() const {
         std::vector<bool> isReadFirst(function_.code.size());
         std::vector<uint32_t> storedIn(function_.code.size(), kNone);

@@ -1,4 +1,4 @@
-// What an instruction asks of the device and of the stage, beyond what its opcode says.
+// Finds what an instruction asks of the device and of the stage, beyond what its opcode says.
 #include <algorithm>
 
 #include "ir/tac/emit/emit.h"

@@ -1,4 +1,4 @@
-// From three-address code to a fragment.
+// Runs the passes on three-address code, and emits it as a fragment.
 #pragma once
 
 #include "ir/fragment/fragment.h"

@@ -65,7 +65,7 @@ private:
                constant.type.scalarCount();
     }
 
-    /// Where an operation that builds a vector takes a component from.
+    /// Finds where an operation that builds a vector takes a component from.
     Lane laneOf(uint32_t opcode, std::span<const Operand> operands, uint32_t index) const {
         if (opcode == spv::OpCompositeInsert)
             return operands[2].index == index ? Lane{operands[0]} : Lane{operands[1], index};
@@ -170,7 +170,7 @@ private:
         return function_.typeOf(operands_[0]) == operation_.type ? std::optional(operands_[0]) : std::nullopt;
     }
 
-    /// If the components are scalars, constants and whole vectors.
+    /// Rewrites the operation as a constructor, if its components are scalars, constants and whole vectors.
     void makeConstruct(std::span<const Lane> lanes) {
         std::array<Operand, 4> parts;
         size_t count = 0;

@@ -10,7 +10,8 @@ class DeadValueRemover {
 public:
     explicit DeadValueRemover(Function& function) : function_(function), states_(function.code.size()) {}
 
-    /// True if a read went from a loop, which may have been all that kept a store.
+    /// Removes dead code once. Returns true if it removed a read from a loop, which may have been all that kept a
+    /// store.
     bool run() {
         for (auto i = static_cast<uint32_t>(function_.code.size()); i-- > 0;) {
             Instruction& instruction = function_.code[i];

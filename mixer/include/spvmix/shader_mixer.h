@@ -16,7 +16,7 @@ namespace mixer {
 struct StagePairing;
 }
 
-/// How one link is made. What it points to is needed only during the call.
+/// The options of one link. What they point to is needed only during the call.
 struct LinkOptions {
     /// Gives each resource group (`PerView`, `PerDraw`, ...) a descriptor set of its own, instead of set 0.
     bool setPerGroup = false;
@@ -49,13 +49,13 @@ public:
     ShaderMixer(const ShaderMixer&) = delete;
     ShaderMixer& operator=(const ShaderMixer&) = delete;
 
-    /// One SPIR-V 1.4 module for Vulkan 1.2. The same input always gives the same bytes.
+    /// Links one SPIR-V 1.4 module for Vulkan 1.2. The same input always gives the same bytes.
     Result<Program> link(const Composition& composition, const LinkOptions& options = {}) const;
 
     /// The stages that it has entry points for. This compiles it, but does not link it.
     Result<StageMask> stagesOf(const Composition& composition) const;
 
-    /// Why the program is what it is: its nodes, mixin order, override chains, streams and parameters.
+    /// Explains the program: its nodes, mixin order, override chains, streams and parameters.
     Result<std::string> explain(const Composition& composition, ExplainFormat format = ExplainFormat::Text) const;
 
 private:

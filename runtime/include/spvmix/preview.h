@@ -21,7 +21,7 @@ struct Picture {
     std::vector<uint8_t> pixels;  ///< RGBA, row by row from the top.
 };
 
-/// Any PNG file, converted to RGBA.
+/// Reads any PNG file, and converts it to RGBA.
 Result<Picture> readPng(const std::filesystem::path& path);
 /// The bytes of a PNG file.
 std::string toPng(const Picture& picture);
@@ -57,7 +57,7 @@ struct PreviewScene {
 /// `Eye`, `Time` and `Lights`, unless they have a default or the host has set them.
 class Preview {
 public:
-    /// With `encodeSrgb`, programs write linear colours and the target encodes them for display.
+    /// Makes a preview. With `encodeSrgb`, programs write linear colours and the target encodes them for display.
     static Result<Preview> create(const Device& device, bool encodeSrgb = false);
 
     /// The state that programs must be made with.
@@ -65,7 +65,7 @@ public:
 
     /// Applies `KEY=VALUE`, where VALUE is as Parameters::setText reads it, or the path of a PNG file.
     Diagnostics apply(std::string_view setting, Parameters& parameters) const;
-    /// The same for a texture program.
+    /// Applies a setting to a texture program.
     Diagnostics apply(std::string_view setting, TextureProgram& program) const;
 
     /// A program that shows `texture` unlit, over a chequerboard where it is transparent. Without a camera it fills
@@ -89,7 +89,7 @@ public:
     /// Has the scene's size. `validation` is as in DeviceOptions.
     static Result<PreviewWindow> open(const std::string& title, const PreviewScene& scene, bool validation = false);
 
-    /// What its previews and programs must be made on.
+    /// The device on which the window's previews and programs must be made.
     const Device& device() const;
 
     /// Waits for the time of the next frame, and updates `scene`: dragging orbits, scrolling zooms, and the keys 1 to 3

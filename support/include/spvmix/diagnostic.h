@@ -63,10 +63,10 @@ SourceRange rangeOf(const Diagnostic& diagnostic);
 /// written at the diagnostic's location, as when it comes from a macro.
 std::optional<Fix> fixOf(const Diagnostic& diagnostic);
 
-/// In the order in which they were found.
+/// Errors and warnings, in the order in which they were found.
 using Diagnostics = std::vector<Diagnostic>;
 
-/// Whether any is more than a warning.
+/// Whether any of the diagnostics is an error.
 bool hasErrors(std::span<const Diagnostic> diagnostics);
 
 /// `FILE:LINE:COLUMN: error: message [code]`, the source line with a caret, then the notes, for each diagnostic.

@@ -60,7 +60,7 @@ struct ServerEvent {
     Diagnostics diagnostics;
 };
 
-/// How patient a client is.
+/// The client's time limits.
 struct ClientOptions {
     /// How long a call waits for a server to be there and ready.
     std::chrono::milliseconds connectTimeout{10'000};
@@ -70,7 +70,8 @@ struct ClientOptions {
     std::chrono::milliseconds retryInterval{100};
 };
 
-/// Any thread may call any member, the listener included; calls wait for their answers.
+/// A connection to a compile server. Any thread may call any member, the listener included; calls wait for their
+/// answers.
 class CompileClient {
 public:
     /// Never waits: the server may start later. `listener` gets each event in order, on a thread of the client's.

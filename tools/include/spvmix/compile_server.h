@@ -7,7 +7,7 @@
 
 namespace spvmix {
 
-/// What keeps one client from harming the others.
+/// Limits that keep one client from harming the others.
 struct ServerLimits {
     /// A longer line is refused.
     size_t largestMessage = size_t{1} << 20;

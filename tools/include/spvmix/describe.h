@@ -5,17 +5,19 @@
 
 namespace spvmix {
 
-/// Its passes, properties, keywords and fallback. A pass that has a program has its reflection too.
+/// Writes a surface's passes, properties, keywords and fallback. A pass that has a program has its reflection too.
 std::string toJson(const ShaderDescription& shader);
-/// Its settings, passes and points, with what is available before and wanted after each place of a point.
+/// Writes a template's settings, passes and points, with what is available before and wanted after each place of a
+/// point.
 std::string toJson(const TemplateDescription& description);
-/// Its fields, properties and keywords.
+/// Writes a block's fields, properties and keywords.
 std::string toJson(const BlockDescription& block);
 
 /// A few lines for a person: the pass's tags and state, and the blocks that run and those that were dropped.
 std::string toText(const ShaderDescription::Pass& pass);
 
-/// What picks `pass` of `shader`, for `LoadOptions::pass`: its name, with its template's if an earlier pass has it too.
+/// Gives the `LoadOptions::pass` that picks `pass` of `shader`: its name, with its template's if an earlier pass has it
+/// too.
 std::string selectorOf(const ShaderDescription& shader, const ShaderDescription::Pass& pass);
 
 }  // namespace spvmix

@@ -10,14 +10,15 @@
 
 namespace spvmix::backend {
 
-/// By `SlotClass`.
+/// A number of slots for each `SlotClass`.
 using SlotCounts = std::array<uint32_t, static_cast<size_t>(SlotClass::Buffer) + 1>;
 
 inline bool sharesSlotsBetweenStages(Target target) {
     return target == Target::Glsl || target == Target::Essl;
 }
 
-/// As `translate`. But in GLSL the fragment stage has names of its own, and its slots start at `reserved`.
+/// Translates one side of a pipeline. Unlike with `translate`, in GLSL the fragment stage has names of its own, and its
+/// slots start at `reserved`.
 Result<std::vector<TargetCode>> translateApart(const Program& program, const TargetOptions& options,
                                                const SlotCounts& reserved);
 

@@ -1,4 +1,4 @@
-// What lets a variant build use the stages of different links together.
+// Lets a variant build pair the stages of different links.
 #pragma once
 
 #include <spvmix/reflection.h>
@@ -7,7 +7,7 @@
 
 namespace spvmix {
 
-/// What the stages of one link have in common.
+/// The bindings, uniforms and varyings on which the stages of one link agree.
 struct SharedInterface {
     /// A resource or uniform that code uses, and where the host has to put it.
     struct Use {

@@ -45,7 +45,8 @@ struct ReloadReport {
     Milliseconds swapTime{};  ///< The only part spent on the thread that called `update`.
 };
 
-/// One line, such as "texture 'Wall.Map' added; fragment stage changed (0.41 ms ours, 12.3 ms driver)".
+/// Summarises a report in one line, such as "texture 'Wall.Map' added; fragment stage changed (0.41 ms ours, 12.3 ms
+/// driver)".
 std::string toText(const ReloadReport& report);
 
 /// How a Reloader hears of edits.
@@ -54,7 +55,8 @@ struct ReloaderOptions {
     std::chrono::milliseconds debounce{20};  ///< How long files must be quiet before they are read.
 };
 
-/// Any thread may call any member, but `update` and `waitForReport` belong to the thread that uses the programs.
+/// Relinks live programs when their sources change. Any thread may call any member, but `update` and `waitForReport`
+/// belong to the thread that uses the programs.
 class Reloader {
 public:
     /// `library` must outlive the reloader.

@@ -6,8 +6,9 @@
 
 namespace spvmix {
 
-/// Like a Reloader. While the server is away the last good code keeps drawing, and it catches up afterwards.
-/// Any thread may call any member, but `update` and `waitForReport` belong to the thread that uses the programs.
+/// Keeps live programs up to date from a compile server. While the server is away the last good code keeps drawing, and
+/// it catches up afterwards. Any thread may call any member, but `update` and `waitForReport` belong to the thread that
+/// uses the programs.
 class ServerReloader {
 public:
     /// Never waits: the server may start later.

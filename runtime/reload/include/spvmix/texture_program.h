@@ -51,7 +51,7 @@ public:
     /// The picture: eight bits a channel with straight alpha, and transparent until the first evaluation. Parameters
     /// that are given it follow a resize. It is in the general layout.
     Texture texture() const;
-    /// The same bytes, decoded from sRGB when they are sampled. For base colour and emissive maps.
+    /// The texture's bytes, decoded from sRGB when they are sampled. For base colour and emissive maps.
     Texture srgbTexture() const;
 
     /// The compiler's errors and warnings, or the failure that stopped the program until its next change.
@@ -59,18 +59,19 @@ public:
 
     /// The shape must be the declared one, an array's length included. A `bool` also fits an `int`.
     Diagnostics set(std::string_view name, const Value& value);
-    /// Its numbers are passed as they are.
+    /// Sets a colour. Its numbers are passed as they are.
     Diagnostics set(std::string_view name, const Colour& colour);
     /// Reads `text` as Parameters::setText does.
     Diagnostics setText(std::string_view name, std::string_view text);
-    /// If it is a program's texture, that program is evaluated before this one. A cycle is an error.
+    /// Sets an input texture. If it is a program's texture, that program is evaluated before this one. A cycle is an
+    /// error.
     Diagnostics setTexture(std::string_view name, const Texture& texture);
-    /// The same as giving its `texture()`.
+    /// Sets an input to the `texture()` of another program.
     Diagnostics setTexture(std::string_view name, const TextureProgram& program);
     /// Forgets a value or texture.
     void unset(std::string_view name);
 
-    /// With the size and rate last set.
+    /// The options, with the size and rate last set.
     const TextureOptions& options() const;
     /// The texture keeps its old size and picture until the next tick.
     Diagnostics setSize(uint32_t width, uint32_t height);
@@ -96,7 +97,7 @@ private:
 /// may use their textures during a tick.
 class TextureScheduler {
 public:
-    /// For programs that need no other sources.
+    /// Makes a scheduler for programs that need no other sources.
     explicit TextureScheduler(const Device& device);
     /// Takes files and mixins from `library`. With a `reloader` of that library, programs made from them follow
     /// edits. Both must outlive the scheduler.
@@ -112,7 +113,8 @@ public:
     /// Records the programs that are due at the time `seconds`, each after those that it reads, with their barriers.
     /// Call it after Frame::begin and outside a render pass. Returns what newly went wrong; the frame stays usable.
     Diagnostics tick(Frame& frame, double seconds);
-    /// The same in one submission of its own, which it waits for. It submits nothing if no program is due.
+    /// Evaluates the programs that are due in one submission of its own, which it waits for. It submits nothing if no
+    /// program is due.
     Diagnostics tick(double seconds);
 
 private:

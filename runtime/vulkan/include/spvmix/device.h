@@ -32,7 +32,7 @@ struct DeviceHandles {
     uint32_t queueFamily = 0;
 };
 
-/// For a device of our own. The extensions are enabled besides those that spvmix needs.
+/// Options for a device that spvmix creates. The extensions are enabled besides those that spvmix needs.
 struct DeviceOptions {
     /// Turns on the validation layer, with synchronisation validation. See Device::takeMessages.
     bool validation = false;
@@ -51,7 +51,7 @@ public:
     /// vkCreateDevice. Without it, every feature and extension of the physical device counts as enabled.
     static Result<Device> adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith = nullptr);
 
-    /// For the host's own Vulkan calls.
+    /// The handles, for the host's own Vulkan calls.
     const DeviceHandles& handles() const;
     /// The physical device's.
     std::string name() const;
@@ -61,7 +61,7 @@ public:
     /// For tools: lets `record` fill a command buffer of ours, runs it on the queue and waits for it.
     Diagnostics submit(const std::function<void(Frame&)>& record) const;
 
-    /// What the validation layer has said since the last call.
+    /// Takes the validation layer's messages since the last call.
     std::vector<std::string> takeMessages() const;
     /// How many Vulkan objects of ours exist.
     size_t objectCount() const;
@@ -78,7 +78,7 @@ private:
 /// again only when that frame has finished on the device. For one thread at a time.
 class Frame {
 public:
-    /// It has no command buffer until `begin`.
+    /// Makes a frame, which has no command buffer until `begin`.
     explicit Frame(const Device& device);
     ~Frame();
     Frame(Frame&&) noexcept;
@@ -107,7 +107,7 @@ public:
     static Buffer wrap(const VkDescriptorBufferInfo& range);
     static Buffer wrap(VkBufferView view, VkFormat texelFormat);
 
-    /// Null for a wrapped view.
+    /// The Vulkan buffer, or null for a wrapped view.
     VkBuffer handle() const;
     /// The mapped memory. Empty for the host's buffers.
     std::span<std::byte> bytes() const;
@@ -149,9 +149,9 @@ public:
     /// Refers to the host's view, which the host keeps alive, and in `layout` whenever a program uses it.
     static Texture wrap(VkImageView view, VkImageLayout layout, const TextureDescription& description = {});
 
-    /// As it was created or wrapped.
+    /// The description that the texture was created or wrapped with.
     const TextureDescription& description() const;
-    /// Of every mip and layer.
+    /// A view of every mip and layer.
     VkImageView view() const;
     /// Rises whenever a texture program draws it. Zero until then, and for every other texture.
     uint64_t revision() const;

@@ -55,12 +55,12 @@ struct PipelineState {
 /// A program as the driver has compiled it. Immutable, and cheap to copy.
 class Pipeline {
 public:
-    /// Any thread may call this. If no stage's hash and no render state differs from `previous`, which must have been
-    /// made with the same `state`, the driver compiles nothing.
+    /// Has the driver compile a program. Any thread may call this. If no stage's hash and no render state differs from
+    /// `previous`, which must have been made with the same `state`, the driver compiles nothing.
     static Result<Pipeline> create(const Device& device, const Program& program, const PipelineState& state = {},
                                    const Pipeline* previous = nullptr);
 
-    /// What it was made from.
+    /// The program that the pipeline was made from.
     const Program& program() const;
     /// Owned by this pipeline and its copies.
     VkPipeline handle() const;
@@ -84,7 +84,7 @@ public:
 
     /// The one last swapped in.
     const Pipeline& pipeline() const { return pipeline_; }
-    /// The same object across swaps.
+    /// The program's parameters, which stay the same object across swaps.
     Parameters& parameters() { return parameters_; }
 
     /// Binds the pipeline and the parameters as they are now. The host then draws or dispatches, unless this returned
