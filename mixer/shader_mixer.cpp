@@ -45,7 +45,7 @@ public:
     ScratchPool(const ScratchPool&) = delete;
     ScratchPool& operator=(const ScratchPool&) = delete;
     ~ScratchPool() {
-        for (Slot& shelf : shelves_) delete shelf.arena.load();
+        for (Slot& slot : slots_) delete slot.arena.load();
     }
 
     template <class Value, class Finish>
@@ -65,7 +65,7 @@ private:
                           Finish finish, bool* needsCompiler) {
         // A thread goes back to the same slot, and so finds memory that its own core has cached.
         const size_t thread = std::hash<std::thread::id>()(std::this_thread::get_id());
-        const size_t at = ir::combine(0, thread) % shelves_.size();
+        const size_t at = ir::combine(0, thread) % slots_.size();
         std::unique_ptr<ir::Arena> arena = take(at);
 
         const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
@@ -89,20 +89,20 @@ private:
 
     // Takes a cached arena. Threads may share a home slot; the one that finds it empty or full tries those after it.
     std::unique_ptr<ir::Arena> take(size_t at) {
-        for (size_t step = 0; step < shelves_.size(); ++step) {
-            std::atomic<ir::Arena*>& shelf = shelves_[(at + step) % shelves_.size()].arena;
-            if (!shelf.load(std::memory_order_relaxed)) continue;
-            if (ir::Arena* arena = shelf.exchange(nullptr)) return std::unique_ptr<ir::Arena>(arena);
+        for (size_t step = 0; step < slots_.size(); ++step) {
+            std::atomic<ir::Arena*>& slot = slots_[(at + step) % slots_.size()].arena;
+            if (!slot.load(std::memory_order_relaxed)) continue;
+            if (ir::Arena* arena = slot.exchange(nullptr)) return std::unique_ptr<ir::Arena>(arena);
         }
         return std::make_unique<ir::Arena>(kFirstChunkBytes);
     }
 
     void putBack(size_t at, std::unique_ptr<ir::Arena> arena) {
-        for (size_t step = 0; step < shelves_.size() && arena; ++step)
-            arena.reset(shelves_[(at + step) % shelves_.size()].arena.exchange(arena.release()));
+        for (size_t step = 0; step < slots_.size() && arena; ++step)
+            arena.reset(slots_[(at + step) % slots_.size()].arena.exchange(arena.release()));
     }
 
-    std::array<Slot, 64> shelves_{};
+    std::array<Slot, 64> slots_{};
 };
 
 ShaderMixer::ShaderMixer(const FragmentSource& source) : source_(source), scratch_(std::make_unique<ScratchPool>()) {}

@@ -56,7 +56,7 @@ struct CompileCache {
     LiveCounter liveFragments;
 
     template <class Visit>
-    void forEachShelf(const Visit& visit) {
+    void forEachCache(const Visit& visit) {
         visit(outlines);
         visit(interfaces);
         visit(fragments);

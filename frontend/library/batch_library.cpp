@@ -77,7 +77,7 @@ BatchLibrary::BatchLibrary(const LibraryOptions& options, DiskSnapshot disk, uin
 InputSources BatchLibrary::open(BatchInput input, SearchLogging logging) {
     ++inputCount_;
     if (inputsKept_ != 0 && inputCount_ % inputsKept_ == 0)
-        cache_->forEachShelf([&](auto& results) { results.dropUnusedSince(inputCount_ - inputsKept_); });
+        cache_->forEachCache([&](auto& results) { results.dropUnusedSince(inputCount_ - inputsKept_); });
 
     SourceSettings settings{.searchPaths = std::move(input.searchPaths), .disk = disk_.view_};
     if (!input.file.empty() && classifyInput(input.file, Sources(settings)) == InputKind::SourceFile)

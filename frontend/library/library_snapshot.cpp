@@ -49,9 +49,8 @@ Result<ShaderDescription> LibrarySnapshot::describe(const std::string& surface, 
     });
 }
 
-// A library also replaces its snapshot to free memory. That one keeps the same `Sources`.
 bool LibrarySnapshot::hasSameSources(const LibrarySnapshot& other) const {
-    return &state_->sources() == &other.state_->sources();
+    return state_->hasSameSources(*other.state_);
 }
 
 std::shared_ptr<const ir::FragmentSnapshot> LibrarySnapshot::snapshot() const {

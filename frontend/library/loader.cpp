@@ -9,9 +9,9 @@
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
-#include "support/ascii.h"
 
 namespace spvmix::frontend {
 namespace {

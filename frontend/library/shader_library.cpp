@@ -75,7 +75,7 @@ public:
         const std::lock_guard lock(mutex_);
         if (store->variants.tryStartPeriod()) {
             const uint64_t ended = store->variants.period() - 1;
-            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(0, ended); });
+            store->forEachCache([&](auto& results) { results.dropUnusedSince(0, ended); });
         }
         if (std::shared_ptr<const SourceSnapshot> current = current_.load()) {
             if (current->period() == store->variants.period()) return current;
@@ -86,7 +86,7 @@ public:
         }
         // Forks do not age what they share.
         if (!isFork_ && ++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
-            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
+            store->forEachCache([&](auto& results) { results.dropUnusedSince(versionNumber_ - kVersionsKept); });
         }
         auto next = std::make_shared<const SourceSnapshot>(store, settings_, versionNumber_);
         current_.store(next);
@@ -158,7 +158,7 @@ public:
 
     /// Calls `work` with a SurfaceResolver over the current sources.
     template <class T, class Work>
-    Result<T> withRegistry(const std::vector<Macro>& macros, const Work& work) {
+    Result<T> withResolver(const std::vector<Macro>& macros, const Work& work) {
         return guarded<T>([&] {
             const std::shared_ptr<const SourceSnapshot> current = version();
             surfaces::SurfaceResolver resolver(*current, current->scope(MacroList(macros)).shaderIndex());
@@ -167,7 +167,7 @@ public:
     }
 
     void dropFile(const std::string& path) const {
-        store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
+        store->forEachCache([&](auto& results) { results.dropFile(path); });
     }
 
     const std::shared_ptr<CompileCache> store;
@@ -275,13 +275,13 @@ Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, co
 Result<TemplateDescription> ShaderLibrary::describeTemplate(const std::string& name,
                                                             const std::vector<NamedText>& settings,
                                                             const std::vector<Macro>& macros) const {
-    return state_->withRegistry<TemplateDescription>(macros, [&](surfaces::SurfaceResolver& resolver) {
+    return state_->withResolver<TemplateDescription>(macros, [&](surfaces::SurfaceResolver& resolver) {
         return surfaces::describeTemplate(name, settings, resolver);
     });
 }
 
 Result<BlockDescription> ShaderLibrary::describeBlock(const std::string& name, const std::vector<Macro>& macros) const {
-    return state_->withRegistry<BlockDescription>(
+    return state_->withResolver<BlockDescription>(
         macros, [&](surfaces::SurfaceResolver& resolver) { return surfaces::describeBlock(name, resolver); });
 }
 
@@ -290,7 +290,7 @@ std::vector<std::string> ShaderLibrary::blockNames() const {
     const auto list = [](surfaces::SurfaceResolver& resolver) {
         return Result<Names>{resolver.namesOf(NameKind::Block)};
     };
-    return state_->withRegistry<Names>({}, list).value.value_or(Names());
+    return state_->withResolver<Names>({}, list).value.value_or(Names());
 }
 
 void ShaderLibrary::add(const std::shared_ptr<const Block>& block) {

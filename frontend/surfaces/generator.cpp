@@ -32,7 +32,7 @@ std::vector<GivenSetting> unplaced(std::span<const NamedText> settings, const Or
 class Generator {
 public:
     Generator(std::string name, const SourcePart& source, SurfaceResolver& resolver)
-        : source_(source), resolver_(resolver), shelf_(resolver), description_{std::move(name)} {}
+        : source_(source), resolver_(resolver), blockCache_(resolver), description_{std::move(name)} {}
 
     void addUse(const Surface::Use& use, std::span<const GivenSetting> settings) {
         const std::optional<ConfiguredTemplate> owner =
@@ -44,7 +44,7 @@ public:
                                    fmt::format("'{}' is used twice; give one another name with 'as'", label));
         }
         const size_t errorsBefore = resolver_.errorCount();
-        PassLinker linker({*owner, source_, shelf_, resolver_});
+        PassLinker linker({*owner, source_, blockCache_, resolver_});
         for (const TemplatePass& pass : owner->content->passes) {
             auto info = std::make_shared<PassInfo>(
                 PassInfo{description_.name, label, pass.name, owner->content->tags, owner->content->state});
@@ -83,7 +83,7 @@ private:
         for (const TemplatePass& pass : owner.content->passes) passes.push_back(pass.name);
         for (const BlockLink& link : use.links) {
             owner.requirePoint(link.point, link.origin, resolver_);
-            shelf_.find(link.block, source_);
+            blockCache_.find(link.block, source_);
             for (const std::string& pass : link.passes) {
                 if (std::find(passes.begin(), passes.end(), pass) != passes.end()) continue;
                 resolver_.unknownName(
@@ -139,7 +139,7 @@ private:
 
     SourcePart source_;
     SurfaceResolver& resolver_;
-    BlockCache shelf_;
+    BlockCache blockCache_;
     UnreadOutputs unreadOutputs_{resolver_};
     ShaderDescription description_;
     std::set<std::string> labels_;
@@ -175,9 +175,9 @@ void readUse(const SourcePart& surface, const ast::Node& clause, Generator& gene
     generator.addUse(use, settings);
 }
 
-TemplateDescription inspect(const ConfiguredTemplate& owner, BlockCache& shelf, SurfaceResolver& resolver) {
+TemplateDescription inspect(const ConfiguredTemplate& owner, BlockCache& blockCache, SurfaceResolver& resolver) {
     TemplateDescription description{owner.settings, owner.content};
-    const FlowContext context{owner, {}, shelf, resolver, true};
+    const FlowContext context{owner, {}, blockCache, resolver, true};
     for (const TemplatePass& pass : owner.content->passes) {
         std::optional<Flow> flow = traceFlow(context, pass, {});
         if (!flow) continue;
@@ -243,13 +243,13 @@ Result<Composition> choosePass(const Result<ShaderDescription>& surface, const s
 Result<TemplateDescription> describeTemplate(const std::string& name, std::span<const NamedText> settings,
                                              SurfaceResolver& resolver) {
     const std::optional<ConfiguredTemplate> owner = configure(name, unplaced(settings, nullptr), {}, nullptr, resolver);
-    BlockCache shelf(resolver);
-    return resultOf(owner ? inspect(*owner, shelf, resolver) : TemplateDescription(), resolver);
+    BlockCache blockCache(resolver);
+    return resultOf(owner ? inspect(*owner, blockCache, resolver) : TemplateDescription(), resolver);
 }
 
 Result<BlockDescription> describeBlock(const std::string& name, SurfaceResolver& resolver) {
-    BlockCache shelf(resolver);
-    const CompiledBlock* block = shelf.find({name}, {});
+    BlockCache blockCache(resolver);
+    const CompiledBlock* block = blockCache.find({name}, {});
     return resultOf(block ? block->described() : BlockDescription(), resolver);
 }
 
@@ -260,14 +260,14 @@ Diagnostics checkParts(const File& file, const SourceSnapshot& version, ShaderIn
     if (hasErrors(outline.diagnostics) || (namesNone && outline.inclusions.empty())) return {};
     const Parse& parse = *shaderIndex.parseOf(file);
     SurfaceResolver resolver(version, shaderIndex);
-    BlockCache shelf(resolver);
-    for (const ast::SurfaceDecl& block : parse.file.blocks) shelf.read({&parse, &block});
+    BlockCache blockCache(resolver);
+    for (const ast::SurfaceDecl& block : parse.file.blocks) blockCache.read({&parse, &block});
     for (const ast::SurfaceDecl& part : parse.file.templates) {
         const std::optional<ConfiguredTemplate> owner = configure({&parse, &part}, {}, resolver);
         if (!owner) continue;
-        inspect(*owner, shelf, resolver);
+        inspect(*owner, blockCache, resolver);
         for (const PassStep& step : owner->omittedSteps) {
-            if (!step.isPoint) shelf.find(step, owner->source);
+            if (!step.isPoint) blockCache.find(step, owner->source);
         }
     }
     for (const ast::SurfaceDecl& surface : parse.file.surfaces)

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "runtime/parameters/store.h"
-#include "support/diagnostics.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -54,8 +54,9 @@ Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LivePro
     const Gpu& gpu = *device.state()->gpu;
     const Reflection& reflection = program.pipeline().program().reflection();
     VkCommandBuffer commands = frame.commands();
-    program.parameters().state().suggestThrough(
-        [studio = studio, scene](ParameterStore& store) { studio.suggestValues(scene, store); });
+    program.parameters().state().suggestThrough([previewDefaults = previewDefaults, scene](ParameterStore& store) {
+        previewDefaults.suggestValues(scene, store);
+    });
     frame.state().kept.insert(frame.state().kept.end(), {vertices.state(), indices.state()});
 
     target.begin(frame, backgroundFor(pipelineState.colourTargets[0].format, scene.background));

@@ -13,7 +13,7 @@ struct PreviewState {
     Meshes meshes;
     Buffer vertices;
     Buffer indices;
-    PreviewDefaults studio;
+    PreviewDefaults previewDefaults;
 
     Diagnostics draw(Frame& frame, const RenderTarget& target, LiveProgram& program, const PreviewScene& scene) const;
 };

@@ -10,8 +10,8 @@
 #include "runtime/parameters/literal.h"
 #include "runtime/testing/run_case.h"
 #include "runtime/testing/texture_case.h"
-#include "support/text.h"
 #include "support/ascii.h"
+#include "support/text.h"
 
 namespace spvmix::runtime {
 namespace {

@@ -11,17 +11,17 @@ namespace spvmix::runtime {
 
 struct TextureProgramState {
     /// Makes the textures stand for `picture`.
-    void show(CanvasRef picture, uint64_t revision);
+    void show(TextureTargetRef picture, uint64_t revision);
     /// Makes it due, and lets it try again after a failure.
     void markChanged();
     void stop(const Diagnostics& errors);
 
-    std::shared_ptr<const TexturePass> painter;
+    std::shared_ptr<const TexturePass> texturePass;
     TextureSource source;
     TextureOptions options;
     double phase = 0;  ///< From 0 to 1, of its period.
     TextureInputs inputs;
-    std::shared_ptr<GpuTimer> stopwatch;
+    std::shared_ptr<GpuTimer> timer;
 
     /// Shared by the programs of one source, and never drawn: a reloader swaps its pipeline, and they follow.
     /// Null if the source has errors.
@@ -29,8 +29,8 @@ struct TextureProgramState {
     std::shared_ptr<const ParameterStore::Follower> follower;  ///< Shows `inputs` to the rehearsals of `code`.
     Diagnostics diagnostics;
 
-    CanvasRef canvas;  ///< What the next evaluation fills.
-    CanvasRef shown;   ///< Another only between a resize and that evaluation.
+    TextureTargetRef canvas;  ///< What the next evaluation fills.
+    TextureTargetRef shown;   ///< Another only between a resize and that evaluation.
     std::shared_ptr<TextureObject> linear = std::make_shared<TextureObject>();
     std::shared_ptr<TextureObject> srgb = std::make_shared<TextureObject>();
 

@@ -78,7 +78,7 @@ std::vector<ProgramRef> findDue(const std::vector<ProgramRef>& programs, double 
 void evaluate(TextureProgramState& program, FrameState& frame, double seconds) {
     checkPaints(program.inputs.pipeline()->program().reflection());
     program.inputs.bind(frame, program.canvas->linear->description.size, seconds);
-    program.stopwatch->time(frame, [&] { program.painter->paint(frame, program.canvas); });
+    program.timer->time(frame, [&] { program.texturePass->paint(frame, program.canvas); });
     // Earlier frames may hold the old view in the host's own descriptors, which keep nothing alive.
     if (program.shown != program.canvas) frame.kept.push_back(program.shown);
     program.show(program.canvas, program.linear->revision + 1);
@@ -110,13 +110,13 @@ public:
 
     ProgramRef add(const TextureSource& source, const TextureOptions& options) {
         checkRate(options.rate);
-        if (!painter_) painter_ = std::make_shared<TexturePass>(device_);
+        if (!texturePass_) texturePass_ = std::make_shared<TexturePass>(device_);
         // Steps of the golden ratio spread any run of consecutive programs evenly.
         const double phase = std::fmod(static_cast<double>(++addedCount_) * std::numbers::phi, 1);
         auto program = std::make_shared<TextureProgramState>(
-            TextureProgramState{painter_, source, options, phase, TextureInputs(painter_->blank()),
+            TextureProgramState{texturePass_, source, options, phase, TextureInputs(texturePass_->blank()),
                                 std::make_shared<GpuTimer>(device_.state()->gpu)});
-        program->canvas = painter_->createCanvas({options.width, options.height}, options.mips);
+        program->canvas = texturePass_->createCanvas({options.width, options.height}, options.mips);
         program->linear->program = program->srgb->program = program;
         program->show(program->canvas, 0);
         compile(*program);
@@ -135,7 +135,7 @@ public:
         Diagnostics report;
         const std::vector<ProgramRef> due = prepare(seconds, report);
         if (due.empty()) return report;
-        std::vector<std::pair<CanvasRef, uint64_t>> before;
+        std::vector<std::pair<TextureTargetRef, uint64_t>> before;
         before.reserve(due.size());
         for (const ProgramRef& program : due) before.emplace_back(program->shown, program->linear->revision);
         const Diagnostics errors =
@@ -150,7 +150,7 @@ public:
 
 private:
     void compile(TextureProgramState& program) {
-        Result<TextureCompiler::Code> code = compiler_.compile(program.source, painter_->pipelineState());
+        Result<TextureCompiler::Code> code = compiler_.compile(program.source, texturePass_->pipelineState());
         program.code = code.value.value_or(nullptr);
         program.diagnostics = std::move(code.diagnostics);
         if (!code || !compiler_.follows(program.source)) return;
@@ -193,7 +193,7 @@ private:
 
     Device device_;
     TextureCompiler compiler_;
-    std::shared_ptr<const TexturePass> painter_;  ///< Made by the first `add`, which can report a failure.
+    std::shared_ptr<const TexturePass> texturePass_;  ///< Made by the first `add`, which can report a failure.
     std::vector<std::weak_ptr<TextureProgramState>> programs_;
     uint64_t addedCount_ = 0;
     std::weak_ptr<const void> triedVersion_;

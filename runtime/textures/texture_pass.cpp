@@ -86,7 +86,7 @@ TexturePass::TexturePass(const Device& device)
       vertices_(require(Buffer::create(device, std::as_bytes(std::span(kCorners)))).state()),
       blank_(createTexture(*device_, {}, {})) {}
 
-CanvasRef TexturePass::createCanvas(VkExtent2D size, Mips mips) const {
+TextureTargetRef TexturePass::createCanvas(VkExtent2D size, Mips mips) const {
     const GpuRef& gpu = device_->gpu;
     const uint32_t levels = mips == Mips::None ? 1 : std::bit_width(std::max(size.width, size.height));
     auto canvas = std::make_shared<TextureTarget>();
@@ -111,7 +111,7 @@ CanvasRef TexturePass::createCanvas(VkExtent2D size, Mips mips) const {
     return canvas;
 }
 
-void TexturePass::paint(FrameState& frame, const CanvasRef& canvas) const {
+void TexturePass::paint(FrameState& frame, const TextureTargetRef& canvas) const {
     const Gpu& gpu = *device_->gpu;
     const VkExtent3D size = canvas->linear->description.size;
     const VkRect2D area{{}, {size.width, size.height}};

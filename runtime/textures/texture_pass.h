@@ -17,7 +17,7 @@ struct TextureTarget {
     Owned<VkFramebuffer> framebuffer;
 };
 
-using CanvasRef = std::shared_ptr<const TextureTarget>;
+using TextureTargetRef = std::shared_ptr<const TextureTarget>;
 
 /// The full-screen pass that the texture programs of one scheduler draw with. It has a render pass, which any device
 /// has, and does not use dynamic rendering, which a host's may lack.
@@ -31,10 +31,10 @@ public:
     const TextureRef& blank() const { return blank_; }
 
     /// Transparent.
-    CanvasRef createCanvas(VkExtent2D size, Mips mips) const;
+    TextureTargetRef createCanvas(VkExtent2D size, Mips mips) const;
 
     /// Fills the target with the program that is bound: after everything before, and before everything after.
-    void paint(FrameState& frame, const CanvasRef& canvas) const;
+    void paint(FrameState& frame, const TextureTargetRef& canvas) const;
 
 private:
     std::shared_ptr<DeviceState> device_;

@@ -38,7 +38,7 @@ Diagnostics setInput(TextureProgramState& program, std::string_view name, MakeIn
 
 }  // namespace
 
-void TextureProgramState::show(CanvasRef picture, uint64_t revision) {
+void TextureProgramState::show(TextureTargetRef picture, uint64_t revision) {
     shown = std::move(picture);
     standFor(*linear, shown->linear, revision);
     standFor(*srgb, shown->srgb, revision);
@@ -120,7 +120,7 @@ Diagnostics TextureProgram::setSize(uint32_t width, uint32_t height) {
     TextureOptions& options = state_->options;
     if (width == options.width && height == options.height) return {};
     return attempt([&] {
-        state_->canvas = state_->painter->createCanvas({width, height}, options.mips);
+        state_->canvas = state_->texturePass->createCanvas({width, height}, options.mips);
         options.width = width;
         options.height = height;
         state_->markChanged();
@@ -139,7 +139,7 @@ uint64_t TextureProgram::evaluations() const {
 }
 
 std::chrono::duration<double, std::milli> TextureProgram::lastCost() const {
-    return state_->stopwatch->last();
+    return state_->timer->last();
 }
 
 }  // namespace spvmix

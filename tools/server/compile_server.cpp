@@ -123,7 +123,7 @@ private:
 
     /// The program that held a change back may be the one that has just gone.
     void releaseHeldChange() {
-        if (hasErrors(subscribers_.standing()->diagnostics)) updater_.wake();
+        if (hasErrors(subscribers_.serverStatus()->diagnostics)) updater_.wake();
     }
 
     void serve(ClientId client, const std::string& line) {
@@ -140,7 +140,7 @@ private:
         if (method == "compile") return compile(params);
         if (method == "subscribe") return subscribe(params, turn);
         if (method == "unsubscribe") return unsubscribe(params, turn);
-        if (method == "variant") return describeVariant(subscribers_.standing()->pack, readVariantRequest(params));
+        if (method == "variant") return describeVariant(subscribers_.serverStatus()->pack, readVariantRequest(params));
         if (method != "status") throw Refusal{RpcError::UnknownMethod, fmt::format("unknown method '{:.80}'", method)};
         expectNoParams(params);
         return subscribers_.status();
@@ -175,9 +175,9 @@ private:
     Json subscribe(const JsonValue& params, Turn& turn) {
         Json result = params.items.empty() ? resultOf({}) : subscribeToProgram(params, turn);
         turn.subscribes = true;
-        const std::shared_ptr<const ServerStatus> standing = subscribers_.standing();
-        result["generation"] = standing->generation;
-        result["held"] = hasErrors(standing->diagnostics);
+        const std::shared_ptr<const ServerStatus> serverStatus = subscribers_.serverStatus();
+        result["generation"] = serverStatus->generation;
+        result["held"] = hasErrors(serverStatus->diagnostics);
         return result;
     }
 

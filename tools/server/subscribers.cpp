@@ -8,7 +8,7 @@ namespace spvmix::tools {
 void Subscribers::add(ClientId client) {
     const std::lock_guard lock(mutex_);
     clients_.try_emplace(client);
-    if (standing_->isReady) transport_.send(client, notificationLine("ready", statusWhileLocked()));
+    if (serverStatus_->isReady) transport_.send(client, notificationLine("ready", statusWhileLocked()));
 }
 
 bool Subscribers::remove(ClientId client) {
@@ -47,9 +47,9 @@ Subscriptions Subscribers::subscriptions() const {
     return all;
 }
 
-std::shared_ptr<const ServerStatus> Subscribers::standing() const {
+std::shared_ptr<const ServerStatus> Subscribers::serverStatus() const {
     const std::lock_guard lock(mutex_);
-    return standing_;
+    return serverStatus_;
 }
 
 Json Subscribers::status() const {
@@ -59,27 +59,27 @@ Json Subscribers::status() const {
 
 Json Subscribers::statusWhileLocked() const {
     return {{"protocol", kProtocolVersion},
-            {"ready", standing_->isReady},
-            {"ok", !hasErrors(standing_->diagnostics)},
-            {"generation", standing_->generation},
-            {"variants", standing_->variantCount},
-            {"compiled", standing_->compiledCount},
+            {"ready", serverStatus_->isReady},
+            {"ok", !hasErrors(serverStatus_->diagnostics)},
+            {"generation", serverStatus_->generation},
+            {"variants", serverStatus_->variantCount},
+            {"compiled", serverStatus_->compiledCount},
             {"clients", clients_.size()},
-            {"diagnostics", standingDiagnostics_}};
+            {"diagnostics", statusDiagnostics_}};
 }
 
 void Subscribers::announce(Notification notification) {
-    Json all = diagnosticsToJson(notification.standing.diagnostics);
-    Json params{{"generation", notification.standing.generation},
+    Json all = diagnosticsToJson(notification.serverStatus.diagnostics);
+    Json params{{"generation", notification.serverStatus.generation},
                 {"diagnostics", diagnosticsToJson(notification.diagnostics)}};
     if (notification.method == "changed") {
         params["variants"] = std::move(notification.variants);
-        params["held"] = hasErrors(notification.standing.diagnostics);
+        params["held"] = hasErrors(notification.serverStatus.diagnostics);
     }
 
     const std::lock_guard lock(mutex_);
-    standing_ = std::make_shared<ServerStatus>(std::move(notification.standing));
-    standingDiagnostics_ = std::move(all);
+    serverStatus_ = std::make_shared<ServerStatus>(std::move(notification.serverStatus));
+    statusDiagnostics_ = std::move(all);
     for (const auto& [id, client] : clients_) {
         if (notification.method == "ready") {
             transport_.send(id, notificationLine("ready", statusWhileLocked()));
@@ -89,7 +89,7 @@ void Subscribers::announce(Notification notification) {
         }
     }
     for (const auto& [id, own] : notification.ownFailures) {
-        const Json failure{{"generation", standing_->generation}, {"diagnostics", diagnosticsToJson(own)}};
+        const Json failure{{"generation", serverStatus_->generation}, {"diagnostics", diagnosticsToJson(own)}};
         transport_.send(id, notificationLine("failed", failure));
     }
 }

@@ -12,7 +12,8 @@
 
 namespace spvmix::tools {
 
-/// Once it is in the audience, only the thread that compiles changes may use the last three members.
+/// A client's interest in one program.
+/// Once it is added to `Subscribers`, only the thread that compiles changes may use the last three members.
 struct Subscription {
     uint64_t id = 0;
     ClientId client = 0;
@@ -35,7 +36,7 @@ struct ServerStatus {
 };
 
 struct Notification {
-    ServerStatus standing;
+    ServerStatus serverStatus;
     /// "ready" goes to all clients, "changed" and "failed" to all subscribers. If it is empty, nothing is sent.
     std::string method;
     Diagnostics diagnostics;  // Those that go with "changed" or "failed".
@@ -60,7 +61,7 @@ public:
     size_t subscriptionCount(ClientId client) const;
     Subscriptions subscriptions() const;
 
-    std::shared_ptr<const ServerStatus> standing() const;
+    std::shared_ptr<const ServerStatus> serverStatus() const;
     /// The result of "status", and the parameters of "ready".
     Json status() const;
     void announce(Notification notification);
@@ -76,8 +77,8 @@ private:
     Transport& transport_;
     mutable std::mutex mutex_;
     std::map<ClientId, Client> clients_;
-    std::shared_ptr<const ServerStatus> standing_ = std::make_shared<ServerStatus>();
-    Json standingDiagnostics_ = Json::array();
+    std::shared_ptr<const ServerStatus> serverStatus_ = std::make_shared<ServerStatus>();
+    Json statusDiagnostics_ = Json::array();
 };
 
 }  // namespace spvmix::tools

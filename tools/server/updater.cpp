@@ -95,8 +95,8 @@ void Updater::becomeReady() {
                                  : fmt::format("ready: {} variants, {} compiled", count, result.compiledCount);
     reviewBuild(result);
     tracker_.settle(std::array{&buildHold_});
-    const ServerStatus standing{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
-    publish({standing, "ready", result.diagnostics}, line);
+    const ServerStatus serverStatus{true, 0, std::move(result.pack), count, result.compiledCount, result.diagnostics};
+    publish({serverStatus, "ready", result.diagnostics}, line);
 }
 
 Updater::Attempt Updater::attempt() {
@@ -128,9 +128,9 @@ void Updater::update() {
     const bool wasEdited = !lastSources_->hasSameSources(last.sources);
     lastSources_ = last.sources;
 
-    const std::shared_ptr<const ServerStatus> before = subscribers_.standing();
+    const std::shared_ptr<const ServerStatus> before = subscribers_.serverStatus();
     Notification next{*before};
-    next.standing.compiledCount = build_.compiledCount();
+    next.serverStatus.compiledCount = build_.compiledCount();
     const std::vector<PendingChange*> holds = review(last, next);
     const auto heldCount = [&] {
         return std::count_if(holds.begin(), holds.end(), [](const PendingChange* hold) { return hold->isHeld(); });
@@ -139,14 +139,14 @@ void Updater::update() {
     tracker_.settle(holds);
     const bool hasFailed =
         std::any_of(holds.begin(), holds.end(), [&](const PendingChange* hold) { return tracker_.isNewlyHeld(*hold); });
-    const bool isBroken = hasErrors(next.standing.diagnostics);
+    const bool isBroken = hasErrors(next.serverStatus.diagnostics);
 
     const size_t programCount = addPrograms(last, next);
     Json variants = Json::array();
     if (!buildHold_.isHeld()) {
         variants = describeChanges(before->pack, last.build.pack);
-        next.standing.pack = std::move(last.build.pack);
-        next.standing.variantCount = last.build.variantCount;
+        next.serverStatus.pack = std::move(last.build.pack);
+        next.serverStatus.variantCount = last.build.variantCount;
         appendNew(next.diagnostics, last.build.diagnostics);
     }
     // The end of an error is news, even if the code is as it was before.
@@ -155,9 +155,9 @@ void Updater::update() {
     if (isNews) {
         next.method = "changed";
         next.variants = variants;
-        ++next.standing.generation;
+        ++next.serverStatus.generation;
     }
-    Notification failure{next.standing, "failed", next.standing.diagnostics};
+    Notification failure{next.serverStatus, "failed", next.serverStatus.diagnostics};
     publish(std::move(next), fmt::format("changed: {} pack entries, {} programs", variants.size(), programCount));
     if (hasFailed || (isBroken && wasEdited && !isNews)) publish(std::move(failure), "failed: the change is held back");
 }
@@ -173,7 +173,7 @@ void Updater::reviewBuild(const Built& result) {
 std::vector<PendingChange*> Updater::review(const Attempt& attempt, Notification& notification) {
     reviewBuild(attempt.build);
     std::vector<PendingChange*> holds{&buildHold_};
-    Diagnostics& diagnostics = notification.standing.diagnostics = attempt.build.diagnostics;
+    Diagnostics& diagnostics = notification.serverStatus.diagnostics = attempt.build.diagnostics;
     for (size_t i = 0; i < attempt.programs.size(); ++i) {
         Subscription& subscription = *attempt.subscriptions[i];
         const Result<Program>& program = attempt.programs[i];

@@ -53,19 +53,19 @@ std::string BuildRecord::text() const {
 }
 
 std::optional<BuildRecord> BuildRecord::parse(std::string_view text) {
-    BuildRecord recipe{.settings = hexAt(text, 0), .stages = static_cast<StageMask>(hexAt(text, kHashDigits + 1))};
-    if (!text.ends_with('\n') || recipe.stages == 0) return std::nullopt;
+    BuildRecord buildRecord{.settings = hexAt(text, 0), .stages = static_cast<StageMask>(hexAt(text, kHashDigits + 1))};
+    if (!text.ends_with('\n') || buildRecord.stages == 0) return std::nullopt;
     for (text.remove_prefix(text.find('\n') + 1); !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
         const std::string_view line = text.substr(0, text.find('\n'));
         if (line.starts_with("f ")) {
-            recipe.fragments.push_back(line.substr(2));
+            buildRecord.fragments.push_back(line.substr(2));
         } else if (line.size() >= frontend::kSearchPrefixLength) {
-            recipe.searches.push_back(line);
+            buildRecord.searches.push_back(line);
         } else {
             return std::nullopt;
         }
     }
-    return recipe;
+    return buildRecord;
 }
 
 ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, ir::Hash file) {

@@ -34,7 +34,7 @@ struct Job {
     Task task;
     bool isStored = true;    // Otherwise it is up to date or another shard's, and linked only for its group's sake.
     Group* group = nullptr;  // Only if the subject has sides.
-    const std::string* recipe = nullptr;
+    const std::string* buildRecord = nullptr;
 };
 
 struct StageCode {
@@ -85,7 +85,7 @@ public:
             runBatch();
         }
         if (isCancelled_) return {makeError(codes::kCancelled, "the build was cancelled")};
-        return tally_.finish(plan_);
+        return merger_.finish(plan_);
     }
 
 private:
@@ -119,18 +119,18 @@ private:
     }
 
     void runBatch() {
-        forEachJob([&](Job& job, VariantCompiler& workshop) { survey(job, workshop); });
+        forEachJob([&](Job& job, VariantCompiler& compiler) { survey(job, compiler); });
         for (Group& group : groups_) group.fit.settle(options_.setPerGroup);
-        forEachJob([&](Job& job, VariantCompiler& workshop) { compile(job, workshop); });
+        forEachJob([&](Job& job, VariantCompiler& compiler) { compile(job, compiler); });
         for (const Group& group : groups_) {
             if (group.hasFailed || isCancelled_) continue;
-            if (const auto misfit = group.fit.findMisfit(subjectOf(group.base))) tally_.add(group.base, {*misfit});
+            if (const auto misfit = group.fit.findMisfit(subjectOf(group.base))) merger_.add(group.base, {*misfit});
         }
         for (const Job& job : jobs_)
-            if (job.recipe && !tally_.hasErrors()) writeRecipe(job);
+            if (job.buildRecord && !merger_.hasErrors()) writeRecord(job);
         jobs_.clear();
         groups_.clear();
-        recipes_.clear();
+        buildRecords_.clear();
     }
 
     template <class Work>
@@ -139,34 +139,34 @@ private:
             if (isCancelled_) return;
             Diagnostics failure;
             guard(failure, [&] {
-                std::unique_ptr<VariantCompiler> workshop = takeWorkshop();
-                work(jobs_[i], *workshop);
+                std::unique_ptr<VariantCompiler> compiler = takeCompiler();
+                work(jobs_[i], *compiler);
                 const std::lock_guard lock(mutex_);
-                idleWorkshops_.push_back(std::move(workshop));
+                idleCompilers_.push_back(std::move(compiler));
             });
             if (failure.empty()) return;
             const std::lock_guard lock(mutex_);
-            tally_.add(jobs_[i].task, failure);
+            merger_.add(jobs_[i].task, failure);
         });
     }
 
-    std::unique_ptr<VariantCompiler> takeWorkshop() {
+    std::unique_ptr<VariantCompiler> takeCompiler() {
         const std::lock_guard lock(mutex_);
-        if (idleWorkshops_.empty()) return std::make_unique<VariantCompiler>(options_, disk_);
-        std::unique_ptr<VariantCompiler> workshop = std::move(idleWorkshops_.back());
-        idleWorkshops_.pop_back();
-        return workshop;
+        if (idleCompilers_.empty()) return std::make_unique<VariantCompiler>(options_, disk_);
+        std::unique_ptr<VariantCompiler> compiler = std::move(idleCompilers_.back());
+        idleCompilers_.pop_back();
+        return compiler;
     }
 
     /// Errors are left for the second link to meet.
-    void survey(const Job& job, VariantCompiler& workshop) {
+    void survey(const Job& job, VariantCompiler& compiler) {
         const BuildTarget& subject = subjectOf(job.task);
         if (!job.group) return;
         const Variant variant(subject, job.task.variant);
         const bool takesSlots =
             backend::sharesSlotsBetweenStages(options_.target.target) && variant.side() != Side::Fragment;
         if (subject.isHlsl() && !takesSlots) return;
-        const LinkedVariant linked = workshop.link(variant, nullptr, false);
+        const LinkedVariant linked = compiler.link(variant, nullptr, false);
         if (linked.parts.empty()) return;
         // Which textures meet which samplers is known only after translation. The vertex stage is in the first part.
         Result<std::vector<TargetCode>> code;
@@ -180,12 +180,12 @@ private:
         reportProgress();
     }
 
-    void compile(Job& job, VariantCompiler& workshop) {
+    void compile(Job& job, VariantCompiler& compiler) {
         const BuildTarget& subject = subjectOf(job.task);
         const Variant variant(subject, job.task.variant);
         const StageInterfaceMatcher* fit = job.group && !subject.isHlsl() ? &job.group->fit : nullptr;
         LinkedVariant linked =
-            workshop.link(variant, fit, job.isStored && subject.storesFragments && !subject.isHlsl());
+            compiler.link(variant, fit, job.isStored && subject.storesFragments && !subject.isHlsl());
 
         // After a failure the rest are still compiled for their errors, but nothing is optimised in vain.
         std::vector<StageCode> stages;
@@ -199,17 +199,17 @@ private:
         for (const FragmentFile& file : linked.fragments) fragments.insert(storeFragment(file));
 
         const std::lock_guard lock(mutex_);
-        tally_.add(job.task, linked.diagnostics);
+        merger_.add(job.task, linked.diagnostics);
         if (job.group) noteInGroup(job, variant, linked);
         if (!job.isStored) return;
-        BuildRecord recipe{.searches = {linked.searches.begin(), linked.searches.end()},
-                           .fragments = {fragments.begin(), fragments.end()}};
+        BuildRecord buildRecord{.searches = {linked.searches.begin(), linked.searches.end()},
+                                .fragments = {fragments.begin(), fragments.end()}};
         for (const StageCode& each : stages) {
             writer_.add({subject.name, each.stage, variant.keyFor(each.stage), each.code, each.reflection,
                          each.targetBindings});
-            recipe.stages |= maskOf(each.stage);
+            buildRecord.stages |= maskOf(each.stage);
         }
-        if (!stages.empty()) job.recipe = &*recipes_.insert(recipe.text()).first;
+        if (!stages.empty()) job.buildRecord = &*buildRecords_.insert(buildRecord.text()).first;
         ++done_;
         reportProgress();
     }
@@ -235,16 +235,16 @@ private:
         return fragmentNames_[hash] = portable.name;
     }
 
-    void writeRecipe(const Job& job) {
+    void writeRecord(const Job& job) {
         const Variant variant(subjectOf(job.task), job.task.variant);
-        BuildRecord recipe = BuildRecord::parse(*job.recipe).value();
-        recipe.settings = hashSettings(settings_[job.task.subject], variant);
+        BuildRecord buildRecord = BuildRecord::parse(*job.buildRecord).value();
+        buildRecord.settings = hashSettings(settings_[job.task.subject], variant);
         if (job.group) {
-            std::set<std::string_view> all(recipe.searches.begin(), recipe.searches.end());
+            std::set<std::string_view> all(buildRecord.searches.begin(), buildRecord.searches.end());
             all.insert(job.group->searches.begin(), job.group->searches.end());
-            recipe.searches.assign(all.begin(), all.end());
+            buildRecord.searches.assign(all.begin(), all.end());
         }
-        writer_.addRecord({recordNameOf(variant), recipe.text()});
+        writer_.addRecord({recordNameOf(variant), buildRecord.text()});
     }
 
     void reportProgress() {
@@ -262,10 +262,10 @@ private:
     std::mutex mutex_;  // Guards all below while jobs run.
     PackWriter& writer_;
     std::deque<Group> groups_;
-    std::set<std::string> recipes_;
+    std::set<std::string> buildRecords_;
     std::unordered_map<ir::Hash, std::string> fragmentNames_;
-    std::vector<std::unique_ptr<VariantCompiler>> idleWorkshops_;
-    DiagnosticMerger tally_;
+    std::vector<std::unique_ptr<VariantCompiler>> idleCompilers_;
+    DiagnosticMerger merger_;
     size_t done_ = 0;
     size_t total_ = 0;
 };

@@ -30,13 +30,14 @@ const Reuse::Checked* Reuse::check(std::string_view text, ir::Hash settings, con
                                    const frontend::InputSources& sources) {
     // A pack stores equal bytes once, so the variants that share a build record share its address.
     const auto [place, isNew] = checked_.try_emplace({task.subject, text.data()});
-    if (std::optional<BuildRecord> recipe = isNew ? BuildRecord::parse(text) : std::nullopt) {
+    if (std::optional<BuildRecord> buildRecord = isNew ? BuildRecord::parse(text) : std::nullopt) {
         const auto isStored = [&](std::string_view name) { return fragments_.contains(name); };
-        if (recipe->settings == settings && std::all_of(recipe->fragments.begin(), recipe->fragments.end(), isStored) &&
-            sources.findsTheSame(recipe->searches))
-            place->second = Checked{text, std::move(*recipe)};
+        if (buildRecord->settings == settings &&
+            std::all_of(buildRecord->fragments.begin(), buildRecord->fragments.end(), isStored) &&
+            sources.findsTheSame(buildRecord->searches))
+            place->second = Checked{text, std::move(*buildRecord)};
     }
-    return place->second && place->second->recipe.settings == settings ? &*place->second : nullptr;
+    return place->second && place->second->buildRecord.settings == settings ? &*place->second : nullptr;
 }
 
 bool Reuse::adopt(const Variant& variant, Task task, ir::Hash settings, const frontend::InputSources& sources) {
@@ -46,11 +47,12 @@ bool Reuse::adopt(const Variant& variant, Task task, ir::Hash settings, const fr
     const auto [first, end] = std::equal_range(records_.begin(), records_.end(), PackItem{name, {}}, byName);
     if (end - first != 1) return false;
     const Checked* checked = check(first->bytes, hashSettings(settings, variant), task, sources);
-    if (!checked || !forEachStage(*previous_, variant, checked->recipe.stages, [](const PackVariant&) {})) return false;
+    if (!checked || !forEachStage(*previous_, variant, checked->buildRecord.stages, [](const PackVariant&) {}))
+        return false;
 
     adopted_.emplace_back(task, checked);
-    adoptedStages_ += std::popcount(checked->recipe.stages);
-    adoptedFragments_.insert(checked->recipe.fragments.begin(), checked->recipe.fragments.end());
+    adoptedStages_ += std::popcount(checked->buildRecord.stages);
+    adoptedFragments_.insert(checked->buildRecord.fragments.begin(), checked->buildRecord.fragments.end());
     return true;
 }
 
@@ -64,7 +66,8 @@ bool Reuse::adoptedAll(const Plan& plan) const {
 void Reuse::copyAdopted(const Plan& plan, PackWriter& writer) const {
     for (const auto& [task, checked] : adopted_) {
         const Variant variant(plan.subjects[task.subject], task.variant);
-        forEachStage(*previous_, variant, checked->recipe.stages, [&](const PackVariant& each) { writer.add(each); });
+        forEachStage(*previous_, variant, checked->buildRecord.stages,
+                     [&](const PackVariant& each) { writer.add(each); });
         writer.addRecord({recordNameOf(variant), checked->text});
     }
     for (const std::string_view name : adoptedFragments_) writer.addFragment({name, fragments_.at(name)});

@@ -28,7 +28,7 @@ public:
 private:
     struct Checked {
         std::string_view text;
-        BuildRecord recipe;
+        BuildRecord buildRecord;
     };
 
     const Checked* check(std::string_view text, ir::Hash settings, const Task& task,
@@ -37,7 +37,7 @@ private:
     const Pack* previous_;
     std::vector<PackItem> records_;
     std::unordered_map<std::string_view, std::string_view> fragments_;
-    std::map<std::pair<uint32_t, const char*>, std::optional<Checked>> checked_;  // By subject and recipe.
+    std::map<std::pair<uint32_t, const char*>, std::optional<Checked>> checked_;  // By subject and record.
     std::vector<std::pair<Task, const Checked*>> adopted_;
     std::set<std::string_view> adoptedFragments_;
     size_t adoptedStages_ = 0;
