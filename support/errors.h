@@ -11,7 +11,7 @@
 #include "support/hash.h"
 #include "support/stack.h"
 
-namespace spvmix::frontend {
+namespace spvmix {
 
 /// Appends those that `to` does not have yet: an error in a base arrives once by each path to it.
 void appendNew(Diagnostics& to, const Diagnostics& diagnostics);
@@ -39,4 +39,12 @@ void guard(Diagnostics& errors, const Work& work) {
     }
 }
 
-}  // namespace spvmix::frontend
+/// Returns the result of `work`, which runs as under `guard`.
+template <class T, class Work>
+Result<T> guarded(const Work& work) {
+    Result<T> result;
+    guard(result.diagnostics, [&] { result = work(); });
+    return result;
+}
+
+}  // namespace spvmix

@@ -1,4 +1,4 @@
-// What all versions of one library share.
+// The caches and counters that all snapshots of one library share.
 #pragma once
 
 #include <atomic>
@@ -56,7 +56,7 @@ struct CompileCache {
     LiveCounter liveFragments;
 
     template <class Visit>
-    void forEachShelf(const Visit& visit) {
+    void forEachCache(const Visit& visit) {
         visit(outlines);
         visit(interfaces);
         visit(fragments);

@@ -1,5 +1,5 @@
-// One version of a library's sources, as the mixer sees it. What was asked for once is answered from two tables,
-// without a lock; the rest goes to the Scope of its macros.
+// A library's sources at one time, as the mixer sees them. A repeated request is answered from two tables, without a
+// lock; a new one goes to the CompileSession of its macros.
 #pragma once
 
 #include "frontend/cache/compile_session.h"
@@ -20,6 +20,10 @@ public:
     std::shared_ptr<const SourceSnapshot> renewed() const;
     /// Whether no edit lies between the two. Renewing a snapshot is no edit.
     bool hasSameSources(const SourceSnapshot& other) const { return sources_ == other.sources_; }
+    /// Makes a snapshot of other sources that shares this one's caches and age.
+    std::shared_ptr<const SourceSnapshot> withSettings(SourceSettings settings) const {
+        return std::make_shared<const SourceSnapshot>(store_, std::move(settings), number_);
+    }
     uint64_t period() const { return period_; }
 
     const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;
@@ -29,7 +33,7 @@ public:
     uint64_t number() const { return number_; }
     CompileSession& scope(MacroList macros) const;
 
-    /// A surface is wired once for each version. Null if it has not been yet.
+    /// Returns a surface that this snapshot has already wired, or null.
     WiredSurface findSurface(ir::Hash key) const;
     void keepSurface(ir::Hash key, WiredSurface surface) const;
 

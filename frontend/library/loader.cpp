@@ -9,6 +9,7 @@
 #include "ir/composition/literal.h"
 #include "ir/fragment/blocks.h"
 #include "ir/fragment/plain_hlsl.h"
+#include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
 
@@ -17,7 +18,7 @@ namespace {
 
 constexpr size_t kMaxRootNotes = 8;
 
-/// Less the mixins that blocks and templates come to.
+/// Lists a file's shaders, without the mixins that its blocks and templates give.
 std::vector<const ast::Node*> writtenShaders(const Parse& parse) {
     std::vector<const ast::Node*> nodes;
     for (const ast::Shader& shader : parse.file.shaders) {
@@ -68,13 +69,24 @@ InputKind classifyInput(const std::string& input, const Sources& sources) {
     if (name.find_first_of("./") == std::string_view::npos) return InputKind::Name;
     const File* file = sources.open(input);
     if (!file) return name.find('/') == std::string_view::npos ? InputKind::Name : InputKind::SourceFile;
-    const bool isJson = file->content() && ir::trimmed((*file->content())->text).starts_with('{');
+    const bool isJson = file->content() && trimmed((*file->content())->text).starts_with('{');
     return isJson ? InputKind::CompositionFile : InputKind::SourceFile;
 }
 
 Diagnostic missingFile(const std::string& path) {
     return makeError(codes::kCannotRead, isFolder(path) ? "this is a folder, not a file" : "there is no such file",
                      {path});
+}
+
+void appendMacros(Composition& composition, const std::vector<Macro>& macros) {
+    composition.macros.insert(composition.macros.end(), macros.begin(), macros.end());
+}
+
+Result<Composition> loadInput(const SourceSnapshot& snapshot, const std::string& input, InputKind kind,
+                              const LoadOptions& options) {
+    Result<Composition> result = Loader(snapshot, options.macros).load(input, kind, options.parameters, options.pass);
+    if (result) appendMacros(*result, options.macros);
+    return result;
 }
 
 Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,

@@ -1,11 +1,11 @@
 // The public library: a series of immutable versions of the sources, over one store of what has been compiled.
+#include <spvmix/library_snapshot.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/surface_builder.h>
 
 #include <set>
 
 #include "frontend/cache/source_snapshot.h"
-#include "frontend/dialects/blocks/codes.h"
 #include "frontend/library/loader.h"
 #include "frontend/source/hlsl_settings.h"
 #include "frontend/surfaces/generator.h"
@@ -23,18 +23,6 @@ namespace {
 constexpr uint64_t kVersionsKept = 256;
 constexpr uint64_t kVersionsBetweenSweeps = 16;
 
-template <class T, class Work>
-Result<T> guarded(const Work& work) {
-    Result<T> result;
-    guard(result.diagnostics, [&] { result = work(); });
-    return result;
-}
-
-Result<Composition> withMacros(Result<Composition> result, const std::vector<Macro>& macros) {
-    if (result) result->macros.insert(result->macros.end(), macros.begin(), macros.end());
-    return result;
-}
-
 bool declaresOnlyItsNamesake(const File& file) {
     for (const NameKind kind :
          {NameKind::Effect, NameKind::Params, NameKind::Block, NameKind::Template, NameKind::Surface}) {
@@ -44,7 +32,7 @@ bool declaresOnlyItsNamesake(const File& file) {
     return shaders.size() == 1 && shaders[0] == stemOf(file.path());
 }
 
-/// Null after errors.
+/// Instantiates a mixin and finds its bases. Returns null after errors.
 ShaderInstantiation* summarised(CompileSession& scope, const Composition::Mixin& mixin, Diagnostics& errors) {
     ShaderInstantiation* instance = scope.instantiate(mixin.name, mixin.arguments, nullptr, errors);
     if (instance && scope.summarise(*instance)) return instance;
@@ -80,7 +68,7 @@ public:
         current_.store(version);
     }
 
-    /// Made when first asked for, so that a burst of edits makes one version.
+    /// Returns the current snapshot. It is made when first asked for, so that a burst of edits makes one version.
     std::shared_ptr<const SourceSnapshot> version() {
         const auto isFresh = [&](const std::shared_ptr<const SourceSnapshot>& current) {
             return current && !store->variants.isSpent() && current->period() == store->variants.period();
@@ -89,7 +77,7 @@ public:
         const std::lock_guard lock(mutex_);
         if (store->variants.tryStartPeriod()) {
             const uint64_t ended = store->variants.period() - 1;
-            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(0, ended); });
+            store->forEachCache([&](auto& results) { results.dropUnusedSince(0, ended); });
         }
         if (std::shared_ptr<const SourceSnapshot> current = current_.load()) {
             if (current->period() == store->variants.period()) return current;
@@ -100,7 +88,7 @@ public:
         }
         // Forks do not age what they share.
         if (!isFork_ && ++versionNumber_ > kVersionsKept && versionNumber_ % kVersionsBetweenSweeps == 0) {
-            store->forEachShelf([&](auto& shelf) { shelf.dropUnusedSince(versionNumber_ - kVersionsKept); });
+            store->forEachCache([&](auto& results) { results.dropUnusedSince(versionNumber_ - kVersionsKept); });
         }
         auto next = std::make_shared<const SourceSnapshot>(store, settings_, versionNumber_);
         current_.store(next);
@@ -128,11 +116,11 @@ public:
         });
     }
 
-    /// A source file is searched first from now on.
-    InputKind admit(const std::string& input) {
+    /// Searches a source file first from now on, and returns sources in which it is, whatever other threads load.
+    LibrarySnapshot admit(const std::string& input) {
         const InputKind kind = classifyInput(input, version()->sources());
         if (kind == InputKind::SourceFile) edit([&](SourceSettings& settings) { return settings.give(input); });
-        return kind;
+        return LibrarySnapshot(version()).searchingFirst(input);
     }
 
     /// The current sources, with `path` searched first and its folder next. Files of one folder share the result if
@@ -157,7 +145,7 @@ public:
         return made;
     }
 
-    /// Null removes the entry.
+    /// Adds or replaces one of the host's surfaces, providers or linkers. A null `part` removes the entry.
     template <class Part>
     void setHostPart(std::map<std::string, Part> surfaces::HostParts::*list, const std::string& name, Part part) {
         edit([&](SourceSettings& settings) {
@@ -170,9 +158,9 @@ public:
         });
     }
 
-    /// Gives `work` a registry of the current sources.
+    /// Calls `work` with a SurfaceResolver over the current sources.
     template <class T, class Work>
-    Result<T> withRegistry(const std::vector<Macro>& macros, const Work& work) {
+    Result<T> withResolver(const std::vector<Macro>& macros, const Work& work) {
         return guarded<T>([&] {
             const std::shared_ptr<const SourceSnapshot> current = version();
             surfaces::SurfaceResolver resolver(*current, current->scope(MacroList(macros)).shaderIndex());
@@ -181,7 +169,7 @@ public:
     }
 
     void dropFile(const std::string& path) const {
-        store->forEachShelf([&](auto& shelf) { shelf.dropFile(path); });
+        store->forEachCache([&](auto& results) { results.dropFile(path); });
     }
 
     const std::shared_ptr<CompileCache> store;
@@ -268,53 +256,38 @@ std::vector<fs::path> ShaderLibrary::filesRead() const {
     return {files.begin(), files.end()};
 }
 
+LibrarySnapshot::LibrarySnapshot(const ShaderLibrary& library) : state_(library.state_->version()) {}
+
+LibrarySnapshot ShaderLibrary::searchFirst(const std::string& input) {
+    return state_->admit(input);
+}
+
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
     return guarded<Composition>([&] {
-        const InputKind kind = hlsl::optionsFrom(options.macros).likeDxc ? InputKind::HlslFile : state_->admit(input);
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        return withMacros(loader.load(input, kind, options.parameters, options.pass), options.macros);
-    });
+// As with dxc, the input's folder does not join the search paths.
+const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
+return (isLikeDxc ? LibrarySnapshot(*this) : searchFirst(input)).load(input, options);
+});
 }
 
 Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
-    return guarded<Composition>([&] {
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        return withMacros(frontend::expandEffects(composition, options.parameters, loader), options.macros);
-    });
+    return guarded<Composition>([&] { return LibrarySnapshot(*this).expandEffects(composition, options); });
 }
 
 Result<ShaderDescription> ShaderLibrary::describe(const std::string& surface, const LoadOptions& options) {
-    return guarded<ShaderDescription>([&]() -> Result<ShaderDescription> {
-        const InputKind kind = state_->admit(surface);
-        const std::shared_ptr<const SourceSnapshot> version = state_->version();
-        Loader loader(*version, options.macros);
-        std::optional<Result<ShaderDescription>> result = loader.describe(surface, kind);
-        if (!result) {
-            Diagnostics errors = loader.load(surface, kind, options.parameters).diagnostics;
-            if (!hasErrors(errors))
-                errors = {makeError(surfaces::codes::kUnknownPart, "'" + surface + "' is no surface")};
-            return {.diagnostics = std::move(errors)};
-        }
-        if (!*result) return std::move(*result);
-        for (ShaderDescription::Pass& pass : (*result)->passes) {
-            pass.composition = *withMacros({std::move(pass.composition)}, options.macros);
-        }
-        return std::move(*result);
-    });
+    return guarded<ShaderDescription>([&] { return searchFirst(surface).describe(surface, options); });
 }
 
 Result<TemplateDescription> ShaderLibrary::describeTemplate(const std::string& name,
                                                             const std::vector<NamedText>& settings,
                                                             const std::vector<Macro>& macros) const {
-    return state_->withRegistry<TemplateDescription>(macros, [&](surfaces::SurfaceResolver& resolver) {
+    return state_->withResolver<TemplateDescription>(macros, [&](surfaces::SurfaceResolver& resolver) {
         return surfaces::describeTemplate(name, settings, resolver);
     });
 }
 
 Result<BlockDescription> ShaderLibrary::describeBlock(const std::string& name, const std::vector<Macro>& macros) const {
-    return state_->withRegistry<BlockDescription>(
+    return state_->withResolver<BlockDescription>(
         macros, [&](surfaces::SurfaceResolver& resolver) { return surfaces::describeBlock(name, resolver); });
 }
 
@@ -323,7 +296,7 @@ std::vector<std::string> ShaderLibrary::blockNames() const {
     const auto list = [](surfaces::SurfaceResolver& resolver) {
         return Result<Names>{resolver.namesOf(NameKind::Block)};
     };
-    return state_->withRegistry<Names>({}, list).value.value_or(Names());
+    return state_->withResolver<Names>({}, list).value.value_or(Names());
 }
 
 void ShaderLibrary::add(const std::shared_ptr<const Block>& block) {

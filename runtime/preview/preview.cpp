@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "runtime/parameters/store.h"
-#include "runtime/testing/header.h"
+#include "support/ascii.h"
 #include "support/diagnostics.h"
 
 namespace spvmix::runtime {
@@ -41,7 +41,7 @@ Diagnostics applySetting(const Device& device, std::string_view setting, Target&
         return {makeError(codes::kInvalidValue, fmt::format("'{}' is not of the form KEY=VALUE", setting))};
     }
     const std::string_view key = setting.substr(0, equals), value = setting.substr(equals + 1);
-    if (!lowered(value).ends_with(".png")) return target.setText(key, value);
+    if (!lowerCase(value).ends_with(".png")) return target.setText(key, value);
     const Result<Texture> texture =
         attemptResult([&] { return require(toTexture(device, require(readPng(value)), mipsFor(key))); });
     return texture ? setTexture(key, *texture) : texture.diagnostics;
@@ -54,8 +54,9 @@ Diagnostics PreviewState::draw(Frame& frame, const RenderTarget& target, LivePro
     const Gpu& gpu = *device.state()->gpu;
     const Reflection& reflection = program.pipeline().program().reflection();
     VkCommandBuffer commands = frame.commands();
-    program.parameters().state().suggestThrough(
-        [studio = studio, scene](ParameterStore& store) { studio.suggestValues(scene, store); });
+    program.parameters().state().suggestThrough([previewDefaults = previewDefaults, scene](ParameterStore& store) {
+        previewDefaults.suggestValues(scene, store);
+    });
     frame.state().kept.insert(frame.state().kept.end(), {vertices.state(), indices.state()});
 
     target.begin(frame, backgroundFor(pipelineState.colourTargets[0].format, scene.background));

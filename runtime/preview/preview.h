@@ -1,4 +1,4 @@
-// What pictures and windows share: drawing one program on one shape.
+// Draws one program on one shape, for pictures and for windows.
 #pragma once
 
 #include "runtime/preview/meshes.h"
@@ -13,7 +13,7 @@ struct PreviewState {
     Meshes meshes;
     Buffer vertices;
     Buffer indices;
-    PreviewDefaults studio;
+    PreviewDefaults previewDefaults;
 
     Diagnostics draw(Frame& frame, const RenderTarget& target, LiveProgram& program, const PreviewScene& scene) const;
 };

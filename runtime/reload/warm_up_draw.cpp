@@ -10,8 +10,9 @@
 namespace spvmix::runtime {
 namespace {
 
-/// Of a size, the code knows only whether it is a power of two; of mips and layers, whether there are several.
-/// A host may have described its own texture only in part, so whatever `resource` settles is taken from that.
+/// Describes the smallest texture that gives the same machine code. Of a size, the code knows only whether it is a
+/// power of two; of mips and layers, whether there are several. A host may have described its own texture only in part,
+/// so whatever `resource` settles is taken from that.
 TextureDescription miniatureOf(const TextureDescription& real, const Resource& resource) {
     const auto shrink = [](uint32_t side) { return std::has_single_bit(side) ? 2U : 3U; };
     TextureDescription texture = describeFor(resource, real.format);
@@ -124,7 +125,7 @@ WarmUpDraw planRehearsal(LiveProgram& live, const Pipeline& next, const Pipeline
 
 Diagnostics rehearse(const Gpu& gpu, std::span<const WarmUpDraw> rehearsals) {
     Diagnostics faults;
-    const auto note = [&](const auto& step) { frontend::appendNew(faults, attempt(step)); };
+    const auto note = [&](const auto& step) { appendNew(faults, attempt(step)); };
     note([&] {
         // Mesa writes its cache in the background, and only the end of an instance waits for that.
         const Device device(std::make_shared<DeviceState>(createTwin(gpu)));

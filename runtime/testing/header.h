@@ -28,7 +28,7 @@ public:
 
     const std::string& label() const { return label_; }
     std::optional<std::string> take(std::string_view name);
-    /// Those named `PREFIX.name`, without the prefix.
+    /// Takes the parameters named `PREFIX.name`, without the prefix.
     std::vector<CaseParameter> takeAll(std::string_view prefix);
     /// Fails if a parameter has not been taken.
     void requireAllTaken() const;
@@ -39,8 +39,6 @@ private:
     std::string label_;
     std::vector<CaseParameter> parameters_;
 };
-
-std::string lowered(std::string_view text);
 
 /// The one of `keys` that `name` stands for: itself, or else the only one that ends with it, if possible after a dot.
 std::optional<std::string_view> matchKey(std::string_view name, const std::vector<std::string_view>& keys);

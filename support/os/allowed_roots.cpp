@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace spvmix::frontend {
+namespace spvmix {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Empty if it cannot be worked out.
+/// Resolves the links in a path. Returns an empty path if that fails.
 fs::path realPathOf(const fs::path& path) {
     std::error_code error;
     const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
@@ -56,4 +56,4 @@ FolderListing AllowedRoots::list(const std::string& folder, bool withSubfolders)
     return listFolder(folder, withSubfolders, [this](const std::string& link) { return contains(link); });
 }
 
-}  // namespace spvmix::frontend
+}  // namespace spvmix

@@ -28,16 +28,16 @@ ServerOptions completed(ServerOptions options) {
     LibraryOptions& library = options.build.library;
     std::vector<fs::path> folders;
     for (const fs::path& input : options.build.inputs) {
-        if (frontend::isFolder(input)) folders.push_back(input);
+        if (isFolder(input)) folders.push_back(input);
     }
     folders.insert(folders.end(), library.searchPaths.begin(), library.searchPaths.end());
     for (const fs::path& input : options.build.inputs) {
-        if (!frontend::isFile(input) || (!folders.empty() && frontend::AllowedRoots(folders).contains(input))) continue;
+        if (!isFile(input) || (!folders.empty() && AllowedRoots(folders).contains(input))) continue;
         folders.push_back(input.has_parent_path() ? input.parent_path() : ".");
     }
     for (const fs::path& input : options.build.inputs) {
         const std::vector<std::string> listed =
-            frontend::isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
+            isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
         folders.insert(folders.end(), listed.begin(), listed.end());
     }
     library.confinedTo = std::move(folders);
@@ -89,12 +89,12 @@ public:
     }
 
 private:
-    /// What one line has subscribed to.
+    /// The subscriptions that one line of requests has made.
     struct Turn {
         ClientId client = 0;
         bool subscribes = false;
         Subscriptions programs;
-        std::shared_ptr<const ir::FragmentSnapshot> version;  // Of the sources when the first program was linked.
+        std::optional<LibrarySnapshot> sources;  // As they were when the first program was linked.
     };
 
     void post(std::function<void()> job) {
@@ -123,7 +123,7 @@ private:
 
     /// The program that held a change back may be the one that has just gone.
     void releaseHeldChange() {
-        if (hasErrors(subscribers_.standing()->diagnostics)) updater_.wake();
+        if (hasErrors(subscribers_.serverStatus()->diagnostics)) updater_.wake();
     }
 
     void serve(ClientId client, const std::string& line) {
@@ -132,7 +132,7 @@ private:
             line, [&](const std::string& method, const JsonValue& params) { return call(method, params, turn); });
         subscribers_.answer(client, std::move(answer), turn.subscribes, turn.programs);
         // An edit meanwhile was handled without these programs.
-        if (turn.version && turn.version != sources_.library().snapshot()) updater_.wake();
+        if (turn.sources && !turn.sources->hasSameSources(LibrarySnapshot(sources_.library()))) updater_.wake();
     }
 
     Json call(const std::string& method, const JsonValue& params, Turn& turn) {
@@ -140,7 +140,7 @@ private:
         if (method == "compile") return compile(params);
         if (method == "subscribe") return subscribe(params, turn);
         if (method == "unsubscribe") return unsubscribe(params, turn);
-        if (method == "variant") return describeVariant(subscribers_.standing()->pack, readVariantRequest(params));
+        if (method == "variant") return describeVariant(subscribers_.serverStatus()->pack, readVariantRequest(params));
         if (method != "status") throw Refusal{RpcError::UnknownMethod, fmt::format("unknown method '{:.80}'", method)};
         expectNoParams(params);
         return subscribers_.status();
@@ -169,15 +169,15 @@ private:
     Json link(const JsonValue& params) {
         const LinkRequest request = readLinkRequest(params, options_.build.load);
         catchUp();
-        return describe(sources_.link(sources_.library(), request, nullptr), request);
+        return describe(sources_.link(request), request);
     }
 
     Json subscribe(const JsonValue& params, Turn& turn) {
         Json result = params.items.empty() ? resultOf({}) : subscribeToProgram(params, turn);
         turn.subscribes = true;
-        const std::shared_ptr<const ServerStatus> standing = subscribers_.standing();
-        result["generation"] = standing->generation;
-        result["held"] = hasErrors(standing->diagnostics);
+        const std::shared_ptr<const ServerStatus> serverStatus = subscribers_.serverStatus();
+        result["generation"] = serverStatus->generation;
+        result["held"] = hasErrors(serverStatus->diagnostics);
         return result;
     }
 
@@ -188,14 +188,14 @@ private:
                           fmt::format("a client can have {} subscriptions", kMaxSubscriptions)};
         }
         catchUp();
-        if (!turn.version) turn.version = sources_.library().snapshot();
-        const Result<Program> program = sources_.link(sources_.library(), request, nullptr);
+        if (!turn.sources) turn.sources.emplace(sources_.library());
+        const Result<Program> program = sources_.link(request);
         updater_.updateWatches();
         const uint64_t id = ++lastSubscription_;
         Json result = describe(program, request);
         result["subscription"] = id;
         turn.programs.push_back(std::make_shared<Subscription>(
-            Subscription{id, turn.client, std::move(request), program.value, failureOf(program)}));
+            Subscription{id, turn.client, std::move(request), program.value, LatestLink(program)}));
         return result;
     }
 

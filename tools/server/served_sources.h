@@ -1,20 +1,23 @@
-// Compiles and links for clients. Each request works in a fork of the library, so none changes what another gets.
+// Compiles and links for clients. Each request works on a snapshot, so none changes what another gets.
 #pragma once
+
+#include <spvmix/internal/change_tracker.h>
 
 #include "support/os/allowed_roots.h"
 #include "tools/server/requests.h"
 
 namespace spvmix::tools {
 
-/// Any number of threads may use it.
+/// The server's library, confined to its search folders. Any number of threads may use it.
 class ServedSources {
 public:
     explicit ServedSources(const LibraryOptions& options);
 
     ShaderLibrary& library() { return library_; }
 
-    /// `sources` is `library()` or a fork of it.
-    Result<Program> link(const ShaderLibrary& sources, const LinkRequest& request, const Reflection* previous) const;
+    Result<Program> link(SnapshotLinker& linker, const LinkRequest& request, const Reflection* previous) const;
+    /// Links from the library as it is now.
+    Result<Program> link(const LinkRequest& request) const;
     /// The fragment of a shader; no words for a file.
     Result<std::vector<uint32_t>> compile(const CompileRequest& request) const;
 
@@ -23,7 +26,7 @@ private:
     Result<std::string> locate(const std::string& path) const;
 
     std::vector<std::filesystem::path> searchFolders_;
-    frontend::AllowedRoots allowedRoots_;
+    AllowedRoots allowedRoots_;
     ShaderLibrary library_;
 };
 

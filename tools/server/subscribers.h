@@ -2,33 +2,30 @@
 // a client never hears of a subscription before the answer that made it, and misses nothing after that answer.
 #pragma once
 
+#include <spvmix/internal/change_tracker.h>
+
 #include <map>
 #include <mutex>
 
 #include "tools/server/requests.h"
 #include "tools/server/transport.h"
-#include "tools/watch/pending_changes.h"
 
 namespace spvmix::tools {
 
-/// Once it is in the audience, only the thread that compiles changes may use the last four members.
+/// A client's interest in one program.
+/// Once it is added to `Subscribers`, only the thread that compiles changes may use the last three members.
 struct Subscription {
     uint64_t id = 0;
     ClientId client = 0;
     LinkRequest request;
     std::optional<Program> announced;  // Empty if it has never linked.
-    std::string lastFailure;           // Empty if it linked when last tried.
-    std::optional<Program> lastTried = announced;
+    LatestLink linked;
     PendingChange hold;
 };
 
-inline std::string failureOf(const Result<Program>& program) {
-    return program ? "" : toText(program.diagnostics);
-}
-
 using Subscriptions = std::vector<std::shared_ptr<Subscription>>;
 
-/// What the server last made of its sources.
+/// The outcome of the server's latest build and links.
 struct ServerStatus {
     bool isReady = false;
     uint64_t generation = 0;   // How many changes have been announced.
@@ -39,7 +36,7 @@ struct ServerStatus {
 };
 
 struct Notification {
-    ServerStatus standing;
+    ServerStatus serverStatus;
     /// "ready" goes to all clients, "changed" and "failed" to all subscribers. If it is empty, nothing is sent.
     std::string method;
     Diagnostics diagnostics;  // Those that go with "changed" or "failed".
@@ -49,7 +46,7 @@ struct Notification {
     std::map<ClientId, Diagnostics> ownFailures;
 };
 
-/// Any thread may call any member.
+/// The server's clients and their subscriptions. Any thread may call any member.
 class Subscribers {
 public:
     explicit Subscribers(Transport& transport) : transport_(transport) {}
@@ -64,7 +61,7 @@ public:
     size_t subscriptionCount(ClientId client) const;
     Subscriptions subscriptions() const;
 
-    std::shared_ptr<const ServerStatus> standing() const;
+    std::shared_ptr<const ServerStatus> serverStatus() const;
     /// The result of "status", and the parameters of "ready".
     Json status() const;
     void announce(Notification notification);
@@ -80,8 +77,8 @@ private:
     Transport& transport_;
     mutable std::mutex mutex_;
     std::map<ClientId, Client> clients_;
-    std::shared_ptr<const ServerStatus> standing_ = std::make_shared<ServerStatus>();
-    Json standingDiagnostics_ = Json::array();
+    std::shared_ptr<const ServerStatus> serverStatus_ = std::make_shared<ServerStatus>();
+    Json statusDiagnostics_ = Json::array();
 };
 
 }  // namespace spvmix::tools

@@ -37,7 +37,7 @@ bool fitsInKey(std::string_view text) {
 class ManifestReader {
 public:
     ManifestReader(const std::string& path, std::string_view text, Diagnostics& errors)
-        : folder_(frontend::folderOf(path)), json_(text, path), errors_(errors) {}
+        : folder_(folderOf(path)), json_(text, path), errors_(errors) {}
 
     std::vector<BuildTarget> read(const JsonValue& root, BuildTarget defaults) {
         checkKeys(root, {"shaders", "searchPaths", "fragments"});
@@ -55,7 +55,7 @@ public:
         for (const JsonValue& folder : listAt(root, "searchPaths")) {
             if (!expect(folder, Kind::String, "a folder's path")) continue;
             folders.push_back(resolve(folder.text));
-            if (!frontend::isFolder(folders.back())) refuse(folder, "there is no such folder");
+            if (!isFolder(folders.back())) refuse(folder, "there is no such folder");
         }
         return folders;
     }
@@ -81,7 +81,7 @@ private:
         }
     }
 
-    /// Null if it is absent or, after an error, of another kind.
+    /// Finds a member of the given kind. Returns null if it is absent, or, after an error, if it is of another kind.
     const JsonValue* find(const JsonValue& object, std::string_view key, Kind kind, std::string_view what) {
         const JsonValue* value = memberOf(object, key);
         return value && expect(*value, kind, what) ? value : nullptr;
@@ -104,7 +104,7 @@ private:
 
     void setFile(const JsonValue& path, BuildTarget& subject) {
         subject.file = resolve(path.text);
-        subject.name = frontend::stemOf(subject.file);
+        subject.name = stemOf(subject.file);
     }
 
     void readEntry(const JsonValue& entry, BuildTarget& subject) {
@@ -151,7 +151,7 @@ private:
         readAxes(list->text, side, start, subject, errors_);
     }
 
-    /// As with a composition's macros, those of the command line win.
+    /// Reads an entry's macros. As with a composition's macros, those of the command line win.
     void readMacros(const JsonValue& macros, BuildTarget& subject) {
         JsonValue wrapper{.kind = Kind::Object, .items = {{.kind = Kind::String, .text = "macros"}, macros}};
         const Composition parsed = ir::readComposition(wrapper, json_, errors_);
@@ -240,7 +240,7 @@ private:
 
 std::vector<std::string> searchPathsOfManifest(const std::string& path) {
     std::string bytes;
-    if (!frontend::hasExtension(path, ".json") || frontend::readFile(path, kMaxManifestBytes, bytes)) return {};
+    if (!hasExtension(path, ".json") || readFile(path, kMaxManifestBytes, bytes)) return {};
     const std::string text = ir::decodeText(bytes).value_or(ir::DecodedText()).text;
     JsonValue root;
     if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return {};

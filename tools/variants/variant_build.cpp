@@ -9,7 +9,6 @@
 #include "tools/variants/compile_tasks.h"
 #include "tools/variants/depfile.h"
 #include "tools/variants/run_build.h"
-#include "tools/variants/variant_compiler.h"
 
 namespace spvmix {
 namespace {
@@ -19,7 +18,7 @@ namespace fs = std::filesystem;
 
 class Build {
 public:
-    Build(const BuildOptions& options, std::shared_ptr<frontend::DiskView> disk, BuildResult& result)
+    Build(const BuildOptions& options, frontend::DiskSnapshot disk, BuildResult& result)
         : options_(options), result_(result), disk_(std::move(disk)) {
         if (!options.output.empty()) output_.emplace(options.output);
         if (!options.depfile.empty()) depfile_.emplace(options.depfile);
@@ -64,7 +63,7 @@ private:
 
     template <class T>
     std::optional<T> take(Result<T> outcome) {
-        frontend::appendNew(result_.diagnostics, outcome.diagnostics);
+        appendNew(result_.diagnostics, outcome.diagnostics);
         return std::move(outcome.value);
     }
 
@@ -72,7 +71,7 @@ private:
     /// write into the file meanwhile.
     const Pack* openOutput() {
         std::string bytes;
-        if (output_ && frontend::isFile(options_.output) && !frontend::readFile(options_.output, SIZE_MAX - 1, bytes)) {
+        if (output_ && isFile(options_.output) && !readFile(options_.output, SIZE_MAX - 1, bytes)) {
             onDisk_ = Pack::fromBytes(std::move(bytes), options_.output).value;
         }
         return onDisk_ ? &*onDisk_ : nullptr;
@@ -82,11 +81,11 @@ private:
     /// subject, so that those with few variants are spread too.
     std::vector<Task> findStale(Reuse& reuse) {
         std::vector<Task> stale;
+        frontend::BatchLibrary library(options_.library, disk_);
         for (uint32_t index = 0; index < plan_.subjects.size(); ++index) {
             const BuildTarget& subject = plan_.subjects[index];
-            const frontend::Sources sources(sourceSettingsOf(subject, disk_));
-            settings_.push_back(
-                hashSettings(options_, subject, subject.file.empty() ? nullptr : sources.open(subject.file)));
+            const frontend::InputSources sources = library.open(subject.input());
+            settings_.push_back(hashSettings(options_, subject, sources.hashFile()));
             const uint64_t run = (uint64_t{options_.shardIndex} + index) % options_.shardCount;
             const auto startOf = [&](uint64_t which) {
                 return static_cast<uint32_t>(subject.variantCount() * which / options_.shardCount);
@@ -101,28 +100,28 @@ private:
     }
 
     void listInputs() {
-        const std::vector<std::string> files = disk_->files();
+        const std::vector<std::string> files = disk_.files();
         result_.files.assign(files.begin(), files.end());
-        std::vector<std::string> asked = disk_->folders();
+        std::vector<std::string> asked = disk_.folders();
         asked.insert(asked.end(), plan_.folders.begin(), plan_.folders.end());
         std::set<fs::path> folders;
         for (const std::string& name : asked) {
             // One that does not exist yet will appear in its nearest parent that does.
             fs::path folder = (fs::path(name) / "").lexically_normal().parent_path();
-            while (folder.has_relative_path() && !frontend::isFolder(folder)) folder = folder.parent_path();
+            while (folder.has_relative_path() && !isFolder(folder)) folder = folder.parent_path();
             folders.insert(folder.empty() ? "." : folder);
         }
         result_.folders.assign(folders.begin(), folders.end());
     }
 
-    bool checkOutput(const frontend::Replacement& output, const fs::path& given) {
+    bool checkOutput(const Replacement& output, const fs::path& given) {
         const std::string& target = output.target().native();
         std::error_code ignored;
-        if (frontend::isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
+        if (isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
         if (!fs::exists(output.target().parent_path() / ".", ignored))
             return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
-        if (!frontend::isFile(target)) return true;
-        const auto isTarget = [&](const fs::path& file) { return frontend::isSameFile(file, target); };
+        if (!isFile(target)) return true;
+        const auto isTarget = [&](const fs::path& file) { return isSameFile(file, target); };
         if (isSourcePath(target) || isHlslPath(target) ||
             std::any_of(result_.files.begin(), result_.files.end(), isTarget))
             return fail(codes::kOutputIsInput, "the output would replace an input", given);
@@ -165,9 +164,9 @@ private:
 
     const BuildOptions& options_;
     BuildResult& result_;
-    std::shared_ptr<frontend::DiskView> disk_;  // Each file is read once, so an edit midway cannot mix two versions.
-    std::optional<frontend::Replacement> output_;
-    std::optional<frontend::Replacement> depfile_;
+    frontend::DiskSnapshot disk_;  // Each file is read once, so an edit midway cannot mix two versions.
+    std::optional<Replacement> output_;
+    std::optional<Replacement> depfile_;
     std::optional<Pack> onDisk_;
     Plan plan_;
     std::vector<ir::Hash> settings_;
@@ -175,19 +174,16 @@ private:
 
 }  // namespace
 
-BuildResult tools::runBuild(const BuildOptions& options, std::shared_ptr<frontend::DiskView>& read) {
+BuildResult tools::runBuild(const BuildOptions& options, const frontend::DiskSnapshot& disk) {
     BuildResult result;
-    frontend::guard(result.diagnostics, [&] {
-        read = std::make_shared<frontend::DiskView>(options.library.trace,
-                                                    frontend::AllowedRoots(options.library.confinedTo));
-        Build(options, read, result).run();
-    });
+    guard(result.diagnostics, [&] { Build(options, disk, result).run(); });
     return result;
 }
 
 BuildResult buildVariants(const BuildOptions& options) {
-    std::shared_ptr<frontend::DiskView> read;
-    return runBuild(options, read);
+    BuildResult result;
+    guard(result.diagnostics, [&] { result = runBuild(options, frontend::DiskSnapshot(options.library)); });
+    return result;
 }
 
 }  // namespace spvmix

@@ -1,4 +1,4 @@
-// Which functions of a plain HLSL file are its entry points.
+// Finds the entry points among the functions of a plain HLSL file.
 #pragma once
 
 #include <spvmix/hlsl.h>
@@ -16,7 +16,7 @@ struct EntryFunction {
     std::vector<Leaf> leaves;
 };
 
-/// Those that `options` ask for, and the default ones that can go with them.
+/// Finds the functions that `options` ask for, and the default ones that can go with them.
 std::vector<EntryFunction> findEntryFunctions(ast::Nodes declarations, const HlslOptions& options, Reporter& reporter);
 
 }  // namespace spvmix::frontend::hlsl

@@ -15,6 +15,7 @@
 
 namespace spvmix {
 
+class LibrarySnapshot;
 class TimeTrace;
 // See surface.h and surface_builder.h.
 class TemplateLinker;
@@ -26,7 +27,7 @@ struct Surface;
 struct Template;
 struct TemplateDescription;
 
-/// What holds for the life of a library.
+/// Options that hold for the life of a library.
 struct LibraryOptions {
     /// Searched in order, each with its subfolders. The first hit wins.
     std::vector<std::filesystem::path> searchPaths;
@@ -48,7 +49,7 @@ struct LibraryOptions {
     std::vector<std::filesystem::path> includeFolders;
 };
 
-/// What decides the composition that an input stands for.
+/// Options that decide which composition an input stands for.
 struct LoadOptions {
     /// What effects read.
     EffectParameters parameters;
@@ -88,7 +89,7 @@ public:
 
     /// Lists the folders and reads the files in use again. Says whether a link or a load could now end differently.
     bool refresh();
-    /// Like `refresh`, but quicker, when only the file or folder at `path` was changed, made or deleted.
+    /// Refreshes more quickly than `refresh`, when only the file or folder at `path` was changed, made or deleted.
     bool invalidate(const std::filesystem::path& path);
     /// Every folder in which a change can matter, subfolders included. It can grow with each load, link and refresh.
     std::vector<std::filesystem::path> foldersToWatch() const;
@@ -98,6 +99,9 @@ public:
     /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
     std::vector<std::filesystem::path> filesRead() const;
 
+    /// If `input` is a source file, searches it first from now on, and its folder next. Returns the sources as they
+    /// then are; see library_snapshot.h.
+    LibrarySnapshot searchFirst(const std::string& input);
     /// The composition that `input` stands for: a shader, effect or surface name, a source file, or a composition file.
     /// From then on a source file is searched first, and its folder next.
     Result<Composition> load(const std::string& input, const LoadOptions& options = {});
@@ -112,10 +116,10 @@ public:
     /// A block's fields, properties and keywords.
     Result<BlockDescription> describeBlock(const std::string& name,
                                            const std::vector<Composition::Macro>& macros = {}) const;
-    /// Of every block in the sources, with its namespace, sorted.
+    /// Lists the name of every block in the sources, with its namespace, sorted.
     std::vector<std::string> blockNames() const;
 
-    /// Each adds or replaces the one of its name, and is an edit like `setSource`.
+    /// Adds a block, template or surface, or replaces the one of its name. This is an edit, like `setSource`.
     void add(const std::shared_ptr<const Block>& block);
     void add(const std::shared_ptr<const Template>& fixedTemplate);
     void add(const std::shared_ptr<const Surface>& surface);
@@ -144,6 +148,7 @@ public:
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override;
 
 private:
+    friend class LibrarySnapshot;
     class State;
     explicit ShaderLibrary(std::unique_ptr<State> state);
 
