@@ -49,7 +49,7 @@ void expandResponses(std::span<const std::string> words, size_t& filesRead, std:
         if (++filesRead > kMaxResponseFiles)
             throw UsageError("there are more than 256 response files; does one name itself?");
         std::string bytes;
-        if (const std::error_code error = frontend::readFile(word.substr(1), kMaxResponseBytes, bytes)) {
+        if (const std::error_code error = readFile(word.substr(1), kMaxResponseBytes, bytes)) {
             throw UsageError(fmt::format("cannot read the response file '{}': {}", word.substr(1), error.message()));
         }
         const std::optional<ir::DecodedText> decoded = ir::decodeText(bytes);
@@ -80,7 +80,7 @@ std::optional<std::string_view> flagText(const std::string& word) {
     if (text.starts_with("--")) return text.substr(2);
     if (text.starts_with('-')) return text.substr(1);
     const bool isFlag = text.starts_with('/') && (text.starts_with("/W") || findFlag(text.substr(1)));
-    return isFlag && !frontend::isFile(word) ? std::optional(text.substr(1)) : std::nullopt;
+    return isFlag && !isFile(word) ? std::optional(text.substr(1)) : std::nullopt;
 }
 
 /// Applies the flag at the front of `rest`, and returns how many more words it took.

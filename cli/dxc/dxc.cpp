@@ -63,7 +63,7 @@ public:
     }
 
     int run() {
-        if (!frontend::isFile(arguments_.input)) {
+        if (!isFile(arguments_.input)) {
             throw UsageError(fmt::format("there is no file '{}'", arguments_.input));
         }
         if (const std::optional<Composition> file = take(library_.load(arguments_.input, {.macros = macros_}))) {

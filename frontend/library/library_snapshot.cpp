@@ -5,8 +5,8 @@
 
 #include "frontend/dialects/blocks/codes.h"
 #include "frontend/library/loader.h"
-#include "support/errors.h"
 #include "frontend/source/hlsl_settings.h"
+#include "support/errors.h"
 
 namespace spvmix {
 
@@ -20,9 +20,10 @@ LibrarySnapshot LibrarySnapshot::searchingFirst(const std::string& input) const 
 
 Result<Composition> LibrarySnapshot::load(const std::string& input, const LoadOptions& options) const {
     return guarded<Composition>([&] {
-const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
-return loadInput(*state_, input, isLikeDxc ? InputKind::HlslFile : classifyInput(input, state_->sources()), options);
-});
+        const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
+        return loadInput(*state_, input, isLikeDxc ? InputKind::HlslFile : classifyInput(input, state_->sources()),
+                         options);
+    });
 }
 
 Result<Composition> LibrarySnapshot::expandEffects(const Composition& composition, const LoadOptions& options) const {

@@ -264,10 +264,10 @@ LibrarySnapshot ShaderLibrary::searchFirst(const std::string& input) {
 
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
     return guarded<Composition>([&] {
-// As with dxc, the input's folder does not join the search paths.
-const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
-return (isLikeDxc ? LibrarySnapshot(*this) : searchFirst(input)).load(input, options);
-});
+        // As with dxc, the input's folder does not join the search paths.
+        const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
+        return (isLikeDxc ? LibrarySnapshot(*this) : searchFirst(input)).load(input, options);
+    });
 }
 
 Result<Composition> ShaderLibrary::expandEffects(const Composition& composition, const LoadOptions& options) const {
