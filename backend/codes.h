@@ -13,6 +13,8 @@ inline constexpr std::string_view kTargetStage = "target-stage";
 inline constexpr std::string_view kTargetFeature = "target-feature";
 // The target cannot express where a buffer's members lie.
 inline constexpr std::string_view kTargetLayout = "target-layout";
+// An option of the target cannot be carried out.
+inline constexpr std::string_view kTargetOption = "target-option";
 // SPIRV-Tools' optimiser gave up.
 inline constexpr std::string_view kOptimiserFailed = "optimiser-failed";
 

@@ -23,7 +23,7 @@ Diagnostics validate(std::span<const uint32_t> words, ModuleKind kind) {
 }
 
 Diagnostics validate(const Program& program) {
-    const bool isScalar = program.reflection().layout == BufferLayout::Scalar;
+    const bool isScalar = needsScalarBlockLayout(program.reflection().layout);
     return validate(program.words(), isScalar ? ModuleKind::ScalarLayoutProgram : ModuleKind::Program);
 }
 

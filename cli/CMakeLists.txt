@@ -1,21 +1,20 @@
 find_package(CLI11 REQUIRED)
 
 # What both programs hold.
-file(GLOB shared CONFIGURE_DEPENDS dxc/*.cpp outputs.cpp process.cpp reporter.cpp)
-list(FILTER shared EXCLUDE REGEX "/main\\.cpp$")
+file(GLOB shared CONFIGURE_DEPENDS dxc/*.cpp dxc.cpp outputs.cpp process.cpp reporter.cpp)
 add_library(spvmix_cli_shared OBJECT ${shared})
 spvmix_configure_target(spvmix_cli_shared)
 target_compile_definitions(spvmix_cli_shared PRIVATE SPVMIX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvmix_cli_shared PUBLIC spvmix::frontend spvmix::mixer spvmix::backend)
 
-add_executable(spvmix-dxc dxc/main.cpp)
+add_executable(spvmix-dxc dxc_main.cpp)
 add_executable(spvmix::dxc ALIAS spvmix-dxc)
 spvmix_configure_target(spvmix-dxc)
 target_link_libraries(spvmix-dxc PRIVATE spvmix_cli_shared)
 spvmix_install(dxc spvmix-dxc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${shared})
+list(REMOVE_ITEM sources ${shared} ${CMAKE_CURRENT_SOURCE_DIR}/dxc_main.cpp)
 if(NOT SPVMIX_VULKAN)
     list(FILTER sources EXCLUDE REGEX "/(test|render|view|preview_[a-z_]+)\\.cpp$")
 endif()

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cli/command.h"
-#include "cli/dxc/dxc.h"
+#include "cli/dxc.h"
 #include "cli/process.h"
 
 int main(int argumentCount, char** arguments) {

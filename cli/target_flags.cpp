@@ -25,7 +25,10 @@ std::optional<TargetOptions> TargetFlags::resolve(Workspace& workspace) const {
         Workspace::refuseUsage("give either -O or -Os, not both");
         return std::nullopt;
     }
-    TargetOptions options = options_;
+    TargetOptions options = workspace.targetOptions();
+    options.validate = options_.validate;
+    options.strip |= options_.strip;
+    options.splitStages = options_.splitStages;
     options.target = targetNamed(target_).value_or(Target::Spirv);
     if (forSpeed_) options.optimisation = Optimisation::Speed;
     if (forSize_) options.optimisation = Optimisation::Size;

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "cli/codes.h"
+#include "cli/dxc/arguments.h"
 #include "cli/sample_library.h"
 #include "support/diagnostics.h"
 #include "support/os/files.h"
@@ -19,6 +20,11 @@ bool isMacroName(std::string_view name) {
     const auto isLetter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
            std::all_of(name.begin(), name.end(), isLetter);
+}
+
+bool hasTarget(Command& command) {
+    const std::vector<Option> options = command.usage().options;
+    return std::any_of(options.begin(), options.end(), [](const Option& option) { return option.names == "--target"; });
 }
 
 }  // namespace
@@ -45,7 +51,13 @@ std::vector<Option> Workspace::options() {
         {"--enable-16bit-types", &arguments_.hlsl.has16BitTypes, "", "Give half and the min16 types 16 bits"},
         {"--row-major", &arguments_.hlsl.packsRows, "", "Pack matrices by row, unless the source says otherwise"},
         {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
-        {"--layout", &arguments_.layout, "", "How to pack constant buffers", false, {"d3d", "std140", "scalar"}},
+        {"--layout",
+         &arguments_.layout,
+         "",
+         "How to pack buffers",
+         false,
+         {"d3d", "std140", "scalar", "dxc", "dxc-dx", "dxc-gl", "dxc-scalar"}},
+        {"--dxc", &arguments_.dxcFlags, "'FLAGS'", "Options as DXC spells them; see 'spvmix dxc -help'"},
         {"-j,--jobs", &libraryOptions_.threads, "N", "Compile on at most N threads (default: one for each core)"},
         {"--cache", &arguments_.cacheFolder, "DIR", "Keep compiled mixins in this folder"},
         {"--cache-limit", &arguments_.cacheMebibytes, "MIB", "The size that the cache may grow to (default: 256)"},
@@ -60,6 +72,9 @@ std::vector<Option> Workspace::options() {
 
 ExitCode Workspace::run(Command& command) {
     ExitCode code = prepare();
+    if (code == ExitCode::Success && targetOptions_ != TargetOptions() && !hasTarget(command)) {
+        code = refuseUsage("--dxc: this command makes no target code, so it cannot take a flag that changes it");
+    }
     if (code == ExitCode::Success) code = command.run(*this);
     if (code == ExitCode::BadUsage) return code;
     if (trace()) code = std::max(code, write(arguments_.traceFile, trace_.toJson()));
@@ -84,7 +99,8 @@ ExitCode Workspace::prepare() {
             report({makeWarning(codes::kCannotWrite, "cannot write to the cache folder", {folder})});
         }
     }
-    for (const BufferLayout layout : {BufferLayout::Std140, BufferLayout::Scalar}) {
+    for (auto layout = BufferLayout::Direct3D; layout <= BufferLayout::DxcScalar;
+         layout = BufferLayout(int(layout) + 1)) {
         if (arguments_.layout == nameOf(layout)) libraryOptions_.layout = layout;
     }
     libraryOptions_.cacheFolder = arguments_.cacheFolder;
@@ -94,11 +110,28 @@ ExitCode Workspace::prepare() {
     return code == ExitCode::Success ? readParameters() : code;
 }
 
+ExitCode Workspace::readDxcFlags() {
+    dxc::Arguments given{.hlsl = arguments_.hlsl, .library = libraryOptions_};
+    try {
+        std::string text;
+        for (const std::string& flags : arguments_.dxcFlags) text += flags + '\n';
+        dxc::readCompileFlags(text, given);
+    } catch (const dxc::UsageError& error) {
+        return refuseUsage(fmt::format("--dxc: {}", error.what()));
+    }
+    if (given.library.layout != libraryOptions_.layout) arguments_.layout = nameOf(given.library.layout);
+    libraryOptions_ = given.library;
+    targetOptions_ = given.target;
+    loadOptions_.macros = given.hlsl.toMacros();
+    loadOptions_.macros.insert(loadOptions_.macros.end(), given.macros.begin(), given.macros.end());
+    return ExitCode::Success;
+}
+
 ExitCode Workspace::readMacros() {
     if (const std::string& version = arguments_.hlslVersion; !version.empty()) {
         arguments_.hlsl.version = version == "202x" ? 2029 : static_cast<uint32_t>(std::stoul(version));
     }
-    loadOptions_.macros = arguments_.hlsl.toMacros();
+    if (const ExitCode code = readDxcFlags(); code != ExitCode::Success) return code;
     for (const std::string& text : arguments_.macros) {
         const size_t equals = text.find('=');
         const std::string name = text.substr(0, equals);

@@ -4,6 +4,7 @@
 #include <spvmix/hlsl.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/surface.h>
+#include <spvmix/target.h>
 #include <spvmix/time_trace.h>
 
 #include "cli/command.h"
@@ -22,6 +23,8 @@ public:
     /// For commands that need several libraries.
     const LibraryOptions& libraryOptions() const { return libraryOptions_; }
     const LoadOptions& loadOptions() const { return loadOptions_; }
+    /// What --dxc has set.
+    const TargetOptions& targetOptions() const { return targetOptions_; }
     /// Null without --time-trace.
     TimeTrace* trace() { return libraryOptions_.trace; }
 
@@ -72,6 +75,7 @@ public:
 
 private:
     ExitCode prepare();
+    ExitCode readDxcFlags();
     ExitCode readMacros();
     ExitCode readParameters();
 
@@ -87,6 +91,7 @@ private:
         std::string traceFile;
         HlslOptions hlsl;
         std::string hlslVersion;
+        std::vector<std::string> dxcFlags;
     };
 
     Arguments arguments_;
@@ -94,6 +99,7 @@ private:
     TimeTrace trace_;
     LibraryOptions libraryOptions_;
     LoadOptions loadOptions_;
+    TargetOptions targetOptions_;
     std::unique_ptr<ShaderLibrary> library_;
     std::vector<std::filesystem::path> inputs_;
 };

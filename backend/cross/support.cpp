@@ -136,14 +136,15 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
             fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage), entry.name, titleOf(target)),
             {}, {{"this target takes vertex, pixel and compute stages only"}}));
     }
-    if (target == Target::Hlsl && reflection.layout != BufferLayout::Scalar) {
+    const bool isScalar = ir::rulesOf(reflection.layout) == ir::LayoutRules::Scalar;
+    if (target == Target::Hlsl && !isScalar) {
         for (const ConstantBuffer& buffer : reflection.constantBuffers) checkHlslStructs(buffer, errors);
         if (reflection.pushConstants) checkHlslStructs(*reflection.pushConstants, errors);
     }
     // SPIRV-Cross would not notice that a matrix's lines lie closer than these languages can put them.
-    if (reflection.layout == BufferLayout::Scalar && bitOf(target) & (kGlsl | kEssl | kHlsl)) {
+    if (isScalar && bitOf(target) & (kGlsl | kEssl | kHlsl)) {
         errors.push_back(makeError(codes::kTargetLayout,
-                                   fmt::format("{} cannot express the layout 'scalar'", titleOf(target)), {},
+                                   fmt::format("{} cannot express the layout '{}'", titleOf(target), nameOf(reflection.layout)), {},
                                    {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}));
     }
     return errors;

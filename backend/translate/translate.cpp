@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backend/adapt/adapt.h"
 #include "backend/codes.h"
 #include "backend/cross/cross.h"
 #include "backend/cross/slots.h"
@@ -23,6 +24,11 @@ public:
 
     Result<std::vector<TargetCode>> translate() {
         errors_ = backend::checkPipeline(reflection_, options_.target);
+        if (isText() && (options_.strictFloats || options_.hlslDecorations || !options_.entryPointName.empty())) {
+            errors_.push_back(
+                {.code = std::string(backend::codes::kTargetOption),
+                 .message = "only SPIR-V can have strict floats, HLSL decorations or another entry name"});
+        }
         if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
 
         std::vector<TargetCode> code;
@@ -33,7 +39,7 @@ public:
             for (const backend::StageModule& module : split())
                 code.push_back(asCode(module.words, maskOf(module.stage)));
         } else {
-            code.push_back(asCode(finish({program_.words().begin(), program_.words().end()}), ~StageMask{0}));
+            code.push_back(asCode(finish(adjusted({program_.words().begin(), program_.words().end()})), ~StageMask{0}));
         }
         if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
         return {std::move(code)};
@@ -57,7 +63,7 @@ private:
         const std::optional<ParsedModule> whole = parse(program_.words());
         if (!whole) return stages;
         for (const EntryPoint& entry : reflection_.entryPoints) {
-            Words words = backend::extractStages(*whole, maskOf(entry.stage));
+            Words words = adjusted(backend::extractStages(*whole, maskOf(entry.stage)));
             if (needsImageFormats(entry.stage)) words = withImageFormats(std::move(words));
             const std::optional<ParsedModule> module = isText() ? parse(words) : std::nullopt;
             if (module) add(backend::checkFeatures(*module, entry.stage, options_.target));
@@ -94,15 +100,50 @@ private:
         return module ? backend::nameImageFormats(*module, reflection_) : words;
     }
 
+    /// `step` gives the module's new words, or errors.
+    template <class Step>
+    void rewrite(Words& words, const Step& step) {
+        const std::optional<ParsedModule> module = errors_.empty() ? parse(words) : std::nullopt;
+        if (!module) return;
+        Result<Words> result{step(*module)};
+        add(result.diagnostics);
+        if (result) words = std::move(*result);
+    }
+
+    /// Makes the changes that alter results, and so come before the optimiser and any cross-compiler.
+    Words adjusted(Words words) {
+        if (options_.invertY || options_.dxPositionW || options_.zeroBasedInstance || options_.zeroBasedVertex) {
+            rewrite(words, [&](const ParsedModule& module) { return backend::adjustBuiltIns(module, options_); });
+        }
+        if (options_.strictFloats) rewrite(words, backend::makeFloatsStrict);
+        return words;
+    }
+
+    void fitToHost(Words& words) {
+        constexpr uint32_t kLinkedMinorVersion = 4;
+        if (options_.hlslDecorations) {
+            rewrite(words,
+                    [&](const ParsedModule& module) { return backend::addHlslDecorations(module, reflection_); });
+        }
+        if (const std::string& name = options_.entryPointName; !name.empty()) {
+            rewrite(words, [&](const ParsedModule& module) { return backend::renameEntryPoints(module, name); });
+        }
+        if (const uint32_t version = options_.spirvMinorVersion; version < kLinkedMinorVersion) {
+            rewrite(words, [&](const ParsedModule& module) { return backend::lowerVersion(module, version); });
+        }
+        if (!options_.extensions.empty()) add(backend::checkExtensions(words, options_));
+    }
+
     Words finish(Words words, bool inlines = false) {
         if ((optimises() || inlines) && errors_.empty()) {
             Result<Words> optimised = backend::optimise(words, options_.optimisation);
             add(optimised.diagnostics);
             if (optimised) words = std::move(*optimised);
         }
+        if (!isText()) fitToHost(words);
         if (options_.strip && !isText()) words = backend::strip(words);
         if (options_.validate) {
-            const bool isScalar = reflection_.layout == BufferLayout::Scalar;
+            const bool isScalar = needsScalarBlockLayout(reflection_.layout);
             add(validate(words, isScalar ? ModuleKind::ScalarLayoutProgram : ModuleKind::Program));
         }
         return words;
@@ -112,7 +153,7 @@ private:
         TargetCode code{.bytes = {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)}};
         for (const EntryPoint& entry : reflection_.entryPoints) {
             if (!(stages & maskOf(entry.stage))) continue;
-            code.entryPoint = code.stages ? "" : entry.name;
+            code.entryPoint = code.stages ? "" : options_.entryPointName.empty() ? entry.name : options_.entryPointName;
             code.stages |= maskOf(entry.stage);
         }
         for (const backend::Descriptor& descriptor : backend::descriptorsOf(reflection_)) {

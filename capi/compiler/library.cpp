@@ -22,9 +22,21 @@ LibraryOptions libraryOptionsOf(const spvmix_library_options& given) {
     if (given.cache_folder) options.cacheFolder = pathOf(given.cache_folder, "cache_folder");
     if (given.cache_limit_mib != 0) options.cacheLimitBytes = uint64_t{given.cache_limit_mib} << 20;
     options.threads = given.threads;
-    options.layout = enumOf(given.layout, BufferLayout::Scalar, "layout");
+    options.layout = enumOf(given.layout, BufferLayout::DxcScalar, "layout");
+    options.includeFolders = pathsOf(given.include_folders, given.include_folder_count, "include_folders");
     options.debugInfo = given.debug_info != 0;
     return options;
+}
+
+char registerClassOf(uint32_t letter) {
+    if (letter != 't' && letter != 's' && letter != 'b' && letter != 'u') {
+        throw InvalidArgument("the class of a register must be 't', 's', 'b' or 'u'");
+    }
+    return static_cast<char>(letter);
+}
+
+std::optional<HlslOptions::Descriptor> descriptorOf(const uint32_t* numbers) {
+    return numbers ? std::optional(HlslOptions::Descriptor{numbers[0], numbers[1]}) : std::nullopt;
 }
 
 HlslOptions hlslOptionsOf(const spvmix_load_options& given) {
@@ -38,6 +50,26 @@ HlslOptions hlslOptionsOf(const spvmix_load_options& given) {
         options.shiftB = shifts[2];
         options.shiftU = shifts[3];
     }
+    if (given.hlsl_version != 0) options.version = given.hlsl_version;
+    options.has16BitTypes = given.hlsl_16bit_types != 0;
+    options.packsRows = given.hlsl_row_major != 0;
+    options.likeDxc = given.hlsl_like_dxc != 0;
+    if (given.hlsl_profile) options.profile = given.hlsl_profile;
+    const auto shifts = arrayOf(given.hlsl_space_shifts, given.hlsl_space_shift_count * 3, "hlsl_space_shifts");
+    for (size_t i = 0; i < shifts.size(); i += 3) {
+        options.spaceShifts.push_back({registerClassOf(shifts[i]), shifts[i + 1], shifts[i + 2]});
+    }
+    const auto places = arrayOf(given.hlsl_registers, given.hlsl_register_count * 5, "hlsl_registers");
+    for (size_t i = 0; i < places.size(); i += 5) {
+        options.registerBindings.push_back(
+            {registerClassOf(places[i]), places[i + 1], places[i + 2], {places[i + 3], places[i + 4]}});
+    }
+    options.globals = descriptorOf(given.hlsl_globals);
+    options.resourceHeap = descriptorOf(given.hlsl_resource_heap);
+    options.samplerHeap = descriptorOf(given.hlsl_sampler_heap);
+    options.counterHeap = descriptorOf(given.hlsl_counter_heap);
+    options.defaultSet = given.hlsl_default_set;
+    options.shiftsUnregistered = given.hlsl_shift_unregistered != 0;
     return options;
 }
 

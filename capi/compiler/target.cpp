@@ -50,6 +50,20 @@ spvmix_status spvmix_translation_create(const spvmix_program* program, const spv
         target.validate = given.validate != 0;
         target.strip = given.strip != 0;
         target.splitStages = given.split_stages != 0;
+        target.invertY = given.invert_y != 0;
+        target.dxPositionW = given.dx_position_w != 0;
+        target.zeroBasedInstance = given.zero_based_instance != 0;
+        target.zeroBasedVertex = given.zero_based_vertex != 0;
+        target.strictFloats = given.strict_floats != 0;
+        target.hlslDecorations = given.hlsl_decorations != 0;
+        if (given.spirv_version != 0) {
+            if ((given.spirv_version & ~0xFF00U) != 0x10000) throw InvalidArgument("'spirv_version' is no version 1.x");
+            target.spirvMinorVersion = given.spirv_version >> 8 & 0xFF;
+        }
+        for (const char* name : arrayOf(given.extensions, given.extension_count, "extensions")) {
+            target.extensions.emplace_back(textOf(name, "extensions"));
+        }
+        if (given.entry_point_name) target.entryPointName = given.entry_point_name;
         result = makeOwned(call.take(translate(required(program, "program").value, target)));
     });
 }

@@ -121,6 +121,12 @@ void checkCombination(const Arguments& arguments) {
     if (hasShift && !hlsl.registerBindings.empty()) throw UsageError("-fvk-bind-register cannot be used with a shift");
 }
 
+void chooseEntry(Arguments& arguments) {
+    if (arguments.entry.empty()) arguments.entry = "main";
+    const std::string stage = arguments.hlsl.profile.substr(0, arguments.hlsl.profile.find('_'));
+    if (!stage.empty() && stage != "lib") arguments.hlsl.entries.push_back(stage + '=' + arguments.entry);
+}
+
 }  // namespace
 
 Arguments readArguments(std::span<const std::string> given) {
@@ -128,7 +134,10 @@ Arguments readArguments(std::span<const std::string> given) {
     size_t filesRead = 0;
     expandResponses(given, filesRead, words);
 
-    Arguments arguments;
+    Arguments arguments{
+        .hlsl = {.shiftS = 0, .shiftB = 0, .shiftU = 0, .version = 2021, .spirvMinorVersion = 0, .likeDxc = true},
+        .library = {.layout = BufferLayout::Dxc, .threads = 1},
+        .target = {.spirvMinorVersion = 0}};
     std::vector<std::string> inputs;
     size_t afterPreprocess = SIZE_MAX;
     for (size_t i = 0; i < words.size(); ++i) {
@@ -150,11 +159,29 @@ Arguments readArguments(std::span<const std::string> given) {
     if (inputs.size() > 1) throw UsageError(fmt::format("there are two inputs, '{}' and '{}'", inputs[0], inputs[1]));
     arguments.input = inputs[0];
     checkCombination(arguments);
-
-    if (arguments.entry.empty()) arguments.entry = "main";
-    const std::string stage = arguments.hlsl.profile.substr(0, arguments.hlsl.profile.find('_'));
-    if (!stage.empty() && stage != "lib") arguments.hlsl.entries = {stage + '=' + arguments.entry};
+    chooseEntry(arguments);
     return arguments;
+}
+
+void readCompileFlags(std::string_view text, Arguments& arguments) {
+    std::vector<std::string> words;
+    size_t filesRead = 0;
+    expandResponses(splitResponse(text), filesRead, words);
+    for (size_t i = 0; i < words.size(); ++i) {
+        const std::string& word = words[i];
+        const std::optional<std::string_view> name = flagText(word);
+        if (name) i += applyFlag(*name, std::span(words).subspan(i), arguments);
+        const Arguments& a = arguments;
+        const bool namesFile = !(a.moduleFile + a.headerFile + a.headerVariable + a.listingFile + a.messageFile +
+                                 a.preprocessedFile + a.depfile)
+                                    .empty();
+        if (!name || namesFile || a.onlyPreprocesses || a.onlyListsIncludes || a.writesDepfile || a.showsHelp ||
+            a.showsVersion || !a.warningFlags.empty() || !a.library.includeFolders.empty()) {
+            throw UsageError(fmt::format("'{}' is about files or messages, so only 'spvmix dxc' takes it", word));
+        }
+    }
+    if (arguments.hlsl.profile.empty() && !arguments.entry.empty()) arguments.hlsl.entries.push_back(arguments.entry);
+    chooseEntry(arguments);
 }
 
 std::string describeFlags() {

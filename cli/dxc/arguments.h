@@ -21,8 +21,8 @@ struct Arguments {
     std::string input;
     std::string entry;
     std::vector<Composition::Macro> macros;
-    HlslOptions hlsl{.shiftS = 0, .shiftB = 0, .shiftU = 0, .version = 2021, .spirvMinorVersion = 0, .likeDxc = true};
-    LibraryOptions library{.threads = 1};
+    HlslOptions hlsl;
+    LibraryOptions library;
     TargetOptions target;
     bool asksForSpirv = false;
 
@@ -43,8 +43,11 @@ struct Arguments {
     bool showsVersion = false;
 };
 
-/// Reads response files too. Throws UsageError.
+/// Starts from DXC's defaults, and reads response files too. Throws UsageError.
 Arguments readArguments(std::span<const std::string> words);
+
+/// Applies the flags of another command's `--dxc` on top of `arguments`. Those about files and messages are refused.
+void readCompileFlags(std::string_view text, Arguments& arguments);
 
 /// The flags that have an effect, for `-help`.
 std::string describeFlags();

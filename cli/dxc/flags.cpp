@@ -124,7 +124,7 @@ void setEnvironment(Arguments& arguments, const Use& use) {
     };
     for (const auto& [name, minorVersion] : kEnvironments) {
         if (name != use.values[0]) continue;
-        arguments.hlsl.spirvMinorVersion = minorVersion;
+        arguments.hlsl.spirvMinorVersion = arguments.target.spirvMinorVersion = minorVersion;
         return;
     }
     refuseValue(use, use.values[0], "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5");
@@ -169,7 +169,7 @@ constexpr Flag kFlags[] = {
     {"Zi", "", addDebugInfo, "Put source text and lines into the module"},
     {"fspv-debug=", "KIND", addDebugInfo, "The same as -Zi"},
     {"Qstrip-debug", "", setTarget<&T::strip>, "Drop names, lines and source text"},
-    {"Gis", "", ignore},
+    {"Gis", "", setTarget<&T::strictFloats>, "Keep to IEEE 754: no fused operations, and NaNs are kept"},
     {"no-warnings", "", [](A& a, const Use&) { a.warningFlags.emplace_back("no-everything"); }, "Show no warnings"},
     {"w", "", [](A& a, const Use&) { a.warningFlags.emplace_back("no-everything"); }},
     {"fvk-t-shift", "SHIFT SPACE|all", shift<'t', &H::shiftT>, "Add SHIFT to t registers"},
@@ -185,12 +185,19 @@ constexpr Flag kFlags[] = {
     {"fvk-bind-counter-heap", "BINDING SET", place<&H::counterHeap>, "Place the counters of the resource heap"},
     {"auto-binding-space", "SET", [](A& a, const Use& use) { a.hlsl.defaultSet = numberFrom(use, use.values[0]); },
      "The set of resources that name none"},
-    {"fvk-use-dx-layout", "", setLayout<BufferLayout::Direct3D>, "Lay buffers out as Direct3D does"},
-    {"fvk-use-gl-layout", "", setLayout<BufferLayout::Std140>, "Lay buffers out as std140 and std430"},
-    {"fvk-use-scalar-layout", "", setLayout<BufferLayout::Scalar>, "Lay buffers out as C does"},
-    {"fvk-use-dx-position-w", "", ignore},
+    {"fvk-use-dx-layout", "", setLayout<BufferLayout::DxcDirect3D>, "Lay buffers out as Direct3D does"},
+    {"fvk-use-gl-layout", "", setLayout<BufferLayout::DxcOpenGl>, "Lay buffers out as std140 and std430"},
+    {"fvk-use-scalar-layout", "", setLayout<BufferLayout::DxcScalar>, "Lay buffers out as C does"},
+    {"fvk-invert-y", "", setTarget<&T::invertY>, "Negate the y of SV_Position"},
+    {"fvk-use-dx-position-w", "", setTarget<&T::dxPositionW>, "Give a pixel stage w, not its reciprocal"},
+    {"fvk-support-nonzero-base-instance", "", setTarget<&T::zeroBasedInstance>, "Count SV_InstanceID from 0"},
+    {"fvk-support-nonzero-base-vertex", "", setTarget<&T::zeroBasedVertex>, "Count SV_VertexID from 0"},
     {"fspv-target-env=", "ENVIRONMENT", setEnvironment, "vulkan1.0 (the default) to vulkan1.4"},
-    {"fspv-extension=", "NAME", ignore},
+    {"fspv-extension=", "NAME|KHR", [](A& a, const Use& use) { a.target.extensions.push_back(use.values[0]); },
+     "Allow only the extensions that are listed"},
+    {"fspv-reflect", "", setTarget<&T::hlslDecorations>, "Add decorations with HLSL's semantics and types"},
+    {"fspv-entrypoint-name=", "NAME", [](A& a, const Use& use) { a.target.entryPointName = use.values[0]; },
+     "The entry point's name in the module"},
     {"help", "", turnOn<&A::showsHelp>, "Show this text"},
     {"?", "", turnOn<&A::showsHelp>},
     {"version", "", turnOn<&A::showsVersion>, "Show the version"},
@@ -199,6 +206,8 @@ constexpr Flag kFlags[] = {
     {"encoding", "NAME", [](A&, const Use& use) { expect(use, "utf8"); }},
     {"fvk-stage-io-order=", "ORDER", [](A&, const Use& use) { expect(use, "decl"); }},
 
+    // Every input and output is always kept.
+    {"fspv-preserve-interface", "", ignore},
     // The front end's own passes always run, and a driver does the rest.
     {"O0", "", ignore}, {"O1", "", ignore}, {"O2", "", ignore}, {"O3", "", ignore}, {"O4", "", ignore},
     {"Od", "", ignore}, {"Oconfig=", "PASSES", ignore}, {"ffinite-math-only", "", ignore},

@@ -9,7 +9,8 @@ std::string_view nameOf(Stage stage) {
 }
 
 std::string_view nameOf(BufferLayout layout) {
-    constexpr std::array<std::string_view, 3> kNames{"d3d", "std140", "scalar"};
+    constexpr std::array<std::string_view, 7> kNames{"d3d",    "std140", "scalar",    "dxc",
+                                                     "dxc-dx", "dxc-gl", "dxc-scalar"};
     return kNames[static_cast<size_t>(layout)];
 }
 

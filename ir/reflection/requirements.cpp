@@ -96,7 +96,7 @@ void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Ar
     if (writers & maskOf(Stage::Fragment)) addRequirement(features, "fragmentStoresAndAtomics");
     if (writers & ~(maskOf(Stage::Fragment) | maskOf(Stage::Compute)))
         addRequirement(features, "vertexPipelineStoresAndAtomics");
-    if (reflection.layout == BufferLayout::Scalar) addRequirement(features, "scalarBlockLayout");
+    if (needsScalarBlockLayout(reflection.layout)) addRequirement(features, "scalarBlockLayout");
     reflection.features = features.span();
     reflection.extensions = extensions.span();
 }

@@ -18,6 +18,7 @@ uint32_t enclosingAlignment(const Layout& member, LayoutRules rules) {
     uint32_t alignment = member.alignment;
     if (rules == LayoutRules::PackedVectors) return liesLikeVector(member) ? std::bit_ceil(member.size) : alignment;
     if (rules == LayoutRules::StorageBuffer || rules == LayoutRules::Scalar) return alignment;
+    if (rules == LayoutRules::ExactDirect3D) return 16;
     if (member.type.is(TypeKind::Vector) && member.size > 16) alignment = 32;
     return std::max(alignment, 16U);
 }
@@ -35,9 +36,10 @@ Layout layOutVector(Scalar scalar, uint32_t count, LayoutRules rules) {
 Layout layOutArray(const Layout& element, uint32_t count, LayoutRules rules) {
     const uint32_t alignment = enclosingAlignment(element, rules);
     const uint32_t stride = std::max(roundUp(element.extent, alignment), alignment);
+    const uint32_t size = count == 0 ? 0 : limited(uint64_t{stride} * (count - 1) + element.size);
     return {.type = Type::array(element.type, count, stride),
-            .size = count == 0 ? 0 : limited(uint64_t{stride} * (count - 1) + element.size),
-            .extent = limited(uint64_t{stride} * count),
+            .size = size,
+            .extent = rules == LayoutRules::ExactDirect3D ? size : limited(uint64_t{stride} * count),
             .alignment = alignment,
             .matrixStride = element.matrixStride};
 }
@@ -46,7 +48,9 @@ Layout layOutMatrix(const Type& type, LayoutRules rules, bool rowMajor) {
     const Layout line = layOutVector(type.scalarKind(), rowMajor ? type.columns() : type.rows(), rules);
     Layout layout = layOutArray(line, rowMajor ? type.rows() : type.columns(), rules);
     layout.matrixStride = layout.type.stride();
-    if (!type.isNativeMatrix()) return layout;
+    // Vulkan lets nothing into the padding of what SPIR-V calls a column-major matrix, but does so for an array.
+    const bool sharesPadding = rules == LayoutRules::ExactDirect3D && rowMajor && line.size % 16 != 0;
+    if (!type.isNativeMatrix() || sharesPadding) return layout;
 
     layout.type = type;
     // Vulkan's validator lets a member follow closely only a matrix that SPIR-V calls row-major.
@@ -69,7 +73,7 @@ Layout layOutStruct(const Type& type, LayoutRules rules) {
         layout.extent = limited(uint64_t{field.offset} + member.extent);
         layout.alignment = std::max(layout.alignment, enclosingAlignment(member, rules));
     }
-    layout.extent = roundUp(layout.extent, layout.alignment);
+    if (rules != LayoutRules::ExactDirect3D) layout.extent = roundUp(layout.extent, layout.alignment);
     layout.type = Type::structure(type.structName(), std::move(fields), true);
     return layout;
 }
@@ -77,10 +81,12 @@ Layout layOutStruct(const Type& type, LayoutRules rules) {
 }  // namespace
 
 bool storesByRows(const Type& logical, LayoutRules rules, bool rowMajor) {
-    if (rules != LayoutRules::PackedVectors) return rowMajor;
+    if (rules != LayoutRules::PackedVectors && rules != LayoutRules::RelaxedStd140) return rowMajor;
     if (logical.is(TypeKind::Array)) return storesByRows(logical.element(), rules, rowMajor);
     const bool isOneLine = logical.is(TypeKind::Matrix) && (logical.rows() == 1 || logical.columns() == 1);
-    return isOneLine ? logical.columns() == 1 : rowMajor;
+    if (!isOneLine) return rowMajor;
+    // Adjacent scalars are an array of them in a storage buffer. In a constant buffer they must be one vector.
+    return rules == LayoutRules::PackedVectors ? logical.columns() == 1 : logical.rows() == 1;
 }
 
 Layout layOut(const Type& logical, LayoutRules rules, bool rowMajor) {

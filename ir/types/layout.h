@@ -1,6 +1,8 @@
 // Where values lie in buffers.
 #pragma once
 
+#include <optional>
+
 #include "ir/types/type.h"
 
 namespace spvmix::ir {
@@ -11,16 +13,38 @@ enum class LayoutRules : uint8_t {
     Scalar,
     StorageBuffer,  // std430
     PackedVectors,  // DXC's default: std430, but a vector is aligned like its scalar unless it would cross 16 bytes.
+    RelaxedStd140,  // The same change to std140.
+    ExactDirect3D,  // Of a constant buffer. A member moves into the padding of whatever is before it.
 };
 
 /// Of the elements of a storage buffer.
 constexpr LayoutRules rulesOf(const ResourceTraits& buffer) {
+    if (buffer.packsScalars) return LayoutRules::Scalar;
     return buffer.packsVectors ? LayoutRules::PackedVectors : LayoutRules::StorageBuffer;
 }
 
+/// Of constant buffers.
 constexpr LayoutRules rulesOf(BufferLayout layout) {
-    if (layout == BufferLayout::Direct3D) return LayoutRules::ConstantBuffer;
-    return layout == BufferLayout::Std140 ? LayoutRules::Std140 : LayoutRules::Scalar;
+    switch (layout) {
+        case BufferLayout::Direct3D: return LayoutRules::ConstantBuffer;
+        case BufferLayout::Dxc: return LayoutRules::RelaxedStd140;
+        case BufferLayout::DxcDirect3D: return LayoutRules::ExactDirect3D;
+        case BufferLayout::Std140:
+        case BufferLayout::DxcOpenGl: return LayoutRules::Std140;
+        default: return LayoutRules::Scalar;
+    }
+}
+
+/// Of structured buffers and push constants. Nothing if the former are std430 and the latter lie like constant buffers.
+constexpr std::optional<LayoutRules> storageRulesOf(BufferLayout layout, bool isPlainHlsl) {
+    switch (layout) {
+        case BufferLayout::Direct3D: return isPlainHlsl ? std::optional(LayoutRules::PackedVectors) : std::nullopt;
+        case BufferLayout::Dxc: return LayoutRules::PackedVectors;
+        case BufferLayout::DxcOpenGl: return LayoutRules::StorageBuffer;
+        case BufferLayout::DxcDirect3D:
+        case BufferLayout::DxcScalar: return LayoutRules::Scalar;
+        default: return std::nullopt;
+    }
 }
 
 /// A logical type as it lies in a buffer. A matrix that is not native becomes an array of its columns, or of its
@@ -52,7 +76,8 @@ constexpr uint32_t roundUp(uint32_t value, uint32_t powerOfTwo) {
 /// The offset of a member when `end` is the first free byte. A packed vector must not cross 16 bytes.
 inline uint32_t placeMember(uint32_t end, const Layout& member, LayoutRules rules) {
     const uint32_t offset = roundUp(end, member.alignment);
-    if (rules != LayoutRules::ConstantBuffer && rules != LayoutRules::PackedVectors) return offset;
+    if (rules == LayoutRules::Std140 || rules == LayoutRules::Scalar || rules == LayoutRules::StorageBuffer)
+        return offset;
     return offset % 16 + member.size > 16 && liesLikeVector(member) ? roundUp(offset, 16) : offset;
 }
 

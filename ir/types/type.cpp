@@ -19,6 +19,7 @@ Hash spirvHashOfResource(const TypeNode& node) {
     if (traits.kind == ResourceKind::Sampler) return seed;
     if (traits.kind == ResourceKind::StorageBuffer) {
         const Hash block = combine(seed, node.bufferElement.hash(), traits.isWritable);
+        if (traits.packsScalars) return combine(block, node.stride, traits.packsScalars);
         // Only a matrix of one row gets another stride for the same element.
         return traits.packsVectors && node.bufferElement.is(TypeKind::Array) ? combine(block, node.stride) : block;
     }

@@ -58,6 +58,7 @@ struct ResourceTraits {
     bool isWritable = false;
     uint32_t format = 0;        // spv::ImageFormat
     bool packsVectors = false;  // A storage buffer's vectors are aligned like their scalars, as in DXC.
+    bool packsScalars = false;  // All in a storage buffer is aligned like its scalars, as in Direct3D.
 };
 
 struct Field;

@@ -155,9 +155,11 @@ private:
         GrowingBuffer& growing = bufferFor(block);
         const ir::Variable& declared = *member.declaration;
         if (opensBlock) growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);
-        member.offset = declared.packOffset == ir::kNone
-                            ? ir::placeMember(growing.end, declared.layout, ir::rulesOf(link_.layout))
-                            : growing.blockStart + declared.packOffset;
+        ir::LayoutRules rules = ir::rulesOf(link_.layout);
+        if (growing.buffer.isPushConstant)
+            rules = ir::storageRulesOf(link_.layout, link_.plainFile != nullptr).value_or(rules);
+        member.offset = declared.packOffset == ir::kNone ? ir::placeMember(growing.end, declared.layout, rules)
+                                                         : growing.blockStart + declared.packOffset;
         member.buffer = &growing.buffer;
         member.member = static_cast<uint32_t>(growing.members.size());
         growing.members.push(&member);

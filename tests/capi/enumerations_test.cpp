@@ -24,6 +24,10 @@ static_assert(same(Scalar::Bool, SPVMIX_SCALAR_BOOL) && same(Scalar::Int, SPVMIX
               same(Scalar::Int64, SPVMIX_SCALAR_INT64) && same(Scalar::UInt64, SPVMIX_SCALAR_UINT64));
 static_assert(same(BufferLayout::Direct3D, SPVMIX_LAYOUT_DIRECT3D) &&
               same(BufferLayout::Std140, SPVMIX_LAYOUT_STD140) && same(BufferLayout::Scalar, SPVMIX_LAYOUT_SCALAR));
+static_assert(same(BufferLayout::Dxc, SPVMIX_LAYOUT_DXC) &&
+              same(BufferLayout::DxcDirect3D, SPVMIX_LAYOUT_DXC_DIRECT3D) &&
+              same(BufferLayout::DxcOpenGl, SPVMIX_LAYOUT_DXC_OPENGL) &&
+              same(BufferLayout::DxcScalar, SPVMIX_LAYOUT_DXC_SCALAR));
 static_assert(same(ResourceKind::Sampler, SPVMIX_RESOURCE_SAMPLER) &&
               same(ResourceKind::Texture, SPVMIX_RESOURCE_TEXTURE) &&
               same(ResourceKind::Image, SPVMIX_RESOURCE_IMAGE) &&

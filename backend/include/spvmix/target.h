@@ -34,6 +34,31 @@ struct TargetOptions {
     bool strip = false;
     /// One module for each stage. Targets other than SPIR-V always split.
     bool splitStages = false;
+
+    /// Negates the y of the position that goes to the rasteriser, since Vulkan's y points down.
+    bool invertY = false;
+    /// A pixel stage reads the position's w as Direct3D gives it, not its reciprocal.
+    bool dxPositionW = false;
+    /// `SV_InstanceID` and `SV_VertexID` do not count a draw's base. The device needs `shaderDrawParameters`.
+    bool zeroBasedInstance = false;
+    bool zeroBasedVertex = false;
+
+    /// This and all below are for SPIR-V only. It asks the driver to keep infinities, NaNs and the sign of zero, and to
+    /// fuse no operations. The device needs `shaderSignedZeroInfNanPreserve` for each width of float in use.
+    bool strictFloats = false;
+    /// Adds the decorations that tell a reflection library the HLSL semantics and types.
+    bool hlslDecorations = false;
+    /// If not empty, the name of every entry point. The program's reflection keeps the names of the source.
+    std::string entryPointName;
+    /// The latest SPIR-V that the device takes: 0 for Vulkan 1.0, 3 for 1.1, 5 for 1.2 and 6 for 1.3. A module is never
+    /// later than 1.4.
+    uint32_t spirvMinorVersion = 4;
+    /// If there are any, needing another extension is an error, unless that version has taken it in. "KHR" stands for
+    /// all that start with `SPV_KHR_`.
+    std::vector<std::string> extensions;
+
+    /// Compares every field.
+    bool operator==(const TargetOptions&) const = default;
 };
 
 /// A series of numbers that a target counts bindings in.

@@ -162,6 +162,7 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
         const bool hasFormat = context_.isPlainHlsl() || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
         ir::ResourceTraits full = traits;
         full.packsVectors = isStorage && takesElement && context_.packsVectors();
+        full.packsScalars = isStorage && takesElement && context_.storageRules() == ir::LayoutRules::Scalar;
         return hasFormat ? resourceType(full, element, modifiers) : Type::resource(full, element);
     };
     if (name.childCount == 0) return complete(defaultElement(traits), 0);

@@ -14,10 +14,6 @@
 namespace spvmix::frontend::sema {
 namespace {
 
-/// Far above any device's limit, and low enough for tables indexed by set or binding.
-constexpr uint32_t kMaxSet = 31;
-constexpr uint32_t kMaxBinding = 65'535;
-
 std::string sourceText(const Node& node);
 
 std::string listText(ast::Nodes nodes) {
@@ -102,17 +98,6 @@ void refuseRegister(const DeclContext& level, const Node& part, char wanted) {
     level.context.warning(codes::kIgnoredAttribute, part.location, message + ", which is ignored");
 }
 
-char registerClassOf(const Type& resource) {
-    const ir::ResourceTraits& traits = innermost(resource).traits();
-    return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
-}
-
-void requestSet(const DeclContext& level, uint32_t set, ir::RequestedBinding& requested) {
-    requested.set = set;
-    // Plain HLSL has no groups, so there a set that is left out is 0 as well.
-    requested.namesSetZero = set == 0 && !level.interface.isPlainHlsl();
-}
-
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     // The space decides the shift, so it is read first.
     std::vector<const Node*> parts(node.children().begin(), node.children().end());
@@ -131,11 +116,8 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
             requestSet(level, *number, requested);
         } else if (text[0] != letter) {
             refuseRegister(level, *part, letter);
-        } else if (const uint32_t shift = registerShift(level, text[0], requested.set);
-                   shift <= kMaxBinding - *number) {
-            requested.binding = *number + shift;
-        } else {
-            reject(level, *part, fmt::format("with its shift, '{}' is past binding {}", part->text, kMaxBinding));
+        } else if (std::string fault = bindRegister(level, letter, *number, requested); !fault.empty()) {
+            reject(level, *part, std::move(fault));
         }
     }
 }
@@ -143,7 +125,7 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
 void applyBinding(const DeclContext& level, const Node& attribute, ir::RequestedBinding& requested) {
     if (attribute.childCount != 1 && !hasArguments(level, attribute, 2)) return;
     requested.binding = numberArgument(level, attribute, 0, 0, kMaxBinding);
-    requested.set = 0;
+    requested.set = defaultSet(level);
     requested.namesSetZero = false;
     if (attribute.childCount == 2) requestSet(level, numberArgument(level, attribute, 1, 0, kMaxSet), requested);
 }
@@ -292,6 +274,7 @@ std::string defaultKey(const DeclContext& level, std::string_view member) {
 void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Variable& variable) {
     const bool isResource = variable.kind == ir::VariableKind::Resource;
     variable.key.literal = ir::Name(defaultKey(level, variable.name.text));
+    if (isResource) variable.requested.set = defaultSet(level);
     for (const Node* binding : ast::Variable{node}.bindings()) {
         if (binding->is(Kind::Register) && isResource)
             applyRegister(level, *binding, registerClassOf(variable.type), variable.requested);
@@ -318,6 +301,7 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
 
 void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block) {
     const ast::Aggregate aggregate{node};
+    block.requested.set = defaultSet(level);
     if (const Node* binding = ast::find(aggregate.bindings(), Kind::Register)) {
         applyRegister(level, *binding, node.is(Kind::TBuffer) ? 't' : 'b', block.requested);
     }

@@ -133,7 +133,7 @@ private:
         }
         if (variable.kind != VariableKind::Uniform) return true;
         if (variable.type.scalarCount() == 0) return fail(node, fmt::format("uniform '{}' holds no data", node.text));
-        variable.rowMajor = level_.checker.isRowMajor(node);
+        variable.rowMajor = ir::storesByRows(variable.type, layoutRules(), level_.checker.isRowMajor(node));
         variable.layout = ir::layOut(variable.type, layoutRules(), variable.rowMajor);
         return true;
     }
@@ -302,13 +302,14 @@ private:
         publishBlock(std::move(block), drafts);
     }
 
-    /// DXC packs push constants like a structured buffer, unless another layout is asked for.
+    /// DXC packs push constants like a structured buffer.
     void layOutPushConstants(std::vector<Draft>& drafts) const {
-        if (!level_.context.packsVectors()) return;
+        const std::optional<ir::LayoutRules> rules = level_.context.storageRules();
+        if (!rules) return;
         for (Draft& draft : drafts) {
             ir::Variable& variable = draft.variable;
-            variable.rowMajor = ir::storesByRows(variable.type, ir::LayoutRules::PackedVectors, variable.rowMajor);
-            variable.layout = ir::layOut(variable.type, ir::LayoutRules::PackedVectors, variable.rowMajor);
+            variable.rowMajor = ir::storesByRows(variable.type, *rules, variable.rowMajor);
+            variable.layout = ir::layOut(variable.type, *rules, variable.rowMajor);
         }
     }
 
@@ -323,8 +324,25 @@ private:
                      drafts);
     }
 
+    /// To DXC a matrix of one row or column is a vector. Ours is an array, which a constant buffer must pad.
+    bool liesElsewhereInDxc(const Type& type) const {
+        const Type element = innermost(type);
+        if (element.is(TypeKind::Struct)) {
+            return std::any_of(element.fields().begin(), element.fields().end(),
+                               [&](const ir::Field& field) { return liesElsewhereInDxc(field.type); });
+        }
+        const bool isRelaxed = declarations_.layout == BufferLayout::Dxc;
+        return element.is(TypeKind::Matrix) && (element.rows() == 1 || element.columns() == 1) &&
+               (isRelaxed ? element.scalarCount() < 4 : declarations_.layout == BufferLayout::DxcOpenGl);
+    }
+
     void publishBlock(ir::ParameterGroup block, std::vector<Draft>& drafts) {
         for (Draft& draft : drafts) {
+            if (!block.isPushConstant && liesElsewhereInDxc(draft.variable.type)) {
+                fail(*draft.node, fmt::format("the layout '{}' cannot place the matrix of one row or column in '{}'; "
+                                              "make it a vector",
+                                              spvmix::nameOf(declarations_.layout), draft.node->text));
+            }
             draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
             publish(level_, std::move(draft));
         }

@@ -24,8 +24,10 @@ public:
     Resolver& resolver() { return resolver_; }
     Arena& arena() { return arena_; }
     bool isPlainHlsl() const { return interface_.isPlainHlsl(); }
-    /// Whether structured buffers and push constants have DXC's default layout. GLSL, which takes std140, has no such.
-    bool packsVectors() const { return isPlainHlsl() && interface_.declarations.layout == BufferLayout::Direct3D; }
+    std::optional<ir::LayoutRules> storageRules() const {
+        return ir::storageRulesOf(interface_.declarations.layout, isPlainHlsl());
+    }
+    bool packsVectors() const { return storageRules() == ir::LayoutRules::PackedVectors; }
     /// Whether the shader has been declared, and its bodies are being checked.
     bool isChecking() const { return &output_ != &interface_.declarations; }
     Ancestor self() const { return {&interface_, &self_}; }

@@ -26,11 +26,25 @@ std::string_view nameOf(Stage stage);
 /// In a buffer a bool takes four bytes, and is true when not zero.
 enum class Scalar : uint8_t { Bool, Int, UInt, Float, Double, Half, Int16, UInt16, Int64, UInt64 };
 
-/// How the members of constant buffers are packed.
-enum class BufferLayout : uint8_t { Direct3D, Std140, Scalar };
+/// How the members of buffers are packed. The first three are about constant buffers. The others are DXC's, and decide
+/// about structured buffers and push constants too.
+enum class BufferLayout : uint8_t {
+    Direct3D,  ///< As near to Direct3D as every device allows.
+    Std140,
+    Scalar,
+    Dxc,          ///< DXC's default: std140 and std430, with vectors aligned like their scalars.
+    DxcDirect3D,  ///< `-fvk-use-dx-layout`: exactly Direct3D's.
+    DxcOpenGl,    ///< `-fvk-use-gl-layout`: std140 and std430.
+    DxcScalar,    ///< `-fvk-use-scalar-layout`: as in C.
+};
 
-/// "d3d", "std140" or "scalar".
+/// "d3d", "std140", "scalar", "dxc", "dxc-dx", "dxc-gl" or "dxc-scalar".
 std::string_view nameOf(BufferLayout layout);
+
+/// Whether a device needs Vulkan's `scalarBlockLayout` feature for it.
+constexpr bool needsScalarBlockLayout(BufferLayout layout) {
+    return layout == BufferLayout::Scalar || layout == BufferLayout::DxcDirect3D || layout == BufferLayout::DxcScalar;
+}
 
 /// One level of an array.
 struct ArrayDimension {
@@ -189,7 +203,7 @@ struct Reflection {
     const ConstantBuffer* pushConstants = nullptr;  ///< Its set and binding mean nothing.
     std::span<const Resource> resources;
     std::span<const ShaderInfo> shaders;
-    BufferLayout layout = BufferLayout::Direct3D;  ///< `Scalar` needs Vulkan's `scalarBlockLayout` feature.
+    BufferLayout layout = BufferLayout::Direct3D;
     const PassInfo* pass = nullptr;  ///< Null unless it is a pass of a surface. See <spvmix/render_state.h>.
     /// The device features to enable, sorted, as Vulkan spells them: members of its `VkPhysicalDevice...Features`
     /// structures, such as "geometryShader", and subgroup operations, such as "VK_SUBGROUP_FEATURE_VOTE_BIT".

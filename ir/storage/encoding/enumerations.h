@@ -9,7 +9,7 @@ namespace spvmix::ir::storage {
 // clang-format off
 constexpr auto lastOf(Stage) { return Stage::Compute; }
 constexpr auto lastOf(Scalar) { return Scalar::UInt64; }
-constexpr auto lastOf(BufferLayout) { return BufferLayout::Scalar; }
+constexpr auto lastOf(BufferLayout) { return BufferLayout::DxcScalar; }
 constexpr auto lastOf(ResourceKind) { return ResourceKind::AccelerationStructure; }
 constexpr auto lastOf(TextureShape) { return TextureShape::Cube; }
 constexpr auto lastOf(Primitive) { return Primitive::TrianglesWithAdjacency; }

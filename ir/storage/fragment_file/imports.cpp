@@ -65,6 +65,11 @@ std::vector<Imports::Usage> Imports::findUsages(const Function& function) const 
     return usages;
 }
 
+LayoutRules Imports::rulesIn(Storage storage) const {
+    const LayoutRules usual = rulesOf(fragment_.layout);
+    return storage == Storage::PushConstant ? storageRulesOf(fragment_.layout, false).value_or(usual) : usual;
+}
+
 /// A matrix that SPIR-V holds as an array has another type when it is row-major, and only the chain's result shows it.
 Imports::Usage Imports::usageInChain(const Function& function, const Symbol& base,
                                      std::span<const uint32_t> chain) const {
@@ -72,7 +77,7 @@ Imports::Usage Imports::usageInChain(const Function& function, const Symbol& bas
     Usage usage{result.storage()};
     if (usage.storage != Storage::Uniform && usage.storage != Storage::PushConstant) return usage;
 
-    Type reached = layOut(base.type, rulesOf(fragment_.layout)).type;
+    Type reached = layOut(base.type, rulesIn(usage.storage)).type;
     constexpr size_t kWordsUpToMember = 5;
     for (size_t i = kWordsUpToMember; i < chain.size(); ++i) {
         if (reached.is(TypeKind::Struct)) return usage;
@@ -155,7 +160,7 @@ Type Imports::storedType(const Symbol& uniform, Usage usage) const {
             if (own.kind == VariableKind::Uniform && own.name.text == uniform.name) return own.layout.type;
         }
     }
-    return layOut(uniform.type, rulesOf(fragment_.layout), usage.isRowMajor).type;
+    return layOut(uniform.type, rulesIn(usage.storage), usage.isRowMajor).type;
 }
 
 /// A uniform is the only member of a struct. That is no `ParameterGroup` yet: its offset is known once it is linked.

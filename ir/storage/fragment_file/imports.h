@@ -33,6 +33,7 @@ private:
     std::string nameOf(const Function& function, const Symbol& symbol) const;
     uint32_t declare(const Function& function, const Symbol& symbol, Usage usage, std::string_view name);
     uint32_t declareFunction(std::string_view name, uint32_t result, std::span<const uint32_t> parameters);
+    LayoutRules rulesIn(Storage storage) const;
     Type storedType(const Symbol& uniform, Usage usage) const;
     uint32_t declareVariable(const Symbol& symbol, Usage usage, std::string_view name);
 

@@ -43,6 +43,7 @@ void transfer(auto& a, Is<Diagnostic> auto& v) {
 void transfer(auto& a, Is<ResourceTraits> auto& v) {
     a(v.kind, v.shape, v.flavour, v.isLayered, v.isMultisampled, v.isComparison, v.isWritable, v.format);
     a.required("packed-vectors", v.packsVectors);
+    a.required("packed-scalars", v.packsScalars);
 }
 void transfer(auto& a, Is<Field> auto& v) {
     a(v.name, v.type, v.rowMajor, v.offset, v.size, v.matrixStride);

@@ -19,7 +19,9 @@ typedef struct spvmix_library_options {
     uint32_t cache_limit_mib;  ///< 0 is 256.
     uint32_t threads;          ///< How many compile one composition, the caller included. 0 is one for each core.
     spvmix_layout layout;
-    spvmix_bool debug_info;  ///< Puts source text and line numbers into modules.
+    spvmix_bool debug_info;              ///< Puts source text and line numbers into modules.
+    const char* const* include_folders;  ///< Searched for includes only, before the others and without subfolders.
+    size_t include_folder_count;
 } spvmix_library_options;
 
 /// How an input becomes a composition.
@@ -30,8 +32,25 @@ typedef struct spvmix_load_options {
     size_t macro_count;
     const char* const* hlsl_entries;  ///< The entry points of a plain HLSL file: "vs=NAME", "ps=NAME" or "cs=NAME".
     size_t hlsl_entry_count;
-    const uint32_t* hlsl_shifts;  ///< Four numbers: the bindings of t0, s0, b0 and u0. Null is 0, 128, 256 and 384.
-    const char* pass;             ///< Which pass of a surface: `Name` or `Template.Name`. Null is the first.
+    const uint32_t* hlsl_shifts;   ///< Four numbers: the bindings of t0, s0, b0 and u0. Null is 0, 128, 256 and 384.
+    const char* pass;              ///< Which pass of a surface: `Name` or `Template.Name`. Null is the first.
+    uint32_t hlsl_version;         ///< 2016, 2017, 2018 or 2021, or 2029 for 202x. 0 is 2018. It holds for mixins too.
+    spvmix_bool hlsl_16bit_types;  ///< `half` and the `min16` types have 16 bits, in mixins too.
+    spvmix_bool hlsl_row_major;    ///< A matrix is row-major unless the source says otherwise, in mixins too.
+    spvmix_bool hlsl_like_dxc;  ///< The input is plain HLSL whatever its extension, with only the entry points given.
+    const char* hlsl_profile;   ///< Such as "ps_6_6" or "lib_6_3", or null. It sets DXC's macros.
+    /// Three numbers for each: the class, as the letter 't', 's', 'b' or 'u'; the space; and the shift there.
+    const uint32_t* hlsl_space_shifts;
+    size_t hlsl_space_shift_count;
+    /// Five numbers for each register: its class, number and space, and then its binding and set.
+    const uint32_t* hlsl_registers;
+    size_t hlsl_register_count;
+    const uint32_t* hlsl_globals;         ///< The binding and set of `$Globals`, or null.
+    const uint32_t* hlsl_resource_heap;   ///< Those of `ResourceDescriptorHeap`.
+    const uint32_t* hlsl_sampler_heap;    ///< Those of `SamplerDescriptorHeap`.
+    const uint32_t* hlsl_counter_heap;    ///< Those of the counters of the resource heap.
+    uint32_t hlsl_default_set;            ///< The set of a resource that names none.
+    spvmix_bool hlsl_shift_unregistered;  ///< The shifts also apply to resources without a register.
 } spvmix_load_options;
 
 /// A library. Nothing is compiled until a link needs it.

@@ -30,9 +30,17 @@ enum {
     SPVMIX_SCALAR_UINT64 = 9,
 };
 
-/// How the members of constant buffers are packed. The last needs Vulkan's `scalarBlockLayout` feature.
+/// How the members of buffers are packed. The scalar ones and `DXC_DIRECT3D` need Vulkan's `scalarBlockLayout` feature.
 typedef uint32_t spvmix_layout;
-enum { SPVMIX_LAYOUT_DIRECT3D = 0, SPVMIX_LAYOUT_STD140 = 1, SPVMIX_LAYOUT_SCALAR = 2 };
+enum {
+    SPVMIX_LAYOUT_DIRECT3D = 0,
+    SPVMIX_LAYOUT_STD140 = 1,
+    SPVMIX_LAYOUT_SCALAR = 2,
+    SPVMIX_LAYOUT_DXC = 3,
+    SPVMIX_LAYOUT_DXC_DIRECT3D = 4,
+    SPVMIX_LAYOUT_DXC_OPENGL = 5,
+    SPVMIX_LAYOUT_DXC_SCALAR = 6,
+};
 
 /// One dimension of an array.
 typedef struct spvmix_dimension {

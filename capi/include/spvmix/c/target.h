@@ -22,10 +22,20 @@ typedef struct spvmix_target_options {
     size_t struct_size;
     spvmix_target target;
     spvmix_optimisation optimisation;
-    spvmix_bool validate;      ///< Runs the SPIR-V validator on each module that is returned or translated.
-    spvmix_bool strip;         ///< Drops names, lines and source text from SPIR-V.
-    spvmix_bool split_stages;  ///< One module for each stage. Targets other than SPIR-V always split.
-    uint32_t reserved;         ///< Zero.
+    spvmix_bool validate;             ///< Runs the SPIR-V validator on each module that is returned or translated.
+    spvmix_bool strip;                ///< Drops names, lines and source text from SPIR-V.
+    spvmix_bool split_stages;         ///< One module for each stage. Targets other than SPIR-V always split.
+    uint32_t reserved;                ///< Zero.
+    spvmix_bool invert_y;             ///< Negates the y of the position that goes to the rasteriser.
+    spvmix_bool dx_position_w;        ///< A pixel stage reads the position's w, not its reciprocal.
+    spvmix_bool zero_based_instance;  ///< `SV_InstanceID` does not count a draw's base.
+    spvmix_bool zero_based_vertex;    ///< Nor does `SV_VertexID`.
+    spvmix_bool strict_floats;        ///< SPIR-V only, as are all below. Keeps NaNs, and fuses no operations.
+    spvmix_bool hlsl_decorations;     ///< Tells a reflection library the HLSL semantics and types.
+    uint32_t spirv_version;  ///< The latest that the device takes, as in a module's header: 0x10300 is 1.3. 0 is 1.4.
+    uint32_t extension_count;
+    const char* const* extensions;  ///< If there are any, needing another is an error. "KHR" allows all of that kind.
+    const char* entry_point_name;   ///< If not null, the name of every entry point.
 } spvmix_target_options;
 
 /// A series of numbers that a target counts bindings in.

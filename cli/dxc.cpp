@@ -1,4 +1,4 @@
-#include "cli/dxc/dxc.h"
+#include "cli/dxc.h"
 
 #include <fmt/core.h>
 #include <spvmix/shader_mixer.h>
@@ -112,9 +112,14 @@ private:
     }
 
     void compile(const Composition& file) {
-        const std::optional<Program> program = take(ShaderMixer(library_).link(file));
+        // As in DXC, `discard` demotes a pixel only where the target is known to have that.
+        const TargetOptions& target = arguments_.target;
+        const bool canDemote =
+            target.spirvMinorVersion >= 6 ||
+            std::count(target.extensions.begin(), target.extensions.end(), "SPV_EXT_demote_to_helper_invocation") != 0;
+        const std::optional<Program> program = take(ShaderMixer(library_).link(file, {.noDemote = !canDemote}));
         if (!program) return;
-        Result<std::vector<TargetCode>> translated = translate(*program, arguments_.target);
+        Result<std::vector<TargetCode>> translated = translate(*program, target);
         for (Diagnostic& error : translated.diagnostics) error.location.file = arguments_.input;
         const std::optional<std::vector<TargetCode>> code = take(std::move(translated));
         if (!code) return;

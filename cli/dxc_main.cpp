@@ -1,5 +1,5 @@
 // The program spvmix-dxc. It links nothing that a compile does not need, so that it starts quickly.
-#include "cli/dxc/dxc.h"
+#include "cli/dxc.h"
 #include "cli/process.h"
 
 int main(int argumentCount, char** arguments) {
