@@ -90,7 +90,7 @@ private:
                        change(instruction, place, spv::StorageClassUniform);
             }
             case spv::OpLoopMerge: {
-                constexpr uint32_t kOldControls = spv::LoopControlUnrollMask | spv::LoopControlDontUnrollMask;
+                constexpr uint32_t kOldControls = uint32_t{spv::LoopControlUnrollMask} | spv::LoopControlDontUnrollMask;
                 editor_.write(spv::OpLoopMerge, Words{words[1], words[2], words[3] & kOldControls});
                 return true;
             }

@@ -107,6 +107,12 @@ TEST_CASE("every case that passes still does when optimised, and in each layout"
         if (!program) continue;
         INFO(path);
         std::vector<Program> others{translated(*program, {.optimisation = Optimisation::Speed})};
+        // Wave operations need a later version.
+        if (const auto oldest = translate(*program, {.validate = true, .spirvMinorVersion = 0})) {
+            others.push_back(withModule(*program, oldest->front().bytes));
+        } else {
+            CHECK(oldest.diagnostics.at(0).code == "target-feature");
+        }
         // The other layouts may refuse a `packoffset`.
         for (const BufferLayout layout : {BufferLayout::Std140, BufferLayout::Scalar}) {
             const bool hasBuffers = !program->reflection().constantBuffers.empty();

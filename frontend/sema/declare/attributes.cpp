@@ -98,6 +98,12 @@ void refuseRegister(const DeclContext& level, const Node& part, char wanted) {
     level.context.warning(codes::kIgnoredAttribute, part.location, message + ", which is ignored");
 }
 
+void requestSet(const DeclContext& level, uint32_t set, ir::RequestedBinding& requested) {
+    requested.set = set;
+    // Plain HLSL has no groups, so there a set that is left out is 0 as well.
+    requested.namesSetZero = set == 0 && !level.interface.isPlainHlsl();
+}
+
 void applyRegister(const DeclContext& level, const Node& node, char letter, ir::RequestedBinding& requested) {
     // The space decides the shift, so it is read first.
     std::vector<const Node*> parts(node.children().begin(), node.children().end());
