@@ -16,6 +16,9 @@ Words makeFloatsStrict(const ParsedModule& module);
 /// Decorates inputs and outputs with their semantics, and descriptors with their HLSL types and counters.
 Words addHlslDecorations(const ParsedModule& module, const Reflection& reflection);
 
+/// Gives the variable of each constant buffer, and of the push constants, the name of its block.
+Words nameBuffers(const ParsedModule& module);
+
 Result<Words> renameEntryPoints(const ParsedModule& module, std::string_view name);
 
 /// As SPIR-V 1.`minorVersion`, which is older than the module's own.

@@ -191,6 +191,28 @@ Words addHlslDecorations(const ParsedModule& module, const Reflection& reflectio
     return HlslDecorator(module, reflection).run();
 }
 
+Words nameBuffers(const ParsedModule& module) {
+    ModuleEditor editor(module);
+    std::vector<bool> isNamed(module.bound());
+    std::unordered_map<uint32_t, uint32_t> variableOfBlock;
+    for (const Instruction& instruction : module.instructions) {
+        if (instruction.opcode == spv::OpName) isNamed[instruction.words[1]] = true;
+        if (instruction.opcode != spv::OpVariable || isNamed[instruction.result]) continue;
+        if (instruction.words[3] == spv::StorageClassUniform || instruction.words[3] == spv::StorageClassPushConstant) {
+            variableOfBlock.emplace(editor.pointeeOf(instruction.result), instruction.result);
+        }
+    }
+    return editor.edit([&](const Instruction& name) {
+        const auto found = name.opcode == spv::OpName ? variableOfBlock.find(name.words[1]) : variableOfBlock.end();
+        if (found != variableOfBlock.end()) {
+            Words operands(name.words.begin() + 1, name.words.end());
+            operands[0] = found->second;
+            editor.write(spv::OpName, operands);
+        }
+        return false;
+    });
+}
+
 Result<Words> renameEntryPoints(const ParsedModule& module, std::string_view name) {
     constexpr size_t kMaxNameLength = 1024;
     const auto refuse = [](std::string message) {

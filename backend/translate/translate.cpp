@@ -121,6 +121,7 @@ private:
 
     void fitToHost(Words& words) {
         constexpr uint32_t kLinkedMinorVersion = 4;
+        if (options_.namesBuffers || options_.hlslDecorations) rewrite(words, backend::nameBuffers);
         if (options_.hlslDecorations) {
             rewrite(words,
                     [&](const ParsedModule& module) { return backend::addHlslDecorations(module, reflection_); });

@@ -137,7 +137,7 @@ Arguments readArguments(std::span<const std::string> given) {
     Arguments arguments{
         .hlsl = {.shiftS = 0, .shiftB = 0, .shiftU = 0, .version = 2021, .spirvMinorVersion = 0, .likeDxc = true},
         .library = {.layout = BufferLayout::Dxc, .threads = 1},
-        .target = {.spirvMinorVersion = 0}};
+        .target = {.namesBuffers = true, .spirvMinorVersion = 0}};
     std::vector<std::string> inputs;
     size_t afterPreprocess = SIZE_MAX;
     for (size_t i = 0; i < words.size(); ++i) {

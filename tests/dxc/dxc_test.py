@@ -67,11 +67,12 @@ class Project(unittest.TestCase):
         self.assertRegex(listing, rf"OpConstant %float {value}\n")
 
 
-def places(listing: str) -> str:
-    """Each descriptor's set and binding, in the order of their names."""
+def places(listing: str) -> dict[str, str]:
+    """The set and binding of each descriptor, by its name."""
+    names = dict(re.findall(r'OpName %(\w+) "\$?(.*)"', listing))
     sets = dict(re.findall(r"OpDecorate %(\w+) DescriptorSet (\d+)", listing))
     bindings = re.findall(r"OpDecorate %(\w+) Binding (\d+)", listing)
-    return " ".join(sorted(f"{name.strip('_')}={sets[name]}.{binding}" for name, binding in bindings))
+    return {names[each].replace(".", "_"): f"{sets[each]}.{binding}" for each, binding in bindings}
 
 
 class ArgumentsTest(Project):
@@ -146,7 +147,7 @@ class ArgumentsTest(Project):
                          f"-fspv-extension=SPV_EXT_descriptor_indexing -fspv-extension=KHR {shifts} a.hlsl")
                 listing = self.listing(environment="vulkan1.3")
                 self.assert_gives(listing, 7)
-                self.assertIn("Frame=0.257", places(listing))
+                self.assertEqual(places(listing)["Frame"], "0.257")
                 self.assertEqual("OpLine" in listing, "-Zi" in more)
 
 
@@ -221,19 +222,21 @@ class PreprocessorTest(Project):
 
 class ModuleTest(Project):
     def test_bindings(self) -> None:
-        for flags, expected in (
-            ("", "7 1.3 0.1 0.6 0.0 0.2 0.4 0.5"),
-            ("-fvk-t-shift 10 all -fvk-t-shift 30 1 -fvk-t-shift 20 1 -fvk-b-shift 40 0", "2 1.23 0.41 0.1 0.0 0.12 0.4 0.5"),
-            ("-fvk-t-shift 10 0 -fvk-b-shift 41 0 -fvk-auto-shift-bindings", "0 1.3 0.42 0.10 0.41 0.12 0.4 0.5"),
-            ("-fvk-bind-globals 9 2", "6 1.3 0.1 0.0 2.9 0.2 0.4 0.5"),
-            ("-auto-binding-space 3", "7 1.3 3.1 3.3 3.0 3.2 3.4 3.5"),
+        names = "Counts", "Counts_Counter", "Far", "Frame", "Free", "Globals", "Near", "Smooth"
+        for flags, numbers in (
+            ("", "0.5 0.6 1.3 0.1 0.3 0.0 0.2 0.4"),
+            ("-fvk-t-shift 10 all -fvk-t-shift 30 1 -fvk-t-shift 20 1 -fvk-b-shift 40 0",
+             "0.5 0.2 1.23 0.41 0.1 0.0 0.12 0.4"),
+            ("-fvk-t-shift 10 0 -fvk-b-shift 41 0 -fvk-auto-shift-bindings", "0.5 0.0 1.3 0.42 0.10 0.41 0.12 0.4"),
+            ("-fvk-bind-globals 9 2", "0.5 0.3 1.3 0.1 0.0 2.9 0.2 0.4"),
+            ("-auto-binding-space 3", "3.5 3.6 1.3 3.1 3.3 3.0 3.2 3.4"),
         ):
             with self.subTest(flags=flags):
-                self.assertEqual(places(self.compile(RESOURCES, flags)), expected)
+                self.assertEqual(places(self.compile(RESOURCES, flags)), dict(zip(names, numbers.split())))
 
     def test_each_register_can_be_placed(self) -> None:
         source = "Texture2D A : register(t1, space2); float4 main() : SV_Target { return A[uint2(0, 0)]; }"
-        self.assertEqual(places(self.compile(source, "-fvk-bind-register t1 2 7 4")), "A=4.7")
+        self.assertEqual(places(self.compile(source, "-fvk-bind-register t1 2 7 4")), {"A": "4.7"})
         self.assertIn("no binding for 't1' of space 2", self.refusal(source, "-vkbr t1 0 7 4"))
         self.assertIn("needs one", self.refusal("Texture2D B;" + source, "-vkbr t1 2 7 4"))
         self.assertIn("past binding", self.refusal(source, "-fvk-t-shift 4294967295 2"))
@@ -252,7 +255,7 @@ class ModuleTest(Project):
                                         ("-fspv-target-env=vulkan1.2", 4, "StorageBuffer")):
             listing = self.compile(RESOURCES, flags + " -fspv-reflect -Gis")
             for part in (f"; Version: 1.{version}", storage, 'UserSemantic "TEXCOORD3"', "NoContraction",
-                         '%Far UserTypeGOOGLE "texture2d:<float4>"', '%Frame UserTypeGOOGLE "cbuffer"',
+                         '%Far UserTypeGOOGLE "texture2d:<float4>"', 'UserTypeGOOGLE "cbuffer"',
                          "%Counts CounterBuffer %Counts_Counter", "SignedZeroInfNanPreserve 32"):
                 self.assertIn(part, listing)
         wave = "float4 main(float a : A) : SV_Target { return WaveActiveSum(a); }"
@@ -278,7 +281,7 @@ class ModuleTest(Project):
                                       r" +%\w+ = OpISub %\w+ \1 \2\n")
 
     def test_link_and_build_take_the_same_flags(self) -> None:
-        flags = "-fvk-t-shift 20 1 -fvk-use-dx-layout -fvk-use-dx-position-w -Gis -fspv-target-env=vulkan1.1"
+        flags = "-fvk-t-shift 20 1 -fvk-use-dx-layout -fvk-use-dx-position-w -Gis -fspv-reflect -fspv-target-env=vulkan1.1"
         expected = self.compile(RESOURCES, flags)
         same = f"--dxc={flags} -T ps_6_2 -fvk-s-shift 0 all -fvk-b-shift 0 all -fvk-u-shift 0 all -HV 2021"
         self.run_program(SPVMIX, "link", "a.hlsl", same, "-o", "out.spv")
@@ -324,7 +327,8 @@ class BuildTest(Project):
         built = (self.folder / "build/sky.spv").stat().st_mtime_ns
         edit("my game/include/level.h", "#error broken\n")
         for _ in range(2):
-            self.assertNotEqual(subprocess.run([cmake, "--build", self.folder / "build"], capture_output=True).returncode, 0)
+            failed = subprocess.run([cmake, "--build", "build"], cwd=self.folder, capture_output=True)
+            self.assertNotEqual(failed.returncode, 0)
         edit("my game/include/level.h", "#define VALUE 5\n")
         builds(5)
 

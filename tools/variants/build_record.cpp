@@ -161,9 +161,9 @@ ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, c
                     nameOf(options.library.layout), options.setPerGroup, subject.hasDebugInfo, subject.storesFragments,
                     subject.hasSides(), subject.effect, subject.composition ? toJson(*subject.composition) : "");
     text += fmt::format("{} {}\n", options.noDemote, options.fixedImageFormats);
-    text += fmt::format("{} {} {} {} {} {} {} {}\n", target.invertY, target.dxPositionW, target.zeroBasedInstance,
-                        target.zeroBasedVertex, target.strictFloats, target.hlslDecorations, target.spirvMinorVersion,
-                        target.entryPointName);
+    text += fmt::format("{} {} {} {} {} {} {} {} {}\n", target.namesBuffers, target.invertY, target.dxPositionW,
+                        target.zeroBasedInstance, target.zeroBasedVertex, target.strictFloats, target.hlslDecorations,
+                        target.spirvMinorVersion, target.entryPointName);
     for (const std::string& extension : target.extensions) text += extension + '\n';
     text += subject.load.pass + '\n';
     for (const Composition::Macro& macro : frontend::MacroList(subject.load.macros).macros)

@@ -48,6 +48,8 @@ struct TargetOptions {
     bool strictFloats = false;
     /// Adds the decorations that tell a reflection library the HLSL semantics and types.
     bool hlslDecorations = false;
+    /// Names the variable of each constant buffer, as DXC does, and not only its type.
+    bool namesBuffers = false;
     /// If not empty, the name of every entry point. The program's reflection keeps the names of the source.
     std::string entryPointName;
     /// The latest SPIR-V that the device takes: 0 for Vulkan 1.0, 3 for 1.1, 5 for 1.2 and 6 for 1.3. A module is never
