@@ -181,7 +181,7 @@ TEST_CASE("GLSL takes images that are passed to functions, and every kind of sta
         return link(readFile(SPVMIX_SOURCE_DIR "/tests/cases/stages/" + name + ".sdsl"), Composition(name));
     };
     for (const Program& program : {images, stagesOf("Tessellation"), stagesOf("Geometry")}) {
-        for (const TargetOptions options :
+        for (const TargetOptions& options :
              {TargetOptions{Target::Glsl}, {Target::Essl}, {Target::Essl, Optimisation::Size}}) {
             const TemporaryFolder folder;
             std::string command = glslangFor(options.target);
