@@ -9,6 +9,7 @@
 #include "backend/adapt/adapt.h"
 #include "backend/adapt/module_editor.h"
 #include "backend/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::backend {
 namespace {
@@ -216,8 +217,7 @@ Words nameBuffers(const ParsedModule& module) {
 Result<Words> renameEntryPoints(const ParsedModule& module, std::string_view name) {
     constexpr size_t kMaxNameLength = 1024;
     const auto refuse = [](std::string message) {
-        return Result<Words>{
-            .diagnostics = {{.code = std::string(codes::kTargetOption), .message = std::move(message)}}};
+        return Result<Words>{.diagnostics = {makeError(codes::kTargetOption, std::move(message))}};
     };
     if (name.size() > kMaxNameLength || name.find('\0') != std::string_view::npos) {
         return refuse("an entry point's name can have at most 1024 bytes, and none that is zero");

@@ -7,6 +7,7 @@
 #include "backend/adapt/adapt.h"
 #include "backend/adapt/module_editor.h"
 #include "backend/codes.h"
+#include "support/diagnostics.h"
 
 namespace spvmix::backend {
 namespace {
@@ -173,9 +174,9 @@ Result<Words> lowerVersion(const ParsedModule& module, uint32_t minorVersion) {
         if (instruction.opcode != spv::OpCapability) break;
         for (const CapabilityVersion& each : kUnavailableBefore) {
             if (each.capability != instruction.words[1] || each.minorVersion <= minorVersion) continue;
-            return {.diagnostics = {{.code = std::string(codes::kTargetFeature),
-                                     .message = fmt::format("{} need the target environment vulkan1.{} or later",
-                                                            each.extension, each.minorVersion - 2)}}};
+            return {.diagnostics = {makeError(codes::kTargetFeature,
+                                              fmt::format("{} need the target environment vulkan1.{} or later",
+                                                          each.extension, each.minorVersion - 2))}};
         }
     }
     return {VersionLowerer(module, minorVersion).run()};
@@ -199,8 +200,8 @@ Diagnostics checkExtensions(std::span<const uint32_t> words, const TargetOptions
             std::any_of(options.extensions.begin(), options.extensions.end(), allows)) {
             continue;
         }
-        errors.push_back({.code = std::string(codes::kTargetFeature),
-                          .message = fmt::format("the program needs the extension '{}', which is not allowed", name)});
+        errors.push_back(makeError(codes::kTargetFeature,
+                                   fmt::format("the program needs the extension '{}', which is not allowed", name)));
     }
     return errors;
 }

@@ -143,9 +143,10 @@ Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     }
     // SPIRV-Cross would not notice that a matrix's lines lie closer than these languages can put them.
     if (isScalar && bitOf(target) & (kGlsl | kEssl | kHlsl)) {
-        errors.push_back(makeError(codes::kTargetLayout,
-                                   fmt::format("{} cannot express the layout '{}'", titleOf(target), nameOf(reflection.layout)), {},
-                                   {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}));
+        errors.push_back(
+            makeError(codes::kTargetLayout,
+                      fmt::format("{} cannot express the layout '{}'", titleOf(target), nameOf(reflection.layout)), {},
+                      {{fmt::format("use the layout '{}'", nameOf(defaultLayout(target)))}}));
     }
     return errors;
 }

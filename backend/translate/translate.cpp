@@ -25,9 +25,8 @@ public:
     Result<std::vector<TargetCode>> translate() {
         errors_ = backend::checkPipeline(reflection_, options_.target);
         if (isText() && (options_.strictFloats || options_.hlslDecorations || !options_.entryPointName.empty())) {
-            errors_.push_back(
-                {.code = std::string(backend::codes::kTargetOption),
-                 .message = "only SPIR-V can have strict floats, HLSL decorations or another entry name"});
+            errors_.push_back(makeError(backend::codes::kTargetOption,
+                                        "only SPIR-V can have strict floats, HLSL decorations or another entry name"));
         }
         if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
 
