@@ -76,6 +76,10 @@ ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, i
                     nameOf(options.library.layout), options.setPerGroup, subject.hasDebugInfo, subject.storesFragments,
                     subject.hasSides(), subject.effect, subject.composition ? toJson(*subject.composition) : "");
     text += fmt::format("{} {}\n", options.noDemote, options.fixedImageFormats);
+    text += fmt::format("{} {} {} {} {} {} {} {} {}\n", target.namesBuffers, target.invertY, target.dxPositionW,
+                        target.zeroBasedInstance, target.zeroBasedVertex, target.strictFloats, target.hlslDecorations,
+                        target.spirvMinorVersion, target.entryPointName);
+    for (const std::string& extension : target.extensions) text += extension + '\n';
     text += subject.load.pass + '\n';
     std::map<std::string_view, std::string_view> macros;  // Of two with one name, the later wins.
     for (const Composition::Macro& macro : subject.load.macros) macros[macro.name] = macro.value;
