@@ -214,16 +214,8 @@ private:
             case Kind::Attributed:
                 checkAttributes(node, placeOfStatement(ast::AttributedStmt(node).statement()));
                 return add(std::array{&ast::AttributedStmt(node).statement()}, place);
-            case Kind::Block:
-            case Kind::Declaration:
-            case Kind::If:
-            case Kind::For:
-            case Kind::Foreach:
-            case Kind::While:
-            case Kind::DoWhile:
-            case Kind::Switch:
-            case Kind::Case: return add(node.children(), place);
-            default: return;
+            default:
+                if (!ast::isExpression(node)) add(node.children(), place);
         }
     }
 
