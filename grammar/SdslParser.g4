@@ -20,7 +20,7 @@ broken : BrokenOpen names+=Identifier* BrokenClose ;
 // Declarations
 
 item
-    : 'namespace' space=dottedName (';' | open='{' items+=item* '}')
+    : isNamespace='namespace' space=dottedName? (';' | open='{' items+=item* '}')
     | 'using' 'namespace'? used=dottedName ('=' dottedName)? ';'
     | asClauses=clauses
     | attributes+=attributeGroup* (asShader=shader | asEffect=effect | asParams=params | asBlock=block | asDeclaration=declaration)
@@ -99,7 +99,7 @@ statement
     | asCompound=compound
     | asControl=control
     | asMixin=mixinStatement
-    | 'using' 'params' used=dottedName ';'
+    | 'using' (isParams='params' | 'namespace')? used=dottedName ';'
     | 'return' values=expressionList? ';'
     | ('break' | 'continue' | 'discard') ';'
     | attributes=attributeGroup attributed=statement

@@ -29,6 +29,7 @@ enum class BracketContext : uint8_t {
     States,
     Values,
     Other,
+    Parameters,
     Condition,
     ForHeader,
     ForeachHeader,
@@ -86,7 +87,7 @@ private:
             case LeftParen: return openParen();
             case LeftBracket:
                 return open(LeftBracket, isFirst ? BracketContext::Attributes : BracketContext::Other, RightBracket);
-            case LeftBrace: return open(LeftBrace, braceContent(), RightBrace);
+            case LeftBrace: return openBrace();
             case RightParen:
             case RightBracket:
             case RightBrace: return close();
@@ -159,8 +160,11 @@ private:
         }
         if (level().holds <= BracketContext::Members && text == "rgroup") return begin(DeclarationKind::Block, Rgroup);
         if (level().isInEffect && text == "mixin") return begin(DeclarationKind::Mixin, Mixin);
-        if (text == "using" && (level().holds == BracketContext::Items || level().isInEffect)) return Using;
-        return Identifier;
+        if (text != "using") return Identifier;
+        const bool namesNamespace =
+            at_[1].is(Namespace) || (at_[1].is(Identifier) && at_[1].text.find("::") != std::string_view::npos);
+        const bool isStatement = level().holds == BracketContext::Statements && namesNamespace;
+        return level().holds == BracketContext::Items || level().isInEffect || isStatement ? Using : Identifier;
     }
 
     /// A block or an entry may have any of these names, as none is followed by another name.
@@ -265,14 +269,39 @@ private:
             case Switch: return open(LeftParen, BracketContext::Condition, RightParen);
             case For: return open(LeftParen, BracketContext::ForHeader, RightParen);
             case Foreach: return open(LeftParen, BracketContext::ForeachHeader, RightParen);
-            case Identifier:
+            case Identifier: {
+                const bool hasParameters = level().holds <= BracketContext::Fields && followsDeclaredName();
                 if (level().head == DeclarationKind::Variable) level().head = DeclarationKind::Unknown;
-                return open(LeftParen, BracketContext::Other, RightParen);
+                return open(LeftParen, hasParameters ? BracketContext::Parameters : BracketContext::Other, RightParen);
+            }
             case GenericClose:
             case Register:
             case Packoffset: return open(LeftParen, BracketContext::Other, RightParen);
             default: return open(startsCast(at_) ? CastOpen : LeftParen, BracketContext::Other, RightParen);
         }
+    }
+
+    bool followsDeclaredName() const {
+        return output_.size() >= 2 && (output_.end()[-2].is(TypeName) || output_.end()[-2].is(GenericClose));
+    }
+
+    /// Opens braces. A body also ends the parentheses of a header that lacks its ')'.
+    void openBrace() {
+        const BracketContext held = level().holds;
+        const bool isHeader = held == BracketContext::Parameters || held == BracketContext::Condition ||
+                              held == BracketContext::ForHeader || held == BracketContext::ForeachHeader;
+        if (isHeader && previous() != Assign) {
+            // The parser would take a parameter's name and the body for a sampler and its states.
+            if (held == BracketContext::Parameters && previous() == Identifier) supplyClosingParenthesis();
+            levels_.pop_back();
+        }
+        open(LeftBrace, braceContent(), RightBrace);
+    }
+
+    void supplyClosingParenthesis() {
+        if (reporter_.tryError(syntax_codes::kSyntax, at_->location, "expected ')', found '{'"))
+            reporter_.latest().suggestion = ")";
+        output_.push_back(repairToken(RightParen, output_.back()));
     }
 
     BracketContext braceContent() {
@@ -396,7 +425,8 @@ private:
         if (level().closer != at_->kind) return;
         BracketContext held = level().holds;
         levels_.pop_back();
-        if (held == BracketContext::Values || held == BracketContext::Other) return;
+        if (held == BracketContext::Values || held == BracketContext::Other || held == BracketContext::Parameters)
+            return;
         if (held == BracketContext::Fields || held == BracketContext::States) {
             if (continuesDeclaration(held)) return;
             output_.push_back({";", at_->location, Semicolon});

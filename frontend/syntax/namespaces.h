@@ -8,10 +8,12 @@
 
 namespace spvmix::frontend::ast {
 
-/// A `using namespace` line, or SDSL's `using`.
+/// A `using` line, which brings in a namespace or one name of it. All those of a file form one list.
 struct UsingDirective {
     std::string_view space;  // Where it stands.
-    std::string_view used;   // As written.
+    std::string_view used;   // The namespace, as written.
+    std::string_view name;   // Empty for the whole namespace.
+    bool isLocal = false;    // It is a statement.
     const UsingDirective* earlier = nullptr;
 };
 
@@ -38,8 +40,8 @@ inline std::string_view withoutQualifier(std::string_view name) {
     return name.substr(name.rfind(':') + 1);
 }
 
-/// How near a declaration in `space` is to a name that is written with `qualifier` at `use`. A nearer declaration has a
+/// How near a declaration is to a name that is written with `qualifier` at `use`. A nearer declaration has a
 /// higher number and hides the others. Nothing if the name cannot mean it.
-std::optional<size_t> nearness(std::string_view space, std::string_view qualifier, const Enclosure* use);
+std::optional<size_t> nearness(const Node& declaration, std::string_view qualifier, const Enclosure* use);
 
 }  // namespace spvmix::frontend::ast

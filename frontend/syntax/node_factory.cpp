@@ -63,6 +63,7 @@ const Enclosure* NodeFactory::keep(Enclosure enclosure) {
 const UsingDirective* NodeFactory::keep(UsingDirective directive) {
     directive.space = arena_.copy(directive.space);
     directive.used = arena_.copy(directive.used);
+    directive.name = arena_.copy(directive.name);
     return arena_.make(directive);
 }
 

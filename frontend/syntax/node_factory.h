@@ -23,6 +23,7 @@ public:
 
     /// Where the nodes stand that are made from now on.
     void setEnclosure(const Enclosure* enclosure) { enclosure_ = enclosure; }
+    const Enclosure* enclosure() const { return enclosure_; }
     const Enclosure* keep(Enclosure enclosure);
     const UsingDirective* keep(UsingDirective directive);
     /// A Name from text such as `A::B::c`.

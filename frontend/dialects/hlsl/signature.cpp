@@ -120,8 +120,7 @@ private:
         const Node* best = nullptr;
         std::optional<size_t> nearest;
         for (const Node* candidate : found->second) {
-            const std::optional<size_t> each =
-                ast::nearness(ast::spaceOf(*candidate), ast::qualifierOf(name), user.enclosure);
+            const std::optional<size_t> each = ast::nearness(*candidate, ast::qualifierOf(name), user.enclosure);
             if (each <= nearest) continue;
             nearest = each;
             best = candidate;

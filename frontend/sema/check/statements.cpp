@@ -44,6 +44,7 @@ Checker::Checked Checker::statement(const Node& node, uint8_t hints) {
     const uint8_t branchHints = either(hints, ir::tac::kBranch, ir::tac::kFlatten);
     const uint8_t loopHints = either(hints, ir::tac::kDontUnroll, ir::tac::kUnroll);
     syntax_ = &node;
+    context_.enter(node);
     switch (node.kind) {
         case Kind::Block: return scoped(node);
         case Kind::Expression:
@@ -83,6 +84,7 @@ Checker::Checked Checker::sequence(Statement statement, const Node& syntax, ast:
         isDead_ = isDead_ || flow == Flow::Never;
     }
     isDead_ = wasDead;
+    context_.enter(syntax);
     return {add(statement, syntax, children), flow};
 }
 

@@ -48,7 +48,7 @@ std::optional<size_t> ShaderContext::nearnessOf(const Member& member, const Sear
         declared->order > enclosure_->order) {
         return std::nullopt;
     }
-    return ast::nearness(ast::spaceOf(*member.node), search.qualifier, enclosure_);
+    return ast::nearness(*member.node, search.qualifier, enclosure_);
 }
 
 std::string ShaderContext::uniqueName(const Node& declaration) const {

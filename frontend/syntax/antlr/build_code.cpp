@@ -37,9 +37,17 @@ const Node* TreeBuilder::compound(const Grammar::CompoundContext* context) {
 ast::NodeList TreeBuilder::statements(const std::vector<Grammar::StatementContext*>& contexts) {
     NodeList nodes;
     nodes.reserve(contexts.size());
+    const ast::Enclosure* outer = factory_.enclosure();
     for (const auto* context : contexts) {
-        if (!ours(context->start).is(TokenKind::Semicolon)) nodes.push_back(statement(context));
+        if (context->used && !context->isParams) {
+            ast::Enclosure rest = *factory_.enclosure();
+            rest.usings = withUsing(*context->used, true, rest.usings);
+            factory_.setEnclosure(factory_.keep(rest));
+        } else if (!ours(context->start).is(TokenKind::Semicolon)) {
+            nodes.push_back(statement(context));
+        }
     }
+    factory_.setEnclosure(outer);
     return nodes;
 }
 
@@ -62,7 +70,8 @@ Node* TreeBuilder::bareStatement(const Grammar::StatementContext& context) {
         case TokenKind::Continue: return factory_.make(Kind::Continue, at);
         case TokenKind::Discard: return factory_.make(Kind::Discard, at);
         case TokenKind::Return: return factory_.make(Kind::Return, at, {}, {expressionList(context.values)});
-        case TokenKind::Using: return named(Kind::UsingParams, context.used->stop);
+        case TokenKind::Using:
+            return context.isParams ? named(Kind::UsingParams, context.used->stop) : factory_.make(Kind::Block, at);
         case TokenKind::LeftBracket: {
             AttributeGroups groups;
             const Grammar::StatementContext* inner = &context;

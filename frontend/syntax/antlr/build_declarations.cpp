@@ -74,20 +74,20 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
         return ast::Shader{checked(spanning(context, node)), hashInScope(context), uint32_t(file.declarations.size())};
     };
     factory_.setEnclosure(factory_.keep(ast::Enclosure{scope_, usings_, uint32_t(file.declarations.size())}));
-    if (context.space) {
+    if (context.isNamespace) {
         const size_t outer = space_.size();
         const size_t outerScope = scope_.size();
-        const ast::UsingDirective* outerUsings = usings_;
-        scope_ += joined(context.space->parts, "::") + "::";
-        space_ += joined(context.space->parts, ".") + '.';
+        if (context.space) {
+            scope_ += joined(context.space->parts, "::") + "::";
+            space_ += joined(context.space->parts, ".") + '.';
+        }
         for (const auto* child : context.items) item(*child, file);
         if (!context.open) return;
         space_.resize(outer);
         scope_.resize(outerScope);
-        usings_ = outerUsings;
     } else if (context.used) {
         file.usedSpaces.push_back(joined(context.used->parts, ".") + '.');
-        usings_ = factory_.keep(ast::UsingDirective{scope_, joined(context.used->parts, "::") + "::", usings_});
+        usings_ = withUsing(*context.used, false, usings_);
         declarationsHash_ = hashInScope(context);
     } else if (context.asShader && context.asShader->isBlock) {
         const antlr4::Token* stage = context.asShader->stage;
@@ -114,12 +114,33 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
         file.params.push_back(
             checked(spanning(context, factory_.make(Kind::Params, title.location, title.text, keys))));
     } else if (context.asBlock || context.asDeclaration) {
+        if (context.asDeclaration && context.asDeclaration->asFunction) enterSpaceOf(ours(context.asDeclaration->name));
         NodeList nodes;
         if (context.asBlock) nodes.push_back(spanning(context, block(*context.asBlock, context.attributes)));
         if (context.asDeclaration) declaration(*context.asDeclaration, {attributes(context.attributes)}, nodes);
         for (const Node* node : nodes) file.declarations.push_back(checked(node));
         declarationsHash_ = hashInScope(context);
     }
+}
+
+// `using A::B;` may name a namespace or a declaration, so it is listed as both.
+const ast::UsingDirective* TreeBuilder::withUsing(const Grammar::DottedNameContext& used, bool isLocal,
+                                                  const ast::UsingDirective* earlier) {
+    const std::string path = joined(used.parts, "::");
+    const std::string_view space = factory_.enclosure()->space;
+    const ast::UsingDirective* whole = factory_.keep(ast::UsingDirective{space, path + "::", {}, isLocal, earlier});
+    const std::string_view name = ast::withoutQualifier(path);
+    if (used.parts.size() > 1 || name.size() == path.size()) return whole;
+    const std::string owner = path.substr(0, path.size() - name.size());
+    return factory_.keep(ast::UsingDirective{space, owner, name, isLocal, whole});
+}
+
+void TreeBuilder::enterSpaceOf(const Token& name) {
+    const std::string_view qualifier = name.text.substr(0, name.text.size() - ast::withoutQualifier(name.text).size());
+    if (qualifier.empty() || ("::" + scope_).ends_with("::" + std::string(qualifier))) return;
+    const std::string space =
+        qualifier.starts_with("::") ? std::string(qualifier.substr(2)) : scope_ + std::string(qualifier);
+    factory_.setEnclosure(factory_.keep(ast::Enclosure{space, usings_, factory_.enclosure()->order}));
 }
 
 Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const AttributeGroups& groups) {
@@ -216,6 +237,7 @@ Node* TreeBuilder::function(const antlr4::Token* name, const Grammar::FunctionCo
     Node* node = named(Kind::Function, name,
                        {factory_.list(specifier.attributes), specifier.type, parameters(context.parameters),
                         bindings(context.bindings), compound(context.body)});
+    node->text = ast::withoutQualifier(node->text);
     node->modifiers = specifier.modifiers;
     return node;
 }

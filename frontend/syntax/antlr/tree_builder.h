@@ -42,6 +42,11 @@ private:
     void broken(const Grammar::BrokenContext& context, NodeList& output);
     ir::Hash hashInScope(const Grammar::ItemContext& context) const;
     void item(const Grammar::ItemContext& context, ast::File& file);
+    /// The list `earlier` with a `using` line added, which stands in the current enclosure.
+    const ast::UsingDirective* withUsing(const Grammar::DottedNameContext& used, bool isLocal,
+                                         const ast::UsingDirective* earlier);
+    /// Puts the nodes of a function such as `A::f` into the namespace that its name has.
+    void enterSpaceOf(const Token& name);
     Node* shader(const Grammar::ShaderContext& context, const AttributeGroups& groups);
     NodeList members(const std::vector<Grammar::MemberContext*>& contexts);
     Node* block(const Grammar::BlockContext& context, const AttributeGroups& groups);
