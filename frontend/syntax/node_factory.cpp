@@ -55,12 +55,6 @@ Node* NodeFactory::make(Kind kind, ir::Location location, std::string_view text,
     return node;
 }
 
-void NodeFactory::useNamespace(std::string_view used) {
-    Enclosure widened = *enclosure_;
-    widened.usings = keep(UsingDirective{widened.space, used, widened.usings});
-    enclosure_ = keep(widened);
-}
-
 const Enclosure* NodeFactory::keep(Enclosure enclosure) {
     enclosure.space = arena_.copy(enclosure.space);
     return arena_.make(enclosure);
@@ -69,6 +63,7 @@ const Enclosure* NodeFactory::keep(Enclosure enclosure) {
 const UsingDirective* NodeFactory::keep(UsingDirective directive) {
     directive.space = arena_.copy(directive.space);
     directive.used = arena_.copy(directive.used);
+    directive.name = arena_.copy(directive.name);
     return arena_.make(directive);
 }
 

@@ -84,6 +84,7 @@ Checker::Checked Checker::sequence(Statement statement, const Node& syntax, ast:
         isDead_ = isDead_ || flow == Flow::Never;
     }
     isDead_ = wasDead;
+    context_.enter(syntax);
     return {add(statement, syntax, children), flow};
 }
 

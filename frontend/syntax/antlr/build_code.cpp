@@ -40,7 +40,13 @@ ast::NodeList TreeBuilder::statements(const std::vector<Grammar::StatementContex
     NodeList nodes;
     nodes.reserve(contexts.size());
     for (const auto* context : contexts) {
-        if (!ours(context->start).is(TokenKind::Semicolon)) nodes.push_back(statement(context));
+        if (context->used && !context->isParams) {
+            ast::Enclosure rest = *factory_.enclosure();
+            rest.usings = withUsing(*context->used, true, rest.usings);
+            factory_.setEnclosure(factory_.keep(rest));
+        } else if (!ours(context->start).is(TokenKind::Semicolon)) {
+            nodes.push_back(statement(context));
+        }
     }
     factory_.setEnclosure(outer);
     return nodes;
@@ -66,9 +72,7 @@ Node* TreeBuilder::bareStatement(const Grammar::StatementContext& context) {
         case TokenKind::Discard: return factory_.make(Kind::Discard, at);
         case TokenKind::Return: return factory_.make(Kind::Return, at, {}, {expressionList(context.values)});
         case TokenKind::Using:
-            if (!context.space) return named(Kind::UsingParams, context.used->stop);
-            factory_.useNamespace(joined(context.used->parts, "::") + "::");
-            return factory_.make(Kind::Block, at);
+            return context.isParams ? named(Kind::UsingParams, context.used->stop) : factory_.make(Kind::Block, at);
         case TokenKind::LeftBracket: {
             AttributeGroups groups;
             const Grammar::StatementContext* inner = &context;

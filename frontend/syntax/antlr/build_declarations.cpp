@@ -74,20 +74,20 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
         return ast::Shader{checked(spanning(context, node)), hashInScope(context), uint32_t(file.declarations.size())};
     };
     factory_.setEnclosure(factory_.keep(ast::Enclosure{scope_, usings_, uint32_t(file.declarations.size())}));
-    if (context.space) {
+    if (context.isNamespace) {
         const size_t outer = space_.size();
         const size_t outerScope = scope_.size();
-        const ast::UsingDirective* outerUsings = usings_;
-        scope_ += joined(context.space->parts, "::") + "::";
-        space_ += joined(context.space->parts, ".") + '.';
+        if (context.space) {
+            scope_ += joined(context.space->parts, "::") + "::";
+            space_ += joined(context.space->parts, ".") + '.';
+        }
         for (const auto* child : context.items) item(*child, file);
         if (!context.open) return;
         space_.resize(outer);
         scope_.resize(outerScope);
-        usings_ = outerUsings;
     } else if (context.used) {
         file.usedSpaces.push_back(joined(context.used->parts, ".") + '.');
-        usings_ = factory_.keep(ast::UsingDirective{scope_, joined(context.used->parts, "::") + "::", usings_});
+        usings_ = withUsing(*context.used, false, usings_);
         declarationsHash_ = hashInScope(context);
     } else if (context.asShader && context.asShader->isBlock) {
         const antlr4::Token* stage = context.asShader->stage;
@@ -127,12 +127,7 @@ void TreeBuilder::item(const Grammar::ItemContext& context, ast::File& file) {
 void TreeBuilder::fileDeclaration(const Grammar::ItemContext& context, ast::File& file) {
     const Grammar::DeclarationContext& declared = *context.asDeclaration;
     const std::string_view title = declared.name ? ours(declared.name).text : "";
-    // `float A::f() {}` defines a function of the namespace `A`.
-    if (const std::string_view bare = ast::withoutQualifier(title);
-        bare.size() != title.size() && declared.inner.empty()) {
-        const std::string space = scope_ + std::string(title.substr(0, title.size() - bare.size()));
-        factory_.setEnclosure(factory_.keep(ast::Enclosure{space, usings_, uint32_t(file.declarations.size())}));
-    }
+    if (declared.asFunction && declared.name && declared.inner.empty()) enterSpaceOf(ours(declared.name));
     if (!declared.inner.empty() && !file.shaders.empty()) {
         // The shaders above would not notice an edit of it.
         refuse(ours(declared.name).location, "a member must be defined above the file's shaders");
@@ -144,6 +139,26 @@ void TreeBuilder::fileDeclaration(const Grammar::ItemContext& context, ast::File
             if (node->text == ast::withoutQualifier(title)) checked(node);
         }
     }
+}
+
+// `using A::B;` may name a namespace or a declaration, so it is listed as both.
+const ast::UsingDirective* TreeBuilder::withUsing(const Grammar::DottedNameContext& used, bool isLocal,
+                                                  const ast::UsingDirective* earlier) {
+    const std::string path = joined(used.parts, "::");
+    const std::string_view space = factory_.enclosure()->space;
+    const ast::UsingDirective* whole = factory_.keep(ast::UsingDirective{space, path + "::", {}, isLocal, earlier});
+    const std::string_view name = ast::withoutQualifier(path);
+    if (used.parts.size() > 1 || name.size() == path.size()) return whole;
+    const std::string owner = path.substr(0, path.size() - name.size());
+    return factory_.keep(ast::UsingDirective{space, owner, name, isLocal, whole});
+}
+
+void TreeBuilder::enterSpaceOf(const Token& name) {
+    const std::string_view qualifier = name.text.substr(0, name.text.size() - ast::withoutQualifier(name.text).size());
+    if (qualifier.empty() || ("::" + scope_).ends_with("::" + std::string(qualifier))) return;
+    const std::string space =
+        qualifier.starts_with("::") ? std::string(qualifier.substr(2)) : scope_ + std::string(qualifier);
+    factory_.setEnclosure(factory_.keep(ast::Enclosure{space, usings_, factory_.enclosure()->order}));
 }
 
 Node* TreeBuilder::shader(const Grammar::ShaderContext& context, const AttributeGroups& groups) {

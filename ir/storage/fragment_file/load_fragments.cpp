@@ -27,9 +27,10 @@ public:
 
     std::shared_ptr<const ir::FragmentSnapshot> snapshot() const override {
         std::shared_ptr<const ir::FragmentSet> set = current_.load();
-        if (!set->isFull()) return set;
+        if (set && !set->isFull()) return set;
         const std::lock_guard lock(mutex_);
-        if (current_.load()->isFull()) current_.store(std::make_shared<ir::FragmentSet>(catalogue_));
+        // Another thread may have replaced it meanwhile.
+        if (current_.load() == set) current_.store(std::make_shared<ir::FragmentSet>(catalogue_));
         return current_.load();
     }
 
