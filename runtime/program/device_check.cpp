@@ -8,6 +8,7 @@
 
 #include "runtime/program/module_needs.h"
 #include "runtime/program/pipeline.h"
+#include "runtime/program/unreported_features.h"
 #include "support/diagnostics.h"
 
 namespace spvmix::runtime {
@@ -82,7 +83,7 @@ private:
     }
 
     void need(std::string_view feature) {
-        if (!gpu_.has(feature))
+        if (!gpu_.has(feature) && !hasUnreported(gpu_, feature))
             refuse(fmt::format("the program needs '{}', which the device lacks{}", feature, remedyFor(feature)));
     }
 

@@ -9,6 +9,7 @@
 #include "runtime/program/fixed_functions.h"
 #include "runtime/program/module_needs.h"
 #include "runtime/program/point_size.h"
+#include "runtime/program/unreported_features.h"
 #include "runtime/vulkan/formats.h"
 
 namespace spvmix::runtime {
@@ -173,6 +174,8 @@ void compile(PipelineObject& pipeline, const PipelineState& state, const VertexI
         sized = withPointSize(words, *stage);
         words = sized;
     }
+    const std::vector<uint32_t> trimmed = withoutUnreportedCapabilities(*gpu, words);
+    if (!trimmed.empty()) words = trimmed;
     const Owned<VkShaderModule> module =
         make(gpu, gpu->vkCreateShaderModule, gpu->vkDestroyShaderModule,
              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()},
