@@ -20,7 +20,7 @@ RValue ofOne(Emitter& code, GLSLstd450 operation, const RValue& value) {
 
 RValue saturate(Emitter& code, Rows x) {
     const Type& type = x[0].type;
-    return code.extended(GLSLstd450FClamp, type, {x[0].id, code.zero(type).id, code.number(type, 1).id});
+    return code.extended(GLSLstd450NClamp, type, {x[0].id, code.zero(type).id, code.number(type, 1).id});
 }
 
 RValue reciprocal(Emitter& code, Rows x) {
@@ -156,7 +156,7 @@ constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
     extended("atan", 1, Float, {GLSLstd450Atan}),
     extended("atan2", 2, Float, {GLSLstd450Atan2}),
     extended("ceil", 1, Floating, {GLSLstd450Ceil}),
-    extended("clamp", 3, Number, {GLSLstd450FClamp, GLSLstd450SClamp, GLSLstd450UClamp}),
+    extended("clamp", 3, Number, {GLSLstd450NClamp, GLSLstd450SClamp, GLSLstd450UClamp}),
     extended("cos", 1, Float, {GLSLstd450Cos}),
     extended("cosh", 1, Float, {GLSLstd450Cosh}),
     extended("degrees", 1, Float, {GLSLstd450Degrees}),
@@ -168,8 +168,8 @@ constexpr auto kMathIntrinsics = std::to_array<Intrinsic>({
     extended("lerp", 3, Floating, {GLSLstd450FMix}),
     extended("log", 1, Float, {GLSLstd450Log}),
     extended("log2", 1, Float, {GLSLstd450Log2}),
-    extended("max", 2, Number, {GLSLstd450FMax, GLSLstd450SMax, GLSLstd450UMax}),
-    extended("min", 2, Number, {GLSLstd450FMin, GLSLstd450SMin, GLSLstd450UMin}),
+    extended("max", 2, Number, {GLSLstd450NMax, GLSLstd450SMax, GLSLstd450UMax}),
+    extended("min", 2, Number, {GLSLstd450NMin, GLSLstd450SMin, GLSLstd450UMin}),
     extended("pow", 2, Float, {GLSLstd450Pow}),
     extended("radians", 1, Float, {GLSLstd450Radians}),
     extended("round", 1, Floating, {GLSLstd450RoundEven}),

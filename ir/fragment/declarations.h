@@ -240,7 +240,8 @@ struct Declarations {
     Location location;
     std::vector<SourceFile> files;
     Diagnostics warnings;
-    uint32_t deferredErrorCount = 0;  // The first warnings are errors for a program that reaches their functions.
+    uint32_t deferredErrorCount = 0;   // The first warnings are errors for a program that reaches their functions.
+    uint32_t assumedPartitioning = 0;  // What its calls of `ProcessTriTessFactorsAvg` and the like round for.
 
     Hash interfaceHash = 0;
     std::vector<Dependency> dependencies;

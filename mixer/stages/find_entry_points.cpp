@@ -177,6 +177,12 @@ void checkShape(Link& link, LinkedStage& stage) {
     } else if (stage.stage == Stage::TessControl) {
         require(shape.outputControlPoints, "the attribute 'outputcontrolpoints'");
         require(shape.partitioning, "the attribute 'partitioning'");
+        for (const NodeMixin* entry : link.entries) {
+            const uint32_t assumed = entry->fragment->assumedPartitioning;
+            if (assumed == 0 || assumed == shape.partitioning) continue;
+            require(false, fmt::format("the 'partitioning' for which '{}' rounds its tessellation factors",
+                                       entry->fragment->self().name.text));
+        }
         require(shape.patchConstantFunction, "the attribute 'patchconstantfunc'");
         if (!shape.inputVertices) shape.inputVertices = shape.outputControlPoints;
     } else if (stage.stage == Stage::TessEval) {

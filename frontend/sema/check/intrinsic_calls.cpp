@@ -154,7 +154,9 @@ ExprId Checker::partitioning(const Intrinsic& intrinsic, Location location) {
             }
             if (stated != 0) found = stated;
         }
-        if (found != 0) return addNumber(uintType(), found);
+        if (found == 0) continue;
+        context_.output().assumedPartitioning = found;
+        return addNumber(uintType(), found);
     }
     return refuse("needs a 'partitioning' attribute in this shader or one of its bases");
 }

@@ -187,7 +187,7 @@ void transfer(auto& a, Is<Fragment> auto& v) {
       v.warnings);
     a(v.interfaceHash, v.dependencies, v.macros, v.macrosAsked);
     a(v.classes, v.blocks, v.variables, v.slots, v.methodDetails, v.globals, v.functions);
-    a(v.deferredErrorCount);
+    a(v.deferredErrorCount, v.assumedPartitioning);
 }
 
 }  // namespace spvmix::ir::fragment_file
