@@ -27,6 +27,12 @@ inline constexpr std::string_view kInvalidPack = "invalid-pack";
 inline constexpr std::string_view kPackVersion = "pack-version";
 // What is put into one pack disagrees: one variant or fragment with two contents, or two targets.
 inline constexpr std::string_view kPackConflict = "pack-conflict";
+// A texel offset is not a constant within its limits, even after inlining and unrolling.
+inline constexpr std::string_view kInvalidOffset = "invalid-offset";
+// The compiler cannot tell which resources a variable, result or argument may be.
+inline constexpr std::string_view kUnknownResource = "unknown-resource";
+// Inlining, or choosing among resources, makes a function too large.
+inline constexpr std::string_view kInlineLimit = "inline-limit";
 // A loop that is marked `[unroll]` has too many rounds for its size.
 inline constexpr std::string_view kUnrollLimit = "unroll-limit";
 

@@ -34,6 +34,7 @@ public:
         reflection.constantBuffers = buffers.span();
         reflection.resources = resources.span();
         if (link_.pushConstants) reflection.pushConstants = storage_.make(describe(*link_.pushConstants));
+        reflection.specialisationConstants = specialisationConstants();
         reflection.shaders = shaders();
         reflection.layout = link_.layout;
         return reflection;
@@ -141,7 +142,7 @@ private:
         resource.isWritable = traits.isWritable;
         resource.format = traits.format ? traits.format : variable.imageFormat;
         const ir::Type content = type->element();
-        if (traits.kind == ResourceKind::StorageBuffer) {
+        if (traits.kind == ResourceKind::StorageBuffer || traits.kind == ResourceKind::ConstantBuffer) {
             const uint32_t matrixStride =
                 content.is(TypeKind::Matrix) ? ir::layOut(content, ir::rulesOf(traits)).matrixStride : 0;
             resource.element = describe(content, type->bufferElement(), matrixStride, false);
@@ -152,12 +153,23 @@ private:
             if (traitsOf(resource.element.scalar).bytes == 2)
                 resource.element.scalar = ir::resized(resource.element.scalar, 4);
         }
+        resource.attachmentIndex = declared.attachmentIndex;
         resource.set = variable.binding.set;
         resource.binding = variable.binding.number;
         resource.stages = variable.emittedIn;
         if (declared.samplerState) resource.samplerState = storage_.make(*declared.samplerState);
         resource.attributes = describe(declared.attributes);
         return resource;
+    }
+
+    std::span<const SpecialisationConstant> specialisationConstants() {
+        ir::ArenaVector<SpecialisationConstant> described(storage_, link_.specialisationConstants.size());
+        for (const LinkedVariable* constant : link_.specialisationConstants) {
+            const ir::Variable& declared = *constant->declaration;
+            described.push({keep(constant->key), keep(declared.name.text), constant->binding.number,
+                            declared.type.scalarKind(), declared.defaultValue[0], constant->emittedIn});
+        }
+        return described.span();
     }
 
     std::span<const ShaderInfo> shaders() {

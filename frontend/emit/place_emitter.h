@@ -36,7 +36,9 @@ public:
     /// The image or sampler itself, as SPIR-V's instructions take it.
     RValue loadResource(const Value& resource);
     Value bufferElement(Value buffer, Operand index);
-    /// The counter of a buffer that is no element of an array.
+    /// The struct in a constant buffer.
+    Value bufferContent(Value buffer);
+
     Value counterOf(const Value& buffer);
 
 private:

@@ -3,6 +3,7 @@
 
 #include "frontend/emit/place_emitter.h"
 #include "frontend/types/builtin_types.h"
+#include "ir/codes.h"
 #include "ir/types/image_formats.h"
 
 namespace spvmix::frontend::emit {
@@ -59,11 +60,27 @@ Value PlaceEmitter::bufferElement(Value buffer, Operand index) {
     return buffer;
 }
 
+Value PlaceEmitter::bufferContent(Value buffer) {
+    const Type type = buffer.type();
+    buffer.indices.push_back(integer(0));
+    buffer.stored = type.bufferElement();
+    buffer.term.type = type.element();
+    return buffer;
+}
+
 Value PlaceEmitter::counterOf(const Value& buffer) {
-    const Type type = counterType();
-    const Operand counter =
+    if (buffer.term.id.isValue()) {
+        addFault({std::string(ir::codes::kUnknownResource),
+                  "a buffer that is returned, or assigned in a branch, has no counter"});
+        return bufferElement(Value::placeAt(buffer.term.id, Storage::StorageBuffer, counterType()), integer(0));
+    }
+    const Type type =
+        buffer.indices.empty() ? counterType() : Type::array(counterType(), typeOf(buffer.term.id).count());
+    const Operand counters =
         symbol({.kind = ir::SymbolKind::Counter, .via = buffer.term.id.index, .type = type, .name = "counter"});
-    return bufferElement(Value::placeAt(counter, Storage::StorageBuffer, type), integer(0));
+    Value counter = Value::placeAt(counters, Storage::StorageBuffer, type);
+    if (!buffer.indices.empty()) counter = descend(std::move(counter), buffer.indices[0]);
+    return bufferElement(std::move(counter), integer(0));
 }
 
 }  // namespace spvmix::frontend::emit

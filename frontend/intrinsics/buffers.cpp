@@ -33,13 +33,6 @@ RValue loadElement(Invocation& call) {
     return call.code.load(call.code.bufferElement(call.object, call[0].id));
 }
 
-Type matchCounter(Match& match) {
-    if (match.object.isArrayElement) {
-        match.reject("needs a counter, and the buffers of an array have no counters", Signature::Fault::Unsupported);
-    }
-    return uintType();
-}
-
 /// Gives the index of the element that was added or removed.
 template <bool adds>
 RValue moveCounter(Invocation& call) {
@@ -53,7 +46,6 @@ RValue moveCounter(Invocation& call) {
 }
 
 Type matchAppend(Match& match) {
-    matchCounter(match);
     match.take(match.object.type.element());
     return {};
 }
@@ -64,7 +56,6 @@ RValue append(Invocation& call) {
 }
 
 Type matchConsume(Match& match) {
-    matchCounter(match);
     return match.object.type.element();
 }
 
@@ -185,8 +176,8 @@ constexpr size_t kStructuredReaders = 2;
 constexpr auto kStructured = std::to_array<Intrinsic>({
     kDimensions,
     {"Load", 1, 1, matchLoadElement, loadElement},
-    {"IncrementCounter", 0, 0, matchCounter, moveCounter<true>},
-    {"DecrementCounter", 0, 0, matchCounter, moveCounter<false>},
+    {"IncrementCounter", 0, 0, noArgumentsGiving<Scalar::UInt>, moveCounter<true>},
+    {"DecrementCounter", 0, 0, noArgumentsGiving<Scalar::UInt>, moveCounter<false>},
 });
 
 constexpr size_t kByteAddressReaders = 5;

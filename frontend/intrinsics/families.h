@@ -20,6 +20,7 @@ Family interpolationIntrinsics();
 Family tessellationIntrinsics();
 Family samplingMethods();
 Family imageMethods();
+Family attachmentMethods();
 Family bufferMethods(const ir::ResourceTraits& traits);
 Family outputStreamMethods();
 

@@ -118,6 +118,27 @@ RValue getSamplePosition(Invocation& call) {
                    {code.pointer(spv::OpAccessChain, ir::Storage::Function, floatType(2), {table, pair.id})});
 }
 
+Type matchSubpassLoad(Match& match) {
+    const bool isMultisampled = match.object.type.traits().isMultisampled;
+    if (isMultisampled != (match.remaining() == 1)) {
+        match.reject(isMultisampled ? "takes the number of the sample" : "takes no arguments");
+    } else if (isMultisampled) {
+        match.take(intType());
+    }
+    return match.object.type.element();
+}
+
+RValue subpassLoad(Invocation& call) {
+    emit::PlaceEmitter& code = call.code;
+    std::vector<Operand> operands{code.loadResource(call.object).id, code.zero(intType(2)).id};
+    if (!call.arguments.empty())
+        operands.insert(operands.end(), {Operand::literal(spv::ImageOperandsSampleMask), call[0].id});
+    return code.convert(code.op(spv::OpImageRead, Type::vector(texelScalar(call.object.type()), 4), operands),
+                        call.result);
+}
+
+constexpr auto kAttachmentMethods = std::to_array<Intrinsic>({{"SubpassLoad", 0, 1, matchSubpassLoad, subpassLoad}});
+
 constexpr auto kImageMethods = std::to_array<Intrinsic>({
     {"Load", 1, 4, matchLoadTexel, loadTexel},
     {"GetDimensions", 1, 5, matchImageSizes, getDimensions},
@@ -125,6 +146,10 @@ constexpr auto kImageMethods = std::to_array<Intrinsic>({
 });
 
 }  // namespace
+
+Family attachmentMethods() {
+    return kAttachmentMethods;
+}
 
 Family imageMethods() {
     return kImageMethods;

@@ -42,6 +42,7 @@ std::array<Family, 2> methodsOf(const Argument& object) {
     const ir::ResourceTraits& traits = object.type.traits();
     if (traits.kind == ResourceKind::Sampler) return {};
     if (traits.kind == ResourceKind::StorageBuffer) return {bufferMethods(traits)};
+    if (traits.kind == ResourceKind::InputAttachment) return {attachmentMethods()};
     const bool canBeSampled = traits.kind == ResourceKind::Texture && !traits.isMultisampled;
     return {canBeSampled ? samplingMethods() : Family(), imageMethods()};
 }

@@ -22,7 +22,7 @@ enum class Domain : uint8_t {
 /// What the checker knows of an argument, or of the object of a method.
 struct ArgumentFacts : Argument {
     bool isNonNegativeLiteral = false;
-    bool isArrayElement = false;  // Of an array of resources.
+
     ir::Storage storage = ir::Storage::None;
     Type image;  // If it is a texel.
     /// Of the object, the type in `Load<T>`. A function gets it as an object that has nothing else.

@@ -13,6 +13,10 @@ Operand Lowerer::symbolOf(const Expression& node) {
 Value Lowerer::variable(const Expression& node) {
     const sema::Reference& reference = *node.reference;
     const Operand symbol = symbolOf(node);
+    // A specialisation constant's symbol is its value.
+    if (node.is(Category::Value)) return code_.op(spv::OpCopyObject, node.type, {symbol});
+    if (node.place.isStatic && isOrHoldsResources(node.type))
+        return inHandles(Value::placeAt(symbol, node.place.storage, reference.symbol.type), node.type);
     Value place = Value::placeAt(symbol, node.place.storage, node.type);
     if (reference.isStream) place.stream = symbol;
     if (!reference.isUniform) return place;
@@ -57,7 +61,8 @@ Value Lowerer::streamsField(const Expression& node) {
 Value Lowerer::element(const Expression& node) {
     Value object = operand(node, 0);
     const RValue position = computed(tree_.operand(node, 1));
-    if (!position.id.isConstant()) return code_.indexAtRunTime(std::move(object), position);
+    if (!position.id.isConstant() || object.type().count() == 0)
+        return code_.indexAtRunTime(std::move(object), position);
     const uint32_t known = sema::clampedIndex(code_.constantOf(position.id), object.type());
     return code_.indexAt(std::move(object), known);
 }
@@ -74,6 +79,7 @@ Value Lowerer::texel(const Expression& node) {
 
 Value Lowerer::bufferElement(const Expression& node) {
     Value buffer = operand(node, 0);
+    if (node.operands.count == 1) return code_.bufferContent(std::move(buffer));
     return code_.bufferElement(std::move(buffer), computed(tree_.operand(node, 1)).id);
 }
 

@@ -18,7 +18,7 @@ bool canPassDirectly(const Value& argument, const Type& type, std::span<const Va
 
 }  // namespace
 
-RValue Lowerer::call(const Expression& node) {
+Value Lowerer::call(const Expression& node) {
     std::vector<Value> given = operands(node);
     ir::Symbol symbol = node.reference->symbol;
     if (node.hasObject) symbol.via = given.front().term.id.index;
@@ -26,12 +26,23 @@ RValue Lowerer::call(const Expression& node) {
     std::vector<Value> leaves;
     leaves.reserve(given.size());
     const std::vector<sema::CallParameter>& declared = node.reference->callee->parameters;
+    std::vector<std::pair<const Value*, Value>> rebound;
     for (size_t i = 0; i < declared.size(); ++i) {
-        Value& argument = given[i + (node.hasObject ? 1 : 0)];
+        const size_t position = i + (node.hasObject ? 1 : 0);
+        const Type& type = declared[i].declared.type;
+        Value& argument = given[position];
         if (argument.is(Value::Form::Leaves)) {
             // A parameter of a base's type takes the first leaves.
-            const auto first = argument.leaves.begin();
-            leaves.insert(leaves.end(), first, first + std::ssize(leavesOf(declared[i].declared.type)));
+            argument.leaves.resize(leavesOf(type).size());
+            argument.term.type = type;
+        }
+        if (declared[i].hasHandles) {
+            leaves.push_back(code_.newLocal(withHandles(type)));
+            if (declared[i].declared.direction == ir::Direction::InOut) code_.store(leaves.back(), toHandles(argument));
+            if (tree_[tree_.operand(node, position)].is(ExprKind::Rebound))
+                rebound.emplace_back(&argument, inHandles(leaves.back(), type));
+        } else if (argument.is(Value::Form::Leaves)) {
+            for (const Value& leaf : argument.leaves) leaves.push_back(resolved(leaf));
         } else {
             leaves.push_back(std::move(argument));
         }
@@ -39,14 +50,14 @@ RValue Lowerer::call(const Expression& node) {
 
     const std::vector<sema::CallParameter> parameters = sema::spread(declared);
     std::vector<Operand> passed(1);
-    std::vector<uint32_t> buffers;
+    std::vector<Operand> buffers;
     std::vector<std::pair<const Value*, Value>> copiesBack;
     for (size_t i = 0; i < parameters.size(); ++i) {
         const ir::Parameter& parameter = parameters[i].declared;
         const Value& argument = leaves[i];
         if (parameters[i].isOutputStream()) continue;
         if (isStorageBuffer(innermost(parameter.type))) {
-            buffers.push_back(argument.term.id.index);
+            buffers.push_back(code_.pointerTo(argument));
         } else if (isResource(parameter.type)) {
             passed.push_back(code_.pointerTo(argument));
         } else if (parameter.direction == ir::Direction::In || canPassDirectly(argument, parameter.type, leaves)) {
@@ -60,10 +71,23 @@ RValue Lowerer::call(const Expression& node) {
     }
 
     code_.setLocation(symbol.location);
-    passed[0] = code_.symbol(std::move(symbol), buffers);
-    RValue result = code_.late(Op::Call, node.type, passed);
+    // The link can bind only a whole variable. For any other buffer the call must be inlined.
+    const bool passesPointers =
+        std::any_of(buffers.begin(), buffers.end(), [](Operand buffer) { return buffer.isValue(); });
+    std::vector<uint32_t> bufferSymbols;
+    for (const Operand buffer : buffers) {
+        if (passesPointers) {
+            passed.push_back(buffer);
+        } else {
+            bufferSymbols.push_back(buffer.index);
+        }
+    }
+    passed[0] = code_.symbol(std::move(symbol), bufferSymbols);
+    const RValue result = code_.late(Op::Call, withHandles(node.type), passed,
+                                     passesPointers ? static_cast<uint32_t>(buffers.size()) : 0);
+    for (const auto& [target, source] : rebound) assignHandles(*target, source);
     for (const auto& copy : copiesBack) code_.store(*copy.first, code_.load(copy.second));
-    return result;
+    return isOrHoldsResources(node.type) ? copyToHandles(result, node.type) : result;
 }
 
 RValue Lowerer::intrinsic(const Expression& node) {

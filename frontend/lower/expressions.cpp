@@ -22,6 +22,7 @@ Value Lowerer::expression(ExprId id) {
     // The operands of a constant are lowered all the same, so that a program's interface never depends on folding.
     Value value = dispatch(node);
     if (node.constant != nullptr) value = constant(node);
+    if (node.isResource() && !node.is(ExprKind::Rebound)) return resolved(std::move(value));
     return value;
 }
 
@@ -48,6 +49,7 @@ Value Lowerer::dispatch(const Expression& node) {
         case ExprKind::Retype:
         case ExprKind::Length:
         case ExprKind::ByReference: return operand(node, 0);
+        case ExprKind::Rebound: return dispatch(tree_[tree_.operand(node, 0)]);
         case ExprKind::Plane:
         case ExprKind::Texel: return texel(node);
         case ExprKind::BufferElement: return bufferElement(node);
@@ -83,7 +85,7 @@ Value Lowerer::begin(ExprId id) {
     if (isPendingConversion(tree_[id])) id = tree_.operand(tree_[id], 0);
     const Expression& node = tree_[id];
     Value value = expression(id);
-    if (node.is(ExprKind::ByReference) || node.isResource()) return value;
+    if (node.is(ExprKind::ByReference) || node.is(ExprKind::Rebound) || node.isResource()) return value;
     if (!value.is(Value::Form::Leaves)) return code_.load(value);
     value.leaves = readLeaves(value);
     return value;
@@ -131,7 +133,15 @@ RValue Lowerer::branch(const Expression& node) {
 }
 
 Value Lowerer::pickResource(const Expression& node) {
-    return operand(node, code_.constantOf(computed(tree_.operand(node, 0)).id).lane(0) != 0 ? 1 : 2);
+    const Operand condition = computed(tree_.operand(node, 0)).id;
+    if (condition.isConstant()) return operand(node, code_.constantOf(condition).lane(0) != 0 ? 1 : 2);
+    const Value result = code_.newLocal(withHandles(node.type));
+    code_.mark(Op::If, {condition});
+    code_.store(result, toHandles(operand(node, 1)));
+    code_.mark(Op::Else);
+    code_.store(result, toHandles(operand(node, 2)));
+    code_.mark(Op::EndIf);
+    return inHandles(result, node.type);
 }
 
 Value Lowerer::comma(const Expression& node) {

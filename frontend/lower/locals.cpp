@@ -1,5 +1,7 @@
 // Parameters and local variables. One that is never written gets no memory: it names its first value.
+#include <algorithm>
 #include "frontend/lower/lowerer.h"
+#include "ir/types/handles.h"
 
 namespace spvmix::frontend::lowering {
 namespace {
@@ -34,6 +36,10 @@ void Lowerer::bindParameters(const sema::Callable& callable) {
     uint32_t buffers = 0;
     for (size_t i = 0; i < callable.parameters.size(); ++i) {
         const sema::CallParameter& parameter = callable.parameters[i];
+        if (parameter.hasHandles) {
+            locals_[i] = inHandles(leafParameter(sema::spread({&parameter, 1})[0], buffers), parameter.declared.type);
+            continue;
+        }
         if (!holdsResources(parameter.declared.type)) {
             locals_[i] = leafParameter(parameter, buffers);
             continue;
@@ -46,14 +52,18 @@ void Lowerer::bindParameters(const sema::Callable& callable) {
         locals_[i] = fromLeaves(parameter.declared.type, std::move(leaves));
     }
     for (uint32_t i = 0; i < callable.parameters.size(); ++i) {
-        locals_[i] = bind(tree_.locals[checked_.firstLocal + i], std::move(locals_[i]));
+        if (!callable.parameters[i].hasHandles)
+            locals_[i] = bind(tree_.locals[checked_.firstLocal + i], std::move(locals_[i]));
         markPrecise(tree_.locals[checked_.firstLocal + i], locals_[i]);
     }
 }
 
 void Lowerer::declare(sema::LocalId id) {
     const sema::Local& local = tree_[id];
-    if (local.initialiser == ExprId::None) {
+    if (local.hasHandles) {
+        valueOf(id) = local.initialiser == ExprId::None ? inHandles(code_.newLocal(withHandles(local.type)), local.type)
+                                                        : bind(local, expression(local.initialiser));
+    } else if (local.initialiser == ExprId::None) {
         std::vector<Value> leaves;
         // Until a resource is assigned, its alias is a place without storage.
         for (const Type& leaf : leavesOf(local.type)) {
@@ -76,6 +86,7 @@ void Lowerer::markPrecise(const sema::Local& local, const Value& value) {
 }
 
 Value Lowerer::bind(const sema::Local& local, Value first) {
+    if (local.hasHandles) return copyToHandles(toHandles(first), local.type);
     const auto inMemory = [&](const RValue& value) {
         Value place = code_.newLocal(value.type);
         code_.store(place, value);
@@ -96,12 +107,13 @@ Value Lowerer::bind(const sema::Local& local, Value first) {
 std::vector<Value> Lowerer::readLeaves(const Value& value) {
     std::vector<Value> leaves = value.is(Value::Form::Leaves) ? value.leaves : std::vector{value};
     for (Value& leaf : leaves) {
-        if (!isResource(leaf.type())) leaf = code_.load(leaf);
+        leaf = isResource(leaf.type()) ? resolved(std::move(leaf)) : code_.load(leaf);
     }
     return leaves;
 }
 
 Value Lowerer::leafList(const Expression& list) {
+    if (list.operands.count == 0) return copyToHandles(code_.zero(withHandles(list.type)), list.type);
     std::vector<Value> leaves;
     for (const ExprId item : tree_.operandsOf(list)) {
         const std::vector<Value> inner = readLeaves(expression(item));
@@ -112,7 +124,12 @@ Value Lowerer::leafList(const Expression& list) {
 
 void Lowerer::rebind(const Expression& assignment) {
     const sema::PlaceFacts& target = tree_[tree_.operand(assignment, 0)].place;
-    const std::vector<Value> sources = readLeaves(operand(assignment, 1));
+    const Value source = operand(assignment, 1);
+    const auto isHandle = [](const Value& leaf) { return ir::isHandle(leaf.stored); };
+    const Value place = dispatch(tree_[tree_.operand(assignment, 0)]);
+    if (isHandle(place) || std::any_of(place.leaves.begin(), place.leaves.end(), isHandle))
+        return assignHandles(place, source);
+    const std::vector<Value> sources = readLeaves(source);
     Value& local = valueOf(target.local);
     for (size_t i = 0; i < sources.size(); ++i) {
         Value& leaf = local.is(Value::Form::Leaves) ? local.leaves[target.firstLeaf + i] : local;

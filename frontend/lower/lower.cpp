@@ -17,13 +17,15 @@ void shiftFiles(ir::tac::Function& function, uint16_t first) {
 
 ir::tac::Module lower(sema::CheckedShader& shader) {
     ir::tac::Module module{.declarations = std::move(shader.declarations)};
+    for (ir::Variable& variable : module.declarations.variables)
+        if (variable.kind == ir::VariableKind::Static) variable.type = withHandles(variable.type);
     module.functions.reserve(shader.functions.size());
     for (sema::CheckedFunction& checked : shader.functions) {
         ir::tac::Function& function = module.functions.emplace_back();
         function.name = std::move(checked.name);
         function.location = checked.location;
         function.faults = std::move(checked.errors);
-        if (checked.callable != nullptr) function.result = checked.callable->result;
+        if (checked.callable != nullptr) function.result = withHandles(checked.callable->result);
         lowering::Lowerer(shader.tree, checked, function).run();
         if (checked.firstFile != 0) shiftFiles(function, checked.firstFile);
     }

@@ -50,6 +50,15 @@ private:
     Value leafList(const Expression& expression);
     void rebind(const Expression& expression);
 
+    // handles.cpp
+    /// A value that is or holds resources, as data of the type that `withHandles` gives.
+    RValue toHandles(const Value& value);
+    /// The variable of type `type` that lies in such data. It can be assigned; `resolved` makes a resource usable.
+    Value inHandles(Value memory, const Type& type);
+    Value copyToHandles(const RValue& data, const Type& type);
+    Value resolved(Value value);
+    void assignHandles(const Value& target, const Value& source);
+
     // expressions.cpp
     Value expression(ExprId id);
     Value operand(const Expression& expression, size_t index) {
@@ -81,7 +90,7 @@ private:
     Value bufferElement(const Expression& expression);
 
     // calls.cpp
-    RValue call(const Expression& expression);
+    Value call(const Expression& expression);
     RValue intrinsic(const Expression& expression);
 
     const sema::CheckedTree& tree_;

@@ -42,7 +42,7 @@ void Lowerer::returnStatement(const Statement& node) {
         code_.mark(Op::Return);
         return;
     }
-    const RValue result = computed(node.value);
+    const RValue result = toHandles(expression(node.value));
     if (checked_.callable->node->has(ast::kPrecise)) code_.hint(result.id, ir::tac::kPrecise);
     code_.mark(Op::Return, {result.id});
 }

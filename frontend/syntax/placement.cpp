@@ -78,7 +78,7 @@ constexpr auto kModifierRules = std::to_array<ModifierRule>({
 });
 
 struct AttributeRule {
-    std::string_view name;  // In lower case.
+    std::string_view name;  // In lower case, unless it starts with `vk::`.
     uint32_t places = 0;    // None if it is not supported.
     /// On an entry method, the first letters of the names of those that may have it.
     std::string_view stages;
@@ -90,6 +90,11 @@ constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"vk::binding", kParameterMember | kCBuffer},
     {"vk::push_constant", kParameterMember | kCBuffer},
     {"vk::image_format", kParameterMember},
+    {"vk::constant_id", kParameterMember | kStaticMember},
+    {"vk::counter_binding", kParameterMember},
+    {"vk::input_attachment_index", kParameterMember},
+    {"vk::combinedImageSampler", kParameterMember},
+    {"vk::offset", kParameterMember | kField},
     {"vk::location", kField | kArgument | kFunction},
     {"vk::builtin", kVaryings},
     {"numthreads", kFunction, "C"},
@@ -242,8 +247,9 @@ private:
     void checkAttributes(const Node& owner, Place place) {
         for (const Node* attribute : ast::attributesOf(owner)) {
             const auto rule =
-                std::find_if(kAttributeRules.begin(), kAttributeRules.end(),
-                             [&](const AttributeRule& each) { return isSpelt(attribute->text, each.name); });
+                std::find_if(kAttributeRules.begin(), kAttributeRules.end(), [&](const AttributeRule& each) {
+                    return attribute->text == each.name || isSpelt(attribute->text, each.name);
+                });
             const bool isKnown = rule != kAttributeRules.end();
             if (!isKnown && !attribute->text.starts_with("vk::")) continue;
             const std::string fault = isKnown ? findFault(*attribute, *rule, owner, place) : "is not supported";

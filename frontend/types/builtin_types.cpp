@@ -65,8 +65,8 @@ bool isPatch(std::string_view name) {
 }
 
 bool isBuiltinType(std::string_view name) {
-    return numericType(name) || name == "void" || name == "vector" || name == "matrix" || resourceTraits(name) ||
-           streamsKind(name) || isPatch(name) || outputPrimitive(name) != Primitive::None;
+    return numericType(name) || name == "void" || name == "vector" || name == "matrix" || name == "ConstantBuffer" ||
+           resourceTraits(name) || streamsKind(name) || isPatch(name) || outputPrimitive(name) != Primitive::None;
 }
 
 void collectBuiltinTypeNames(std::vector<std::string_view>& names) {

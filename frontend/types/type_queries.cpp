@@ -1,4 +1,5 @@
 #include "frontend/types/type_queries.h"
+#include "ir/types/handles.h"
 
 #include <algorithm>
 
@@ -28,7 +29,11 @@ bool isResource(const Type& type) {
 }
 
 bool isStorageBuffer(const Type& type) {
-    return type.is(TypeKind::Resource) && type.traits().kind == ResourceKind::StorageBuffer;
+    return isResourceOf(type, ResourceKind::StorageBuffer);
+}
+
+bool isResourceOf(const Type& type, ResourceKind kind) {
+    return type.is(TypeKind::Resource) && type.traits().kind == kind;
 }
 
 bool holdsResources(const Type& type) {
@@ -60,6 +65,15 @@ uint32_t firstLeafOf(const Type& type, uint32_t field) {
     std::vector<Type> before;
     for (uint32_t i = 0; i < field; ++i) collectLeaves(type.part(i), before);
     return static_cast<uint32_t>(before.size());
+}
+
+Type withHandles(const Type& type) {
+    if (isResource(type)) return ir::handleType();
+    if (!holdsResources(type)) return type;
+    std::vector<ir::Field> fields;
+    for (const Type& leaf : leavesOf(type))
+        fields.push_back({"leaf" + std::to_string(fields.size()), withHandles(leaf)});
+    return Type::structure(std::string(type.structName()) + ".leaves", std::move(fields));
 }
 
 Scalar texelScalar(const Type& image) {

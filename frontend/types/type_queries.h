@@ -38,6 +38,7 @@ bool isData(const Type& type);
 /// Whether the type is a resource or an array of them.
 bool isResource(const Type& type);
 bool isStorageBuffer(const Type& type);
+bool isResourceOf(const Type& type, ResourceKind kind);
 /// Whether the type is a struct with a resource in it, at any depth.
 bool holdsResources(const Type& type);
 
@@ -51,6 +52,11 @@ uint64_t listedScalars(const Type& type);
 std::vector<Type> leavesOf(const Type& type);
 /// Where a field starts among the leaves of its struct.
 uint32_t firstLeafOf(const Type& type, uint32_t field);
+inline bool isOrHoldsResources(const Type& type) {
+    return isResource(type) || holdsResources(type);
+}
+/// The type as memory can hold it: a resource is a handle, and a struct that holds some is a struct of its leaves.
+Type withHandles(const Type& type);
 
 /// The scalar of an image's texels in SPIR-V.
 Scalar texelScalar(const Type& image);

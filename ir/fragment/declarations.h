@@ -75,6 +75,7 @@ struct RequestedBinding {
     uint32_t set = 0;
     uint32_t binding = kNone;
     bool namesSetZero = false;  // The source asks for set 0, rather than leaving the set out.
+    bool isShared = false;      // Another descriptor may have the same binding.
 };
 
 /// One `cbuffer` or `rgroup` of the source. Resources declared in a `cbuffer` get an `rgroup` of the same name.
@@ -88,7 +89,18 @@ struct ParameterGroup {
     Location location;
 };
 
-enum class VariableKind : uint8_t { Uniform, Resource, Stream, PatchStream, Static, GroupShared };
+enum class VariableKind : uint8_t {
+    Uniform,
+    Resource,
+    Stream,
+    PatchStream,
+    Static,
+    GroupShared,
+    SpecialisationConstant
+};
+
+/// `ResourceDescriptorHeap`, `SamplerDescriptorHeap`, or the counters of the former's buffers.
+enum class Heap : uint8_t { None, Resources, Samplers, Counters };
 
 enum Interpolation : uint8_t { kFlat = 1, kNoPerspective = 2, kCentroid = 4, kPerSample = 8 };
 
@@ -101,7 +113,8 @@ struct Variable {
     uint32_t block = kNone;  // A uniform outside any block belongs to `Globals`.
     Location location;
 
-    // Uniforms and resources.
+    // Uniforms, resources and specialisation constants. The last also have a `defaultValue`, and any id that they ask
+    // for in `requested.binding`.
     LinkName key;  // The `[Link]` text, or else `Shader.member`.
     std::vector<UserAttribute> attributes;
 
@@ -117,6 +130,10 @@ struct Variable {
     std::optional<SamplerState> samplerState;
     uint32_t counter = kNone;  // The variable that holds this buffer's counter: a buffer of one `uint`, in no block.
     bool isCoherent = false;   // `globallycoherent`
+    /// It is that heap, seen as an array of one type. All views have one binding if `requested.isShared`, and otherwise
+    /// those with one key do.
+    Heap heap = Heap::None;
+    uint32_t attachmentIndex = 0;
 
     // Streams.
     LinkName semanticName;

@@ -60,12 +60,16 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityStorageBufferArrayDynamicIndexing},
     {spv::CapabilityUniformTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
     {spv::CapabilityStorageTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
-    // These five come with `ShaderNonUniform`, which brings their extension.
+    {spv::CapabilityRuntimeDescriptorArray, "SPV_EXT_descriptor_indexing"},
+    {spv::CapabilityUniformBufferArrayDynamicIndexing},
+    {spv::CapabilityInputAttachment},
+    // These six come with `ShaderNonUniform`, which brings their extension.
     {spv::CapabilitySampledImageArrayNonUniformIndexing},
     {spv::CapabilityStorageImageArrayNonUniformIndexing},
     {spv::CapabilityStorageBufferArrayNonUniformIndexing},
     {spv::CapabilityUniformTexelBufferArrayNonUniformIndexing},
     {spv::CapabilityStorageTexelBufferArrayNonUniformIndexing},
+    {spv::CapabilityUniformBufferArrayNonUniformIndexing},
 });
 
 struct Features {

@@ -40,6 +40,9 @@ struct Symbol {
     Type type;
     std::string name;  // For diagnostics and `OpName`.
     Location location;
+    /// Of a `Call`: the mixin's own method was copied into the caller, so the link only checks that nothing overrides
+    /// it.
+    bool isInlined = false;
 };
 
 /// One event of a function's summary.

@@ -247,7 +247,7 @@ Json describeResource(const Resource& resource) {
     json["binding"] = resource.binding;
     json["count"] = resource.count;
     json["kind"] = nameAmong({"sampler", "texture", "image", "texel_buffer", "storage_texel_buffer", "storage_buffer",
-                              "acceleration_structure"},
+                              "acceleration_structure", "constant_buffer", "input_attachment"},
                              resource.kind);
     setIfAny(json, "group", resource.group);
     setIfAny(json, "logicalGroup", resource.logicalGroup);
@@ -259,10 +259,22 @@ Json describeResource(const Resource& resource) {
     setIfAny(json, "format", formatName(resource.format));
     if (resource.kind != ResourceKind::Sampler && resource.kind != ResourceKind::AccelerationStructure)
         addType(json, resource.element);
+    if (resource.kind == ResourceKind::InputAttachment) json["attachmentIndex"] = resource.attachmentIndex;
     if (resource.stride != 0) json["stride"] = resource.stride;
     json["stages"] = describeStages(resource.stages);
     if (resource.samplerState != nullptr) json["samplerState"] = describeSamplerState(*resource.samplerState);
     setIfAny(json, "attributes", listOf(resource.attributes, describeAttribute));
+    return json;
+}
+
+Json describeConstant(const SpecialisationConstant& constant) {
+    Json json;
+    json["key"] = constant.key;
+    json["name"] = constant.name;
+    json["id"] = constant.id;
+    json["type"] = toText(ValueType{.scalar = constant.scalar});
+    json["default"] = constant.defaultValue;
+    json["stages"] = describeStages(constant.stages);
     return json;
 }
 
@@ -320,6 +332,7 @@ std::string toJson(const Reflection& reflection) {
         listOf(reflection.constantBuffers, [](const ConstantBuffer& buffer) { return describeBuffer(buffer, true); });
     if (reflection.pushConstants != nullptr) json["pushConstants"] = describeBuffer(*reflection.pushConstants, false);
     json["resources"] = listOf(reflection.resources, describeResource);
+    setIfAny(json, "specialisationConstants", listOf(reflection.specialisationConstants, describeConstant));
     json["shaders"] = listOf(reflection.shaders, describeShader);
     const auto describeName = [](std::string_view name) { return Json(name); };
     if (!reflection.features.empty()) json["features"] = listOf(reflection.features, describeName);

@@ -124,6 +124,10 @@ uint32_t ModuleWriter::pointerType(Storage storage, uint32_t pointee) {
 }
 
 uint32_t ModuleWriter::arrayType(uint32_t element, uint32_t count, uint32_t stride) {
+    if (count == 0) {
+        features.add(spv::CapabilityRuntimeDescriptorArray);
+        return internType(spv::OpTypeRuntimeArray, {element});
+    }
     const uint32_t length = intConstant(count);
     uint32_t& id = ids_[combine(spv::OpTypeArray, element, count, stride)];
     if (id) return id;
@@ -187,6 +191,7 @@ uint32_t ModuleWriter::declareResource(const Type& resource) {
     switch (resource.traits().kind) {
         case ResourceKind::Sampler: return internType(spv::OpTypeSampler, {});
         case ResourceKind::StorageBuffer: return declareStorageBuffer(resource);
+        case ResourceKind::ConstantBuffer: return declareConstantBuffer(resource);
         default: return declareImage(resource);
     }
 }
@@ -194,7 +199,9 @@ uint32_t ModuleWriter::declareResource(const Type& resource) {
 uint32_t ModuleWriter::declareImage(const Type& image) {
     const ResourceTraits& traits = image.traits();
     const bool isStorage = traits.kind == ResourceKind::Image || traits.kind == ResourceKind::StorageTexelBuffer;
-    const spv::Dim dimension = dimensionOf(traits.shape);
+    const bool isAttachment = traits.kind == ResourceKind::InputAttachment;
+    const spv::Dim dimension = isAttachment ? spv::DimSubpassData : dimensionOf(traits.shape);
+    if (isAttachment) features.add(spv::CapabilityInputAttachment);
     if (dimension == spv::Dim1D) features.add(isStorage ? spv::CapabilityImage1D : spv::CapabilitySampled1D);
     if (dimension == spv::DimBuffer)
         features.add(isStorage ? spv::CapabilityImageBuffer : spv::CapabilitySampledBuffer);
@@ -205,7 +212,7 @@ uint32_t ModuleWriter::declareImage(const Type& image) {
     const uint32_t texel = type(Type::scalar(resized(image.element().scalarKind(), 4)));
     constexpr uint32_t kNotDepth = 0;  // Vulkan ignores it, and takes comparison from the instruction.
     return internType(spv::OpTypeImage, {texel, dimension, kNotDepth, traits.isLayered, traits.isMultisampled,
-                                         isStorage ? 2U : 1U, traits.format});
+                                         isStorage || isAttachment ? 2U : 1U, traits.format});
 }
 
 uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
@@ -220,6 +227,29 @@ uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
     layOutMember(id, 0, 0, buffer.bufferElement(),
                  mayBeMatrix ? layOut(buffer.element(), rulesOf(buffer.traits())).matrixStride : 0, false);
     if (!buffer.traits().isWritable) annotations.add(spv::OpMemberDecorate, id, 0, spv::DecorationNonWritable);
+    return id;
+}
+
+uint32_t ModuleWriter::declareConstantBuffer(const Type& buffer) {
+    const uint32_t content = type(buffer.bufferElement());
+    const uint32_t id = newId();
+    declarations.add(spv::OpTypeStruct, id, content);
+    decorate(id, spv::DecorationBlock);
+    layOutMember(id, 0, 0, buffer.bufferElement(), 0, false);
+    return id;
+}
+
+uint32_t ModuleWriter::specialisationConstant(Scalar scalar, uint64_t bits, uint32_t number) {
+    const uint32_t typeId = type(Type::scalar(scalar));
+    const uint32_t id = newId();
+    const std::array words{static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+    if (scalar == Scalar::Bool) {
+        declarations.add(bits ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse, typeId, id);
+    } else {
+        declarations.addWithList(spv::OpSpecConstant, {typeId, id},
+                                 std::span(words).first((traitsOf(scalar).bytes + 3) / 4));
+    }
+    decorate(id, spv::DecorationSpecId, number);
     return id;
 }
 

@@ -34,6 +34,8 @@ public:
     uint32_t scalarConstant(Scalar scalar, uint64_t bits);
     uint32_t intConstant(uint32_t value) { return scalarConstant(Scalar::Int, value); }
     uint32_t nullConstant(uint32_t type);
+    /// A new one each time. `number` is its `SpecId`.
+    uint32_t specialisationConstant(Scalar scalar, uint64_t bits, uint32_t number);
 
     uint32_t glslImport();
     /// The file's `OpString`. Its text, if it has any, goes into an `OpSource`.
@@ -90,6 +92,7 @@ private:
     uint32_t declareResource(const Type& type);
     uint32_t declareImage(const Type& type);
     uint32_t declareStorageBuffer(const Type& type);
+    uint32_t declareConstantBuffer(const Type& type);
     uint32_t declareGlobal(const Global& global, const Declarations& owner);
     uint32_t constant(const Type& type, std::span<const uint64_t> lanes);
     uint32_t internConstant(spv::Op opcode, uint32_t type, std::span<const uint32_t> operands = {});

@@ -11,7 +11,7 @@ Hash identityOf(const Constant& constant) {
 
 Hash identityOf(const Symbol& symbol, std::span<const uint32_t> arguments) {
     Hash hash = combine(symbol.member, static_cast<uint64_t>(symbol.kind), symbol.isStage, symbol.via, symbol.owner,
-                        symbol.index, symbol.type.hash());
+                        symbol.index, symbol.type.hash(), symbol.isInlined);
     for (const uint32_t argument : arguments) hash = combine(hash, argument);
     return hash;
 }
@@ -72,6 +72,12 @@ Operand Builder::pointer(spv::Op opcode, Storage storage, const Type& pointee, O
 
 Operand Builder::local(const Type& type) {
     return add(Op::Local, type);
+}
+
+Operand Builder::resourceOf(Operand handle, Storage storage, const Type& resource) {
+    const Operand result = add(Op::ResourceOf, resource, {handle});
+    function_.code.back().storage = storage;
+    return result;
 }
 
 Operand Builder::parameter(const Type& type, Storage storage) {

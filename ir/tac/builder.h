@@ -39,10 +39,16 @@ public:
     /// `OpAccessChain` or `OpImageTexelPointer`.
     Operand pointer(spv::Op opcode, Storage storage, const Type& pointee, Operands operands);
     Operand local(const Type& type);
+    Operand resourceOf(Operand handle, Storage storage, const Type& resource);
     Operand parameter(const Type& type, Storage storage = Storage::None);
     /// Adds an instruction that has no helper of its own.
     Operand add(Op op, const Type& type = {}, Operands operands = {}, uint32_t code = 0);
     void note(Operand symbol, Access access);
+    /// An error at the current location, for the link that reaches the function.
+    void addFault(DeferredError fault) {
+        fault.location = location_;
+        function_.faults.push_back(std::move(fault));
+    }
     /// Does nothing unless `value` is an instruction's.
     void hint(Operand value, uint8_t hints);
 

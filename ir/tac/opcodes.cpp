@@ -123,7 +123,7 @@ constexpr OpcodeTable kGlsl = [] {
 
 constexpr auto kOwnOperations = std::to_array<OpcodeTraits>({
     OWN(Nop, Reads), OWN(Local, Reads), OWN(Note, Reads), OWN(LoadStreams, Reads), OWN(ConvertStreams, Reads),
-    OWN(CombineStreams, Reads),
+    OWN(CombineStreams, Reads), OWN(HandleOf, Reads), OWN(ResourceOf, Reads),
     OWN(Parameter, Effects), OWN(Call, Effects), OWN(If, Effects), OWN(Else, Effects), OWN(EndIf, Effects),
     OWN(Loop, Effects), OWN(While, Effects), OWN(Continuing, Effects), OWN(EndLoop, Effects), OWN(Switch, Effects),
     OWN(Case, Effects), OWN(Default, Effects), OWN(EndSwitch, Effects), OWN(Foreach, Effects), OWN(EndForeach, Effects),

@@ -26,6 +26,8 @@ public:
         for (region_ = 0; region_ < out_.regions.size(); ++region_) {
             const uint32_t firstSymbol = sizeOf(symbols_);
             const uint32_t firstUse = sizeOf(out_.uses);
+            for (uint32_t i = 0; region_ == 0 && i < function_.symbols.size(); ++i)
+                if (function_.symbols[i].isInlined) copyOf(i);
             summariseRegion(region_ == 0 ? Range{0, sizeOf(function_.code)} : bodies_[region_ - 1]);
             out_.regions[region_].symbols = {firstSymbol, sizeOf(symbols_) - firstSymbol};
             out_.regions[region_].uses = {firstUse, sizeOf(out_.uses) - firstUse};

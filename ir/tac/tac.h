@@ -17,8 +17,12 @@ enum class Op : uint8_t {
     Parameter,  // They come first, in order.
     Local,      // A pointer to a function variable, which starts at zero or at its constant operand. It may
                 // be used anywhere after this instruction.
-    Call,       // symbol, arguments...
+    Call,       // symbol, arguments..., then `code` pointers to storage buffers, if the symbol cannot list them
     Note,       // symbol, literal `Access`: an event for the summary. Stream accesses are stated only this way.
+
+    // See handles.h. Neither outlasts the passes.
+    HandleOf,    // pointer to a resource
+    ResourceOf,  // handle: a pointer to the resource
 
     If,  // condition
     Else,

@@ -66,7 +66,7 @@ Layout layOutStruct(const Type& type, LayoutRules rules) {
         field.rowMajor = storesByRows(field.type, rules, field.rowMajor);
         const Layout member = layOut(field.type, rules, field.rowMajor);
         field.type = member.type;
-        field.offset = placeMember(layout.extent, member, rules);
+        field.offset = field.requestedOffset.value_or(placeMember(layout.extent, member, rules));
         field.size = member.size;
         field.matrixStride = member.matrixStride;
         layout.size = limited(uint64_t{field.offset} + member.size);

@@ -17,6 +17,7 @@ Hash spirvHashOfResource(const TypeNode& node) {
     const ResourceTraits& traits = node.traits;
     const Hash seed = combine(seedOf(TypeKind::Resource), static_cast<uint64_t>(traits.kind));
     if (traits.kind == ResourceKind::Sampler) return seed;
+    if (traits.kind == ResourceKind::ConstantBuffer) return combine(seed, node.bufferElement.hash());
     if (traits.kind == ResourceKind::StorageBuffer) {
         const Hash block = combine(seed, node.bufferElement.hash(), traits.isWritable);
         if (traits.packsScalars) return combine(block, node.stride, traits.packsScalars);
@@ -45,6 +46,7 @@ TypeNode structNode(std::string_view name, std::vector<Field> fields, bool isLai
     node.hash = combine(seedOf(TypeKind::Struct), hashBytes(name), isLaidOut);
     for (const Field& field : fields) {
         node.hash = combine(node.hash, hashBytes(field.name), field.type.hash(), field.rowMajor);
+        if (field.requestedOffset) node.hash = combine(node.hash, *field.requestedOffset);
         if (isLaidOut) node.hash = combine(node.hash, field.offset, field.matrixStride);
         node.hasBitFields = node.hasBitFields || !field.bitFields.empty() || field.type.hasBitFields();
         node.dependsOnStage = node.dependsOnStage || field.type.dependsOnStage();
@@ -93,6 +95,11 @@ Type Type::resource(const ResourceTraits& traits, const Type& element) {
         node.bufferElement = layout.type.element();
         node.stride = layout.type.stride();
     }
+    if (traits.kind == ResourceKind::ConstantBuffer) {
+        const Layout layout = layOut(element, rulesOf(traits.layout));
+        node.bufferElement = layout.type;
+        node.stride = roundUp(layout.extent, 16);
+    }
     node.spirvHash = spirvHashOfResource(node);
     node.hash = combine(node.spirvHash, element.hash(), static_cast<uint64_t>(traits.flavour), traits.isComparison,
                         traits.isWritable);
@@ -125,6 +132,12 @@ Type Type::function(const Type& result, std::vector<Type> parameters) {
     }
     node.parameters = std::move(parameters);
     return {TypeKind::Function, std::move(node)};
+}
+
+Storage storageOfResource(const Type& type) {
+    if (type.is(TypeKind::Array)) return storageOfResource(type.element());
+    if (type.traits().kind == ResourceKind::ConstantBuffer) return Storage::Uniform;
+    return type.traits().kind == ResourceKind::StorageBuffer ? Storage::StorageBuffer : Storage::UniformConstant;
 }
 
 Type Type::part(uint32_t index) const {

@@ -5,6 +5,7 @@
 #include <spvmix/reflection.h>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -59,6 +60,7 @@ struct ResourceTraits {
     uint32_t format = 0;        // spv::ImageFormat
     bool packsVectors = false;  // A storage buffer's vectors are aligned like their scalars, as in DXC.
     bool packsScalars = false;  // All in a storage buffer is aligned like its scalars, as in Direct3D.
+    BufferLayout layout = BufferLayout::Direct3D;  // Of a constant buffer.
 };
 
 struct Field;
@@ -78,6 +80,7 @@ public:
         return {TypeKind::Matrix, scalar, rows, columns};
     }
     /// A `stride` other than 0 makes it a laid-out array, a different type from the logical one.
+    /// Only an array of resources can have a `count` of 0, which leaves its size to the host.
     static Type array(const Type& element, uint32_t count, uint32_t stride = 0);
     /// The fields' offsets count only if `isLaidOut`.
     static Type structure(std::string_view name, std::vector<Field> fields, bool isLaidOut = false);
@@ -86,6 +89,7 @@ public:
                                   const void* origin);
     /// `element` is the logical texel or buffer element: `uint` for a byte-address buffer, void for a sampler.
     /// In SPIR-V a storage buffer is a block whose member 0 is a runtime array of `bufferElement()`.
+    /// A constant buffer is a block whose member 0 is `bufferElement()`.
     static Type resource(const ResourceTraits& traits, const Type& element);
     static Type sampledImage(const Type& texture);
     static Type streams(StreamsKind kind);
@@ -188,7 +192,8 @@ struct Field {
     bool rowMajor = false;  // As HLSL means it, which SPIR-V decorates `ColMajor`.
     uint32_t offset = 0;    // This and the next two are set in laid-out structs.
     uint32_t size = 0;
-    uint32_t matrixStride = 0;        // If the type is a matrix or an array of them.
+    uint32_t matrixStride = 0;                // If the type is a matrix or an array of them.
+    std::optional<uint32_t> requestedOffset;  // From `[[vk::offset]]`.
     bool isPrecise = false;           // For compiling only: it is no part of the type's identity, and is not stored.
     std::vector<BitField> bitFields;  // Likewise.
 };
@@ -213,6 +218,9 @@ struct TypeNode {
     const void* origin = nullptr;
     bool hasBitFields = false;
 };
+
+/// Where the variable of a resource, or of an array of them, lies.
+Storage storageOfResource(const Type& type);
 
 inline Hash Type::hash() const {
     return node_ ? node_->hash : numericHash();

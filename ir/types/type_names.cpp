@@ -68,6 +68,8 @@ constexpr auto kResourceNames = std::to_array<ResourceName>({
     {"RWTexture2D", image(TextureShape::Plane)},
     {"RWTexture2DArray", image(TextureShape::Plane, true)},
     {"RWTexture3D", image(TextureShape::Volume)},
+    {"SubpassInput", {.kind = ResourceKind::InputAttachment, .shape = TextureShape::Plane}},
+    {"SubpassInputMS", {.kind = ResourceKind::InputAttachment, .shape = TextureShape::Plane, .isMultisampled = true}},
     {"Buffer", {.kind = ResourceKind::TexelBuffer}},
     {"RWBuffer", {.kind = ResourceKind::StorageTexelBuffer, .isWritable = true}},
     {"StructuredBuffer", buffer(BufferFlavour::Structured, false)},

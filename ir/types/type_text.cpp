@@ -12,7 +12,7 @@ std::string numericText(Scalar scalar, uint32_t rows, uint32_t columns) {
 }
 
 void appendDimension(std::string& text, uint32_t count) {
-    text.append("[").append(std::to_string(count)).append("]");
+    text.append("[").append(count != 0 ? std::to_string(count) : "").append("]");
 }
 
 std::string resourceName(const ir::ResourceTraits& traits) {
@@ -21,6 +21,8 @@ std::string resourceName(const ir::ResourceTraits& traits) {
     switch (traits.kind) {
         case ResourceKind::Sampler: return traits.isComparison ? "SamplerComparisonState" : "SamplerState";
         case ResourceKind::AccelerationStructure: return "RaytracingAccelerationStructure";
+        case ResourceKind::ConstantBuffer: return "ConstantBuffer";
+        case ResourceKind::InputAttachment: return traits.isMultisampled ? "SubpassInputMS" : "SubpassInput";
         case ResourceKind::TexelBuffer: return "Buffer";
         case ResourceKind::StorageTexelBuffer: return "RWBuffer";
         case ResourceKind::StorageBuffer:

@@ -222,6 +222,10 @@ private:
             Node* node = nodeOf(scope, call);
             const Override* method = node ? dispatch(link_, *entry, *node, call, view_) : nullptr;
             if (!method) return nullptr;
+            if (call.isInlined) {
+                if (method->entry != entry) reportInlined(scope, call, *method->entry);
+                return nullptr;
+            }
             entry = method->entry;
             index = method->declaration().function;
             prefetchBefore(*method);
@@ -309,6 +313,14 @@ private:
                     fmt::format("this call to '{}' is recursive, and shaders cannot use recursion", callee.code->name),
                     std::move(notes));
         calls_.pop();
+    }
+
+    void reportInlined(const RegionFrame& scope, const ir::Symbol& call, const NodeMixin& rival) {
+        reportError(link_, codes::kInlinedMethod, scope.siteOf(call),
+                    fmt::format("'{}' is inlined here for its resources or texel offsets, so {}", call.name,
+                                rival.fragment == scope.entry().fragment
+                                    ? "it must be 'stage' only if its caller is"
+                                    : fmt::format("'{}' cannot override it", rival.fragment->self().name.text)));
     }
 
     void reportMissing(const RegionFrame& scope, const Node& node, const ir::Symbol& symbol) {

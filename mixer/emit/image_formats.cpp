@@ -68,13 +68,13 @@ private:
     Instruction imageTypeOf(uint32_t value) const {
         Instruction type = flow_.typeOf(value);
         if (type.is(spv::OpTypePointer)) type = flow_.definitionOf(type[3]);
-        return type.is(spv::OpTypeArray) ? flow_.definitionOf(type[2]) : type;
+        return type.is(spv::OpTypeArray) || type.is(spv::OpTypeRuntimeArray) ? flow_.definitionOf(type[2]) : type;
     }
 
     bool isUnformatted(uint32_t value) const {
         const Instruction type = imageTypeOf(value);
         return flow_.definitionOf(value).opcode() >= spv::OpFunctionParameter && type.is(spv::OpTypeImage) &&
-               type[7] == 2 && type[8] == spv::ImageFormatUnknown;
+               type[7] == 2 && type[3] != spv::DimSubpassData && type[8] == spv::ImageFormatUnknown;
     }
 
     uint32_t withFormat(uint32_t id, uint32_t format) {
@@ -83,6 +83,7 @@ private:
             return writer_.internType(spv::OpTypePointer, {type[2], withFormat(type[3], format)});
         if (type.is(spv::OpTypeArray))
             return writer_.arrayType(withFormat(type[2], format), flow_.definitionOf(type[3])[3]);
+        if (type.is(spv::OpTypeRuntimeArray)) return writer_.arrayType(withFormat(type[2], format), 0);
         if (ir::isExtendedFormat(format)) writer_.features.add(spv::CapabilityStorageImageExtendedFormats);
         return writer_.internType(spv::OpTypeImage, {type[2], type[3], type[4], type[5], type[6], type[7], format});
     }

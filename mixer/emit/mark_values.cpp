@@ -28,7 +28,8 @@ bool canBeContracted(Instruction instruction) {
 }
 
 /// The capability for choosing an element of this type from an array, differently in each invocation.
-spv::Capability nonUniformCapabilityOf(Instruction element) {
+spv::Capability nonUniformCapabilityOf(Instruction element, uint32_t storage) {
+    if (storage == spv::StorageClassUniform) return spv::CapabilityUniformBufferArrayNonUniformIndexing;
     if (element.is(spv::OpTypeStruct)) return spv::CapabilityStorageBufferArrayNonUniformIndexing;
     const bool isStorage = element.is(spv::OpTypeImage) && element[7] == 2;
     if (element.is(spv::OpTypeImage) && element[3] == spv::DimBuffer) {
@@ -46,8 +47,11 @@ Instruction pickedDescriptor(const ValueFlow& flow, Instruction chain) {
     const Instruction array = flow.definitionOf(pointer[3]);
     const bool isDescriptor =
         pointer[2] == spv::StorageClassUniformConstant ||
-        (pointer[2] == spv::StorageClassStorageBuffer && flow.definitionOf(chain[3]).is(spv::OpVariable));
-    return isDescriptor && array.is(spv::OpTypeArray) ? flow.definitionOf(array[2]) : Instruction();
+        ((pointer[2] == spv::StorageClassStorageBuffer || pointer[2] == spv::StorageClassUniform) &&
+         flow.definitionOf(chain[3]).is(spv::OpVariable));
+    return isDescriptor && (array.is(spv::OpTypeArray) || array.is(spv::OpTypeRuntimeArray))
+               ? flow.definitionOf(array[2])
+               : Instruction();
 }
 
 bool usesDescriptor(const ValueFlow& flow, Instruction instruction) {
@@ -80,7 +84,7 @@ void markNonUniform(Link& link, ir::ModuleWriter& writer) {
         const Instruction instruction = flow.definitionOf(id);
         const Instruction picked = pickedDescriptor(flow, instruction);
         if (!picked.words.empty() && (isRoot[id] || isVarying(instruction[4]))) {
-            writer.features.add(nonUniformCapabilityOf(picked));
+            writer.features.add(nonUniformCapabilityOf(picked, flow.typeOf(id)[2]));
         } else if (!usesDescriptor(flow, instruction)) {
             continue;
         }

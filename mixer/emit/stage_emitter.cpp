@@ -2,16 +2,6 @@
 
 namespace spvmix::mixer {
 
-namespace {
-
-ir::Storage storageOfResource(const ir::Type& type) {
-    if (type.is(ir::TypeKind::Array)) return storageOfResource(type.element());
-    return type.traits().kind == ResourceKind::StorageBuffer ? ir::Storage::StorageBuffer
-                                                             : ir::Storage::UniformConstant;
-}
-
-}  // namespace
-
 uint32_t StageEmitter::construct(uint32_t type, std::span<const uint32_t> parts, uint32_t result) {
     if (!result) result = writer.newId();
     if (parts.empty()) {
@@ -38,6 +28,15 @@ void StageEmitter::introduce(LinkedVariable& variable) {
         variable.id = buffer->id;
         return;
     }
+    if (variable.is(ir::VariableKind::SpecialisationConstant)) {
+        const Scalar scalar = variable.type().scalarKind();
+        const uint64_t bits = ir::numberToLane(scalar, variable.declaration->defaultValue[0]);
+        addToHash(ir::combine(ir::hashBytes(variable.key), bits));
+        if (variable.id) return;
+        variable.id = writer.specialisationConstant(scalar, bits, binding.number);
+        return writer.name(variable.id, variable.key);
+    }
+    if (variable.declaration->attachmentIndex) addToHash(variable.declaration->attachmentIndex);
     if (!variable.id) variable.id = declare(variable);
     interface.push(variable.id);
     if (variable.initialiser) initialised.push(&variable);
@@ -49,6 +48,9 @@ uint32_t StageEmitter::declare(const LinkedVariable& variable) {
     if (variable.is(ir::VariableKind::Resource)) {
         id = writer.variable(storageOfResource(variable.type()), type);
         bind(id, variable.binding);
+        if (variable.type().is(ir::TypeKind::Resource) &&
+            variable.type().traits().kind == ResourceKind::InputAttachment)
+            writer.decorate(id, spv::DecorationInputAttachmentIndex, variable.declaration->attachmentIndex);
         if (variable.declaration->isCoherent) writer.decorate(id, spv::DecorationCoherent);
     } else if (variable.is(ir::VariableKind::GroupShared)) {
         id = writer.variable(ir::Storage::Workgroup, type);

@@ -85,7 +85,10 @@ private:
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
             const ir::Variable& declared = fragment.variables[index];
             const bool isUniform = declared.kind == ir::VariableKind::Uniform;
-            if ((!isUniform && declared.kind != ir::VariableKind::Resource) || !entry.has(declared.isStage)) continue;
+            const bool isConstant = declared.kind == ir::VariableKind::SpecialisationConstant;
+            if ((!isUniform && !isConstant && declared.kind != ir::VariableKind::Resource) ||
+                !entry.has(declared.isStage))
+                continue;
             const ir::ParameterGroup* block = declared.block == ir::kNone ? nullptr : &fragment.blocks[declared.block];
             if (!isUsed(entry, index) && !(isUniform && isKeptForLayout(fragment, declared))) continue;
 
@@ -93,6 +96,8 @@ private:
             giveKey(variable);
             if (isUniform) {
                 addMember(variable, block, std::exchange(openBlock, block) != block && block);
+            } else if (isConstant) {
+                link_.specialisationConstants.push(&variable);
             } else {
                 descriptors_.push({.resource = &variable});
             }
@@ -107,6 +112,11 @@ private:
 
     void giveKey(LinkedVariable& variable) {
         const LinkArgument first = variable.entry->instance->resolve(variable.declaration->key);
+        // A heap is the same in every node, and its views differ in type.
+        if (variable.declaration->heap != ir::Heap::None) {
+            variable.key = first.text;
+            return;
+        }
         const std::string_view path = pathOf(*variable.entry->node, arena_);
         const std::string_view ending = endingOf(*variable.declaration);
         const bool isWhole = ending.empty() && path.empty();

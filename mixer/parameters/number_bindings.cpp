@@ -1,5 +1,6 @@
 // Numbers go to those that ask first: the source's requests, then what the previous link had. The rest take the
 // lowest free ones in merged order, so a renamed binding lands where the old one was.
+#include <algorithm>
 #include "mixer/parameters/groups.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
@@ -13,12 +14,29 @@ public:
     explicit BindingNumberer(Link& link) : link_(link), previous_(link.options.previous) {}
 
     void number() {
-        if (link_.plainFile) return grantRequests();
+        if (link_.plainFile) {
+            grantRequests();
+        } else {
+            chooseBindings();
+        }
+        if (hasHeaps_) numberHeaps();
+        if (!link_.specialisationConstants.empty()) numberConstants();
+    }
+
+private:
+    static bool isHeap(const Descriptor& descriptor) {
+        return descriptor.resource && descriptor.resource->declaration->heap != ir::Heap::None;
+    }
+
+    void chooseBindings() {
         if (link_.options.setPerGroup) chooseSets();
         for (const Descriptor& descriptor : link_.descriptors) {
             const ir::RequestedBinding& requested = requestOf(descriptor);
             if (namesSet(requested)) descriptor.binding().set = requested.set;
-            if (requested.binding != ir::kNone) claim(descriptor, requested.binding);
+            hasHeaps_ |= isHeap(descriptor);
+            if (requested.binding == ir::kNone) continue;
+            claim(descriptor, requested.binding);
+            if (requested.isShared) share(descriptor, requested.binding);
         }
         if (previous_)
             for (const Descriptor& descriptor : link_.descriptors) keepPrevious(descriptor);
@@ -26,11 +44,74 @@ public:
         ir::HashTable<uint32_t> lowestFree(link_.arena, 8);
         for (const Descriptor& descriptor : link_.descriptors) {
             uint32_t& next = lowestFree[ir::combine(0, descriptor.binding().set)];
-            while (descriptor.binding().number == ir::kNone) claim(descriptor, next++);
+            while (descriptor.binding().number == ir::kNone && !isHeap(descriptor)) claim(descriptor, next++);
         }
     }
 
-private:
+    /// Gives a descriptor the number that it asks for, if the one that has it shares it too and can.
+    void share(const Descriptor& descriptor, uint32_t number) {
+        const Descriptor*& owner = sharers_[ir::combine(descriptor.binding().set, number)];
+        if (descriptor.binding().number == number) {
+            owner = &descriptor;
+        } else if (owner && canAlias(*owner, descriptor)) {
+            descriptor.binding().number = number;
+        }
+    }
+
+    /// A texture and a sampler make one combined descriptor. Arrays without a size may be views of one table.
+    static bool canAlias(const Descriptor& a, const Descriptor& b) {
+        if (!a.resource || !b.resource) return false;
+        const auto kindOf = [](const ir::Type& type) {
+            return (type.is(ir::TypeKind::Array) ? type.element() : type).traits().kind;
+        };
+        const auto isUnsized = [](const ir::Type& type) { return type.is(ir::TypeKind::Array) && type.count() == 0; };
+        const ir::Type& first = a.resource->type();
+        const ir::Type& second = b.resource->type();
+        const ResourceKind low = std::min(kindOf(first), kindOf(second));
+        const ResourceKind high = std::max(kindOf(first), kindOf(second));
+        return (low == ResourceKind::Sampler && high == ResourceKind::Texture) ||
+               (isUnsized(first) && isUnsized(second));
+    }
+
+    /// As in DXC, the heaps that are used take the lowest free bindings: resources, then samplers, then counters.
+    void numberHeaps() {
+        if (link_.plainFile) {
+            const auto reserve = [&](const ir::RequestedBinding& requested) {
+                isTaken_[ir::combine(requested.set, requested.binding)] = true;
+            };
+            for (const ir::ParameterGroup& block : link_.plainFile->fragment->blocks) reserve(block.requested);
+            for (const ir::Variable& variable : link_.plainFile->fragment->variables)
+                if (variable.kind == ir::VariableKind::Resource) reserve(variable.requested);
+        }
+        ir::HashTable<const Binding*> views(link_.arena, 16);
+        for (const ir::Heap heap : {ir::Heap::Resources, ir::Heap::Samplers, ir::Heap::Counters}) {
+            for (const Descriptor& descriptor : link_.descriptors) {
+                if (!descriptor.resource || descriptor.resource->declaration->heap != heap) continue;
+                const ir::RequestedBinding& requested = requestOf(descriptor);
+                const Binding*& first = views[ir::combine(
+                    static_cast<ir::Hash>(heap), requested.isShared ? 0 : ir::hashBytes(descriptor.resource->key))];
+                if (first) descriptor.binding() = *first;
+                first = &descriptor.binding();
+                for (uint32_t next = 0; first->number == ir::kNone; ++next) claim(descriptor, next);
+            }
+        }
+    }
+
+    /// A plain HLSL file's ids stand even if two are equal.
+    void numberConstants() {
+        ir::HashTable<bool> isTaken(link_.arena, 16);
+        const auto take = [&](uint32_t id) { return !std::exchange(isTaken[ir::combine(0, id)], true); };
+        for (LinkedVariable* constant : link_.specialisationConstants) {
+            const uint32_t id = constant->declaration->requested.binding;
+            if (id != ir::kNone && (take(id) || link_.plainFile)) constant->binding.number = id;
+        }
+        uint32_t next = 0;
+        for (LinkedVariable* constant : link_.specialisationConstants) {
+            for (; constant->binding.number == ir::kNone; ++next)
+                if (take(next)) constant->binding.number = next;
+        }
+    }
+
     static const ir::RequestedBinding& requestOf(const Descriptor& descriptor) {
         return descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
     }
@@ -51,8 +132,10 @@ private:
         for (const Descriptor& descriptor : link_.descriptors) {
             const ir::RequestedBinding& requested = requestOf(descriptor);
             descriptor.binding() = {requested.set, requested.binding};
+            hasHeaps_ |= isHeap(descriptor);
+            if (requested.isShared || isHeap(descriptor)) continue;
             const Descriptor* rival = std::exchange(owners[ir::combine(requested.set, requested.binding)], &descriptor);
-            if (!rival) continue;
+            if (!rival || canAlias(*rival, descriptor)) continue;
             reportError(link_, codes::kBindingConflict, siteOf(descriptor),
                         fmt::format("'{}' and '{}' both have binding {} of set {}; change a register or a shift",
                                     nameOf(*rival), nameOf(descriptor), requested.binding, requested.set),
@@ -119,6 +202,8 @@ private:
     Link& link_;
     const Reflection* previous_;
     ir::HashTable<bool> isTaken_{link_.arena, 64};
+    ir::HashTable<const Descriptor*> sharers_{link_.arena, 2};  // By set and binding.
+    bool hasHeaps_ = false;
 };
 
 }  // namespace

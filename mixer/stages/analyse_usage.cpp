@@ -77,7 +77,9 @@ private:
         if (variable.usedIn & maskOf(stage_) || variable.isStream()) return;
         variable.usedIn |= maskOf(stage_);
         if (variable.initialiser) initialisers_.push(variable.initialiser);
-        if (!variable.is(ir::VariableKind::Uniform) && !variable.is(ir::VariableKind::Resource)) return;
+        if (!variable.is(ir::VariableKind::Uniform) && !variable.is(ir::VariableKind::Resource) &&
+            !variable.is(ir::VariableKind::SpecialisationConstant))
+            return;
 
         NodeMixin& entry = *variable.entry;
         if (!std::exchange(entry.usesParameters, true))

@@ -53,5 +53,7 @@ inline constexpr std::string_view kStageMismatch = "stage-mismatch";
 inline constexpr std::string_view kBindingConflict = "binding-conflict";
 // The program is past one of the linker's limits.
 inline constexpr std::string_view kLinkLimit = "link-limit";
+// A method that had to be inlined is overridden, or runs in another node than its caller.
+inline constexpr std::string_view kInlinedMethod = "inlined-method";
 
 }  // namespace spvmix::mixer::codes

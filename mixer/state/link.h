@@ -69,6 +69,7 @@ struct Link {
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
 
     ir::ArenaVector<Descriptor> descriptors{arena, 64};
+    ir::ArenaVector<LinkedVariable*> specialisationConstants{arena, 0};  // Each has its id in `binding.number`.
     LinkedBuffer* pushConstants = nullptr;
     BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
 

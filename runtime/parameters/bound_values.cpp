@@ -52,7 +52,7 @@ BoundValues::BoundValues(std::shared_ptr<const PipelineObject> pipeline) : pipel
     }
     for (uint32_t i = 0; i < reflection.resources.size(); ++i) {
         resources_.emplace(resource(i).key, i);
-        if (resource(i).kind == ResourceKind::StorageBuffer) addStorage(resource(i), layout.resources[i]);
+        if (holdsBytes(resource(i))) addStorage(resource(i), layout.resources[i]);
     }
 }
 
@@ -66,10 +66,11 @@ void BoundValues::addBlock(const ConstantBuffer& buffer, std::optional<Descripto
 }
 
 void BoundValues::addStorage(const Resource& buffer, DescriptorPlace place) {
-    for (uint32_t element = 0; element < buffer.count; ++element, ++place.first) {
+    for (uint32_t element = 0; element < place.count; ++element, ++place.first) {
         Block& block = blocks_.emplace_back(Block{{}, place, &buffer, ElementArray(buffer)});
         block.bytes.resize(roundUp(kSmallestStorage, block.elements->stride()));
-        if (buffer.count == 1) values_.emplace(buffer.key, Place{countOf(blocks_) - 1, 0, block.elements->type()});
+        const ValueType type = buffer.kind == ResourceKind::ConstantBuffer ? buffer.element : block.elements->type();
+        if (buffer.count == 1) values_.emplace(buffer.key, Place{countOf(blocks_) - 1, 0, type});
     }
 }
 
@@ -115,8 +116,10 @@ void BoundValues::write(uint32_t resource, uint32_t element, Descriptor descript
         block.isReplaced = true;
         block.uploaded = nullptr;
     }
-    std::erase_if(followed_,
-                  [&](const Followed& old) { return old.place.set == place.set && old.place.first == place.first; });
+    if (!descriptor.sampler)
+        std::erase_if(followed_, [&](const Followed& old) {
+            return old.place.set == place.set && old.place.first == place.first;
+        });
     if (descriptor.texture && descriptor.texture->current) followed_.push_back({place, descriptor.texture});
     put(place, std::move(descriptor));
 }
@@ -129,7 +132,7 @@ void BoundValues::zero() {
 }
 
 const Descriptor* BoundValues::replacement(uint32_t resource, uint32_t element) const {
-    const auto [set, first] = pipeline_->layout.resources[resource];
+    const auto [set, first, count] = pipeline_->layout.resources[resource];
     const Descriptor& descriptor = sets_[set].content[first + element];
     return descriptor == pipeline_->layout.defaults[set][first + element] ? nullptr : &descriptor;
 }
@@ -149,7 +152,11 @@ void BoundValues::writeUniforms(std::span<const std::vector<std::byte>> uniforms
 }
 
 void BoundValues::put(DescriptorPlace place, Descriptor descriptor) {
-    sets_[place.set].content[place.first] = std::move(descriptor);
+    Descriptor& old = sets_[place.set].content[place.first];
+    // The halves of a combined image sampler are set one at a time.
+    if (!descriptor.texture) descriptor.texture = old.texture;
+    if (!descriptor.sampler) descriptor.sampler = old.sampler;
+    old = std::move(descriptor);
     sets_[place.set].hasChanged = true;
 }
 

@@ -25,6 +25,7 @@ public:
 
     const PipelineObject& pipeline() const { return *pipeline_; }
     const Resource& resource(uint32_t index) const { return pipeline_->program.reflection().resources[index]; }
+    uint32_t elementCountOf(uint32_t index) const { return pipeline_->layout.resources[index].count; }
 
     /// Keys need not be unique, so there may be several of each.
     std::vector<Place> findValues(std::string_view key) const;

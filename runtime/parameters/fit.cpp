@@ -23,7 +23,7 @@ bool textureFits(const TextureDescription& texture, const Resource& resource) {
 }
 
 bool bufferFits(const BufferObject& buffer, std::string_view elementLayout, const Resource& resource) {
-    if (resource.kind == ResourceKind::StorageBuffer) {
+    if (holdsBytes(resource)) {
         return buffer.range.buffer && (elementLayout.empty() || elementLayout == elementLayoutOf(resource));
     }
     const bool hasTexels =
@@ -63,7 +63,7 @@ bool fits(const GivenResource& given, const Resource& resource) {
 }
 
 std::string elementLayoutOf(const Resource& resource) {
-    return resource.kind == ResourceKind::StorageBuffer ? layoutSignature(ElementArray(resource).type()) : "";
+    return holdsBytes(resource) ? layoutSignature(ElementArray(resource).type()) : "";
 }
 
 std::string describe(const ValueShape& value) {
@@ -92,6 +92,7 @@ std::string describe(const Resource& resource) {
         case ResourceKind::Sampler: return resource.isComparison ? "SamplerComparisonState" : "SamplerState";
         case ResourceKind::Texture: return fmt::format("{}<{}>", texture, element);
         case ResourceKind::Image: return fmt::format("RW{}<{}>", texture, element);
+        case ResourceKind::ConstantBuffer: return fmt::format("ConstantBuffer<{}>", element);
         case ResourceKind::TexelBuffer: return fmt::format("Buffer<{}>", element);
         case ResourceKind::StorageTexelBuffer: return fmt::format("RWBuffer<{}>", element);
         default: return fmt::format("{}StructuredBuffer<{}>", resource.isWritable ? "RW" : "", element);

@@ -39,4 +39,9 @@ private:
     std::vector<ArrayDimension> dimensions_;
 };
 
+/// Whether it is a storage or constant buffer.
+inline bool holdsBytes(const Resource& resource) {
+    return resource.kind == ResourceKind::StorageBuffer || resource.kind == ResourceKind::ConstantBuffer;
+}
+
 }  // namespace spvmix::runtime

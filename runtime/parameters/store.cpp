@@ -170,7 +170,7 @@ Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uin
         if (resource.samplerState && bound_.pipeline().hasImmutableSamplers) {
             fail(codes::kParameterType, "the sampler '{}' has an inline state, which cannot be changed", slot.key);
         }
-        count = std::min(count, resource.count);
+        count = std::min(count, bound_.elementCountOf(index));
     }
     if (element >= count) fail(codes::kParameterType, "'{}' has no element {}", slot.key, element);
     for (const uint32_t index : slot.resources) apply(index, element, given);
@@ -250,7 +250,8 @@ void ParameterStore::applyNumbersAgain(const Slot& slot, const Write& write, Dia
 void ParameterStore::applyResourcesAgain(Slot& slot, Diagnostics& warnings) {
     for (const uint32_t index : slot.resources) {
         const Resource& resource = bound_.resource(index);
-        for (uint32_t element = 0; element < std::min(resource.count, countOf(slot.given.resources)); ++element) {
+        for (uint32_t element = 0; element < std::min(bound_.elementCountOf(index), countOf(slot.given.resources));
+             ++element) {
             GivenResource& given = slot.given.resources[element];
             if (std::holds_alternative<std::monostate>(given.object)) continue;
             if (fits(given, resource)) {

@@ -58,8 +58,12 @@ VaryingLimits varyingLimitsOf(const VkPhysicalDeviceLimits& limits, Stage stage)
 
 class DeviceCheck {
 public:
-    DeviceCheck(const Gpu& gpu, const Program& program)
-        : gpu_(gpu), limits_(gpu.properties.limits), program_(program), reflection_(program.reflection()) {}
+    DeviceCheck(const Gpu& gpu, const Program& program, uint32_t unsizedArrayLength)
+        : gpu_(gpu),
+          limits_(gpu.properties.limits),
+          program_(program),
+          reflection_(program.reflection()),
+          unsizedArrayLength_(unsizedArrayLength) {}
 
     Diagnostics run() {
         checkFeatures();
@@ -105,7 +109,7 @@ private:
         std::map<ResourceKind, uint64_t> counts;
         uint64_t sets = 0;
         for (const Resource& resource : reflection_.resources) {
-            counts[resource.kind] += resource.count;
+            counts[resource.kind] += resource.count != 0 ? resource.count : unsizedArrayLength_;
             sets = std::max(sets, uint64_t{resource.set} + 1);
         }
         for (const ConstantBuffer& buffer : reflection_.constantBuffers) {
@@ -113,7 +117,8 @@ private:
             sets = std::max(sets, uint64_t{buffer.set} + 1);
         }
         atMost(limits_.maxBoundDescriptorSets, sets, "descriptor sets");
-        atMost(limits_.maxPerStageDescriptorUniformBuffers, reflection_.constantBuffers.size(), "constant buffers");
+        atMost(limits_.maxPerStageDescriptorUniformBuffers,
+               reflection_.constantBuffers.size() + counts[ResourceKind::ConstantBuffer], "constant buffers");
         atMost(limits_.maxPerStageDescriptorSamplers, counts[ResourceKind::Sampler], "samplers");
         atMost(limits_.maxPerStageDescriptorStorageBuffers, counts[ResourceKind::StorageBuffer], "storage buffers");
         atMost(limits_.maxPerStageDescriptorSampledImages,
@@ -180,6 +185,7 @@ private:
     const VkPhysicalDeviceLimits& limits_;
     const Program& program_;
     const Reflection& reflection_;
+    uint32_t unsizedArrayLength_;
     Diagnostics errors_;
 };
 
@@ -194,8 +200,8 @@ bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection) {
                        [&](std::string_view feature) { return isFormatlessAccess(feature) && !gpu.has(feature); });
 }
 
-void checkFitsDevice(const Gpu& gpu, const Program& program) {
-    require(DeviceCheck(gpu, program).run());
+void checkFitsDevice(const Gpu& gpu, const Program& program, uint32_t unsizedArrayLength) {
+    require(DeviceCheck(gpu, program, unsizedArrayLength).run());
 }
 
 }  // namespace spvmix::runtime

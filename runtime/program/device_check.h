@@ -12,6 +12,6 @@ bool canDemote(const Gpu& gpu);
 bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection);
 
 /// Fails with an error for each feature that the device lacks and each limit that the program passes.
-void checkFitsDevice(const Gpu& gpu, const Program& program);
+void checkFitsDevice(const Gpu& gpu, const Program& program, uint32_t unsizedArrayLength = 1);
 
 }  // namespace spvmix::runtime

@@ -18,6 +18,9 @@ VkDescriptorType descriptorTypeOf(const Resource& resource) {
         case ResourceKind::TexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
         case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
         case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        case ResourceKind::ConstantBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        case ResourceKind::InputAttachment:
+            fail(codes::kDeviceLimit, "the input attachment '{}' cannot be bound", resource.key);
         default: fail(codes::kDeviceLimit, "the acceleration structure '{}' cannot be bound", resource.key);
     }
 }
@@ -70,7 +73,7 @@ struct Entry {
 };
 
 // In the order of set and binding.
-std::vector<Entry> listEntries(DeviceState& device, const Program& program, bool immutableSamplers,
+std::vector<Entry> listEntries(DeviceState& device, const Program& program, const PipelineState& state,
                                PipelineLayout& layout) {
     const Reflection& reflection = program.reflection();
     const std::vector<bool> isCompared = findComparedTextures(program);
@@ -84,23 +87,45 @@ std::vector<Entry> listEntries(DeviceState& device, const Program& program, bool
     for (size_t i = 0; i < reflection.resources.size(); ++i) {
         const Resource& resource = reflection.resources[i];
         Entry entry{resource.set,
-                    {resource.binding, descriptorTypeOf(resource), resource.count},
+                    {resource.binding, descriptorTypeOf(resource),
+                     resource.count != 0 ? resource.count : std::max(state.unsizedArrayLength, 1U)},
                     placeholder(device, resource, isCompared[i]),
                     &layout.resources[i]};
-        if (immutableSamplers && resource.samplerState) entry.binding.immutableSampler = entry.initial.sampler;
+        if (state.immutableSamplers && resource.samplerState) entry.binding.immutableSampler = entry.initial.sampler;
         if (resource.isComparison && !entry.binding.immutableSampler)
             device.gpu->needInFull("mutableComparisonSamplers", "a comparison sampler that is not immutable");
         entries.push_back(std::move(entry));
     }
-    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
         return std::tie(a.set, a.binding.number) < std::tie(b.set, b.binding.number);
     });
     return entries;
 }
 
+/// Makes the entry a second view of a binding, whose descriptors are the last of `defaults`.
+DescriptorPlace join(const Entry& entry, Binding& binding, std::vector<Descriptor>& defaults) {
+    const auto isHalf = [](VkDescriptorType type) { return type <= VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE; };
+    const bool combines = binding.type != entry.binding.type && isHalf(binding.type) && isHalf(entry.binding.type);
+    if (binding.count != entry.binding.count || (binding.type != entry.binding.type && !combines)) {
+        fail(codes::kDeviceLimit,
+             "binding {} of set {} cannot be bound, as it holds resources of different kinds or counts", binding.number,
+             entry.set);
+    }
+    const uint32_t first = countOf(defaults) - binding.count;
+    if (combines) {
+        binding.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        binding.immutableSampler = nullptr;
+        for (Descriptor& descriptor : std::span(defaults).subspan(first)) {
+            if (!descriptor.texture) descriptor.texture = entry.initial.texture;
+            if (!descriptor.sampler) descriptor.sampler = entry.initial.sampler;
+        }
+    }
+    return {entry.set, first, binding.count};
+}
+
 }  // namespace
 
-PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers) {
+PipelineLayout createLayout(DeviceState& device, const Program& program, const PipelineState& state) {
     const GpuRef& gpu = device.gpu;
     const Reflection& reflection = program.reflection();
     PipelineLayout layout;
@@ -109,10 +134,14 @@ PipelineLayout createLayout(DeviceState& device, const Program& program, bool im
     layout.pushSize = reflection.pushConstants ? reflection.pushConstants->size : 0;
 
     std::vector<std::vector<Binding>> bindings;
-    for (Entry& entry : listEntries(device, program, immutableSamplers, layout)) {
+    for (Entry& entry : listEntries(device, program, state, layout)) {
+        if (entry.set + 1 == bindings.size() && bindings.back().back().number == entry.binding.number) {
+            *entry.place = join(entry, bindings.back().back(), layout.defaults.back());
+            continue;
+        }
         bindings.resize(entry.set + 1);
         layout.defaults.resize(entry.set + 1);
-        *entry.place = {entry.set, countOf(layout.defaults.back())};
+        *entry.place = {entry.set, countOf(layout.defaults.back()), entry.binding.count};
         layout.defaults.back().insert(layout.defaults.back().end(), entry.binding.count, entry.initial);
         bindings.back().push_back(std::move(entry.binding));
     }

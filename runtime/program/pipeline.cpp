@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "ir/types/constant.h"
 #include "ir/types/scalar_traits.h"
 #include "runtime/program/device_check.h"
 #include "runtime/program/fixed_functions.h"
@@ -164,6 +165,25 @@ std::optional<Stage> stageWithoutPointSize(const Gpu& gpu, const Program& progra
     return lacksSize ? std::optional(last.stage) : std::nullopt;
 }
 
+struct Specialisation {
+    std::vector<VkSpecializationMapEntry> entries;
+    std::vector<uint64_t> values;
+};
+
+Specialisation specialise(const Reflection& reflection, const PipelineState& state) {
+    Specialisation result;
+    for (const SpecialisationConstant& constant : reflection.specialisationConstants) {
+        const auto given = state.constants.find(constant.key);
+        const auto hasSameId = [&](const VkSpecializationMapEntry& entry) { return entry.constantID == constant.id; };
+        if (given == state.constants.end() || std::any_of(result.entries.begin(), result.entries.end(), hasSameId))
+            continue;
+        const size_t size = constant.scalar == Scalar::Bool ? sizeof(VkBool32) : ir::traitsOf(constant.scalar).bytes;
+        result.entries.push_back({constant.id, countOf(result.values) * uint32_t{sizeof(uint64_t)}, size});
+        result.values.push_back(ir::numberToLane(constant.scalar, given->second));
+    }
+    return result;
+}
+
 void compile(PipelineObject& pipeline, const PipelineState& state, const VertexInput& input) {
     const auto start = std::chrono::steady_clock::now();
     const GpuRef& gpu = pipeline.device->gpu;
@@ -179,11 +199,15 @@ void compile(PipelineObject& pipeline, const PipelineState& state, const VertexI
              "create a shader module");
     const std::span<const EntryPoint> entries = pipeline.program.reflection().entryPoints;
     std::vector<std::string> names(entries.size());
+    const Specialisation constants = specialise(pipeline.program.reflection(), state);
+    const VkSpecializationInfo specialisation{countOf(constants.entries), constants.entries.data(),
+                                              constants.values.size() * sizeof(uint64_t), constants.values.data()};
     StageInfos stages;
     for (size_t i = 0; i < entries.size(); ++i) {
         names[i] = entries[i].name;
         stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                          VkShaderStageFlagBits(maskOf(entries[i].stage)), module, names[i].c_str()});
+                          VkShaderStageFlagBits(maskOf(entries[i].stage)), module, names[i].c_str(),
+                          constants.entries.empty() ? nullptr : &specialisation});
     }
     VkPipeline handle = pipeline.bindPoint() == VK_PIPELINE_BIND_POINT_COMPUTE
                             ? compileCompute(pipeline, stages)
@@ -245,10 +269,9 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
     return attemptResult([&] {
         const Reflection& reflection = program.reflection();
         if (!findStage(reflection, Stage::Compute)) checkDrawable(*device.state()->gpu, reflection, state);
-        checkFitsDevice(*device.state()->gpu, program);
-        auto pipeline = std::make_shared<PipelineObject>(
-            PipelineObject{device.state(), program, state.immutableSamplers,
-                           createLayout(*device.state(), program, state.immutableSamplers)});
+        checkFitsDevice(*device.state()->gpu, program, state.unsizedArrayLength);
+        auto pipeline = std::make_shared<PipelineObject>(PipelineObject{
+            device.state(), program, state.immutableSamplers, createLayout(*device.state(), program, state)});
         const VertexInput input = matchAttributes(*pipeline, state);
         pipeline->changedStages = changedStages(previous ? previous->program().reflection() : Reflection{}, reflection);
         pipeline->changedState =

@@ -13,6 +13,7 @@ namespace spvmix::runtime {
 struct DescriptorPlace {
     uint32_t set = 0;
     uint32_t first = 0;
+    uint32_t count = 1;
 };
 
 struct PipelineLayout {
@@ -47,7 +48,7 @@ struct PipelineObject {
     }
 };
 
-PipelineLayout createLayout(DeviceState& device, const Program& program, bool immutableSamplers);
+PipelineLayout createLayout(DeviceState& device, const Program& program, const PipelineState& state);
 
 /// Finds a stage's entry point. Returns null if the program lacks the stage.
 const EntryPoint* findStage(const Reflection& reflection, Stage stage);

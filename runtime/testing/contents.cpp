@@ -104,7 +104,7 @@ Texture makeTexture(const Device& device, const Resource& resource, const Litera
 }
 
 Buffer makeBuffer(const Device& device, const Resource& resource, const Literal* content, const Literal* expected) {
-    const Format* format = resource.kind == ResourceKind::StorageBuffer ? nullptr : &chooseFormat(resource, content);
+    const Format* format = holdsBytes(resource) ? nullptr : &chooseFormat(resource, content);
     const size_t stride = strideOf(resource, format);
     std::vector<std::byte> bytes((kUnlistedSize + stride - 1) / stride * stride);
     if (content) {

@@ -15,6 +15,10 @@ const Literal* orNull(const std::optional<Literal>& literal) {
     return literal ? &*literal : nullptr;
 }
 
+uint32_t lengthOf(const Resource& resource) {
+    return resource.count != 0 ? resource.count : PipelineState().unsizedArrayLength;
+}
+
 void compareContent(std::string_view name, const std::vector<Leaf>& leaves, std::span<const std::byte> bytes,
                     const Format* format, Comparison& comparison) {
     if (leaves.empty()) fail(codes::kInvalidCase, "nothing is expected of '{}'", name);
@@ -37,8 +41,8 @@ CaseResources::CaseResources(const Reflection& reflection, CaseHeader& header) :
         find(name, "texture", {Kind::Texture, Kind::Image}).content = parseLiteral(value);
     }
     for (const auto& [name, value] : header.takeAll("buffer")) {
-        find(name, "buffer", {Kind::TexelBuffer, Kind::StorageTexelBuffer, Kind::StorageBuffer}).content =
-            parseLiteral(value);
+        find(name, "buffer", {Kind::ConstantBuffer, Kind::TexelBuffer, Kind::StorageTexelBuffer, Kind::StorageBuffer})
+            .content = parseLiteral(value);
     }
     for (const auto& [name, value] : header.takeAll("sampler")) {
         find(name, "sampler", {Kind::Sampler}).content = parseLiteral(value);
@@ -62,7 +66,7 @@ CaseResources::Element& CaseResources::find(std::string_view name, std::string_v
     if (!key) refuseName(name, what, keys);
     const uint32_t index = readCount(name.substr(bracket + 1, name.size() - bracket - 2));
     for (const Resource& resource : reflection_.resources) {
-        if (resource.key == *key && index >= resource.count)
+        if (resource.key == *key && index >= lengthOf(resource))
             fail(codes::kInvalidCase, "there is no {} '{}'", what, name);
     }
     return elements_[{*key, index}];
@@ -76,7 +80,8 @@ void CaseResources::bind(const Device& device, LiveProgram& program) {
     Parameters& parameters = program.parameters();
     const std::vector<bool> isCompared = findComparedTextures(program.pipeline().program());
     for (const Resource& resource : reflection_.resources) {
-        for (uint32_t index = 0; index < resource.count; ++index) {
+        for (uint32_t index = 0; index < lengthOf(resource); ++index) {
+            if (resource.count == 0 && !elements_.contains({resource.key, index})) continue;
             Element& element = elements_[{resource.key, index}];
             const Literal* content = orNull(element.content);
             if (resource.kind == ResourceKind::Sampler) {
@@ -95,11 +100,12 @@ void CaseResources::bind(const Device& device, LiveProgram& program) {
 
 void CaseResources::compare(const Device& device, Comparison& comparison) const {
     for (const Resource& resource : reflection_.resources) {
-        for (uint32_t index = 0; index < resource.count; ++index) {
+        for (uint32_t index = 0; index < lengthOf(resource); ++index) {
+            if (resource.count == 0 && !elements_.contains({resource.key, index})) continue;
             const Element& element = elements_.at({resource.key, index});
             if (!element.expected) continue;
             const std::string name =
-                resource.count > 1 ? fmt::format("{}[{}]", resource.key, index) : std::string(resource.key);
+                resource.count != 1 ? fmt::format("{}[{}]", resource.key, index) : std::string(resource.key);
             const Format* format = findFormat(element.texture ? element.texture->description().format
                                                               : element.buffer->state()->texelFormat);
             const std::vector<Leaf> leaves = readElements(*element.expected, resource, format);

@@ -43,12 +43,26 @@ void setUniforms(const Reflection& reflection, CaseHeader& header, Parameters& p
         setMember(parameters, name, parseLiteral(value), buffers);
 }
 
+PipelineState withConstants(PipelineState state, const Reflection& reflection, CaseHeader& header) {
+    std::vector<std::string_view> keys;
+    keys.reserve(reflection.specialisationConstants.size());
+    for (const SpecialisationConstant& constant : reflection.specialisationConstants) keys.push_back(constant.key);
+    for (const auto& [name, value] : header.takeAll("constant")) {
+        const auto key = matchKey(name, keys);
+        if (!key) refuseName(name, "specialisation constant", keys);
+        const size_t index = std::find(keys.begin(), keys.end(), *key) - keys.begin();
+        state.constants[std::string(*key)] =
+            readNumber(value, reflection.specialisationConstants[index].scalar).value_or(0);
+    }
+    return state;
+}
+
 /// The state that a draw and a dispatch have in common.
 struct Run {
     Run(const Device& device, const Program& linked, const PipelineState& state, CaseHeader& header)
         : comparison(header),
           resources(linked.reflection(), header),
-          program(require(Pipeline::create(device, linked, state))) {
+          program(require(Pipeline::create(device, linked, withConstants(state, linked.reflection(), header)))) {
         setUniforms(linked.reflection(), header, program.parameters());
         resources.bind(device, program);
     }

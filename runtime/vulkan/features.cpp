@@ -55,6 +55,7 @@ constexpr FeaturePlace kFeaturePlaces[] = {
     SPVMIX_16_BIT(storageBuffer16BitAccess), SPVMIX_16_BIT(uniformAndStorageBuffer16BitAccess),
     SPVMIX_16_BIT(storagePushConstant16), SPVMIX_16_BIT(storageInputOutput16),
     SPVMIX_ATOMICS(shaderBufferInt64Atomics), SPVMIX_ATOMICS(shaderSharedInt64Atomics),
+    SPVMIX_INDEXING(runtimeDescriptorArray),
     SPVMIX_INDEXING(shaderSampledImageArrayNonUniformIndexing),
     SPVMIX_INDEXING(shaderStorageBufferArrayNonUniformIndexing),
     SPVMIX_INDEXING(shaderStorageImageArrayNonUniformIndexing),

@@ -34,7 +34,9 @@ static_assert(same(ResourceKind::Sampler, SPVMIX_RESOURCE_SAMPLER) &&
               same(ResourceKind::TexelBuffer, SPVMIX_RESOURCE_TEXEL_BUFFER) &&
               same(ResourceKind::StorageTexelBuffer, SPVMIX_RESOURCE_STORAGE_TEXEL_BUFFER) &&
               same(ResourceKind::StorageBuffer, SPVMIX_RESOURCE_STORAGE_BUFFER) &&
-              same(ResourceKind::AccelerationStructure, SPVMIX_RESOURCE_ACCELERATION_STRUCTURE));
+              same(ResourceKind::AccelerationStructure, SPVMIX_RESOURCE_ACCELERATION_STRUCTURE) &&
+              same(ResourceKind::ConstantBuffer, SPVMIX_RESOURCE_CONSTANT_BUFFER) &&
+              same(ResourceKind::InputAttachment, SPVMIX_RESOURCE_INPUT_ATTACHMENT));
 static_assert(same(TextureShape::None, SPVMIX_SHAPE_NONE) && same(TextureShape::Line, SPVMIX_SHAPE_LINE) &&
               same(TextureShape::Plane, SPVMIX_SHAPE_PLANE) && same(TextureShape::Volume, SPVMIX_SHAPE_VOLUME) &&
               same(TextureShape::Cube, SPVMIX_SHAPE_CUBE));

@@ -146,7 +146,7 @@ TEST_CASE("bindings follow registers and shifts, whatever the stage") {
     Numbers shifted = bindings(valueOf(file.link({}, {.shiftT = 10, .shiftS = 20, .shiftB = 30, .shiftU = 40})));
     CHECK(std::vector{shifted["Albedo"], shifted["Smooth"], shifted["Camera"], shifted["Hits"], shifted["Fixed"]} ==
           std::vector<uint32_t>{11, 22, 34, 2043, 1007});
-    CHECK(entryNames(file.link({}, {.shiftT = 1, .shiftS = 0})) == "binding-conflict");
+    CHECK(entryNames(file.link({}, {.shiftT = 3, .shiftB = 0})) == "binding-conflict");
 }
 
 TEST_CASE("entry points are found by name, or by request") {

@@ -128,7 +128,9 @@ void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
         for (const Node* attribute : ast::attributesOf(*node)) {
             const std::string_view name = attribute->text;
             const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
-                                 name == "vk::image_format" || name == "vk::builtin";
+                                 name == "vk::image_format" || name == "vk::constant_id" ||
+                                 name == "vk::counter_binding" || name == "vk::input_attachment_index" ||
+                                 name == "vk::combinedImageSampler" || name == "vk::offset" || name == "vk::builtin";
             if (isKnown || !name.starts_with("vk::")) continue;
             refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
         }
@@ -163,7 +165,10 @@ const Node* asMember(const Node& node, ast::NodeFactory& factory, Reporter& repo
     const bool isWrapped =
         variable.type().text == "ConstantBuffer" && ast::WithArguments(variable.type()).arguments().size() == 1;
     if (!isWrapped && !findAttribute(node, "vk::push_constant")) return &node;
-    if (!variable.sizes().empty()) refuse(node, "an array of constant buffers is not supported", reporter);
+    if (!variable.sizes().empty()) {
+        if (findAttribute(node, "vk::push_constant")) refuse(node, "push constants cannot be an array", reporter);
+        return &node;
+    }
     const Node* none = factory.list({});
     const Node* content = isWrapped ? &ast::WithArguments(variable.type()).argument(0) : &variable.type();
     const NodeList members{

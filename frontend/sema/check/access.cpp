@@ -82,7 +82,7 @@ ExprId Checker::member(const Node& node) {
     if (type.isNumeric()) return swizzle(object, node);
     if (type.is(TypeKind::Struct)) return field(object, node);
     if (type.is(TypeKind::Streams)) return streamsField(object, node);
-    if (type.is(TypeKind::Array) && node.text == "Length") {
+    if (type.is(TypeKind::Array) && type.count() != 0 && node.text == "Length") {
         const Constant& length = tree_.constants.add(Constant::splat(uintType(), type.count()));
         return add({.kind = ExprKind::Length, .type = uintType(), .constant = &length}, {object});
     }
@@ -119,7 +119,7 @@ ExprId Checker::fieldAt(ExprId object, uint32_t position) {
                                 ? ir::storesByRows(declared.type, ir::LayoutRules::PackedVectors, declared.rowMajor)
                                 : declared.rowMajor;
     part.declaration = fieldDeclaration(type, declared.name);
-    if (at(object).is(Category::ResourceStruct)) {
+    if (at(object).is(Category::ResourceStruct) && part.place.local != LocalId::None) {
         part.place.firstLeaf += firstLeafOf(type, position);
         part.place.resource = resourceLocals_.at(part.place.local).leaves[part.place.firstLeaf].facts;
     }
@@ -204,13 +204,13 @@ ExprId Checker::indexValue(ExprId object, const Node& node) {
 
     Expression part = partOf(object, ExprKind::Element, type.element());
     part.isCheap = false;
-    part.place.resource.isArrayElement = isResource(type);
+
     part.place.repeatsComponent = false;
     // A row of a matrix that lies by columns is scattered, so it is read and written as a swizzle is.
     const bool isScattered = isStoredByColumns(at(object));
     if (const Constant* known = at(position).constant) {
         const double number = known->numbers()[0];
-        if ((number < 0 || number >= type.count()) && !isDead_) {
+        if ((number < 0 || (number >= type.count() && type.count() != 0)) && !isDead_) {
             std::string message = fmt::format("index {} is outside '{}'", number, type.text());
             // A generic shader may guard the access in ways that are not followed here.
             if (context_.output().generics.empty())
@@ -226,7 +226,7 @@ ExprId Checker::indexValue(ExprId object, const Node& node) {
     } else if (part.place.local != LocalId::None && !type.is(TypeKind::Vector) && !type.is(TypeKind::Scalar)) {
         tree_[part.place.local].isIndexed = true;
     }
-    return add(std::move(part), {object, position});
+    return throughConstantBuffer(add(std::move(part), {object, position}));
 }
 
 ExprId Checker::indexResource(ExprId resource, const Node& node) {
@@ -239,8 +239,8 @@ ExprId Checker::indexResource(ExprId resource, const Node& node) {
                    {tree_.operand(at(resource), 0), level});
     }
     const ir::ResourceTraits& traits = type.traits();
-    if (traits.kind == ResourceKind::Sampler || traits.shape == TextureShape::Cube ||
-        traits.flavour != ir::BufferFlavour::Structured) {
+    if (traits.kind == ResourceKind::Sampler || traits.kind == ResourceKind::InputAttachment ||
+        traits.shape == TextureShape::Cube || traits.flavour != ir::BufferFlavour::Structured) {
         return fail(codes::kInvalidOperands, node.location, fmt::format("a '{}' cannot be indexed", type.text()));
     }
     const bool isUnsigned = typeOf(given).isNumeric() && typeOf(given).scalarKind() == Scalar::UInt;

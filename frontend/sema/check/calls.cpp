@@ -42,7 +42,7 @@ std::vector<ExprId> Checker::arguments(const Node& node) {
     std::vector<ExprId> given;
     given.reserve(nodes.size() + 1);
     for (const Node* argument : nodes) {
-        const ExprId id = expression(*argument);
+        const ExprId id = target(*argument);
         const bool hasType = !at(id).is(Category::Plane) && at(id).members == nullptr;
         given.push_back(hasType ? id : read(id));
     }
@@ -370,6 +370,10 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
     if (isOnNode) operands.push_back(object);
     for (size_t i = 0; i < callable.parameters.size(); ++i) {
         const CallParameter& parameter = callable.parameters[i];
+        if (i >= given.size() && parameter.defaultResource != nullptr) {
+            operands.push_back(defaultResource(callee, parameter, isOnNode ? object : ExprId::None, location));
+            continue;
+        }
         operands.push_back(i < given.size() ? pass(given[i], parameter)
                                             : addConstant(parameter.defaultValue.value_or(Constant())));
     }
@@ -380,6 +384,7 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
             fmt::format("'{}' has no body{}", callable.name, callee.instance != nullptr ? "" : " above the shader"));
     }
     return add({.kind = ExprKind::Call,
+                .category = categoryOf(callable.result),
                 .type = callable.result,
                 .isCheap = false,
                 .hasObject = isOnNode,
@@ -397,6 +402,8 @@ ExprId Checker::pass(ExprId argument, const CallParameter& parameter) {
     const Expression& given = at(argument);
     const Type& type = parameter.declared.type;
     if (parameter.isOutputStream()) return argument;
+    if (parameter.hasHandles) return passHandles(argument, parameter);
+    if (isError(assigned(argument))) return error();
     if (given.isResource() || given.is(Category::ResourceStruct)) {
         const std::vector<Type> leaves = leavesOf(type);
         const std::vector<Alias> aliases = aliasesOf(argument);
@@ -404,10 +411,6 @@ ExprId Checker::pass(ExprId argument, const CallParameter& parameter) {
             if (isResource(leaves[i]) && !aliases[i].isAssigned) {
                 return fail(codes::kNotAValue, given.location,
                             fmt::format("no resource has been assigned to the '{}' in this struct", leaves[i].text()));
-            }
-            if (isStorageBuffer(leaves[i]) && aliases[i].facts.isArrayElement) {
-                return fail(codes::kUnsupported, given.location,
-                            "one buffer of an array cannot be passed: pass the array");
             }
         }
         checkCoherence(parameter.node, argument);

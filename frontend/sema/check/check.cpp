@@ -62,6 +62,7 @@ private:
             const Node* node = interface_.variableNodes[i];
             if (node == nullptr || ast::Variable{*node}.initialiser() == nullptr) continue;
             const ir::Variable& variable = interface_.declarations.variables[i];
+            if (variable.kind == ir::VariableKind::SpecialisationConstant) checkSpecialisationDefault(*node, i);
             if (variable.kind == ir::VariableKind::Uniform) checkDefault(*node, i);
             if (variable.kind != ir::VariableKind::Static) continue;
             checker_.setSetting(
@@ -69,6 +70,14 @@ private:
             const uint32_t function = append(checker_.initialiser(*node, i), qualified(node->text) + ".initialise");
             shader_.declarations.variables[i].initialiser = function;
         }
+    }
+
+    void checkSpecialisationDefault(const Node& node, uint32_t index) {
+        checker_.setSetting({});
+        const Type type = shader_.declarations.variables[index].type;
+        const std::optional<Constant> value =
+            checker_.constant(*ast::Variable{node}.initialiser(), type, "the default of a specialisation constant");
+        if (value) shader_.declarations.variables[index].defaultValue = value->numbers();
     }
 
     void checkDefault(const Node& node, uint32_t index) {

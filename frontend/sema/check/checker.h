@@ -80,6 +80,13 @@ public:
     std::optional<Type> variableType(const Node& declaration);
     bool isRowMajor(const Node& declaration);
 
+    // descriptors.cpp
+
+    /// The type of a shader's `ConstantBuffer<T>`, or of its array of them. Anywhere else that name stands for `T`.
+    std::optional<Type> constantBufferType(const Node& declaration);
+    /// Reports a field that `[[vk::offset]]` has put where it cannot lie.
+    void checkOffsets(const Type& laidOut, Location location);
+
     // names.cpp
 
     /// The arguments of a shader's Name, as the text that keys its fragment. Nothing after an error.
@@ -123,7 +130,7 @@ private:
     struct ResourceLocal {
         uint32_t construct = 0;  // Where it was declared.
         std::vector<Alias> leaves;
-        bool isByReference = false;  // An `inout` parameter, or `this`.
+        bool isByReference = false;  // A mixin's `inout` parameter, or `this`.
     };
 
     /// An expression that must be known once it is clear which locals are never written.
@@ -236,6 +243,25 @@ private:
     const Alias* aliasOf(const Expression& expression) const;
     bool isRebindable(const Expression& target) const;
     ExprId rebind(ExprId target, const Node& node);
+    /// Reports it if the expression is a local to which no resource has been assigned yet.
+    ExprId assigned(ExprId id);
+    /// Reports why not, unless it is the name of a member of that type of resource.
+    bool namesResource(const Node& name, const Type& type);
+    /// An argument for a parameter that `hasHandles`.
+    ExprId passHandles(ExprId argument, const CallParameter& parameter);
+    ExprId defaultResource(const LookupResult& callee, const CallParameter& parameter, ExprId via, Location location);
+
+    // descriptors.cpp
+    std::optional<Type> constantBufferContent(const Node& name);
+    Type constantBufferOf(const Type& content) const;
+    /// What a constant buffer holds. Any other expression stays as it is.
+    ExprId throughConstantBuffer(ExprId id);
+    /// The heap that an expression such as `ResourceDescriptorHeap[i]` indexes, if any.
+    ir::Heap heapOf(const Node& node);
+    /// Such an expression has the type that it is assigned or cast to.
+    ExprId heapElement(const Node& node, const Type& type);
+    uint32_t heapView(ir::Heap heap, const Type& resource, const std::string& key, Location location);
+    std::optional<uint32_t> requestedOffset(const Node& field);
 
     // expressions.cpp
     ExprId expression(const Node& node);
@@ -479,6 +505,11 @@ inline bool isTypeParameter(const Node& parameter) {
 std::string methodName(const Node& function, const Type& owningStruct);
 /// Says which parameters are enumerations, or `half` or the like. Zero if none is.
 Hash precisionsOf(const Callable& callable);
+
+/// Of a result, or any other expression that is no variable.
+inline Category categoryOf(const Type& type) {
+    return holdsResources(type) ? Category::ResourceStruct : (isResource(type) ? Category::Place : Category::Value);
+}
 
 /// Whether a Variable's type follows from its initialiser, as with `var` or `[]`.
 bool isInferred(const Node& declaration);

@@ -53,11 +53,7 @@ ExprId Checker::target(const Node& node) {
 }
 
 ExprId Checker::expression(const Node& node) {
-    const ExprId id = target(node);
-    const Alias* alias = aliasOf(at(id));
-    if (alias == nullptr || alias->isAssigned) return id;
-    return fail(codes::kNotAValue, at(id).location,
-                fmt::format("no resource has been assigned to '{}'", at(id).syntax->text));
+    return assigned(target(node));
 }
 
 ExprId Checker::dispatch(const Node& node) {
@@ -217,6 +213,7 @@ ExprId Checker::assignment(const Node& node) {
 }
 
 ExprId Checker::assign(ExprId to, ExprId from, Location location) {
+    if (isRebindable(at(to)) && !isError(from)) return add({.kind = ExprKind::Rebind, .isCheap = false}, {to, from});
     if (!at(to).is(Category::Streams) || !canStore(at(to), typeOf(from))) from = convert(from, typeOf(to), location);
     if (isError(from)) return from;
     return add({.kind = ExprKind::Assign, .type = typeOf(from), .isCheap = false}, {to, from});

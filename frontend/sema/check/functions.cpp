@@ -14,6 +14,16 @@ std::optional<double> firstOutside(const Constant& offset, int32_t limit) {
     return std::nullopt;
 }
 
+/// Whether only locals and parameters stand between the expression and a constant, so that inlining or unrolling may
+/// do.
+bool mayFoldLater(const CheckedTree& tree, ExprId id) {
+    const Expression& expression = tree[id];
+    if (expression.constant != nullptr) return true;
+    if (expression.is(ExprKind::Variable) || expression.is(ExprKind::Call)) return false;
+    const std::span<const ExprId> operands = tree.operandsOf(expression);
+    return std::all_of(operands.begin(), operands.end(), [&](ExprId operand) { return mayFoldLater(tree, operand); });
+}
+
 }  // namespace
 
 void Checker::beginFunction(CheckedFunction& function, const Node& node) {
@@ -117,12 +127,9 @@ void Checker::checkLateConstants(uint32_t firstExpression) {
     }
     for (const LateConstant& late : std::exchange(lateConstants_, {})) {
         const Constant* known = at(late.value).constant;
-        if (late.intrinsic == nullptr) {
-            if (known != nullptr) continue;
-            context_.error(codes::kUnsupported, late.location,
-                           "'?:' can choose a resource only by a constant: use an array of them and an index");
-        } else if (known == nullptr) {
-            if (!late.parameter.mustBeConstant) continue;
+        if (late.intrinsic == nullptr) continue;
+        if (known == nullptr) {
+            if (!late.parameter.mustBeConstant || mayFoldLater(tree_, late.value)) continue;
             context_.error(codes::kNotConstant, late.location,
                            fmt::format("'{}' takes only a constant offset", late.intrinsic->name));
         } else if (const std::optional<double> texels = firstOutside(*known, late.parameter.offsetLimit)) {

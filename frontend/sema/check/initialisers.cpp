@@ -48,6 +48,7 @@ ExprId Checker::initialValue(const Node& declaration) {
     if (isInferred(declaration)) return inferredValue(declaration);
     const std::optional<Type> type = declaredType(declaration);
     if (!type) return error();
+    if (isOrHoldsResources(*type)) return resourceSource(*ast::Variable{declaration}.initialiser(), *type);
     const ExprId id = initialise(*ast::Variable{declaration}.initialiser(), *type);
     return isError(id) ? id : add({.kind = ExprKind::Retype, .type = *type, .constant = at(id).constant}, {id});
 }
@@ -81,6 +82,7 @@ ExprId Checker::inferredValue(const Node& declaration) {
 }
 
 ExprId Checker::initialise(const Node& initialiser, const Type& type) {
+    if (heapOf(initialiser) != ir::Heap::None) return heapElement(initialiser, type);
     if (!initialiser.is(Kind::Braces)) return convert(value(initialiser), type, initialiser.location);
     std::vector<ExprId> items;
     flatten(initialiser, items);
@@ -141,7 +143,9 @@ ExprId Checker::construct(const Node& node, const Type& type, std::vector<ExprId
 ExprId Checker::cast(const Node& node) {
     const ast::CastExpr parts(node);
     const std::optional<Type> type = withSizes(node, namedType(parts.type()), parts.sizes());
+    if (heapOf(parts.operand()) != ir::Heap::None) return type ? heapElement(parts.operand(), *type) : error();
     const ExprId operand = expression(parts.operand());
+    if (type && at(operand).isResource()) return convert(operand, *type, node.location);
     // A cast of a variable that changes nothing, or only shortens a vector, can still be written to.
     if (type && at(operand).is(Category::Place) && isData(*type)) {
         const Type& from = typeOf(operand);
@@ -163,6 +167,8 @@ ExprId Checker::convertExplicitly(ExprId id, const Type& type, Location location
     if (type.is(TypeKind::Void)) return add({.kind = ExprKind::Discarded}, {id});
     if (canConvert(from, type)) return add({.kind = ExprKind::Convert, .type = type}, {id});
     const bool isZero = at(id).constant != nullptr && at(id).constant->lanes.empty();
+    if (isZero && from.is(TypeKind::Scalar) && holdsResources(type))
+        return add({.kind = ExprKind::LeafList, .category = Category::ResourceStruct, .type = type});
     if (from.is(TypeKind::Scalar) && (isData(type) || (isZero && type.dependsOnStage()))) {
         return add({.kind = ExprKind::Fill, .type = type}, {id});
     }

@@ -16,7 +16,7 @@ intrinsics::ArgumentFacts Checker::factsOf(ExprId argument) const {
     const Expression& given = at(argument);
     intrinsics::ArgumentFacts facts{{given.type, given.outputStream, given.isUntyped}};
     facts.isNonNegativeLiteral = given.isLiteral && given.exact >= 0;
-    facts.isArrayElement = given.place.resource.isArrayElement;
+
     facts.storage = given.place.storage;
 
     const auto selectsComponents = [&](const Expression& part) {
@@ -115,7 +115,7 @@ ExprId Checker::passToIntrinsic(const Intrinsic& intrinsic, const intrinsics::Pa
                                 size_t position) {
     const Type& type = typeOf(argument);
     switch (parameter.passing) {
-        case Passing::AsIs: return byReference(argument);
+        case Passing::AsIs: return byReference(assigned(argument));
         case Passing::In:
             if (isError(read(argument))) return error();
             if (canConvert(type, parameter.type)) return converted(argument, parameter.type);

@@ -62,7 +62,7 @@ void Checker::declareParameters(const Callable& callable) {
         if (const auto resources = resourceLocals_.find(use.local); resources != resourceLocals_.end()) {
             const bool isCoherent = parameter.node != nullptr && parameter.node->has(ast::kGloballyCoherent);
             for (Alias& alias : resources->second.leaves) alias = {true, {.isCoherent = isCoherent}};
-            resources->second.isByReference = parameter.declared.direction != Direction::In;
+            resources->second.isByReference = parameter.declared.direction != Direction::In && !parameter.hasHandles;
         }
         if (parameter.node == nullptr) {
             names_.add("this", {.node = callable.node, .value = id});
@@ -141,7 +141,7 @@ ExprId Checker::localInitialiser(const Node& node, std::optional<Type>& type) {
 
 /// A static local becomes a static of the shader, with a flag that says whether its initialiser has run.
 StmtId Checker::staticLocal(const Node& node, const Type& type, ExprId first) {
-    if (!isData(type)) {
+    if (!isData(type) && !isOrHoldsResources(type)) {
         addName(node, {.value = fail(codes::kInvalidDeclaration, node.location,
                                      fmt::format("static '{}' cannot have the type '{}'", node.text, type.text()))});
         return add({.kind = StmtKind::Error}, node);

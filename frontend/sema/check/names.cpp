@@ -17,8 +17,7 @@ Storage storageOf(const ir::Declarations& owner, const ir::Variable& variable) {
         case VariableKind::Uniform:
             return variable.block != kNone && owner.blocks[variable.block].isPushConstant ? Storage::PushConstant
                                                                                           : Storage::Uniform;
-        case VariableKind::Resource:
-            return isStorageBuffer(innermost(variable.type)) ? Storage::StorageBuffer : Storage::UniformConstant;
+        case VariableKind::Resource: return ir::storageOfResource(variable.type);
         case VariableKind::GroupShared: return Storage::Workgroup;
         default: return Storage::Private;
     }
@@ -156,6 +155,8 @@ ExprId Checker::reportUndeclared(const Node& name) {
         return notAValue(fmt::format("a stream, so it is written 'streams.{}'", name.text));
     }
     if (context_.find(name.text, kMethod, search)) return notAValue("a method, so it must be called");
+    if (name.text == "ResourceDescriptorHeap" || name.text == "SamplerDescriptorHeap")
+        return notAValue("a heap: index it, and assign or cast the result to a type of resource");
     if (namesType(name)) return notAValue("a type, not a value");
 
     std::vector<std::string_view> candidates = context_.namesIn(kValues, search);
@@ -219,29 +220,49 @@ ExprId Checker::variable(const ir::Declarations& declarations, uint32_t index, c
                    .isStage = declared.isStage,
                    .index = index,
                    .member = declared.name.hash,
-                   .type = declared.type,
+                   .type = declared.kind == VariableKind::Static ? withHandles(declared.type) : declared.type,
                    .name = declared.name.text,
                    .location = location},
         .stored = isUniform ? declared.layout.type : declared.type,
         .isUniform = isUniform,
         .isStream = declared.kind == VariableKind::Stream || declared.kind == VariableKind::PatchStream};
+    const bool isStatic = declared.kind == VariableKind::Static;
+    if (isStatic && isOrHoldsResources(declared.type) &&
+        (via != ExprId::None || (owner.ref != nullptr && owner.ref != context_.self().ref))) {
+        return fail(codes::kUnsupported, location,
+                    fmt::format("static '{}' holds a resource, so only its own shader can use it", declared.name.text));
+    }
+    Category category = holdsResources(declared.type) ? Category::ResourceStruct : Category::Place;
+    if (declared.kind == VariableKind::SpecialisationConstant) category = Category::Value;
     return addMember({.kind = ExprKind::Variable,
-                      .category = Category::Place,
+                      .category = category,
                       .type = declared.type,
                       .place = {.readOnlyBecause = isUniform ? "a uniform" : nullptr,
                                 .storage = storageOf(declarations, declared),
                                 .isRowMajor = declared.rowMajor,
-                                .resource = {.isCoherent = declared.isCoherent}}},
+                                .resource = {.isCoherent = declared.isCoherent},
+                                .isStatic = isStatic}},
                      std::move(reference), owner, via);
 }
 
 ExprId Checker::memberVariable(const LookupResult& found, Location location, ExprId via) {
+    if (const Type& type = found.member->value.type; holdsResources(type)) {
+        std::vector<ExprId> leaves(leavesOf(type).size());
+        for (uint32_t i = 0; i < leaves.size(); ++i)
+            leaves[i] = variable(found.declarations(), found.member->index + i, found.owner, location, via);
+        return add({.kind = ExprKind::LeafList,
+                    .category = Category::ResourceStruct,
+                    .type = type,
+                    .place = {.variable = found.member->name, .readOnlyBecause = "a resource"},
+                    .declaration = declarationOf(found)},
+                   leaves);
+    }
     const ExprId id = variable(found.declarations(), found.member->index, found.owner, location, via);
     Expression& added = tree_[id];
     added.declaration = declarationOf(found);
     added.place.variable = found.member->name;
     if (found.member->isReadOnly) added.place.readOnlyBecause = "'const'";
-    return id;
+    return throughConstantBuffer(id);
 }
 
 ExprId Checker::ownVariable(uint32_t index, Location location) {

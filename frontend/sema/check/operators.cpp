@@ -123,7 +123,7 @@ ExprId Checker::operate(const Node& node, ExprId left, ExprId right) {
 ExprId Checker::conditionalSide(const Node& node, const Node& side, bool isDead) {
     const Construct branch(*this, node.location, isDead);
     const ExprId id = expression(side);
-    return at(id).isResource() ? id : read(id);
+    return at(id).isResource() || at(id).is(Category::ResourceStruct) ? id : read(id);
 }
 
 /// With a scalar condition only the chosen side runs, unless nothing could tell.
@@ -152,15 +152,13 @@ ExprId Checker::choose(const Node& node, ExprId test, ExprId whenTrue, ExprId wh
     const bool runsBoth = context_.isPlainHlsl() && context_.interface().hlslVersion() < 2021;
     if (runsBoth && (hasEffect(whenTrue) || hasEffect(whenFalse))) result.kind = ExprKind::Select;
     if (type->is(TypeKind::Void)) result.kind = ExprKind::Branch;
-    if (isResource(*type)) {
+    if (isOrHoldsResources(*type)) {
         lateConstants_.push_back({.value = test, .intrinsic = nullptr, .location = at(whenTrue).location});
         result.kind = ExprKind::PickResource;
-        result.category = Category::Place;
+        result.category = categoryOf(*type);
+        result.isCheap = false;
         result.place.resource.isCoherent =
             at(whenTrue).place.resource.isCoherent && at(whenFalse).place.resource.isCoherent;
-        result.place.resource.isArrayElement =
-            (at(whenTrue).place.resource.isArrayElement && !isConstantly(test, false)) ||
-            (at(whenFalse).place.resource.isArrayElement && !isConstantly(test, true));
     }
     return add(std::move(result), {test, converted(whenTrue, *type), converted(whenFalse, *type)});
 }

@@ -42,7 +42,7 @@ void finishSignature(Callable& callable, std::string_view space) {
         passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
     }
     callable.signature = ir::combine(callable.parameterHash, callable.result.hash());
-    callable.spirvType = Type::function(callable.result, std::move(passed));
+    callable.spirvType = Type::function(withHandles(callable.result), std::move(passed));
 }
 
 }  // namespace
@@ -75,13 +75,18 @@ std::optional<Callable> Checker::signature(const Node& node, const Type& owningS
     const std::optional<Type> result = namedType(function.result());
     bool isValid = result.has_value();
     if (result) callable.result = *result;
-    if (innermost(callable.result).is(TypeKind::Resource) || holdsResources(callable.result)) {
-        context_.error(codes::kUnsupported, node.location, fmt::format("'{}' cannot return a resource", node.text));
-    }
+
     if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
         callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
     }
     for (const Node* parameter : function.parameters()) isValid = addParameter(*parameter, callable) && isValid;
+    for (CallParameter& parameter : callable.parameters) {
+        // Other mixins may call a method, so there `inout` passes resources only in.
+        const Direction direction = parameter.declared.direction;
+        parameter.hasHandles =
+            isOrHoldsResources(parameter.declared.type) &&
+            (direction == Direction::Out || (direction == Direction::InOut && context_.isPlainHlsl()));
+    }
     finishSignature(callable, setting_.isFileLevel || context_.isPlainHlsl() ? ast::spaceOf(node) : "");
     if (std::max(function.parameters().size(), callable.spirvType.parameters().size()) >= kMaxParameters) {
         context_.error(codes::kTooLarge, node.location,
@@ -110,7 +115,12 @@ bool Checker::addParameter(const Node& node, Callable& callable) {
 
     if (variable.initialiser() != nullptr) {
         if (declared.direction != Direction::In) return refuse(node, "an 'out' parameter cannot have a default");
-        parameter.defaultValue = constant(*variable.initialiser(), declared.type, "a default value");
+        if (isResource(declared.type)) {
+            parameter.defaultResource = variable.initialiser();
+            if (namesResource(*variable.initialiser(), declared.type)) parameter.defaultValue = Constant();
+        } else {
+            parameter.defaultValue = constant(*variable.initialiser(), declared.type, "a default value");
+        }
         if (!parameter.defaultValue) return false;
     } else if (!callable.parameters.empty() && callable.parameters.back().defaultValue) {
         return refuse(node, fmt::format("parameter '{}' follows one with a default, so it needs one too", node.text));
@@ -124,13 +134,9 @@ bool Checker::describeValueParameter(const Node& node, ir::Parameter& declared) 
     if (!type) return false;
     if (type->is(TypeKind::Void)) return refuse(node, "a parameter cannot have the type 'void'");
     declared.type = *type;
-    if (holdsResources(*type) && declared.direction == Direction::Out)
-        return refuse(node, fmt::format("'{}' holds resources, so it cannot be an 'out' parameter", type->text()));
     // A resource is passed by reference in any case.
-    if (innermost(*type).is(TypeKind::Resource)) {
-        if (declared.direction == Direction::Out) return refuse(node, "a resource cannot be an 'out' parameter");
+    if (isResource(*type) && declared.direction == Direction::InOut && !context_.isPlainHlsl())
         declared.direction = Direction::In;
-    }
     if (type->dependsOnStage()) {
         if (type->element().is(TypeKind::Array))
             return refuse(node,

@@ -288,6 +288,7 @@ ExprId Checker::returnValue(const Node& node) {
         return fail(codes::kMissingReturn, node.location,
                     fmt::format("'{}' must return a '{}'", callable_->name, result.text()));
     }
+    if (isOrHoldsResources(result)) return resourceSource(*given, result);
     if (given->is(Kind::Braces) && !result.is(TypeKind::Void)) return initialise(*given, result);
     const ExprId id = value(*given);
     const Type& type = typeOf(id);

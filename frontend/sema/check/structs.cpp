@@ -198,8 +198,11 @@ bool Checker::addField(const Node& declaration, std::vector<ir::Field>& fields, 
 
     if (*width == 0) {
         const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);
-        fields.push_back(
-            {.name = name, .type = *type, .rowMajor = rowMajor, .isPrecise = declaration.has(ast::kPrecise)});
+        fields.push_back({.name = name,
+                          .type = *type,
+                          .rowMajor = rowMajor,
+                          .requestedOffset = requestedOffset(declaration),
+                          .isPrecise = declaration.has(ast::kPrecise)});
     } else {
         addBitField({name, *type, 0, *width}, fields, canPack);
     }

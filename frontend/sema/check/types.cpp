@@ -109,6 +109,7 @@ std::optional<Type> Checker::namedType(const Node& name) {
 
 std::optional<Type> Checker::builtinType(const Node& name) {
     if (const auto traits = resourceTraits(name.text)) return resourceTypeOf(name, *traits);
+    if (name.text == "ConstantBuffer") return constantBufferContent(name);
     if (name.text == "vector" || name.text == "matrix") return shapedType(name);
     if (isPatch(name.text)) return patchType(name);
     if (outputPrimitive(name.text) != Primitive::None) {
@@ -210,6 +211,8 @@ std::optional<Type> Checker::variableType(const Node& declaration) {
 
 std::optional<Type> Checker::withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes) {
     for (size_t i = sizes.size(); element && i-- > 0;) {
+        if (sizes[i] == nullptr && element->is(TypeKind::Resource) && sizes.size() == 1)
+            return Type::array(*element, 0);
         if (sizes[i] == nullptr) {
             context_.error(
                 codes::kInvalidArraySize, owner.location,

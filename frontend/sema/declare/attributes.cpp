@@ -281,6 +281,8 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
     const bool isResource = variable.kind == ir::VariableKind::Resource;
     variable.key.literal = ir::Name(defaultKey(level, variable.name.text));
     if (isResource) variable.requested.set = defaultSet(level);
+    const bool isAttachment = isResourceOf(variable.type, ResourceKind::InputAttachment);
+    bool hasAttachmentIndex = false;
     for (const Node* binding : ast::Variable{node}.bindings()) {
         if (binding->is(Kind::Register) && isResource)
             applyRegister(level, *binding, registerClassOf(variable.type), variable.requested);
@@ -295,6 +297,28 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
         } else if (attribute->text == "vk::binding") {
             if (!isResource) reject(level, *attribute, "'vk::binding' belongs on a resource or a 'cbuffer'");
             applyBinding(level, *attribute, variable.requested);
+        } else if (attribute->text == "vk::constant_id") {
+            if (attribute->childCount != 0 && hasArguments(level, *attribute, 1))
+                variable.requested.binding = numberArgument(level, *attribute, 0, 0, kNone - 1);
+        } else if (attribute->text == "vk::input_attachment_index") {
+            if (!isAttachment) reject(level, *attribute, "'vk::input_attachment_index' belongs on a 'SubpassInput'");
+            if (hasArguments(level, *attribute, 1))
+                variable.attachmentIndex = numberArgument(level, *attribute, 0, 0, kMaxBinding);
+            hasAttachmentIndex = true;
+        } else if (attribute->text == "vk::combinedImageSampler") {
+            const Type element = innermost(variable.type);
+            variable.requested.isShared =
+                isResourceOf(element, ResourceKind::Texture) || isResourceOf(element, ResourceKind::Sampler);
+            if (!variable.requested.isShared)
+                reject(level, *attribute, "'vk::combinedImageSampler' belongs on a texture or sampler");
+        } else if (attribute->text == "vk::counter_binding") {
+            if (!hasCounter(innermost(variable.type)))
+                reject(level, *attribute, "'vk::counter_binding' belongs on a buffer that has a counter");
+        } else if (attribute->text == "vk::offset") {
+            if (variable.kind != ir::VariableKind::Uniform)
+                reject(level, *attribute, "'vk::offset' belongs on a value in a buffer");
+            if (hasArguments(level, *attribute, 1))
+                variable.packOffset = numberArgument(level, *attribute, 0, 0, kMaxBinding);
         } else if (attribute->text == "vk::image_format") {
             applyImageFormat(level, *attribute, variable);
         } else if (attribute->text == "vk::push_constant") {
@@ -303,6 +327,20 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
             variable.attributes.push_back(userAttribute(*attribute));
         }
     }
+    if (isAttachment && !hasAttachmentIndex)
+        reject(level, node, fmt::format("'{}' needs a '[[vk::input_attachment_index(N)]]'", node.text));
+    // Mixins that ask for one table by its binding get the same one.
+    const bool isTable = variable.type.is(TypeKind::Array) && variable.type.count() == 0;
+    if (isTable && !level.interface.isPlainHlsl()) variable.requested.isShared = true;
+}
+
+ir::RequestedBinding counterBinding(const DeclContext& level, const Node& node, const ir::Variable& buffer) {
+    for (const Node* attribute : ast::Variable{node}.attributes()) {
+        if (attribute->text != "vk::counter_binding" || !hasArguments(level, *attribute, 1)) continue;
+        return {buffer.requested.set, numberArgument(level, *attribute, 0, 0, kMaxBinding),
+                buffer.requested.namesSetZero};
+    }
+    return {};
 }
 
 void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block) {

@@ -9,6 +9,8 @@ ir::UserAttribute userAttribute(const Node& attribute);
 
 /// Sets a uniform's or resource's key, attributes, binding, offset and image format. Its kind and type are set.
 void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Variable& variable);
+/// What `[[vk::counter_binding]]` asks for.
+ir::RequestedBinding counterBinding(const DeclContext& level, const Node& node, const ir::Variable& buffer);
 void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block);
 /// What `[[vk::location]]` gives a parameter, or none.
 uint32_t explicitLocation(const DeclContext& level, const Node& parameter);

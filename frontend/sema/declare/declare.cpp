@@ -1,4 +1,5 @@
 // `declare`: the order of its steps, and the declaration of types and constants.
+#include <algorithm>
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/declare/attributes.h"
 #include "frontend/sema/declare/declarer.h"
@@ -212,7 +213,14 @@ uint32_t DeclContext::addVariable(ir::Variable variable, const Node* node) const
     return static_cast<uint32_t>(variables.size() - 1);
 }
 
+bool isSpecialisationConstant(const Node& variable) {
+    const ast::Nodes attributes = ast::Variable{variable}.attributes();
+    return std::any_of(attributes.begin(), attributes.end(),
+                       [](const Node* attribute) { return attribute->text == "vk::constant_id"; });
+}
+
 bool looksConstant(const Node& variable) {
+    if (isSpecialisationConstant(variable)) return false;
     const Node* initialiser = ast::Variable{variable}.initialiser();
     return variable.has(ast::kConst) && !variable.has(ast::kUniform | ast::kStream | ast::kPatchStream) &&
            initialiser != nullptr && !initialiser->is(Kind::StateBlock) && !initialiser->is(Kind::StageAlias);

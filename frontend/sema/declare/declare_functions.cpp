@@ -119,7 +119,9 @@ private:
         for (size_t i = 0; i < prototype.parameters.size(); ++i) {
             CallParameter& parameter = prototype.parameters[i];
             parameter.node = definition.parameters[i].node;
-            if (!parameter.defaultValue) parameter.defaultValue = definition.parameters[i].defaultValue;
+            if (parameter.defaultValue) continue;
+            parameter.defaultValue = definition.parameters[i].defaultValue;
+            parameter.defaultResource = definition.parameters[i].defaultResource;
         }
     }
 

@@ -28,10 +28,14 @@ bool isPending(const DeclContext& level, const Node& node) {
 }
 
 bool isStatic(const DeclContext& level, const Node& node) {
-    if (node.has(ast::kGroupShared | ast::kStream | ast::kPatchStream)) return false;
-    // A `static` texture or sampler is still a descriptor.
-    return looksConstant(node) ||
-           (node.has(ast::kStatic) && !resourceTraits(ast::Variable{node}.type().text) && !level.isFile());
+    if (node.has(ast::kGroupShared | ast::kStream | ast::kPatchStream) || isSpecialisationConstant(node)) return false;
+    if (looksConstant(node)) return true;
+    if (!node.has(ast::kStatic) || level.isFile()) return false;
+    const ast::Variable variable{node};
+    if (!resourceTraits(variable.type().text)) return true;
+    if (variable.initialiser() != nullptr) return !variable.initialiser()->is(Kind::StateBlock);
+    // As in Stride, a mixin's `static` texture or sampler without a value is still a descriptor.
+    return level.interface.isPlainHlsl() && variable.bindings().empty() && variable.attributes().empty();
 }
 
 void refuse(const DeclContext& level, const Node& node, std::string message) {
@@ -92,10 +96,15 @@ private:
             declareSlot(node);
             return std::nullopt;
         }
-        const std::optional<Type> type = level_.checker.variableType(node);
+        const std::optional<Type> type = typeName.text == "ConstantBuffer" ? level_.checker.constantBufferType(node)
+                                                                           : level_.checker.variableType(node);
         Draft draft{
             &node,
             {.name = ir::Name(nameOf(level_, node)), .isStage = node.has(ast::kStage), .location = node.location}};
+        if (type && holdsResources(*type)) {
+            declareResourceStruct(draft, *type);
+            return std::nullopt;
+        }
         if (type) draft.variable.type = *type;
         if (type && classify(draft)) {
             checkInitialiser(draft);
@@ -105,21 +114,88 @@ private:
         return std::nullopt;
     }
 
+    /// Each resource becomes a variable, such as `lamp.shadow`. They take the bindings from the struct's on, as in DXC.
+    void declareResourceStruct(const Draft& whole, const Type& type) {
+        const Node& node = *whole.node;
+        const std::vector<Type> types = leavesOf(type);
+        const auto isSimple = [](const Type& leaf) {
+            return !leaf.element().is(TypeKind::Array) && !isResourceOf(innermost(leaf), ResourceKind::InputAttachment);
+        };
+        if (!std::all_of(types.begin(), types.end(),
+                         [&](const Type& leaf) { return !isResource(leaf) || isSimple(leaf); }))
+            return refuse(
+                level_, node,
+                fmt::format("a member of the type '{}' can hold neither input attachments nor arrays of arrays",
+                            type.text()));
+        if (!std::all_of(types.begin(), types.end(), isResource)) {
+            return refuse(level_, node,
+                          fmt::format("'{}' holds both resources and numbers, so only a local, a static or a parameter "
+                                      "can have that type",
+                                      type.text()));
+        }
+        std::vector<Draft> leaves;
+        collectResources(whole, type, leaves);
+        for (Draft& leaf : leaves) {
+            if (&leaf == &leaves.front() && !classify(leaf)) return level_.addBroken(node);
+            if (&leaf == &leaves.front()) continue;
+            ir::Variable variable = (&leaf - 1)->variable;
+            if (variable.requested.binding != kNone) variable.requested.binding += std::max(variable.type.count(), 1U);
+            variable.name = leaf.variable.name;
+            variable.type = leaf.variable.type;
+            variable.key = {.literal = ir::Name(defaultKey(level_, variable.name.text))};
+            leaf.variable = std::move(variable);
+        }
+        checkInitialiser(leaves.front());
+        level_.table.add({.kind = kVariable,
+                          .name = std::string(node.text),
+                          .node = &node,
+                          .index = static_cast<uint32_t>(declarations_.variables.size()),
+                          .value = {type, {}}});
+        for (Draft& leaf : leaves) level_.addVariable(std::move(leaf.variable), &node);
+    }
+
+    static void collectResources(const Draft& whole, const Type& type, std::vector<Draft>& leaves) {
+        for (const ir::Field& field : type.fields()) {
+            Draft part = whole;
+            part.variable.name = ir::Name(fmt::format("{}.{}", whole.variable.name.text, field.name));
+            part.variable.type = field.type;
+            if (isResource(field.type)) {
+                leaves.push_back(std::move(part));
+            } else {
+                collectResources(part, field.type, leaves);
+            }
+        }
+    }
+
     bool classify(Draft& draft) {
         const Node& node = *draft.node;
         ir::Variable& variable = draft.variable;
         const bool isPrivate = node.has(ast::kStream | ast::kPatchStream | ast::kGroupShared);
         const bool isResource = innermost(variable.type).is(TypeKind::Resource);
-        if (holdsResources(variable.type)) {
-            return fail(node, fmt::format("'{}' holds resources, so only a local or a parameter can have that type",
-                                          variable.type.text()));
-        }
         if (!isData(variable.type) && (isPrivate || !isResource)) {
             return fail(node, fmt::format("member '{}' cannot have the type '{}'", node.text, variable.type.text()));
         }
         if (isResource && variable.type.is(TypeKind::Array) && variable.type.element().is(TypeKind::Array)) {
             return fail(node,
                         fmt::format("'{}' is an array of resources, so it can have only one dimension", node.text));
+        }
+        if (variable.type.is(TypeKind::Array) && isResourceOf(variable.type.element(), ResourceKind::InputAttachment))
+            return fail(node, "an array of input attachments is not supported");
+        if (isResourceOf(innermost(variable.type), ResourceKind::ConstantBuffer) &&
+            liesElsewhereInDxc(innermost(variable.type).element())) {
+            return fail(
+                node,
+                fmt::format("the layout '{}' cannot place the matrix of one row or column in '{}'; make it a vector",
+                            spvmix::nameOf(declarations_.layout), node.text));
+        }
+        if (isResource) level_.checker.checkOffsets(variable.type, node.location);
+        if (isSpecialisationConstant(node)) {
+            if (isPrivate || !variable.type.is(TypeKind::Scalar) || ast::Variable{node}.initialiser() == nullptr)
+                return fail(node,
+                            fmt::format("specialisation constant '{}' must be a scalar with a default", node.text));
+            variable.kind = VariableKind::SpecialisationConstant;
+            applyVariableAttributes(level_, node, variable);
+            return true;
         }
         variable.isPrecise = node.has(ast::kPrecise);
         variable.isCoherent = node.has(ast::kGloballyCoherent);
@@ -158,7 +234,8 @@ private:
             draft.variable.samplerState = samplerState(level_, *initialiser);
             return;
         }
-        if (draft.variable.kind == VariableKind::Uniform) return;
+        if (draft.variable.kind == VariableKind::Uniform || draft.variable.kind == VariableKind::SpecialisationConstant)
+            return;
         if (draft.node->has(ast::kStream | ast::kPatchStream)) {
             ignoreInitialiser(*draft.node, "stream");
             return;
@@ -233,6 +310,7 @@ private:
     }
 
     void publishOutsideBlock(Draft draft) {
+        level_.checker.checkOffsets(draft.variable.layout.type, draft.node->location);
         if (draft.variable.packOffset != kNone) {
             level_.context.error(
                 codes::kInvalidAttribute, draft.node->location,
@@ -343,6 +421,7 @@ private:
                                               "make it a vector",
                                               spvmix::nameOf(declarations_.layout), draft.node->text));
             }
+            level_.checker.checkOffsets(draft.variable.layout.type, draft.node->location);
             draft.variable.block = static_cast<uint32_t>(declarations_.blocks.size());
             publish(level_, std::move(draft));
         }
@@ -354,17 +433,21 @@ private:
         const size_t count = declarations_.variables.size();
         for (size_t i = 0; i < count; ++i) {
             const ir::Variable& buffer = declarations_.variables[i];
-            if (!hasCounter(buffer.type)) continue;
+            if (!hasCounter(innermost(buffer.type))) continue;
+            const Type type =
+                buffer.type.is(TypeKind::Array) ? Type::array(counterType(), buffer.type.count()) : counterType();
             // A key that comes from a link-time parameter gets its ending from the mixer.
             ir::LinkName key = buffer.key;
             if (key.parameter == kNone) key.literal = ir::Name(key.literal.text + ".Counter");
-            const uint32_t counter = level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
-                                                         .kind = VariableKind::Resource,
-                                                         .isStage = buffer.isStage,
-                                                         .type = counterType(),
-                                                         .location = buffer.location,
-                                                         .key = std::move(key)},
-                                                        nullptr);
+            const uint32_t counter =
+                level_.addVariable({.name = ir::Name(buffer.name.text + ".Counter"),
+                                    .kind = VariableKind::Resource,
+                                    .isStage = buffer.isStage,
+                                    .type = type,
+                                    .location = buffer.location,
+                                    .key = std::move(key),
+                                    .requested = counterBinding(level_, *level_.interface.variableNodes[i], buffer)},
+                                   nullptr);
             declarations_.variables[i].counter = counter;
         }
     }
@@ -390,7 +473,7 @@ void declareStatics(const DeclContext& level, ast::Nodes members) {
         if (!node.is(Kind::Variable) || !isPending(level, node)) return;
         const std::optional<Type> type = level.checker.variableType(node);
         if (!type) return level.addBroken(node);
-        if (!isData(*type)) {
+        if (!isData(*type) && !isOrHoldsResources(*type)) {
             return refuse(level, node, fmt::format("static '{}' cannot have the type '{}'", node.text, type->text()));
         }
         // Code at file level runs in whichever node calls it, so what it uses must be the root's.

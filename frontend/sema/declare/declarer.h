@@ -35,6 +35,7 @@ void declareFunctions(const DeclContext& level, ast::Nodes members);
 
 /// Whether it is declared like a constant, whether or not its value turns out to be one.
 bool looksConstant(const Node& variable);
+bool isSpecialisationConstant(const Node& variable);
 uint8_t interpolationOf(const Node& variable);
 
 /// Calls `visit` for each member, and for those of its blocks in their place.

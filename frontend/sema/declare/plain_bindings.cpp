@@ -22,7 +22,7 @@ struct BindingRequest {
 /// In declaration order. Counters, which the source does not spell out, come last.
 std::vector<BindingRequest> requestsOf(Interface& interface) {
     ir::Declarations& declarations = interface.declarations;
-    std::unordered_map<const Node*, BindingRequest> byNode;
+    std::multimap<const Node*, BindingRequest> byNode;
     std::vector<BindingRequest> counters;
     for (size_t i = 0; i < declarations.variables.size(); ++i) {
         ir::Variable& variable = declarations.variables[i];
@@ -42,8 +42,8 @@ std::vector<BindingRequest> requestsOf(Interface& interface) {
 
     std::vector<BindingRequest> requests;
     forEachMember(interface.source.shader->members(), [&](const Node& node) {
-        const auto found = byNode.find(&node);
-        if (found != byNode.end()) requests.emplace_back(found->second).node = &node;
+        for (auto [found, end] = byNode.equal_range(&node); found != end; ++found)
+            requests.emplace_back(found->second).node = &node;
     });
     requests.insert(requests.end(), counters.begin(), counters.end());
     return requests;
@@ -53,6 +53,7 @@ std::vector<BindingRequest> requestsOf(Interface& interface) {
 
 char registerClassOf(const Type& resource) {
     const ir::ResourceTraits& traits = innermost(resource).traits();
+    if (traits.kind == ResourceKind::ConstantBuffer) return 'b';
     return traits.kind == ResourceKind::Sampler ? 's' : (traits.isWritable ? 'u' : 't');
 }
 
@@ -88,6 +89,7 @@ void bindUnregistered(const DeclContext& level) {
     std::set<std::pair<uint32_t, uint32_t>> taken;
     for (const BindingRequest& request : requests) {
         ir::RequestedBinding& requested = *request.requested;
+        requested.isShared = requested.isShared || settings.likeDxc;
         if (request.buffer) requested.set = request.buffer->set;
         if (request.isGlobals) requested.set = settings.globals ? settings.globals->set : settings.defaultSet;
         if (request.isGlobals && settings.globals) requested.binding = settings.globals->binding;

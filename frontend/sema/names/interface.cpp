@@ -25,12 +25,15 @@ Hash hashMethod(const Interface& interface, uint32_t index) {
     for (const CallParameter& parameter : callable.parameters) {
         const std::optional<Constant>& value = parameter.defaultValue;
         hash = combine(hash, value ? ir::hashConstant(value->type, value->lanes) : 0);
+        if (parameter.defaultResource != nullptr) hash = combine(hash, ir::hashBytes(parameter.defaultResource->text));
     }
     return hash;
 }
 
 Hash hashMember(const Interface& interface, const Member& member) {
     const ir::Declarations& declarations = interface.declarations;
+    if (member.kind == kVariable && holdsResources(member.value.type))
+        return combine(member.value.type.hash(), hashVariable(declarations, declarations.variables[member.index]));
     switch (member.kind) {
         case kVariable:
         case kStream: return hashVariable(declarations, declarations.variables[member.index]);
@@ -146,7 +149,8 @@ ir::Storage passingStorage(const ir::Parameter& parameter) {
 std::vector<CallParameter> spread(std::span<const CallParameter> parameters) {
     std::vector<CallParameter> passed;
     for (const CallParameter& parameter : parameters) {
-        for (const Type& leaf : leavesOf(parameter.declared.type)) {
+        for (const Type& leaf :
+             leavesOf(parameter.hasHandles ? withHandles(parameter.declared.type) : parameter.declared.type)) {
             ir::Parameter& declared = passed.emplace_back(parameter).declared;
             declared.type = leaf;
             if (isResource(leaf)) declared.direction = Direction::In;

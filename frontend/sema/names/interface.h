@@ -45,7 +45,7 @@ struct Member {
     std::string name;  // "Struct::method" for a struct's method.
     const Node* node = nullptr;
     uint32_t index = 0;  // Into the variables, slots, callables or generic parameters.
-    Constant value;      // Of a type, only `value.type` counts.
+    Constant value;      // Of a type, or a struct of resources that starts at `index`, only `value.type` counts.
     bool isReadOnly = false;
     bool isRowMajor = false;          // Of a typedef.
     bool isGenericParameter = false;  // Other shaders do not see those.
@@ -55,6 +55,9 @@ struct CallParameter {
     ir::Parameter declared;
     std::optional<Constant> defaultValue;
     const Node* node = nullptr;  // Null for a struct method's `this`.
+    /// It gives resources back, so it is passed as a pointer to handles.
+    bool hasHandles = false;
+    const Node* defaultResource = nullptr;  // A Name. `defaultValue` is set too, but empty.
 
     bool isOutputStream() const { return declared.role == ir::ParameterRole::OutputStream; }
 };

@@ -40,7 +40,7 @@ enum class ExprKind : uint8_t {
     Length,         // [array]
     Plane,          // [texture, level?]: `mips` or `sample`
     Texel,          // [image or Plane, coordinate]
-    BufferElement,  // [buffer, index]
+    BufferElement,  // [buffer, index?]: a constant buffer has no index
 
     // These compute a value from values alone: see operations.h.
     Convert,    // [value]
@@ -51,16 +51,17 @@ enum class ExprKind : uint8_t {
     Select,     // [condition, whenTrue, whenFalse], which are all evaluated
 
     Branch,        // [condition, whenTrue, whenFalse], of which only the chosen side is evaluated
-    PickResource,  // [constant condition, whenTrue, whenFalse]
+    PickResource,  // [condition, whenTrue, whenFalse]
     Comma,         // [expression...]
     Discarded,     // [value]: a cast to `void`
 
     Assign,     // [target, value] `op`, and if there is one `operandType`, to which the target's value is converted
     Increment,  // [target] `op`
-    Rebind,     // [target, source]: a local that is or holds resources comes to stand for others
-    LeafList,   // [leaf or item...]: a struct that holds resources, from a list in braces
+    Rebind,     // [target, source]: a local or static that is or holds resources comes to stand for others
+    LeafList,   // [leaf or item...]: a struct that holds resources, from a list in braces; zero if empty
 
     ByReference,  // [place]: an argument that is not read before the call
+    Rebound,      // [target]: an argument whose resources the call assigns
     Call,         // [slot?, argument...] `reference`, with `this` as the first argument. `hasObject` tells of the slot.
     Intrinsic,    // [object?, argument...] `intrinsic`, `hasObject`
 };
@@ -82,7 +83,6 @@ enum class Category : uint8_t {
 
 /// What is known of a resource. A local that stands for it knows the same.
 struct ResourceFacts {
-    bool isArrayElement = false;
     bool isCoherent = false;  // It is declared `globallycoherent`.
 };
 
@@ -99,6 +99,7 @@ struct PlaceFacts {
     bool repeatsComponent = false;
     ResourceFacts resource;
     uint32_t firstLeaf = 0;  // Among the leaves of `local`.
+    bool isStatic = false;
 };
 
 /// The declaration that a name stands for. Its position is in the files of `owner`.
@@ -173,6 +174,7 @@ struct Local {
     bool isWritten = false;
     bool isIndexed = false;        // By a value that is not constant, which takes memory unless it is a vector.
     bool isSharedByCases = false;  // Declared in one case of a `switch`, and seen by the later ones.
+    bool hasHandles = false;       // Which resources it stands for depends on a branch, a loop or a call.
 };
 
 enum class StmtKind : uint8_t {

@@ -138,12 +138,14 @@ enum class ResourceKind : uint8_t {
     StorageTexelBuffer,     ///< `RWBuffer`
     StorageBuffer,          ///< Structured and byte-address buffers, and their counters.
     AccelerationStructure,  ///< In other compilers' modules only.
+    ConstantBuffer,         ///< An array of `ConstantBuffer<T>`, a heap's, or a mixin's.
+    InputAttachment,        ///< `SubpassInput`
 };
 
 /// 1D, 2D, 3D or cube; `None` for what is no texture or image.
 enum class TextureShape : uint8_t { None, Line, Plane, Volume, Cube };
 
-/// Any descriptor but a constant buffer.
+/// Any descriptor but a `cbuffer`. A texture and a sampler with one binding are a combined image sampler.
 struct Resource {
     std::string_view key;           ///< What a host sets it by.
     std::string_view name;          ///< As declared.
@@ -160,10 +162,21 @@ struct Resource {
     uint32_t stride = 0;  ///< Between a storage buffer's elements.
     uint32_t set = 0;
     uint32_t binding = 0;
-    uint32_t count = 1;                          ///< Above 1 for an array of resources.
+    uint32_t count = 1;                          ///< Above 1 for an array of resources, and 0 for one without a size.
     StageMask stages = 0;                        ///< Those whose code uses it.
     const SamplerState* samplerState = nullptr;  ///< Null if the host chooses.
     std::span<const Attribute> attributes;
+    uint32_t attachmentIndex = 0;  ///< Of an input attachment.
+};
+
+/// A scalar that the host can set when it makes a pipeline.
+struct SpecialisationConstant {
+    std::string_view key;   ///< What a host sets it by.
+    std::string_view name;  ///< As declared.
+    uint32_t id = 0;        ///< Vulkan's `constantID`.
+    Scalar scalar = Scalar::Int;
+    double defaultValue = 0;
+    StageMask stages = 0;  ///< Those whose code uses it.
 };
 
 /// What a geometry stage takes.
@@ -210,6 +223,7 @@ struct Reflection {
     std::span<const std::string_view> features;
     /// The device extensions to enable on Vulkan 1.2, sorted.
     std::span<const std::string_view> extensions;
+    std::span<const SpecialisationConstant> specialisationConstants;
 };
 
 /// Writes a reflection as `spvmix link --reflect` does.

@@ -72,12 +72,23 @@ ShaderInterface::Binding describe(const Resource& resource) {
                                            ir::spellDimensions(resource.element.dimensions)});
             break;
         }
+        case ResourceKind::ConstantBuffer:
+            binding.kind = BindingKind::UniformBlock;
+            binding.size = resource.stride;
+            for (const StructField& field : resource.element.fields())
+                binding.members.push_back({std::string(field.name), field.offset, spell(field.type)});
+            break;
+        case ResourceKind::InputAttachment:
+            binding.kind = BindingKind::Texture;
+            binding.type = fmt::format("SubpassInput{}<{}> {}", resource.isMultisampled ? "MS" : "",
+                                       scalarName(resource.element.scalar), resource.attachmentIndex);
+            break;
         case ResourceKind::AccelerationStructure:
             binding.kind = BindingKind::AccelerationStructure;
             binding.type = "RaytracingAccelerationStructure";
             break;
     }
-    if (resource.count != 1) binding.type += fmt::format("[{}]", resource.count);
+    if (resource.count != 1) binding.type += resource.count == 0 ? "[]" : fmt::format("[{}]", resource.count);
     return binding;
 }
 

@@ -154,7 +154,7 @@ protected:
     Type readArray() {
         const auto element = take<Type>();
         const uint32_t count = in_.number(kMaxParts);
-        in_.require(count > 0);
+        in_.require(count > 0 || element.is(TypeKind::Resource));
         return Type::array(element, count, in_.number());
     }
 

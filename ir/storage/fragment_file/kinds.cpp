@@ -66,6 +66,8 @@ bool isOfRightKinds(const Variable& variable) {
     if (variable.isEager && variable.initialiser == kNone) return false;
     if (variable.kind == VariableKind::Resource)
         return (type.is(TypeKind::Array) ? type.element() : type).is(TypeKind::Resource);
+    if (variable.kind == VariableKind::SpecialisationConstant)
+        return type.is(TypeKind::Scalar) && variable.defaultValue.size() == 1 && variable.block == kNone;
     return isData(type) && (variable.kind != VariableKind::Uniform || (std::has_single_bit(variable.layout.alignment) &&
                                                                        haveOneShape(type, variable.layout.type)));
 }

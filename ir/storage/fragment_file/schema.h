@@ -44,9 +44,11 @@ void transfer(auto& a, Is<ResourceTraits> auto& v) {
     a(v.kind, v.shape, v.flavour, v.isLayered, v.isMultisampled, v.isComparison, v.isWritable, v.format);
     a.required("packed-vectors", v.packsVectors);
     a.required("packed-scalars", v.packsScalars);
+    a.required("constant-buffer-layout", v.layout);
 }
 void transfer(auto& a, Is<Field> auto& v) {
     a(v.name, v.type, v.rowMajor, v.offset, v.size, v.matrixStride);
+    a.required("field-offsets", v.requestedOffset);
 }
 void transfer(auto& a, Is<Constant> auto& v) {
     a(v.type, v.lanes);
@@ -74,6 +76,7 @@ void transfer(auto& a, Is<UserAttribute> auto& v) {
 void transfer(auto& a, Is<RequestedBinding> auto& v) {
     a(v.set, v.binding);
     a.required("set-zero", v.namesSetZero);
+    a.required("shared-bindings", v.isShared);
 }
 void transfer(auto& a, Is<MacroRead> auto& v) {
     a(v.name, v.value);
@@ -133,6 +136,8 @@ void transfer(auto& a, Is<Variable> auto& v) {
     a.required("precise", v.isPrecise);
     a.required("coherent", v.isCoherent);
     a.required("eager-statics", v.isEager);
+    a.required("heaps", v.heap);
+    a(v.attachmentIndex);
 }
 
 void transfer(auto& a, Is<Slot> auto& v) {
@@ -153,6 +158,7 @@ void transfer(auto& a, Is<Global> auto& v) {
 void transfer(auto& a, Is<Symbol> auto& v) {
     a.begin(Record::Symbol);
     a(v.name, v.kind, v.isStage, v.isInCode, v.via, v.owner, v.index, v.member, v.arguments, v.type, v.location);
+    a.required("inlined-calls", v.isInlined);
 }
 
 /// The ids of a late step are in the code, as the operands of a call.

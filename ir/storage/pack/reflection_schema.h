@@ -47,6 +47,11 @@ void transfer(auto& a, SamplerState& v) {
 void transfer(auto& a, Resource& v) {
     a(v.key, v.name, v.group, v.logicalGroup, v.kind, v.shape, v.isLayered, v.isMultisampled, v.isComparison,
       v.isWritable, v.format, v.element, v.stride, v.set, v.binding, v.count, v.stages, v.samplerState, v.attributes);
+    a(v.attachmentIndex);
+}
+
+void transfer(auto& a, SpecialisationConstant& v) {
+    a(v.key, v.name, v.id, v.scalar, v.defaultValue, v.stages);
 }
 
 void transfer(auto& a, EntryPoint& v) {
@@ -57,6 +62,7 @@ void transfer(auto& a, Reflection& v) {
     a(v.entryPoints, v.vertexInputs, v.colourTargets, v.constantBuffers, v.pushConstants, v.resources, v.shaders,
       v.layout);
     a(v.features, v.extensions);
+    a(v.specialisationConstants);
 }
 
 void transfer(auto& a, storage::StoredText& v) {

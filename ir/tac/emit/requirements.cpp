@@ -7,6 +7,11 @@
 namespace spvmix::ir::tac {
 namespace {
 
+bool readsAttachment(const Function& function, const Instruction& instruction) {
+    return instruction.isCore(spv::OpImageRead) &&
+           function.typeOf(function.operandsOf(instruction)[0]).traits().kind == ResourceKind::InputAttachment;
+}
+
 void addImageFeatures(const Function& function, const Instruction& instruction, Features& features) {
     const auto operands = function.operandsOf(instruction);
     const auto mask = std::find_if(operands.begin(), operands.end(),
@@ -19,6 +24,7 @@ void addImageFeatures(const Function& function, const Instruction& instruction, 
     }
     const bool reads = instruction.code == spv::OpImageRead;
     if (!reads && instruction.code != spv::OpImageWrite) return;
+    if (readsAttachment(function, instruction)) return;
     if (function.typeOf(operands[0]).traits().format != spv::ImageFormatUnknown) return;
     features.add(reads ? spv::CapabilityStorageImageReadWithoutFormat : spv::CapabilityStorageImageWriteWithoutFormat);
 }
@@ -35,6 +41,7 @@ void addIndexingFeatures(const Function& function, const Instruction& chain, Fea
         case ResourceKind::StorageTexelBuffer:
             return features.add(spv::CapabilityStorageTexelBufferArrayDynamicIndexing);
         case ResourceKind::StorageBuffer: return features.add(spv::CapabilityStorageBufferArrayDynamicIndexing);
+        case ResourceKind::ConstantBuffer: return features.add(spv::CapabilityUniformBufferArrayDynamicIndexing);
         default: return features.add(spv::CapabilitySampledImageArrayDynamicIndexing);
     }
 }
@@ -62,7 +69,8 @@ void addRequirements(const Function& function, const Instruction& instruction, i
         addImageFeatures(function, instruction, out.features);
     }
 
-    const StageMask allowed = ordersWorkgroupMemory(function, instruction) ? maskOf(Stage::Compute) : traits.stages;
+    StageMask allowed = ordersWorkgroupMemory(function, instruction) ? maskOf(Stage::Compute) : traits.stages;
+    if (readsAttachment(function, instruction)) allowed = maskOf(Stage::Fragment);
     const auto isSame = [&](const StageRestriction& known) { return known.allowed == allowed; };
     if (allowed == kAllStages || std::any_of(out.restrictions.begin(), out.restrictions.end(), isSame)) return;
     std::string_view name = instruction.spelling.empty() ? traits.name : instruction.spelling;

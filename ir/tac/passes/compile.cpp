@@ -35,13 +35,11 @@ void assertValid(const Function& function, const char* after) {
 
 void optimise(Function& function) {
     spreadPrecise(function);
-    for (int round = 0; round < kMaxRounds; ++round) {
-        propagateValues(function);
-        assertValid(function, "propagateValues");
-        const bool hasChanged = simplifyBranches(function);
-        assertValid(function, "simplifyBranches");
-        if (!hasChanged) break;
-    }
+    const bool mayLackOffsets = hasVaryingOffsets(function);
+    foldFunction(function);
+    std::optional<DeferredError> fault = mayLackOffsets ? settleOffsets(function) : std::nullopt;
+    if (!fault) fault = resolveHandles(function);
+    if (fault) abandon(function, std::move(*fault));
     removeDeadValues(function);
     assertValid(function, "removeDeadValues");
     limitUnrolling(function);
@@ -73,7 +71,23 @@ void markEagerStatics(Fragment& fragment, std::span<const Function> functions) {
 
 }  // namespace
 
+void foldFunction(Function& function) {
+    for (int round = 0; round < kMaxRounds; ++round) {
+        propagateValues(function);
+        assertValid(function, "propagateValues");
+        const bool hasChanged = simplifyBranches(function);
+        assertValid(function, "simplifyBranches");
+        if (!hasChanged) break;
+    }
+}
+
+void abandon(Function& function, DeferredError fault) {
+    std::erase_if(function.code, [](const Instruction& instruction) { return instruction.op != Op::Parameter; });
+    function.faults.push_back(std::move(fault));
+}
+
 Fragment compile(Module module, const CompileOptions& options) {
+    inlineCalls(module);
     Fragment fragment{std::move(module.declarations)};
     fragment.functions.reserve(module.functions.size());
     GlobalTable globals(fragment.globals);

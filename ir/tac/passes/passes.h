@@ -1,9 +1,31 @@
 // The passes over three-address code. Each expects the markers to be linked, and leaves them so.
 #pragma once
 
+#include <optional>
 #include "ir/tac/tac.h"
 
 namespace spvmix::ir::tac {
+
+/// Copies a function into its callers where SPIR-V has no way to call it: it hands out a resource, takes a buffer of an
+/// array, or gets a texel offset from its caller. The function itself is left with a fault. It runs before the summary,
+/// and does not need the markers linked.
+void inlineCalls(Module& module);
+
+/// Runs `propagateValues` and `simplifyBranches` until little is left to gain.
+void foldFunction(Function& function);
+
+/// Whether a sampling instruction has an offset that SPIR-V wants constant, but is not.
+bool hasVaryingOffsets(const Function& function);
+
+/// Unrolls the `[unroll]` loops around such offsets, and folds. Gives a fault if one is left, or is out of range.
+std::optional<DeferredError> settleOffsets(Function& function);
+
+/// Replaces each `ResourceOf` by the variable that its handle names, or by a `Switch` around each use if several can
+/// be.
+std::optional<DeferredError> resolveHandles(Function& function);
+
+/// Leaves only the parameters, and a fault for the link that reaches the function.
+void abandon(Function& function, DeferredError fault);
 
 /// Hints `kPrecise` at all that feeds a hinted value or a `precise` field. It runs first, as folding drops hinted
 /// values.

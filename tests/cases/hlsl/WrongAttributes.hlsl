@@ -1,15 +1,15 @@
-// Error(define.CASE=1, Line=7, Code=not-plain-hlsl, Mentions=vk::constant_id)
-// Error(define.CASE=2, Line=9, Code=not-plain-hlsl, Mentions=vk::offset)
-// Error(define.CASE=3, Line=11, Code=not-plain-hlsl, Mentions=vk::offset)
-// Error(define.CASE=4, Line=13, Code=not-plain-hlsl, Mentions=vk::counter_binding)
+// Error(define.CASE=1, Line=7, Code=invalid-declaration, Mentions=Fancy|default)
+// Error(define.CASE=2, Line=9, Code=invalid-attribute, Mentions=vk::offset|glow)
+// Error(define.CASE=3, Line=11, Code=invalid-attribute, Mentions=vk::input_attachment_index)
+// Error(define.CASE=4, Line=13, Code=invalid-attribute, Mentions=vk::counter_binding)
 
 #if CASE == 1
-[[vk::constant_id(0)]] const bool Fancy = true;
+[[vk::constant_id(0)]] const bool Fancy;
 #elif CASE == 2
-struct Pushed { [[vk::offset(64)]] float4 tint; };
+struct Pushed { float4 tint; [[vk::offset(8)]] float glow; }; [[vk::push_constant]] Pushed Values;
 #elif CASE == 3
-cbuffer Frame { [[vk::offset(16)]] float time; };
+SubpassInput Albedo;
 #elif CASE == 4
-[[vk::counter_binding(3)]] AppendStructuredBuffer<float> Found;
+[[vk::counter_binding(3)]] StructuredBuffer<float> Found;
 #endif
 float4 MainPS() : SV_Target { return 1; }

@@ -5,11 +5,11 @@
 // Error(define.CASE=5, Line=20, Code=invalid-attribute, Mentions=u65500|shift)
 // Error(define.CASE=6, Line=22, Code=missing-return)
 // Error(define.CASE=7, Code=entry-points, Mentions=MainPS)
-// Error(define.CASE=8, Line=24, Code=not-plain-hlsl, Mentions=vk::constant_id)
+// Error(define.CASE=8, Line=24, Code=not-plain-hlsl, Mentions=vk::ext_decorate)
 // Error(define.CASE=9, Line=26, Code=unknown-type, Mentions=Output)
 
 #if CASE == 1
-Texture2D A : register(t128); SamplerState B : register(s0); float4 MainPS() : SV_Target { return A.Sample(B, 0); }
+Texture2D A : register(t128); Texture2D B : register(t128); float4 MainPS() : SV_Target { return A.Load(0) + B.Load(0); }
 #elif CASE == 2
 shader Glow {}
 #elif CASE == 3
@@ -21,7 +21,7 @@ RWBuffer<float> Far : register(u65500);
 #elif CASE == 6
 float4 MainPS(float a : A) : SV_Target { if (a > 0) return 1; }
 #elif CASE == 8
-[[vk::constant_id(0)]] const float Gain = 1;
+[[vk::ext_decorate(0)]] const float Gain = 1;
 #elif CASE == 9
 Output MainPS() : SV_Target { Output result; return result; }
 #endif

@@ -126,6 +126,8 @@ enum {
     SPVMIX_RESOURCE_STORAGE_TEXEL_BUFFER = 4,  ///< `RWBuffer`
     SPVMIX_RESOURCE_STORAGE_BUFFER = 5,        ///< Structured and byte-address buffers, and their counters.
     SPVMIX_RESOURCE_ACCELERATION_STRUCTURE = 6,
+    SPVMIX_RESOURCE_CONSTANT_BUFFER = 7,
+    SPVMIX_RESOURCE_INPUT_ATTACHMENT = 8,
 };
 
 /// The dimensions of a texture or an image.

@@ -5,7 +5,10 @@
 #include <spvmix/parameters.h>
 #include <spvmix/program.h>
 
+#include <functional>
+#include <map>
 #include <optional>
+#include <string>
 
 namespace spvmix {
 
@@ -50,6 +53,10 @@ struct PipelineState {
     bool immutableSamplers = true;
     /// Lets the render state of a surface's pass override the culling, blending and depth state above.
     bool appliesPassState = true;
+    /// Specialisation constants by key. The others keep their defaults, and a key that the program lacks is ignored.
+    std::map<std::string, double, std::less<>> constants;
+    /// How many elements an array of resources without a size gets, and so does a heap.
+    uint32_t unsizedArrayLength = 64;
 };
 
 /// A program as the driver has compiled it. Immutable, and cheap to copy.

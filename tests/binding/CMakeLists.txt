@@ -1,0 +1,1 @@
+spvmix_add_suite(binding spvmix_test_support)
