@@ -97,7 +97,17 @@ static spvmix_resource convert(Mirror& mirror, const Resource& resource) {
             .stages = resource.stages,
             .sampler_state = mirror.maybe(resource.samplerState),
             .attributes = mirror.list(resource.attributes),
-            .attribute_count = resource.attributes.size()};
+            .attribute_count = resource.attributes.size(),
+            .attachment_index = resource.attachmentIndex};
+}
+
+static spvmix_specialisation_constant convert(Mirror& mirror, const SpecialisationConstant& constant) {
+    return {.key = mirror.text(constant.key),
+            .name = mirror.text(constant.name),
+            .id = constant.id,
+            .scalar = numberOf(constant.scalar),
+            .default_value = constant.defaultValue,
+            .stages = constant.stages};
 }
 
 static spvmix_entry_point convert(Mirror& mirror, const EntryPoint& entry) {
@@ -110,7 +120,10 @@ static spvmix_entry_point convert(Mirror& mirror, const EntryPoint& entry) {
 }
 
 static spvmix_varying convert(Mirror& mirror, const Varying& varying) {
-    return {.semantic = mirror.text(varying.semantic), .location = varying.location, .type = mirror.one(varying.type)};
+    return {.semantic = mirror.text(varying.semantic),
+            .location = varying.location,
+            .type = mirror.one(varying.type),
+            .blend_index = varying.blendIndex};
 }
 
 static spvmix_shader_info convert(Mirror& mirror, const ShaderInfo& shader) {
@@ -138,7 +151,9 @@ static spvmix_reflection convert(Mirror& mirror, const Reflection& reflection) {
             .features = mirror.list(reflection.features),
             .feature_count = reflection.features.size(),
             .extensions = mirror.list(reflection.extensions),
-            .extension_count = reflection.extensions.size()};
+            .extension_count = reflection.extensions.size(),
+            .specialisation_constants = mirror.list(reflection.specialisationConstants),
+            .specialisation_constant_count = reflection.specialisationConstants.size()};
 }
 
 }  // namespace spvmix::capi

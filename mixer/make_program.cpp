@@ -61,7 +61,7 @@ private:
             if (port.isBuiltIn()) continue;
             const ir::Type type = typeOf(port);
             described.push({normaliseSemantic(port.stream->semanticName, storage_), port.location,
-                            describe(type, type, 0, false)});
+                            describe(type, type, 0, false), port.stream->declaration->blendIndex});
         }
         return described.span();
     }

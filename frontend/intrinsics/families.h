@@ -21,6 +21,7 @@ Family tessellationIntrinsics();
 Family samplingMethods();
 Family imageMethods();
 Family attachmentMethods();
+Family addressIntrinsics();
 Family bufferMethods(const ir::ResourceTraits& traits);
 Family outputStreamMethods();
 

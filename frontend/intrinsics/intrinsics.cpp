@@ -27,7 +27,7 @@ const std::vector<const Intrinsic*>& sortedIntrinsics() {
         std::vector<const Intrinsic*> all;
         for (const Family family :
              {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(), synchronisingIntrinsics(),
-              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics()}) {
+              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics(), addressIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });

@@ -29,7 +29,7 @@ enum class Effect : uint8_t {
 };
 
 /// An argument that the source does not spell out. The checker adds it after the others.
-enum class HiddenArgument : uint8_t { None, LaneIndex, LaneCount, Partitioning };
+enum class HiddenArgument : uint8_t { None, LaneIndex, LaneCount, Partitioning, StorageRules };
 
 struct Intrinsic {
     std::string_view name;

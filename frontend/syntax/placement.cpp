@@ -90,6 +90,7 @@ constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"vk::binding", kParameterMember | kCBuffer},
     {"vk::push_constant", kParameterMember | kCBuffer},
     {"vk::image_format", kParameterMember},
+    {"vk::index", kField | kArgument | kFunction},
     {"vk::constant_id", kParameterMember | kStaticMember},
     {"vk::counter_binding", kParameterMember},
     {"vk::input_attachment_index", kParameterMember},
@@ -262,7 +263,7 @@ private:
     std::string findFault(const Node& attribute, const AttributeRule& rule, const Node& owner, Place place) const {
         if (rule.places == 0 || (rule.name.starts_with("vk::") && attribute.text != rule.name))
             return "is not supported";
-        if (rule.name == "vk::location" && !isPlainHlsl_)
+        if ((rule.name == "vk::location" || rule.name == "vk::index") && !isPlainHlsl_)
             return "is not supported in a mixin, whose locations the link chooses";
         if (rule.name == "vk::builtin" && !namesPointSize(attribute)) return "is supported for \"PointSize\" only";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));

@@ -39,6 +39,9 @@ bool isData(const Type& type);
 bool isResource(const Type& type);
 bool isStorageBuffer(const Type& type);
 bool isResourceOf(const Type& type, ResourceKind kind);
+inline bool isSampledTexture(const Type& type) {
+    return type.structName().starts_with("vk::SampledTexture");
+}
 /// Whether the type is a struct with a resource in it, at any depth.
 bool holdsResources(const Type& type);
 

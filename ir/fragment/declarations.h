@@ -141,6 +141,8 @@ struct Variable {
     uint8_t interpolation = 0;
     bool isParameter = false;  // Stands for a method's parameter or result that has a semantic.
 
+    uint8_t blendIndex = 0;  // `[[vk::index]]`
+
     // Statics.
     uint32_t initialiser = kNone;  // A function without parameters that stores the first value.
     bool isEager = false;  // The initialiser has an effect or a call, so it may have to run though nothing reads it.

@@ -63,6 +63,7 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityRuntimeDescriptorArray, "SPV_EXT_descriptor_indexing"},
     {spv::CapabilityUniformBufferArrayDynamicIndexing},
     {spv::CapabilityInputAttachment},
+    {spv::CapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer"},
     // These six come with `ShaderNonUniform`, which brings their extension.
     {spv::CapabilitySampledImageArrayNonUniformIndexing},
     {spv::CapabilityStorageImageArrayNonUniformIndexing},

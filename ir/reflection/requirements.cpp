@@ -60,6 +60,7 @@ constexpr auto kDeviceRequirements = std::to_array<DeviceRequirement>({
     {spv::CapabilityUniformBufferArrayDynamicIndexing, "shaderUniformBufferArrayDynamicIndexing"},
     {spv::CapabilityUniformBufferArrayNonUniformIndexing, "shaderUniformBufferArrayNonUniformIndexing"},
     {spv::CapabilityRuntimeDescriptorArray, "runtimeDescriptorArray"},
+    {spv::CapabilityPhysicalStorageBufferAddresses, "bufferDeviceAddress"},
     {spv::CapabilityShaderViewportIndexLayerEXT, "", "VK_EXT_shader_viewport_index_layer"},
     {spv::CapabilityStencilExportEXT, "", "VK_EXT_shader_stencil_export"},
     {spv::CapabilityDemoteToHelperInvocationEXT, "shaderDemoteToHelperInvocation",

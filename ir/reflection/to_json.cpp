@@ -295,6 +295,7 @@ Json describeVarying(const Varying& varying) {
     Json json;
     json["semantic"] = varying.semantic;
     json["location"] = varying.location;
+    if (varying.blendIndex != 0) json["blendIndex"] = varying.blendIndex;
     json["type"] = toText(varying.type);
     return json;
 }

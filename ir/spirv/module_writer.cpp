@@ -47,6 +47,7 @@ spv::StorageClass storageClassOf(Storage storage) {
         case Storage::PushConstant: return spv::StorageClassPushConstant;
         case Storage::StorageBuffer: return spv::StorageClassStorageBuffer;
         case Storage::UniformConstant: return spv::StorageClassUniformConstant;
+        case Storage::PhysicalBuffer: return spv::StorageClassPhysicalStorageBuffer;
         case Storage::Image: return spv::StorageClassImage;
         case Storage::Input: return spv::StorageClassInput;
         case Storage::Output: return spv::StorageClassOutput;
@@ -354,7 +355,10 @@ void ModuleWriter::write(uint32_t* out) const {
     });
     head.append(extensions.span());
     head.append(imports.span());
-    head.add(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+    head.add(spv::OpMemoryModel,
+             features.has(spv::CapabilityPhysicalStorageBufferAddresses) ? spv::AddressingModelPhysicalStorageBuffer64
+                                                                         : spv::AddressingModelLogical,
+             spv::MemoryModelGLSL450);
 
     out = std::copy(head.begin(), head.end(), out);
     for (const Section* section :

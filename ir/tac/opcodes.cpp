@@ -87,7 +87,7 @@ constexpr OpcodeTable kCore = [] {
                OpBitFieldInsert, OpBitFieldSExtract, OpBitFieldUExtract, OpBitReverse, OpBitCount,
                OpImageSampleExplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjExplicitLod, OpImageFetch,
                OpImageGather, OpImageDrefGather, OpImageQuerySizeLod, OpImageQuerySize, OpImageQueryLevels,
-               OpImageQuerySamples}, Pure);
+               OpImageQuerySamples, OpConvertUToPtr}, Pure);
     table.add({OpImageSampleImplicitLod, OpImageSampleDrefImplicitLod, OpImageSampleProjImplicitLod, OpDPdx, OpDPdy,
                OpFwidth, OpImageQueryLod, OpDPdxFine, OpDPdyFine, OpFwidthFine, OpDPdxCoarse, OpDPdyCoarse,
                OpFwidthCoarse}, Reads, kFragment);

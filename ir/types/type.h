@@ -44,6 +44,7 @@ enum class Storage : uint8_t {
     Image,
     Input,
     Output,
+    PhysicalBuffer,  // Reached by a device address.
 };
 
 /// How a storage buffer is addressed in source.

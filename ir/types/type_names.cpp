@@ -123,7 +123,7 @@ std::optional<ResourceTraits> resourceNamed(std::string_view name) {
 
 bool takesTypeArguments(std::string_view name) {
     // Without its prefix, a writable resource that spvmix lacks still parses, and the checker can name it.
-    for (const std::string_view prefix : {"RW", "RasterizerOrdered"}) {
+    for (const std::string_view prefix : {"vk::Sampled", "RW", "RasterizerOrdered"}) {
         if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
     }
     if (const std::optional<ResourceTraits> traits = resourceNamed(name)) {

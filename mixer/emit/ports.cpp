@@ -100,6 +100,10 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
         writer.decorate(port.id, spv::DecorationBuiltIn, port.builtIn);
     } else {
         writer.decorate(port.id, spv::DecorationLocation, port.location);
+        if (const uint32_t index = port.stream->declaration->blendIndex) {
+            writer.decorate(port.id, spv::DecorationIndex, index);
+            out.addToHash(spv::DecorationIndex);
+        }
         writer.name(port.id, port.stream->declaration->name.text);
     }
     // The passes of a surface must agree on depth, though each is compiled on its own.

@@ -22,7 +22,17 @@ void setMember(Parameters& parameters, std::string_view name, const Literal& val
     require(parameters.state().set(*key, value));
 }
 
-void setUniforms(const Reflection& reflection, CaseHeader& header, Parameters& parameters) {
+Buffer makeWords(const Device& device, const Literal& literal) {
+    std::vector<uint32_t> words;
+    words.reserve(literal.asList().size());
+    for (const Literal& word : literal.asList())
+        words.push_back(static_cast<uint32_t>(readNumber(word.word, Scalar::UInt).value_or(0)));
+    return require(Buffer::create(device, std::as_bytes(std::span(words))));
+}
+
+/// Returns the buffers whose addresses it has set.
+std::vector<Buffer> setUniforms(const Device& device, const Reflection& reflection, CaseHeader& header,
+                                Parameters& parameters) {
     if (readNumber(header.take("defaults").value_or("false"), Scalar::Bool) == 0) parameters.state().bound().zero();
     std::vector<ConstantBuffer> buffers(reflection.constantBuffers.begin(), reflection.constantBuffers.end());
     if (reflection.pushConstants) buffers.push_back(*reflection.pushConstants);
@@ -41,6 +51,12 @@ void setUniforms(const Reflection& reflection, CaseHeader& header, Parameters& p
     }
     for (const auto& [name, value] : header.takeAll("uniform"))
         setMember(parameters, name, parseLiteral(value), buffers);
+    std::vector<Buffer> addressed;
+    for (const auto& [name, value] : header.takeAll("address")) {
+        const Buffer& buffer = addressed.emplace_back(makeWords(device, parseLiteral(value)));
+        setMember(parameters, name, parseLiteral(std::to_string(buffer.address())), buffers);
+    }
+    return addressed;
 }
 
 PipelineState withConstants(PipelineState state, const Reflection& reflection, CaseHeader& header) {
@@ -63,7 +79,7 @@ struct Run {
         : comparison(header),
           resources(linked.reflection(), header),
           program(require(Pipeline::create(device, linked, withConstants(state, linked.reflection(), header)))) {
-        setUniforms(linked.reflection(), header, program.parameters());
+        addressed = setUniforms(device, linked.reflection(), header, program.parameters());
         resources.bind(device, program);
     }
 
@@ -77,6 +93,7 @@ struct Run {
     Comparison comparison;
     CaseResources resources;
     LiveProgram program;
+    std::vector<Buffer> addressed;
 };
 
 CaseResult runDraw(const Device& device, const Program& program, CaseHeader& header) {

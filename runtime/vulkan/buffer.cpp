@@ -28,12 +28,16 @@ BufferRef createFilled(const GpuRef& gpu, std::span<const std::byte> content, Vk
 
 }  // namespace
 
-Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) {
+Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
+                               bool hasAddress) {
+    const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     for (uint32_t type = 0; type < gpu->memory.memoryTypeCount; ++type) {
         if ((needs.memoryTypeBits >> type & 1) == 0) continue;
         if ((gpu->memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
         return make(gpu, gpu->vkAllocateMemory, gpu->vkFreeMemory,
-                    {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, "allocate memory");
+                    {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, hasAddress ? &addressed : nullptr, needs.size, type},
+                    "allocate memory");
     }
     fail(codes::kDeviceLimit, "the device has no suitable type of memory");
 }
@@ -47,15 +51,20 @@ BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat) {
     constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                           VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    const bool hasAddress = gpu->knowsFeatures && gpu->has("bufferDeviceAddress");
+    VkBufferUsageFlags usage = kUsage | texelUsage(*gpu, texelFormat);
+    if (hasAddress) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     auto object = std::make_shared<BufferObject>();
-    object->buffer = make(
-        gpu, gpu->vkCreateBuffer, gpu->vkDestroyBuffer,
-        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = kUsage | texelUsage(*gpu, texelFormat)},
-        "create a buffer");
+    object->buffer =
+        make(gpu, gpu->vkCreateBuffer, gpu->vkDestroyBuffer,
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}, "create a buffer");
     VkMemoryRequirements needs;
     gpu->vkGetBufferMemoryRequirements(gpu->device, object->buffer, &needs);
-    object->memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    object->memory =
+        allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, hasAddress);
     check(gpu->vkBindBufferMemory(gpu->device, object->buffer, object->memory, 0), "bind a buffer's memory");
+    const VkBufferDeviceAddressInfo addressed{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, object->buffer};
+    if (hasAddress) object->address = gpu->vkGetBufferDeviceAddress(gpu->device, &addressed);
     void* mapped = nullptr;
     check(gpu->vkMapMemory(gpu->device, object->memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
     object->bytes = {static_cast<std::byte*>(mapped), size};
@@ -123,6 +132,10 @@ Buffer Buffer::wrap(VkBufferView view, VkFormat texelFormat) {
 
 VkBuffer Buffer::handle() const {
     return state_->range.buffer;
+}
+
+VkDeviceAddress Buffer::address() const {
+    return state_->address;
 }
 
 std::span<std::byte> Buffer::bytes() const {

@@ -6,6 +6,7 @@
 namespace spvmix::runtime {
 
 struct BufferObject {
+    VkDeviceAddress address = 0;
     Owned<VkDeviceMemory> memory;
     Owned<VkBuffer> buffer;
     Owned<VkBufferView> ownedView;
@@ -18,7 +19,8 @@ struct BufferObject {
 
 using BufferRef = std::shared_ptr<const BufferObject>;
 
-Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags);
+Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
+                               bool hasAddress = false);
 
 /// Mapped, and filled with zeros.
 BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat = VK_FORMAT_UNDEFINED);

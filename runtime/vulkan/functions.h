@@ -34,7 +34,7 @@
     X(vkGetSwapchainImagesKHR) X(vkMapMemory) X(vkQueuePresentKHR) X(vkQueueSubmit) X(vkQueueWaitIdle) \
     X(vkResetCommandPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
     X(vkCmdBeginRenderPass) X(vkCmdDraw) X(vkCmdEndRenderPass) X(vkCmdWriteTimestamp) X(vkCreateFramebuffer) \
-    X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass)
+    X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass) X(vkGetBufferDeviceAddress)
 // clang-format on
 
 namespace spvmix::runtime {

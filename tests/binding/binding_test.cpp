@@ -4,6 +4,7 @@
 #include <spvmix/shader_library.h>
 #include <spvmix/shader_mixer.h>
 
+#include <spvmix/validate.h>
 #include <algorithm>
 #include <string>
 
@@ -118,6 +119,18 @@ TEST_CASE("input attachments are reflected, and only the pixel stage reads them"
         "float4 MainPS() : SV_Target { return 0; } float4 MainVS() : SV_Position { return Albedo.SubpassLoad(); }");
     REQUIRE(!vertex);
     CHECK(vertex.diagnostics.front().code == "wrong-stage");
+}
+
+TEST_CASE("'vk::index' marks the second source of blending") {
+    const Program program = valueOf(tryLinkPlain(R"(
+        void MainPS([[vk::location(0)]] out float4 colour : SV_Target0,
+                    [[vk::location(0)]] [[vk::index(1)]] out float4 factor : SV_Target1) { colour = 1; factor = 2; })"));
+    const auto targets = program.reflection().colourTargets;
+    REQUIRE(targets.size() == 2);
+    CHECK(targets[0].blendIndex == 0);
+    CHECK(targets[1].blendIndex == 1);
+    CHECK(targets[1].location == 0);
+    CHECK(disassemble(program.words()).find("Index 1") != std::string::npos);
 }
 
 TEST_CASE("each node has its own specialisation constants, numbered around those that ask") {

@@ -97,6 +97,12 @@ void checkReflection(const spvmix_reflection& c, const Reflection& reflection) {
     });
     REQUIRE(!c.push_constants == !reflection.pushConstants);
     if (c.push_constants) checkBuffer(c.push_constants, *reflection.pushConstants);
+    checkEach(c.specialisation_constants, c.specialisation_constant_count, reflection.specialisationConstants,
+              [](const auto* c, const SpecialisationConstant& constant) {
+                  checkPairs(c->key, constant.key, c->name, constant.name, c->id, constant.id, c->scalar,
+                             constant.scalar, c->stages, constant.stages);
+                  CHECK(c->default_value == constant.defaultValue);
+              });
     checkPairs(c.layout, reflection.layout);
     const auto checkName = [](const char* c, std::string_view name) { checkPairs(c, name); };
     checkEach(c.features, c.feature_count, reflection.features, checkName);
@@ -120,7 +126,8 @@ constexpr const char* kRich = R"([Summary("Glows")] shader Test {
         streams.Colour = Layers[1].Sample(Point, float3(streams.Uv, 0)).x * Tint.x + Turn[0]; } })";
 
 constexpr const char* kCompute =
-    "shader Test { RWBuffer<float> Out; [numthreads(2, 3, 4)] void CSMain() { Out[0] = 1; } }";
+    "shader Test { RWBuffer<float> Out; [[vk::constant_id(3)]] const float Gain = 2; "
+    "[numthreads(2, 3, 4)] void CSMain() { Out[0] = Gain; } }";
 
 TEST_CASE("every field of the reflection reaches C") {
     for (const char* source : {kRich, kCompute}) {

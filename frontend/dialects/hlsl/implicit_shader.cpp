@@ -92,6 +92,7 @@ private:
         const Node& declaration = leaf.declaration();
         NodeList attributes;
         if (const Node* location = findAttribute(declaration, "vk::location")) attributes.push_back(location);
+        if (const Node* index = findAttribute(declaration, "vk::index")) attributes.push_back(index);
         const NodeList bindings{factory_.make(Kind::Semantic, declaration.location, leaf.semantic)};
         Node* parameter = variable(declaration, (leaf.isOutput ? "out." : "in.") + ir::canonicalSemantic(leaf.semantic),
                                    attributes, bindings, nullptr);
@@ -130,7 +131,8 @@ void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
             const bool isKnown = name == "vk::binding" || name == "vk::location" || name == "vk::push_constant" ||
                                  name == "vk::image_format" || name == "vk::constant_id" ||
                                  name == "vk::counter_binding" || name == "vk::input_attachment_index" ||
-                                 name == "vk::combinedImageSampler" || name == "vk::offset" || name == "vk::builtin";
+                                 name == "vk::combinedImageSampler" || name == "vk::offset" || name == "vk::index" ||
+                                 name == "vk::builtin";
             if (isKnown || !name.starts_with("vk::")) continue;
             refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
         }

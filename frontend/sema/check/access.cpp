@@ -179,6 +179,7 @@ ExprId Checker::index(const Node& node) {
     const ExprId object = expression(ast::IndexExpr(node).object());
     if (at(object).is(Category::NodeArray)) return slotElement(object, node);
     if (typeOf(object).is(TypeKind::Resource)) return indexResource(object, node);
+    if (isSampledTexture(typeOf(object))) return indexResource(fieldAt(object, 1), node);
     if (typeOf(object).is(TypeKind::Struct)) {
         const std::array operands{object, expression(ast::IndexExpr(node).index())};
         const ExprId result = overloadedOperator(node, "[]", operands);

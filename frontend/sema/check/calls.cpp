@@ -219,6 +219,7 @@ ExprId Checker::callOnObject(const Node& node) {
     }
     if (whole.is(Category::Node) || whole.is(Category::Qualifier)) return callOnNode(node, object);
     if (whole.is(Category::NodeArray) || whole.is(Category::Plane)) return read(object);
+    if (isSampledTexture(whole.type)) return callOnSampledTexture(node, object);
     if (whole.type.is(TypeKind::Struct)) return callOnStruct(node, whole.type, object);
 
     const Argument type{whole.type, whole.outputStream};

@@ -254,6 +254,9 @@ private:
     // descriptors.cpp
     std::optional<Type> constantBufferContent(const Node& name);
     Type constantBufferOf(const Type& content) const;
+    /// `vk::SampledTexture2D` and its kin are structs of a sampler and a texture.
+    std::optional<Type> sampledTextureType(const Node& name, const ir::ResourceTraits& traits);
+    ExprId callOnSampledTexture(const Node& node, ExprId object);
     /// What a constant buffer holds. Any other expression stays as it is.
     ExprId throughConstantBuffer(ExprId id);
     /// The heap that an expression such as `ResourceDescriptorHeap[i]` indexes, if any.

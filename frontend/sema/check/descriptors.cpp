@@ -1,7 +1,8 @@
-// Descriptors that are not declared as ordinary resources: `ConstantBuffer<T>` and the two heaps.
+// Descriptors that are not declared as ordinary resources: `ConstantBuffer<T>`, sampled textures and the two heaps.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/syntax/queries.h"
@@ -61,6 +62,33 @@ ExprId Checker::throughConstantBuffer(ExprId id) {
          .place = {.variable = at(id).place.variable, .readOnlyBecause = "a uniform", .storage = ir::Storage::Uniform},
          .declaration = at(id).declaration},
         {id});
+}
+
+std::optional<Type> Checker::sampledTextureType(const Node& name, const ir::ResourceTraits& traits) {
+    const std::optional<Type> texture = resourceTypeOf(name, traits);
+    if (!texture) return std::nullopt;
+    return Type::structure("vk::Sampled" + texture->text(),
+                           {{"sampler", Type::resource({.kind = ResourceKind::Sampler}, {})}, {"texture", *texture}});
+}
+
+ExprId Checker::callOnSampledTexture(const Node& node, ExprId object) {
+    const Node& access = ast::CallExpr(node).callee();
+    const intrinsics::Intrinsic* method = intrinsics::findMethod({typeOf(object).part(1)}, access.text);
+    if (method == nullptr)
+        return fail(codes::kUnknownMember, access.location,
+                    fmt::format("'{}' has no method '{}'", typeOf(object).text(), access.text));
+    std::vector<ExprId> given = arguments(node);
+    if (access.text.starts_with("Sample") || access.text.starts_with("Gather") ||
+        access.text.starts_with("Calculate")) {
+        // The object is evaluated once for each of its halves.
+        if (!at(object).isCheap)
+            return fail(codes::kUnsupported, access.location, "put this sampled texture in a local first");
+        const bool compares = access.text.find("Cmp") != std::string_view::npos;
+        given.insert(given.begin(),
+                     converted(fieldAt(object, 0),
+                               Type::resource({.kind = ResourceKind::Sampler, .isComparison = compares}, {})));
+    }
+    return callIntrinsic(*method, assigned(fieldAt(object, 1)), given, access);
 }
 
 ir::Heap Checker::heapOf(const Node& node) {

@@ -132,6 +132,9 @@ ExprId Checker::passToIntrinsic(const Intrinsic& intrinsic, const intrinsics::Pa
 
 ExprId Checker::hiddenArgument(const Intrinsic& intrinsic, Location location) {
     switch (intrinsic.hidden) {
+        case intrinsics::HiddenArgument::StorageRules:
+            return addNumber(uintType(),
+                             static_cast<uint8_t>(context_.storageRules().value_or(ir::LayoutRules::StorageBuffer)));
         case intrinsics::HiddenArgument::LaneIndex: return systemValue("SV_WaveLaneIndex", uintType());
         case intrinsics::HiddenArgument::LaneCount: return systemValue("SV_WaveLaneCount", uintType());
         default: return partitioning(intrinsic, location);

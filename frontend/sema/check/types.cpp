@@ -84,6 +84,10 @@ std::optional<Type> Checker::namedType(const Node& name) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
+    if (ast::qualifierOf(name) == "vk::" && name.text.starts_with("SampledTexture")) {
+        if (const auto traits = resourceTraits(name.text.substr(name.text.find('T'))))
+            return sampledTextureType(name, *traits);
+    }
     const bool isHidden = streamsKind(name.text) && context_.isPlainHlsl();
     if (isBuiltinType(name.text) && !isHidden) return builtinType(name);
     if (name.text == kStaticAssertType && name.childCount != 0)

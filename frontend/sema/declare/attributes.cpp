@@ -5,6 +5,7 @@
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/declare/plain_bindings.h"
+#include "frontend/syntax/placement.h"
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
 #include "ir/types/image_formats.h"
@@ -353,6 +354,17 @@ void applyBlockAttributes(const DeclContext& level, const Node& node, ir::Parame
         if (attribute->text == "vk::binding") applyBinding(level, *attribute, block.requested);
         if (attribute->text == "vk::push_constant") block.isPushConstant = true;
     }
+}
+
+uint8_t blendIndex(const DeclContext& level, const Node& parameter) {
+    for (const Node* attribute : ast::Variable{parameter}.attributes()) {
+        if (attribute->text != "vk::index" || !hasArguments(level, *attribute, 1)) continue;
+        if (!parameter.has(ast::kOut) ||
+            ir::parseSemantic(semanticOf(parameter)).systemValue != ir::SystemValue::Target)
+            reject(level, *attribute, "'vk::index' belongs on an 'SV_Target'");
+        return static_cast<uint8_t>(numberArgument(level, *attribute, 0, 0, 1));
+    }
+    return 0;
 }
 
 uint32_t explicitLocation(const DeclContext& level, const Node& parameter) {

@@ -14,6 +14,8 @@ ir::RequestedBinding counterBinding(const DeclContext& level, const Node& node, 
 void applyBlockAttributes(const DeclContext& level, const Node& node, ir::ParameterGroup& block);
 /// What `[[vk::location]]` gives a parameter, or none.
 uint32_t explicitLocation(const DeclContext& level, const Node& parameter);
+/// What `[[vk::index]]` gives it: 1 for the second source of blending, and otherwise 0.
+uint8_t blendIndex(const DeclContext& level, const Node& parameter);
 ir::StageAttributes stageAttributes(const DeclContext& level, const Node& function);
 
 SamplerState samplerState(const DeclContext& level, const Node& stateBlock);

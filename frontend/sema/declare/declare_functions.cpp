@@ -235,6 +235,7 @@ private:
         if (level_.interface.isPlainHlsl() && level_.interface.entryPointOf(callable.name)) {
             stream.name = ir::Name(node.text);
             stream.requested.binding = explicitLocation(level_, node);
+            stream.blendIndex = blendIndex(level_, node);
         }
         const bool isPatchStream = isPerPatch || isTessFactor(stream.semantic);
         stream.kind = isPatchStream ? ir::VariableKind::PatchStream : ir::VariableKind::Stream;

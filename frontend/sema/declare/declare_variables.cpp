@@ -139,11 +139,22 @@ private:
             if (&leaf == &leaves.front() && !classify(leaf)) return level_.addBroken(node);
             if (&leaf == &leaves.front()) continue;
             ir::Variable variable = (&leaf - 1)->variable;
-            if (variable.requested.binding != kNone) variable.requested.binding += std::max(variable.type.count(), 1U);
+            if (variable.requested.binding != kNone && !isSampledTexture(type))
+                variable.requested.binding += std::max(variable.type.count(), 1U);
             variable.name = leaf.variable.name;
             variable.type = leaf.variable.type;
             variable.key = {.literal = ir::Name(defaultKey(level_, variable.name.text))};
             leaf.variable = std::move(variable);
+        }
+        if (isSampledTexture(type)) {
+            if (leaves.front().variable.requested.binding == kNone)
+                return refuse(level_, node,
+                              fmt::format("'{}' is a combined image sampler, so it needs a register or a 'vk::binding'",
+                                          node.text));
+            for (Draft& leaf : leaves) leaf.variable.requested.isShared = true;
+        } else if (holdsSampledTexture(type)) {
+            return refuse(level_, node,
+                          fmt::format("'{}' holds a sampled texture, so a member cannot have that type", type.text()));
         }
         checkInitialiser(leaves.front());
         level_.table.add({.kind = kVariable,
@@ -152,6 +163,12 @@ private:
                           .index = static_cast<uint32_t>(declarations_.variables.size()),
                           .value = {type, {}}});
         for (Draft& leaf : leaves) level_.addVariable(std::move(leaf.variable), &node);
+    }
+
+    static bool holdsSampledTexture(const Type& type) {
+        return isSampledTexture(type) ||
+               std::any_of(type.fields().begin(), type.fields().end(),
+                           [](const ir::Field& field) { return holdsSampledTexture(field.type); });
     }
 
     static void collectResources(const Draft& whole, const Type& type, std::vector<Draft>& leaves) {

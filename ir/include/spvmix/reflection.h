@@ -197,6 +197,7 @@ struct Varying {
     std::string_view semantic;  ///< In upper case, ending with its index.
     uint32_t location = 0;
     ValueType type;
+    uint32_t blendIndex = 0;  ///< 1 for the colour target that is the second source of blending.
 };
 
 /// A shader of the program that has attributes.

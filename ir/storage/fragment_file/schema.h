@@ -138,6 +138,7 @@ void transfer(auto& a, Is<Variable> auto& v) {
     a.required("eager-statics", v.isEager);
     a.required("heaps", v.heap);
     a(v.attachmentIndex);
+    a.required("blend-index", v.blendIndex);
 }
 
 void transfer(auto& a, Is<Slot> auto& v) {

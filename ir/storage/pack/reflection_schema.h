@@ -21,6 +21,7 @@ void transfer(auto& a, Attribute& v) {
 }
 void transfer(auto& a, Varying& v) {
     a(v.semantic, v.location, v.type);
+    a.required("blend-index", v.blendIndex);
 }
 void transfer(auto& a, ShaderInfo& v) {
     a(v.name, v.attributes);

@@ -57,7 +57,10 @@ bool ordersWorkgroupMemory(const Function& function, const Instruction& instruct
 
 void addRequirements(const Function& function, const Instruction& instruction, ir::Function& out) {
     const OpcodeTraits& traits = traitsOf(instruction);
-    if (traits.capability != spv::CapabilityShader) out.features.add(traits.capability);
+    // The grammar lists a kernel's capability first.
+    const spv::Capability capability =
+        instruction.isCore(spv::OpConvertUToPtr) ? spv::CapabilityPhysicalStorageBufferAddresses : traits.capability;
+    if (capability != spv::CapabilityShader) out.features.add(capability);
     if ((instruction.hints & kNonUniform) != 0) out.features.add(spv::CapabilityShaderNonUniform);
     const bool isAtomic =
         instruction.op == Op::Core && instruction.code >= spv::OpAtomicLoad && instruction.code <= spv::OpAtomicXor;

@@ -157,12 +157,23 @@ typedef struct spvmix_resource {
     uint32_t stride;             ///< Between a storage buffer's elements.
     uint32_t set;
     uint32_t binding;
-    uint32_t count;                             ///< Above 1 for an array of resources.
+    uint32_t count;                             ///< Above 1 for an array of resources, and 0 for one without a size.
     uint32_t stages;                            ///< Those whose code uses it.
     const spvmix_sampler_state* sampler_state;  ///< Null if the host chooses.
     const spvmix_attribute* const* attributes;
     size_t attribute_count;
+    uint32_t attachment_index;  ///< Of an input attachment.
 } spvmix_resource;
+
+/// A scalar that the host can set when it makes a pipeline.
+typedef struct spvmix_specialisation_constant {
+    const char* key;
+    const char* name;
+    uint32_t id;  ///< Vulkan's `constantID`.
+    spvmix_scalar scalar;
+    double default_value;
+    uint32_t stages;  ///< Those whose code uses it.
+} spvmix_specialisation_constant;
 
 /// What a geometry stage takes.
 typedef uint32_t spvmix_primitive;
@@ -190,6 +201,7 @@ typedef struct spvmix_varying {
     const char* semantic;  ///< In upper case, ending with its index.
     uint32_t location;
     const spvmix_type* type;
+    uint32_t blend_index;  ///< 1 for the colour target that is the second source of blending.
 } spvmix_varying;
 
 /// A shader of the program that has attributes.
@@ -222,4 +234,6 @@ typedef struct spvmix_reflection {
     size_t feature_count;
     const char* const* extensions;  ///< The device extensions to enable on Vulkan 1.2.
     size_t extension_count;
+    const spvmix_specialisation_constant* const* specialisation_constants;
+    size_t specialisation_constant_count;
 } spvmix_reflection;

@@ -109,6 +109,9 @@ public:
 
     /// The Vulkan buffer, or null for a wrapped view.
     VkBuffer handle() const;
+    /// For `vk::RawBufferLoad`. Zero for the host's buffers, and unless the device is known to have
+    /// `bufferDeviceAddress`.
+    VkDeviceAddress address() const;
     /// The mapped memory. Empty for the host's buffers.
     std::span<std::byte> bytes() const;
 
