@@ -244,6 +244,7 @@ private:
                 added.isBuiltIn() ||
                 (other.location < end && added.location < other.location + locationsOf(other.stream->type()));
             if (other.builtIn != added.builtIn || !overlaps) continue;
+            if (!added.isBuiltIn() && other.stream->declaration->blendIndex != stream.declaration->blendIndex) continue;
             reportError(link_, codes::kSemanticConflict, stream.site(),
                         fmt::format("'{}' and '{}' are both written, but are one output of the {} stage",
                                     stream.semanticName, other.stream->semanticName, traitsOf(stage_.stage).title),

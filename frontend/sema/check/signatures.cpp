@@ -56,7 +56,8 @@ Hash precisionsOf(const Callable& callable) {
     Hash hash = 0;
     const auto parameters = std::span(callable.parameters).subspan(callable.takesThis() ? 1 : 0);
     for (size_t i = 0; i < parameters.size(); ++i) {
-        if (innermost(parameters[i].declared.type).isLowPrecision()) hash = ir::combine(hash, i + 1);
+        const Type type = innermost(parameters[i].declared.type);
+        if ((type.is(TypeKind::Resource) ? type.element() : type).isLowPrecision()) hash = ir::combine(hash, i + 1);
         if (const uint16_t tag = parameters[i].declared.type.enumeration()) hash = ir::combine(hash, i + 1, tag);
     }
     return hash;
