@@ -20,6 +20,8 @@ Family interpolationIntrinsics();
 Family tessellationIntrinsics();
 Family samplingMethods();
 Family imageMethods();
+Family attachmentMethods();
+Family addressIntrinsics();
 Family bufferMethods(const ir::ResourceTraits& traits);
 Family outputStreamMethods();
 

@@ -27,7 +27,7 @@ const std::vector<const Intrinsic*>& sortedIntrinsics() {
         std::vector<const Intrinsic*> all;
         for (const Family family :
              {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(), synchronisingIntrinsics(),
-              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics()}) {
+              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics(), addressIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });
@@ -42,6 +42,7 @@ std::array<Family, 2> methodsOf(const Argument& object) {
     const ir::ResourceTraits& traits = object.type.traits();
     if (traits.kind == ResourceKind::Sampler) return {};
     if (traits.kind == ResourceKind::StorageBuffer) return {bufferMethods(traits)};
+    if (traits.kind == ResourceKind::InputAttachment) return {attachmentMethods()};
     const bool canBeSampled = traits.kind == ResourceKind::Texture && !traits.isMultisampled;
     return {canBeSampled ? samplingMethods() : Family(), imageMethods()};
 }

@@ -78,7 +78,7 @@ constexpr auto kModifierRules = std::to_array<ModifierRule>({
 });
 
 struct AttributeRule {
-    std::string_view name;  // In lower case.
+    std::string_view name;  // In lower case, unless it starts with `vk::`.
     uint32_t places = 0;    // None if it is not supported.
     /// On an entry method, the first letters of the names of those that may have it.
     std::string_view stages;
@@ -90,6 +90,12 @@ constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"vk::binding", kParameterMember | kCBuffer},
     {"vk::push_constant", kParameterMember | kCBuffer},
     {"vk::image_format", kParameterMember},
+    {"vk::index", kField | kArgument | kFunction},
+    {"vk::constant_id", kParameterMember | kStaticMember},
+    {"vk::counter_binding", kParameterMember},
+    {"vk::input_attachment_index", kParameterMember},
+    {"vk::combinedImageSampler", kParameterMember},
+    {"vk::offset", kParameterMember | kField},
     {"vk::location", kField | kArgument | kFunction},
     {"vk::builtin", kVaryings},
     {"numthreads", kFunction, "C"},
@@ -234,8 +240,9 @@ private:
     void checkAttributes(const Node& owner, Place place) {
         for (const Node* attribute : ast::attributesOf(owner)) {
             const auto rule =
-                std::find_if(kAttributeRules.begin(), kAttributeRules.end(),
-                             [&](const AttributeRule& each) { return isSpelt(attribute->text, each.name); });
+                std::find_if(kAttributeRules.begin(), kAttributeRules.end(), [&](const AttributeRule& each) {
+                    return attribute->text == each.name || isSpelt(attribute->text, each.name);
+                });
             const bool isKnown = rule != kAttributeRules.end();
             if (!isKnown && !attribute->text.starts_with("vk::")) continue;
             const std::string fault = isKnown ? findFault(*attribute, *rule, owner, place) : "is not supported";
@@ -248,7 +255,7 @@ private:
     std::string findFault(const Node& attribute, const AttributeRule& rule, const Node& owner, Place place) const {
         if (rule.places == 0 || (rule.name.starts_with("vk::") && attribute.text != rule.name))
             return "is not supported";
-        if (rule.name == "vk::location" && !isPlainHlsl_)
+        if ((rule.name == "vk::location" || rule.name == "vk::index") && !isPlainHlsl_)
             return "is not supported in a mixin, whose locations the link chooses";
         if (rule.name == "vk::builtin" && !namesPointSize(attribute)) return "is supported for \"PointSize\" only";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));

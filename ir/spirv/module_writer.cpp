@@ -47,6 +47,7 @@ spv::StorageClass storageClassOf(Storage storage) {
         case Storage::PushConstant: return spv::StorageClassPushConstant;
         case Storage::StorageBuffer: return spv::StorageClassStorageBuffer;
         case Storage::UniformConstant: return spv::StorageClassUniformConstant;
+        case Storage::PhysicalBuffer: return spv::StorageClassPhysicalStorageBuffer;
         case Storage::Image: return spv::StorageClassImage;
         case Storage::Input: return spv::StorageClassInput;
         case Storage::Output: return spv::StorageClassOutput;
@@ -124,6 +125,10 @@ uint32_t ModuleWriter::pointerType(Storage storage, uint32_t pointee) {
 }
 
 uint32_t ModuleWriter::arrayType(uint32_t element, uint32_t count, uint32_t stride) {
+    if (count == 0) {
+        features.add(spv::CapabilityRuntimeDescriptorArray);
+        return internType(spv::OpTypeRuntimeArray, {element});
+    }
     const uint32_t length = intConstant(count);
     uint32_t& id = ids_[combine(spv::OpTypeArray, element, count, stride)];
     if (id) return id;
@@ -187,6 +192,7 @@ uint32_t ModuleWriter::declareResource(const Type& resource) {
     switch (resource.traits().kind) {
         case ResourceKind::Sampler: return internType(spv::OpTypeSampler, {});
         case ResourceKind::StorageBuffer: return declareStorageBuffer(resource);
+        case ResourceKind::ConstantBuffer: return declareConstantBuffer(resource);
         default: return declareImage(resource);
     }
 }
@@ -194,7 +200,9 @@ uint32_t ModuleWriter::declareResource(const Type& resource) {
 uint32_t ModuleWriter::declareImage(const Type& image) {
     const ResourceTraits& traits = image.traits();
     const bool isStorage = traits.kind == ResourceKind::Image || traits.kind == ResourceKind::StorageTexelBuffer;
-    const spv::Dim dimension = dimensionOf(traits.shape);
+    const bool isAttachment = traits.kind == ResourceKind::InputAttachment;
+    const spv::Dim dimension = isAttachment ? spv::DimSubpassData : dimensionOf(traits.shape);
+    if (isAttachment) features.add(spv::CapabilityInputAttachment);
     if (dimension == spv::Dim1D) features.add(isStorage ? spv::CapabilityImage1D : spv::CapabilitySampled1D);
     if (dimension == spv::DimBuffer)
         features.add(isStorage ? spv::CapabilityImageBuffer : spv::CapabilitySampledBuffer);
@@ -205,7 +213,7 @@ uint32_t ModuleWriter::declareImage(const Type& image) {
     const uint32_t texel = type(Type::scalar(resized(image.element().scalarKind(), 4)));
     constexpr uint32_t kNotDepth = 0;  // Vulkan ignores it, and takes comparison from the instruction.
     return internType(spv::OpTypeImage, {texel, dimension, kNotDepth, traits.isLayered, traits.isMultisampled,
-                                         isStorage ? 2U : 1U, traits.format});
+                                         isStorage || isAttachment ? 2U : 1U, traits.format});
 }
 
 uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
@@ -220,6 +228,29 @@ uint32_t ModuleWriter::declareStorageBuffer(const Type& buffer) {
     layOutMember(id, 0, 0, buffer.bufferElement(),
                  mayBeMatrix ? layOut(buffer.element(), rulesOf(buffer.traits())).matrixStride : 0, false);
     if (!buffer.traits().isWritable) annotations.add(spv::OpMemberDecorate, id, 0, spv::DecorationNonWritable);
+    return id;
+}
+
+uint32_t ModuleWriter::declareConstantBuffer(const Type& buffer) {
+    const uint32_t content = type(buffer.bufferElement());
+    const uint32_t id = newId();
+    declarations.add(spv::OpTypeStruct, id, content);
+    decorate(id, spv::DecorationBlock);
+    layOutMember(id, 0, 0, buffer.bufferElement(), 0, false);
+    return id;
+}
+
+uint32_t ModuleWriter::specialisationConstant(Scalar scalar, uint64_t bits, uint32_t number) {
+    const uint32_t typeId = type(Type::scalar(scalar));
+    const uint32_t id = newId();
+    const std::array words{static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+    if (scalar == Scalar::Bool) {
+        declarations.add(bits ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse, typeId, id);
+    } else {
+        declarations.addWithList(spv::OpSpecConstant, {typeId, id},
+                                 std::span(words).first((traitsOf(scalar).bytes + 3) / 4));
+    }
+    decorate(id, spv::DecorationSpecId, number);
     return id;
 }
 
@@ -324,7 +355,10 @@ void ModuleWriter::write(uint32_t* out) const {
     });
     head.append(extensions.span());
     head.append(imports.span());
-    head.add(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+    head.add(spv::OpMemoryModel,
+             features.has(spv::CapabilityPhysicalStorageBufferAddresses) ? spv::AddressingModelPhysicalStorageBuffer64
+                                                                         : spv::AddressingModelLogical,
+             spv::MemoryModelGLSL450);
 
     out = std::copy(head.begin(), head.end(), out);
     for (const Section* section :

@@ -84,6 +84,10 @@ std::optional<Type> Checker::namedType(const Node& name) {
             return found.member->kind == kType ? std::optional(found.member->value.type) : std::nullopt;
         }
     }
+    if (ast::qualifierOf(name) == "vk::" && name.text.starts_with("SampledTexture")) {
+        if (const auto traits = resourceTraits(name.text.substr(name.text.find('T'))))
+            return sampledTextureType(name, *traits);
+    }
     const bool isHidden = streamsKind(name.text) && context_.isPlainHlsl();
     if (isBuiltinType(name.text) && !isHidden) return builtinType(name);
     if (name.text == kStaticAssertType && name.childCount != 0)
@@ -109,6 +113,7 @@ std::optional<Type> Checker::namedType(const Node& name) {
 
 std::optional<Type> Checker::builtinType(const Node& name) {
     if (const auto traits = resourceTraits(name.text)) return resourceTypeOf(name, *traits);
+    if (name.text == "ConstantBuffer") return constantBufferContent(name);
     if (name.text == "vector" || name.text == "matrix") return shapedType(name);
     if (isPatch(name.text)) return patchType(name);
     if (outputPrimitive(name.text) != Primitive::None) {
@@ -210,6 +215,8 @@ std::optional<Type> Checker::variableType(const Node& declaration) {
 
 std::optional<Type> Checker::withSizes(const Node& owner, std::optional<Type> element, ast::Nodes sizes) {
     for (size_t i = sizes.size(); element && i-- > 0;) {
+        if (sizes[i] == nullptr && element->is(TypeKind::Resource) && sizes.size() == 1)
+            return Type::array(*element, 0);
         if (sizes[i] == nullptr) {
             context_.error(
                 codes::kInvalidArraySize, owner.location,

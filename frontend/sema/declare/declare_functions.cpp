@@ -119,7 +119,9 @@ private:
         for (size_t i = 0; i < prototype.parameters.size(); ++i) {
             CallParameter& parameter = prototype.parameters[i];
             parameter.node = definition.parameters[i].node;
-            if (!parameter.defaultValue) parameter.defaultValue = definition.parameters[i].defaultValue;
+            if (parameter.defaultValue) continue;
+            parameter.defaultValue = definition.parameters[i].defaultValue;
+            parameter.defaultResource = definition.parameters[i].defaultResource;
         }
     }
 
@@ -233,6 +235,7 @@ private:
         if (level_.interface.isPlainHlsl() && level_.interface.entryPointOf(callable.name)) {
             stream.name = ir::Name(node.text);
             stream.requested.binding = explicitLocation(level_, node);
+            stream.blendIndex = blendIndex(level_, node);
         }
         const bool isPatchStream = isPerPatch || isTessFactor(stream.semantic);
         stream.kind = isPatchStream ? ir::VariableKind::PatchStream : ir::VariableKind::Stream;

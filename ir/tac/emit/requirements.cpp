@@ -7,6 +7,11 @@
 namespace spvmix::ir::tac {
 namespace {
 
+bool readsAttachment(const Function& function, const Instruction& instruction) {
+    return instruction.isCore(spv::OpImageRead) &&
+           function.typeOf(function.operandsOf(instruction)[0]).traits().kind == ResourceKind::InputAttachment;
+}
+
 void addImageFeatures(const Function& function, const Instruction& instruction, Features& features) {
     const auto operands = function.operandsOf(instruction);
     const auto mask = std::find_if(operands.begin(), operands.end(),
@@ -19,6 +24,7 @@ void addImageFeatures(const Function& function, const Instruction& instruction, 
     }
     const bool reads = instruction.code == spv::OpImageRead;
     if (!reads && instruction.code != spv::OpImageWrite) return;
+    if (readsAttachment(function, instruction)) return;
     if (function.typeOf(operands[0]).traits().format != spv::ImageFormatUnknown) return;
     features.add(reads ? spv::CapabilityStorageImageReadWithoutFormat : spv::CapabilityStorageImageWriteWithoutFormat);
 }
@@ -35,6 +41,7 @@ void addIndexingFeatures(const Function& function, const Instruction& chain, Fea
         case ResourceKind::StorageTexelBuffer:
             return features.add(spv::CapabilityStorageTexelBufferArrayDynamicIndexing);
         case ResourceKind::StorageBuffer: return features.add(spv::CapabilityStorageBufferArrayDynamicIndexing);
+        case ResourceKind::ConstantBuffer: return features.add(spv::CapabilityUniformBufferArrayDynamicIndexing);
         default: return features.add(spv::CapabilitySampledImageArrayDynamicIndexing);
     }
 }
@@ -50,7 +57,10 @@ bool ordersWorkgroupMemory(const Function& function, const Instruction& instruct
 
 void addRequirements(const Function& function, const Instruction& instruction, ir::Function& out) {
     const OpcodeTraits& traits = traitsOf(instruction);
-    if (traits.capability != spv::CapabilityShader) out.features.add(traits.capability);
+    // The grammar lists a kernel's capability first.
+    const spv::Capability capability =
+        instruction.isCore(spv::OpConvertUToPtr) ? spv::CapabilityPhysicalStorageBufferAddresses : traits.capability;
+    if (capability != spv::CapabilityShader) out.features.add(capability);
     if ((instruction.hints & kNonUniform) != 0) out.features.add(spv::CapabilityShaderNonUniform);
     const bool isAtomic =
         instruction.op == Op::Core && instruction.code >= spv::OpAtomicLoad && instruction.code <= spv::OpAtomicXor;
@@ -62,7 +72,8 @@ void addRequirements(const Function& function, const Instruction& instruction, i
         addImageFeatures(function, instruction, out.features);
     }
 
-    const StageMask allowed = ordersWorkgroupMemory(function, instruction) ? maskOf(Stage::Compute) : traits.stages;
+    StageMask allowed = ordersWorkgroupMemory(function, instruction) ? maskOf(Stage::Compute) : traits.stages;
+    if (readsAttachment(function, instruction)) allowed = maskOf(Stage::Fragment);
     const auto isSame = [&](const StageRestriction& known) { return known.allowed == allowed; };
     if (allowed == kAllStages || std::any_of(out.restrictions.begin(), out.restrictions.end(), isSame)) return;
     std::string_view name = instruction.spelling.empty() ? traits.name : instruction.spelling;
