@@ -371,8 +371,8 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
     if (isOnNode) operands.push_back(object);
     for (size_t i = 0; i < callable.parameters.size(); ++i) {
         const CallParameter& parameter = callable.parameters[i];
-        if (i >= given.size() && parameter.defaultResource != nullptr) {
-            operands.push_back(defaultResource(callee, parameter, isOnNode ? object : ExprId::None, location));
+        if (i >= given.size() && parameter.defaultSyntax != nullptr) {
+            operands.push_back(defaultArgument(callee, parameter, isOnNode ? object : ExprId::None, location));
             continue;
         }
         operands.push_back(i < given.size() ? pass(given[i], parameter)

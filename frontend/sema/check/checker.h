@@ -249,7 +249,7 @@ private:
     bool namesResource(const Node& name, const Type& type);
     /// An argument for a parameter that `hasHandles`.
     ExprId passHandles(ExprId argument, const CallParameter& parameter);
-    ExprId defaultResource(const LookupResult& callee, const CallParameter& parameter, ExprId via, Location location);
+    ExprId defaultArgument(const LookupResult& callee, const CallParameter& parameter, ExprId via, Location location);
 
     // descriptors.cpp
     std::optional<Type> constantBufferContent(const Node& name);

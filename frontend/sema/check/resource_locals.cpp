@@ -157,10 +157,18 @@ bool Checker::namesResource(const Node& name, const Type& type) {
     return false;
 }
 
-/// The name means what it does where the function is declared.
-ExprId Checker::defaultResource(const LookupResult& callee, const CallParameter& parameter, ExprId via,
+/// Names mean what they do where the function is declared.
+ExprId Checker::defaultArgument(const LookupResult& callee, const CallParameter& parameter, ExprId via,
                                 Location location) {
-    const Node& name = *parameter.defaultResource;
+    const Node& name = *parameter.defaultSyntax;
+    if (const Type& type = parameter.declared.type; !isResource(type)) {
+        if (function_ == nullptr)
+            return fail(codes::kNotConstant, location,
+                        "a default that is not constant cannot be used in another default");
+        const Callable& callable = callee.callable();
+        const View inside(*this, *callable.owner, callable.isFileLevel, callable.scope, callable.node);
+        return initialise(name, type);
+    }
     Search search{.qualifier = ast::qualifierOf(name)};
     if (callee.owner.ref != context_.self().ref) search = {Search::Area::Other, callee.owner};
     const LookupResult found = context_.find(name.text, kVariable, search);

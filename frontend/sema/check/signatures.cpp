@@ -117,8 +117,16 @@ bool Checker::addParameter(const Node& node, Callable& callable) {
     if (variable.initialiser() != nullptr) {
         if (declared.direction != Direction::In) return refuse(node, "an 'out' parameter cannot have a default");
         if (isResource(declared.type)) {
-            parameter.defaultResource = variable.initialiser();
+            parameter.defaultSyntax = variable.initialiser();
             if (namesResource(*variable.initialiser(), declared.type)) parameter.defaultValue = Constant();
+        } else if (context_.isPlainHlsl() && isData(declared.type)) {
+            // What is not constant is checked at each call, since it may name functions that are not declared yet.
+            const ShaderContext::Attempt attempt(context_);
+            parameter.defaultValue = constant(*variable.initialiser(), declared.type, "a default value");
+            if (!parameter.defaultValue) {
+                parameter.defaultSyntax = variable.initialiser();
+                parameter.defaultValue = Constant();
+            }
         } else {
             parameter.defaultValue = constant(*variable.initialiser(), declared.type, "a default value");
         }

@@ -121,7 +121,7 @@ private:
             parameter.node = definition.parameters[i].node;
             if (parameter.defaultValue) continue;
             parameter.defaultValue = definition.parameters[i].defaultValue;
-            parameter.defaultResource = definition.parameters[i].defaultResource;
+            parameter.defaultSyntax = definition.parameters[i].defaultSyntax;
         }
     }
 

@@ -25,7 +25,7 @@ Hash hashMethod(const Interface& interface, uint32_t index) {
     for (const CallParameter& parameter : callable.parameters) {
         const std::optional<Constant>& value = parameter.defaultValue;
         hash = combine(hash, value ? ir::hashConstant(value->type, value->lanes) : 0);
-        if (parameter.defaultResource != nullptr) hash = combine(hash, ir::hashBytes(parameter.defaultResource->text));
+        if (parameter.defaultSyntax != nullptr) hash = combine(hash, ir::hashBytes(parameter.defaultSyntax->text));
     }
     return hash;
 }

@@ -57,7 +57,7 @@ struct CallParameter {
     const Node* node = nullptr;  // Null for a struct method's `this`.
     /// It gives resources back, so it is passed as a pointer to handles.
     bool hasHandles = false;
-    const Node* defaultResource = nullptr;  // A Name. `defaultValue` is set too, but empty.
+    const Node* defaultSyntax = nullptr;  // A default that is not constant. `defaultValue` is set too, but empty.
 
     bool isOutputStream() const { return declared.role == ir::ParameterRole::OutputStream; }
 };
