@@ -281,7 +281,8 @@ class ModuleTest(Project):
                                       r" +%\w+ = OpISub %\w+ \1 \2\n")
 
     def test_link_and_build_take_the_same_flags(self) -> None:
-        flags = "-fvk-t-shift 20 1 -fvk-use-dx-layout -fvk-use-dx-position-w -Gis -fspv-reflect -fspv-target-env=vulkan1.1"
+        flags = ("-fvk-t-shift 20 1 -fvk-use-dx-layout -fvk-use-dx-position-w -Gis -fspv-reflect "
+                 "-fspv-target-env=vulkan1.1")
         expected = self.compile(RESOURCES, flags)
         same = f"--dxc={flags} -T ps_6_2 -fvk-s-shift 0 all -fvk-b-shift 0 all -fvk-u-shift 0 all -HV 2021"
         self.run_program(SPVMIX, "link", "a.hlsl", same, "-o", "out.spv")
