@@ -16,7 +16,7 @@ Diagnostics LiveProgram::bind(Frame& frame) {
     return attempt([&] { store_->bound().bind(frame.state()); });
 }
 
-Diagnostics LiveProgram::swap(const Pipeline& pipeline) {
+Diagnostics LiveProgram::swap(const Pipeline& pipeline) {  // NOLINT(bugprone-exception-escape): it is no std::swap.
     pipeline_ = pipeline;
     return store_->switchTo(pipeline.state());
 }

@@ -67,11 +67,11 @@ TEST_CASE("each of DXC's layouts has DXC's offsets, and copies between buffers k
         CHECK(fieldOffsets(reflection.resources[0].element) == row.structured);
         CHECK(reflection.resources[0].stride == row.stride);
         CHECK(fieldOffsets(reflection.pushConstants->members[0].type) == row.pushed);
-        for (const uint32_t version : {0U, 3U, 4U}) {
-            checkCase(adapted(program, {.spirvMinorVersion = version}),
-                      "uniform.In=" + values + ", uniform.push=(0, (1, 2), (0, 100)), expect.Out=(" + values +
-                          ", (31, (154, 157, 160)))");
-        }
+        std::string header = "uniform.In=" + values;
+        header.append(", uniform.push=(0, (1, 2), (0, 100)), expect.Out=(")
+            .append(values)
+            .append(", (31, (154, 157, 160)))");
+        for (const uint32_t version : {0U, 3U, 4U}) checkCase(adapted(program, {.spirvMinorVersion = version}), header);
     }
 }
 

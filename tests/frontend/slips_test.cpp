@@ -11,8 +11,9 @@ TEST_CASE("a misspelt semantic is warned of, with the likely one") {
         {"NROMAL1", "NORMAL1"},      {"COLOUR", "COLOR"},        {"NORMALS", "NORMAL"},
         {"SVTarget1", "SV_Target1"}, {"S_Depth", "SV_Depth"},    {"VS_Target", "SV_Target"}};
     for (const auto& [given, likely] : slips) {
-        CHECK(complaints("shader A { stream float a : " + given + "; };") ==
-              "1:29 misspelt-semantic: '" + given + "' is no known semantic; did you mean '" + likely + "'?");
+        std::string expected = "1:29 misspelt-semantic: '" + given;
+        expected.append("' is no known semantic; did you mean '").append(likely).append("'?");
+        CHECK(complaints("shader A { stream float a : " + given + "; };") == expected);
     }
     for (const std::string own : {"TEXCOORD7", "texcoord", "BINORMAL", "NORMALW", "WPOSITION", "COLOR_0", "POSITION_WS",
                                   "VS_POSITION", "SV_Target", "TINT", "CELL"}) {

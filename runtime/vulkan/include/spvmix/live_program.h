@@ -93,7 +93,7 @@ public:
 
     /// Replaces the pipeline. Call it before Frame::begin. Returns a warning for each value that no longer fits its
     /// key; such a value is kept, and applies again if its type comes back.
-    Diagnostics swap(const Pipeline& pipeline);
+    Diagnostics swap(const Pipeline& pipeline);  // NOLINT(bugprone-exception-escape): it is no std::swap.
 
 private:
     Pipeline pipeline_;
