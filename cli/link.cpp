@@ -33,7 +33,12 @@ public:
                 {"--no-demote", &options_.noDemote, "", "Make 'discard' end the pixel, even before a derivative"},
                 {"--fixed-image-formats", &options_.fixedImageFormats, "",
                  "Give each image the format of its element type"},
-                {"--stage", &stage_, "", "Link just this stage of a plain HLSL file", false, {"vs", "ps", "cs"}},
+                {"--stage",
+                 &stage_,
+                 "",
+                 "Link just this stage of a plain HLSL file",
+                 false,
+                 {"vs", "hs", "ds", "gs", "ps", "cs", "as", "ms"}},
                 {"--fragments", &fragmentPath_, "PATH",
                  "Link from a pack or from what 'compile --all' wrote, not from source"},
             }),
@@ -49,7 +54,8 @@ public:
 
     ExitCode run(Workspace& workspace) override {
         if (!stage_.empty()) {
-            options_.onlyStage = stage_ == "vs" ? Stage::Vertex : stage_ == "ps" ? Stage::Fragment : Stage::Compute;
+            constexpr std::string_view kInOrderOfStage = "vs hs ds gs ps cs as ms";
+            options_.onlyStage = static_cast<Stage>(kInOrderOfStage.find(stage_) / 3);
         }
         const std::optional<TargetOptions> target = targetFlags_.resolve(workspace);
         if (!target) return ExitCode::BadUsage;

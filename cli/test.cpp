@@ -39,7 +39,8 @@ public:
             if (!device) return ExitCode::BadInput;
             runUntilLost(*device, *files, workspace);
         }
-        fmt::print("{} passed, {} failed\n", progress_->passed, progress_->failed);
+        fmt::print("{} passed, {} failed{}\n", progress_->passed, progress_->failed,
+                   progress_->skipped == 0 ? "" : fmt::format(", {} skipped", progress_->skipped));
         std::fflush(stdout);
         return progress_->failed == 0 ? ExitCode::Success : ExitCode::BadInput;
     }
@@ -52,6 +53,7 @@ private:
         bool isInCase;
         size_t passed;
         size_t failed;
+        size_t skipped;
     };
 
     /// A software driver crashes its process, but a GPU's loses the device, which would fail every later case.
@@ -76,6 +78,12 @@ private:
     }
 
     void report(const std::string& path, const CaseResult& result) {
+        if (result.isSkipped) {
+            ++progress_->skipped;
+            fmt::print("{}:{}: {}\n", path, result.line, result.message);
+            std::fflush(stdout);
+            return;
+        }
         ++(result.passed ? progress_->passed : progress_->failed);
         if (result.passed && result.message.empty() && !isVerbose_) return;
         std::string text;

@@ -47,8 +47,9 @@ private:
         ir::ArenaVector<EntryPoint> entries(storage_, 2);
         for (const LinkedStage& stage : link_.stages) {
             if (!stage.exists) continue;
+            for (const OtherEntry& other : stage.others) entries.push({stage.stage, keep(other.name), other.hash});
             EntryPoint& entry = entries.push({stage.stage, keep(stage.name), stage.hash});
-            if (stage.stage == Stage::Compute) entry.workgroupSize = stage.shape.threads;
+            if (traitsOf(stage.stage).hasSharedMemory) entry.workgroupSize = stage.shape.threads;
             if (stage.stage == Stage::TessControl) entry.inputControlPoints = stage.shape.inputVertices;
             if (stage.stage == Stage::Geometry) entry.inputPrimitive = stage.shape.inputPrimitive;
         }

@@ -25,6 +25,11 @@ public:
                 pointers_[id] = {builtIn};
             }
         }
+        // A hull stage hands its positions to the domain stage, which inverts them.
+        for (const Instruction& entry : module.instructions) {
+            if (entry.opcode != spv::OpEntryPoint || entry.words[1] != spv::ExecutionModelTessellationControl) continue;
+            for (const uint16_t place : module.idsOf(entry)) pointers_.erase(entry.words[place]);
+        }
     }
 
     Words run() {

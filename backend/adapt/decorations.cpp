@@ -64,7 +64,7 @@ std::string semanticOf(const VariableFacts& facts, std::span<const Varying> list
     }
     // Plain HLSL names each varying after its semantic.
     const bool hasSemantic = facts.name.starts_with("in.") || facts.name.starts_with("out.");
-    return hasSemantic ? facts.name.substr(facts.name.find('.') + 1) : std::string();
+    return hasSemantic ? facts.name.substr(facts.name.rfind('.') + 1) : std::string();
 }
 
 /// Empty for what DXC gives none, such as a sampler.

@@ -128,13 +128,23 @@ std::string_view titleOf(Stage stage) {
 
 Diagnostics checkPipeline(const Reflection& reflection, Target target) {
     Diagnostics errors;
+    const bool isText = (bitOf(target) & (kGlsl | kEssl | kHlsl | kMsl)) != 0;
     for (const EntryPoint& entry : reflection.entryPoints) {
         const bool isOptional = ir::traitsOf(entry.stage).takesSeveralVertices;
-        if (!isOptional || !(bitOf(target) & (kHlsl | kMsl))) continue;
+        const bool needsSpirv = isText && (maskOf(entry.stage) & (ir::kMeshStages | ir::kRayStages)) != 0;
+        if (!needsSpirv && (!isOptional || !(bitOf(target) & (kHlsl | kMsl)))) continue;
         errors.push_back(makeError(
             codes::kTargetStage,
             fmt::format("the {} stage '{}' cannot be written as {}", titleOf(entry.stage), entry.name, titleOf(target)),
-            {}, {{"this target takes vertex, pixel and compute stages only"}}));
+            {},
+            {{needsSpirv ? "only SPIR-V can have this stage"
+                         : "this target takes vertex, pixel and compute stages only"}}));
+    }
+    for (const Resource& resource : reflection.resources) {
+        if (!isText || resource.kind != ResourceKind::AccelerationStructure) continue;
+        errors.push_back(makeError(
+            codes::kTargetFeature,
+            fmt::format("the acceleration structure '{}' cannot be written as {}", resource.key, titleOf(target))));
     }
     const bool isScalar = ir::rulesOf(reflection.layout) == ir::LayoutRules::Scalar;
     if (target == Target::Hlsl && !isScalar) {

@@ -152,6 +152,10 @@ RValue interlockedWord(Invocation& call) {
 }
 
 Type matchVertex(Match& match) {
+    if (!match.object.type.is(TypeKind::Void)) {
+        match.take(match.object.type);
+        return {};
+    }
     const Type type = match.take(match.next().type);
     if (!canConvert(type, Type::streams(ir::StreamsKind::Output))) {
         match.reject(fmt::format("takes 'streams' or an 'Output', not '{}'", type.text()));
@@ -160,7 +164,13 @@ Type matchVertex(Match& match) {
 }
 
 RValue emitVertex(Invocation& call) {
-    call.code.mark(ir::tac::Op::EmitVertex, {call[0].id});
+    RValue vertex = call[0];
+    // Plain HLSL's vertex is a struct, which the link takes apart.
+    if (call.arguments.size() > 1) {
+        call.output(1, vertex);
+        vertex = call.code.late(ir::tac::Op::LoadStreams, Type::streams(ir::StreamsKind::Output));
+    }
+    call.code.mark(ir::tac::Op::EmitVertex, {vertex.id});
     return {};
 }
 
@@ -208,7 +218,7 @@ constexpr auto kByteAddress =
 constexpr auto kAppend = std::to_array<Intrinsic>({kDimensions, {"Append", 1, 1, matchAppend, append}});
 constexpr auto kConsume = std::to_array<Intrinsic>({kDimensions, {"Consume", 0, 0, matchConsume, consume}});
 constexpr auto kOutputStream = std::to_array<Intrinsic>({
-    {"Append", 1, 1, matchVertex, emitVertex},
+    {"Append", 1, 1, matchVertex, emitVertex, Domain::Any, {}, Effect::Some, HiddenArgument::Vertex},
     {"RestartStrip", 0, 0, noArguments, restartStrip},
 });
 

@@ -18,6 +18,7 @@ constexpr auto kOmissions = std::to_array<Omission>({
     {"texCUBE", "use the methods of a 'TextureCube'"},
     {"GetRenderTargetSample", "Vulkan has no such query"},
     {"CheckAccessFullyMapped", "spvmix has no sparse resources"},
+    {"GetAttributeAtVertex", "a pixel stage sees only interpolated inputs"},
     {"printf", "a shader has no output for text"},
     {"errorf", "a shader has no output for text"},
 });
@@ -25,9 +26,9 @@ constexpr auto kOmissions = std::to_array<Omission>({
 const std::vector<const Intrinsic*>& sortedIntrinsics() {
     static const std::vector<const Intrinsic*> sorted = [] {
         std::vector<const Intrinsic*> all;
-        for (const Family family :
-             {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(), synchronisingIntrinsics(),
-              waveIntrinsics(), interpolationIntrinsics(), tessellationIntrinsics(), addressIntrinsics()}) {
+        for (const Family family : {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(),
+                                    synchronisingIntrinsics(), waveIntrinsics(), interpolationIntrinsics(),
+                                    tessellationIntrinsics(), addressIntrinsics(), rayIntrinsics(), meshIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });
@@ -38,9 +39,10 @@ const std::vector<const Intrinsic*>& sortedIntrinsics() {
 
 std::array<Family, 2> methodsOf(const Argument& object) {
     if (object.outputStream != Primitive::None) return {outputStreamMethods()};
+    if (object.type.is(TypeKind::RayQuery)) return {rayQueryMethods()};
     if (!object.type.is(TypeKind::Resource)) return {};
     const ir::ResourceTraits& traits = object.type.traits();
-    if (traits.kind == ResourceKind::Sampler) return {};
+    if (traits.kind == ResourceKind::Sampler || traits.kind == ResourceKind::AccelerationStructure) return {};
     if (traits.kind == ResourceKind::StorageBuffer) return {bufferMethods(traits)};
     if (traits.kind == ResourceKind::InputAttachment) return {attachmentMethods()};
     const bool canBeSampled = traits.kind == ResourceKind::Texture && !traits.isMultisampled;

@@ -29,7 +29,22 @@ enum class Effect : uint8_t {
 };
 
 /// An argument that the source does not spell out. The checker adds it after the others.
-enum class HiddenArgument : uint8_t { None, LaneIndex, LaneCount, Partitioning, StorageRules };
+enum class HiddenArgument : uint8_t {
+    None,
+    LaneIndex,
+    LaneCount,
+    Partitioning,
+    StorageRules,
+    // The rest are the stage's: see ir/fragment/stage_variables.h.
+    RayValue,  // The system value in `codes`.
+    RayPayload,
+    CallableData,
+    HitReport,  // The attributes, and the ray's current length.
+    MeshCounts,
+    TaskLaunch,  // The payload, and the counts.
+    Vertex,      // Only in plain HLSL.
+    EndOfHit,    // Nothing is added, but the caller must be one that can end there.
+};
 
 struct Intrinsic {
     std::string_view name;

@@ -55,10 +55,10 @@ Value Lowerer::call(const Expression& node) {
     for (size_t i = 0; i < parameters.size(); ++i) {
         const ir::Parameter& parameter = parameters[i].declared;
         const Value& argument = leaves[i];
-        if (parameters[i].isOutputStream()) continue;
+        if (parameter.isLeftOut()) continue;
         if (isStorageBuffer(innermost(parameter.type))) {
             buffers.push_back(code_.pointerTo(argument));
-        } else if (isResource(parameter.type)) {
+        } else if (isResource(parameter.type) || parameter.type.is(TypeKind::RayQuery)) {
             passed.push_back(code_.pointerTo(argument));
         } else if (parameter.direction == ir::Direction::In || canPassDirectly(argument, parameter.type, leaves)) {
             passed.push_back(argument.term.id);

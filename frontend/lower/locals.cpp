@@ -17,7 +17,7 @@ Value fromLeaves(const Type& type, std::vector<Value> leaves) {
 
 Value Lowerer::leafParameter(const sema::CallParameter& parameter, uint32_t& buffers) {
     const Type& type = parameter.declared.type;
-    if (parameter.isOutputStream()) return {};
+    if (parameter.declared.isLeftOut()) return {};
     if (isStorageBuffer(innermost(type))) {
         const Operand symbol = code_.symbol({.kind = ir::SymbolKind::BufferParameter,
                                              .index = buffers++,

@@ -190,6 +190,13 @@ enum Modifier : uint32_t {
     kMayHideCast = 1U << 31,  // On a Binary: see settleCasts.
 };
 
+/// The bits are used up, so each word of a mesh stage's parameters is a pair of primitives, which means nothing else.
+inline constexpr uint32_t kPrimitiveModifiers = kPoint | kLine | kLineAdj | kTriangle | kTriangleAdj;
+inline constexpr uint32_t kMeshVertices = kPoint | kLine;
+inline constexpr uint32_t kMeshPrimitives = kPoint | kLineAdj;
+inline constexpr uint32_t kMeshIndices = kPoint | kTriangle;
+inline constexpr uint32_t kMeshPayload = kPoint | kTriangleAdj;
+
 struct Enclosure;
 struct Node;
 using Nodes = std::span<const Node* const>;

@@ -118,7 +118,8 @@ const ModifierWord* asModifier(const Token* word) {
     if (!modifier || modifier->isReserved) return modifier;
     // In `line first;` the word is a type.
     TokenKind after = word[2].kind;
-    bool isType = after == Semicolon || after == Assign || after == Comma || after == RightParen || after == Colon;
+    bool isType = after == Semicolon || after == Assign || after == Comma || after == RightParen || after == Colon ||
+                  after == LeftBracket || after == LeftParen;
     return isType ? nullptr : modifier;
 }
 

@@ -41,7 +41,7 @@ Type resourceType(ResourceTraits traits, const Type& element, uint32_t modifiers
 }
 
 Type defaultElement(const ResourceTraits& traits) {
-    if (traits.kind == ResourceKind::Sampler) return {};
+    if (traits.kind == ResourceKind::Sampler || traits.kind == ResourceKind::AccelerationStructure) return {};
     if (traits.kind != ResourceKind::StorageBuffer) return Type::vector(Scalar::Float, 4);
     return traits.flavour == BufferFlavour::ByteAddress ? Type::scalar(Scalar::UInt) : Type();
 }

@@ -96,7 +96,14 @@ enum class VariableKind : uint8_t {
     PatchStream,
     Static,
     GroupShared,
-    SpecialisationConstant
+    SpecialisationConstant,
+    // What one stage shares with another: see stage_variables.h.
+    TaskPayload,
+    RayPayload,
+    IncomingRayPayload,
+    CallableData,
+    IncomingCallableData,
+    HitAttribute,
 };
 
 /// `ResourceDescriptorHeap`, `SamplerDescriptorHeap`, or the counters of the former's buffers.
@@ -165,17 +172,29 @@ enum class ParameterRole : uint8_t {
     Vertices,      // An array of `Input` or `Output`: a patch or a primitive.
     Streams,       // One `Output`, `Constants`, `Input` or `Streams`.
     OutputStream,  // `TriangleStream<Output>` and its kin.
+    // Each of the rest is another name for a variable of the stage: see stage_variables.h.
+    MeshVertices,
+    MeshPrimitives,
+    MeshIndices,
+    TaskPayload,
+    RayPayload,
+    CallableData,
+    HitAttributes,
 };
 
 /// A method's parameter. In SPIR-V an `in` parameter is a value, `out` and `inout` are pointers to function storage,
 /// and textures and samplers are pointers to their variables. Output streams and storage buffers are left out.
 struct Parameter {
-    Type type;  // Void for an output stream.
+    Type type;  // Of an output stream: void, or in plain HLSL its vertex.
     Direction direction = Direction::In;
     ParameterRole role = ParameterRole::Plain;
     Primitive primitive = Primitive::None;  // Of a geometry stage's input or output.
     uint32_t stream = kNone;
     Location location;
+
+    bool namesStageVariable() const { return role > ParameterRole::OutputStream; }
+    /// Whether calls pass nothing for it.
+    bool isLeftOut() const { return role >= ParameterRole::OutputStream; }
 };
 
 /// The attributes of an entry method, as SPIR-V execution modes. An override inherits those that it leaves unset.
@@ -186,7 +205,7 @@ struct StageAttributes {
     uint32_t outputControlPoints = 0;
     uint32_t domain = 0;        // Triangles, Quads or Isolines.
     uint32_t partitioning = 0;  // Spacing...
-    uint32_t topology = 0;      // VertexOrder... or PointMode; unset for "line".
+    uint32_t topology = 0;      // VertexOrder..., PointMode or OutputTrianglesEXT; unset for "line".
     bool earlyDepthStencil = false;
     Name patchConstantFunction;
 };

@@ -64,6 +64,8 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityUniformBufferArrayDynamicIndexing},
     {spv::CapabilityInputAttachment},
     {spv::CapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer"},
+    {spv::CapabilityRayQueryKHR, "SPV_KHR_ray_query"},
+    {spv::CapabilityRayTracingKHR, "SPV_KHR_ray_tracing"},
     // These six come with `ShaderNonUniform`, which brings their extension.
     {spv::CapabilitySampledImageArrayNonUniformIndexing},
     {spv::CapabilityStorageImageArrayNonUniformIndexing},

@@ -4,12 +4,17 @@
 #include <array>
 
 #include "ir/fragment/semantic.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::ir {
 namespace {
 
-constexpr std::array<std::pair<Stage, std::string_view>, 3> kPrefixes{
-    {{Stage::Vertex, "vs."}, {Stage::Fragment, "ps."}, {Stage::Compute, "cs."}}};
+// By `Stage`.
+constexpr std::array<std::string_view, kStageCount> kPrefixes{
+    "vs.", "hs.", "ds.", "gs.", "ps.", "cs.", "as.", "ms.", "rgen.", "rahit.", "rchit.", "rmiss.", "rint.", "rcall."};
+
+// By `PortRate`.
+constexpr std::array<std::string_view, 4> kRateWords{"", "vertex.", "output.", "primitive."};
 
 std::string upperCase(std::string_view text) {
     std::string result(text);
@@ -33,9 +38,24 @@ bool isFileName(std::string_view shader) {
 }
 
 std::string adapterName(Stage stage, std::string_view function) {
-    const auto* found =
-        std::find_if(kPrefixes.begin(), kPrefixes.end(), [&](const auto& prefix) { return prefix.first == stage; });
-    return std::string(found->second).append(function);
+    return std::string(kPrefixes[static_cast<size_t>(stage)]).append(function);
+}
+
+std::string patchAdapterName(std::string_view function) {
+    return std::string("patch.").append(function);
+}
+
+std::string portName(bool isOutput, PortRate rate, std::string_view semantic) {
+    return std::string(isOutput ? "out." : "in.")
+        .append(kRateWords[static_cast<size_t>(rate)])
+        .append(canonicalSemantic(semantic));
+}
+
+PortRate rateOfPort(std::string_view name) {
+    name.remove_prefix(name.find('.') + 1);
+    for (size_t rate = 1; rate < kRateWords.size(); ++rate)
+        if (name.starts_with(kRateWords[rate])) return static_cast<PortRate>(rate);
+    return PortRate::Single;
 }
 
 std::string canonicalSemantic(std::string_view semantic) {

@@ -18,8 +18,18 @@ bool isPlainHlsl(std::string_view shader);
 /// Whether a shader's name is the path of its file, as that of a plain HLSL file is, whatever its extension.
 bool isFileName(std::string_view shader);
 
-/// A name that no function of the file can have. For the vertex, pixel or compute stage.
+/// A name that no function of the file can have.
 std::string adapterName(Stage stage, std::string_view function);
+
+/// Likewise, for the adapter of a patch-constant function.
+std::string patchAdapterName(std::string_view function);
+
+/// What an adapter's parameter holds a value for. The stream of the second and third is an array of them.
+enum class PortRate : uint8_t { Single, InputVertices, OutputVertices, Primitive };
+
+/// The name of an adapter's parameter and of its stream, such as `in.vertex.COLOR0`.
+std::string portName(bool isOutput, PortRate rate, std::string_view semantic);
+PortRate rateOfPort(std::string_view name);
 
 /// Spells a semantic in upper case and with its index, so that `TexCoord` and `TEXCOORD0` are equal.
 std::string canonicalSemantic(std::string_view semantic);

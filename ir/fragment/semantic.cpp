@@ -44,6 +44,26 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"SV_WaveLaneIndex", SystemValue::WaveLaneIndex},
     {"SV_WaveLaneCount", SystemValue::WaveLaneCount},
     {"SV_PointSize", SystemValue::PointSize},
+    {"SV_ViewID", SystemValue::ViewId},
+    {"SV_Barycentrics", SystemValue::Barycentrics},
+    {"SV_ShadingRate", SystemValue::ShadingRate},
+    {"SV_CullPrimitive", SystemValue::CullPrimitive},
+    {"SV_DispatchRaysIndex", SystemValue::DispatchRaysIndex},
+    {"SV_DispatchRaysDimensions", SystemValue::DispatchRaysDimensions},
+    {"SV_WorldRayOrigin", SystemValue::WorldRayOrigin},
+    {"SV_WorldRayDirection", SystemValue::WorldRayDirection},
+    {"SV_ObjectRayOrigin", SystemValue::ObjectRayOrigin},
+    {"SV_ObjectRayDirection", SystemValue::ObjectRayDirection},
+    {"SV_RayTMin", SystemValue::RayTMin},
+    {"SV_RayTCurrent", SystemValue::RayTCurrent},
+    {"SV_RayFlags", SystemValue::RayFlags},
+    {"SV_HitInstanceIndex", SystemValue::HitInstanceIndex},
+    {"SV_HitInstanceId", SystemValue::HitInstanceId},
+    {"SV_HitGeometryIndex", SystemValue::HitGeometryIndex},
+    {"SV_HitPrimitiveIndex", SystemValue::HitPrimitiveIndex},
+    {"SV_HitKind", SystemValue::HitKind},
+    {"SV_ObjectToWorld", SystemValue::ObjectToWorld},
+    {"SV_WorldToObject", SystemValue::WorldToObject},
 });
 
 bool matches(std::string_view text, std::string_view name) {
@@ -62,6 +82,13 @@ SystemValue systemValueOf(std::string_view stem) {
 }
 
 }  // namespace
+
+std::string_view spellingOf(SystemValue value) {
+    for (const Spelling& spelling : kSpellings) {
+        if (spelling.value == value) return spelling.name;
+    }
+    return {};
+}
 
 std::string closestSystemValue(std::string_view text) {
     std::array<std::string_view, kSpellings.size()> names;

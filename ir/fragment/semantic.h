@@ -39,6 +39,27 @@ enum class SystemValue : uint8_t {
     WaveLaneIndex,
     WaveLaneCount,
     PointSize,
+    ViewId,
+    Barycentrics,
+    ShadingRate,
+    CullPrimitive,
+    // What the intrinsics of the ray-tracing stages read.
+    DispatchRaysIndex,
+    DispatchRaysDimensions,
+    WorldRayOrigin,
+    WorldRayDirection,
+    ObjectRayOrigin,
+    ObjectRayDirection,
+    RayTMin,
+    RayTCurrent,
+    RayFlags,
+    HitInstanceIndex,
+    HitInstanceId,
+    HitGeometryIndex,
+    HitPrimitiveIndex,
+    HitKind,
+    ObjectToWorld,
+    WorldToObject,
 };
 
 struct Semantic {
@@ -48,6 +69,9 @@ struct Semantic {
 };
 
 Semantic parseSemantic(std::string_view text);
+
+/// The semantic that stands for it.
+std::string_view spellingOf(SystemValue value);
 
 /// The system value that a misspelt one was probably meant to be, or nothing.
 std::string closestSystemValue(std::string_view text);

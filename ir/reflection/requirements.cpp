@@ -4,6 +4,8 @@
 #include <array>
 #include <spirv/unified1/spirv.hpp>
 
+#include "ir/types/stage_traits.h"
+
 namespace spvmix::ir {
 namespace {
 
@@ -62,6 +64,12 @@ constexpr auto kDeviceRequirements = std::to_array<DeviceRequirement>({
     {spv::CapabilityRuntimeDescriptorArray, "runtimeDescriptorArray"},
     {spv::CapabilityPhysicalStorageBufferAddresses, "bufferDeviceAddress"},
     {spv::CapabilityShaderViewportIndexLayerEXT, "", "VK_EXT_shader_viewport_index_layer"},
+    {spv::CapabilityRayQueryKHR, "rayQuery", "VK_KHR_ray_query"},
+    {spv::CapabilityRayTracingKHR, "rayTracingPipeline", "VK_KHR_ray_tracing_pipeline"},
+    {spv::CapabilityMeshShadingEXT, "meshShader", "VK_EXT_mesh_shader"},
+    {spv::CapabilityMultiView, "multiview"},
+    {spv::CapabilityFragmentBarycentricKHR, "fragmentShaderBarycentric", "VK_KHR_fragment_shader_barycentric"},
+    {spv::CapabilityFragmentShadingRateKHR, "", "VK_KHR_fragment_shading_rate"},
     {spv::CapabilityStencilExportEXT, "", "VK_EXT_shader_stencil_export"},
     {spv::CapabilityDemoteToHelperInvocationEXT, "shaderDemoteToHelperInvocation",
      "VK_EXT_shader_demote_to_helper_invocation"},
@@ -94,12 +102,13 @@ void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Ar
     };
     if (anyStartsWith("VK_SUBGROUP") && (anyStartsWith("shaderInt") || anyStartsWith("shaderFloat16")))
         addRequirement(features, "shaderSubgroupExtendedTypes");
+    for (const EntryPoint& entry : reflection.entryPoints)
+        if (entry.stage == Stage::Task) addRequirement(features, "taskShader");
     StageMask writers = 0;
     for (const Resource& resource : reflection.resources)
         if (resource.isWritable) writers |= resource.stages;
     if (writers & maskOf(Stage::Fragment)) addRequirement(features, "fragmentStoresAndAtomics");
-    if (writers & ~(maskOf(Stage::Fragment) | maskOf(Stage::Compute)))
-        addRequirement(features, "vertexPipelineStoresAndAtomics");
+    if (writers & traitsOf(Stage::Fragment).earlier) addRequirement(features, "vertexPipelineStoresAndAtomics");
     if (needsScalarBlockLayout(reflection.layout)) addRequirement(features, "scalarBlockLayout");
     reflection.features = features.span();
     reflection.extensions = extensions.span();

@@ -283,7 +283,7 @@ Json describeEntryPoint(const EntryPoint& entry) {
     json["stage"] = nameOf(entry.stage);
     json["name"] = entry.name;
     json["hash"] = fmt::format("{:016x}", entry.hash);
-    if (entry.stage == Stage::Compute) json["workgroupSize"] = listOf(entry.workgroupSize);
+    if (ir::traitsOf(entry.stage).hasSharedMemory) json["workgroupSize"] = listOf(entry.workgroupSize);
     if (entry.inputControlPoints != 0) json["inputControlPoints"] = entry.inputControlPoints;
     setIfAny(json, "inputPrimitive",
              nameAmong({"", "points", "lines", "lines_with_adjacency", "triangles", "triangles_with_adjacency"},

@@ -51,6 +51,12 @@ spv::StorageClass storageClassOf(Storage storage) {
         case Storage::Image: return spv::StorageClassImage;
         case Storage::Input: return spv::StorageClassInput;
         case Storage::Output: return spv::StorageClassOutput;
+        case Storage::TaskPayload: return spv::StorageClassTaskPayloadWorkgroupEXT;
+        case Storage::RayPayload: return spv::StorageClassRayPayloadKHR;
+        case Storage::IncomingRayPayload: return spv::StorageClassIncomingRayPayloadKHR;
+        case Storage::CallableData: return spv::StorageClassCallableDataKHR;
+        case Storage::IncomingCallableData: return spv::StorageClassIncomingCallableDataKHR;
+        case Storage::HitAttribute: return spv::StorageClassHitAttributeKHR;
         case Storage::None:
         case Storage::Function: break;
     }
@@ -148,6 +154,9 @@ uint32_t ModuleWriter::compositeType(const Type& composite) {
         case TypeKind::Pointer: return pointerType(composite.storage(), type(composite.element()));
         case TypeKind::Array: return arrayType(type(composite.element()), composite.count(), composite.stride());
         case TypeKind::SampledImage: return internType(spv::OpTypeSampledImage, {type(composite.element())});
+        case TypeKind::RayQuery:
+            features.add(spv::CapabilityRayQueryKHR);
+            return internType(spv::OpTypeRayQueryKHR, {});
         case TypeKind::Function: {
             ArenaVector<uint32_t> parameters(arena_, composite.parameters().size());
             const uint32_t result = type(composite.element());
@@ -193,6 +202,9 @@ uint32_t ModuleWriter::declareResource(const Type& resource) {
         case ResourceKind::Sampler: return internType(spv::OpTypeSampler, {});
         case ResourceKind::StorageBuffer: return declareStorageBuffer(resource);
         case ResourceKind::ConstantBuffer: return declareConstantBuffer(resource);
+        case ResourceKind::AccelerationStructure:
+            if (!features.has(spv::CapabilityRayTracingKHR)) features.add(spv::CapabilityRayQueryKHR);
+            return internType(spv::OpTypeAccelerationStructureKHR, {});
         default: return declareImage(resource);
     }
 }
@@ -282,6 +294,12 @@ uint32_t ModuleWriter::constant(const Type& valueType, std::span<const uint64_t>
         lanes = lanes.subspan(part.scalarCount());
     }
     return internConstant(spv::OpConstantComposite, typeId, {parts, count});
+}
+
+void ModuleWriter::requireCapability(spv::Capability capability, std::string_view extension) {
+    if (std::exchange(ids_[combine(spv::OpCapability, capability)], 1) != 0) return;
+    capabilities.add(spv::OpCapability, capability);
+    if (!extension.empty()) extensions.addWithText(spv::OpExtension, {}, extension);
 }
 
 uint32_t ModuleWriter::glslImport() {

@@ -37,6 +37,9 @@ public:
     /// A new one each time. `number` is its `SpecId`.
     uint32_t specialisationConstant(Scalar scalar, uint64_t bits, uint32_t number);
 
+    /// Declares a capability that only a link adds, and so `Features` lacks.
+    void requireCapability(spv::Capability capability, std::string_view extension = {});
+
     uint32_t glslImport();
     /// The file's `OpString`. Its text, if it has any, goes into an `OpSource`.
     uint32_t sourceFile(const SourceFile& file);

@@ -93,6 +93,25 @@ constexpr OpcodeTable kCore = [] {
                OpFwidthCoarse}, Reads, kFragment);
     table.add({OpEmitVertex, OpEndPrimitive}, Effects, kGeometry);
     table.add({OpControlBarrier}, Effects, kComputeOrHull);
+    table.add({OpRayQueryInitializeKHR, OpRayQueryTerminateKHR, OpRayQueryGenerateIntersectionKHR,
+               OpRayQueryConfirmIntersectionKHR, OpRayQueryProceedKHR}, Effects);
+    table.add({OpRayQueryGetIntersectionTypeKHR, OpRayQueryGetRayTMinKHR, OpRayQueryGetRayFlagsKHR,
+               OpRayQueryGetIntersectionTKHR, OpRayQueryGetIntersectionInstanceCustomIndexKHR,
+               OpRayQueryGetIntersectionInstanceIdKHR,
+               OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+               OpRayQueryGetIntersectionGeometryIndexKHR, OpRayQueryGetIntersectionPrimitiveIndexKHR,
+               OpRayQueryGetIntersectionBarycentricsKHR, OpRayQueryGetIntersectionFrontFaceKHR,
+               OpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
+               OpRayQueryGetIntersectionObjectRayDirectionKHR, OpRayQueryGetIntersectionObjectRayOriginKHR,
+               OpRayQueryGetWorldRayDirectionKHR, OpRayQueryGetWorldRayOriginKHR,
+               OpRayQueryGetIntersectionObjectToWorldKHR, OpRayQueryGetIntersectionWorldToObjectKHR}, Reads);
+    constexpr StageMask kTracing = maskOfAll(Stage::RayGeneration, Stage::ClosestHit, Stage::Miss);
+    table.add({OpTraceRayKHR}, Effects, kTracing);
+    table.add({OpExecuteCallableKHR}, Effects, kTracing | maskOf(Stage::Callable));
+    table.add({OpIgnoreIntersectionKHR, OpTerminateRayKHR}, Effects, maskOf(Stage::AnyHit));
+    // The grammar lists this one under NVIDIA's capability.
+    table.add(OpcodeTraits{OpReportIntersectionKHR, "ReportIntersectionKHR", Effects, CapabilityRayTracingKHR,
+                           maskOf(Stage::Intersection)});
     return table;
 }();
 

@@ -19,7 +19,7 @@ struct StageTraits {
     Stage stage;
     std::string_view name;         // In JSON and on the command line.
     std::string_view title;        // In messages, as HLSL calls it.
-    std::string_view entryMethod;  // Of a mixin.
+    std::string_view entryMethod;  // Of a mixin. Empty if only plain HLSL has the stage.
     spv::ExecutionModel model;
     StageMask earlier = 0;  // The stages whose outputs can reach it.
     bool isBeforeRasteriser = false;
@@ -41,10 +41,28 @@ inline constexpr auto kStages = [] {
         {Fragment, "fragment", "pixel", "PSMain", spv::ExecutionModelFragment,
          maskOfAll(Vertex, TessControl, TessEval, Geometry)},
         {Compute, "compute", "compute", "CSMain", spv::ExecutionModelGLCompute, 0, false, false, true},
+        {Task, "task", "amplification", "", spv::ExecutionModelTaskEXT, 0, false, false, true},
+        {Mesh, "mesh", "mesh", "", spv::ExecutionModelMeshEXT, 0, true, false, true},
+        {RayGeneration, "ray_generation", "ray generation", "", spv::ExecutionModelRayGenerationKHR},
+        {AnyHit, "any_hit", "any-hit", "", spv::ExecutionModelAnyHitKHR},
+        {ClosestHit, "closest_hit", "closest-hit", "", spv::ExecutionModelClosestHitKHR},
+        {Miss, "miss", "miss", "", spv::ExecutionModelMissKHR},
+        {Intersection, "intersection", "intersection", "", spv::ExecutionModelIntersectionKHR},
+        {Callable, "callable", "callable", "", spv::ExecutionModelCallableKHR},
     });
 }();
 
 inline constexpr size_t kStageCount = kStages.size();
+
+inline constexpr StageMask kMeshStages = maskOfAll(Stage::Task, Stage::Mesh);
+inline constexpr StageMask kRayStages = maskOfAll(Stage::RayGeneration, Stage::AnyHit, Stage::ClosestHit, Stage::Miss,
+                                                  Stage::Intersection, Stage::Callable);
+
+/// Whether an operation that works in the `allowed` stages works in this one. What the compute stage may do, any stage
+/// with workgroups may.
+constexpr bool allows(StageMask allowed, Stage stage) {
+    return (allowed & (maskOf(stage) | ((maskOf(stage) & kMeshStages) != 0 ? maskOf(Stage::Compute) : 0))) != 0;
+}
 
 inline constexpr auto kRowOfStage = [] {
     std::array<size_t, kStageCount> rows{};

@@ -16,7 +16,7 @@ Hash seedOf(TypeKind kind) {
 Hash spirvHashOfResource(const TypeNode& node) {
     const ResourceTraits& traits = node.traits;
     const Hash seed = combine(seedOf(TypeKind::Resource), static_cast<uint64_t>(traits.kind));
-    if (traits.kind == ResourceKind::Sampler) return seed;
+    if (traits.kind == ResourceKind::Sampler || traits.kind == ResourceKind::AccelerationStructure) return seed;
     if (traits.kind == ResourceKind::ConstantBuffer) return combine(seed, node.bufferElement.hash());
     if (traits.kind == ResourceKind::StorageBuffer) {
         const Hash block = combine(seed, node.bufferElement.hash(), traits.isWritable);
@@ -115,6 +115,13 @@ Type Type::streams(StreamsKind kind) {
     node.streamsKind = kind;
     node.dependsOnStage = true;
     return {TypeKind::Streams, std::move(node)};
+}
+
+Type Type::rayQuery(uint32_t flags) {
+    TypeNode node = wrap(TypeKind::RayQuery, {}, flags);
+    node.spirvHash = seedOf(TypeKind::RayQuery);
+    node.count = flags;
+    return {TypeKind::RayQuery, std::move(node)};
 }
 
 Type Type::pointer(Storage storage, const Type& pointee) {

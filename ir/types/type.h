@@ -27,6 +27,7 @@ enum class TypeKind : uint8_t {
     Streams,  // A placeholder: its fields are known once a stage is linked.
     Pointer,
     Function,
+    RayQuery,  // Its `count` is the ray flags of its template argument.
 };
 
 enum class StreamsKind : uint8_t { Streams, Input, Output, Constants };
@@ -45,6 +46,12 @@ enum class Storage : uint8_t {
     Input,
     Output,
     PhysicalBuffer,  // Reached by a device address.
+    TaskPayload,
+    RayPayload,
+    IncomingRayPayload,
+    CallableData,
+    IncomingCallableData,
+    HitAttribute,
 };
 
 /// How a storage buffer is addressed in source.
@@ -94,6 +101,7 @@ public:
     static Type resource(const ResourceTraits& traits, const Type& element);
     static Type sampledImage(const Type& texture);
     static Type streams(StreamsKind kind);
+    static Type rayQuery(uint32_t flags);
     static Type pointer(Storage storage, const Type& pointee);
     static Type function(const Type& result, std::vector<Type> parameters);
 

@@ -78,12 +78,13 @@ constexpr auto kResourceNames = std::to_array<ResourceName>({
     {"RWByteAddressBuffer", buffer(BufferFlavour::ByteAddress, true)},
     {"AppendStructuredBuffer", buffer(BufferFlavour::Append, true)},
     {"ConsumeStructuredBuffer", buffer(BufferFlavour::Consume, true)},
+    {"RaytracingAccelerationStructure", {.kind = ResourceKind::AccelerationStructure}},
 });
 
 /// The types that take arguments and are not among the resources.
 constexpr auto kOtherTemplateNames =
     std::to_array<std::string_view>({"vector", "matrix", "ConstantBuffer", "TextureBuffer", "InputPatch", "OutputPatch",
-                                     "PointStream", "LineStream", "TriangleStream"});
+                                     "PointStream", "LineStream", "TriangleStream", "RayQuery"});
 
 /// 1 to 4, or else 0.
 uint32_t dimensionOf(char digit) {
@@ -121,13 +122,18 @@ std::optional<ResourceTraits> resourceNamed(std::string_view name) {
     return std::nullopt;
 }
 
+bool takesElement(const ResourceTraits& traits) {
+    return traits.kind != ResourceKind::Sampler && traits.kind != ResourceKind::AccelerationStructure &&
+           traits.flavour != BufferFlavour::ByteAddress;
+}
+
 bool takesTypeArguments(std::string_view name) {
     // Without its prefix, a writable resource that spvmix lacks still parses, and the checker can name it.
     for (const std::string_view prefix : {"vk::Sampled", "RW", "RasterizerOrdered"}) {
         if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
     }
     if (const std::optional<ResourceTraits> traits = resourceNamed(name)) {
-        return traits->kind != ResourceKind::Sampler && traits->flavour != BufferFlavour::ByteAddress;
+        return takesElement(*traits);
     }
     return std::find(kOtherTemplateNames.begin(), kOtherTemplateNames.end(), name) != kOtherTemplateNames.end();
 }

@@ -31,6 +31,8 @@ std::optional<Type> numericTypeNamed(std::string_view name);
 
 /// What a name such as `Texture2D` or `RWStructuredBuffer` says about a resource.
 std::optional<ResourceTraits> resourceNamed(std::string_view name);
+/// Whether the resource's type names its element in angle brackets.
+bool takesElement(const ResourceTraits& traits);
 
 /// Whether a built-in type of that name takes arguments in angle brackets.
 bool takesTypeArguments(std::string_view name);

@@ -41,7 +41,7 @@ std::string resourceName(const ir::ResourceTraits& traits) {
 
 std::string resourceText(const ir::Type& type) {
     const bool hasElement =
-        type.traits().kind != ResourceKind::Sampler && type.traits().flavour != ir::BufferFlavour::ByteAddress;
+        !type.element().is(ir::TypeKind::Void) && type.traits().flavour != ir::BufferFlavour::ByteAddress;
     std::string text = resourceName(type.traits());
     if (hasElement) text.append("<").append(type.element().text()).append(">");
     return text;
@@ -79,6 +79,7 @@ std::string ir::Type::text() const {
         case TypeKind::Streams: return std::string(kStreamsNames[static_cast<size_t>(streamsKind())]);
         case TypeKind::Pointer: return element().text() + "*";
         case TypeKind::Function: return functionText(*this);
+        case TypeKind::RayQuery: return "RayQuery<" + std::to_string(count()) + ">";
     }
     return {};
 }

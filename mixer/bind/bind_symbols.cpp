@@ -359,6 +359,7 @@ void bindSymbols(Link& link) {
     for (LinkedStage& stage : link.stages) {
         binder.bindEntry(stage.main);
         binder.bindEntry(stage.patchConstants);
+        for (OtherEntry& other : stage.others) binder.bindEntry(other.call);
     }
     for (NodeMixin* entry : link.entries)
         for (const uint32_t index : entry->fragment->index.eagerStatics)

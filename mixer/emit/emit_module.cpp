@@ -20,21 +20,28 @@ public:
 
     void declare() {
         switch (out_.stage.stage) {
-            case Stage::Vertex: break;
             case Stage::TessControl:
                 out_.writer.features.add(spv::CapabilityTessellation);
                 add(spv::ExecutionModeOutputVertices, shape_.outputControlPoints);
+                // A plain file's domain stage may be compiled apart, and does not repeat these.
+                if (out_.link.plainFile) declareTessellator();
                 break;
             case Stage::TessEval:
-                add(shape_.domain);
-                add(shape_.partitioning);
-                if (shape_.topology) add(shape_.topology);
+                out_.writer.features.add(spv::CapabilityTessellation);
+                declareTessellator();
                 break;
             case Stage::Geometry: declareGeometry(); break;
             case Stage::Fragment: declarePixel(); break;
-            case Stage::Compute:
-                add(spv::ExecutionModeLocalSize, shape_.threads[0], shape_.threads[1], shape_.threads[2]);
+            case Stage::Mesh:
+                add(spv::ExecutionModeOutputVertices, shape_.maxVertexCount);
+                add(spv::ExecutionModeOutputPrimitivesEXT, shape_.maxPrimitiveCount);
+                add(shape_.outputPrimitive == Primitive::Lines ? spv::ExecutionModeOutputLinesEXT
+                                                               : spv::ExecutionModeOutputTrianglesEXT);
+                break;
+            default: break;
         }
+        if (traitsOf(out_.stage.stage).hasSharedMemory)
+            add(spv::ExecutionModeLocalSize, shape_.threads[0], shape_.threads[1], shape_.threads[2]);
     }
 
 private:
@@ -42,6 +49,11 @@ private:
     void add(uint32_t mode, Words... operands) {
         out_.writer.executionModes.add(spv::OpExecutionMode, entry_, mode, operands...);
         out_.addToHash(ir::combine(0, mode, operands...));
+    }
+
+    void declareTessellator() {
+        for (const uint32_t mode : {shape_.domain, shape_.partitioning, shape_.topology})
+            if (mode) add(mode);
     }
 
     void declareGeometry() {
@@ -75,6 +87,8 @@ private:
 };
 
 void emitStage(StageEmitter& out) {
+    if (out.mask & ir::kRayStages) out.writer.features.add(spv::CapabilityRayTracingKHR);
+    if (out.mask & ir::kMeshStages) out.writer.requireCapability(spv::CapabilityMeshShadingEXT, "SPV_EXT_mesh_shader");
     declarePorts(out);
     FunctionCopier copier(out);
     const auto include = [&](LinkedFunction& function, Site site) {
@@ -104,13 +118,40 @@ void emitStage(StageEmitter& out) {
                                        out.interface.span());
 }
 
+/// Each lists its own variables, so the stage's marks are taken off after each. `used` gets the variables that had one.
+void emitOtherEntries(Link& link, ir::ModuleWriter& writer, const LinkedStage& stage,
+                      ir::ArenaVector<LinkedVariable*>& used) {
+    constexpr StageMask kEarlierEntry = 1U << 31;  // Keeps a function shared.
+    for (OtherEntry& other : stage.others) {
+        LinkedStage alone = stage;
+        alone.name = other.name;
+        alone.main = other.call;
+        StageEmitter out(link, writer, alone);
+        emitStage(out);
+        other.hash = alone.hash;
+        for (LinkedFunction* function : out.included)
+            function->emittedIn = (function->emittedIn & ~out.mask) | kEarlierEntry;
+        for (LinkedVariable* variable : out.introduced) {
+            variable->emittedIn &= ~out.mask;
+            if (variable->buffer) variable->buffer->emittedIn &= ~out.mask;
+        }
+        used.append(out.introduced.span());
+    }
+}
+
 }  // namespace
 
 void emitModule(Link& link, ir::ModuleWriter& writer) {
     for (LinkedStage& stage : link.stages) {
         if (!stage.exists) continue;
+        ir::ArenaVector<LinkedVariable*> usedByOthers(link.arena, 0);
+        emitOtherEntries(link, writer, stage, usedByOthers);
         StageEmitter out(link, writer, stage);
         emitStage(out);
+        for (LinkedVariable* variable : usedByOthers) {
+            variable->emittedIn |= out.mask;
+            if (variable->buffer) variable->buffer->emittedIn |= out.mask;
+        }
     }
     if (link.errorCount) return;
     settleDiscards(link, writer);

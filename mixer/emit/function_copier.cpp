@@ -1,6 +1,7 @@
 #include "mixer/emit/function_copier.h"
 
 #include "mixer/emit/ports.h"
+#include "mixer/emit/stage_variables.h"
 #include "mixer/state/prefetch.h"
 #include "mixer/state/report.h"
 
@@ -18,6 +19,7 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
     if (out_.link.stack.isLow()) return out_.link.stack.extend([this, &function, call] { includeNew(function, call); });
     const bool isShared = function.emittedIn && !function.dependsOnStage;
     function.emittedIn |= out_.mask;
+    if (out_.listsContents()) out_.included.push(&function);
     const ir::Function& code = *function.code;
     prefetchAfter(function, &ir::Function::symbols);
     if (code.dependsOnStage) declareStreamTypes(out_);
@@ -32,7 +34,7 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
 void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     const ir::Function& code = *function.code;
     for (const ir::StageRestriction& restriction : code.restrictions)
-        if (!(restriction.allowed & out_.mask))
+        if (!ir::allows(restriction.allowed, out_.stage.stage))
             reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
 }
 
@@ -70,9 +72,12 @@ uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::S
             reportUninterpolated(user, symbol);
         return variable.ordinal;
     }
-    if (variable.is(ir::VariableKind::GroupShared) && !traitsOf(out_.stage.stage).hasSharedMemory)
-        reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name,
-                         ir::stagesWith(&ir::StageTraits::hasSharedMemory));
+    if (variable.is(ir::VariableKind::TaskPayload) ||
+        (variable.is(ir::VariableKind::GroupShared) && symbol.name.starts_with("mesh."))) {
+        if (!(out_.mask & ir::kMeshStages))
+            reportWrongStage({user.entry, symbol.location}, "mesh output", ir::kMeshStages);
+    } else if (variable.is(ir::VariableKind::GroupShared) && !traitsOf(out_.stage.stage).hasSharedMemory)
+        reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name, maskOf(Stage::Compute));
     out_.use(variable);
     return variable.ordinal;
 }
@@ -156,7 +161,11 @@ void FunctionCopier::expand(const ir::Step& step) {
             break;
         case StepKind::CombineStreams: combineStreams(out_, step, ids_[step.a], ids_[step.b], ids_[step.result]); break;
         case StepKind::EmitVertex:
-            writeOutputs(out_, {ids_[step.a], step.from});
+            if (out_.link.plainFile) {
+                writeAppendedVertex(out_);
+            } else {
+                writeOutputs(out_, {ids_[step.a], step.from});
+            }
             out_.writer.functions.add(spv::OpEmitVertex);
             break;
         case StepKind::Copy:

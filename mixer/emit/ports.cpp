@@ -1,6 +1,8 @@
 #include "mixer/emit/ports.h"
 
+#include "ir/fragment/plain_hlsl.h"
 #include "ir/types/conversion_opcode.h"
+#include "mixer/stages/declared_ports.h"
 #include "mixer/stages/system_values.h"
 
 namespace spvmix::mixer {
@@ -52,16 +54,27 @@ uint32_t adapt(StageEmitter& out, uint32_t id, const Type& from, const Type& to)
 }
 
 // All clip distances share one array, in the order of their semantics' indices; cull distances share another.
-uint32_t distancesBefore(const LinkedStage& stage, spv::BuiltIn builtIn, uint32_t semanticIndex) {
+uint32_t distancesBefore(std::span<const Port> ports, spv::BuiltIn builtIn, uint32_t semanticIndex) {
     uint64_t count = 0;
-    for (const Port& port : stage.outputs)
-        if (port.builtIn == builtIn && port.stream->semantic.index < semanticIndex)
-            count += port.stream->type().scalarCount();
+    for (const Port& port : ports) {
+        if (port.builtIn != builtIn || port.stream->semantic.index >= semanticIndex) continue;
+        // A hull stage's two functions may each read it.
+        const auto isSame = [&](const Port& other) {
+            return other.holdsAllVertices && other.stream->semantic.identity == port.stream->semantic.identity;
+        };
+        if (std::none_of(ports.data(), &port, isSame)) count += port.valueType().scalarCount();
+    }
     return static_cast<uint32_t>(count);
 }
 
-uint32_t vertexCount(const LinkedStage& stage, Storage storage) {
-    return storage == Storage::Input ? stage.shape.inputVertices : stage.shape.outputControlPoints;
+std::span<const Port> portsOf(const LinkedStage& stage, Storage storage) {
+    return storage == Storage::Input ? stage.inputs : stage.outputs;
+}
+
+uint32_t vertexCount(const LinkedStage& stage, const Port& port, Storage storage) {
+    if (storage == Storage::Input) return stage.shape.inputVertices;
+    if (stage.stage != Stage::Mesh) return stage.shape.outputControlPoints;
+    return port.isPerPrimitive ? stage.shape.maxPrimitiveCount : stage.shape.maxVertexCount;
 }
 
 void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type, Storage storage) {
@@ -69,11 +82,12 @@ void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type
     const bool feedsVarying =
         traitsOf(out.stage.stage).isBeforeRasteriser && storage == Storage::Output && !port.isBuiltIn();
     if (!isPixelInput && !feedsVarying) return;
-    // Of the built-ins, only the position can be taken at different places in the pixel.
-    const uint8_t modes = !port.isBuiltIn() ? port.stream->interpolation
-                          : port.builtIn == spv::BuiltInFragCoord
-                              ? port.stream->interpolation & (ir::kPerSample | ir::kCentroid)
-                              : 0;
+    // Of the built-ins, only the position and the barycentrics can be taken at different places in the pixel.
+    const uint8_t modes =
+        !port.isBuiltIn() ? port.stream->interpolation
+        : port.builtIn == spv::BuiltInFragCoord || port.stream->semantic.systemValue == ir::SystemValue::Barycentrics
+            ? port.stream->interpolation & (ir::kPerSample | ir::kCentroid)
+            : 0;
     const auto forbidsInterpolation = [&](const ir::ScalarTraits& traits) {
         return (traits.isInteger || traits.bytes == 8) && contains(type, traits.scalar);
     };
@@ -88,15 +102,30 @@ void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type
     }
 }
 
+void requireBuiltIn(ir::ModuleWriter& writer, spv::BuiltIn builtIn, Stage stage) {
+    switch (builtIn) {
+        case spv::BuiltInViewIndex: return writer.requireCapability(spv::CapabilityMultiView);
+        case spv::BuiltInBaryCoordKHR:
+        case spv::BuiltInBaryCoordNoPerspKHR:
+            return writer.requireCapability(spv::CapabilityFragmentBarycentricKHR,
+                                            "SPV_KHR_fragment_shader_barycentric");
+        case spv::BuiltInShadingRateKHR:
+        case spv::BuiltInPrimitiveShadingRateKHR:
+            return writer.requireCapability(spv::CapabilityFragmentShadingRateKHR, "SPV_KHR_fragment_shading_rate");
+        default: writer.features.add(capabilityFor(builtIn, stage));
+    }
+}
+
 void declarePort(StageEmitter& out, Port& port, Storage storage) {
     ir::ModuleWriter& writer = out.writer;
     const Type type = typeOf(port);
     uint32_t typeId = writer.type(type);
-    if (port.isArrayed) typeId = writer.arrayType(typeId, vertexCount(out.stage, storage));
-    if (isDistance(port)) typeId = writer.arrayType(typeId, distancesBefore(out.stage, port.builtIn, ir::kNone));
+    if (isDistance(port))
+        typeId = writer.arrayType(typeId, distancesBefore(portsOf(out.stage, storage), port.builtIn, ir::kNone));
+    if (port.isArrayed) typeId = writer.arrayType(typeId, vertexCount(out.stage, port, storage));
     port.id = out.interface.push(writer.variable(storage, typeId));
     if (port.isBuiltIn()) {
-        writer.features.add(capabilityFor(port.builtIn, out.stage.stage));
+        requireBuiltIn(writer, port.builtIn, out.stage.stage);
         writer.decorate(port.id, spv::DecorationBuiltIn, port.builtIn);
     } else {
         writer.decorate(port.id, spv::DecorationLocation, port.location);
@@ -112,13 +141,26 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
         out.addToHash(spv::DecorationInvariant);
     }
     if (port.isPatch) writer.decorate(port.id, spv::DecorationPatch);
+    if (port.isPerPrimitive) {
+        writer.requireCapability(spv::CapabilityMeshShadingEXT, "SPV_EXT_mesh_shader");
+        writer.decorate(port.id, spv::DecorationPerPrimitiveEXT);
+    }
+    // A ray's invocation can move to another wave whenever it calls a shader.
+    const bool isOfWave =
+        port.builtIn == spv::BuiltInSubgroupLocalInvocationId || port.builtIn == spv::BuiltInSubgroupSize;
+    if ((out.mask & ir::kRayStages) &&
+        (isOfWave || (port.builtIn == spv::BuiltInRayTmaxKHR && out.stage.stage == Stage::Intersection)))
+        writer.decorate(port.id, spv::DecorationVolatile);
     decorateInterpolation(out, port, type, storage);
 }
 
 void declareAll(StageEmitter& out, std::span<Port> ports, Storage storage) {
     for (Port& port : ports) {
-        const auto isSame = [&](const Port& other) { return other.builtIn == port.builtIn; };
-        const Port* first = port.isBuiltIn() ? std::find_if(ports.data(), &port, isSame) : &port;
+        const auto isSame = [&](const Port& other) {
+            return other.builtIn == port.builtIn && (port.isBuiltIn() || other.location == port.location);
+        };
+        const Port* first =
+            port.isBuiltIn() || port.holdsAllVertices ? std::find_if(ports.data(), &port, isSame) : &port;
         if (first == &port) declarePort(out, port, storage);
         port.id = first->id;
         out.use(*port.stream);
@@ -128,27 +170,55 @@ void declareAll(StageEmitter& out, std::span<Port> ports, Storage storage) {
     }
 }
 
-void storeElement(StageEmitter& out, const Port& port, uint32_t index, const Type& type, uint32_t id) {
-    const uint32_t pointer = out.writer.pointerType(Storage::Output, out.writer.type(type));
-    const uint32_t element = out.value(spv::OpAccessChain, pointer, port.id, index);
-    out.writer.functions.add(spv::OpStore, element, id);
+/// The pointer to a port's value for one vertex, if it is arrayed, and to one of its distances, if it has them.
+uint32_t pointerInto(StageEmitter& out, const Port& port, Storage storage, uint32_t vertex, uint32_t distance) {
+    if (!port.isArrayed && !isDistance(port)) return port.id;
+    const uint32_t pointer = out.writer.pointerType(storage, out.writer.type(typeOf(port)));
+    if (!isDistance(port)) return out.value(spv::OpAccessChain, pointer, port.id, vertex);
+    const uint32_t first = distancesBefore(portsOf(out.stage, storage), port.builtIn, port.stream->semantic.index);
+    const uint32_t index = out.writer.intConstant(first + distance);
+    return port.isArrayed ? out.value(spv::OpAccessChain, pointer, port.id, vertex, index)
+                          : out.value(spv::OpAccessChain, pointer, port.id, index);
 }
 
 void writePort(StageEmitter& out, const Port& port, StreamValue source, uint32_t controlPoint) {
     const Type& streamType = port.stream->type();
-    const Type type = typeOf(port);
     const uint32_t content = fieldOf(out, source, *port.stream);
-    if (isDistance(port)) {
-        const uint32_t first = distancesBefore(out.stage, port.builtIn, port.stream->semantic.index);
-        for (uint32_t i = 0; i < streamType.scalarCount(); ++i) {
-            const uint32_t distance = component(out, content, streamType, i, Scalar::Float);
-            storeElement(out, port, out.writer.intConstant(first + i), type, distance);
-        }
-        return;
+    for (uint32_t i = 0; i < (isDistance(port) ? streamType.scalarCount() : 1); ++i) {
+        const uint32_t id = isDistance(port) ? component(out, content, streamType, i, Scalar::Float)
+                                             : adapt(out, content, streamType, typeOf(port));
+        const uint32_t pointer = pointerInto(out, port, Storage::Output, controlPoint, i);
+        out.writer.functions.add(spv::OpStore, pointer, id);
     }
-    const uint32_t id = adapt(out, content, streamType, type);
-    if (port.isArrayed) return storeElement(out, port, controlPoint, type, id);
-    out.writer.functions.add(spv::OpStore, port.id, id);
+}
+
+/// Fills a stream that is an array with the port's value for each vertex.
+void gatherVertices(StageEmitter& out, const Port& port, Storage storage, LinkedVariable& stream) {
+    const Type wanted = stream.type().element();
+    const Type type = typeOf(port);
+    const std::span<uint32_t> vertices = out.link.arena.array<uint32_t>(stream.type().count());
+    const std::span<uint32_t> parts = out.link.arena.array<uint32_t>(isDistance(port) ? wanted.scalarCount() : 1);
+    for (uint32_t vertex = 0; vertex < vertices.size(); ++vertex) {
+        for (uint32_t i = 0; i < parts.size(); ++i) {
+            const uint32_t pointer = pointerInto(out, port, storage, out.writer.intConstant(vertex), i);
+            const uint32_t id = out.value(spv::OpLoad, out.writer.type(type), pointer);
+            parts[i] = adapt(out, id, type, isDistance(port) ? scalarOf(wanted) : wanted);
+        }
+        const bool isWhole = !isDistance(port) || wanted.is(ir::TypeKind::Scalar);
+        vertices[vertex] = isWhole ? parts[0] : out.construct(out.writer.type(wanted), parts);
+    }
+    out.store(stream, out.construct(out.writer.type(stream.type()), vertices));
+}
+
+/// Stores each value in a struct into the next of `streams`, which are in the same order.
+void scatter(StageEmitter& out, uint32_t id, const Type& type, std::span<LinkedVariable*>& streams) {
+    if (type.is(ir::TypeKind::Struct)) {
+        for (uint32_t i = 0; i < type.count(); ++i)
+            scatter(out, out.extract(id, type.part(i), i), type.part(i), streams);
+    } else if (!streams.empty()) {
+        out.store(*streams.front(), id);
+        streams = streams.subspan(1);
+    }
 }
 
 }  // namespace
@@ -160,6 +230,7 @@ void declarePorts(StageEmitter& out) {
 
 void readInputs(StageEmitter& out) {
     for (const Port& port : out.stage.inputs) {
+        if (port.holdsAllVertices) gatherVertices(out, port, Storage::Input, *port.stream);
         if (port.isArrayed) continue;
         const Type type = typeOf(port);
         const uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
@@ -201,18 +272,41 @@ uint32_t interpolatedInput(const StageEmitter& out, const LinkedVariable& stream
     return 0;
 }
 
-uint32_t readInvocation(StageEmitter& out) {
+uint32_t readIndex(StageEmitter& out, spv::BuiltIn builtIn) {
     const uint32_t type = out.writer.type(Type::scalar(Scalar::UInt));
     for (const Port& port : out.stage.inputs)
-        if (port.builtIn == spv::BuiltInInvocationId) return out.value(spv::OpLoad, type, port.id);
+        if (port.builtIn == builtIn) return out.value(spv::OpLoad, type, port.id);
     const uint32_t variable = out.interface.push(out.writer.variable(Storage::Input, type));
-    out.writer.decorate(variable, spv::DecorationBuiltIn, spv::BuiltInInvocationId);
+    out.writer.decorate(variable, spv::DecorationBuiltIn, builtIn);
     return out.value(spv::OpLoad, type, variable);
 }
 
 void writeOutputs(StageEmitter& out, StreamValue source, uint32_t controlPoint) {
     for (const Port& port : out.stage.outputs)
         if (!port.isPatch) writePort(out, port, source, controlPoint);
+}
+
+void writeItem(StageEmitter& out, uint32_t item, const Type& type, bool isPrimitive, uint32_t index) {
+    ir::ArenaVector<LinkedVariable*> leaves(out.link.arena);
+    for (const ir::Parameter& parameter : out.stage.main.method->details().parameters) {
+        if (parameter.direction != ir::Direction::Out || parameter.stream == ir::kNone) continue;
+        LinkedVariable& stream = out.link.variable(*out.link.plainFile, parameter.stream);
+        if ((ir::rateOfPort(stream.declaration->name.text) == ir::PortRate::Primitive) == isPrimitive)
+            leaves.push(&stream);
+    }
+    std::span<LinkedVariable*> streams = leaves.span();
+    scatter(out, item, type, streams);
+    for (const Port& port : out.stage.outputs)
+        if (port.isPerPrimitive == isPrimitive) writePort(out, port, {}, index);
+}
+
+void readOwnOutputs(StageEmitter& out) {
+    for (const ir::Parameter& parameter : out.stage.patchConstants.method->details().parameters) {
+        if (parameter.stream == ir::kNone) continue;
+        LinkedVariable& stream = out.link.variable(*out.link.plainFile, parameter.stream);
+        if (ir::rateOfPort(stream.declaration->name.text) == ir::PortRate::OutputVertices)
+            gatherVertices(out, outputReadBackAs(out.stage, stream), Storage::Output, stream);
+    }
 }
 
 void writePatchOutputs(StageEmitter& out) {

@@ -1,5 +1,7 @@
 #include "mixer/emit/stage_emitter.h"
 
+#include "ir/fragment/stage_variables.h"
+
 namespace spvmix::mixer {
 
 uint32_t StageEmitter::construct(uint32_t type, std::span<const uint32_t> parts, uint32_t result) {
@@ -15,6 +17,7 @@ uint32_t StageEmitter::construct(uint32_t type, std::span<const uint32_t> parts,
 void StageEmitter::introduce(LinkedVariable& variable) {
     variable.emittedIn |= mask;
     variable.ordinal = variableCount_++;
+    if (listsContents()) introduced.push(&variable);
     LinkedBuffer* buffer = variable.buffer;
     const Binding binding = buffer ? buffer->binding : variable.binding;
     addToHash(variable.type().hash() + ir::combine(uint64_t{binding.set} << 32 | binding.number,
@@ -52,8 +55,9 @@ uint32_t StageEmitter::declare(const LinkedVariable& variable) {
             variable.type().traits().kind == ResourceKind::InputAttachment)
             writer.decorate(id, spv::DecorationInputAttachmentIndex, variable.declaration->attachmentIndex);
         if (variable.declaration->isCoherent) writer.decorate(id, spv::DecorationCoherent);
-    } else if (variable.is(ir::VariableKind::GroupShared)) {
-        id = writer.variable(ir::Storage::Workgroup, type);
+    } else if (const ir::Storage storage = ir::storageOfKind(variable.declaration->kind);
+               storage != ir::Storage::Private || variable.type().is(ir::TypeKind::RayQuery)) {
+        id = writer.variable(storage, type);
     } else {
         id = writer.variable(ir::Storage::Private, type, writer.nullConstant(type));
     }

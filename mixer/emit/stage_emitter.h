@@ -31,6 +31,8 @@ public:
     uint32_t load(LinkedVariable& stream) { return value(spv::OpLoad, writer.type(stream.type()), use(stream)); }
     void store(LinkedVariable& stream, uint32_t id) { writer.functions.add(spv::OpStore, use(stream), id); }
 
+    bool listsContents() const { return (mask & (ir::kRayStages | maskOf(Stage::Task))) != 0; }
+
     void addToHash(ir::Hash part) { stage.hash = ir::combine(stage.hash, part); }
 
     Link& link;
@@ -39,6 +41,9 @@ public:
     const StageMask mask;
     ir::ArenaVector<uint32_t> interface { link.arena, 128 };
     ir::ArenaVector<LinkedVariable*> initialised{link.arena};  // The statics in use that have an initialiser.
+    // Listed only in the amplification and ray-tracing stages.
+    ir::ArenaVector<LinkedVariable*> introduced{link.arena, 0};
+    ir::ArenaVector<LinkedFunction*> included{link.arena, 0};
     bool hasStreamTypes = false;
 
 private:

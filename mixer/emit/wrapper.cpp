@@ -1,6 +1,7 @@
 #include "mixer/emit/wrapper.h"
 
 #include "mixer/emit/ports.h"
+#include "mixer/emit/stage_variables.h"
 
 namespace spvmix::mixer {
 
@@ -16,8 +17,7 @@ public:
         if (call.method) parameters_ = call.method->details().parameters;
         variables_ = out.link.arena.array<uint32_t>(parameters_.size());
         for (size_t i = 0; i < parameters_.size(); ++i) {
-            if (parameters_[i].direction == Direction::In || parameters_[i].role == ParameterRole::OutputStream)
-                continue;
+            if (parameters_[i].direction == Direction::In || parameters_[i].isLeftOut()) continue;
             const uint32_t type = out.writer.type(parameters_[i].type);
             const uint32_t pointer = out.writer.pointerType(ir::Storage::Function, type);
             variables_[i] =
@@ -31,7 +31,7 @@ public:
         ir::ArenaVector<uint32_t> arguments(out_.link.arena, parameters_.size());
         for (size_t i = 0; i < parameters_.size(); ++i) {
             const ir::Parameter& parameter = parameters_[i];
-            if (parameter.role == ParameterRole::OutputStream) continue;
+            if (parameter.isLeftOut()) continue;
             const uint32_t argument = parameter.direction == Direction::Out ? 0 : argumentFor(parameter);
             if (variables_[i] && argument) out_.writer.functions.add(spv::OpStore, variables_[i], argument);
             arguments.push(variables_[i] ? variables_[i] : argument);
@@ -63,6 +63,7 @@ private:
     uint32_t argumentFor(const ir::Parameter& parameter) {
         if (parameter.role == ParameterRole::Vertices) return readVertices(out_, parameter.type);
         if (parameter.role == ParameterRole::Streams) return convertStreams(out_, {}, parameter.type.streamsKind());
+        if (parameter.stream == ir::kNone) return out_.writer.nullConstant(out_.writer.type(parameter.type));
         return out_.load(streamAt(parameter.stream));
     }
 
@@ -92,6 +93,7 @@ void emitPatchConstants(StageEmitter& out, WrappedCall& call, uint32_t invocatio
     writer.functions.add(spv::OpSelectionMerge, end, spv::SelectionControlMaskNone);
     writer.functions.add(spv::OpBranchConditional, isFirst, body, end);
     writer.functions.add(spv::OpLabel, body);
+    if (out.link.plainFile) readOwnOutputs(out);
     call.emit();
     writePatchOutputs(out);
     writer.functions.add(spv::OpBranch, end);
@@ -110,17 +112,24 @@ uint32_t emitWrapper(StageEmitter& out) {
     WrappedCall patchConstants(out, out.stage.patchConstants);
 
     readInputs(out);
+    if (out.mask & ir::kMeshStages) clearMeshCounts(out);
     for (const LinkedVariable* variable : out.initialised)
         out.value(spv::OpFunctionCall, voidType, variable->initialiser->id);
     const StreamValue outputs = main.emit();
     if (out.stage.stage == Stage::TessControl) {
-        const uint32_t invocation = readInvocation(out);
+        const uint32_t invocation = readIndex(out, spv::BuiltInInvocationId);
         writeOutputs(out, outputs, invocation);
         emitPatchConstants(out, patchConstants, invocation);
-    } else if (out.stage.stage != Stage::Geometry) {
+    } else if (out.stage.stage != Stage::Geometry && out.stage.stage != Stage::Mesh) {
         writeOutputs(out, outputs);
     }
-    writer.functions.add(spv::OpReturn);
+    if (out.stage.stage == Stage::Task) {
+        emitMeshTasks(out);
+    } else if (out.stage.stage == Stage::Mesh) {
+        emitMeshOutputs(out);
+    } else {
+        writer.functions.add(spv::OpReturn);
+    }
     writer.functions.add(spv::OpFunctionEnd);
     return id;
 }

@@ -121,6 +121,7 @@ void analyseUsage(Link& link) {
         UsageAnalyser analyser(link, stage.stage);
         analyser.walkEntry(stage.main);
         analyser.walkEntry(stage.patchConstants);
+        for (const OtherEntry& other : stage.others) analyser.walkEntry(other.call);
         if (stage.stage == Stage::Fragment && link.options.pairing && !link.options.pairing->keep.empty())
             for (LinkedVariable* variable : findKept(link)) analyser.keep(*variable);
         for (LinkedVariable* variable : link.eagerStatics)

@@ -10,4 +10,7 @@ namespace spvmix::mixer {
 std::span<Port> declaredInputs(Link& link, Stage stage);
 std::span<Port> declaredOutputs(Link& link, Stage stage);
 
+/// The output that a parameter of an `OutputPatch` stands for.
+const Port& outputReadBackAs(const LinkedStage& hull, LinkedVariable& stream);
+
 }  // namespace spvmix::mixer

@@ -152,7 +152,7 @@ private:
         const bool isTessellation = stage_.stage == Stage::TessControl || stage_.stage == Stage::TessEval;
         Port port{.stream = &stream, .isPatch = isTessellation && isPatch(stream)};
         if (rule.givenTo & maskOf(stage_.stage)) {
-            port.builtIn = rule.input;
+            port.builtIn = inputBuiltIn(stream);
         } else if ((port.isPatch && stage_.stage == Stage::TessControl) || !canBeFed(stream, rule)) {
             return;
         } else {
@@ -202,8 +202,8 @@ private:
     }
 
     void checkType(const Port& port) {
-        const ir::Type& type = port.stream->type();
-        const bool isConverted = port.isBuiltIn() || contains(type, Scalar::Bool);
+        const ir::Type type = port.valueType();
+        const bool isConverted = port.isBuiltIn() ? type != typeOf(port) : contains(type, Scalar::Bool);
         const bool isAttribute = stage_.stage == Stage::Vertex && !port.isBuiltIn();
         ir::Type innermost = type;
         while (innermost.is(ir::TypeKind::Array)) innermost = innermost.element();
@@ -226,6 +226,10 @@ private:
                              kColourTargets),
                  stream);
         }
+        if (added.builtIn == spv::BuiltInPrimitiveShadingRateKHR &&
+            (stage_.stage == Stage::TessEval || stage_.stage == Stage::TessControl))
+            fail(codes::kWrongStage, stream.site(),
+                 fmt::format("the tessellation stages cannot write '{}'", stream.semanticName), stream);
         // Padding a position would make its w zero, and so draw nothing.
         if (added.builtIn == spv::BuiltInPosition && stream.type().scalarCount() != 4) {
             fail(codes::kBadVarying, stream.site(),

@@ -1,3 +1,4 @@
+#include "ir/fragment/plain_hlsl.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
@@ -22,12 +23,24 @@ const Override* findByName(Link& link, const ir::Name& name) {
     return nullptr;
 }
 
+/// The last entry point of a ray-tracing stage is its `main`.
+void addOtherEntries(Link& link, LinkedStage& stage) {
+    const ir::Fragment& fragment = *link.plainFile->fragment;
+    ir::ArenaVector<OtherEntry> others(link.arena);
+    for (const ir::DeclaredEntryPoint& entry : fragment.entryPoints) {
+        if (entry.stage == stage.stage && entry.method != fragment.index.entryMethods[indexOf(stage.stage)])
+            others.push({entry.name, {overrideOf(link, *link.plainFile, entry.method)}});
+    }
+    stage.others = others.span();
+}
+
 void selectPlainStages(Link& link) {
     const std::optional<Stage> only = link.options.onlyStage;
     bool hasAny = false;
     for (LinkedStage& stage : link.stages) {
         if (only && stage.stage != *only) stage = {stage.stage, stage.name};
         if (stage.exists) stage.name = link.plainFile->fragment->entryPoint(stage.stage)->name;
+        if (stage.exists && (maskOf(stage.stage) & ir::kRayStages)) addOtherEntries(link, stage);
         hasAny |= stage.exists;
     }
     if (hasAny) return;
@@ -59,7 +72,7 @@ void checkPipeline(Link& link) {
     };
     if (link.has(Stage::Compute)) {
         for (const LinkedStage& other : link.stages) {
-            if (!other.exists || other.stage == Stage::Compute) continue;
+            if (!other.exists || other.stage == Stage::Compute || (maskOf(other.stage) & ir::kRayStages)) continue;
             const std::string_view name = other.name;
             reportError(link, codes::kEntryPoints, link.stage(Stage::Compute).main.site(),
                         fmt::format("one program cannot have both the compute entry point '{}' and '{}'",
@@ -78,6 +91,8 @@ void checkPipeline(Link& link) {
                     last ? "the program needs an entry point 'PSMain' or 'CSMain'" : "the composition has no mixins",
                     noteMisspeltEntries(link));
     }
+    // A plain file's stages may be meant for those of another.
+    if (link.plainFile) return;
     for (const Stage stage : {Stage::TessControl, Stage::TessEval, Stage::Geometry}) require(stage, Stage::Vertex);
     require(Stage::TessControl, Stage::TessEval);
     require(Stage::TessEval, Stage::TessControl);
@@ -105,24 +120,47 @@ uint32_t vertexCountOf(Primitive primitive) {
     return kCounts[static_cast<size_t>(primitive)];
 }
 
+std::string_view readStageVariable(LinkedStage& stage, const ir::Parameter& parameter) {
+    using enum ir::ParameterRole;
+    if (parameter.role > TaskPayload)
+        return maskOf(stage.stage) & ir::kRayStages ? "" : "only a ray-tracing stage has such a parameter";
+    if (stage.stage != Stage::Mesh) return "only the mesh stage has 'vertices', 'primitives', 'indices' or a 'payload'";
+    if (parameter.role == TaskPayload) return "";
+    StageShape& shape = stage.shape;
+    const uint32_t count = parameter.type.count();
+    if (parameter.role == MeshVertices)
+        return std::exchange(shape.maxVertexCount, count) ? "a mesh stage has one array of 'vertices'" : "";
+    if (parameter.role == MeshIndices)
+        shape.outputPrimitive = parameter.type.element().count() == 2 ? Primitive::Lines : Primitive::Triangles;
+    const uint32_t before = std::exchange(shape.maxPrimitiveCount, count);
+    return before && before != count ? "'primitives' and 'indices' must have one size" : "";
+}
+
 // Returns what is wrong with the parameter, or nothing.
-std::string_view readParameter(LinkedStage& stage, const ir::Parameter& parameter, bool isPatchFunction) {
+std::string_view readParameter(LinkedStage& stage, const ir::Parameter& parameter, bool isPatchFunction, bool isPlain) {
     StageShape& shape = stage.shape;
     const bool isGeometry = stage.stage == Stage::Geometry;
     switch (parameter.role) {
         case ir::ParameterRole::Plain:
-            return parameter.stream == ir::kNone ? "a parameter of an entry method needs a semantic" : "";
+            if (parameter.stream != ir::kNone) return "";
+            // An adapter states the shape of its stage's input with an array that has no semantic.
+            if (isPlain && parameter.type.is(ir::TypeKind::Array)) break;
+            return "a parameter of an entry method needs a semantic";
         case ir::ParameterRole::OutputStream:
+            if (shape.outputPrimitive != Primitive::None && isPlain)
+                return "a geometry stage can have only one output stream";
             shape.outputPrimitive = parameter.primitive;
             return isGeometry ? "" : "only the geometry stage has an output stream";
         case ir::ParameterRole::Streams: return "";
         case ir::ParameterRole::Vertices: break;
+        default: return readStageVariable(stage, parameter);
     }
     if (!traitsOf(stage.stage).takesSeveralVertices)
         return "only the hull, domain and geometry stages take several vertices";
     if (parameter.direction != ir::Direction::In) return "a stage cannot write to the vertices that it is given";
     const uint32_t count = parameter.type.count();
-    if (parameter.type.element().streamsKind() == ir::StreamsKind::Output && stage.stage == Stage::TessControl) {
+    if (!isPlain && parameter.type.element().streamsKind() == ir::StreamsKind::Output &&
+        stage.stage == Stage::TessControl) {
         if (!isPatchFunction) return "only the patch-constant function sees the output control points";
         return count == shape.outputControlPoints ? "" : "the patch's size differs from 'outputcontrolpoints'";
     }
@@ -142,7 +180,8 @@ void readSignature(Link& link, LinkedStage& stage, const EntryCall& call) {
                     fmt::format("'{}' is abstract, and no mixin implements it", method.name.text));
     }
     for (const ir::Parameter& parameter : method.parameters) {
-        const std::string_view fault = readParameter(stage, parameter, &call == &stage.patchConstants);
+        const std::string_view fault =
+            readParameter(stage, parameter, &call == &stage.patchConstants, link.plainFile != nullptr);
         if (!fault.empty())
             reportError(link, codes::kEntrySignature, {call.method->entry, parameter.location}, std::string(fault));
     }
@@ -156,10 +195,11 @@ void readSignature(Link& link, LinkedStage& stage, const EntryCall& call) {
 void findPatchFunction(Link& link, LinkedStage& hull) {
     const ir::Name* name = hull.shape.patchConstantFunction;
     if (!name) return;
-    hull.patchConstants.method = findByName(link, *name);
+    hull.patchConstants.method = findByName(link, link.plainFile ? ir::Name(ir::patchAdapterName(name->text)) : *name);
     if (hull.patchConstants.method) return readSignature(link, hull, hull.patchConstants);
     reportError(link, codes::kEntrySignature, hull.main.site(),
-                fmt::format("'patchconstantfunc' names '{}', but no mixin has that method", name->text));
+                fmt::format("'patchconstantfunc' names '{}', but {}", name->text,
+                            link.plainFile ? "the file has no such function" : "no mixin has that method"));
 }
 
 void checkShape(Link& link, LinkedStage& stage) {
@@ -168,8 +208,15 @@ void checkShape(Link& link, LinkedStage& stage) {
         if (holds) return;
         reportError(link, codes::kEntrySignature, stage.main.site(), fmt::format("'{}' needs {}", stage.name, what));
     };
-    if (stage.stage == Stage::Compute) {
-        require(shape.threads[0], "the attribute 'numthreads'");
+    if (traitsOf(stage.stage).hasSharedMemory) require(shape.threads[0], "the attribute 'numthreads'");
+    if (stage.stage == Stage::Mesh) {
+        require(shape.maxVertexCount, "a parameter such as 'out vertices Vertex corners[3]'");
+        require(shape.outputPrimitive != Primitive::None, "a parameter such as 'out indices uint3 triangles[1]'");
+        require(
+            shape.topology ==
+                    (shape.outputPrimitive == Primitive::Lines ? 0U : uint32_t{spv::ExecutionModeOutputTrianglesEXT}) ||
+                shape.outputPrimitive == Primitive::None,
+            "the 'outputtopology' of its indices, \"triangle\" or \"line\"");
     } else if (stage.stage == Stage::Geometry) {
         require(shape.maxVertexCount, "the attribute 'maxvertexcount'");
         require(shape.inputVertices, "an input parameter, such as 'triangle Input input[3]'");
@@ -177,6 +224,9 @@ void checkShape(Link& link, LinkedStage& stage) {
     } else if (stage.stage == Stage::TessControl) {
         require(shape.outputControlPoints, "the attribute 'outputcontrolpoints'");
         require(shape.partitioning, "the attribute 'partitioning'");
+        require(shape.domain || !link.plainFile, "the attribute 'domain'");
+        require(shape.topology != spv::ExecutionModeOutputTrianglesEXT,
+                "the 'outputtopology' \"triangle_cw\" or \"triangle_ccw\"");
         require(shape.patchConstantFunction, "the attribute 'patchconstantfunc'");
         if (!shape.inputVertices) shape.inputVertices = shape.outputControlPoints;
     } else if (stage.stage == Stage::TessEval) {
@@ -187,7 +237,8 @@ void checkShape(Link& link, LinkedStage& stage) {
         shape.topology = hull.topology;
         require(shape.domain, "the attribute 'domain'");
         require(!hull.domain || hull.domain == shape.domain, "the same 'domain' as 'HSMain'");
-        require(!shape.domain || shape.topology || shape.domain == spv::ExecutionModeIsolines,
+        require(!shape.domain || !link.has(Stage::TessControl) || shape.topology ||
+                    shape.domain == spv::ExecutionModeIsolines,
                 "the attribute 'outputtopology' on 'HSMain'");
         require(!hull.outputControlPoints || shape.inputVertices == hull.outputControlPoints,
                 "a patch of the size that 'outputcontrolpoints' gives");
@@ -242,10 +293,12 @@ void findEntryPoints(Link& link) {
         if (!stage.exists) continue;
         inheritAttributes(stage.shape, stage.main.method);
         readSignature(link, stage, stage.main);
+        for (const OtherEntry& other : stage.others) readSignature(link, stage, other.call);
         if (stage.stage == Stage::TessControl) findPatchFunction(link, stage);
         checkShape(link, stage);
     }
-    if (link.options.supplyVertexStage && link.has(Stage::Fragment)) link.stage(Stage::Vertex).exists = true;
+    if (link.options.supplyVertexStage && link.has(Stage::Fragment) && !link.has(Stage::Mesh))
+        link.stage(Stage::Vertex).exists = true;
 }
 
 }  // namespace spvmix::mixer

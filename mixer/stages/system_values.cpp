@@ -10,7 +10,11 @@ SystemValueRule ruleFor(ir::SystemValue value) {
     using enum ir::SystemValue;
     constexpr StageMask kVertex = maskOf(Stage::Vertex), kHull = maskOf(Stage::TessControl);
     constexpr StageMask kDomain = maskOf(Stage::TessEval), kGeometry = maskOf(Stage::Geometry);
-    constexpr StageMask kPixel = maskOf(Stage::Fragment), kCompute = maskOf(Stage::Compute), kAll = ir::kAllStages;
+    constexpr StageMask kPixel = maskOf(Stage::Fragment), kCompute = ir::stagesWith(&ir::StageTraits::hasSharedMemory),
+                        kAll = ir::kAllStages;
+    constexpr StageMask kHit = ir::maskOfAll(Stage::AnyHit, Stage::ClosestHit),
+                        kAtObject = kHit | maskOf(Stage::Intersection);
+    constexpr StageMask kOnRay = kAtObject | maskOf(Stage::Miss);
     constexpr spv::BuiltIn kNo = spv::BuiltInMax;
     constexpr Producer kLast = Producer::LastBeforeRasteriser;
     const auto given = [](StageMask stages, spv::BuiltIn input, uint8_t components = 1, Scalar scalar = Scalar::UInt) {
@@ -54,6 +58,30 @@ SystemValueRule ruleFor(ir::SystemValue value) {
         case GroupIndex: return given(kCompute, spv::BuiltInLocalInvocationIndex);
         case WaveLaneIndex: return given(kAll, spv::BuiltInSubgroupLocalInvocationId);
         case WaveLaneCount: return given(kAll, spv::BuiltInSubgroupSize);
+        case ViewId:
+            return given(kVertex | kHull | kDomain | kGeometry | kPixel | maskOf(Stage::Mesh), spv::BuiltInViewIndex);
+        case Barycentrics: return given(kPixel, spv::BuiltInBaryCoordKHR, 3, Scalar::Float);
+        case ShadingRate:
+            return {kPixel, spv::BuiltInShadingRateKHR, kLast, spv::BuiltInPrimitiveShadingRateKHR, Scalar::Int};
+        case CullPrimitive: return {0, kNo, Producer::Nobody, spv::BuiltInCullPrimitiveEXT, Scalar::Bool};
+        case DispatchRaysIndex: return given(ir::kRayStages, spv::BuiltInLaunchIdKHR, 3);
+        case DispatchRaysDimensions: return given(ir::kRayStages, spv::BuiltInLaunchSizeKHR, 3);
+        case WorldRayOrigin: return given(kOnRay, spv::BuiltInWorldRayOriginKHR, 3, Scalar::Float);
+        case WorldRayDirection: return given(kOnRay, spv::BuiltInWorldRayDirectionKHR, 3, Scalar::Float);
+        case ObjectRayOrigin: return given(kAtObject, spv::BuiltInObjectRayOriginKHR, 3, Scalar::Float);
+        case ObjectRayDirection: return given(kAtObject, spv::BuiltInObjectRayDirectionKHR, 3, Scalar::Float);
+        case RayTMin: return given(kOnRay, spv::BuiltInRayTminKHR, 1, Scalar::Float);
+        case RayTCurrent: return given(kOnRay, spv::BuiltInRayTmaxKHR, 1, Scalar::Float);
+        case RayFlags: return given(kOnRay, spv::BuiltInIncomingRayFlagsKHR);
+        case HitInstanceIndex: return given(kAtObject, spv::BuiltInInstanceId);
+        case HitInstanceId: return given(kAtObject, spv::BuiltInInstanceCustomIndexKHR);
+        case HitGeometryIndex: return given(kAtObject, spv::BuiltInRayGeometryIndexKHR);
+        case HitPrimitiveIndex: return given(kAtObject, spv::BuiltInPrimitiveId);
+        case HitKind: return given(kHit, spv::BuiltInHitKindKHR);
+        case ObjectToWorld:
+            return {kAtObject, spv::BuiltInObjectToWorldKHR, Producer::Nobody, kNo, Scalar::Float, 3, 0, 4};
+        case WorldToObject:
+            return {kAtObject, spv::BuiltInWorldToObjectKHR, Producer::Nobody, kNo, Scalar::Float, 3, 0, 4};
     }
     return {};
 }
@@ -61,16 +89,28 @@ SystemValueRule ruleFor(ir::SystemValue value) {
 ir::Type typeOf(const Port& port) {
     if (port.isBuiltIn()) {
         const SystemValueRule rule = ruleFor(port.stream->semantic.systemValue);
+        if (rule.rows > 1) return ir::Type::matrix(rule.scalar, rule.rows, rule.components);
         const ir::Type value = ir::Type::vector(rule.scalar, rule.components);
         return rule.elements ? ir::Type::array(value, rule.elements) : value;
     }
-    const ir::Type& type = port.widerType ? *port.widerType : port.stream->type();
+    ir::Type type = port.widerType ? *port.widerType : port.valueType();
     if (!contains(type, Scalar::Bool)) return type;
     return type.isNumeric() ? type.withScalar(Scalar::UInt)
                             : ir::Type::array(ir::Type::scalar(Scalar::UInt), type.count());
 }
 
+spv::BuiltIn inputBuiltIn(const LinkedVariable& stream) {
+    const spv::BuiltIn builtIn = ruleFor(stream.semantic.systemValue).input;
+    return builtIn == spv::BuiltInBaryCoordKHR && (stream.interpolation & ir::kNoPerspective)
+               ? spv::BuiltInBaryCoordNoPerspKHR
+               : builtIn;
+}
+
 spv::Capability capabilityFor(spv::BuiltIn builtIn, Stage stage) {
+    // Their own capability brings all of their built-ins but the distances.
+    const bool isDistance = builtIn == spv::BuiltInClipDistance || builtIn == spv::BuiltInCullDistance;
+    const bool isOfWave = builtIn == spv::BuiltInSubgroupLocalInvocationId || builtIn == spv::BuiltInSubgroupSize;
+    if ((maskOf(stage) & (ir::kMeshStages | ir::kRayStages)) && !isDistance && !isOfWave) return spv::CapabilityShader;
     const bool isEarly = traitsOf(Stage::Geometry).earlier & maskOf(stage);
     switch (builtIn) {
         case spv::BuiltInClipDistance: return spv::CapabilityClipDistance;

@@ -17,12 +17,16 @@ struct SystemValueRule {
     Scalar scalar = Scalar::UInt;
     uint8_t components = 1;
     uint8_t elements = 0;  // If it is an array.
+    uint8_t rows = 1;
 };
 
 SystemValueRule ruleFor(ir::SystemValue value);
 
 /// The type of a port's variable, or of one vertex's element of it.
 ir::Type typeOf(const Port& port);
+
+/// The built-in that feeds a stream in the stages that are given it.
+spv::BuiltIn inputBuiltIn(const LinkedVariable& stream);
 
 /// The capability that a built-in needs in a stage, beyond the stage's own.
 spv::Capability capabilityFor(spv::BuiltIn builtIn, Stage stage);

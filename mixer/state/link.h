@@ -76,7 +76,7 @@ struct Link {
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }
     /// Whether the stage runs the initialiser of one of `eagerStatics`.
     static bool runsInitialiser(const LinkedStage& stage, const LinkedVariable& variable) {
-        return stage.main.method && !(variable.initialiser->barredFrom & maskOf(stage.stage));
+        return stage.main.method && ir::allows(~variable.initialiser->barredFrom, stage.stage);
     }
     bool has(Stage which) const { return stages[indexOf(which)].exists; }
 

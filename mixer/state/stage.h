@@ -15,7 +15,13 @@ struct Port {
     uint32_t id = 0;
     const ir::Type* widerType = nullptr;  // Of the output that feeds it: Vulkan 1.2 wants both to have one type.
 
+    // Plain HLSL only.
+    bool holdsAllVertices = false;  // Its stream is an array, with the value of each vertex.
+    bool isPerPrimitive = false;
+
     bool isBuiltIn() const { return builtIn != spv::BuiltInMax; }
+    /// The type of its stream, or of one vertex's element of that.
+    ir::Type valueType() const { return holdsAllVertices ? stream->type().element() : stream->type(); }
 };
 
 /// A method that a stage's wrapper calls.
@@ -29,7 +35,8 @@ struct EntryCall {
 /// `ir::StageAttributes` with inheritance applied, and what the parameters say.
 struct StageShape {
     std::array<uint32_t, 3> threads{};
-    uint32_t maxVertexCount = 0;
+    uint32_t maxVertexCount = 0;  // Of a geometry or mesh stage.
+    uint32_t maxPrimitiveCount = 0;
     uint32_t instances = 0;
     uint32_t outputControlPoints = 0;
     uint32_t domain = 0;
@@ -42,12 +49,20 @@ struct StageShape {
     Primitive outputPrimitive = Primitive::None;
 };
 
+/// A further entry point of a ray-tracing stage.
+struct OtherEntry {
+    std::string_view name;
+    EntryCall call;
+    ir::Hash hash = 0;
+};
+
 struct LinkedStage {
     Stage stage = Stage::Vertex;
     std::string_view name;  // Of its entry point.
     bool exists = false;
     EntryCall main;  // Unset in a supplied vertex stage.
     EntryCall patchConstants;
+    std::span<OtherEntry> others;
     StageShape shape;
     std::span<Port> inputs;
     std::span<Port> outputs;

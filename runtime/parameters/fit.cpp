@@ -23,6 +23,7 @@ bool textureFits(const TextureDescription& texture, const Resource& resource) {
 }
 
 bool bufferFits(const BufferObject& buffer, std::string_view elementLayout, const Resource& resource) {
+    if (resource.kind == ResourceKind::AccelerationStructure) return buffer.scene != VK_NULL_HANDLE;
     if (holdsBytes(resource)) {
         return buffer.range.buffer && (elementLayout.empty() || elementLayout == elementLayoutOf(resource));
     }
@@ -79,6 +80,7 @@ std::string describe(const GivenResource& given) {
                            formatName(texture.format));
     }
     if (const auto* buffer = std::get_if<BufferRef>(&given.object)) {
+        if ((*buffer)->scene) return "RaytracingAccelerationStructure";
         if ((*buffer)->view) return fmt::format("Buffer<{}>", formatName((*buffer)->texelFormat));
         return given.elementLayout.empty() ? "StructuredBuffer" : "StructuredBuffer of an earlier layout";
     }
@@ -90,6 +92,7 @@ std::string describe(const Resource& resource) {
     const std::string texture = textureName(resource.shape, resource.isMultisampled, resource.isLayered);
     switch (resource.kind) {
         case ResourceKind::Sampler: return resource.isComparison ? "SamplerComparisonState" : "SamplerState";
+        case ResourceKind::AccelerationStructure: return "RaytracingAccelerationStructure";
         case ResourceKind::Texture: return fmt::format("{}<{}>", texture, element);
         case ResourceKind::Image: return fmt::format("RW{}<{}>", texture, element);
         case ResourceKind::ConstantBuffer: return fmt::format("ConstantBuffer<{}>", element);

@@ -1,6 +1,7 @@
 // Turns a reflection into descriptor set layouts, with a placeholder for every resource.
 #include <algorithm>
 
+#include "ir/types/stage_traits.h"
 #include "runtime/program/compared_textures.h"
 #include "runtime/program/pipeline.h"
 #include "runtime/vulkan/formats.h"
@@ -21,7 +22,7 @@ VkDescriptorType descriptorTypeOf(const Resource& resource) {
         case ResourceKind::ConstantBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
         case ResourceKind::InputAttachment:
             fail(codes::kDeviceLimit, "the input attachment '{}' cannot be bound", resource.key);
-        default: fail(codes::kDeviceLimit, "the acceleration structure '{}' cannot be bound", resource.key);
+        default: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
     }
 }
 
@@ -123,6 +124,13 @@ DescriptorPlace join(const Entry& entry, Binding& binding, std::vector<Descripto
     return {entry.set, first, binding.count};
 }
 
+VkShaderStageFlags stagesOfPipeline(const Reflection& reflection) {
+    if (findStage(reflection, Stage::Compute)) return VK_SHADER_STAGE_COMPUTE_BIT;
+    if (findStage(reflection, Stage::RayGeneration)) return ir::kRayStages;
+    return findStage(reflection, Stage::Mesh) ? ir::kMeshStages | maskOf(Stage::Fragment)
+                                              : StageMask{VK_SHADER_STAGE_ALL_GRAPHICS};
+}
+
 }  // namespace
 
 PipelineLayout createLayout(DeviceState& device, const Program& program, const PipelineState& state) {
@@ -130,7 +138,7 @@ PipelineLayout createLayout(DeviceState& device, const Program& program, const P
     const Reflection& reflection = program.reflection();
     PipelineLayout layout;
     // Every stage sees every binding, so that a set survives an edit that uses it in one more stage.
-    layout.stages = findStage(reflection, Stage::Compute) ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_ALL_GRAPHICS;
+    layout.stages = stagesOfPipeline(reflection);
     layout.pushSize = reflection.pushConstants ? reflection.pushConstants->size : 0;
 
     std::vector<std::vector<Binding>> bindings;

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "ir/types/stage_traits.h"
+
 namespace spvmix::runtime {
 namespace {
 
@@ -175,14 +177,7 @@ private:
 }  // namespace
 
 Stage stageOfModel(uint32_t model) {
-    switch (model) {
-        case spv::ExecutionModelVertex: return Stage::Vertex;
-        case spv::ExecutionModelTessellationControl: return Stage::TessControl;
-        case spv::ExecutionModelTessellationEvaluation: return Stage::TessEval;
-        case spv::ExecutionModelGeometry: return Stage::Geometry;
-        case spv::ExecutionModelFragment: return Stage::Fragment;
-        default: return Stage::Compute;
-    }
+    return ir::stageWhere(&ir::StageTraits::model, static_cast<spv::ExecutionModel>(model)).value_or(Stage::Compute);
 }
 
 std::vector<StageNeeds> findStageNeeds(std::span<const uint32_t> words) {

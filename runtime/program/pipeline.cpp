@@ -10,6 +10,7 @@
 #include "runtime/program/fixed_functions.h"
 #include "runtime/program/module_needs.h"
 #include "runtime/program/point_size.h"
+#include "runtime/program/ray_pipeline.h"
 #include "runtime/vulkan/formats.h"
 
 namespace spvmix::runtime {
@@ -35,7 +36,8 @@ Topology defaultTopology(const Reflection& reflection) {
 }
 
 void checkDrawable(const Gpu& gpu, const Reflection& reflection, const PipelineState& state) {
-    if (!findStage(reflection, Stage::Vertex)) fail(codes::kPipelineMismatch, "the program has no vertex stage");
+    if (!findStage(reflection, Stage::Vertex) && !findStage(reflection, Stage::Mesh))
+        fail(codes::kPipelineMismatch, "the program has no vertex stage");
     const uint32_t mostTargets = gpu.properties.limits.maxColorAttachments;
     if (state.colourTargets.size() > mostTargets) {
         fail(codes::kDeviceLimit, "the pipeline state has {} colour targets, but the device has {}",
@@ -151,7 +153,7 @@ std::optional<Stage> stageWithoutPointSize(const Gpu& gpu, const Program& progra
     StageNeeds last;
     bool tessellatesToPoints = false;
     for (const StageNeeds& needs : findStageNeeds(program.words())) {
-        if (needs.stage == Stage::Compute) return std::nullopt;
+        if (needs.stage > Stage::Fragment) return std::nullopt;
         if (needs.stage != Stage::Fragment && needs.stage >= last.stage) last = needs;
         tessellatesToPoints = tessellatesToPoints || needs.makesPoints;
     }
@@ -209,8 +211,9 @@ void compile(PipelineObject& pipeline, const PipelineState& state, const VertexI
                           VkShaderStageFlagBits(maskOf(entries[i].stage)), module, names[i].c_str(),
                           constants.entries.empty() ? nullptr : &specialisation});
     }
-    VkPipeline handle = pipeline.bindPoint() == VK_PIPELINE_BIND_POINT_COMPUTE
-                            ? compileCompute(pipeline, stages)
+    VkPipeline handle = pipeline.bindPoint() == VK_PIPELINE_BIND_POINT_COMPUTE ? compileCompute(pipeline, stages)
+                        : pipeline.bindPoint() == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                            ? compileRayTracing(pipeline, state, stages)
                             : compileGraphics(pipeline, state, input, stages);
     pipeline.handle = std::make_shared<Owned<VkPipeline>>(gpu, handle, gpu->vkDestroyPipeline);
     pipeline.driverTime = std::chrono::steady_clock::now() - start;
@@ -232,6 +235,8 @@ StageMask changedStages(const Reflection& before, const Reflection& after) {
 bool canReuse(const PipelineObject& previous, const PipelineObject& next) {
     const auto before = previous.program.reflection().vertexInputs;
     const auto after = next.program.reflection().vertexInputs;
+    // Such a program can lose one of a stage's several entry points, which no hash shows.
+    if (next.bindPoint() == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) return false;
     return next.changedStages == 0 && !next.changedState && previous.layout.sets == next.layout.sets &&
            previous.layout.pushSize == next.layout.pushSize &&
            std::equal(before.begin(), before.end(), after.begin(), after.end(), [](const Varying& a, const Varying& b) {
@@ -268,7 +273,8 @@ Result<Pipeline> Pipeline::create(const Device& device, const Program& program, 
                                   const Pipeline* previous) {
     return attemptResult([&] {
         const Reflection& reflection = program.reflection();
-        if (!findStage(reflection, Stage::Compute)) checkDrawable(*device.state()->gpu, reflection, state);
+        if (!findStage(reflection, Stage::Compute) && !findStage(reflection, Stage::RayGeneration))
+            checkDrawable(*device.state()->gpu, reflection, state);
         checkFitsDevice(*device.state()->gpu, program, state.unsizedArrayLength);
         auto pipeline = std::make_shared<PipelineObject>(PipelineObject{
             device.state(), program, state.immutableSamplers, createLayout(*device.state(), program, state)});

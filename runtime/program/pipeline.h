@@ -43,6 +43,7 @@ struct PipelineObject {
     std::chrono::duration<double, std::milli> driverTime{};
 
     VkPipelineBindPoint bindPoint() const {
+        if ((layout.stages & VK_SHADER_STAGE_RAYGEN_BIT_KHR) != 0) return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
         return layout.stages == VK_SHADER_STAGE_COMPUTE_BIT ? VK_PIPELINE_BIND_POINT_COMPUTE
                                                             : VK_PIPELINE_BIND_POINT_GRAPHICS;
     }

@@ -40,6 +40,7 @@ std::shared_ptr<const DescriptorSet> SetLayout::write(std::vector<Descriptor> co
     auto set = std::make_shared<DescriptorSet>(shared_from_this(), take(), std::move(content));
     std::vector<VkWriteDescriptorSet> writes;
     std::vector<VkDescriptorImageInfo> images(set->content.size());
+    std::vector<VkWriteDescriptorSetAccelerationStructureKHR> scenes(images.size());
     writes.reserve(images.size());
     size_t next = 0;
     for (const Binding& binding : bindings_) {
@@ -51,6 +52,13 @@ std::shared_ptr<const DescriptorSet> SetLayout::write(std::vector<Descriptor> co
             writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set->handle, binding.number, element, 1,
                               binding.type, &images[next], buffer ? &buffer->range : nullptr,
                               buffer ? &buffer->view : nullptr});
+            if (binding.type != VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) continue;
+            if (!buffer)
+                fail(codes::kInvalidResource, "the acceleration structure at binding {} has not been set",
+                     binding.number);
+            scenes[next] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1,
+                            &buffer->scene};
+            writes.back().pNext = &scenes[next];
         }
     }
     gpu_->vkUpdateDescriptorSets(gpu_->device, countOf(writes), writes.data(), 0, nullptr);

@@ -103,6 +103,13 @@ QuadDraw::QuadDraw(const Reflection& reflection, CaseHeader& header)
       pixel_(readTriple(parseLiteral(header.take("pixel").value_or("0")), 0)) {
     if (pixel_[0] >= size_[0] || pixel_[1] >= size_[1]) fail(codes::kInvalidCase, "the pixel is outside the target");
     state_.immutableSamplers = false;
+    if (findStage(reflection, Stage::Mesh)) {
+        constexpr uint32_t kMaxGroups = 128;  // Each way; every device takes their product.
+        const std::array<uint32_t, 3> groups = readTriple(parseLiteral(header.take("groups").value_or("1")), 1);
+        if (*std::max_element(groups.begin(), groups.end()) > kMaxGroups)
+            fail(codes::kInvalidCase, "a case draws at most {} groups each way", kMaxGroups);
+        meshGroups_ = groups;
+    }
     readAttributes(header);
     readTargets(header);
     if (const auto count = header.take("ExpectedPrimitiveCount")) primitiveCount_ = readCount(*count);
@@ -242,7 +249,11 @@ std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Co
         if (vertexBuffer)
             gpu.vkCmdBindVertexBuffers(commands, 0, 1, &vertexBuffer->range.buffer, &vertexBuffer->range.offset);
         gpu.vkCmdBindIndexBuffer(commands, indexBuffer->range.buffer, indexBuffer->range.offset, VK_INDEX_TYPE_UINT16);
-        gpu.vkCmdDrawIndexed(commands, countOf(order), 1, 0, 0, 0);
+        if (meshGroups_) {
+            gpu.vkCmdDrawMeshTasksEXT(commands, (*meshGroups_)[0], (*meshGroups_)[1], (*meshGroups_)[2]);
+        } else {
+            gpu.vkCmdDrawIndexed(commands, countOf(order), 1, 0, 0, 0);
+        }
         target.end(frame);
         if (counter) counter->end(commands);
     }));

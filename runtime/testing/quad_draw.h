@@ -44,6 +44,7 @@ private:
     Number primitiveCount_;
     std::array<uint32_t, 3> size_{};
     std::array<uint32_t, 3> pixel_{};
+    std::optional<std::array<uint32_t, 3>> meshGroups_;
 };
 
 }  // namespace spvmix::runtime

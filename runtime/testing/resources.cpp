@@ -47,6 +47,9 @@ CaseResources::CaseResources(const Reflection& reflection, CaseHeader& header) :
     for (const auto& [name, value] : header.takeAll("sampler")) {
         find(name, "sampler", {Kind::Sampler}).content = parseLiteral(value);
     }
+    for (const auto& [name, value] : header.takeAll("scene")) {
+        find(name, "acceleration structure", {Kind::AccelerationStructure}).content = parseLiteral(value);
+    }
     for (const auto& [name, value] : header.takeAll("expect")) {
         find(name, "writable resource", {Kind::Image, Kind::StorageTexelBuffer, Kind::StorageBuffer}).expected =
             parseLiteral(value);
@@ -86,6 +89,9 @@ void CaseResources::bind(const Device& device, LiveProgram& program) {
             const Literal* content = orNull(element.content);
             if (resource.kind == ResourceKind::Sampler) {
                 require(parameters.set(resource.key, makeSampler(resource, content), index));
+            } else if (resource.kind == ResourceKind::AccelerationStructure) {
+                require(parameters.set(resource.key, Buffer::wrapScene(element.scene.emplace(device, content).handle()),
+                                       index));
             } else if (resource.kind == ResourceKind::Texture || resource.kind == ResourceKind::Image) {
                 element.texture =
                     makeTexture(device, resource, content, isCompared[&resource - reflection_.resources.data()]);

@@ -6,12 +6,13 @@
 #include <map>
 
 #include "runtime/testing/comparison.h"
+#include "runtime/testing/rays.h"
 
 namespace spvmix::runtime {
 
 class CaseResources {
 public:
-    /// Takes the `texture.`, `buffer.`, `sampler.` and `expect.` parameters.
+    /// Takes the `texture.`, `buffer.`, `sampler.`, `scene.` and `expect.` parameters.
     CaseResources(const Reflection& reflection, CaseHeader& header);
 
     bool expectsContent() const;
@@ -22,6 +23,7 @@ private:
     struct Element {
         std::optional<Literal> content;
         std::optional<Literal> expected;
+        std::optional<Scene> scene;
         std::optional<Buffer> buffer;
         std::optional<Texture> texture;
     };

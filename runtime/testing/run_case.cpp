@@ -3,6 +3,8 @@
 
 #include <spvmix/validate.h>
 
+#include <algorithm>
+
 #include "runtime/parameters/store.h"
 #include "runtime/testing/contents.h"
 #include "runtime/testing/quad_draw.h"
@@ -132,6 +134,28 @@ CaseResult runDispatch(const Device& device, const Program& program, CaseHeader&
     return result;
 }
 
+CaseResult runRays(const Device& device, const Program& program, CaseHeader& header) {
+    const PipelineState state{.immutableSamplers = false, .hitGroups = takeHitGroups(header)};
+    Run run(device, program, state, header);
+    const auto size = readTriple(parseLiteral(header.take("size").value_or("1")), 1);
+    header.requireAllTaken();
+    if (!run.resources.expectsContent()) fail(codes::kInvalidCase, "the case expects nothing");
+    requireNoMessages(device);
+    traceRays(device, run.program, state, size);
+    return run.finish(device);
+}
+
+/// Empty unless the program needs one of the stages or inputs that many devices lack, and this one does.
+std::string_view findMissingStageFeature(const Gpu& gpu, const Reflection& reflection) {
+    for (const std::string_view name :
+         {"meshShader", "taskShader", "rayQuery", "rayTracingPipeline", "fragmentShaderBarycentric"}) {
+        if (std::find(reflection.features.begin(), reflection.features.end(), name) != reflection.features.end() &&
+            !gpu.has(name))
+            return name;
+    }
+    return {};
+}
+
 }  // namespace
 
 void requireNoMessages(const Device& device) {
@@ -142,7 +166,12 @@ void requireNoMessages(const Device& device) {
 
 CaseResult runOnDevice(const Device& device, const Program& program, CaseHeader& header) {
     require(validate(program));
+    if (const std::string_view feature = findMissingStageFeature(*device.state()->gpu, program.reflection());
+        !feature.empty())
+        return {
+            .passed = true, .message = fmt::format("skipped, as the device lacks '{}'", feature), .isSkipped = true};
     try {
+        if (findStage(program.reflection(), Stage::RayGeneration)) return runRays(device, program, header);
         return findStage(program.reflection(), Stage::Compute) ? runDispatch(device, program, header)
                                                                : runDraw(device, program, header);
     } catch (const Failure&) {

@@ -42,7 +42,7 @@ Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& ne
     fail(codes::kDeviceLimit, "the device has no suitable type of memory");
 }
 
-BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat) {
+BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat, VkBufferUsageFlags moreUsage) {
     const Format* format = findFormat(texelFormat);
     if (size == 0) fail(codes::kInvalidResource, "a buffer cannot be empty");
     if (format && size % format->texelSize != 0) {
@@ -55,9 +55,9 @@ BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat) {
     VkBufferUsageFlags usage = kUsage | texelUsage(*gpu, texelFormat);
     if (hasAddress) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     auto object = std::make_shared<BufferObject>();
-    object->buffer =
-        make(gpu, gpu->vkCreateBuffer, gpu->vkDestroyBuffer,
-             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}, "create a buffer");
+    object->buffer = make(gpu, gpu->vkCreateBuffer, gpu->vkDestroyBuffer,
+                          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage | moreUsage},
+                          "create a buffer");
     VkMemoryRequirements needs;
     gpu->vkGetBufferMemoryRequirements(gpu->device, object->buffer, &needs);
     object->memory =
@@ -127,6 +127,12 @@ Buffer Buffer::wrap(VkBufferView view, VkFormat texelFormat) {
     auto object = std::make_shared<runtime::BufferObject>();
     object->view = view;
     object->texelFormat = texelFormat;
+    return Buffer(std::move(object));
+}
+
+Buffer Buffer::wrapScene(VkAccelerationStructureKHR structure) {
+    auto object = std::make_shared<runtime::BufferObject>();
+    object->scene = structure;
     return Buffer(std::move(object));
 }
 

@@ -15,6 +15,7 @@ struct BufferObject {
     VkBufferView view = VK_NULL_HANDLE;
     VkFormat texelFormat = VK_FORMAT_UNDEFINED;
     std::span<std::byte> bytes;
+    VkAccelerationStructureKHR scene = VK_NULL_HANDLE;
 };
 
 using BufferRef = std::shared_ptr<const BufferObject>;
@@ -23,7 +24,8 @@ Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& ne
                                bool hasAddress = false);
 
 /// Mapped, and filled with zeros.
-BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat = VK_FORMAT_UNDEFINED);
+BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat = VK_FORMAT_UNDEFINED,
+                       VkBufferUsageFlags moreUsage = 0);
 
 /// Frames in flight each need their own copy of a constant buffer, and drivers allow few allocations.
 class SlicePool : public std::enable_shared_from_this<SlicePool> {

@@ -73,6 +73,16 @@ constexpr FeaturePlace kFeaturePlaces[] = {
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
               shaderDemoteToHelperInvocation),
 
+    SPVMIX_IN(Vulkan11Features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, multiview),
+    SPVMIX_IN(MultiviewFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES, multiview),
+    SPVMIX_IN(MeshShaderFeaturesEXT, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, meshShader),
+    SPVMIX_IN(MeshShaderFeaturesEXT, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, taskShader),
+    SPVMIX_IN(RayQueryFeaturesKHR, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR, rayQuery),
+    SPVMIX_IN(RayTracingPipelineFeaturesKHR, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR,
+              rayTracingPipeline),
+    SPVMIX_IN(FragmentShaderBarycentricFeaturesKHR,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, fragmentShaderBarycentric),
+
     SPVMIX_PORTABILITY(imageViewFormatSwizzle), SPVMIX_PORTABILITY(multisampleArrayImage),
     SPVMIX_PORTABILITY(mutableComparisonSamplers), SPVMIX_PORTABILITY(samplerMipLodBias),
     SPVMIX_PORTABILITY(shaderSampleRateInterpolationFunctions), SPVMIX_PORTABILITY(tessellationIsolines),

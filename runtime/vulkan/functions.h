@@ -34,7 +34,11 @@
     X(vkGetSwapchainImagesKHR) X(vkMapMemory) X(vkQueuePresentKHR) X(vkQueueSubmit) X(vkQueueWaitIdle) \
     X(vkResetCommandPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
     X(vkCmdBeginRenderPass) X(vkCmdDraw) X(vkCmdEndRenderPass) X(vkCmdWriteTimestamp) X(vkCreateFramebuffer) \
-    X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass) X(vkGetBufferDeviceAddress)
+    X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass) \
+    X(vkCmdBuildAccelerationStructuresKHR) X(vkCmdDrawMeshTasksEXT) X(vkCmdTraceRaysKHR) \
+    X(vkCreateAccelerationStructureKHR) X(vkCreateRayTracingPipelinesKHR) X(vkDestroyAccelerationStructureKHR) \
+    X(vkGetAccelerationStructureBuildSizesKHR) X(vkGetAccelerationStructureDeviceAddressKHR) \
+    X(vkGetBufferDeviceAddress) X(vkGetRayTracingShaderGroupHandlesKHR)
 // clang-format on
 
 namespace spvmix::runtime {

@@ -17,7 +17,14 @@ constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 /// Enabled wherever a device has them: what programs can need, and what a portability driver requires.
 constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME,
                                        VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME,
-                                       VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME, kPortabilitySubset};
+                                       VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME,
+                                       VK_EXT_MESH_SHADER_EXTENSION_NAME,
+                                       VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
+                                       VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME,
+                                       VK_KHR_RAY_QUERY_EXTENSION_NAME,
+                                       VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
+                                       VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME,
+                                       kPortabilitySubset};
 
 bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
     return std::any_of(extensions.begin(), extensions.end(),
@@ -42,7 +49,13 @@ struct SupportedFeatures {
             link(demote);
         }
         if (isListed(extensions, kPortabilitySubset)) link(portability);
+        if (isListed(extensions, VK_EXT_MESH_SHADER_EXTENSION_NAME)) link(meshes);
+        if (isListed(extensions, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)) link(scenes);
+        if (isListed(extensions, VK_KHR_RAY_QUERY_EXTENSION_NAME)) link(rayQueries);
+        if (isListed(extensions, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME)) link(rayPipelines);
+        if (isListed(extensions, VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME)) link(barycentrics);
         gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &chain);
+        meshes.primitiveFragmentShadingRateMeshShader = VK_FALSE;  // It needs an extension that we leave off.
     }
     SupportedFeatures(const SupportedFeatures&) = delete;
     SupportedFeatures& operator=(const SupportedFeatures&) = delete;
@@ -55,6 +68,14 @@ struct SupportedFeatures {
     VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
     VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{kPortabilityFeaturesType};
+    VkPhysicalDeviceMeshShaderFeaturesEXT meshes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR scenes{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
+    VkPhysicalDeviceRayQueryFeaturesKHR rayQueries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
+    VkPhysicalDeviceRayTracingPipelineFeaturesKHR rayPipelines{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR};
+    VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR};
 };
 
 void noteEnabled(Gpu& gpu, const VkDeviceCreateInfo& info) {

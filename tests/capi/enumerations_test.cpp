@@ -17,6 +17,10 @@ static_assert(same(Severity::Error, SPVMIX_SEVERITY_ERROR) && same(Severity::War
 static_assert(same(Stage::Vertex, SPVMIX_STAGE_VERTEX) && same(Stage::TessControl, SPVMIX_STAGE_TESS_CONTROL) &&
               same(Stage::TessEval, SPVMIX_STAGE_TESS_EVAL) && same(Stage::Geometry, SPVMIX_STAGE_GEOMETRY) &&
               same(Stage::Fragment, SPVMIX_STAGE_FRAGMENT) && same(Stage::Compute, SPVMIX_STAGE_COMPUTE));
+static_assert(same(Stage::Task, SPVMIX_STAGE_TASK) && same(Stage::Mesh, SPVMIX_STAGE_MESH) &&
+              same(Stage::RayGeneration, SPVMIX_STAGE_RAY_GENERATION) && same(Stage::AnyHit, SPVMIX_STAGE_ANY_HIT) &&
+              same(Stage::ClosestHit, SPVMIX_STAGE_CLOSEST_HIT) && same(Stage::Miss, SPVMIX_STAGE_MISS) &&
+              same(Stage::Intersection, SPVMIX_STAGE_INTERSECTION) && same(Stage::Callable, SPVMIX_STAGE_CALLABLE));
 static_assert(same(Scalar::Bool, SPVMIX_SCALAR_BOOL) && same(Scalar::Int, SPVMIX_SCALAR_INT) &&
               same(Scalar::UInt, SPVMIX_SCALAR_UINT) && same(Scalar::Float, SPVMIX_SCALAR_FLOAT) &&
               same(Scalar::Double, SPVMIX_SCALAR_DOUBLE) && same(Scalar::Half, SPVMIX_SCALAR_HALF) &&

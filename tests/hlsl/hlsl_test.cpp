@@ -164,7 +164,7 @@ TEST_CASE("entry points are found by name, or by request") {
     CHECK(namesWith({"Place", "ps=Depthless"}) == "Place Depthless ");
     CHECK(namesWith({"Work"}) == "Work ");
     CHECK(namesWith({"Depthless"}) == "invalid-entry");
-    CHECK(namesWith({"gs=Place"}) == "invalid-entry");
+    CHECK(namesWith({"xs=Place"}) == "invalid-entry");
     CHECK(namesWith({"Missing"}) == "invalid-entry");
     CHECK(namesWith({"MainPS", "PSMain"}) == "invalid-entry");
     CHECK(entryNames(file.link(Stage::Compute)) == "entry-points");
@@ -264,6 +264,57 @@ TEST_CASE("plain HLSL's packed buffers survive a fragment file") {
         CHECK(library.statistics().compiles == compiles);
         CHECK(std::ranges::equal(cached.words(), direct.words()));
     }
+}
+
+TEST_CASE("a hull stage and a domain stage that are compiled apart agree on their locations") {
+    constexpr std::string_view kTypes = R"(
+        struct Point { float4 at : SV_Position; float2 uv : UV; float3 normal : NORMAL; };
+        struct Patch { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float size : SIZE; };)";
+    HlslFile hull(std::string(kTypes) + R"(
+        Patch Constants() { return (Patch)1; }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_ccw")] [outputcontrolpoints(3)]
+        [patchconstantfunc("Constants")]
+        Point Main(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID) { return points[id]; })");
+    HlslFile domain(std::string(kTypes) + R"(
+        [domain("tri")] float4 Main(Patch patch, OutputPatch<Point, 3> points) : SV_Position { return points[0].at; })");
+    const Program first = valueOf(hull.link({}, {.entries = {"Main"}}));
+    const Program second = valueOf(domain.link({}, {.entries = {"Main"}}));
+    CHECK(locations(first, "in_vertex_") == Numbers{{"UV0", 0}, {"NORMAL0", 1}});
+    CHECK(locations(first, "out_") == Numbers{{"NORMAL0", 0}, {"SIZE0", 1}, {"UV0", 2}});
+    CHECK(locations(second, "in_") == Numbers{{"vertex_NORMAL0", 0}, {"SIZE0", 1}, {"vertex_UV0", 2}});
+    CHECK(disassemble(first.words()).find("VertexOrderCcw") != std::string::npos);
+}
+
+TEST_CASE("a library has every function with a 'shader' attribute, in the order of the file") {
+    HlslFile file(R"(
+        struct Payload { float value; };
+        RWBuffer<float> Out; float Near;
+        [shader("miss")] void First(inout Payload payload) { payload.value = Near; }
+        [shader("miss")] void Second(inout Payload payload) { payload.value = 2; }
+        [shader("anyhit")] void Stop(inout Payload payload, Payload hit) { AcceptHitAndEndSearch(); }
+        [shader("compute")] [numthreads(1, 1, 1)] void Clear() { Out[0] = 0; })");
+    HlslOptions options;
+    options.profile = "lib_6_6";
+    const Program program = valueOf(file.link({}, options));
+    std::string names;
+    for (const EntryPoint& entry : program.reflection().entryPoints) names.append(entry.name).append(" ");
+    CHECK(names == "Clear Stop First Second ");
+    CHECK(program.reflection().constantBuffers[0].stages == maskOf(Stage::Miss));
+}
+
+// Lavapipe crashes on 'SV_CullPrimitive', so no case file draws with it.
+TEST_CASE("a mesh stage can cull a primitive and choose its layer") {
+    HlslFile file(R"(
+        struct Corner { float4 at : SV_Position; };
+        struct Face { bool isCulled : SV_CullPrimitive; uint layer : SV_RenderTargetArrayIndex; };
+        [numthreads(1, 1, 1)] [outputtopology("line")]
+        void Main(out vertices Corner corners[2], out indices uint2 ends[1], out primitives Face faces[1]) {
+            SetMeshOutputCounts(2, 1);
+            faces[0].isCulled = true;
+        })");
+    const std::string text = disassemble(valueOf(file.link({}, {.entries = {"Main"}})).words());
+    for (const char* part : {"CullPrimitiveEXT", "BuiltIn Layer", "PrimitiveLineIndicesEXT", "PerPrimitive"})
+        CHECK_MESSAGE(text.find(part) != std::string::npos, part);
 }
 
 }  // namespace spvmix::test

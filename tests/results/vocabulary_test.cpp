@@ -293,10 +293,10 @@ TEST_CASE("system values") {
         {"uint V : SV_SampleIndex", "VS", false},
         {"float2 V : SV_PointSize", "VS", true},
         {"uint V : SV_InnerCoverage", "PS", false},
-        {"float3 V : SV_Barycentrics", "PS", false},
-        {"uint V : SV_ViewID", "VS", false},
+        {"float3 V : SV_Barycentrics", "PS", false, "BuiltIn BaryCoordKHR"},
+        {"uint V : SV_ViewID", "VS", false, "BuiltIn ViewIndex"},
         {"uint V : SV_StartVertexLocation", "VS", false},
-        {"uint V : SV_ShadingRate", "VS", true},
+        {"uint V : SV_ShadingRate", "VS", true, "BuiltIn PrimitiveShadingRateKHR"},
     });
     for (const SystemValueRow& row : kRows) {
         CAPTURE(std::string(row.declaration));

@@ -30,6 +30,8 @@ void checkCaseFile(const std::string& path) {
     for (const CaseResult& result : testFile(device(), path, {}, {})) {
         if (const std::string fault = driversFault(path, result); !fault.empty()) {
             MESSAGE(path, ":", result.line, ": excused, as ", fault);
+        } else if (result.isSkipped) {
+            MESSAGE(path, ":", result.line, ": ", result.message);
         } else {
             CHECK_MESSAGE(result.passed, path, ":", result.line, ": ", result.message);
         }

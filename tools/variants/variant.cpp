@@ -10,7 +10,7 @@ namespace spvmix::tools {
 StageMask stagesOf(Side side) {
     constexpr StageMask kBeforeRasteriser = ir::stagesWith(&ir::StageTraits::isBeforeRasteriser);
     if (side == Side::Both) return ir::kAllStages;
-    return side == Side::Vertex ? kBeforeRasteriser : maskOf(Stage::Fragment);
+    return side == Side::Vertex ? kBeforeRasteriser | maskOf(Stage::Task) : maskOf(Stage::Fragment);
 }
 
 std::string Axis::label(uint64_t index) const {

@@ -1,5 +1,7 @@
 #include "tools/variants/variant_compiler.h"
 
+#include "ir/types/stage_traits.h"
+
 #include <fmt/core.h>
 #include <spvmix/time_trace.h>
 
@@ -110,8 +112,8 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
         const Result<StageMask> found = mixer_.stagesOf(composition);
         appendNew(linked.diagnostics, found.diagnostics);
         stages = found.value.value_or(0);
-        for (const Stage stage : {Stage::Vertex, Stage::Fragment, Stage::Compute})
-            if (stages & stagesOf(variant.side()) & maskOf(stage)) linkPart(stage);
+        for (const ir::StageTraits& traits : ir::kStages)
+            if (stages & stagesOf(variant.side()) & maskOf(traits.stage)) linkPart(traits.stage);
         // The linker says what is missing.
         if (found && stages == 0) linkPart(std::nullopt);
     } else {

@@ -14,6 +14,7 @@ struct EntryFunction {
     Stage stage = Stage::Vertex;
     const ast::Node* function = nullptr;
     std::vector<Leaf> leaves;
+    bool isPatchFunction = false;  // It is no entry point itself, but goes with the hull stage's.
 };
 
 /// Finds the functions that `options` ask for, and the default ones that can go with them.

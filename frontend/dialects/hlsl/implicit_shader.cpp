@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "frontend/dialects/hlsl/codes.h"
@@ -9,6 +10,7 @@
 #include "frontend/syntax/node_factory.h"
 #include "frontend/syntax/parts.h"
 #include "frontend/syntax/queries.h"
+#include "frontend/types/builtin_types.h"
 #include "ir/fragment/plain_hlsl.h"
 
 namespace spvmix::frontend::hlsl {
@@ -17,6 +19,8 @@ namespace {
 using ast::Kind;
 using ast::Node;
 using ast::NodeList;
+
+constexpr std::string_view kVertexIndex = "vertex.index";
 
 constexpr uint32_t kMixinModifiers =
     ast::kStage | ast::kStream | ast::kPatchStream | ast::kCompose | ast::kOverride | ast::kAbstract | ast::kClone;
@@ -32,7 +36,12 @@ public:
         factory_.setEnclosure(function_.enclosure);
         NodeList call{name(function_, function_.text)};
         for (const Node* parameter : ast::Function{function_}.parameters()) {
-            declareLocal(*parameter, nullptr);
+            if (isHandedOn(*parameter, entry_.stage)) {
+                handOn(*parameter);
+            } else {
+                declareLocal(*parameter, nullptr);
+                if (const Node* count = vertexCountOf(*parameter)) stateShape(*parameter, *count);
+            }
             call.push_back(name(*parameter, localName(*parameter)));
         }
         copyLeaves(false);
@@ -44,7 +53,9 @@ public:
         }
         copyLeaves(true);
         return factory_.make(
-            Kind::Function, function_.location, ir::adapterName(entry_.stage, function_.text),
+            Kind::Function, function_.location,
+            entry_.isPatchFunction ? ir::patchAdapterName(function_.text)
+                                   : ir::adapterName(entry_.stage, function_.text),
             {factory_.list(ast::attributesOf(function_)), name(function_, "void"), factory_.list(parameters_),
              factory_.list({}), factory_.make(Kind::Block, function_.location, {}, body_)});
     }
@@ -74,17 +85,64 @@ private:
         addStatement(Kind::Declaration, variable(root, localName(root), {}, {}, value));
     }
 
+    void handOn(const Node& parameter) {
+        Node* own = variable(parameter, localName(parameter), {}, {}, nullptr);
+        own->modifiers = parameter.modifiers;
+        parameters_.push_back(own);
+    }
+
+    /// A parameter without a semantic tells the link the size and the primitive of the stage's input.
+    void stateShape(const Node& parameter, const Node& count) {
+        if (entry_.stage == Stage::TessControl && typeOf(parameter).text == "OutputPatch") return;
+        const Node* none = factory_.list({});
+        Node* shape = factory_.make(Kind::Variable, parameter.location, fmt::format("shape.{}", parameter.text),
+                                    {none, name(parameter, "bool"), factory_.list(NodeList{&count}), none, nullptr});
+        shape->modifiers = parameter.modifiers & ast::kPrimitiveModifiers;
+        parameters_.push_back(shape);
+    }
+
+    const Node* number(const Node& place, bool isOne) {
+        Node* literal = factory_.make(Kind::Integer, place.location, isOne ? "1" : "0");
+        literal->integer = isOne ? 1 : 0;
+        return literal;
+    }
+
+    const Node* atVertex(const Node* array) {
+        return factory_.make(Kind::Index, array->location, {}, {array, name(*array, kVertexIndex)});
+    }
+
+    const Node* forEachVertex(const Node& count, const Node* statement) {
+        const ir::Location at = statement->location;
+        const Node* none = factory_.list({});
+        const Node* index = factory_.make(Kind::Variable, at, kVertexIndex,
+                                          {none, name(count, "int"), none, none, number(count, false)});
+        const Node* loop = factory_.make(
+            Kind::For, at, {},
+            {factory_.make(Kind::Declaration, at, {}, {index}),
+             factory_.operation(Kind::Binary, ast::Op::Less, at, {name(count, kVertexIndex), &count}),
+             factory_.operation(Kind::Assign, ast::Op::Add, at, {name(count, kVertexIndex), number(count, true)}),
+             statement});
+        return factory_.make(Kind::Block, at, {}, {loop});
+    }
+
     void copyLeaves(bool areOutputs) {
         for (const Leaf& leaf : entry_.leaves) {
             if (leaf.isOutput != areOutputs) continue;
             const Node& declaration = leaf.declaration();
             const Node* outer = name(declaration, addParameter(leaf).text);
+            // The link copies these, for each vertex or primitive.
+            if (leaf.root != &function_ && isHandedOn(*leaf.root, entry_.stage)) continue;
             const Node* inner = name(declaration, localName(*leaf.root));
+            if (leaf.vertexCount) {
+                outer = atVertex(outer);
+                inner = atVertex(inner);
+            }
             for (const Node* field : leaf.fields) {
                 inner = factory_.make(Kind::Member, field->location, field->text, {inner});
             }
             addStatement(Kind::Expression, factory_.make(Kind::Assign, declaration.location, {},
                                                          {areOutputs ? outer : inner, areOutputs ? inner : outer}));
+            if (leaf.vertexCount) body_.back() = forEachVertex(*leaf.vertexCount, body_.back());
         }
     }
 
@@ -94,8 +152,12 @@ private:
         if (const Node* location = findAttribute(declaration, "vk::location")) attributes.push_back(location);
         if (const Node* index = findAttribute(declaration, "vk::index")) attributes.push_back(index);
         const NodeList bindings{factory_.make(Kind::Semantic, declaration.location, leaf.semantic)};
-        Node* parameter = variable(declaration, (leaf.isOutput ? "out." : "in.") + ir::canonicalSemantic(leaf.semantic),
-                                   attributes, bindings, nullptr);
+        NodeList sizes(itemSizesOf(declaration).begin(), itemSizesOf(declaration).end());
+        if (leaf.vertexCount) sizes.insert(sizes.begin(), leaf.vertexCount);
+        Node* parameter =
+            factory_.make(Kind::Variable, declaration.location, ir::portName(leaf.isOutput, leaf.rate, leaf.semantic),
+                          {factory_.list(attributes), &itemTypeOf(declaration), factory_.list(sizes),
+                           factory_.list(bindings), nullptr});
         parameter->enclosure = declaration.enclosure;
         parameter->modifiers = leaf.modifiers | (leaf.isOutput ? ast::kOut : ast::kIn);
         return *parameters_.emplace_back(parameter);
@@ -180,6 +242,41 @@ const Node* asMember(const Node& node, ast::NodeFactory& factory, Reporter& repo
         {factory.list(variable.attributes()), factory.list(variable.bindings()), factory.list(members)});
 }
 
+/// Output streams and patches are known by their spelling, so each parameter gets the type that its typedef names.
+NodeList withStageTypesSpeltOut(ast::Nodes declarations, ast::NodeFactory& factory) {
+    std::unordered_map<std::string_view, const Node*> aliases;
+    const auto withChild = [&](const Node& node, const Node* old, const Node* child) {
+        NodeList children(node.children().begin(), node.children().end());
+        std::replace(children.begin(), children.end(), old, child);
+        factory.setEnclosure(node.enclosure);
+        Node* copy = factory.make(node.kind, node.location, node.text, children);
+        copy->modifiers = node.modifiers;
+        return copy;
+    };
+    NodeList result;
+    for (const Node* node : declarations) {
+        if (node->is(Kind::Typedef) && sizesOf(*node).empty()) {
+            const Node& type = typeOf(*node);
+            const bool isStream = outputPrimitive(type.text) != Primitive::None;
+            if (isStream || isPatch(type.text)) aliases[node->text] = &type;
+            if (isStream) continue;
+        }
+        const Node*& kept = result.emplace_back(node);
+        if (aliases.empty() || !node->is(Kind::Function)) continue;
+        const ast::Nodes parameters = ast::Function{*node}.parameters();
+        NodeList spelt(parameters.begin(), parameters.end());
+        for (const Node*& parameter : spelt) {
+            const auto alias = aliases.find(typeOf(*parameter).text);
+            if (alias != aliases.end()) parameter = withChild(*parameter, &typeOf(*parameter), alias->second);
+        }
+        for (const Node* child : node->children()) {
+            if (child && !parameters.empty() && child->children().data() == parameters.data())
+                kept = withChild(*node, child, factory.list(spelt));
+        }
+    }
+    return result;
+}
+
 /// Variants that come to the same tokens share a fragment.
 ir::Hash hashOf(const Tokens& tokens, const HlslOptions& options) {
     ir::Hash hash = 0;
@@ -206,14 +303,16 @@ void makeImplicitShader(Parse& parse, const Tokens& tokens, Reporter& reporter) 
 
     ast::NodeFactory factory(parse.arena);
     NodeList members;
-    for (const Node* node : file.declarations) members.push_back(asMember(*node, factory, reporter));
+    const NodeList declarations = withStageTypesSpeltOut(file.declarations, factory);
+    for (const Node* node : declarations) members.push_back(asMember(*node, factory, reporter));
     renameRepeatedBuffers(members, factory);
     const HlslOptions& options = parse.settings;
     std::vector<ir::Adapter> adapters;
     // A broken declaration may be the entry point, or a struct of its signature.
     if (parse.errorNodes.empty() || !ast::hasErrorOutsideBodies(file.declarations)) {
-        for (const EntryFunction& entry : findEntryFunctions(file.declarations, options, reporter)) {
+        for (const EntryFunction& entry : findEntryFunctions(declarations, options, reporter)) {
             members.push_back(AdapterWriter(entry, factory).write());
+            if (entry.isPatchFunction) continue;
             adapters.push_back({members.back()->text, entry.stage, entry.function->text});
         }
     }

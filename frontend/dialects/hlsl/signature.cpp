@@ -7,8 +7,10 @@
 #include "frontend/dialects/hlsl/codes.h"
 #include "frontend/syntax/namespaces.h"
 #include "frontend/syntax/placement.h"
+#include "frontend/types/builtin_types.h"
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/fragment/semantic.h"
+#include "ir/types/stage_traits.h"
 #include "ir/types/type_names.h"
 
 namespace spvmix::frontend::hlsl {
@@ -31,8 +33,8 @@ std::string describe(const Node& declaration) {
 
 /// Counts how many semantic indices a value takes, as far as its spelling tells.
 uint32_t indicesOf(const Node& declaration) {
-    uint32_t count = ir::splitNumericName(typeOf(declaration).text).value_or(ir::NumericName()).rows;
-    for (const Node* size : sizesOf(declaration)) {
+    uint32_t count = ir::splitNumericName(itemTypeOf(declaration).text).value_or(ir::NumericName()).rows;
+    for (const Node* size : itemSizesOf(declaration)) {
         if (size && size->is(Kind::Integer)) count *= static_cast<uint32_t>(size->integer);
     }
     return count;
@@ -40,16 +42,18 @@ uint32_t indicesOf(const Node& declaration) {
 
 class Flattener {
 public:
-    Flattener(const Node& function, const TypeNodes& types, Reporter& reporter)
-        : function_(function), types_(types), reporter_(reporter) {}
+    Flattener(const Node& function, Stage stage, const TypeNodes& types, Reporter& reporter)
+        : function_(function), stage_(stage), types_(types), reporter_(reporter) {}
 
     std::vector<Leaf> run() {
+        if ((maskOf(stage_) & ir::kRayStages) != 0) return {};
         if (typeOf(function_).text != "void") addRoot(function_, true);
         for (const Node* parameter : ast::Function{function_}.parameters()) {
             if (parameter->has(ast::kUniform)) {
                 refuse(*parameter, "an entry point cannot have a 'uniform' parameter; make it a global variable");
                 continue;
             }
+            if (addSeveral(*parameter)) continue;
             if (isInput(*parameter)) addRoot(*parameter, false);
             if (parameter->has(ast::kOut)) addRoot(*parameter, true);
         }
@@ -65,6 +69,28 @@ private:
 
     void addRoot(const Node& root, bool isOutput) { add({.root = &root, .isOutput = isOutput}, nullptr); }
 
+    /// False unless the parameter stands for several vertices or primitives, or is a payload.
+    bool addSeveral(const Node& parameter) {
+        const uint32_t word = parameter.modifiers & ast::kPrimitiveModifiers;
+        if (word == ast::kMeshIndices || word == ast::kMeshPayload) return true;
+        if (isHandedOn(parameter, stage_)) {
+            add({.root = &parameter,
+                 .isOutput = true,
+                 .rate = word == ast::kMeshPrimitives ? ir::PortRate::Primitive : ir::PortRate::Single},
+                nullptr);
+            return true;
+        }
+        const Node* count = vertexCountOf(parameter);
+        if (count == nullptr) return false;
+        if (parameter.has(ast::kOut)) refuse(parameter, "a stage cannot write to the vertices that it is given");
+        const bool isOwn = stage_ == Stage::TessControl && typeOf(parameter).text == "OutputPatch";
+        add({.root = &parameter,
+             .rate = isOwn ? ir::PortRate::OutputVertices : ir::PortRate::InputVertices,
+             .vertexCount = count},
+            nullptr);
+        return true;
+    }
+
     void add(Leaf leaf, Numbering* numbering) {
         const Node& declaration = leaf.declaration();
         countVisit();
@@ -72,7 +98,7 @@ private:
         leaf.modifiers |= declaration.modifiers & (kInterpolationModifiers | ast::kPrecise);
         const std::string_view semantic = semanticOf(declaration);
         if (const Node* structure =
-                structOf(typeOf(declaration), declaration, !sizesOf(declaration).empty(), declaration)) {
+                structOf(itemTypeOf(declaration), declaration, !itemSizesOf(declaration).empty(), declaration)) {
             if (numbering || semantic.empty()) return addFields(leaf, *structure, numbering);
             Numbering own{semantic.substr(0, semantic.find_last_not_of("0123456789") + 1),
                           ir::parseSemantic(semantic).index};
@@ -105,11 +131,11 @@ private:
 
     void addLeaf(Leaf leaf) {
         const auto [first, isNew] =
-            taken_[leaf.isOutput ? 1 : 0].emplace(ir::canonicalSemantic(leaf.semantic), &leaf.declaration());
+            taken_.emplace(ir::portName(leaf.isOutput, leaf.rate, leaf.semantic), &leaf.declaration());
         if (isNew) return leaves_.push_back(std::move(leaf));
         refuse(leaf.declaration(),
                fmt::format("two {} of {} have the semantic {}", leaf.isOutput ? "outputs" : "inputs",
-                           inQuotes(function_.text), inQuotes(first->first)));
+                           inQuotes(function_.text), inQuotes(ir::canonicalSemantic(leaf.semantic))));
         reporter_.note(first->second->location, "the first is here");
     }
 
@@ -154,17 +180,18 @@ private:
     }
 
     const Node& function_;
+    Stage stage_;
     const TypeNodes& types_;
     Reporter& reporter_;
     std::vector<Leaf> leaves_;
-    std::array<std::unordered_map<std::string, const Node*>, 2> taken_;  // Inputs, then outputs.
+    std::unordered_map<std::string, const Node*> taken_;
     size_t visits_ = 0;
 };
 
 }  // namespace
 
-std::vector<Leaf> flattenSignature(const Node& function, const TypeNodes& types, Reporter& reporter) {
-    return Flattener(function, types, reporter).run();
+std::vector<Leaf> flattenSignature(const Node& function, Stage stage, const TypeNodes& types, Reporter& reporter) {
+    return Flattener(function, stage, types, reporter).run();
 }
 
 const Node& typeOf(const Node& declaration) {
@@ -180,6 +207,30 @@ const Node* findAttribute(const Node& declaration, std::string_view name) {
     const auto found =
         std::find_if(attributes.begin(), attributes.end(), [&](const Node* each) { return each->text == name; });
     return found == attributes.end() ? nullptr : *found;
+}
+
+bool isHandedOn(const Node& parameter, Stage stage) {
+    const bool isOfMesh = parameter.has(ast::kPoint) && parameter.has(ast::kPrimitiveModifiers & ~ast::kPoint);
+    return (maskOf(stage) & ir::kRayStages) != 0 || isOfMesh ||
+           outputPrimitive(typeOf(parameter).text) != Primitive::None;
+}
+
+const Node* vertexCountOf(const Node& parameter) {
+    const Node& type = typeOf(parameter);
+    if (isPatch(type.text) && type.childCount == 2) return &ast::WithArguments(type).argument(1);
+    return parameter.has(ast::kPrimitiveModifiers) && !sizesOf(parameter).empty() ? sizesOf(parameter).front()
+                                                                                  : nullptr;
+}
+
+const Node& itemTypeOf(const Node& declaration) {
+    const Node& type = typeOf(declaration);
+    const bool holdsItems = isPatch(type.text) || outputPrimitive(type.text) != Primitive::None;
+    return holdsItems && type.childCount != 0 ? ast::WithArguments(type).argument(0) : type;
+}
+
+ast::Nodes itemSizesOf(const Node& declaration) {
+    const ast::Nodes sizes = sizesOf(declaration);
+    return sizes.subspan(declaration.has(ast::kPrimitiveModifiers) && !sizes.empty() ? 1 : 0);
 }
 
 bool isInput(const Node& parameter) {

@@ -240,7 +240,7 @@ ExprId Checker::indexResource(ExprId resource, const Node& node) {
                    {tree_.operand(at(resource), 0), level});
     }
     const ir::ResourceTraits& traits = type.traits();
-    if (traits.kind == ResourceKind::Sampler || traits.kind == ResourceKind::InputAttachment ||
+    if (type.element().is(TypeKind::Void) || traits.kind == ResourceKind::InputAttachment ||
         traits.shape == TextureShape::Cube || traits.flavour != ir::BufferFlavour::Structured) {
         return fail(codes::kInvalidOperands, node.location, fmt::format("a '{}' cannot be indexed", type.text()));
     }

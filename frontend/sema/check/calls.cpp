@@ -220,7 +220,8 @@ ExprId Checker::callOnObject(const Node& node) {
     if (whole.is(Category::Node) || whole.is(Category::Qualifier)) return callOnNode(node, object);
     if (whole.is(Category::NodeArray) || whole.is(Category::Plane)) return read(object);
     if (isSampledTexture(whole.type)) return callOnSampledTexture(node, object);
-    if (whole.type.is(TypeKind::Struct)) return callOnStruct(node, whole.type, object);
+    if (whole.type.is(TypeKind::Struct) && !whole.is(Category::OutputStream))
+        return callOnStruct(node, whole.type, object);
 
     const Argument type{whole.type, whole.outputStream};
     if (const intrinsics::Intrinsic* method = intrinsics::findMethod(type, access.text)) {
@@ -403,6 +404,12 @@ ExprId Checker::pass(ExprId argument, const CallParameter& parameter) {
     const Expression& given = at(argument);
     const Type& type = parameter.declared.type;
     if (parameter.isOutputStream()) return argument;
+    if (parameter.declared.namesStageVariable()) return passStageVariable(argument, parameter);
+    if (parameter.declared.direction != Direction::In && isWholeMeshOutput(argument)) {
+        return fail(codes::kWrongArguments, given.location,
+                    "a mesh stage's output can be passed only to a parameter that is 'vertices', 'primitives' or "
+                    "'indices' too");
+    }
     if (parameter.hasHandles) return passHandles(argument, parameter);
     if (isError(assigned(argument))) return error();
     if (given.isResource() || given.is(Category::ResourceStruct)) {

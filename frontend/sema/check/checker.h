@@ -94,6 +94,19 @@ public:
     /// The type that a shader's `typename` parameter stands for, given its argument.
     std::optional<Type> typeParameterValue(std::string_view text, const Node& parameter);
 
+    // stage_variables.cpp
+    ExprId stageVariable(ir::Variable variable, Location location);
+    /// `Plain` unless the parameter is another name for a variable of the stage.
+    ir::ParameterRole stageRoleOf(const Node& parameter, const Callable& callable) const;
+    bool describeStageParameter(const Node& node, ir::ParameterRole role, ir::Parameter& declared);
+    ExprId stageParameter(const CallParameter& parameter);
+    ExprId passStageVariable(ExprId argument, const CallParameter& parameter);
+    bool isWholeMeshOutput(ExprId argument) const;
+    void addStageOperands(const intrinsics::Intrinsic& intrinsic, const intrinsics::Signature& signature,
+                          Location location, std::vector<ExprId>& operands);
+    std::optional<Type> rayQueryType(const Node& name);
+    StmtId declareRayQuery(const Node& node, const Type& type);
+
     // initialisers.cpp
 
     /// The value of a Variable's initialiser, in the variable's type.

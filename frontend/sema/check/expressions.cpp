@@ -22,7 +22,7 @@ std::string whyNoValue(const Expression& expression) {
                                expression.type.text());
         default: break;
     }
-    if (!expression.isResource()) return {};
+    if (!expression.isResource() && !expression.type.is(TypeKind::RayQuery)) return {};
     return fmt::format("a '{}' is not a value: it can only be accessed or passed on", expression.type.text());
 }
 

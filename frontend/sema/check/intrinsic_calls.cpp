@@ -90,14 +90,18 @@ ExprId Checker::callIntrinsic(const Intrinsic& intrinsic, ExprId object, Ids giv
     const bool isMethod = object != ExprId::None;
     std::vector<ExprId> operands;
     operands.reserve(given.size() + 1);
-    if (isMethod) operands.push_back(object);
+    if (isMethod) operands.push_back(typeOf(object).is(TypeKind::RayQuery) ? byReference(object) : object);
     for (size_t i = 0; i < given.size(); ++i) {
         const intrinsics::Parameter& parameter = signature.parameters[i];
         operands.push_back(passToIntrinsic(intrinsic, parameter, given[i], i));
         if (parameter.offsetLimit == 0 || isError(operands.back())) continue;
         lateConstants_.push_back({operands.back(), &intrinsic, parameter, location});
     }
-    if (intrinsic.hidden != intrinsics::HiddenArgument::None) operands.push_back(hiddenArgument(intrinsic, location));
+    if (intrinsic.hidden >= intrinsics::HiddenArgument::RayValue) {
+        if (!anyError(operands)) addStageOperands(intrinsic, signature, location, operands);
+    } else if (intrinsic.hidden != intrinsics::HiddenArgument::None) {
+        operands.push_back(hiddenArgument(intrinsic, location));
+    }
     if (anyError(operands)) return error();
 
     return add({.kind = ExprKind::Intrinsic,

@@ -67,7 +67,8 @@ void Checker::declareParameters(const Callable& callable) {
         if (parameter.node == nullptr) {
             names_.add("this", {.node = callable.node, .value = id});
         } else if (!parameter.node->text.empty()) {
-            addName(*parameter.node, {.value = id});
+            addName(*parameter.node,
+                    {.value = parameter.declared.namesStageVariable() ? stageParameter(parameter) : id});
         }
     }
 }
@@ -107,6 +108,7 @@ StmtId Checker::declareLocal(const Node& node) {
         addName(node, {.value = error()});
         return add({.kind = StmtKind::Error}, node);
     }
+    if (type->is(TypeKind::RayQuery)) return declareRayQuery(node, *type);
     const bool isKnown = node.has(ast::kConst) && (first == ExprId::None || at(first).constant != nullptr);
     if (node.has(ast::kStatic) && !isKnown && !(node.has(ast::kConst) && isResource(*type)))
         return staticLocal(node, *type, first);

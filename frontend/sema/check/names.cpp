@@ -1,6 +1,8 @@
 // What a name stands for, and the references to variables, streams and slots.
 #include "frontend/sema/check/checker.h"
+#include "frontend/types/ray_types.h"
 #include "frontend/types/type_spelling.h"
+#include "ir/fragment/stage_variables.h"
 #include "support/diagnostics.h"
 
 #include <algorithm>
@@ -18,8 +20,7 @@ Storage storageOf(const ir::Declarations& owner, const ir::Variable& variable) {
             return variable.block != kNone && owner.blocks[variable.block].isPushConstant ? Storage::PushConstant
                                                                                           : Storage::Uniform;
         case VariableKind::Resource: return ir::storageOfResource(variable.type);
-        case VariableKind::GroupShared: return Storage::Workgroup;
-        default: return Storage::Private;
+        default: return ir::storageOfKind(variable.kind);
     }
 }
 
@@ -73,6 +74,7 @@ ExprId Checker::name(const Node& node) {
 }
 
 ExprId Checker::shaderNamed(const Node& name) {
+    if (const std::optional<uint32_t> number = rayConstantNamed(name.text)) return addNumber(uintType(), *number);
     if (setting_.isFileLevel) return reportUndeclared(name);
     if (name.childCount == 0) {
         const std::optional<Ancestor> shader = context_.findAncestor(name.text);

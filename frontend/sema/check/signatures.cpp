@@ -37,7 +37,7 @@ void finishSignature(Callable& callable, std::string_view space) {
     }
     for (const CallParameter& parameter : spread(callable.parameters)) {
         const ir::Parameter& declared = parameter.declared;
-        if (parameter.isOutputStream() || isStorageBuffer(innermost(declared.type))) continue;
+        if (declared.isLeftOut() || isStorageBuffer(innermost(declared.type))) continue;
         const ir::Storage storage = passingStorage(declared);
         passed.push_back(storage == ir::Storage::None ? declared.type : Type::pointer(storage, declared.type));
     }
@@ -76,7 +76,7 @@ std::optional<Callable> Checker::signature(const Node& node, const Type& owningS
     const std::optional<Type> result = namedType(function.result());
     bool isValid = result.has_value();
     if (result) callable.result = *result;
-
+    if (callable.result.is(TypeKind::RayQuery)) refuse(node, fmt::format("'{}' cannot return a ray query", node.text));
     if (!owningStruct.is(TypeKind::Void) && !node.has(ast::kStatic)) {
         callable.parameters.push_back({.declared = {.type = owningStruct, .direction = Direction::InOut}});
     }
@@ -107,9 +107,17 @@ bool Checker::addParameter(const Node& node, Callable& callable) {
         declared.role = ParameterRole::OutputStream;
         declared.direction = Direction::InOut;
         const Node& type = variable.type();
-        if (type.childCount != 1 || !streamsKind(ast::WithArguments(type).argument(0).text)) {
+        if (type.childCount == 1 && context_.isPlainHlsl()) {
+            const std::optional<Type> vertex = namedType(ast::WithArguments(type).argument(0));
+            if (!vertex) return false;
+            if (!isData(*vertex) || vertex->hasBitFields())
+                return refuse(type, fmt::format("a vertex cannot be a '{}'", vertex->text()));
+            declared.type = *vertex;
+        } else if (type.childCount != 1 || !streamsKind(ast::WithArguments(type).argument(0).text)) {
             return refuse(type, fmt::format("an output stream's type is written '{}<Output>'", type.text));
         }
+    } else if (const ParameterRole role = stageRoleOf(node, callable); role != ParameterRole::Plain) {
+        if (!describeStageParameter(node, role, declared)) return false;
     } else if (!describeValueParameter(node, declared)) {
         return false;
     }
@@ -138,6 +146,7 @@ bool Checker::describeValueParameter(const Node& node, ir::Parameter& declared) 
     // A resource is passed by reference in any case.
     if (isResource(*type) && declared.direction == Direction::InOut && !context_.isPlainHlsl())
         declared.direction = Direction::In;
+    if (type->is(TypeKind::RayQuery)) declared.direction = Direction::InOut;
     if (type->dependsOnStage()) {
         if (type->element().is(TypeKind::Array))
             return refuse(node,

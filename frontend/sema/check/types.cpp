@@ -4,6 +4,8 @@
 #include "frontend/sema/check/checker.h"
 #include "frontend/syntax/cpp_forms.h"
 #include "frontend/types/builtin_types.h"
+#include "frontend/types/ray_types.h"
+#include "ir/types/type_names.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -41,7 +43,9 @@ bool Checker::namesType(const Node& name) {
     if (const LocalName* local = findLocal(name)) return local->isType;
     if (const ScopedLookup scoped = findScoped(name, false); scoped && name.childCount == 0)
         return scoped.is(ScopedName::Is::Type);
-    if (isBuiltinType(name.text) || name.text == "var" || findType(name)) return true;
+    if (isBuiltinType(name.text) || name.text == "var" || findType(name) || rayTypeNamed(name.text) ||
+        name.text == "RayQuery")
+        return true;
     const std::vector<FoundTemplate> templates = findTemplates(name, true);
     return !templates.empty() && !ast::TemplateDecl(*templates[0].node).declaration().is(Kind::Function);
 }
@@ -95,6 +99,8 @@ std::optional<Type> Checker::namedType(const Node& name) {
     if (const std::vector<FoundTemplate> templates = findTemplates(name, true); !templates.empty())
         return templateType(templates, name);
 
+    if (name.text == "RayQuery") return rayQueryType(name);
+    if (std::optional<Type> builtIn = rayTypeNamed(name.text); builtIn && name.childCount == 0) return builtIn;
     if (name.text == "var") {
         context_.error(codes::kUnknownType, name.location, "'var' needs a variable with an initialiser");
     } else if (context_.resolver().exists(name.text)) {
@@ -153,7 +159,7 @@ std::optional<Type> Checker::shapedType(const Node& name) {
 
 std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::ResourceTraits& traits) {
     const bool isStorage = traits.kind == ResourceKind::StorageBuffer;
-    const bool takesElement = traits.kind != ResourceKind::Sampler && traits.flavour != ir::BufferFlavour::ByteAddress;
+    const bool takesElement = ir::takesElement(traits);
     const uint32_t most = traits.isMultisampled ? 2 : (takesElement ? 1 : 0);
     if (name.childCount > most || (name.childCount == 0 && isStorage && takesElement)) {
         context_.error(
@@ -186,6 +192,12 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
 
 std::optional<Type> Checker::patchType(const Node& name) {
     constexpr int64_t kMaxControlPoints = 32;
+    if (context_.isPlainHlsl() && name.childCount == 2) {
+        const std::optional<Type> vertex = namedType(ast::WithArguments(name).argument(0));
+        const std::optional<int64_t> size = integerConstant(ast::WithArguments(name).argument(1), "a patch's size");
+        if (!vertex || !size) return std::nullopt;
+        if (*size <= kMaxControlPoints) return arrayOf(*vertex, *size, name.location);
+    }
     const std::optional<ir::StreamsKind> kind =
         name.childCount == 2 ? streamsKind(ast::WithArguments(name).argument(0).text) : std::nullopt;
     const std::optional<int64_t> count =
@@ -194,9 +206,9 @@ std::optional<Type> Checker::patchType(const Node& name) {
     if (kind && *count >= 1 && *count <= kMaxControlPoints) {
         return Type::array(Type::streams(*kind), static_cast<uint32_t>(*count));
     }
-    context_.error(
-        codes::kUnknownType, name.location,
-        fmt::format("'{}' takes 'Input' or 'Output', and a size from 1 to {}", name.text, kMaxControlPoints));
+    context_.error(codes::kUnknownType, name.location,
+                   fmt::format("'{}' takes {}, and a size from 1 to {}", name.text,
+                               context_.isPlainHlsl() ? "a type" : "'Input' or 'Output'", kMaxControlPoints));
     return std::nullopt;
 }
 
@@ -230,8 +242,8 @@ std::optional<Type> Checker::withSizes(const Node& owner, std::optional<Type> el
 }
 
 std::optional<Type> Checker::arrayOf(const Type& element, int64_t count, Location location) {
-    if (element.is(TypeKind::Void)) {
-        context_.error(codes::kInvalidDeclaration, location, "an array cannot hold 'void'");
+    if (element.is(TypeKind::Void) || element.is(TypeKind::RayQuery)) {
+        context_.error(codes::kInvalidDeclaration, location, fmt::format("an array cannot hold '{}'", element.text()));
     } else if (holdsResources(element)) {
         context_.error(
             codes::kUnsupported, location,

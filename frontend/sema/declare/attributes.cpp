@@ -250,6 +250,7 @@ void applyStageAttribute(const DeclContext& level, const Node& attribute, ir::St
                                  {{"triangle_cw", spv::ExecutionModeVertexOrderCw},
                                   {"triangle_ccw", spv::ExecutionModeVertexOrderCcw},
                                   {"point", spv::ExecutionModePointMode},
+                                  {"triangle", spv::ExecutionModeOutputTrianglesEXT},
                                   {"line", 0}});
     } else if (name == "patchconstantfunc") {
         result.patchConstantFunction = ir::Name(textArgument(level, attribute));

@@ -65,6 +65,10 @@ private:
         level_.table.callables.push_back(std::move(callable));
     }
 
+    bool isAdapter(const Callable& callable) const {
+        return level_.interface.isPlainHlsl() && callable.node->text.find('.') != std::string_view::npos;
+    }
+
     bool refuse(const Node& node, std::string message) {
         context_.error(codes::kInvalidDeclaration, node.location, std::move(message));
         return false;
@@ -141,7 +145,7 @@ private:
             entry->method = static_cast<uint32_t>(declarations_.methods.size());
             declarations_.entryPoints.push_back(std::move(*entry));
         }
-        const bool isCalledByWrapper = isEntry || mayBePatchConstantFunction(callable);
+        const bool isCalledByWrapper = isEntry || isAdapter(callable) || mayBePatchConstantFunction(callable);
         for (const CallParameter& parameter : callable.parameters) {
             ir::Parameter& declared = details.parameters.emplace_back(parameter.declared);
             if (!isCalledByWrapper || parameter.node == nullptr || declared.role != ParameterRole::Plain) continue;
@@ -232,7 +236,7 @@ private:
         stream.semanticName = context_.linkName(semantic);
         stream.interpolation = interpolationOf(node);
         stream.semantic = ir::parseSemantic(stream.semanticName.literal.text);
-        if (level_.interface.isPlainHlsl() && level_.interface.entryPointOf(callable.name)) {
+        if (isAdapter(callable)) {
             stream.name = ir::Name(node.text);
             stream.requested.binding = explicitLocation(level_, node);
             stream.blendIndex = blendIndex(level_, node);

@@ -143,6 +143,7 @@ Hash hashInterface(const Interface& interface) {
 
 ir::Storage passingStorage(const ir::Parameter& parameter) {
     if (isResource(parameter.type)) return ir::Storage::UniformConstant;
+    if (parameter.type.is(TypeKind::RayQuery)) return ir::Storage::Private;
     return parameter.direction == Direction::In ? ir::Storage::None : ir::Storage::Function;
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 std::optional<ConversionCost> argumentCost(const Argument& argument, const CallParameter& parameter) {
     if (parameter.isOutputStream() || argument.outputStream != Primitive::None) {
-        const bool fits = parameter.isOutputStream() && argument.outputStream == parameter.declared.primitive;
+        const bool fits = parameter.isOutputStream() && argument.outputStream == parameter.declared.primitive &&
+                          argument.type == parameter.declared.type;
         return fits ? std::optional(ConversionCost{}) : std::nullopt;
     }
     const Type& type = parameter.declared.type;

@@ -10,8 +10,23 @@
 
 namespace spvmix {
 
-/// In pipeline order. `1 << stage` is the stage's VkShaderStageFlagBits.
-enum class Stage : uint8_t { Vertex, TessControl, TessEval, Geometry, Fragment, Compute };
+/// The first five are in pipeline order. `1 << stage` is the stage's VkShaderStageFlagBits.
+enum class Stage : uint8_t {
+    Vertex,
+    TessControl,
+    TessEval,
+    Geometry,
+    Fragment,
+    Compute,
+    Task,
+    Mesh,
+    RayGeneration,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Intersection,
+    Callable
+};
 /// A set of stages, with the bits of VkShaderStageFlags.
 using StageMask = uint32_t;
 
@@ -20,7 +35,7 @@ constexpr StageMask maskOf(Stage stage) {
     return 1U << static_cast<unsigned>(stage);
 }
 
-/// "vertex", "tess_control", "tess_eval", "geometry", "fragment" or "compute".
+/// The enumerator in snake case, such as "vertex" or "tess_control".
 std::string_view nameOf(Stage stage);
 
 /// In a buffer a bool takes four bytes, and is true when not zero.
@@ -135,11 +150,11 @@ enum class ResourceKind : uint8_t {
     Texture,
     Image,  ///< `RWTexture...`
     TexelBuffer,
-    StorageTexelBuffer,     ///< `RWBuffer`
-    StorageBuffer,          ///< Structured and byte-address buffers, and their counters.
-    AccelerationStructure,  ///< In other compilers' modules only.
-    ConstantBuffer,         ///< An array of `ConstantBuffer<T>`, a heap's, or a mixin's.
-    InputAttachment,        ///< `SubpassInput`
+    StorageTexelBuffer,  ///< `RWBuffer`
+    StorageBuffer,       ///< Structured and byte-address buffers, and their counters.
+    AccelerationStructure,
+    ConstantBuffer,   ///< An array of `ConstantBuffer<T>`, a heap's, or a mixin's.
+    InputAttachment,  ///< `SubpassInput`
 };
 
 /// 1D, 2D, 3D or cube; `None` for what is no texture or image.
@@ -187,7 +202,7 @@ struct EntryPoint {
     Stage stage = Stage::Vertex;
     std::string_view name;
     uint64_t hash = 0;  ///< Of the stage's code and of how it is bound, whatever the other stages hold.
-    std::array<uint32_t, 3> workgroupSize{};     ///< Compute stage.
+    std::array<uint32_t, 3> workgroupSize{};     ///< Compute, amplification and mesh stages.
     uint32_t inputControlPoints = 0;             ///< Hull stage.
     Primitive inputPrimitive = Primitive::None;  ///< Geometry stage.
 };
@@ -210,7 +225,7 @@ struct PassInfo;
 
 /// All that a program expects of its host.
 struct Reflection {
-    std::span<const EntryPoint> entryPoints;  ///< In pipeline order.
+    std::span<const EntryPoint> entryPoints;  ///< In the order of `Stage`.
     std::span<const Varying> vertexInputs;
     std::span<const Varying> colourTargets;
     std::span<const ConstantBuffer> constantBuffers;

@@ -7,24 +7,24 @@
 namespace spvmix::ir::storage {
 
 // clang-format off
-constexpr auto lastOf(Stage) { return Stage::Compute; }
+constexpr auto lastOf(Stage) { return Stage::Callable; }
 constexpr auto lastOf(Scalar) { return Scalar::UInt64; }
 constexpr auto lastOf(BufferLayout) { return BufferLayout::DxcScalar; }
 constexpr auto lastOf(ResourceKind) { return ResourceKind::InputAttachment; }
 constexpr auto lastOf(TextureShape) { return TextureShape::Cube; }
 constexpr auto lastOf(Primitive) { return Primitive::TrianglesWithAdjacency; }
 constexpr auto lastOf(Severity) { return Severity::Warning; }
-constexpr auto lastOf(TypeKind) { return TypeKind::Function; }
+constexpr auto lastOf(TypeKind) { return TypeKind::RayQuery; }
 constexpr auto lastOf(StreamsKind) { return StreamsKind::Constants; }
-constexpr auto lastOf(Storage) { return Storage::PhysicalBuffer; }
+constexpr auto lastOf(Storage) { return Storage::HitAttribute; }
 constexpr auto lastOf(BufferFlavour) { return BufferFlavour::Consume; }
-constexpr auto lastOf(SystemValue) { return SystemValue::PointSize; }
+constexpr auto lastOf(SystemValue) { return SystemValue::WorldToObject; }
 constexpr auto lastOf(ShaderKind) { return ShaderKind::Pass; }
 constexpr auto lastOf(GenericKind) { return GenericKind::Type; }
-constexpr auto lastOf(VariableKind) { return VariableKind::SpecialisationConstant; }
+constexpr auto lastOf(VariableKind) { return VariableKind::HitAttribute; }
 constexpr auto lastOf(Heap) { return Heap::Counters; }
 constexpr auto lastOf(Direction) { return Direction::InOut; }
-constexpr auto lastOf(ParameterRole) { return ParameterRole::OutputStream; }
+constexpr auto lastOf(ParameterRole) { return ParameterRole::HitAttributes; }
 constexpr auto lastOf(SymbolKind) { return SymbolKind::ForeachElement; }
 constexpr auto lastOf(Access) { return Access::MayCall; }
 constexpr auto lastOf(GlobalKind) { return GlobalKind::SourceFile; }

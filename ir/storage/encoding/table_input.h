@@ -162,9 +162,7 @@ protected:
         const auto element = take<Type>();
         in_.chargeForWalk();
         const auto traits = take<ResourceTraits>();
-        return in_.require(traits.kind != ResourceKind::AccelerationStructure) && in_.isSound()
-                   ? Type::resource(traits, element)
-                   : Type();
+        return in_.isSound() ? Type::resource(traits, element) : Type();
     }
 
     Type readPointer() {
@@ -192,6 +190,7 @@ protected:
             case TypeKind::Streams: return Type::streams(take<StreamsKind>());
             case TypeKind::Pointer: return readPointer();
             case TypeKind::Function: return readFunctionType();
+            case TypeKind::RayQuery: return Type::rayQuery(take<uint32_t>());
         }
         return {};
     }

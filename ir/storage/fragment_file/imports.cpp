@@ -53,6 +53,10 @@ std::vector<Imports::Usage> Imports::findUsages(const Function& function) const 
         const uint32_t opcode = instruction[0] & spv::OpCodeMask;
         const bool interpolates = opcode == spv::OpExtInst && instruction[4] >= GLSLstd450InterpolateAtCentroid &&
                                   instruction[4] <= GLSLstd450InterpolateAtOffset;
+        if (opcode == spv::OpTraceRayKHR || opcode == spv::OpExecuteCallableKHR) {
+            usages[instruction.back() - function.firstSymbolId()] = {
+                opcode == spv::OpTraceRayKHR ? Storage::RayPayload : Storage::CallableData};
+        }
         if (opcode != spv::OpAccessChain && !isAtomic(opcode) && !interpolates) continue;
 
         const uint32_t pointer = instruction[interpolates ? 5 : (opcode == spv::OpAtomicStore ? 1 : 3)];

@@ -64,6 +64,7 @@ bool isOfRightKinds(const Variable& variable) {
     if (!variable.semanticName.empty() && !isStream(variable)) return false;
     if (variable.initialiser != kNone && variable.kind != VariableKind::Static) return false;
     if (variable.isEager && variable.initialiser == kNone) return false;
+    if (type.is(TypeKind::RayQuery)) return variable.kind == VariableKind::Static;
     if (variable.kind == VariableKind::Resource)
         return (type.is(TypeKind::Array) ? type.element() : type).is(TypeKind::Resource);
     if (variable.kind == VariableKind::SpecialisationConstant)

@@ -185,6 +185,7 @@ private:
             case TypeKind::Streams: return out(type.streamsKind());
             case TypeKind::Pointer: return out(type.element(), type.storage());
             case TypeKind::Function: return out(type.element(), type.parameters());
+            case TypeKind::RayQuery: return out(type.count());
         }
     }
 

@@ -148,6 +148,9 @@ private:
                 writer_.add(idOf(operand));
             }
         }
+        // These end their block in SPIR-V, so what follows them goes into one that nothing reaches.
+        if (instruction.isCore(spv::OpIgnoreIntersectionKHR) || instruction.isCore(spv::OpTerminateRayKHR))
+            label(writer_.newLocal());
     }
 
     void emitStep(const Instruction& instruction) {

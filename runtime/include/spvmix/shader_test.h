@@ -22,6 +22,7 @@ struct CaseResult {
     std::string message;        ///< Why it failed, with the expected and the actual value; or a remark on a pass.
     std::vector<double> pixel;  ///< What was drawn to the first target: bytes, unless the case has `ExpectedValue`.
     size_t valuesCompared = 0;  ///< Of pixels and buffers. A `_` does not count.
+    bool isSkipped = false;  ///< The module is valid, but the device lacks a stage that it needs. `passed` is set too.
 };
 
 /// Follows the cases of a file as they run.

@@ -4,7 +4,7 @@
 #include <spvmix/c/base.h>
 #include <spvmix/c/render_state.h>
 
-/// In pipeline order. `1 << stage` is the stage's VkShaderStageFlagBits, and a field named `stages` holds such bits.
+/// `1 << stage` is the stage's VkShaderStageFlagBits, and a field named `stages` holds such bits.
 typedef uint32_t spvmix_stage;
 enum {
     SPVMIX_STAGE_VERTEX = 0,
@@ -13,6 +13,14 @@ enum {
     SPVMIX_STAGE_GEOMETRY = 3,
     SPVMIX_STAGE_FRAGMENT = 4,
     SPVMIX_STAGE_COMPUTE = 5,
+    SPVMIX_STAGE_TASK = 6,
+    SPVMIX_STAGE_MESH = 7,
+    SPVMIX_STAGE_RAY_GENERATION = 8,
+    SPVMIX_STAGE_ANY_HIT = 9,
+    SPVMIX_STAGE_CLOSEST_HIT = 10,
+    SPVMIX_STAGE_MISS = 11,
+    SPVMIX_STAGE_INTERSECTION = 12,
+    SPVMIX_STAGE_CALLABLE = 13,
 };
 
 /// In a buffer a bool takes four bytes, and is true when not zero.

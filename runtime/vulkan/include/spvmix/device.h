@@ -106,6 +106,8 @@ public:
     /// Refers to the host's storage buffer, or its texel buffer view. The host keeps them alive.
     static Buffer wrap(const VkDescriptorBufferInfo& range);
     static Buffer wrap(VkBufferView view, VkFormat texelFormat);
+    /// Refers to the host's top-level structure, for a `RaytracingAccelerationStructure`.
+    static Buffer wrapScene(VkAccelerationStructureKHR structure);
 
     /// The Vulkan buffer, or null for a wrapped view.
     VkBuffer handle() const;

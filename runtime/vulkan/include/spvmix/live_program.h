@@ -30,6 +30,13 @@ struct ColourTarget {
     VkPipelineColorBlendAttachmentState blend{.colorWriteMask = 0xF};
 };
 
+/// The names of the entry points that handle one kind of geometry. Each may be empty.
+struct HitGroup {
+    std::string closestHit;
+    std::string anyHit;
+    std::string intersection;  ///< For boxes; triangles have none.
+};
+
 /// What a pipeline needs besides its program. The viewport and the scissor are dynamic.
 struct PipelineState {
     std::vector<VkVertexInputBindingDescription> vertexBindings;
@@ -57,6 +64,10 @@ struct PipelineState {
     std::map<std::string, double, std::less<>> constants;
     /// How many elements an array of resources without a size gets, and so does a heap.
     uint32_t unsizedArrayLength = 64;
+
+    /// Of a ray-tracing program. By default each closest-hit shader is one. The pipeline's shader groups are the ray
+    /// generation, miss and callable shaders in the order of the reflection, and then these.
+    std::vector<HitGroup> hitGroups;
 };
 
 /// A program as the driver has compiled it. Immutable, and cheap to copy.

@@ -1,0 +1,154 @@
+// What the geometry, mesh and ray-tracing stages keep in hidden variables: see ir/fragment/stage_variables.h.
+#include "ir/fragment/stage_variables.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/sema/check/checker.h"
+
+namespace spvmix::frontend::sema {
+
+ExprId Checker::stageVariable(ir::Variable variable, Location location) {
+    variable.location = location;
+    variable.isStage = !context_.isPlainHlsl();
+    return ownVariable(context_.hiddenVariable(std::move(variable)), location);
+}
+
+ir::ParameterRole Checker::stageRoleOf(const Node& parameter, const Callable& callable) const {
+    using enum ir::ParameterRole;
+    switch (parameter.modifiers & ast::kPrimitiveModifiers) {
+        case ast::kMeshVertices: return MeshVertices;
+        case ast::kMeshPrimitives: return MeshPrimitives;
+        case ast::kMeshIndices: return MeshIndices;
+        case ast::kMeshPayload: return TaskPayload;
+        default: break;
+    }
+    const size_t position = callable.parameters.size();
+    for (const Node* attribute : ast::Function{*callable.node}.attributes()) {
+        if (attribute->text != "shader" || attribute->childCount != 1 || !context_.isPlainHlsl()) continue;
+        const std::string_view stage = ast::WithArguments(*attribute).argument(0).text;
+        const bool isHit = stage == "closesthit" || stage == "anyhit";
+        if (position == 0 && (isHit || stage == "miss")) return RayPayload;
+        if (position == 0 && stage == "callable") return CallableData;
+        if (position == 1 && isHit) return HitAttributes;
+    }
+    return Plain;
+}
+
+bool Checker::describeStageParameter(const Node& node, ir::ParameterRole role, ir::Parameter& declared) {
+    using enum ir::ParameterRole;
+    if (!context_.isPlainHlsl()) return refuse(node, "only plain HLSL has a mesh stage");
+    const std::optional<Type> type = declaredType(node);
+    if (!type) return false;
+    declared.type = *type;
+    declared.role = role;
+    const bool isOutput = role == MeshVertices || role == MeshPrimitives || role == MeshIndices;
+    if (!isData(*type) || (isOutput && type->hasBitFields()))
+        return refuse(node, fmt::format("a '{}' cannot pass from one stage to another", type->text()));
+    if (isOutput) {
+        constexpr uint32_t kMaxItems = 256;
+        if (declared.direction != Direction::Out || !type->is(TypeKind::Array) || type->count() > kMaxItems)
+            return refuse(node, fmt::format("'{}' must be an 'out' array of at most {}", node.text, kMaxItems));
+        const Type item = type->element();
+        const bool areIndices = item == Type::vector(Scalar::UInt, 2) || item == Type::vector(Scalar::UInt, 3);
+        return role != MeshIndices || areIndices || refuse(node, "'indices' are 'uint2' or 'uint3'");
+    }
+    const bool isShared = role == RayPayload || role == CallableData;
+    return declared.direction == (isShared ? Direction::InOut : Direction::In) ||
+           refuse(node, fmt::format("'{}' must be '{}'", node.text, isShared ? "inout" : "in"));
+}
+
+ExprId Checker::stageParameter(const CallParameter& parameter) {
+    const ir::Parameter& declared = parameter.declared;
+    const Node* const outer = std::exchange(syntax_, nullptr);
+    const ExprId place = stageVariable(ir::stageVariable(declared.role, declared.type), declared.location);
+    syntax_ = outer;
+    tree_[place].place.variable = parameter.node->text;
+    tree_[place].declaration = {parameter.node, &context_.interface()};
+    if (declared.direction == Direction::In) tree_[place].place.readOnlyBecause = "given by another stage";
+    return place;
+}
+
+ExprId Checker::passStageVariable(ExprId argument, const CallParameter& parameter) {
+    const Expression& given = at(argument);
+    const ir::Variable wanted = ir::stageVariable(parameter.declared.role, parameter.declared.type);
+    if (given.is(ExprKind::Variable) && given.reference->symbol.name == wanted.name.text) return byReference(argument);
+    return fail(
+        codes::kWrongArguments, given.location,
+        fmt::format("'{}' belongs to the stage, so it takes only a parameter of its own kind", parameter.node->text));
+}
+
+// Copying all of it back would undo what other threads wrote.
+bool Checker::isWholeMeshOutput(ExprId argument) const {
+    const Expression& given = at(argument);
+    return given.is(ExprKind::Variable) && given.reference->symbol.name.starts_with("mesh.") &&
+           given.place.storage == ir::Storage::Workgroup;
+}
+
+void Checker::addStageOperands(const intrinsics::Intrinsic& intrinsic, const intrinsics::Signature& signature,
+                               Location location, std::vector<ExprId>& operands) {
+    using intrinsics::HiddenArgument;
+    const Type last = signature.parameters.empty() ? Type() : signature.parameters.back().type;
+    const auto addPlace = [&](ir::Variable variable) {
+        operands.push_back(byReference(stageVariable(std::move(variable), location)));
+    };
+    switch (intrinsic.hidden) {
+        case HiddenArgument::RayValue: {
+            const Type type =
+                signature.result.is(TypeKind::Matrix) ? Type::matrix(Scalar::Float, 4, 3) : signature.result;
+            return operands.push_back(
+                systemValue(spellingOf(static_cast<ir::SystemValue>(intrinsic.codes.floating)), type));
+        }
+        case HiddenArgument::RayPayload: return addPlace(ir::outgoingVariable(ir::VariableKind::RayPayload, last));
+        case HiddenArgument::CallableData: return addPlace(ir::outgoingVariable(ir::VariableKind::CallableData, last));
+        case HiddenArgument::HitReport:
+            addPlace(ir::stageVariable(ir::ParameterRole::HitAttributes, last));
+            return operands.push_back(byReference(systemValue(spellingOf(ir::SystemValue::RayTCurrent), floatType())));
+        case HiddenArgument::TaskLaunch:
+            addPlace(ir::stageVariable(ir::ParameterRole::TaskPayload, last));
+            [[fallthrough]];
+        case HiddenArgument::MeshCounts: return addPlace(ir::meshCountsVariable());
+        case HiddenArgument::Vertex:
+            if (context_.isPlainHlsl()) addPlace(ir::stageVariable(ir::ParameterRole::OutputStream, last));
+            return;
+        default: break;
+    }
+    // The shader ends at once, so what the function wrote to a parameter would never be copied back to the payload.
+    const auto isCopiedBack = [](const CallParameter& parameter) {
+        return parameter.node != nullptr && parameter.declared.direction != Direction::In &&
+               !parameter.declared.isLeftOut();
+    };
+    if (callable_ != nullptr && std::any_of(callable_->parameters.begin(), callable_->parameters.end(), isCopiedBack)) {
+        operands.push_back(
+            fail(codes::kUnsupported, location,
+                 fmt::format("'{}' cannot be called in a function with an 'out' parameter; call it in the entry point",
+                             intrinsic.name)));
+    }
+}
+
+std::optional<Type> Checker::rayQueryType(const Node& name) {
+    if (name.childCount != 1) {
+        context_.error(codes::kUnknownType, name.location,
+                       "'RayQuery' takes ray flags, as in 'RayQuery<RAY_FLAG_NONE>'");
+        return std::nullopt;
+    }
+    const std::optional<int64_t> flags = integerConstant(ast::WithArguments(name).argument(0), "a ray query's flags");
+    return flags ? std::optional(Type::rayQuery(static_cast<uint32_t>(*flags))) : std::nullopt;
+}
+
+/// A query cannot be copied or zeroed, as the passes do with locals. Nothing recurses, so a static serves as well.
+StmtId Checker::declareRayQuery(const Node& node, const Type& type) {
+    const std::string name = fmt::format("{}.{}.{}", callable_->name, node.text, context_.output().variables.size());
+    const ExprId place = ownVariable(context_.addHiddenVariable({.name = ir::Name(name),
+                                                                 .kind = ir::VariableKind::Static,
+                                                                 .isStage = setting_.isStage || setting_.isFileLevel,
+                                                                 .type = type,
+                                                                 .location = node.location}),
+                                     node.location);
+    tree_[place].place.variable = node.text;
+    tree_[place].declaration = {&node, &context_.interface()};
+    addName(node, {.value = place});
+    return StmtId::None;
+}
+
+}  // namespace spvmix::frontend::sema
