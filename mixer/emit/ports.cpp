@@ -192,6 +192,18 @@ void writePort(StageEmitter& out, const Port& port, StreamValue source, uint32_t
     }
 }
 
+/// The value of a pixel stage's clip or cull distances of one semantic.
+uint32_t readDistances(StageEmitter& out, const Port& port) {
+    const Type& wanted = port.stream->type();
+    const Type type = typeOf(port);
+    const std::span<uint32_t> parts = out.link.arena.array<uint32_t>(wanted.scalarCount());
+    for (uint32_t i = 0; i < parts.size(); ++i) {
+        const uint32_t pointer = pointerInto(out, port, Storage::Input, 0, i);
+        parts[i] = adapt(out, out.value(spv::OpLoad, out.writer.type(type), pointer), type, scalarOf(wanted));
+    }
+    return wanted.is(ir::TypeKind::Scalar) ? parts[0] : out.construct(out.writer.type(wanted), parts);
+}
+
 /// Fills a stream that is an array with the port's value for each vertex.
 void gatherVertices(StageEmitter& out, const Port& port, Storage storage, LinkedVariable& stream) {
     const Type wanted = stream.type().element();
@@ -232,6 +244,10 @@ void readInputs(StageEmitter& out) {
     for (const Port& port : out.stage.inputs) {
         if (port.holdsAllVertices) gatherVertices(out, port, Storage::Input, *port.stream);
         if (port.isArrayed) continue;
+        if (isDistance(port)) {
+            out.store(*port.stream, readDistances(out, port));
+            continue;
+        }
         const Type type = typeOf(port);
         const uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
         out.store(*port.stream, adapt(out, id, type, port.stream->type()));

@@ -142,7 +142,8 @@ std::span<Port> varyingsAmong(Link& link, std::span<const Port> all, Stage stage
         std::stable_sort(ports.begin(), ports.end(),
                          [](const Port& a, const Port& b) { return a.stream->semanticName < b.stream->semanticName; });
     }
-    if (direction == Direction::Out ? stage != Stage::TessControl : stage == Stage::Fragment) {
+    if (!link.options.builtInDistances &&
+        (direction == Direction::Out ? stage != Stage::TessControl : stage == Stage::Fragment)) {
         for (const Port& port : all)
             if (isRepeatedAsVarying(port)) ports.push(port);
     }
@@ -285,6 +286,10 @@ std::span<Port> declaredInputs(Link& link, Stage stage) {
         if (port.holdsAllVertices ? isVertexBuiltIn(port) : (rule.givenTo & maskOf(stage)) != 0) {
             port.builtIn = port.holdsAllVertices ? rule.output : inputBuiltIn(*port.stream);
             port.isPatch = port.isPatch && rule.producer == Producer::Hull;
+            builtIns.push(port);
+        } else if (stage == Stage::Fragment && link.options.builtInDistances && isRepeatedAsVarying(port)) {
+            if (value == SystemValue::PointSize) refuse(link, *port.stream, stage, "input");
+            port.builtIn = rule.output;
             builtIns.push(port);
         } else if (stage == Stage::Vertex && (value == SystemValue::None || value == SystemValue::Position)) {
             ports.push(port);

@@ -115,6 +115,20 @@ TEST_CASE("the position can follow Direct3D's conventions") {
               where + "(-0.5, 4, 0.5, 0.5)");
 }
 
+TEST_CASE("a pixel stage reads the same distances from built-ins as from varyings") {
+    ShaderLibrary library;
+    library.setSource("Test.hlsl", R"(
+        struct V { float4 at : SV_Position; float last : SV_ClipDistance1; float2 first : SV_ClipDistance0; float a : A; };
+        V MainVS(float3 corner : POSITION) { V v = {corner.xy, 0, 1, 3, 1, 2, 4}; return v; }
+        float4 MainPS(V v) : SV_Target { return float4(v.first, v.last, v.a); })");
+    for (const bool areBuiltIn : {false, true}) {
+        const Program program =
+            valueOf(ShaderMixer(library).link(valueOf(library.load("Test.hlsl")), {.builtInDistances = areBuiltIn}));
+        checkValid(program);
+        checkCase(program, "Epsilon=1e-5, ExpectedValue=(1, 2, 3, 4)");
+    }
+}
+
 TEST_CASE("a text target refuses what only SPIR-V can say") {
     const Program program = valueOf(linkPlain("float4 MainPS() : SV_Target { return 1; }"));
     CHECK(translate(program, {.target = Target::Msl, .strictFloats = true}).diagnostics.at(0).code == "target-option");

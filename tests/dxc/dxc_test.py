@@ -250,6 +250,14 @@ class ModuleTest(Project):
         self.assertEqual(re.findall(r'OpEntryPoint (\w+) %\w+ "(\w+)"', listing), [("Fragment", "pixel")])
         self.assertIn("%in_B0 Location 0", listing)
 
+    def test_system_values_take_no_locations(self) -> None:
+        fields = "struct V { float4 at : SV_Position; float2 clip : SV_ClipDistance; float a : A; };"
+        vertex = fields + 'V main([[vk::builtin("PointSize")]] out float size : PSIZE) { size = 1; return (V)1; }'
+        pixel = fields + "float4 main(V v) : SV_Target { return v.clip.y * v.a; }"
+        for listing in self.compile(vertex, profile="vs_6_0"), self.compile(pixel):
+            self.assertEqual(re.findall(r"%(?:in|out)_(?!SV_TARGET)(\w+) Location", listing), ["A0"])
+            self.assertIn("BuiltIn ClipDistance", listing)
+
     def test_target_environments(self) -> None:
         for flags, version, storage in (("", 0, "BufferBlock"), ("-fspv-target-env=vulkan1.1", 3, "StorageBuffer"),
                                         ("-fspv-target-env=vulkan1.2", 4, "StorageBuffer")):
@@ -261,6 +269,12 @@ class ModuleTest(Project):
         wave = "float4 main(float a : A) : SV_Target { return WaveActiveSum(a); }"
         self.assertIn("vulkan1.1", self.refusal(wave))
         self.assertIn("OpGroupNonUniformFAdd", self.compile(wave, "-fspv-target-env=vulkan1.1"))
+
+    def test_the_semantics_of_a_geometry_stage_are_reflected(self) -> None:
+        source = """struct V { float a : A; };
+        [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }"""
+        listing = self.compile(source, "-fspv-reflect -fvk-invert-y", "gs_6_0")
+        self.assertEqual(re.findall('UserSemantic "(.*)"', listing), ["A0", "A0"])
 
     def test_extensions(self) -> None:
         source = """Texture2D T[2];

@@ -35,6 +35,9 @@ struct LinkOptions {
     /// For a device that cannot read or write an image without a format: each
     /// `RWTexture` and `RWBuffer` that has no format gets that of its element type, such as `rgba32f` for `float4`.
     bool fixedImageFormats = false;
+    /// As in DXC, clip and cull distances reach a plain HLSL pixel stage as built-ins, and take no locations. That
+    /// stage then cannot read a point's size.
+    bool builtInDistances = false;
 };
 
 /// Plain text, or a graph for Graphviz.
