@@ -385,6 +385,7 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
             codes::kUndeclaredName, location,
             fmt::format("'{}' has no body{}", callable.name, callee.instance != nullptr ? "" : " above the shader"));
     }
+    if (callable_ != nullptr && context_.isPlainHlsl()) plainCalls_.push_back({callable_, callable.name, location});
     return add({.kind = ExprKind::Call,
                 .category = categoryOf(callable.result),
                 .type = callable.result,

@@ -22,6 +22,7 @@ public:
         checkMethods();
         checkInitialisers();
         checkDirectFunctions();
+        checker_.checkHitEndings();
         shader_.hasErrors =
             interface_.hasErrors || context_.errorCount() != 0 || hasErrors(interface_.source.parse->diagnostics);
         shader_.errors = context_.takeErrors();

@@ -51,6 +51,8 @@ public:
         uint32_t variable;
     };
     const std::vector<StaticMember>& staticMembers() const { return staticMembers_; }
+    /// Refuses to end a hit shader where writes would be lost. Call it once all functions are checked.
+    void checkHitEndings();
 
     // signatures.cpp
 
@@ -496,7 +498,14 @@ private:
     uint32_t instanceDepth_ = 0;
     uint32_t instanceCount_ = 0;
     std::vector<StaticMember> staticMembers_;
-    const Node* syntax_ = nullptr;  // The expression or declaration that is being checked.
+    struct CallSite {
+        const Callable* caller;
+        std::string_view callee;
+        Location location;
+    };
+    std::vector<CallSite> plainCalls_;  // Of functions, in plain HLSL.
+    std::vector<CallSite> hitEndings_;  // Of `IgnoreHit` and `AcceptHitAndEndSearch`.
+    const Node* syntax_ = nullptr;      // The expression or declaration that is being checked.
 
     // Of the function that is being checked.
     CheckedFunction* function_ = nullptr;

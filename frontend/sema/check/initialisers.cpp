@@ -218,7 +218,7 @@ std::optional<int64_t> Checker::integerConstant(const Node& node, std::string_vi
     const std::optional<Constant> known = constant(node, what);
     if (!known) return std::nullopt;
     if (known->type.is(TypeKind::Scalar) && !isFloating(known->type.scalarKind()))
-        return static_cast<int64_t>(known->numbers()[0]);
+        return static_cast<int64_t>(ir::convertLane(known->type.scalarKind(), Scalar::Int64, known->lane(0)));
     context_.error(codes::kTypeMismatch, node.location,
                    fmt::format("{} must be an integer, not a '{}'", what, known->type.text()));
     return std::nullopt;

@@ -113,16 +113,32 @@ void Checker::addStageOperands(const intrinsics::Intrinsic& intrinsic, const int
             return;
         default: break;
     }
-    // The shader ends at once, so what the function wrote to a parameter would never be copied back to the payload.
+    if (callable_ != nullptr) hitEndings_.push_back({callable_, intrinsic.name, location});
+}
+
+// The shader ends at once, so what a function on the way wrote to a parameter would never be copied back to the
+// payload.
+void Checker::checkHitEndings() {
+    if (hitEndings_.empty()) return;
     const auto isCopiedBack = [](const CallParameter& parameter) {
         return parameter.node != nullptr && parameter.declared.direction != Direction::In &&
                !parameter.declared.isLeftOut();
     };
-    if (callable_ != nullptr && std::any_of(callable_->parameters.begin(), callable_->parameters.end(), isCopiedBack)) {
-        operands.push_back(
-            fail(codes::kUnsupported, location,
-                 fmt::format("'{}' cannot be called in a function with an 'out' parameter; call it in the entry point",
-                             intrinsic.name)));
+    std::unordered_multimap<std::string_view, const CallSite*> callsOf;
+    for (const CallSite& call : plainCalls_) callsOf.emplace(call.callee, &call);
+    while (!hitEndings_.empty()) {
+        const CallSite ending = hitEndings_.back();
+        hitEndings_.pop_back();
+        if (std::any_of(ending.caller->parameters.begin(), ending.caller->parameters.end(), isCopiedBack)) {
+            context_.error(
+                codes::kUnsupported, ending.location,
+                fmt::format("'{}' cannot be called in a function with an 'out' parameter; call it in the entry point",
+                            ending.callee));
+        }
+        const auto [first, last] = callsOf.equal_range(ending.caller->name);
+        for (auto call = first; call != last; ++call)
+            hitEndings_.push_back({call->second->caller, ending.callee, call->second->location});
+        callsOf.erase(first, last);
     }
 }
 

@@ -163,7 +163,7 @@ std::optional<uint32_t> Checker::bitWidthOf(const Node& declaration, const Type&
                                 : found                             ? &found.member->value
                                                                     : nullptr;
         if (known == nullptr || !known->type.is(TypeKind::Scalar) || !isInteger(known->type.scalarKind())) return 0;
-        width = static_cast<int64_t>(known->numbers()[0]);
+        width = static_cast<int64_t>(ir::convertLane(known->type.scalarKind(), Scalar::Int64, known->lane(0)));
     }
     if (!width) return std::nullopt;
     const uint32_t size = ir::traitsOf(type.scalarKind()).bytes * 8;

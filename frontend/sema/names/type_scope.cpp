@@ -5,7 +5,7 @@
 namespace spvmix::frontend::sema {
 
 ir::Hash TemplateArgument::hash() const {
-    if (!isType) return ir::combine(1, static_cast<uint64_t>(static_cast<int64_t>(value.numbers()[0])));
+    if (!isType) return ir::combine(1, ir::convertLane(value.type.scalarKind(), Scalar::Int64, value.lane(0)));
     const Type element = innermost(value.type);
     const Type numeric = element.is(TypeKind::Resource) ? element.element() : element;
     return ir::combine(value.type.hash(), numeric.isLowPrecision(), numeric.enumeration());

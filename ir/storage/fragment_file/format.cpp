@@ -71,7 +71,7 @@ private:
     bool isSound(const Dependency& dependency) const { return isClass(dependency.shader); }
     bool isSound(const DeclaredEntryPoint& entry) const { return entry.method < f_.methods.size(); }
     bool isSound(const Slot& slot) const {
-        return isClass(slot.type) && f_.classes[slot.type].arguments.empty() && isSound(slot.location);
+        return isClass(slot.type) && f_.classes[slot.type].linkArguments.empty() && isSound(slot.location);
     }
     bool isSound(const ParameterGroup& block) const {
         return isWithin(block.variables, f_.variables.size()) && isSound(block.location);

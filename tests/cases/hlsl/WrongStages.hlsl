@@ -12,7 +12,7 @@
 // Error(define.CASE=12, Line=41, Code=invalid-declaration, Mentions=inout)
 // Error(define.CASE=13, Line=43, Code=not-a-value, Mentions=RayQuery)
 // Error(define.CASE=14, Line=45, Code=invalid-declaration, Mentions=RayQuery)
-
+// Error(define.CASE=15, Line=47, Code=unsupported, Mentions=IgnoreHit|entry point)
 struct V { float4 position : SV_Position; };
 
 #if CASE == 1
@@ -43,4 +43,6 @@ void Skip(inout V p) { IgnoreHit(); } [shader("anyhit")] void R(inout V p, V hit
 [numthreads(1, 1, 1)] void MainCS() { RayQuery<0> a, b; a = b; }
 #elif CASE == 14
 [numthreads(1, 1, 1)] void MainCS() { RayQuery<0> a[2]; }
+#elif CASE == 15
+void Out() { IgnoreHit(); } void Skip(inout V p) { Out(); } [shader("anyhit")] void R(inout V p, V hit) { Skip(p); }
 #endif
