@@ -71,6 +71,10 @@ constexpr std::array kGaps{
     Gap{kEssl | kHlsl, "'SV_ViewportArrayIndex'", isBuiltIn<spv::BuiltInViewportIndex>},
     Gap{kEssl | kHlsl, "'SV_StencilRef'", isBuiltIn<spv::BuiltInFragStencilRefEXT>},
     Gap{kHlsl, "'GatherCmp'", is<spv::OpImageDrefGather>},
+    Gap{kEssl, "an array of buffers that is indexed at run time",
+        has<spv::OpCapability, 1, spv::CapabilityStorageBufferArrayDynamicIndexing>},
+    Gap{kEssl, "an array of images that is indexed at run time",
+        has<spv::OpCapability, 1, spv::CapabilityStorageImageArrayDynamicIndexing>},
     Gap{kGlsl | kEssl, "wave intrinsics", isWaveIntrinsic},
     Gap{kGlsl | kEssl, "'NonUniformResourceIndex'", has<spv::OpDecorate, 2, spv::DecorationNonUniform>},
 };

@@ -95,6 +95,7 @@ std::optional<ScannedNumber> scanNumber(std::string_view text) {
     const NumberExtent extent = measureNumber(text);
     if (text.empty() || extent.length != text.size()) return std::nullopt;
     if (isHexadecimal(text)) return scanInteger(text.substr(2), 16);
+    if (text.starts_with("0b") || text.starts_with("0B")) return scanInteger(text.substr(2), 2);
     const bool hasFloatSuffix = std::string_view("fFhHdD").find(text.back()) != std::string_view::npos;
     if (extent.hasPointOrExponent || hasFloatSuffix) return scanFloat(text);
     return scanInteger(text, text[0] == '0' ? 8 : 10);

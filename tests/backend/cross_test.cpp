@@ -241,6 +241,12 @@ TEST_CASE("what a target lacks is refused by name") {
         has(refusalOf(geometry, Target::Hlsl), "the geometry stage 'GSMain' cannot be written as HLSL [target-stage]"));
     CHECK(has(refusalOf(geometry, Target::Msl), "[target-stage]"));
 
+    const std::string indexed = R"(shader Test {
+        StructuredBuffer<float> Tables[2]; int Which;
+        stream float4 C : SV_Target0; void PSMain() { streams.C = Tables[Which][0]; }
+    };)";
+    CHECK(has(refusalOf(indexed, Target::Essl), "an array of buffers"));
+
     const auto drawing = [](const std::string& members, const std::string& value) {
         return "shader Test { " + members + " stream float4 C : SV_Target0; void PSMain() { streams.C = " + value +
                "; } };";

@@ -191,7 +191,11 @@ TEST_CASE("an index out of range, or to the wrong kind of thing, is refused even
     CHECK(refusalAfter([](Fragment& f) { uniformOf(f).initialiser = 0; }) == "invalid-fragment");
     CHECK(refusalAfter([](Fragment& f) { f.variables[0].counter = f.blocks[0].variables.first; }) ==
           "invalid-fragment");
-    CHECK(refusalAfter([](Fragment& f) { f.classes[f.slots[0].type].arguments.emplace_back(); }) == "invalid-fragment");
+    const auto bindSlotTypeAtLink = [](Fragment& f) {
+        f.classes[f.slots[0].type].arguments.emplace_back();
+        f.classes[f.slots[0].type].linkArguments.push_back(0);
+    };
+    CHECK(refusalAfter(bindSlotTypeAtLink) == "invalid-fragment");
     const auto callEveryVariable = [](Fragment& f) {
         for (Function& function : f.functions)
             for (Use& use : function.uses)

@@ -97,6 +97,7 @@ TEST_CASE("generic arguments have one spelling") {
     CHECK(canonical("1e20", kFloat) == "1e+20");
     CHECK(canonical("2 + 3 * (1 - 5)", integer) == "-10");
     CHECK(canonical("0xFFFFFFFF", integer) == "-1");
+    CHECK(canonical("0b101u", integer) == "5");
     CHECK(canonical("-2147483648", integer) == "-2147483648");
     CHECK(canonical("-1", Type::scalar(Scalar::UInt)) == "4294967295");
     CHECK(canonical("True", Type::scalar(Scalar::Bool)) == "true");

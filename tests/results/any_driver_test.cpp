@@ -280,5 +280,13 @@ TEST_CASE("structs that double, and a huge unrolled loop, are refused at their l
         CHECK(linkLoop(loop));
 }
 
+TEST_CASE("an array of buffers takes a uniform index") {
+    const Program program = link(R"(shader Test {
+        StructuredBuffer<float> Tables[2]; RWStructuredBuffer<float> Out; int Which;
+        [numthreads(1, 1, 1)] void CSMain() { Out[0] = Tables[Which][0]; }
+    };)");
+    checkCase(program, "uniform.Which=1, buffer.Tables[0]=(10), buffer.Tables[1]=(20), expect.Out=(20)");
+}
+
 }  // namespace
 }  // namespace spvmix::test
