@@ -18,7 +18,7 @@ std::string heapKey(const Type& resource) {
     const ir::ResourceTraits& traits = resource.traits();
     const std::string text = resource.text();
     const std::string stem = text.substr(0, text.find('<'));
-    const std::string key =
+    std::string key =
         fmt::format("{}.{}", traits.kind == ResourceKind::Sampler ? kSamplerHeap : kResourceHeap, stem);
     if (stem == text) return key;
     if (traits.kind != ResourceKind::Texture) return fmt::format("{}.{}", key, resource.element().text());
