@@ -87,6 +87,10 @@ struct ParameterGroup {
     RequestedBinding requested;
     Range variables;
     Location location;
+    bool isShaderRecord =
+        false;  // It lies in the table of a ray-tracing pipeline, and is laid out like push constants.
+
+    bool needsBinding() const { return !isPushConstant && !isShaderRecord; }
 };
 
 enum class VariableKind : uint8_t {

@@ -66,6 +66,8 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer"},
     {spv::CapabilityRayQueryKHR, "SPV_KHR_ray_query"},
     {spv::CapabilityRayTracingKHR, "SPV_KHR_ray_tracing"},
+    {spv::CapabilityRayTraversalPrimitiveCullingKHR},  // Either of those two brings its extension.
+    {spv::CapabilityInt64ImageEXT, "SPV_EXT_shader_image_int64"},
     // These six come with `ShaderNonUniform`, which brings their extension.
     {spv::CapabilitySampledImageArrayNonUniformIndexing},
     {spv::CapabilityStorageImageArrayNonUniformIndexing},

@@ -108,7 +108,8 @@ void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Ar
     for (const Resource& resource : reflection.resources)
         if (resource.isWritable) writers |= resource.stages;
     if (writers & maskOf(Stage::Fragment)) addRequirement(features, "fragmentStoresAndAtomics");
-    if (writers & traitsOf(Stage::Fragment).earlier) addRequirement(features, "vertexPipelineStoresAndAtomics");
+    if (writers & traitsOf(Stage::Fragment).earlier & ~kMeshStages)
+        addRequirement(features, "vertexPipelineStoresAndAtomics");
     if (needsScalarBlockLayout(reflection.layout)) addRequirement(features, "scalarBlockLayout");
     reflection.features = features.span();
     reflection.extensions = extensions.span();

@@ -57,6 +57,7 @@ spv::StorageClass storageClassOf(Storage storage) {
         case Storage::CallableData: return spv::StorageClassCallableDataKHR;
         case Storage::IncomingCallableData: return spv::StorageClassIncomingCallableDataKHR;
         case Storage::HitAttribute: return spv::StorageClassHitAttributeKHR;
+        case Storage::ShaderRecord: return spv::StorageClassShaderRecordBufferKHR;
         case Storage::None:
         case Storage::Function: break;
     }

@@ -28,7 +28,6 @@ struct ImageFormat {
     uint32_t texelBytes;
     bool isExtended = false;  // It needs more than every Vulkan or GLSL ES device has.
 
-    /// Only other compilers' modules have these.
     constexpr bool has64BitChannels() const { return texelBytes == 8 * channels; }
 };
 

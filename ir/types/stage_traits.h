@@ -19,7 +19,7 @@ struct StageTraits {
     Stage stage;
     std::string_view name;         // In JSON and on the command line.
     std::string_view title;        // In messages, as HLSL calls it.
-    std::string_view entryMethod;  // Of a mixin. Empty if only plain HLSL has the stage.
+    std::string_view entryMethod;  // Of a mixin. Empty if a `shader` attribute marks its entry methods.
     spv::ExecutionModel model;
     StageMask earlier = 0;  // The stages whose outputs can reach it.
     bool isBeforeRasteriser = false;
@@ -38,11 +38,11 @@ inline constexpr auto kStages = [] {
          maskOfAll(Vertex, TessControl), true, true},
         {Geometry, "geometry", "geometry", "GSMain", spv::ExecutionModelGeometry,
          maskOfAll(Vertex, TessControl, TessEval), true, true},
+        {Task, "task", "amplification", "ASMain", spv::ExecutionModelTaskEXT, 0, false, false, true},
+        {Mesh, "mesh", "mesh", "MSMain", spv::ExecutionModelMeshEXT, 0, true, false, true},
         {Fragment, "fragment", "pixel", "PSMain", spv::ExecutionModelFragment,
-         maskOfAll(Vertex, TessControl, TessEval, Geometry)},
+         maskOfAll(Vertex, TessControl, TessEval, Geometry, Mesh)},
         {Compute, "compute", "compute", "CSMain", spv::ExecutionModelGLCompute, 0, false, false, true},
-        {Task, "task", "amplification", "", spv::ExecutionModelTaskEXT, 0, false, false, true},
-        {Mesh, "mesh", "mesh", "", spv::ExecutionModelMeshEXT, 0, true, false, true},
         {RayGeneration, "ray_generation", "ray generation", "", spv::ExecutionModelRayGenerationKHR},
         {AnyHit, "any_hit", "any-hit", "", spv::ExecutionModelAnyHitKHR},
         {ClosestHit, "closest_hit", "closest-hit", "", spv::ExecutionModelClosestHitKHR},

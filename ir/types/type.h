@@ -52,6 +52,7 @@ enum class Storage : uint8_t {
     CallableData,
     IncomingCallableData,
     HitAttribute,
+    ShaderRecord,
 };
 
 /// How a storage buffer is addressed in source.

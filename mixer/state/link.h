@@ -63,6 +63,9 @@ struct Link {
     ir::ArenaVector<uint32_t> preciseIds{arena, 0};
     ir::ArenaVector<uint32_t> nonUniformIds{arena, 0};
 
+    /// The hidden variables of the mesh and ray-tracing stages, by name. Each mixin declares those that it uses.
+    ir::HashTable<LinkedVariable*> stageVariables{arena, 2};
+
     LinkPolicy policy;
     NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
 

@@ -63,7 +63,8 @@ struct LinkedVariable {
     std::string_view semanticName;
     ir::Semantic semantic;
     uint8_t interpolation = 0;
-    uint8_t fieldOf = 0;  // A bit for each `StreamsKind` that code reaches it through.
+    bool isReadPerVertex = false;  // By `GetAttributeAtVertex`.
+    uint8_t fieldOf = 0;           // A bit for each `StreamsKind` that code reaches it through.
     std::array<uint8_t, kStageCount> flags{};
     std::array<uint32_t, 4> fieldIndex{ir::kNone, ir::kNone, ir::kNone, ir::kNone};  // In the stage being emitted.
     Site firstRead;
@@ -82,6 +83,7 @@ inline bool inMergedOrder(const LinkedVariable* a, const LinkedVariable* b) {
 struct LinkedBuffer {
     std::string_view name;
     bool isPushConstant = false;
+    bool isShaderRecord = false;
     ir::RequestedBinding requested;
     std::span<LinkedVariable*> members;
     uint32_t size = 0;

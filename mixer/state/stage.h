@@ -15,9 +15,9 @@ struct Port {
     uint32_t id = 0;
     const ir::Type* widerType = nullptr;  // Of the output that feeds it: Vulkan 1.2 wants both to have one type.
 
-    // Plain HLSL only.
-    bool holdsAllVertices = false;  // Its stream is an array, with the value of each vertex.
+    bool holdsAllVertices = false;  // In plain HLSL: its stream is an array, with the value of each vertex.
     bool isPerPrimitive = false;
+    uint8_t vertexStream = 0;  // Which output stream of a geometry stage it belongs to.
 
     bool isBuiltIn() const { return builtIn != spv::BuiltInMax; }
     /// The type of its stream, or of one vertex's element of that.

@@ -16,7 +16,7 @@ constexpr auto lastOf(Primitive) { return Primitive::TrianglesWithAdjacency; }
 constexpr auto lastOf(Severity) { return Severity::Warning; }
 constexpr auto lastOf(TypeKind) { return TypeKind::RayQuery; }
 constexpr auto lastOf(StreamsKind) { return StreamsKind::Constants; }
-constexpr auto lastOf(Storage) { return Storage::HitAttribute; }
+constexpr auto lastOf(Storage) { return Storage::ShaderRecord; }
 constexpr auto lastOf(BufferFlavour) { return BufferFlavour::Consume; }
 constexpr auto lastOf(SystemValue) { return SystemValue::WorldToObject; }
 constexpr auto lastOf(ShaderKind) { return ShaderKind::Pass; }

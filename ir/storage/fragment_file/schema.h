@@ -123,6 +123,7 @@ void transfer(auto& a, Is<ShaderRef> auto& v) {
 void transfer(auto& a, Is<ParameterGroup> auto& v) {
     a.begin(Record::Block);
     a(v.name, v.logicalGroup, v.isResourceGroup, v.isPushConstant, v.requested, v.variables, v.location);
+    a.required("shader-records", v.isShaderRecord);
 }
 
 void transfer(auto& a, Is<Variable> auto& v) {
