@@ -73,6 +73,8 @@ public:
     /// `reportFaults` then says why.
     bool summarise(ShaderInstantiation& instance);
     void reportFaults(ShaderInstantiation& instance, Diagnostics& errors);
+    /// Declares an instantiation. Returns null if it or a base is faulty.
+    InterfacePtr interfaceOf(ShaderInstantiation& instance, Diagnostics& errors);
 
     // These take a summarised instance.
 
@@ -96,7 +98,6 @@ private:
 
     bool summariseAt(ShaderInstantiation& instance, uint32_t level);
     std::optional<bool> adoptSummary(ShaderInstantiation& instance, const FragmentRecord& record, uint32_t level);
-    InterfacePtr interfaceOf(ShaderInstantiation& instance, Diagnostics& errors);
     InterfacePtr declareInChain(ShaderInstantiation& instance, Diagnostics& errors);
     std::optional<InheritanceError> findRefusal(const ShaderInstantiation& instance);
     InheritanceError refuseDepth(size_t below);

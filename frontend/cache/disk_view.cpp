@@ -3,6 +3,7 @@
 #include <spvmix/time_trace.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace spvmix::frontend {
 
@@ -29,6 +30,26 @@ const FolderIndex& DiskView::index(const std::string& folder, bool withSubfolder
         found = indices_.emplace(std::pair(folder, withSubfolders), list(folder, withSubfolders)).first;
     }
     return *found->second;
+}
+
+std::shared_ptr<const NameCatalog> DiskView::catalog(const std::vector<const FolderIndex*>& folders,
+                                                     std::set<std::string> hidden) {
+    constexpr size_t kMaxCatalogs = 8;
+    auto key = std::pair(folders, std::move(hidden));
+    const std::lock_guard lock(catalogsMutex_);
+    if (const auto found = catalogs_.find(key); found != catalogs_.end()) return found->second;
+
+    // A file hides those of its name further on, and so also itself when two folders overlap.
+    std::unordered_set<std::string_view> fileNames(key.second.begin(), key.second.end());
+    std::vector<const File*> files;
+    for (const FolderIndex* folder : folders) {
+        for (const std::string& path : folder->listing.files) {
+            if (!fileNames.insert(fileNameOf(path)).second) continue;
+            if (const File* file = open(path)) files.push_back(file);
+        }
+    }
+    if (catalogs_.size() == kMaxCatalogs) catalogs_.clear();
+    return catalogs_[std::move(key)] = std::make_shared<const NameCatalog>(std::move(files));
 }
 
 FilePtr DiskView::read(const std::string& path) const {

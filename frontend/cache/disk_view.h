@@ -3,9 +3,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
-#include "frontend/cache/file.h"
+#include "frontend/cache/name_catalog.h"
 #include "support/os/allowed_roots.h"
 
 namespace spvmix {
@@ -31,6 +32,9 @@ public:
     /// Opens the one file whose path differs from `path` at most in case, as Windows would.
     const File* openIgnoringCase(const std::string& path);
     const FolderIndex& index(const std::string& folder, bool withSubfolders);
+    /// Reads the first file of each name in this view's `folders`, unless that name is among `hidden`.
+    std::shared_ptr<const NameCatalog> catalog(const std::vector<const FolderIndex*>& folders,
+                                               std::set<std::string> hidden);
 
     /// A view of the disk as it is now, or null if nothing that was asked for differs. If `hint` is a file in use that
     /// still exists, nothing else is looked at. The paths of files that are gone are added to `removed`.
@@ -51,6 +55,10 @@ private:
     std::unordered_map<std::string, FilePtr> files_;
     std::unordered_map<std::string, std::string> spellings_;  // What `findIgnoringCase` gave.
     std::map<std::pair<std::string, bool>, std::shared_ptr<const FolderIndex>> indices_;
+
+    std::mutex catalogsMutex_;
+    std::map<std::pair<std::vector<const FolderIndex*>, std::set<std::string>>, std::shared_ptr<const NameCatalog>>
+        catalogs_;
 };
 
 }  // namespace spvmix::frontend

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <unordered_set>
 
 #include "ir/fragment/plain_hlsl.h"
 #include "support/suggest.h"
@@ -47,8 +46,10 @@ Sources::Sources(SourceSettings settings) : settings_(std::move(settings)) {
 
 const File* Sources::open(const std::string& path) const {
     if (path.starts_with(kBuiltInFolder)) return builtInFile(stemOf(path));
-    const auto found = settings_.memoryFiles.find(path);
-    return found != settings_.memoryFiles.end() ? found->second.get() : settings_.disk->open(path);
+    for (const auto* held : {&settings_.memoryFiles, &settings_.unsavedFiles}) {
+        if (const auto found = held->find(path); found != held->end()) return found->second.get();
+    }
+    return settings_.disk->open(path);
 }
 
 void Sources::note(Search::Kind kind, std::string_view name, std::string_view includer) const {
@@ -58,7 +59,10 @@ void Sources::note(Search::Kind kind, std::string_view name, std::string_view in
 const File* Sources::openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const {
     const std::filesystem::path joined = joinPath(folder, withSlashes(name));
     const std::filesystem::path normal = joined.lexically_normal();
-    if (ignoresCase) return settings_.disk->openIgnoringCase(normal);
+    if (ignoresCase) {
+        const File* file = settings_.disk->openIgnoringCase(normal);
+        return file ? open(file->path()) : nullptr;
+    }
     if (std::find(joined.begin(), joined.end(), "..") == joined.end()) return open(normal);
 
     // After a symbolic link, `..` leads to the parent of the link's target.
@@ -119,33 +123,38 @@ std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view
     constexpr std::array kSearches{Search::Kind::Shaders, Search::Kind::Effects,   Search::Kind::Params,
                                    Search::Kind::Blocks,  Search::Kind::Templates, Search::Kind::Surfaces};
     note(kSearches[static_cast<size_t>(kind)], name);
-    std::call_once(declarersListed_, [this, kindCount = kSearches.size()] {
-        declarers_.resize(kindCount);
-        for (const File* file : allFiles()) {
-            for (size_t each = 0; each < kindCount; ++each) {
-                for (const std::string_view declared : file->names(static_cast<NameKind>(each))) {
-                    std::vector<const File*>& files = declarers_[each][declared];
-                    if (files.empty() || files.back() != file) files.push_back(file);
-                }
-            }
-        }
-    });
-    const auto& byName = declarers_[static_cast<size_t>(kind)];
-    const auto found = byName.find(name);
-    return found == byName.end() ? std::vector<const File*>() : found->second;
+    std::vector<const File*> files;
+    for (const File* file : nearFiles_) {
+        if (file->mayDeclare(kind, name) && (files.empty() || files.back() != file)) files.push_back(file);
+    }
+    std::map<size_t, const File*> further;
+    for (const size_t position : catalog().declarersOf(kind, name)) {
+        const File* file = catalog().files()[position];
+        if (!settings_.unsavedFiles.contains(file->path())) further[position] = file;
+    }
+    for (const auto& [path, file] : settings_.unsavedFiles) {
+        if (!file->mayDeclare(kind, name)) continue;
+        if (const std::optional<size_t> position = catalog().positionOf(path)) further[*position] = file.get();
+    }
+    for (const auto& [position, file] : further) files.push_back(file);
+    return files;
 }
 
 std::string Sources::suggest(std::string_view name) const {
-    std::call_once(namesListed_, [this] {
-        std::vector<std::string_view> names;
-        for (const File* file : allFiles()) {
-            for (const NameKind kind : {NameKind::Shader, NameKind::Effect, NameKind::Surface}) {
-                names.insert(names.end(), file->names(kind).begin(), file->names(kind).end());
-            }
-        }
-        names_ = ir::NameList(std::move(names));
+    const std::string onDisk = catalog().closestTo(name);
+    std::vector<std::string_view> names;
+    if (!onDisk.empty()) names.push_back(onDisk);
+    for (const File* file : nearFiles_) collectInputNames(*file, names);
+    return ir::closestName(name, names);
+}
+
+const NameCatalog& Sources::catalog() const {
+    std::call_once(catalogRead_, [this] {
+        std::set<std::string> hidden;
+        for (const File* file : nearFiles_) hidden.emplace(fileNameOf(file->path()));
+        catalog_ = settings_.disk->catalog(folders(), std::move(hidden));
     });
-    return names_.closestTo(name);
+    return *catalog_;
 }
 
 const std::vector<const FolderIndex*>& Sources::folders() const {
@@ -164,17 +173,10 @@ const std::vector<const FolderIndex*>& Sources::folders() const {
 
 const std::vector<const File*>& Sources::allFiles() const {
     std::call_once(allFilesRead_, [this] {
-        // A file hides those of its name further on, and so also itself when two folders overlap.
-        std::unordered_set<std::string_view> fileNames;
-        for (const File* file : nearFiles_) {
-            fileNames.insert(fileNameOf(file->path()));
-            allFiles_.push_back(file);
-        }
-        for (const FolderIndex* index : folders()) {
-            for (const std::string& path : index->listing.files) {
-                if (!fileNames.insert(fileNameOf(path)).second) continue;
-                if (const File* file = open(path)) allFiles_.push_back(file);
-            }
+        allFiles_ = nearFiles_;
+        for (const File* file : catalog().files()) {
+            const auto unsaved = settings_.unsavedFiles.find(file->path());
+            allFiles_.push_back(unsaved == settings_.unsavedFiles.end() ? file : unsaved->second.get());
         }
     });
     return allFiles_;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "frontend/cache/disk_view.h"
-#include "support/suggest.h"
 
 namespace spvmix::frontend {
 
@@ -35,6 +34,8 @@ using SearchLog = std::vector<Search>;
 struct SourceSettings {
     std::vector<std::string> givenFiles;
     std::map<std::string, FilePtr> memoryFiles;
+    /// An editor's text for files on disk. Each takes the place of its file, and changes no search order.
+    std::map<std::string, FilePtr> unsavedFiles;
     std::vector<std::string> searchPaths;
     std::vector<std::string> includeFolders;
     std::shared_ptr<DiskView> disk;
@@ -74,6 +75,7 @@ public:
 private:
     void note(Search::Kind kind, std::string_view name, std::string_view includer = {}) const;
     const std::vector<const FolderIndex*>& folders() const;
+    const NameCatalog& catalog() const;
     const File* openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const;
     const std::string* pathOnDisk(std::string_view shader) const;
 
@@ -84,10 +86,8 @@ private:
     mutable std::vector<const FolderIndex*> folders_;
     mutable std::once_flag allFilesRead_;
     mutable std::vector<const File*> allFiles_;
-    mutable std::once_flag declarersListed_;
-    mutable std::vector<std::unordered_map<std::string_view, std::vector<const File*>>> declarers_;  // By `NameKind`.
-    mutable std::once_flag namesListed_;
-    mutable ir::NameList names_;
+    mutable std::once_flag catalogRead_;
+    mutable std::shared_ptr<const NameCatalog> catalog_;
 };
 
 }  // namespace spvmix::frontend

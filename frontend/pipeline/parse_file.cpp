@@ -67,7 +67,8 @@ void parseSdslOrHlsl(Parse& result, const ParseOptions& options, Reporter& repor
     tokens.reserve(std::min<size_t>(result.sources.front()->text.size() / 4, 65536) + 16);
     attempt([&] { readSettings(options, macros, result); });
     attempt([&] {
-        preprocess(result.sources, macros, options.resolveInclude, scratch, reporter, tokens, result.settings);
+        preprocess(result.sources, macros, options.resolveInclude, scratch, reporter, tokens, result.settings,
+                   &result.skipped);
     });
     result.macros = macros.use();
     if (options.expandedText) {

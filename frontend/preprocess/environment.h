@@ -22,6 +22,13 @@ std::string_view identifierOf(const Macro& macro);
 /// One file must always come back with one path.
 using IncludeResolver = std::function<Result<SourcePtr>(std::string_view name, const SourceFile& includer)>;
 
+/// The lines between two directives that a conditional leaves out.
+struct SkippedLines {
+    uint16_t file = 0;
+    uint32_t first = 0;
+    uint32_t end = 0;
+};
+
 /// How a text depends on outside macros. Any identifier could be one, so all those looked up are kept.
 struct MacroUse {
     std::vector<ir::Hash> asked;  // `hashBytes` of each name looked up, defined or not. Sorted.

@@ -52,10 +52,11 @@ struct OpenFile {
 class Preprocessor final : public TokenSource {
 public:
     Preprocessor(std::vector<SourcePtr>& sources, MacroTable& macros, const IncludeResolver& resolveInclude,
-                 Arena& arena, Reporter& reporter, const HlslOptions& settings)
+                 Arena& arena, Reporter& reporter, const HlslOptions& settings, std::vector<SkippedLines>* skipped)
         : sources_(sources),
           resolveInclude_(resolveInclude),
           reporter_(reporter),
+          skipped_(skipped),
           context_{macros, arena, reporter, [this](const Token& name) { return builtIn(name); }},
           isPlainHlsl_(settings.likeDxc || isHlslPath(sources[0]->path)),
           packsRows_(settings.packsRows) {
@@ -110,6 +111,7 @@ private:
         if (line.empty()) return;
         Token name = line.front();
         line.erase(line.begin());
+        const bool wasActive = files_.back().isActive();
         if (name.text == "if" || name.text == "ifdef" || name.text == "ifndef") {
             bool isSkipped = !files_.back().isActive();
             bool isActive = !isSkipped && holds(name, line);
@@ -118,6 +120,11 @@ private:
             continueConditional(name, line);
         } else if (files_.back().isActive()) {
             activeDirective(name, line);
+        }
+        if (wasActive) {
+            firstSkippedLine_ = (line.empty() ? name : line.back()).location.line + 1;
+        } else if (skipped_ && files_.back().isActive()) {
+            skipped_->push_back({name.location.file, firstSkippedLine_, name.location.line});
         }
     }
 
@@ -253,6 +260,8 @@ private:
     std::vector<SourcePtr>& sources_;
     const IncludeResolver& resolveInclude_;
     Reporter& reporter_;
+    std::vector<SkippedLines>* skipped_;
+    uint32_t firstSkippedLine_ = 0;
     ExpansionContext context_;
     EffectNames effectNames_;
     BlockScope blockScope_;
@@ -269,8 +278,9 @@ private:
 }  // namespace
 
 void preprocess(std::vector<SourcePtr>& sources, MacroTable& macros, const IncludeResolver& resolveInclude,
-                Arena& arena, Reporter& reporter, Tokens& output, const HlslOptions& settings) {
-    Preprocessor(sources, macros, resolveInclude, arena, reporter, settings).run(output);
+                Arena& arena, Reporter& reporter, Tokens& output, const HlslOptions& settings,
+                std::vector<SkippedLines>* skipped) {
+    Preprocessor(sources, macros, resolveInclude, arena, reporter, settings, skipped).run(output);
 }
 
 }  // namespace spvmix::frontend

@@ -11,6 +11,7 @@ namespace spvmix::frontend {
 /// Appends the tokens of `sources[0]` to `output`, without an End, and each file that it includes to `sources`.
 /// Throws Abandoned when it cannot go on; the output then holds what was read until there.
 void preprocess(std::vector<SourcePtr>& sources, MacroTable& macros, const IncludeResolver& resolveInclude,
-                Arena& arena, Reporter& reporter, Tokens& output, const HlslOptions& settings = {});
+                Arena& arena, Reporter& reporter, Tokens& output, const HlslOptions& settings = {},
+                std::vector<SkippedLines>* skipped = nullptr);
 
 }  // namespace spvmix::frontend

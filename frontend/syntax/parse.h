@@ -43,6 +43,7 @@ struct Parse {
     /// What `Location::file` indexes: the file itself, then those it included.
     std::vector<SourcePtr> sources;
     MacroUse macros;
+    std::vector<SkippedLines> skipped;
     bool isPlainHlsl = false;
     /// What the reserved macros say. In a mixin, only those about the language are read.
     HlslOptions settings;

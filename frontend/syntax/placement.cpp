@@ -276,6 +276,14 @@ void checkPlacement(ast::Nodes declarations, bool isPlainHlsl, const std::functi
     placement::Checker(isPlainHlsl, report).run(declarations);
 }
 
+std::vector<std::string_view> knownAttributes() {
+    std::vector<std::string_view> names;
+    for (const placement::AttributeRule& rule : placement::kAttributeRules) {
+        if (rule.places != 0) names.push_back(rule.name);
+    }
+    return names;
+}
+
 std::string_view semanticOf(const ast::Node& declaration) {
     // A function has its attributes and bindings where a variable has.
     const ast::Variable variable{declaration};

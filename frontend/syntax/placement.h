@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "frontend/syntax/ast.h"
 
@@ -20,6 +21,9 @@ struct Misplacement {
 
 /// Reports what is misplaced or unsupported in the declarations, at any depth.
 void checkPlacement(ast::Nodes declarations, bool isPlainHlsl, const std::function<void(Misplacement)>& report);
+
+/// The attributes that have a meaning, in lower case unless they start with `vk::`.
+std::vector<std::string_view> knownAttributes();
 
 /// The semantic of a variable or of a function's result, or nothing. `[[vk::builtin("PointSize")]]` gives one too.
 std::string_view semanticOf(const ast::Node& declaration);
