@@ -166,6 +166,7 @@ struct Slot {
     bool isStage = false;
     bool isRootAlias = false;  // `T name = stage;`
     Location location;
+    std::vector<UserAttribute> attributes;
 };
 
 enum class Direction : uint8_t { In, Out, InOut };

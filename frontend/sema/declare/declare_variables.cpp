@@ -324,6 +324,8 @@ private:
                                        .isStage = node.has(ast::kStage),
                                        .isRootAlias = isAlias,
                                        .location = node.location});
+        for (const Node* attribute : variable.attributes())
+            declarations_.slots.back().attributes.push_back(userAttribute(*attribute));
     }
 
     void publishOutsideBlock(Draft draft) {

@@ -145,6 +145,7 @@ void transfer(auto& a, Is<Variable> auto& v) {
 void transfer(auto& a, Is<Slot> auto& v) {
     a.begin(Record::Slot);
     a(v.name, v.type, v.isArray, v.isStage, v.isRootAlias, v.location);
+    a(v.attributes);
 }
 
 void transfer(auto& a, Is<MethodDetails> auto& v) {
