@@ -55,5 +55,11 @@ inline constexpr std::string_view kBindingConflict = "binding-conflict";
 inline constexpr std::string_view kLinkLimit = "link-limit";
 // A method that had to be inlined is overridden, or runs in another node than its caller.
 inline constexpr std::string_view kInlinedMethod = "inlined-method";
+// The alternatives of a choice cannot share one program: their stages, outputs or macros differ.
+inline constexpr std::string_view kChoiceConflict = "choice-conflict";
+// A selector's stream or method is missing or unfit, or choices that share a selector disagree about it.
+inline constexpr std::string_view kBadSelector = "bad-selector";
+// A material has a part that the family lacks, or cannot share a program with the other materials.
+inline constexpr std::string_view kNotInFamily = "not-in-family";
 
 }  // namespace spvmix::mixer::codes

@@ -11,6 +11,8 @@
 
 namespace spvmix::mixer {
 
+struct Choices;
+
 /// One binding, in merged order. Exactly one of the two is set.
 struct Descriptor {
     LinkedBuffer* buffer = nullptr;
@@ -67,6 +69,7 @@ struct Link {
     ir::HashTable<LinkedVariable*> stageVariables{arena, 2};
 
     LinkPolicy policy;
+    std::shared_ptr<Choices> choices;  // Set if the composition has any: see mixer/choices/.
     NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
 
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.

@@ -106,6 +106,7 @@ struct BoundRegion {
     Target* targets = nullptr;  // Parallel to the region's symbols.
     Unrolled* unrolled = nullptr;
 
+    const Unrolled* loopOf(uint32_t region) const;
     std::span<const BoundRegion> copiesOf(uint32_t region) const;
 };
 
@@ -114,12 +115,19 @@ struct Unrolled {
     uint32_t region = 0;
     std::span<BoundRegion> copies;
     Unrolled* next = nullptr;
+    /// Parallel to `copies`, or null. A copy that has one runs only if this function returns true.
+    LinkedFunction** guards = nullptr;
 };
 
+inline const Unrolled* BoundRegion::loopOf(uint32_t region) const {
+    const Unrolled* loop = unrolled;
+    while (loop && loop->region != region) loop = loop->next;
+    return loop;
+}
+
 inline std::span<const BoundRegion> BoundRegion::copiesOf(uint32_t region) const {
-    for (const Unrolled* loop = unrolled; loop; loop = loop->next)
-        if (loop->region == region) return loop->copies;
-    return {};
+    const Unrolled* loop = loopOf(region);
+    return loop ? loop->copies : std::span<BoundRegion>();
 }
 
 /// A function of one entry, for one choice of storage-buffer arguments.

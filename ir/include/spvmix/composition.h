@@ -11,6 +11,7 @@
 
 namespace spvmix {
 
+struct Choice;
 struct PassInfo;
 
 /// One node of a program, with the nodes that fill its slots. A plain value.
@@ -18,11 +19,12 @@ struct Composition {
     /// Where a file asked for something, for diagnostics. Null for what code asked for.
     using Origin = std::shared_ptr<const SourceLocation>;
 
-    /// A shader, with its generic arguments as written.
+    /// A shader, with its generic arguments as written, or a choice among several.
     struct Mixin {
         std::string name;
         std::vector<std::string> arguments;
         Origin origin;
+        std::shared_ptr<const Choice> choice;  ///< If set, the name is empty. See <spvmix/choices.h>.
 
         /// Splits `Name<a, b>`. Malformed text is kept whole as the name, and linking reports it.
         static Mixin parse(std::string_view text);
