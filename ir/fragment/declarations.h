@@ -202,6 +202,16 @@ struct Parameter {
     bool isLeftOut() const { return role >= ParameterRole::OutputStream; }
 };
 
+inline constexpr uint32_t kStreamOutputBuffers = 4;
+
+/// One `BUFFER:SEMANTIC.MASK` of a `[StreamOutput]`.
+struct StreamOutputEntry {
+    std::string semantic;  // Empty for a gap.
+    uint32_t buffer = 0;
+    uint32_t firstComponent = 0;
+    uint32_t componentCount = 0;  // 0 without a mask, which takes the whole stream.
+};
+
 /// The attributes of an entry method, as SPIR-V execution modes. An override inherits those that it leaves unset.
 struct StageAttributes {
     std::array<uint32_t, 3> threads{};
@@ -213,6 +223,7 @@ struct StageAttributes {
     uint32_t topology = 0;      // VertexOrder..., PointMode or OutputTrianglesEXT; unset for "line".
     bool earlyDepthStencil = false;
     Name patchConstantFunction;
+    std::vector<StreamOutputEntry> streamOutput;
 };
 
 /// The facts about a method that calls need. The rest is in `MethodDetails`, so that these lie close together.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spvmix/composition.h>
+#include <spvmix/fragment_source.h>
 
 #include "ir/fragment/fragment.h"
 
@@ -41,6 +42,13 @@ public:
 
     /// Returns a line of source for a diagnostic, or an empty text if the source is not available.
     virtual std::string sourceLine(std::string_view file, uint32_t line) const = 0;
+
+    /// Appends what one of its fragments was made from, apart from the fragment's bases. Entries may repeat.
+    virtual void addSources(const ResolvedFragment& resolved, std::vector<UsedSource>& sources) const {
+        const Fragment& fragment = *resolved.fragment;
+        for (size_t i = 0; i < fragment.files.size(); ++i)
+            sources.push_back({i == 0 ? fragment.self().name.text : "", fragment.files[i].path});
+    }
 };
 
 }  // namespace spvmix::ir

@@ -77,6 +77,7 @@ struct Link {
     ir::ArenaVector<Descriptor> descriptors{arena, 64};
     ir::ArenaVector<LinkedVariable*> specialisationConstants{arena, 0};  // Each has its id in `binding.number`.
     LinkedBuffer* pushConstants = nullptr;
+    std::span<const StreamOutput> streamOutputs;
     BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }

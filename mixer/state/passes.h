@@ -49,6 +49,9 @@ void emitModule(Link& link, ir::ModuleWriter& writer);
 
 SharedInterface describeSharedInterface(Link& link);
 
+/// For `LinkOptions::sources`.
+std::vector<UsedSource> listSources(Link& link);
+
 /// Copies the module and its reflection out of the scratch arena.
 Program makeProgram(const Link& link, const ir::ModuleWriter& writer);
 

@@ -9,6 +9,7 @@
 #include <spvmix/render_state.h>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,6 +27,11 @@ struct ShaderDescription;
 struct Surface;
 struct Template;
 struct TemplateDescription;
+
+/// Gives the bytes of one of the host's files: "NAME.sdsl" for a shader, "NAME.sdfx" for an effect, or an include's
+/// path. No value means that there is no such file, unless there are errors too. Several threads may call it at once.
+/// It must not call the library.
+using SourceReader = std::function<Result<std::string>(const std::string& fileName)>;
 
 /// Options that hold for the life of a library.
 struct LibraryOptions {
@@ -47,6 +53,8 @@ struct LibraryOptions {
     std::vector<std::filesystem::path> confinedTo;
     /// Searched for includes only, in order, before `searchPaths` and without their subfolders. They are never listed.
     std::vector<std::filesystem::path> includeFolders;
+    /// If set, it is asked for each file before the folders are searched, and then again only by a refresh.
+    SourceReader readSource;
 };
 
 /// Options that decide which composition an input stands for.
@@ -98,6 +106,8 @@ public:
     std::vector<std::filesystem::path> pathsToWatch() const;
     /// Every file read from disk and still in use: sources, includes and compositions, faulty ones too.
     std::vector<std::filesystem::path> filesRead() const;
+    /// A hash of a file's text as the library has it, to compare with a `UsedSource`. 0 if there is no such file.
+    uint64_t hashOf(const std::string& file) const;
 
     /// If `input` is a source file, searches it first from now on, and its folder next. Returns the sources as they
     /// then are; see library_snapshot.h.

@@ -42,6 +42,9 @@ struct Composition {
 
     /// A preprocessor definition.
     struct Macro {
+        /// The value that stands for no definition. It hides an outer macro, or a predefined one.
+        static constexpr std::string_view kUndefined = "#undef";
+
         std::string name;
         std::string value;
     };
@@ -66,6 +69,8 @@ struct Composition {
     Composition& append(std::string_view slot, Composition element);
     /// Sets a macro for this node and those below it.
     Composition& define(std::string_view macro, std::string_view value = "1");
+    /// Makes a macro undefined for this node and those below it, even if it is predefined.
+    Composition& undefine(std::string_view macro) { return define(macro, Macro::kUndefined); }
 };
 
 /// Reads a composition file's bytes. `fileName` is for diagnostics.

@@ -5,12 +5,21 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 
 namespace spvmix {
 
 namespace ir {
 class FragmentSnapshot;
 }
+
+/// A shader or an included file that a program was made from.
+struct UsedSource {
+    std::string shader;  ///< Empty for an included file.
+    std::string file;
+    /// Of the file's text, as `ShaderLibrary::hashOf` gives it. 0 if the link was from stored fragments.
+    uint64_t hash = 0;
+};
 
 /// A source of compiled mixins for a ShaderMixer. Not for users to implement.
 class FragmentSource {

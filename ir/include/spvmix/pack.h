@@ -57,8 +57,12 @@ public:
     static Result<Pack> open(const std::filesystem::path& path);
     /// Checks and opens a pack in memory. `name` is for diagnostics.
     static Result<Pack> fromBytes(std::string bytes, std::string name = {});
+    /// Checks and opens a pack in the host's memory, such as an Android asset, without a copy. The bytes must start at
+    /// a multiple of 4, and must not change until the pack and all made from it are gone. `owner` is held until then.
+    static Result<Pack> fromMemory(std::string_view bytes, std::shared_ptr<const void> owner = {},
+                                   std::string name = {});
 
-    /// The pack's path, or the name given to `fromBytes`.
+    /// The pack's path, or the name that it was given.
     const std::string& name() const;
     /// The language of its code, such as "spirv" or "hlsl".
     std::string_view target() const;

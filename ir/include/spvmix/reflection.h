@@ -157,6 +157,9 @@ enum class ResourceKind : uint8_t {
     InputAttachment,  ///< `SubpassInput`
 };
 
+/// How the source declares a storage buffer. `None` for any other resource, and in a pack of release 1.0.
+enum class BufferKind : uint8_t { None, Structured, ByteAddress, Append, Consume, Counter };
+
 /// 1D, 2D, 3D or cube; `None` for what is no texture or image.
 enum class TextureShape : uint8_t { None, Line, Plane, Volume, Cube };
 
@@ -182,6 +185,7 @@ struct Resource {
     const SamplerState* samplerState = nullptr;  ///< Null if the host chooses.
     std::span<const Attribute> attributes;
     uint32_t attachmentIndex = 0;  ///< Of an input attachment.
+    BufferKind bufferKind = BufferKind::None;
 };
 
 /// A scalar that the host can set when it makes a pipeline.
@@ -215,6 +219,21 @@ struct Varying {
     uint32_t blendIndex = 0;  ///< 1 for the colour target that is the second source of blending.
 };
 
+/// The `location` of a stream output that is the position or a gap.
+inline constexpr uint32_t kNoLocation = UINT32_MAX;
+
+/// One entry of a geometry stage's `[StreamOutput]`. A buffer's entries follow each other without padding, and each
+/// component takes four bytes.
+struct StreamOutput {
+    std::string_view semantic;        ///< In upper case, ending with its index. Empty for a gap.
+    uint32_t location = kNoLocation;  ///< Among the geometry stage's outputs.
+    uint32_t firstComponent = 0;
+    uint32_t componentCount = 0;
+    uint32_t buffer = 0;
+    uint32_t offset = 0;  ///< In bytes, from the start of a vertex.
+    uint32_t stride = 0;  ///< Between the vertices of its buffer.
+};
+
 /// A shader of the program that has attributes.
 struct ShaderInfo {
     std::string_view name;
@@ -240,6 +259,7 @@ struct Reflection {
     /// The device extensions to enable on Vulkan 1.2, sorted.
     std::span<const std::string_view> extensions;
     std::span<const SpecialisationConstant> specialisationConstants;
+    std::span<const StreamOutput> streamOutputs;
 };
 
 /// Writes a reflection as `spvmix link --reflect` does.

@@ -11,6 +11,7 @@ constexpr auto lastOf(Stage) { return Stage::Callable; }
 constexpr auto lastOf(Scalar) { return Scalar::UInt64; }
 constexpr auto lastOf(BufferLayout) { return BufferLayout::DxcScalar; }
 constexpr auto lastOf(ResourceKind) { return ResourceKind::InputAttachment; }
+constexpr auto lastOf(BufferKind) { return BufferKind::Counter; }
 constexpr auto lastOf(TextureShape) { return TextureShape::Cube; }
 constexpr auto lastOf(Primitive) { return Primitive::TrianglesWithAdjacency; }
 constexpr auto lastOf(Severity) { return Severity::Warning; }

@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace spvmix {
 
@@ -38,6 +39,8 @@ struct LinkOptions {
     /// As in DXC, clip and cull distances reach a plain HLSL pixel stage as built-ins, and take no locations. That
     /// stage then cannot read a point's size.
     bool builtInDistances = false;
+    /// If set, a link that succeeds puts there all that the program depends on, sorted by file and shader.
+    std::vector<UsedSource>* sources = nullptr;
 };
 
 /// Plain text, or a graph for Graphviz.
