@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 # What both programs hold.
-file(GLOB shared CONFIGURE_DEPENDS dxc/*.cpp dxc.cpp outputs.cpp process.cpp reporter.cpp)
+file(GLOB shared CONFIGURE_DEPENDS dxc/*.cpp dxc.cpp outputs.cpp reporter.cpp
+    ${PROJECT_SOURCE_DIR}/support/os/process/process_${SPVMIX_PLATFORM}.cpp)
 add_library(spvmix_cli_shared OBJECT ${shared})
 spvmix_configure_target(spvmix_cli_shared)
 target_compile_definitions(spvmix_cli_shared PRIVATE SPVMIX_VERSION="${PROJECT_VERSION}")

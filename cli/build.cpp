@@ -5,9 +5,10 @@
 #include <charconv>
 #include <cstdio>
 
-#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
+#include "support/os/paths.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -86,9 +87,9 @@ public:
         if (output_.empty() || output_ == "-") return Workspace::refuseUsage("-o takes the path of a pack");
         if (!workspace.loadOptions().pass.empty())
             return Workspace::refuseUsage("a build has every pass, so it takes no --pass");
-        options_.inputs.assign(inputs_.begin(), inputs_.end());
-        options_.output = output_;
-        options_.depfile = depfile_;
+        options_.inputs = toPaths(inputs_);
+        options_.output = toPath(output_);
+        options_.depfile = toPath(depfile_);
         options_.library = workspace.libraryOptions();
         options_.load = workspace.loadOptions();
         options_.target = *target;

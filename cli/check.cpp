@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "cli/workspace.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {
@@ -25,7 +26,7 @@ public:
         LibraryOptions options = workspace.libraryOptions();
         std::vector<std::filesystem::path> folders;
         for (const std::string& path : paths_) {
-            if (std::filesystem::is_directory(path)) folders.emplace_back(path);
+            if (isFolder(path)) folders.push_back(toPath(path));
         }
         options.searchPaths.insert(options.searchPaths.begin(), folders.begin(), folders.end());
         const ShaderLibrary library(options);

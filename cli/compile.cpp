@@ -75,7 +75,7 @@ private:
         if (!isSound) return ExitCode::BadInput;
 
         std::error_code error;
-        std::filesystem::create_directories(output_, error);
+        std::filesystem::create_directories(toPath(output_), error);
         if (error) return workspace.fail(output_, codes::kCannotWrite, "cannot make the folder: " + error.message());
         const std::vector<FragmentFile> files = recorder.files();
         std::vector<Workspace::Output> outputs;

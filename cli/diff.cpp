@@ -5,15 +5,16 @@
 
 #include "cli/codes.h"
 #include "cli/workspace.h"
+#include "support/os/files.h"
 
 namespace spvmix::cli {
 namespace {
 
 std::optional<ShaderInterface> readModule(Workspace& workspace, const std::string& path) {
     std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(path, error);
+    const uintmax_t size = std::filesystem::file_size(toPath(path), error);
     std::vector<uint32_t> words(error ? 0 : size / sizeof(uint32_t));
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(toPath(path), std::ios::binary);
     if (error || !file.read(reinterpret_cast<char*>(words.data()),
                             static_cast<std::streamsize>(std::span(words).size_bytes()))) {
         workspace.fail(path, codes::kNoInput, "the file cannot be read" + (error ? ": " + error.message() : ""));

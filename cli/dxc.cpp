@@ -102,11 +102,11 @@ private:
     }
 
     std::string besideInput(const char* extension) const {
-        return std::filesystem::path(arguments_.input).replace_extension(extension);
+        return pathText(toPath(arguments_.input).replace_extension(extension));
     }
 
     void preprocess(const std::string& file) {
-        std::optional<std::string> text = take(library_.preprocess(file, macros_));
+        std::optional<std::string> text = take(library_.preprocess(toPath(file), macros_));
         if (!text || !arguments_.onlyPreprocesses) return;
         add(arguments_.preprocessedFile.empty() ? besideInput(".i") : arguments_.preprocessedFile, std::move(*text));
     }
@@ -139,10 +139,10 @@ private:
         const bool isToFile = arguments_.writesDepfile || !arguments_.depfile.empty();
         if (!isToFile && !arguments_.onlyListsIncludes) return;
         const std::string& product = arguments_.moduleFile.empty() ? arguments_.headerFile : arguments_.moduleFile;
-        std::string rule = forMakefile(product.empty() ? arguments_.input : product) + ':';
+        std::string rule = forMakefile(pathText(toPath(product.empty() ? arguments_.input : product))) + ':';
         const char* separator = " ";
         for (const std::filesystem::path& file : library_.filesRead()) {
-            rule += std::exchange(separator, " \\\n ") + forMakefile(file);
+            rule += std::exchange(separator, " \\\n ") + forMakefile(pathText(file));
         }
         add(!isToFile ? "-" : arguments_.depfile.empty() ? besideInput(".d") : arguments_.depfile, rule + '\n');
     }

@@ -1,8 +1,8 @@
 // The program spvmix-dxc. It links nothing that a compile does not need, so that it starts quickly.
 #include "cli/dxc.h"
-#include "cli/process.h"
+#include "support/os/process/process.h"
 
 int main(int argumentCount, char** arguments) {
-    spvmix::cli::surviveFileSizeLimit();
+    spvmix::prepareProcess();
     return spvmix::cli::dxc::run({arguments + 1, arguments + argumentCount});
 }

@@ -3,10 +3,10 @@
 
 #include <bit>
 
-#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
 #include "support/os/files.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 std::string pathFor(const std::string& output, StageMask stage) {
     constexpr std::array kSuffixes{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"};
     if (isStandardOutput(output) || isNullDevice(output)) return output;
-    const size_t extension = std::filesystem::path(output).extension().native().size();
+    const size_t extension = pathText(toPath(output).extension()).size();
     return std::string(output).insert(output.size() - extension, kSuffixes[std::countr_zero(stage)]);
 }
 

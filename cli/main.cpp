@@ -5,11 +5,11 @@
 
 #include "cli/command.h"
 #include "cli/dxc.h"
-#include "cli/process.h"
+#include "support/os/process/process.h"
 
 int main(int argumentCount, char** arguments) {
     using namespace spvmix::cli;
-    surviveFileSizeLimit();
+    spvmix::prepareProcess();
     if (argumentCount > 1 && std::string_view(arguments[1]) == "dxc") {
         return dxc::run({arguments + 2, arguments + argumentCount});
     }

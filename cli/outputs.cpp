@@ -8,8 +8,8 @@
 #include <set>
 
 #include "cli/codes.h"
-#include "cli/process.h"
 #include "support/os/files.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -18,32 +18,24 @@ namespace fs = std::filesystem;
 
 /// Devices and pipes cannot be replaced, and a descriptor's file is held open by whoever redirected it.
 bool isStream(const std::string& path) {
-    std::error_code ignored;
-    return isOpenStream(path) || fs::is_other(path, ignored);
+    return isOpenStream(path) || isNullDevice(path) || isDevice(path);
 }
 
 std::error_code writeStream(const std::string& path, std::string_view bytes) {
-    std::FILE* stream = isStandardOutput(path) ? stdout : std::fopen(path.c_str(), "ab");
+    if (isNullDevice(path)) return {};
+    std::FILE* stream = isStandardOutput(path) ? stdout : openFile(path, "ab");
     if (!stream) return {errno, std::generic_category()};
     const bool isWritten = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
     const bool isFlushed = (stream == stdout ? std::fflush(stream) : std::fclose(stream)) == 0;
     return {isWritten && isFlushed ? 0 : errno, std::generic_category()};
 }
 
-/// Through symbolic links, so that a link stays one.
-fs::path realPath(const fs::path& path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : real;
-}
-
-bool isInput(const fs::path& path, std::span<const fs::path> inputs) {
-    std::error_code ignored;
-    if (!fs::exists(path, ignored)) return false;
+bool isInput(const std::string& path, std::span<const fs::path> inputs) {
+    if (!isFile(path)) return false;
     // A source that this run did not happen to read is no less precious.
-    if (isSourcePath(path.native())) return true;
+    if (isSourcePath(path)) return true;
     return std::any_of(inputs.begin(), inputs.end(),
-                       [&](const fs::path& file) { return fs::equivalent(file, path, ignored); });
+                       [&](const fs::path& file) { return isSameFile(pathText(file), path); });
 }
 
 }  // namespace
@@ -56,11 +48,13 @@ Diagnostics writeOutputs(std::span<const Output> outputs, std::span<const fs::pa
         return fail(output.path, codes::kCannotWrite, "cannot write the output: " + error.message());
     };
     std::vector<PendingFile> pending(outputs.size());
-    std::set<fs::path> targets;
+    std::set<std::string> targets;
     for (size_t i = 0; i < outputs.size(); ++i) {
         const Output& output = outputs[i];
         if (isStream(output.path)) continue;
-        const fs::path target = realPath(output.path);
+        // Through symbolic links, so that a link stays one.
+        std::string target = realPath(output.path);
+        if (target.empty()) target = output.path;
         if (isInput(target, inputs))
             return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
         if (!targets.insert(target).second) return fail(output.path, codes::kOutputIsInput, "two outputs share a file");

@@ -45,7 +45,8 @@ std::string fromFileName(std::string_view name) {
         const std::string_view digits = name.substr(at + 1, 2);
         uint8_t byte = 0;
         const bool isEscape =
-            name[at] == '%' && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() == 2;
+            name[at] == '%' &&
+            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
         text += isEscape ? static_cast<char>(byte) : name[at] == '+' ? ' ' : name[at];
         at += isEscape ? 2 : 0;
     }
@@ -202,10 +203,9 @@ private:
     }
 
     bool saveIn(const std::string& name, std::string_view bytes) {
-        const std::filesystem::path path = std::filesystem::path(output_) / name;
-        std::error_code ignored;  // Writing reports it.
-        std::filesystem::create_directories(path.parent_path(), ignored);
-        return workspace_->write(path.string(), bytes) == ExitCode::Success;
+        const std::string path = joinPath(output_, name);
+        makeFolders(std::string(folderOf(path)));  // Writing reports a failure.
+        return workspace_->write(path, bytes) == ExitCode::Success;
     }
 
     ExitCode extract(const Pack& pack, const std::vector<PackVariant>& variants) {

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "cli/process.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {

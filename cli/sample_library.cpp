@@ -1,4 +1,5 @@
 #include "cli/sample_library.h"
+#include "support/os/files.h"
 
 #include <uv.h>
 
@@ -11,10 +12,8 @@ std::filesystem::path findSampleLibrary() {
     size_t size = program.size();
     if (uv_exepath(program.data(), &size) != 0) return {};
     // Found from the program's own place, so that an installation can be moved.
-    const std::filesystem::path folder =
-        (std::filesystem::path(program.data()).parent_path() / SPVMIX_PROGRAM_TO_SAMPLES).lexically_normal();
-    std::error_code ignored;
-    return std::filesystem::is_directory(folder, ignored) ? folder : std::filesystem::path();
+    const std::string folder = normalPath(joinPath(folderOf(program.data()), SPVMIX_PROGRAM_TO_SAMPLES));
+    return isFolder(folder) ? toPath(folder) : std::filesystem::path();
 }
 
 }  // namespace spvmix::cli

@@ -8,10 +8,10 @@
 #include <ctime>
 
 #include "cli/codes.h"
-#include "cli/process.h"
 #include "cli/target_flags.h"
 #include "cli/workspace.h"
 #include "support/os/files.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -29,7 +29,7 @@ void append(std::FILE* file, const std::string& text) {
 std::string timeStamp() {
     const std::tm local = localTime();
     std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", &local)};
+    return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S", &local)};
 }
 
 class ServeCommand final : public Command {
@@ -61,14 +61,14 @@ public:
         if (!target) return ExitCode::BadUsage;
         if (!output_.empty() && paths_.empty()) return Workspace::refuseUsage("-o needs a PATH to build");
         for (const std::string& path : paths_) {
-            if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+            if (std::error_code ignored; !std::filesystem::exists(toPath(path), ignored))
                 return workspace.fail(path, codes::kNoInput, "there is no such file or folder");
         }
         if (const ExitCode code = openLog(workspace); code != ExitCode::Success) return code;
 
-        ServerOptions options{.socket = socket_, .debounce = std::chrono::milliseconds(debounce_)};
-        options.build.inputs.assign(paths_.begin(), paths_.end());
-        options.build.output = output_;
+        ServerOptions options{.socket = toPath(socket_), .debounce = std::chrono::milliseconds(debounce_)};
+        options.build.inputs = toPaths(paths_);
+        options.build.output = toPath(output_);
         options.build.library = workspace.libraryOptions();
         options.build.load = workspace.loadOptions();
         options.build.target = *target;
@@ -94,7 +94,7 @@ private:
             isSameFile(logFile_, output_)) {
             return workspace.fail(logFile_, codes::kOutputIsInput, "the log must not be a source file or the pack");
         }
-        log_.reset(std::fopen(logFile_.c_str(), "a"));
+        log_.reset(openFile(logFile_, "ab"));
         if (log_) return ExitCode::Success;
         return workspace.fail(logFile_, codes::kCannotWrite,
                               "cannot write the log: " + std::generic_category().message(errno));

@@ -5,8 +5,9 @@
 #include <cstdio>
 #include <utility>
 
-#include "cli/process.h"
 #include "cli/workspace.h"
+#include "support/os/files.h"
+#include "support/os/process/process.h"
 
 namespace spvmix::cli {
 namespace {
@@ -28,7 +29,7 @@ public:
         const auto goesOn = [&](void* shared, std::string_view cause) {
             progress_ = static_cast<Progress*>(shared);
             if (!std::exchange(progress_->isInCase, false)) return false;
-            report((*files)[progress_->file].string(),
+            report(pathText((*files)[progress_->file]),
                    {.line = progress_->line,
                     .message = fmt::format("the case crashed, most likely in the driver ({})", cause)});
             return true;
@@ -68,7 +69,7 @@ private:
         const auto finished = [&](const CaseResult& result) {
             isLost = !result.passed && progress_->isInCase && hasErrors(device.submit([](Frame&) {}));
             progress_->isInCase = false;
-            report(files[progress_->file].string(), result);
+            report(pathText(files[progress_->file]), result);
         };
         for (; progress_->file < files.size(); ++progress_->file, progress_->line = 0) {
             testFile(device, files[progress_->file], workspace.libraryOptions(), workspace.loadOptions(),

@@ -87,14 +87,13 @@ ExitCode Workspace::prepare() {
         if (!isFolder(folder)) {
             report({makeWarning(codes::kNoInput, "there is no such search folder", {folder})});
         }
-        libraryOptions_.searchPaths.emplace_back(folder);
+        libraryOptions_.searchPaths.push_back(toPath(folder));
     }
     if (const std::filesystem::path samples = findSampleLibrary(); !samples.empty() && !arguments_.skipsSamples) {
         libraryOptions_.searchPaths.push_back(samples);
     }
     if (const std::string& folder = arguments_.cacheFolder; !folder.empty()) {
-        std::error_code ignored;
-        std::filesystem::create_directories(folder, ignored);
+        makeFolders(folder);
         if (!isFolder(folder) || !isWritable(folder)) {
             report({makeWarning(codes::kCannotWrite, "cannot write to the cache folder", {folder})});
         }
@@ -103,7 +102,7 @@ ExitCode Workspace::prepare() {
          layout = BufferLayout(int(layout) + 1)) {
         if (arguments_.layout == nameOf(layout)) libraryOptions_.layout = layout;
     }
-    libraryOptions_.cacheFolder = arguments_.cacheFolder;
+    libraryOptions_.cacheFolder = toPath(arguments_.cacheFolder);
     libraryOptions_.cacheLimitBytes = uint64_t{arguments_.cacheMebibytes} << 20;
     if (!arguments_.traceFile.empty()) libraryOptions_.trace = &trace_;
     const ExitCode code = readMacros();
@@ -202,11 +201,11 @@ std::optional<std::vector<std::filesystem::path>> Workspace::findFiles(const std
     for (const std::string& path : paths) {
         const size_t countBefore = files.size();
         const bool isFolder = spvmix::isFolder(path);
-        if (isFile(path)) files.emplace_back(path);
+        if (isFile(path)) files.push_back(toPath(path));
         if (isFolder) {
             for (const std::string& file : listFolder(path, true).files) {
                 const auto matches = [&](const std::string& ending) { return hasExtension(file, ending); };
-                if (std::any_of(extensions.begin(), extensions.end(), matches)) files.emplace_back(file);
+                if (std::any_of(extensions.begin(), extensions.end(), matches)) files.push_back(toPath(file));
             }
         }
         if (files.size() > countBefore) continue;

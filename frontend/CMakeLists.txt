@@ -6,5 +6,7 @@ target_link_libraries(spvmix_frontend PUBLIC spvmix::ir PRIVATE spvmix::grammar 
 spvmix_add_identity(spvmix_frontend cache/compiler_identity.cpp
     *.cpp *.h ../ir/*.cpp ../ir/*.h ../support/*.cpp ../support/*.h ../grammar/*)
 # oneTBB's library is not instrumented, so ThreadSanitizer would take each hand-over of a task for a race.
-set_source_files_properties(${parallel} PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+if(NOT WIN32)
+    set_source_files_properties(${parallel} PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 spvmix_install(frontend spvmix_frontend)

@@ -1,13 +1,14 @@
-# The archive also holds support/, less its parallel loops, which need oneTBB and so belong to the front end's.
+# The archive also holds support/, less what a game can do without: parallel loops, processes and sockets.
 set(support ${PROJECT_SOURCE_DIR}/support)
-spvmix_add_library(ir HEADERS include ${support}/include SOURCES *.cpp ${support}/*.cpp EXCLUDE ${support}/parallel/*)
+spvmix_add_library(ir HEADERS include ${support}/include SOURCES *.cpp ${support}/*.cpp
+    EXCLUDE ${support}/parallel/* ${support}/os/process/* ${support}/os/socket/*)
 find_path(SPIRV_HEADERS_INCLUDE spirv/unified1/spirv.hpp REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(FP16_INCLUDE fp16.h REQUIRED)
 target_include_directories(spvmix_ir SYSTEM PUBLIC $<BUILD_INTERFACE:${SPIRV_HEADERS_INCLUDE}>
     PRIVATE ${XXHASH_INCLUDE} ${UTFCPP_INCLUDE} ${FP16_INCLUDE})
-target_link_libraries(spvmix_ir PRIVATE Threads::Threads ${json})
+target_link_libraries(spvmix_ir PRIVATE Threads::Threads ${CMAKE_DL_LIBS} ${json})
 spvmix_install(ir spvmix_ir)
 
 set(grammars ${SPIRV_HEADERS_INCLUDE}/spirv/unified1)

@@ -8,6 +8,13 @@
 #include <type_traits>
 #include <utility>
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#define SPVMIX_FRAME_ADDRESS() reinterpret_cast<uintptr_t>(_AddressOfReturnAddress())
+#else
+#define SPVMIX_FRAME_ADDRESS() reinterpret_cast<uintptr_t>(__builtin_frame_address(0))
+#endif
+
 namespace spvmix::ir {
 
 /// Enough to parse, check and lower any source within the limits. The 8 MiB of a thread on Linux suffice.
@@ -53,9 +60,7 @@ public:
     /// For use on the calling thread.
     StackGuard();
 
-    [[gnu::always_inline]] bool isLow() const {
-        return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < floor_;
-    }
+    [[gnu::always_inline]] bool isLow() const { return SPVMIX_FRAME_ADDRESS() < floor_; }
 
     template <class Work>
     [[gnu::noinline, gnu::cold]] auto extend(Work work) {

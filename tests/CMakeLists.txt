@@ -5,13 +5,24 @@ target_link_libraries(spvmix_test_main PUBLIC doctest::doctest)
 # Assertions that expand to one call compile several times faster.
 target_compile_definitions(spvmix_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# run_TARGET is what a test's script starts. In a cross build that is a script, which starts the program in the emulator.
+foreach(target spvmix spvmix-dxc spvmix_game spvmix_switching)
+    set(run_${target} $<TARGET_FILE:${target}>)
+    if(CMAKE_CROSSCOMPILING_EMULATOR)
+        list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+        set(run_${target} ${PROJECT_BINARY_DIR}/emulated/${target})
+        file(GENERATE OUTPUT ${run_${target}} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+            CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${target}>' \"$@\"\n")
+    endif()
+endforeach()
+
 # spvmix_add_suite(NAME LIBRARY...) makes the program test_NAME of every source below the current folder.
 function(spvmix_add_suite name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_executable(test_${name} ${sources})
     spvmix_configure_target(test_${name})
     # Tests spend their time in the libraries and the driver, so optimising them only slows the build.
-    target_compile_options(test_${name} PRIVATE -O0)
+    target_compile_options(test_${name} PRIVATE ${SPVMIX_UNOPTIMISED})
     target_compile_definitions(test_${name} PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(test_${name} PRIVATE spvmix_test_main ${ARGN})
     add_test(NAME ${name} COMMAND test_${name})

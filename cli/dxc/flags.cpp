@@ -1,4 +1,5 @@
 #include "cli/dxc/flags.h"
+#include "support/os/paths.h"
 
 #include <fmt/core.h>
 
@@ -150,7 +151,7 @@ constexpr Flag kFlags[] = {
     {"T", "PROFILE", setProfile, "The stage and shader model, such as ps_6_6 or lib_6_3"},
     {"E", "NAME", store<&A::entry>, "The entry point (default: main)"},
     {"D", "NAME[=VALUE]", define, "Define a macro"},
-    {"I", "DIR", [](A& a, const Use& use) { a.library.includeFolders.emplace_back(use.values[0]); },
+    {"I", "DIR", [](A& a, const Use& use) { a.library.includeFolders.push_back(toPath(use.values[0])); },
      "Search this folder for includes"},
     {"Fo", "FILE", store<&A::moduleFile>, "Write the module"},
     {"Fh", "FILE", store<&A::headerFile>, "Write the module as a C array"},

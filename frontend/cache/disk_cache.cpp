@@ -42,13 +42,13 @@ std::vector<Entry> listEntries(const std::string& folder) {
         const bool isTemporary = name.starts_with("spvmix-") && name.ends_with(".tmp");
         if (!isEntry && !isTemporary) continue;
         std::error_code error;
-        const fs::file_time_type time = fs::last_write_time(path, error);
-        const uint64_t bytes = error ? 0 : fs::file_size(path, error);
+        const fs::file_time_type time = fs::last_write_time(toPath(path), error);
+        const uint64_t bytes = error ? 0 : fs::file_size(toPath(path), error);
         if (error) continue;
         if (isEntry) {
             entries.push_back({std::move(path), bytes, time});
         } else if (fs::file_time_type::clock::now() - time > kTimeUntilAbandoned) {
-            fs::remove(path, error);
+            fs::remove(toPath(path), error);
         }
     }
     return entries;
@@ -57,13 +57,12 @@ std::vector<Entry> listEntries(const std::string& folder) {
 }  // namespace
 
 DiskCache::DiskCache(const LibraryOptions& options)
-    : folder_(options.cacheFolder),
+    : folder_(pathText(options.cacheFolder)),
       limit_(options.cacheLimitBytes),
       compiler_(
           ir::combine(ir::hashBytes(compilerIdentity()), options.debugInfo, static_cast<ir::Hash>(options.layout))),
       trace_(options.trace) {
-    std::error_code ignored;
-    std::filesystem::create_directories(folder_, ignored);
+    makeFolders(folder_);
 }
 
 std::shared_ptr<const FileSummary> DiskCache::loadOutline(ir::Hash key) {
@@ -140,7 +139,7 @@ void DiskCache::trim() {
         for (const Entry& entry : entries) {
             if (total <= limit_ - limit_ / 5) break;
             std::error_code ignored;
-            fs::remove(entry.path, ignored);
+            fs::remove(toPath(entry.path), ignored);
             total -= entry.bytes;
         }
     }

@@ -1,7 +1,6 @@
 #include "frontend/cache/sources.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "ir/fragment/plain_hlsl.h"
 #include "support/suggest.h"
@@ -57,19 +56,21 @@ void Sources::note(Search::Kind kind, std::string_view name, std::string_view in
 }
 
 const File* Sources::openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const {
-    const std::filesystem::path joined = joinPath(folder, withSlashes(name));
-    const std::filesystem::path normal = joined.lexically_normal();
-    if (ignoresCase) {
-        const File* file = settings_.disk->openIgnoringCase(normal);
-        return file ? open(file->path()) : nullptr;
+    const std::string joined = joinPath(folder, withSlashes(name));
+    const std::string normal = normalPath(joined);
+    if (ignoresCase) return settings_.disk->openIgnoringCase(normal);
+    if (kIsWindows) {
+        // Any case opens the file, but `#pragma once` and debug information need one spelling.
+        const File* file = open(normal);
+        const File* stored = file && !settings_.memoryFiles.contains(normal) ? openFrom(folder, name, true) : nullptr;
+        return stored ? stored : file;
     }
-    if (std::find(joined.begin(), joined.end(), "..") == joined.end()) return open(normal);
+    if (("/" + joined + "/").find("/../") == std::string::npos) return open(normal);
 
     // After a symbolic link, `..` leads to the parent of the link's target.
-    std::error_code error;
-    const std::filesystem::path parent = std::filesystem::canonical(joined.parent_path(), error);
-    const bool isDiverted = !error && !isSameFile(parent, std::filesystem::path(".") / normal.parent_path());
-    const File* file = isDiverted ? open(parent / joined.filename()) : nullptr;
+    const std::string parent(folderOf(joined));
+    const bool isDiverted = isFolder(parent) && !isSameFile(parent, joinPath(".", folderOf(normal)));
+    const File* file = isDiverted ? open(joinPath(realPath(parent), fileNameOf(joined))) : nullptr;
     return file ? file : open(normal);
 }
 
@@ -80,7 +81,7 @@ const File* Sources::findBeside(std::string_view name, std::string_view includer
 const File* Sources::findInclude(std::string_view name, std::string_view includer) const {
     note(Search::Kind::Include, name, includer);
     if (const File* beside = findBeside(name, includer)) return beside;
-    const auto inMemory = settings_.memoryFiles.find(std::filesystem::path(withSlashes(name)).lexically_normal());
+    const auto inMemory = settings_.memoryFiles.find(normalPath(withSlashes(name)));
     if (inMemory != settings_.memoryFiles.end()) return inMemory->second.get();
     // Sources that were written on Windows often spell a name in another case than its file has.
     for (const bool ignoresCase : {false, true}) {

@@ -12,14 +12,16 @@ namespace spvmix {
 
 using namespace frontend;
 
-LibrarySnapshot LibrarySnapshot::searchingFirst(const std::string& input) const {
+LibrarySnapshot LibrarySnapshot::searchingFirst(const std::string& given) const {
+    const std::string input = spellInput(given);
     if (classifyInput(input, state_->sources()) != InputKind::SourceFile) return *this;
     SourceSettings settings = state_->sources().settings();
     return settings.give(input) ? LibrarySnapshot(state_->withSettings(std::move(settings))) : *this;
 }
 
-Result<Composition> LibrarySnapshot::load(const std::string& input, const LoadOptions& options) const {
+Result<Composition> LibrarySnapshot::load(const std::string& given, const LoadOptions& options) const {
     return guarded<Composition>([&] {
+        const std::string input = spellInput(given);
         const bool isLikeDxc = hlsl::optionsFrom(options.macros).likeDxc;
         return loadInput(*state_, input, isLikeDxc ? InputKind::HlslFile : classifyInput(input, state_->sources()),
                          options);
@@ -35,8 +37,9 @@ Result<Composition> LibrarySnapshot::expandEffects(const Composition& compositio
     });
 }
 
-Result<ShaderDescription> LibrarySnapshot::describe(const std::string& surface, const LoadOptions& options) const {
+Result<ShaderDescription> LibrarySnapshot::describe(const std::string& given, const LoadOptions& options) const {
     return guarded<ShaderDescription>([&]() -> Result<ShaderDescription> {
+        const std::string surface = spellInput(given);
         const InputKind kind = classifyInput(surface, state_->sources());
         Loader loader(*state_, options.macros);
         std::optional<Result<ShaderDescription>> result = loader.describe(surface, kind);

@@ -60,6 +60,11 @@ Diagnostic noRoot(const Parse& parse, const std::string& path) {
 
 }  // namespace
 
+std::string spellInput(const std::string& input) {
+    const bool mayBePath = input.find_first_of("./\\") != std::string::npos && input.find('<') == std::string::npos;
+    return mayBePath ? storedSpelling(input) : input;
+}
+
 InputKind classifyInput(const std::string& input, const Sources& sources) {
     if (ir::isPlainHlsl(input)) return InputKind::HlslFile;
     if (isSourcePath(input)) return InputKind::SourceFile;

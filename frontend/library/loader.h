@@ -12,6 +12,9 @@ namespace spvmix::frontend {
 
 enum class InputKind : uint8_t { Name, SourceFile, HlslFile, CompositionFile };
 
+/// Gives a path the one spelling that it has on Windows, and leaves a name alone.
+std::string spellInput(const std::string& input);
+
 InputKind classifyInput(const std::string& input, const Sources& sources);
 
 Diagnostic missingFile(const std::string& path);

@@ -23,6 +23,10 @@ namespace {
 constexpr uint64_t kVersionsKept = 256;
 constexpr uint64_t kVersionsBetweenSweeps = 16;
 
+std::string spellingOf(const fs::path& path) {
+    return storedSpelling(pathText(path));
+}
+
 bool declaresOnlyItsNamesake(const File& file) {
     for (const NameKind kind :
          {NameKind::Effect, NameKind::Params, NameKind::Block, NameKind::Template, NameKind::Surface}) {
@@ -55,8 +59,8 @@ frontend::CompileCache::CompileCache(const LibraryOptions& options)
 class ShaderLibrary::State {
 public:
     explicit State(const LibraryOptions& options) : store(std::make_shared<CompileCache>(options)) {
-        settings_.searchPaths.assign(options.searchPaths.begin(), options.searchPaths.end());
-        settings_.includeFolders.assign(options.includeFolders.begin(), options.includeFolders.end());
+        for (const fs::path& folder : options.searchPaths) settings_.searchPaths.push_back(spellingOf(folder));
+        for (const fs::path& folder : options.includeFolders) settings_.includeFolders.push_back(spellingOf(folder));
         settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo));
     }
 
@@ -199,7 +203,8 @@ std::unique_ptr<ShaderLibrary> ShaderLibrary::fork() const {
     return std::unique_ptr<ShaderLibrary>(new ShaderLibrary(std::make_unique<State>(state_->version(), state_->store)));
 }
 
-void ShaderLibrary::setSource(const std::string& fileName, std::string_view bytes) {
+void ShaderLibrary::setSource(const std::string& name, std::string_view bytes) {
+    const std::string fileName = storedSpelling(name);
     FilePtr file = std::make_shared<File>(fileName, bytes);
     state_->edit([&](SourceSettings& settings) {
         FilePtr& held = settings.memoryFiles[fileName];
@@ -209,7 +214,8 @@ void ShaderLibrary::setSource(const std::string& fileName, std::string_view byte
     });
 }
 
-void ShaderLibrary::removeSource(const std::string& fileName) {
+void ShaderLibrary::removeSource(const std::string& name) {
+    const std::string fileName = storedSpelling(name);
     state_->edit([&](SourceSettings& settings) {
         if (settings.memoryFiles.erase(fileName) == 0) return false;
         std::erase(settings.givenFiles, fileName);
@@ -223,7 +229,7 @@ bool ShaderLibrary::refresh() {
 }
 
 bool ShaderLibrary::invalidate(const fs::path& path) {
-    return state_->refresh(path.native());
+    return state_->refresh(pathText(path));
 }
 
 std::vector<fs::path> ShaderLibrary::pathsToWatch() const {
@@ -231,35 +237,32 @@ std::vector<fs::path> ShaderLibrary::pathsToWatch() const {
     DiskView& disk = *version->sources().settings().disk;
     for (const std::string& folder : version->sources().settings().searchPaths) disk.index(folder, true);
 
-    const std::vector<std::string> folders = disk.folders();
-    std::vector<fs::path> paths(folders.begin(), folders.end());
+    std::vector<fs::path> paths = toPaths(disk.folders());
     for (const std::string& file : disk.files()) {
-        if (std::error_code ignored; fs::is_symlink(file, ignored)) paths.emplace_back(file);
+        if (std::error_code ignored; fs::is_symlink(toPath(file), ignored)) paths.push_back(toPath(file));
     }
     return paths;
 }
 
 std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
     std::set<fs::path> folders;
-    std::error_code error;
     for (const fs::path& path : pathsToWatch()) {
         // What does not exist yet will appear in its nearest parent that does.
-        fs::path folder = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
-        while (!isFolder(folder) && folder.has_relative_path()) folder = folder.parent_path();
-        if (!error) folders.insert(std::move(folder));
+        std::string folder = realPath(pathText(path));
+        while (!isFolder(folder) && folder != rootOf(folder)) folder.resize(folderOf(folder).size());
+        if (!folder.empty()) folders.insert(toPath(folder));
     }
     return {folders.begin(), folders.end()};
 }
 
 std::vector<fs::path> ShaderLibrary::filesRead() const {
-    const std::vector<std::string> files = state_->version()->sources().settings().disk->files();
-    return {files.begin(), files.end()};
+    return toPaths(state_->version()->sources().settings().disk->files());
 }
 
 LibrarySnapshot::LibrarySnapshot(const ShaderLibrary& library) : state_(library.state_->version()) {}
 
 LibrarySnapshot ShaderLibrary::searchFirst(const std::string& input) {
-    return state_->admit(input);
+    return state_->admit(spellInput(input));
 }
 
 Result<Composition> ShaderLibrary::load(const std::string& input, const LoadOptions& options) {
@@ -324,7 +327,8 @@ void ShaderLibrary::setLinker(const std::string& templateName, std::shared_ptr<c
     state_->setHostPart(&surfaces::HostParts::linkers, templateName, std::move(linker));
 }
 
-Diagnostics ShaderLibrary::check(const fs::path& file, const std::vector<Macro>& macros) const {
+Diagnostics ShaderLibrary::check(const fs::path& path, const std::vector<Macro>& macros) const {
+    const std::string file = spellingOf(path);
     Diagnostics diagnostics;
     guard(diagnostics, [&] {
         const std::shared_ptr<const SourceSnapshot> held = state_->versionToCheck(file);
@@ -358,7 +362,8 @@ Result<std::vector<uint32_t>> ShaderLibrary::compile(const Composition::Mixin& m
     });
 }
 
-Result<std::string> ShaderLibrary::preprocess(const fs::path& file, const std::vector<Macro>& macros) const {
+Result<std::string> ShaderLibrary::preprocess(const fs::path& path, const std::vector<Macro>& macros) const {
+    const std::string file = spellingOf(path);
     return guarded<std::string>([&]() -> Result<std::string> {
         const std::shared_ptr<const SourceSnapshot> version = state_->version();
         const File* source = version->sources().open(file);

@@ -14,6 +14,7 @@
 
 #include "runtime/vulkan/texture.h"
 #include "support/ascii.h"
+#include "support/os/files.h"
 
 namespace spvmix {
 namespace {
@@ -33,7 +34,7 @@ bool startsLikePng(std::FILE* file) {
 }
 
 Picture decode(const std::string& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(openFile(path, "rb"), std::fclose);
     if (!file) fail(codes::kImageFile, "cannot open '{}': {}", path, std::generic_category().message(errno));
     int width = 0, height = 0, channels = 0;
     if (!startsLikePng(file.get()) || !stbi_info_from_file(file.get(), &width, &height, &channels)) {
@@ -57,7 +58,7 @@ bool isWhole(const Picture& picture) {
 }  // namespace
 
 Result<Picture> readPng(const std::filesystem::path& path) {
-    return attemptResult([&] { return decode(path.string()); });
+    return attemptResult([&] { return decode(pathText(path)); });
 }
 
 std::string toPng(const Picture& picture) {

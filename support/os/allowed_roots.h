@@ -20,9 +20,9 @@ public:
     FolderListing list(const std::string& folder, bool withSubfolders) const;
 
 private:
-    bool containsReal(const std::filesystem::path& real) const;
+    bool containsReal(const std::string& real) const;
 
-    std::vector<std::filesystem::path> roots_;  // Resolved at each use, as a link on the way to one may be retargeted.
+    std::vector<std::string> roots_;  // Resolved at each use, as a link on the way to one may be retargeted.
 };
 
 }  // namespace spvmix

@@ -1,14 +1,16 @@
-// Reading, replacing and listing files, with errors as values.
+// Reading, replacing and listing files, with errors as values. Each function has a POSIX and a Windows form.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
+#include <cstdio>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <vector>
+
+#include "support/os/paths.h"
 
 namespace spvmix {
 
@@ -17,7 +19,11 @@ std::error_code readFile(const std::string& path, size_t limit, std::string& byt
 /// Reads the file at an absolute path, and fails if any part of the path is a symbolic link.
 std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std::string& bytes);
 
-/// A file's next content, written beside it, so that readers see the old content or all of the new.
+/// As `fopen`.
+std::FILE* openFile(const std::string& path, const char* mode);
+
+/// A file's next content, written beside it, so that readers see the old content or all of the new. Those who
+/// have the file open or mapped keep the old. On Windows a program can forbid that, and `commit` then says so.
 class PendingFile {
 public:
     PendingFile() = default;
@@ -38,14 +44,14 @@ private:
 /// what a killed one left is taken over by the next. A device or pipe is written directly.
 class Replacement {
 public:
-    explicit Replacement(const std::filesystem::path& path);
+    explicit Replacement(const std::string& path);
     Replacement(const Replacement&) = delete;
     Replacement& operator=(const Replacement&) = delete;
     /// Deletes the temporary file, its own or an abandoned one.
     ~Replacement();
 
     /// The file that will be replaced, with symbolic links resolved.
-    const std::filesystem::path& target() const { return target_; }
+    const std::string& target() const { return target_; }
 
     std::error_code write(std::string_view bytes);
     std::error_code commit();
@@ -53,9 +59,9 @@ public:
 private:
     std::error_code lock(bool creates);
 
-    std::filesystem::path target_;
-    std::string temporary_;  // Empty for a device.
-    int descriptor_ = -1;
+    std::string target_;
+    std::string temporary_;     // Empty for a device.
+    intptr_t descriptor_ = -1;  // A handle on Windows.
 };
 
 struct FolderListing {
@@ -73,23 +79,27 @@ FolderListing listFolder(const std::string& folder, bool withSubfolders, const L
 
 /// The existing path that differs from `path` only in the case of ASCII letters. Empty if there is none, or several.
 std::string findIgnoringCase(const std::string& path);
+/// On Windows, where many spellings lead to one file, `path` with `/` and with each name as the disk has it, if it
+/// exists. Elsewhere `path`.
+std::string storedSpelling(std::string path);
+
+/// An empty `path` is the working folder. Both return nothing if they fail.
+std::string absolutePath(const std::string& path);
+/// Absolute, and with the links resolved in the part that exists.
+std::string realPath(const std::string& path);
+
+/// Makes a folder and its parents, if it can.
+void makeFolders(const std::string& path);
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
+/// Whether it is neither a file nor a folder, but a pipe, a terminal or the like.
+bool isDevice(const std::string& path);
 bool isWritable(const std::string& path);
 bool isSameFile(const std::string& first, const std::string& second);
 /// A number that tells a folder from one that was there before it; 0 if `path` is no folder.
 uint64_t folderNumber(const std::string& path);
 /// Sets the time of its last change to now, if it can.
 void touch(const std::string& path);
-
-/// Whether `path` ends in `extension`, in any case. `extension` must be in lower case, with its dot.
-bool hasExtension(std::string_view path, std::string_view extension);
-/// Returns the folder part of a path, which is empty if it has none.
-std::string_view folderOf(std::string_view path);
-std::string_view fileNameOf(std::string_view path);
-/// The file's name without its extension.
-std::string_view stemOf(std::string_view path);
-std::string joinPath(std::string_view folder, std::string_view name);
 
 }  // namespace spvmix

@@ -21,6 +21,9 @@ public:
 private:
     void* start_ = nullptr;
     size_t size_ = 0;
+#ifdef _WIN32
+    void* file_ = nullptr;  // A file that was replaced meanwhile is deleted when this handle is closed.
+#endif
 };
 
 }  // namespace spvmix::ir

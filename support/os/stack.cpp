@@ -1,9 +1,8 @@
 #include "support/stack.h"
 
-#include <pthread.h>
-
 #include <exception>
-#include <system_error>
+
+#include "support/os/thread.h"
 
 namespace spvmix::ir {
 namespace {
@@ -26,24 +25,9 @@ constexpr size_t kLeafStackBytes = size_t{64} << 10;
 /// The system does not know the stack of a host's fiber. It is taken to have this much left.
 constexpr size_t kFiberStackBytes = size_t{128} << 10;
 
-struct StackBounds {
-    uintptr_t lowest = 0;
-    size_t size = 0;
-};
-
-StackBounds askForStackBounds() {
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-    void* lowest = nullptr;
-    size_t size = 0;
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    return {reinterpret_cast<uintptr_t>(lowest), size};
-}
-
 /// The lowest address of the stack that holds `frame`.
 uintptr_t endOfStack(uintptr_t frame) {
-    thread_local const StackBounds bounds = askForStackBounds();
+    const StackBounds bounds = stackBounds();
     return frame - bounds.lowest < bounds.size ? bounds.lowest : frame - kFiberStackBytes * kStackScale;
 }
 
@@ -53,14 +37,13 @@ struct ThreadCall {
     std::exception_ptr thrown;
 };
 
-void* runThreadCall(void* argument) {
+void runThreadCall(void* argument) {
     ThreadCall& call = *static_cast<ThreadCall*>(argument);
     try {
         call.work(call.context);
     } catch (...) {
         call.thrown = std::current_exception();
     }
-    return nullptr;
 }
 
 }  // namespace
@@ -70,23 +53,16 @@ size_t stackScale() {
 }
 
 bool hasStack(size_t bytes) {
-    const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    const auto frame = SPVMIX_FRAME_ADDRESS();
     return frame - endOfStack(frame) >= bytes * kStackScale;
 }
 
-StackGuard::StackGuard()
-    : floor_(endOfStack(reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) + kLeafStackBytes * kStackScale) {}
+StackGuard::StackGuard() : floor_(endOfStack(SPVMIX_FRAME_ADDRESS()) + kLeafStackBytes * kStackScale) {}
 
 void runOnThread(size_t stackBytes, void (*work)(void*), void* context) {
     ThreadCall call{work, context};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_t thread{};
-    int error = pthread_attr_setstacksize(&attributes, stackBytes * kStackScale);
-    if (error == 0) error = pthread_create(&thread, &attributes, runThreadCall, &call);
-    pthread_attr_destroy(&attributes);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a thread with enough stack");
-    pthread_join(thread, nullptr);
+    if (const std::error_code error = callOnNewThread(stackBytes * kStackScale, runThreadCall, &call))
+        throw std::system_error(error, "cannot start a thread with enough stack");
     if (call.thrown) std::rethrow_exception(call.thrown);
 }
 

@@ -1,4 +1,5 @@
 #include "tests/backend/helpers.h"
+#include "tests/support/system.h"
 
 #include <doctest/doctest.h>
 #include <spvmix/preview.h>
@@ -57,7 +58,7 @@ void checkSamePicture(const Program& expected, const Program& actual) {
 }
 
 void runTool(const TemporaryFolder& folder, const std::string& command) {
-    const int status = std::system(("cd '" + folder.path() + "' && (" + command + ") >log 2>&1").c_str());
+    const int status = runShell(folder.path(), "(" + command + ") >log 2>&1");
     CHECK_MESSAGE(status == 0, command, "\n", readFile(folder.path() + "/log"));
 }
 

@@ -2,14 +2,13 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 #include <spvmix/preview.h>
-#include <sys/wait.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/support.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 namespace {
@@ -44,10 +43,8 @@ public:
 
     /// `script` is run by the shell, which knows `spvmix`.
     Outcome run(const std::string& script) const {
-        const std::string line =
-            "spvmix() { '" SPVMIX_PROGRAM "' \"$@\"; }; cd '" + path() + "' && (" + script + ") >.out 2>.err";
-        const int status = std::system(line.c_str());
-        return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+        const std::string line = "spvmix() { '" SPVMIX_PROGRAM "' \"$@\"; }; (" + script + ") >.out 2>.err";
+        return {runShell(path(), line), read(".out"), read(".err")};
     }
 
     std::string succeed(const std::string& script) const {
@@ -173,7 +170,7 @@ TEST_CASE_FIXTURE(Project, "the sample materials link from their fragments alone
     }
 
     for (const fs::directory_entry& file : fs::directory_iterator(path() + "/fragments")) {
-        const std::string name = file.path().filename();
+        const std::string name = pathText(file.path().filename());
         INFO(name);
         const std::string text = succeed(fmt::format("spirv-val fragments/{0} && spirv-dis fragments/{0}", name));
         const std::string shader = name.substr(0, name.find_first_of("-."));

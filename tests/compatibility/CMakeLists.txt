@@ -16,6 +16,7 @@ add_executable(caller_cpp 1.0/caller.cpp)
 target_link_libraries(caller_cpp PRIVATE spvmix::runtime)
 
 foreach(caller caller_c caller_c_binary caller_cpp)
-    target_compile_options(${caller} PRIVATE -O0 -Wall -Wpedantic $<$<BOOL:${SPVMIX_WERROR}>:-Werror>)
+    target_compile_options(${caller} PRIVATE ${SPVMIX_UNOPTIMISED}
+        "$<$<NOT:$<BOOL:${MSVC}>>:-Wall;-Wpedantic;$<$<BOOL:${SPVMIX_WERROR}>:-Werror>>")
     add_test(NAME ${caller} COMMAND ${caller} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/1.0)
 endforeach()

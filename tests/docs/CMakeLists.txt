@@ -13,4 +13,4 @@ set_tests_properties(readme_example PROPERTIES PASS_REGULAR_EXPRESSION "\"key\":
 
 find_program(SPVMIX_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME pages COMMAND ${SPVMIX_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/pages_test.py)
-set_tests_properties(pages PROPERTIES ENVIRONMENT SPVMIX=$<TARGET_FILE:spvmix> TIMEOUT 600)
+set_tests_properties(pages PROPERTIES ENVIRONMENT SPVMIX=${run_spvmix} TIMEOUT 600)

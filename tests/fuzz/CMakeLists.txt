@@ -4,7 +4,7 @@ spvmix_configure_target(spvmix_fuzz_targets)
 target_compile_definitions(spvmix_fuzz_targets PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(spvmix_fuzz_targets PUBLIC spvmix::tools PRIVATE ${json})
 # The fuzzer should be led by the product's code, not by these.
-target_compile_options(spvmix_fuzz_targets PRIVATE -O0 $<$<BOOL:${SPVMIX_LIBFUZZER}>:-fno-sanitize=fuzzer-no-link>)
+target_compile_options(spvmix_fuzz_targets PRIVATE ${SPVMIX_UNOPTIMISED} $<$<BOOL:${SPVMIX_LIBFUZZER}>:-fno-sanitize=fuzzer-no-link>)
 
 add_subdirectory(replay)
 

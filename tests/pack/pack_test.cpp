@@ -5,7 +5,6 @@
 #include <spvmix/pack.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/validate.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <cstring>
@@ -14,6 +13,7 @@
 
 #include "ir/storage/pack/format.h"
 #include "tests/support/support.h"
+#include "tests/support/system.h"
 
 namespace spvmix {
 namespace {
@@ -226,9 +226,8 @@ class Shell : public test::TemporaryFolder {
 public:
     /// Standard output and error, after the exit code if that is not 0.
     std::string run(std::string_view script) const {
-        const std::string line =
-            fmt::format("spvmix() {{ '{}' \"$@\"; }}; cd '{}' && ({}) >.out 2>&1", SPVMIX_PROGRAM, path(), script);
-        const int status = WEXITSTATUS(std::system(line.c_str()));
+        const std::string line = fmt::format("spvmix() {{ '{}' \"$@\"; }}; ({}) >.out 2>&1", SPVMIX_PROGRAM, script);
+        const int status = test::runShell(path(), line);
         return (status ? fmt::format("exit {}: ", status) : "") + read(".out");
     }
     std::string read(std::string_view name) const { return test::readFile(fmt::format("{}/{}", path(), name)); }
@@ -304,8 +303,8 @@ TEST_CASE("a game with only the mixer composes a new material from a pack") {
         return shell.run(fmt::format("'{}' -C '{}' | grep -c -E 'antlr4|spvtools|spirv_cross|spvmix::frontend' || true",
                                      NM_PROGRAM, program));
     };
-    CHECK(countSymbols(SPVMIX_GAME) == "0\n");
-    CHECK(countSymbols(SPVMIX_PROGRAM) != "0\n");
+    CHECK(countSymbols(GAME_FILE) == "0\n");
+    CHECK(countSymbols(PROGRAM_FILE) != "0\n");
 }
 
 }  // namespace

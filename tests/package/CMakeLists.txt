@@ -1,6 +1,6 @@
-add_test(NAME add_shaders_ninja COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/add_shaders_test.sh $<TARGET_FILE:spvmix> Ninja)
+add_test(NAME add_shaders_ninja COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/add_shaders_test.sh ${run_spvmix} Ninja)
 add_test(NAME add_shaders_make
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/add_shaders_test.sh $<TARGET_FILE:spvmix> "Unix Makefiles")
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/add_shaders_test.sh ${run_spvmix} "Unix Makefiles")
 
 # The users' projects are built as the docs say, so they cannot link libraries that need a sanitizer's runtime.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)

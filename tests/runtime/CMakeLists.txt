@@ -6,5 +6,5 @@ add_test(NAME wall COMMAND spvmix_wall ${CMAKE_CURRENT_BINARY_DIR}/wall.png)
 
 # Not looked for now: './dev test' installs it, perhaps after './dev demo' has configured the build.
 add_test(NAME viewer COMMAND xvfb-run -a -s "-screen 0 640x480x24"
-    bash ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh $<TARGET_FILE:spvmix> $<TARGET_FILE:spvmix_switching>)
+    bash ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh ${run_spvmix} ${run_spvmix_switching})
 set_tests_properties(viewer PROPERTIES TIMEOUT 300)

@@ -7,6 +7,7 @@
 
 #include "runtime/reload/batch_queue.h"
 #include "tests/runtime/host.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 namespace {
@@ -27,14 +28,14 @@ using RehearsedRun = std::function<void(const Device&, Until)>;
 
 size_t piecesOfCode(const RehearsedRun& run, Until until) {
     const TemporaryFolder cache;
-    setenv("MESA_SHADER_CACHE_DIR", cache.path().c_str(), 1);
+    test::setVariable("MESA_SHADER_CACHE_DIR", cache.path().c_str());
     std::shared_ptr<runtime::MessageLog> messages;
     {
         const Device own = valueOf(Device::create({.validation = true}));
         messages = own.state()->gpu->messages;
         run(own, until);
     }
-    unsetenv("MESA_SHADER_CACHE_DIR");
+    test::setVariable("MESA_SHADER_CACHE_DIR", nullptr);
     for (const std::string& message : messages->take()) FAIL_CHECK(message);
     const std::filesystem::recursive_directory_iterator entries(cache.path());
     return std::count_if(begin(entries), end(entries), [](const auto& entry) { return entry.is_regular_file(); });

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "tests/runtime/host.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 namespace {
@@ -214,9 +215,9 @@ TEST_CASE("a thousand swaps with frames in flight leave no message, no growth an
         messages = own.state()->gpu->messages;
         Host host(own);
         // Rehearsals, each on an instance of its own, would take a minute. Their own tests look for leaks.
-        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+        test::setVariable("MESA_SHADER_CACHE_DISABLE", "true");
         Reloader reloader(own, library, {.watchFiles = false});
-        unsetenv("MESA_SHADER_CACHE_DISABLE");
+        test::setVariable("MESA_SHADER_CACHE_DISABLE", nullptr);
         setVariant(0);
         const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, Host::state()));
         const ParameterHandle count = program->parameters().handle("Test.Count");

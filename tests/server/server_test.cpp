@@ -1,6 +1,5 @@
 // The real server, through its socket: the protocol, changes, confinement, and clients that misbehave.
 #include <spvmix/shader_mixer.h>
-#include <sys/stat.h>
 
 #include <cstdio>
 #include <future>
@@ -9,6 +8,13 @@
 #include "tests/server/fixture.h"
 #include "tests/support/pages.h"
 #include "tools/protocol/rpc.h"
+
+#ifdef _WIN32
+#include <sddl.h>
+#else
+#include <fcntl.h>
+#include <sys/stat.h>
+#endif
 
 namespace spvmix::test {
 namespace {
@@ -63,9 +69,41 @@ private:
 
 }  // namespace
 
+#ifdef _WIN32
+
+TEST_CASE_FIXTURE(Project, "socket: only its owner can open the pipe, and only one server can have it") {
+    Server first(*this);
+    Client client(*this);
+    CHECK(peerIsThisUser(client.pipe()));
+    std::vector<std::byte> descriptor(1024);
+    DWORD size = 0;
+    char* text = nullptr;
+    REQUIRE(GetKernelObjectSecurity(client.pipe().handle, DACL_SECURITY_INFORMATION, descriptor.data(), 1024, &size));
+    REQUIRE(ConvertSecurityDescriptorToStringSecurityDescriptorA(descriptor.data(), SDDL_REVISION_1,
+                                                                 DACL_SECURITY_INFORMATION, &text, nullptr));
+    const std::string rules = text;
+    LocalFree(text);
+    INFO(rules);
+    // The network is denied, and one account is allowed.
+    CHECK(std::count(rules.begin(), rules.end(), '(') == 2);
+    CHECK((has(rules, "(D;") && has(rules, ";NU)(A;") && (has(rules, ";S-1-") || has(rules, ";LA)"))));
+
+    Server second(*this);
+    CHECK(second.stop(0) == 1);
+    CHECK(has(second.output(), "the socket is in use"));
+    first.checkStops();
+    client.awaitEnd();
+    const Server third(*this);
+    CHECK(flagOf(Client(*this).call("status"), "ready"));
+}
+
+#else
+
 TEST_CASE_FIXTURE(Project, "socket: only its owner can open it, and a signal removes it") {
     for (const int signal : {SIGINT, SIGTERM}) {
+        const mode_t mask = umask(0);
         Server server(*this);
+        umask(mask);
         struct stat status {};
         while (lstat(socket().c_str(), &status) != 0) REQUIRE(!has(server.output(), "error"));
         CHECK(S_ISSOCK(status.st_mode));
@@ -92,7 +130,7 @@ TEST_CASE_FIXTURE(Project, "socket: a stale one is replaced, and nothing else is
     fs::create_symlink(socket(), at("link"));
     write("file", "precious");
     for (const std::string& taken : {at("link"), at("file"), at("shaders"), at("no/s"), at(std::string(120, 's'))}) {
-        CHECK(firstCodeOf(SocketFile::listen(taken).diagnostics) == "cannot-listen");
+        CHECK(!SocketFile().claim(taken).empty());
     }
     CHECK(fs::is_symlink(at("link")));
     CHECK(readFile(at("file")) == "precious");
@@ -104,6 +142,8 @@ TEST_CASE_FIXTURE(Project, "socket: a stale one is replaced, and nothing else is
     CHECK(third.stop(SIGTERM) == 0);
     CHECK(readFile(socket()) == "precious");
 }
+
+#endif
 
 TEST_CASE_FIXTURE(Project, "the command refuses what it cannot serve, and leaves no socket") {
     const std::pair<const char*, int> cases[] = {
@@ -241,13 +281,14 @@ TEST_CASE_FIXTURE(Project, "messages: each fault gets its error, and the connect
     client.send(R"("method":"status"},{"jsonrpc":"2.0","method":"status"},1])"
                 "\r\n");
     client.send(R"({"jsonrpc":"2.0","id":1.50,"method":"link","params":{"input":"Plain"}})");
-    client.endInput();
+    // A named pipe cannot be closed in one direction.
+    kIsWindows ? client.send("\n") : client.endInput();
     const JsonValue batch = client.answer();
     REQUIRE(batch.items.size() == 2);
     CHECK(textOf(batch.items[0], "id") == "a\n");
     CHECK(errorCodeOf(batch.items[1]) == "-32600");
     CHECK(memberOf(client.answer(), "id").text == "1.5");
-    client.awaitEnd();
+    if (!kIsWindows) client.awaitEnd();
 }
 
 TEST_CASE_FIXTURE(Project, "messages: damaged requests all get an answer") {
@@ -408,7 +449,7 @@ TEST_CASE_FIXTURE(Project, "clients: those that stall or vanish harm no one else
     sound.call("subscribe", R"({"input":"Plain"})");
     silent.send(R"({"jsonrpc":"2.0","id":)");
     for (int count = 0; count < 20; ++count) {
-        const RawClient vanishing(*this);
+        RawClient vanishing(*this);
         vanishing.send(RawClient::request("subscribe", R"({"input":"Plain"})") + bulkyRequest());
     }
     // One answer that is larger than the kernel's buffers, and is never read.
@@ -433,7 +474,7 @@ TEST_CASE_FIXTURE(Project, "clients: one that sends faster than it reads gets ev
     constexpr uint64_t kCount = 40;
     std::string requests;
     for (uint64_t id = 0; id < kCount; ++id) requests += bulkyRequest() + requestLine(id, "status", "{}");
-    const std::future<void> sending = std::async(std::launch::async, [&] { client.send(requests); });
+    client.queue(requests);
     CHECK(flagOf(other.call("link", R"({"input":"Plain"})"), "ok"));
     for (uint64_t id = 0; id < kCount; ++id) {
         CHECK(textOf(client.answer(), "id").size() == 100'000);
@@ -504,7 +545,7 @@ TEST_CASE_FIXTURE(Project, "build: a change is announced only when every variant
     save("shaders/Lit.sdsl", lit("FANCY={1,2}", "Level() + LEVEL"));
     CHECK(changesOf(editor.expect("changed")) == "FANCY=2 added;FANCY=0 removed;");
 
-    CHECK(server->stop(SIGTERM) == 0);
+    server->checkStops();
     server = std::make_unique<Server>(*this, arguments);
     server->awaitOutput("ready: 2 variants, 0 compiled");
 }
@@ -588,10 +629,12 @@ TEST_CASE_FIXTURE(Project, "changes: a retargeted link and a swapped parent fold
     expectLevel("3");
     save("v3/lib/Base.sdsl", baseShader("5"));
     expectLevel("5");
+#ifdef RENAME_EXCHANGE
     REQUIRE(renameat2(AT_FDCWD, at("v3").c_str(), AT_FDCWD, at("v4").c_str(), RENAME_EXCHANGE) == 0);
     expectLevel("4");
     save("v3/lib/Base.sdsl", baseShader("6"));
     expectLevel("6");
+#endif
 }
 
 TEST_CASE_FIXTURE(Project, "build: a repair that is saved while it fails is not reported as a failure") {
@@ -669,7 +712,8 @@ TEST_CASE_FIXTURE(Project, "build: clients are served while it runs, and hear 'r
     std::atomic<bool> mayGoOn = false;
     ServerOptions options{.build = {.inputs = {at("shaders")}}};
     options.build.progress = [&](size_t, size_t) {
-        for (int waited = 0; !mayGoOn && waited < kPatience.count(); ++waited) usleep(1000);
+        for (int waited = 0; !mayGoOn && waited < kPatience.count(); ++waited)
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
         return true;
     };
     const auto server = host(options);
@@ -685,8 +729,8 @@ TEST_CASE_FIXTURE(Project, "the manual's script works") {
     std::future<int> script;  // Before the server, whose end is the script's too.
     Server server(*this);
     server.awaitOutput("ready");
-    const std::string command = fmt::format("cd '{}' && python3 follow.py s Plain out.spv >script.log 2>&1", path());
-    script = std::async(std::launch::async, [&] { return std::system(command.c_str()); });
+    script = std::async(std::launch::async,
+                        [&] { return runShell(path(), "python3 follow.py s Plain out.spv >script.log 2>&1"); });
     const auto awaitModule = [&] {
         const std::string expected = linkHere(*this, "Plain");
         await([&] { return fs::exists(at("out.spv")) && readFile(at("out.spv")) == expected; });
@@ -694,7 +738,7 @@ TEST_CASE_FIXTURE(Project, "the manual's script works") {
     awaitModule();
     save("shaders/Base.sdsl", baseShader("Gain", "float Gain;"));
     awaitModule();
-    CHECK(server.stop(SIGTERM) == 0);
+    server.checkStops();
     CHECK(script.get() == 0);
     CHECK(has(readFile(at("script.log")), "added"));
 }

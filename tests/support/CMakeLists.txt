@@ -1,6 +1,6 @@
-add_library(spvmix_test_support STATIC checks.cpp linking.cpp)
+add_library(spvmix_test_support STATIC checks.cpp linking.cpp system.cpp)
 spvmix_configure_target(spvmix_test_support)
-target_compile_options(spvmix_test_support PRIVATE -O0)
+target_compile_options(spvmix_test_support PRIVATE ${SPVMIX_UNOPTIMISED})
 target_link_libraries(spvmix_test_support
     PUBLIC spvmix_test_main spvmix::runtime spvmix::backend spvmix::frontend spvmix::mixer)
 

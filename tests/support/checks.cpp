@@ -3,12 +3,13 @@
 #include <spvmix/shader_test.h>
 #include <spvmix/validate.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "runtime/vulkan/device_state.h"
+#include "support/os/files.h"
 #include "tests/support/support.h"
 
 namespace spvmix::test {
@@ -51,27 +52,32 @@ void requireNoErrors(const Diagnostics& diagnostics) {
 }
 
 std::string readFile(const std::string& path) {
-    const std::ifstream file(path, std::ios::binary);
+    const std::ifstream file(toPath(path), std::ios::binary);
     if (!file) FAIL("cannot read ", path);
     std::ostringstream bytes;
     bytes << file.rdbuf();
     return bytes.str();
 }
 
-TemporaryFolder::TemporaryFolder() : path_((std::filesystem::temp_directory_path() / "spvmix-XXXXXX").string()) {
-    if (!mkdtemp(path_.data())) FAIL("cannot make ", path_);
+TemporaryFolder::TemporaryFolder() {
+    const std::string parent = realPath(pathText(std::filesystem::temp_directory_path()));
+    std::random_device random;
+    do {
+        path_ = joinPath(parent, "spvmix-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(toPath(path_)));
+    std::filesystem::permissions(toPath(path_), std::filesystem::perms::owner_all);
 }
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    std::filesystem::remove_all(toPath(path_), ignored);
 }
 
 std::string TemporaryFolder::write(std::string_view name, std::string_view content) const {
-    const std::filesystem::path file = std::filesystem::path(path_) / name;
+    const std::filesystem::path file = toPath(joinPath(path_, name));
     std::filesystem::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << content;
-    return file.string();
+    return pathText(file);
 }
 
 }  // namespace spvmix::test

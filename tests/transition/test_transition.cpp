@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "tests/support/support.h"
+#include "tests/support/system.h"
 
 namespace spvmix {
 namespace {
@@ -29,13 +30,12 @@ std::string staleOf(const Transition& transition) {
 ShaderInterface compileGlsl(std::string_view declarations, std::string_view statements, std::string_view stage = "frag",
                             std::string_view flags = "") {
     const test::TemporaryFolder folder;
-    const std::string source =
-        folder.write(fmt::format("shader.{}", stage),
-                     fmt::format("#version 460\n{}\nvoid main() {{ {} }}\n", declarations, statements));
+    folder.write(fmt::format("shader.{}", stage),
+                 fmt::format("#version 460\n{}\nvoid main() {{ {} }}\n", declarations, statements));
     const std::string module = folder.path() + "/shader.spv";
     const std::string command =
-        fmt::format("'{}' --quiet --target-env vulkan1.2 {} -o '{}' '{}'", GLSLANG_VALIDATOR, flags, module, source);
-    REQUIRE(std::system(command.c_str()) == 0);
+        fmt::format("'{}' --quiet --target-env vulkan1.2 {} -o shader.spv shader.{}", GLSLANG_VALIDATOR, flags, stage);
+    REQUIRE(test::runShell(folder.path(), command) == 0);
     const std::string bytes = test::readFile(module);
     std::vector<uint32_t> words(bytes.size() / 4);
     std::memcpy(words.data(), bytes.data(), words.size() * 4);

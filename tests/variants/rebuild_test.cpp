@@ -1,14 +1,20 @@
 // What a build compiles again, and what becomes of the pack.
 #include <fmt/core.h>
-#include <malloc.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <set>
 
+#include "tests/support/system.h"
 #include "tests/variants/project.h"
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace spvmix::test {
 namespace {
@@ -44,9 +50,7 @@ public:
 
     /// The exit code of a shell script, which knows `$spvmix` and leaves what it prints in "log".
     int run(const std::string& script) const {
-        const int status =
-            std::system(("spvmix='" SPVMIX_PROGRAM "'; cd '" + path() + "' && (" + script + ") >log 2>&1").c_str());
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        return runShell(path(), "spvmix='" SPVMIX_PROGRAM "'; (" + script + ") >log 2>&1");
     }
 
     void succeed(const std::string& script) const {
@@ -57,7 +61,7 @@ public:
     std::set<std::string> filesIn(const std::string& folder) const {
         std::set<std::string> names;
         for (const fs::directory_entry& entry : fs::directory_iterator(at(folder)))
-            names.insert(entry.path().filename());
+            names.insert(pathText(entry.path().filename()));
         return names;
     }
 };
@@ -232,6 +236,7 @@ TEST_CASE("the sample materials give the same pack on one thread as in shards") 
     CHECK((bytesOf(1) == bytesOf(3)));
 }
 
+#ifdef __GLIBC__
 TEST_CASE_FIXTURE(Project, "memory does not grow with the variants' fragments") {
     // Each variant compiles a large function, and links almost nothing.
     std::string body;
@@ -250,6 +255,7 @@ TEST_CASE_FIXTURE(Project, "memory does not grow with the variants' fragments") 
     REQUIRE(inUse.size() == 201);
     CHECK((inUse[192] - inUse[32]) / 160 < 1024);
 }
+#endif
 
 TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the next one leaves no litter") {
     const std::string command = "$spvmix build src -I far -o out/game.pack --depfile out/game.d";
@@ -264,6 +270,7 @@ TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the 
     succeed(command);
     CHECK(filesIn("out").size() == 2);
 
+#ifndef _WIN32
     // The moment that matters most is too short to hit by chance: the system kills this one halfway through writing.
     for (const std::string next : {"", " -D NEW"}) {
         succeed("cp old.pack out/game.pack");
@@ -288,6 +295,7 @@ TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the 
         CHECK(filesIn("out") == std::set<std::string>{"game.d", "game.pack"});
         CHECK((read("out/game.pack") == read(next.empty() ? "old.pack" : "new.pack")));
     }
+#endif
 }
 
 TEST_CASE_FIXTURE(Layered, "a full disk is an error that leaves the old pack") {

@@ -1,42 +1,174 @@
 #include "tools/client/channel.h"
 
+#include <array>
 #include <utility>
 
+#include "support/os/socket/local_socket.h"
 #include "tools/codes.h"
 #include "tools/protocol/rpc.h"
 #include "tools/protocol/values.h"
 
 namespace spvmix::tools {
 
+/// The pipe is opened anew for each attempt, once the last one has been closed and the interval has passed.
+class Channel::Loop {
+public:
+    explicit Loop(Channel& channel) : channel_(channel) {}
+
+    /// Returns libuv's error.
+    int open() {
+        if (const int error = uv_loop_init(&loop_)) return error;
+        loop_.data = this;
+        if (const int error = uv_async_init(&loop_, &wake_, [](uv_async_t* wake) { of(wake).onWake(); })) {
+            uv_loop_close(&loop_);
+            return error;
+        }
+        return uv_timer_init(&loop_, &timer_);
+    }
+
+    /// Returns once the channel is stopping.
+    void run() {
+        ignoreLostPeersOnThisThread();
+        connect();
+        uv_run(&loop_, UV_RUN_DEFAULT);
+        uv_loop_close(&loop_);
+    }
+
+    /// Call it under the channel's lock, which keeps the handle open.
+    void wake() { uv_async_send(&wake_); }
+
+private:
+    struct Write {
+        uv_write_t request{};
+        std::string bytes;
+    };
+
+    template <class Handle>
+    static Loop& of(Handle* handle) {
+        return *static_cast<Loop*>(handle->loop->data);
+    }
+    uv_stream_t* stream() { return reinterpret_cast<uv_stream_t*>(&pipe_); }
+    uv_handle_t* pipeHandle() { return reinterpret_cast<uv_handle_t*>(&pipe_); }
+
+    void connect() {
+        uv_pipe_init(&loop_, &pipe_, 0);
+        const std::string address = socketAddress(channel_.path_);
+        if (address.empty()) return end("no socket can have this path");
+        uv_pipe_connect(&connection_, &pipe_, address.c_str(),
+                        [](uv_connect_t* request, int status) { of(request->handle).onConnect(status); });
+    }
+
+    void onConnect(int status) {
+        if (status != 0) return end(uv_strerror(status));
+        if (uv_is_closing(pipeHandle())) return;
+        if (!peerIsThisUser(pipe_)) return end("it belongs to another user");
+        isConnected_ = true;
+        channel_.onConnected();
+        const auto lend = [](uv_handle_t* handle, size_t, uv_buf_t* buffer) {
+            *buffer = uv_buf_init(of(handle).buffer_.data(), static_cast<unsigned>(of(handle).buffer_.size()));
+        };
+        uv_read_start(stream(), lend,
+                      [](uv_stream_t* from, ssize_t count, const uv_buf_t*) { of(from).onRead(count); });
+    }
+
+    void onRead(ssize_t count) {
+        if (count < 0) return end(kLost);
+        size_t start = 0;
+        const size_t known = input_.size();
+        input_.append(buffer_.data(), count);
+        for (size_t stop = input_.find('\n', known); stop != std::string::npos; stop = input_.find('\n', start)) {
+            channel_.dispatch(std::string_view(input_).substr(start, stop - start));
+            start = stop + 1;
+        }
+        input_.erase(0, start);
+    }
+
+    void onWake() {
+        std::unique_lock lock(channel_.mutex_);
+        const bool isStopping = channel_.isStopping_;
+        std::string output = std::exchange(channel_.output_, {});
+        lock.unlock();
+        if (isStopping) {
+            const auto close = [](uv_handle_t* handle, void*) {
+                if (!uv_is_closing(handle)) uv_close(handle, nullptr);
+            };
+            uv_walk(&loop_, close, nullptr);
+        } else if (!output.empty()) {
+            write(std::move(output));
+        }
+    }
+
+    void write(std::string bytes) {
+        auto* pending = new Write{.bytes = std::move(bytes)};
+        pending->request.data = pending;
+        const uv_buf_t buffer = uv_buf_init(pending->bytes.data(), static_cast<unsigned>(pending->bytes.size()));
+        const auto onWritten = [](uv_write_t* request, int status) {
+            const std::unique_ptr<Write> done(static_cast<Write*>(request->data));
+            if (status != 0) of(request->handle).end(kLost);
+        };
+        if (uv_write(&pending->request, stream(), &buffer, 1, onWritten) == 0) return;
+        delete pending;
+        end(kLost);
+    }
+
+    void end(std::string obstacle) {
+        if (uv_is_closing(pipeHandle())) return;
+        uv_close(pipeHandle(), [](uv_handle_t* handle) { of(handle).connectLater(); });
+        input_.clear();
+        channel_.onEnded(std::move(obstacle), std::exchange(isConnected_, false));
+    }
+
+    /// A timer that is being closed refuses to start.
+    void connectLater() {
+        const auto interval = static_cast<uint64_t>(channel_.retryInterval_.count());
+        uv_timer_start(
+            &timer_, [](uv_timer_t* timer) { of(timer).connect(); }, interval, 0);
+    }
+
+    static constexpr const char* kLost = "the connection was lost";
+
+    Channel& channel_;
+    uv_loop_t loop_{};
+    uv_async_t wake_{};
+    uv_timer_t timer_{};
+    uv_pipe_t pipe_{};
+    uv_connect_t connection_{};
+    bool isConnected_ = false;
+    std::array<char, 64 << 10> buffer_{};
+    std::string input_;
+};
+
 Channel::Channel(std::string path, std::chrono::milliseconds retryInterval, OnNotification onNotification,
                  OnLost onLost)
     : path_(std::move(path)),
       retryInterval_(retryInterval),
       onNotification_(std::move(onNotification)),
-      onLost_(std::move(onLost)) {
-    if (waker_.error()) {
-        obstacle_ = waker_.error().message();
+      onLost_(std::move(onLost)),
+      loop_(std::make_unique<Loop>(*this)) {
+    if (const int error = loop_->open()) {
+        obstacle_ = uv_strerror(error);
+        loop_.reset();
     } else {
-        thread_ = std::thread([this] { run(); });
+        thread_ = std::thread([this] { loop_->run(); });
     }
 }
 
 Channel::~Channel() {
-    if (waker_.error()) return;
+    if (!loop_) return;
     {
         const std::lock_guard lock(mutex_);
         isStopping_ = true;
+        loop_->wake();
     }
-    waker_.wake();
     thread_.join();
 }
 
 bool Channel::call(std::string_view method, const Json& params, OnAnswer onAnswer) {
     const std::lock_guard lock(mutex_);
-    if (!obstacle_.empty()) return false;
+    if (!obstacle_.empty() || isStopping_) return false;
     calls_.emplace(++lastCall_, std::move(onAnswer));
     output_ += requestLine(lastCall_, method, params);
-    waker_.wake();
+    loop_->wake();
     return true;
 }
 
@@ -45,53 +177,22 @@ std::string Channel::obstacle() const {
     return obstacle_;
 }
 
-void Channel::run() {
-    while (true) {
-        const int socket = connectTo(path_);
-        if (socket >= 0) {
-            exchange(socket);
-            closeSocket(socket);
-        }
-        std::unique_lock lock(mutex_);
-        obstacle_ = socket < 0 ? std::generic_category().message(-socket) : "the connection was lost";
-        output_.clear();
-        const std::map<uint64_t, OnAnswer> unanswered = std::exchange(calls_, {});
-        waker_.reset();
-        if (isStopping_) return;
-        lock.unlock();
-
-        if (socket >= 0) onLost_();
-        for (const auto& [id, onAnswer] : unanswered) {
-            onAnswer(
-                {.diagnostics = {makeError(codes::kNoServer, "the server went away before it answered", {path_})}});
-        }
-        waker_.waitFor(retryInterval_);
-    }
+void Channel::onConnected() {
+    const std::lock_guard lock(mutex_);
+    obstacle_.clear();
 }
 
-void Channel::exchange(int socket) {
-    std::string input;
-    std::vector<char> buffer(size_t{64} << 10);
-    while (true) {
-        waker_.reset();
-        std::unique_lock lock(mutex_);
-        obstacle_.clear();
-        const std::optional<size_t> sent = isStopping_ ? std::nullopt : sendSome(socket, output_);
-        if (!sent) return;
-        const bool hasMore = !output_.erase(0, *sent).empty();
-        lock.unlock();
+void Channel::onEnded(std::string obstacle, bool wasConnected) {
+    std::unique_lock lock(mutex_);
+    obstacle_ = std::move(obstacle);
+    output_.clear();
+    const std::map<uint64_t, OnAnswer> unanswered = std::exchange(calls_, {});
+    if (isStopping_) return;
+    lock.unlock();
 
-        waker_.waitFor(socket, hasMore);
-        const std::optional<size_t> count = receiveSome(socket, buffer);
-        if (!count) return;
-        size_t start = 0;
-        const size_t known = input.size();
-        input.append(buffer.data(), *count);
-        for (size_t end = input.find('\n', known); end != std::string::npos; end = input.find('\n', start)) {
-            dispatch(std::string_view(input).substr(start, end - start));
-            start = end + 1;
-        }
-        input.erase(0, start);
+    if (wasConnected) onLost_();
+    for (const auto& [id, onAnswer] : unanswered) {
+        onAnswer({.diagnostics = {makeError(codes::kNoServer, "the server went away before it answered", {path_})}});
     }
 }
 

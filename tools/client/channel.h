@@ -6,11 +6,11 @@
 #include <condition_variable>
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <thread>
 
 #include "tools/protocol/json.h"
-#include "tools/protocol/local_socket.h"
 
 namespace spvmix::tools {
 
@@ -31,15 +31,17 @@ public:
     std::string obstacle() const;
 
 private:
-    void run();
-    void exchange(int socket);
+    class Loop;
+
+    /// These run on the channel's thread.
+    void onConnected();
+    void onEnded(std::string obstacle, bool wasConnected);
     void dispatch(std::string_view line);
 
     const std::string path_;
     const std::chrono::milliseconds retryInterval_;
     const OnNotification onNotification_;
     const OnLost onLost_;
-    const Waker waker_;
 
     mutable std::mutex mutex_;
     bool isStopping_ = false;
@@ -47,6 +49,7 @@ private:
     std::string output_;
     uint64_t lastCall_ = 0;
     std::map<uint64_t, OnAnswer> calls_;
+    std::unique_ptr<Loop> loop_;  // Null if it could not start.
     std::thread thread_;
 };
 

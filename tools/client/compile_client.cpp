@@ -8,6 +8,7 @@
 
 #include "ir/reflection/same_program.h"
 #include "support/json/unlocated_json.h"
+#include "support/os/paths.h"
 #include "support/stack.h"
 #include "tools/client/channel.h"
 #include "tools/codes.h"
@@ -292,7 +293,7 @@ private:
 
 CompileClient::CompileClient(const std::filesystem::path& socket, std::function<void(const ServerEvent&)> listener,
                              const ClientOptions& options)
-    : state_(std::make_unique<State>(socket.string(), std::move(listener), options)) {}
+    : state_(std::make_unique<State>(pathText(socket), std::move(listener), options)) {}
 
 CompileClient::~CompileClient() = default;
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "support/os/socket/local_socket.h"
 #include "tools/codes.h"
-#include "tools/protocol/local_socket.h"
 #include "tools/protocol/rpc.h"
 #include "tools/protocol/values.h"
 #include "tools/server/updater.h"
@@ -28,16 +28,16 @@ ServerOptions completed(ServerOptions options) {
     LibraryOptions& library = options.build.library;
     std::vector<fs::path> folders;
     for (const fs::path& input : options.build.inputs) {
-        if (isFolder(input)) folders.push_back(input);
+        if (isFolder(pathText(input))) folders.push_back(input);
     }
     folders.insert(folders.end(), library.searchPaths.begin(), library.searchPaths.end());
     for (const fs::path& input : options.build.inputs) {
-        if (!isFile(input) || (!folders.empty() && AllowedRoots(folders).contains(input))) continue;
+        if (!isFile(pathText(input)) || (!folders.empty() && AllowedRoots(folders).contains(pathText(input)))) continue;
         folders.push_back(input.has_parent_path() ? input.parent_path() : ".");
     }
     for (const fs::path& input : options.build.inputs) {
-        const std::vector<std::string> listed =
-            isFile(input) ? searchPathsOfManifest(input) : std::vector<std::string>();
+        if (!isFile(pathText(input))) continue;
+        const std::vector<fs::path> listed = toPaths(searchPathsOfManifest(pathText(input)));
         folders.insert(folders.end(), listed.begin(), listed.end());
     }
     library.confinedTo = std::move(folders);
@@ -85,7 +85,7 @@ public:
     std::string start() {
         const unsigned count = std::max(kFewestWorkers, std::thread::hardware_concurrency());
         while (workers_.size() < count) workers_.emplace_back([this] { work(); });
-        return transport_.start(socket_->descriptor());
+        return transport_.start(*socket_);
     }
 
 private:
@@ -223,7 +223,7 @@ private:
 };
 
 Result<std::unique_ptr<CompileServer>> CompileServer::start(ServerOptions options) {
-    const std::string path = options.socket;
+    const std::string path = pathText(options.socket);
     const auto refusal = [&](const std::string& reason) {
         return Diagnostics{makeError(codes::kCannotListen, "cannot serve: " + reason, {path})};
     };
@@ -231,9 +231,10 @@ Result<std::unique_ptr<CompileServer>> CompileServer::start(ServerOptions option
         options = completed(std::move(options));
         // To a library, no folders would mean no limits.
         if (options.build.library.confinedTo.empty()) return {.diagnostics = refusal("there is no search folder")};
-        Result<std::unique_ptr<SocketFile>> socket = SocketFile::listen(path);
-        if (!socket) return {.diagnostics = std::move(socket.diagnostics)};
-        auto state = std::make_unique<State>(std::move(options), std::move(*socket));
+        auto socket = std::make_unique<SocketFile>();
+        if (const std::string reason = socket->claim(path); !reason.empty())
+            return {.diagnostics = {makeError(codes::kCannotListen, "cannot listen here: " + reason, {path})}};
+        auto state = std::make_unique<State>(std::move(options), std::move(socket));
         if (const std::string reason = state->start(); !reason.empty()) return {.diagnostics = refusal(reason)};
         return {std::unique_ptr<CompileServer>(new CompileServer(std::move(state)))};
     } catch (const std::exception& exception) {

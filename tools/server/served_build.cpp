@@ -5,6 +5,7 @@
 
 #include <tuple>
 
+#include "support/os/files.h"
 #include "tools/codes.h"
 #include "tools/protocol/values.h"
 #include "tools/server/served_sources.h"
@@ -60,7 +61,7 @@ Built ServedBuild::update() {
 bool ServedBuild::isOutput(const std::filesystem::path& path) const {
     // A file that has no name yet shows as '#' and its inode.
     return path.filename() == options_.output.filename() || path.extension() == ".tmp" ||
-           path.filename().native().starts_with('#');
+           pathText(path.filename()).starts_with('#');
 }
 
 bool hasSameVariants(const Pack& a, const Pack& b) {

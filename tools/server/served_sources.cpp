@@ -10,12 +10,12 @@ ServedSources::ServedSources(const LibraryOptions& options)
 
 Result<std::string> ServedSources::locate(const std::string& path) const {
     for (const std::filesystem::path& folder : searchFolders_) {
-        std::string candidate = joinPath(folder.native(), path);
+        std::string candidate = joinPath(pathText(folder), path);
         if (allowedRoots_.contains(candidate) && isFile(candidate)) return {std::move(candidate)};
     }
     if (allowedRoots_.contains(path) && isFile(path)) return {path};
     // Missing: name it where it would be found. The answer must not depend on what exists outside.
-    std::string first = joinPath(searchFolders_.front().native(), path);
+    std::string first = joinPath(pathText(searchFolders_.front()), path);
     if (allowedRoots_.contains(first)) return {std::move(first)};
     return {.diagnostics = {
                 makeError(codes::kOutsideSearchFolders, "this is outside the server's search folders", {path})}};
@@ -26,7 +26,7 @@ Result<Program> ServedSources::link(SnapshotLinker& linker, const LinkRequest& r
     std::string input = request.input;
     if (!input.empty()) {
         const Result<std::string> path = locate(input);
-        const bool isPath = input.substr(0, input.find('<')).find('/') != std::string::npos;
+        const bool isPath = input.substr(0, input.find('<')).find_first_of(kFolderSeparators) != std::string::npos;
         if (!path && isPath) return {.diagnostics = path.diagnostics};
         // A name with a dot may be a file or an effect's child, and one without is never a file.
         if (path && (isPath || (input.find('.') != std::string::npos && isFile(*path)))) input = *path;
@@ -51,7 +51,7 @@ Result<std::vector<uint32_t>> ServedSources::compile(const CompileRequest& reque
         result = library_.compile(Composition::Mixin::parse(request.shader), request.macros);
     } else {
         const Result<std::string> path = locate(request.file);
-        result.diagnostics = path ? library_.check(*path, request.macros) : path.diagnostics;
+        result.diagnostics = path ? library_.check(toPath(*path), request.macros) : path.diagnostics;
         if (!hasErrors(result.diagnostics)) result.value.emplace();
     }
     explainMissingIncludes(result.diagnostics);

@@ -7,9 +7,12 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <thread>
+#include <utility>
 
-#include "tools/protocol/local_socket.h"
+#include "support/os/paths.h"
+#include "support/os/socket/local_socket.h"
 #include "tools/protocol/rpc.h"
 
 namespace spvmix::tools {
@@ -60,12 +63,12 @@ class Transport::Loop {
 public:
     Loop(const ServerLimits& limits, Listener listener) : limits_(limits), listener_(std::move(listener)) {}
 
-    int start(int listeningSocket) {
-        if (const int error = uv_loop_init(&loop_)) return error;
+    std::string start(const SocketFile& socket) {
+        if (const int error = uv_loop_init(&loop_)) return uv_strerror(error);
         loop_.data = this;
-        if (const int error = listen(listeningSocket)) {
+        if (std::string reason = listen(socket); !reason.empty()) {
             closeLoop();
-            return error;
+            return reason;
         }
         const uint64_t period = std::max<uint64_t>(limits_.stallTimeout.count() / 4, 1);
         uv_timer_init(&loop_, &timer_);
@@ -77,7 +80,7 @@ public:
             uv_run(&loop_, UV_RUN_DEFAULT);
             closeLoop();
         });
-        return 0;
+        return {};
     }
 
     void stop() {
@@ -104,18 +107,16 @@ private:
     }
     static Connection& connectionOf(uv_stream_t* stream) { return *static_cast<Connection*>(stream->data); }
 
-    int listen(int listeningSocket) {
-        if (const int error = uv_async_init(&loop_, &wake_, [](uv_async_t* wake) { of(wake).onWake(); })) return error;
+    std::string listen(const SocketFile& socket) {
+        if (const int error = uv_async_init(&loop_, &wake_, [](uv_async_t* wake) { of(wake).onWake(); }))
+            return uv_strerror(error);
         uv_pipe_init(&loop_, &server_, 0);
-        const int copy = duplicateSocket(listeningSocket);
-        if (copy < 0) return uv_translate_sys_error(-copy);
-        if (const int error = uv_pipe_open(&server_, copy)) {
-            closeSocket(copy);
-            return error;
-        }
-        return uv_listen(reinterpret_cast<uv_stream_t*>(&server_), SOMAXCONN, [](uv_stream_t* server, int status) {
-            if (status == 0) of(server).accept(server);
-        });
+        if (std::string reason = socket.attach(server_); !reason.empty()) return reason;
+        const int error =
+            uv_listen(reinterpret_cast<uv_stream_t*>(&server_), SOMAXCONN, [](uv_stream_t* server, int status) {
+                if (status == 0) of(server).accept(server);
+            });
+        return error == 0 ? "" : uv_strerror(error);
     }
 
     void closeLoop() {
@@ -155,6 +156,8 @@ private:
         connection->pipe.data = connection;
         connections_.emplace(connection->id, connection);
         if (uv_accept(server, connection->stream()) != 0) return close(*connection);
+        // On POSIX the socket had its permissions before anyone could connect.
+        if (kIsWindows && !peerIsThisUser(connection->pipe)) return close(*connection);
         if (!hasRoom) {
             write(*connection, errorLine({RpcError::TooManyClients, "the server has too many clients"}));
             return close(*connection, "the server has too many clients");
@@ -201,7 +204,7 @@ private:
         connection.bytesQueued += line.size();
         auto* pending = new Write{.bytes = std::move(line)};
         pending->request.data = pending;
-        const uv_buf_t buffer{.base = pending->bytes.data(), .len = pending->bytes.size()};
+        const uv_buf_t buffer = uv_buf_init(pending->bytes.data(), static_cast<unsigned>(pending->bytes.size()));
         const auto onWritten = [](uv_write_t* request, int status) {
             const std::unique_ptr<Write> done(static_cast<Write*>(request->data));
             Connection& target = connectionOf(request->handle);
@@ -274,7 +277,7 @@ private:
             return;
         }
         const auto lend = [](uv_handle_t* handle, size_t, uv_buf_t* buffer) {
-            *buffer = {.base = of(handle).buffer_.data(), .len = of(handle).buffer_.size()};
+            *buffer = uv_buf_init(of(handle).buffer_.data(), static_cast<unsigned>(of(handle).buffer_.size()));
         };
         uv_read_start(connection.stream(), lend, [](uv_stream_t* stream, ssize_t count, const uv_buf_t*) {
             of(stream).onRead(connectionOf(stream), count);
@@ -306,9 +309,8 @@ Transport::~Transport() {
     stop();
 }
 
-std::string Transport::start(int listeningSocket) {
-    const int error = loop_->start(listeningSocket);
-    return error == 0 ? "" : uv_strerror(error);
+std::string Transport::start(const SocketFile& socket) {
+    return loop_->start(socket);
 }
 
 void Transport::stop() {

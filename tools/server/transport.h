@@ -3,6 +3,10 @@
 
 #include <spvmix/compile_server.h>
 
+namespace spvmix {
+class SocketFile;
+}
+
 namespace spvmix::tools {
 
 /// Never used twice.
@@ -24,8 +28,8 @@ public:
     Transport(const Transport&) = delete;
     Transport& operator=(const Transport&) = delete;
 
-    /// Accepts clients from a copy of the descriptor. Returns the reason if it cannot.
-    std::string start(int listeningSocket);
+    /// Accepts clients from a socket that has been claimed. Returns the reason if it cannot.
+    std::string start(const SocketFile& socket);
     /// Closes every connection. The listener hears nothing afterwards, and the members below do nothing.
     void stop();
 

@@ -7,6 +7,7 @@
 
 #include "support/diagnostics.h"
 #include "support/hash.h"
+#include "support/os/files.h"
 #include "tools/codes.h"
 
 namespace spvmix::tools {
@@ -20,7 +21,7 @@ bool isControlCharacter(char letter) {
 
 /// Whether make and Ninja both read `escaped(path)` as this path.
 bool isListable(const fs::path& path) {
-    const std::string text = path.generic_string();
+    const std::string text = pathText(path);
     // To make, a leading `~` is a home folder, and `a(b)` is a member of an archive.
     return !text.empty() && text.find_first_of("=;|%&'\"`*?[<>^\\") == std::string::npos && text.front() != '~' &&
            text.back() != ')' && text.back() != ':' && text.back() != ' ' &&
@@ -29,7 +30,7 @@ bool isListable(const fs::path& path) {
 
 std::string escaped(const fs::path& path) {
     std::string text;
-    for (const char letter : path.generic_string()) {
+    for (const char letter : pathText(path)) {
         if (letter == ' ' || letter == '#' || letter == ':') text += '\\';
         if (letter == '$') text += '$';
         text += letter;
@@ -42,16 +43,15 @@ fs::path listableSpelling(const fs::path& path) {
     if (isListable(path)) return path;
     std::error_code error;
     const fs::path relative = path.lexically_relative(fs::current_path(error));
-    return isListable(relative) && fs::equivalent(relative, path, error) ? relative : fs::path();
+    return isListable(relative) && isSameFile(pathText(relative), pathText(path)) ? relative : fs::path();
 }
 
 std::vector<fs::path> inputsOf(const BuildOptions& options, const BuildResult& result) {
     std::vector<fs::path> inputs = result.files;
     // A folder's time changes when a file appears in it. That goes for the outputs too, so theirs are left out.
     for (const fs::path& folder : result.folders) {
-        std::error_code ignored;
         const auto holds = [&](const fs::path& file) {
-            return fs::equivalent(folder, fs::absolute(file, ignored).parent_path(), ignored);
+            return isSameFile(pathText(folder), std::string(folderOf(absolutePath(pathText(file)))));
         };
         if (!holds(options.output) && !holds(options.depfile)) inputs.push_back(folder);
     }
@@ -67,7 +67,7 @@ public:
 
     fs::path add(const fs::path& input, std::error_code& error) {
         const fs::path target = fs::absolute(input, error);
-        fs::path link = folder_ / fmt::format("{:016x}", ir::hashBytes(target.native()));
+        fs::path link = folder_ / fmt::format("{:016x}", ir::hashBytes(pathText(target)));
         used_.insert(link);
         if (!error) fs::create_directory(folder_, error);
         if (std::error_code ignored; !error && !fs::is_symlink(link, ignored)) fs::create_symlink(target, link, error);
@@ -83,7 +83,7 @@ public:
     }
 
 private:
-    static uint32_t shortHash(const fs::path& name) { return static_cast<uint32_t>(ir::hashBytes(name.native())); }
+    static uint32_t shortHash(const fs::path& name) { return static_cast<uint32_t>(ir::hashBytes(pathText(name))); }
 
     fs::path folder_;
     std::set<fs::path> used_;
@@ -91,16 +91,16 @@ private:
 
 /// The rule's target must be spelled as the build tool spells it, so no link can stand in for it.
 Diagnostics checkTarget(const fs::path& output) {
-    const std::string text = output.generic_string();
+    const std::string text = pathText(output);
     if (text.find(';') != std::string::npos || std::any_of(text.begin(), text.end(), isControlCharacter)) {
         return {makeError(codes::kDepfilePath, "a depfile cannot name an output that has ';' or a control character",
-                          {output})};
+                          {text})};
     }
     const size_t at = text.find_first_of("=%");
     if (at == std::string::npos) return {};
     return {makeWarning(
         codes::kDepfilePath,
-        fmt::format("Ninja can use the depfile, but make cannot, as the output's path has '{}'", text[at]), {output})};
+        fmt::format("Ninja can use the depfile, but make cannot, as the output's path has '{}'", text[at]), {text})};
 }
 
 }  // namespace
@@ -123,7 +123,7 @@ Result<std::string> prepareDepfile(const BuildOptions& options, const BuildResul
                         "this path has a character that make or Ninja would misread, and no link beside the depfile "
                         "can stand in for it: " +
                             obstacle,
-                        {input})}};
+                        {pathText(input)})}};
         }
         rule += " \\\n  " + escaped(listed);
         emptyRules += "\n" + escaped(listed) + ":\n";

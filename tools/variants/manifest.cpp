@@ -99,7 +99,7 @@ private:
     /// A backslash separates folders, as in an `#include`.
     std::string resolve(std::string path) const {
         std::replace(path.begin(), path.end(), '\\', '/');
-        return (std::filesystem::path(folder_) / path).lexically_normal().string();
+        return storedSpelling(normalPath(joinPath(folder_, path)));
     }
 
     void setFile(const JsonValue& path, BuildTarget& subject) {

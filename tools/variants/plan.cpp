@@ -21,7 +21,7 @@ class Planner {
 public:
     Planner(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors)
         : disk_(disk), allowedRoots_(options.library.confinedTo), surfaces_(options, disk), errors_(errors) {
-        defaults_.searchPaths.assign(options.library.searchPaths.begin(), options.library.searchPaths.end());
+        defaults_.searchPaths = pathTexts(options.library.searchPaths);
         defaults_.load = options.load;
         defaults_.hasDebugInfo = options.library.debugInfo;
         defaults_.storesFragments = options.storeFragments;
@@ -82,8 +82,8 @@ private:
             const std::optional<std::string_view> text = isHlsl || isSourcePath(path) ? read(path, {}) : std::nullopt;
             if (!text) continue;
             const fs::path relative =
-                fs::path(path).lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
-            BuildTarget subject = subjectFor(path, (relative.parent_path() / relative.stem()).generic_string());
+                toPath(path).lexically_normal().lexically_relative(toPath(folder).lexically_normal());
+            BuildTarget subject = subjectFor(path, pathText(relative.parent_path() / relative.stem()));
             subject.searchPaths.insert(subject.searchPaths.begin(), folder);
             const bool isMarked = readVariantComments(path, *text, subject, errors_);
             const bool isSurface = surfaces_.add(subject, plan, errors_);
@@ -169,8 +169,9 @@ void countVariants(std::vector<BuildTarget>& subjects, Diagnostics& errors) {
 Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors) {
     Planner planner(options, disk, errors);
     std::vector<std::string> seen;
-    for (const fs::path& input : options.inputs) {
-        if (std::find(seen.begin(), seen.end(), input.native()) == seen.end()) planner.add(seen.emplace_back(input));
+    for (const fs::path& given : options.inputs) {
+        const std::string input = storedSpelling(pathText(given));
+        if (std::find(seen.begin(), seen.end(), input) == seen.end()) planner.add(seen.emplace_back(input));
     }
     std::vector<BuildTarget>& subjects = planner.plan.subjects;
     std::stable_sort(subjects.begin(), subjects.end(),

@@ -20,8 +20,8 @@ class Build {
 public:
     Build(const BuildOptions& options, frontend::DiskSnapshot disk, BuildResult& result)
         : options_(options), result_(result), disk_(std::move(disk)) {
-        if (!options.output.empty()) output_.emplace(options.output);
-        if (!options.depfile.empty()) depfile_.emplace(options.depfile);
+        if (!options.output.empty()) output_.emplace(pathText(options.output));
+        if (!options.depfile.empty()) depfile_.emplace(pathText(options.depfile));
     }
 
     void run() {
@@ -57,7 +57,7 @@ public:
 
 private:
     bool fail(std::string_view code, std::string message, const fs::path& file = {}) {
-        result_.diagnostics.push_back(makeError(code, std::move(message), {file}));
+        result_.diagnostics.push_back(makeError(code, std::move(message), {pathText(file)}));
         return false;
     }
 
@@ -71,8 +71,8 @@ private:
     /// write into the file meanwhile.
     const Pack* openOutput() {
         std::string bytes;
-        if (output_ && isFile(options_.output) && !readFile(options_.output, SIZE_MAX - 1, bytes)) {
-            onDisk_ = Pack::fromBytes(std::move(bytes), options_.output).value;
+        if (output_ && isFile(pathText(options_.output)) && !readFile(pathText(options_.output), SIZE_MAX - 1, bytes)) {
+            onDisk_ = Pack::fromBytes(std::move(bytes), pathText(options_.output)).value;
         }
         return onDisk_ ? &*onDisk_ : nullptr;
     }
@@ -100,28 +100,26 @@ private:
     }
 
     void listInputs() {
-        const std::vector<std::string> files = disk_.files();
-        result_.files.assign(files.begin(), files.end());
+        result_.files = toPaths(disk_.files());
         std::vector<std::string> asked = disk_.folders();
         asked.insert(asked.end(), plan_.folders.begin(), plan_.folders.end());
         std::set<fs::path> folders;
         for (const std::string& name : asked) {
             // One that does not exist yet will appear in its nearest parent that does.
-            fs::path folder = (fs::path(name) / "").lexically_normal().parent_path();
-            while (folder.has_relative_path() && !isFolder(folder)) folder = folder.parent_path();
-            folders.insert(folder.empty() ? "." : folder);
+            std::string folder(folderOf(normalPath(joinPath(name, ""))));
+            while (folder != rootOf(folder) && !isFolder(folder)) folder.resize(folderOf(folder).size());
+            folders.insert(toPath(folder.empty() ? "." : folder));
         }
         result_.folders.assign(folders.begin(), folders.end());
     }
 
     bool checkOutput(const Replacement& output, const fs::path& given) {
-        const std::string& target = output.target().native();
-        std::error_code ignored;
+        const std::string& target = output.target();
         if (isFolder(target)) return cannotWrite(given, std::make_error_code(std::errc::is_a_directory));
-        if (!fs::exists(output.target().parent_path() / ".", ignored))
+        if (!isDevice(target) && !isFolder(joinPath(folderOf(target), ".")))
             return cannotWrite(given, std::make_error_code(std::errc::no_such_file_or_directory));
         if (!isFile(target)) return true;
-        const auto isTarget = [&](const fs::path& file) { return isSameFile(file, target); };
+        const auto isTarget = [&](const fs::path& file) { return isSameFile(pathText(file), target); };
         if (isSourcePath(target) || isHlslPath(target) ||
             std::any_of(result_.files.begin(), result_.files.end(), isTarget))
             return fail(codes::kOutputIsInput, "the output would replace an input", given);
@@ -158,7 +156,7 @@ private:
     void finish(PackWriter& writer, const Pack* previous) {
         std::optional<std::string> bytes = take(writer.finish());
         if (!bytes || !writeFiles(&*bytes)) return;
-        result_.pack = take(Pack::fromBytes(std::move(*bytes), options_.output));
+        result_.pack = take(Pack::fromBytes(std::move(*bytes), pathText(options_.output)));
         if (result_.pack) result_.changes = comparePacks(previous, *result_.pack);
     }
 

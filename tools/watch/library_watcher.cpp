@@ -30,7 +30,7 @@ constexpr size_t kMaxSinglePaths = 32;
 
 Diagnostic cannotWatch(const fs::path& folder, int error) {
     return makeWarning(tools::codes::kCannotWatch, fmt::format("edits will go unnoticed: {}", uv_strerror(error)),
-                       {folder.string()});
+                       {pathText(folder)});
 }
 
 }  // namespace
@@ -75,9 +75,8 @@ public:
     void watchAlso(const std::vector<fs::path>& folders) {
         const std::lock_guard lock(mutex_);
         for (const fs::path& folder : folders) {
-            std::error_code error;
-            const fs::path absolute = fs::absolute(folder.empty() ? "." : folder, error);
-            if (!error && otherFolders_.insert(absolute).second) newOtherFolders_.push_back(absolute);
+            const fs::path absolute = toPath(absolutePath(pathText(folder)));
+            if (!absolute.empty() && otherFolders_.insert(absolute).second) newOtherFolders_.push_back(absolute);
         }
         if (!newOtherFolders_.empty()) wake();
     }
@@ -112,12 +111,13 @@ private:
         }
     }
 
-    void onChange(Watch& watch, const char* name) {
-        if (name && !watch.entries.isEverything && !watch.entries.names.contains(name)) return;
+    void onChange(Watch& watch, const char* text) {
+        const fs::path name = toPath(text ? text : "");
+        if (text && !watch.entries.isEverything && !watch.entries.names.contains(name)) return;
         if (changed_.empty()) firstSeen_ = Clock::now();
-        changed_.insert(name ? watch.folder / name : watch.folder);
+        changed_.insert(text ? watch.folder / name : watch.folder);
         // A folder's own removal comes under its own name, and a new one in its place may have the same number.
-        if (!name || (watch.folder / "").parent_path().filename() == name) {
+        if (!text || (watch.folder / "").parent_path().filename() == name) {
             watch.mayBeGone = true;
             changed_.insert(watch.folder);
         }
@@ -153,7 +153,8 @@ private:
         for (const fs::path& path : library_.pathsToWatch()) tools::addToPlan(path, plan);
         std::erase_if(watches_, [&](const auto& entry) {
             const Watch& watch = *entry.second;
-            return watch.mayBeGone || !plan.contains(watch.folder) || folderNumber(watch.folder) != watch.number;
+            return watch.mayBeGone || !plan.contains(watch.folder) ||
+                   folderNumber(pathText(watch.folder)) != watch.number;
         });
         bool hasStarted = false;
         for (const auto& [folder, entries] : plan) {
@@ -167,13 +168,13 @@ private:
     }
 
     int start(const fs::path& folder) {
-        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .number = folderNumber(folder)});
+        std::unique_ptr<Watch, CloseWatch> watch(new Watch{.folder = folder, .number = folderNumber(pathText(folder))});
         uv_fs_event_init(&loop_, &watch->handle);
         watch->handle.data = watch.get();
         const auto onEvent = [](uv_fs_event_t* handle, const char* name, int, int) {
             of(handle).onChange(*static_cast<Watch*>(handle->data), name);
         };
-        const int error = uv_fs_event_start(&watch->handle, onEvent, folder.c_str(), 0);
+        const int error = uv_fs_event_start(&watch->handle, onEvent, pathText(folder).c_str(), 0);
         if (error == 0) watches_.emplace(folder, std::move(watch));
         return error;
     }

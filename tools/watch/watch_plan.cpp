@@ -1,4 +1,5 @@
 #include "tools/watch/watch_plan.h"
+#include "support/os/files.h"
 
 #include <deque>
 
@@ -8,11 +9,14 @@ void addToPlan(const std::filesystem::path& path, WatchPlan& plan) {
     namespace fs = std::filesystem;
     constexpr int kMaxLinks = 40;  // Where Linux gives up too.
 
+    // Windows reports each name as the disk has it, so there the way is that of the real path.
+    const std::string absolute = kIsWindows ? realPath(pathText(path)) : absolutePath(pathText(path));
+    if (absolute.empty()) return;
+    const std::string_view root = rootOf(absolute);
+    const fs::path way = toPath(absolute.substr(root.size()));
+    std::deque<fs::path> names(way.begin(), way.end());
+    fs::path folder = toPath(root);
     std::error_code error;
-    const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
-    if (error) return;
-    std::deque<fs::path> names(absolute.begin(), absolute.end());
-    fs::path folder;
     for (int links = 0; !names.empty() && links <= kMaxLinks;) {
         const fs::path name = std::move(names.front());
         names.pop_front();

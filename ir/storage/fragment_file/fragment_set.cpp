@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <unordered_set>
 
 #include "ir/codes.h"
 #include "ir/composition/literal.h"
 #include "support/diagnostics.h"
+#include "support/os/paths.h"
 
 namespace spvmix::ir {
 namespace {
@@ -38,8 +38,8 @@ Hash keyOf(const ShaderRef& shader) {
 /// `X` if it was compiled from `X.sdsl`, and otherwise empty.
 std::string sdslStemOf(const Fragment& fragment) {
     if (fragment.files.empty()) return {};
-    const std::filesystem::path path(fragment.files.front().path);
-    return path.extension() == ".sdsl" || path.extension() == ".SDSL" ? path.stem().string() : std::string();
+    const std::string_view path = fragment.files.front().path;
+    return std::string(hasExtension(path, ".sdsl") ? stemOf(path) : "");
 }
 
 bool sawTheSame(const Fragment& fragment, const MacroSet& given) {

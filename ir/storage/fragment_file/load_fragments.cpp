@@ -11,6 +11,7 @@
 #include "ir/storage/fragment_file/fragment_file.h"
 #include "ir/storage/fragment_file/fragment_set.h"
 #include "support/diagnostics.h"
+#include "support/os/paths.h"
 
 namespace spvmix {
 namespace {
@@ -41,7 +42,7 @@ private:
 };
 
 Diagnostics errorIn(const fs::path& path, std::string_view code, std::string message) {
-    return {makeError(code, std::move(message), {path.string()})};
+    return {makeError(code, std::move(message), {pathText(path)})};
 }
 
 /// Sorted, so that the choice among equal fragments does not depend on the file system.
@@ -49,8 +50,7 @@ std::vector<fs::path> listFiles(const fs::path& folder, std::error_code& error) 
     std::vector<fs::path> paths;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-        const fs::path extension = entry->path().extension();
-        if (extension == ".spv" || extension == ".SPV") paths.push_back(entry->path());
+        if (hasExtension(pathText(entry->path()), ".spv")) paths.push_back(entry->path());
     }
     std::sort(paths.begin(), paths.end());
     return paths;
@@ -69,7 +69,7 @@ Result<ir::Fragment> readFile(const fs::path& path) {
         return {std::nullopt, errorIn(path, ir::codes::kUnreadableFragments, "the file cannot be read")};
     }
     Result<ir::Fragment> fragment = ir::readFragment(words);
-    for (Diagnostic& diagnostic : fragment.diagnostics) diagnostic.location.file = path.string();
+    for (Diagnostic& diagnostic : fragment.diagnostics) diagnostic.location.file = pathText(path);
     return fragment;
 }
 
@@ -102,7 +102,8 @@ Result<std::unique_ptr<FragmentSource>> readAll(const std::vector<Place>& places
 Result<std::unique_ptr<FragmentSource>> loadFragments(const Pack& pack) {
     const std::vector<PackItem> items = pack.fragments();
     if (items.empty())
-        return {std::nullopt, errorIn(pack.name(), ir::codes::kUnreadableFragments, "the pack holds no fragments")};
+        return {std::nullopt,
+                errorIn(toPath(pack.name()), ir::codes::kUnreadableFragments, "the pack holds no fragments")};
     return readAll(
         items, [&](const PackItem& item) { return readItem(pack, item); }, pack.name());
 }
@@ -121,7 +122,7 @@ Result<std::unique_ptr<FragmentSource>> loadFragments(const fs::path& path) {
                         error ? fmt::format("the folder or pack of fragments cannot be read ({})", error.message())
                               : "the folder holds no fragments")};
     }
-    return readAll(paths, readFile, path.string());
+    return readAll(paths, readFile, pathText(path));
 }
 
 }  // namespace spvmix

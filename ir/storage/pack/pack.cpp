@@ -14,6 +14,7 @@
 #include "ir/storage/v1/v1.h"
 #include "support/diagnostics.h"
 #include "support/os/mapped_file.h"
+#include "support/os/paths.h"
 
 namespace spvmix {
 
@@ -151,7 +152,7 @@ Result<Pack> refuse(const std::string& name, std::string_view code, std::string 
 
 Result<Pack> Pack::open(const std::filesystem::path& path) {
     auto content = std::make_shared<Content>();
-    content->name = path.string();
+    content->name = pathText(path);
     if (const std::error_code error = content->mapping.open(content->name))
         return refuse(content->name, ir::codes::kInvalidPack, "the pack cannot be read: " + error.message());
     content->file = content->mapping.bytes();

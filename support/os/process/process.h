@@ -6,7 +6,7 @@
 #include <functional>
 #include <string_view>
 
-namespace spvmix::cli {
+namespace spvmix {
 
 bool errorsGoToTerminal();
 /// "-", or the system's name for it.
@@ -15,8 +15,9 @@ bool isNullDevice(std::string_view path);
 /// Whether the path stands for something that the process has open, such as its standard error.
 bool isOpenStream(std::string_view path);
 
-/// A write past the file size limit then fails like any other, and leaves no temporary file.
-void surviveFileSizeLimit();
+/// Call it first. The standard streams then carry bytes unchanged, a Windows console shows UTF-8 and colours, and a
+/// write past the file size limit fails like any other.
+void prepareProcess();
 
 /// Keeps a request to stop, such as Ctrl+C, for `waitForStopRequest`, and makes a closed pipe a failed write. Call it
 /// before any thread starts.
@@ -25,7 +26,8 @@ void holdStopRequests();
 void waitForStopRequest();
 
 /// Has a child process do the rest of the command, so that a crash in a driver can be survived. Only the child returns,
-/// with zeroed memory that it shares with this process. Call it before any thread starts.
+/// with zeroed memory that it shares with this process. Call it before any thread starts. On Windows the
+/// child runs the command from its start up to this call.
 ///
 /// When the child ends, `goesOn` gets that memory and the cause, such as "Segmentation fault". If it returns true, a
 /// new child returns from this call. Otherwise, and when the child was asked to stop, this process ends as the child
@@ -34,4 +36,4 @@ void* continueInChild(size_t sharedBytes, const std::function<bool(void* shared,
 
 std::tm localTime();
 
-}  // namespace spvmix::cli
+}  // namespace spvmix

@@ -1,5 +1,3 @@
-#include "support/os/files.h"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,7 +12,7 @@
 #include <memory>
 #include <set>
 
-#include "support/ascii.h"
+#include "support/os/files.h"
 
 namespace spvmix {
 namespace {
@@ -22,6 +20,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kNewFileMode = 0666;
+
+// Opens a folder to pass through it, which needs no right to list it.
+#ifdef O_PATH
+constexpr int kToPassThrough = O_PATH;
+#elif defined(O_SEARCH)
+constexpr int kToPassThrough = O_SEARCH;
+#else
+constexpr int kToPassThrough = O_RDONLY;
+#endif
 
 std::error_code lastError() {
     return {errno, std::generic_category()};
@@ -104,12 +111,20 @@ std::vector<std::string> enter(const std::string& folder, const LinkFilter& foll
 
 }  // namespace
 
+fs::path toPath(std::string_view text) {
+    return text;
+}
+
+std::string pathText(const fs::path& path) {
+    return path.native();
+}
+
 std::error_code readFile(const std::string& path, size_t limit, std::string& bytes) {
     return readAll(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)), limit, bytes);
 }
 
 std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std::string& bytes) {
-    constexpr int kFolderFlags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    constexpr int kFolderFlags = kToPassThrough | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
     auto folder = std::make_unique<Descriptor>(open("/", kFolderFlags));
     size_t start = 1;
     for (size_t end = path.find('/', start); end != std::string::npos; end = path.find('/', start)) {
@@ -120,6 +135,10 @@ std::error_code readFileWithoutLinks(const std::string& path, size_t limit, std:
     }
     const int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
     return readAll(Descriptor(openat(folder->get(), path.c_str() + start, flags)), limit, bytes);
+}
+
+std::FILE* openFile(const std::string& path, const char* mode) {
+    return std::fopen(path.c_str(), mode);
 }
 
 PendingFile::~PendingFile() {
@@ -150,16 +169,15 @@ std::error_code PendingFile::commit() {
     return {};
 }
 
-Replacement::Replacement(const fs::path& path) : target_(path) {
-    std::error_code error;
-    if (fs::is_other(path, error)) return;
-    if (const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error); !error) target_ = real;
-    temporary_ = target_.parent_path() / ("." + target_.filename().native() + ".new");
+Replacement::Replacement(const std::string& path) : target_(path) {
+    if (isDevice(path)) return;
+    if (std::string real = realPath(path); !real.empty()) target_ = std::move(real);
+    temporary_ = joinPath(folderOf(target_), fmt::format(".{}.new", fileNameOf(target_)));
 }
 
 Replacement::~Replacement() {
     if (!temporary_.empty() && (descriptor_ >= 0 || !lock(false))) unlink(temporary_.c_str());
-    if (descriptor_ >= 0) close(descriptor_);
+    if (descriptor_ >= 0) close(static_cast<int>(descriptor_));
 }
 
 std::error_code Replacement::lock(bool creates) {
@@ -185,15 +203,14 @@ std::error_code Replacement::lock(bool creates) {
 std::error_code Replacement::write(std::string_view bytes) {
     if (temporary_.empty()) {
         descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
-        if (descriptor_ < 0) return lastError();
-    } else if (const std::error_code error = lock(true)) {
-        return error;
-    } else if (ftruncate(descriptor_, 0) != 0) {
-        return lastError();
+        return descriptor_ < 0 ? lastError() : writeAll(static_cast<int>(descriptor_), bytes);
     }
-    if (const std::error_code error = writeAll(descriptor_, bytes)) return error;
+    if (const std::error_code error = lock(true)) return error;
+    const auto file = static_cast<int>(descriptor_);
+    if (ftruncate(file, 0) != 0) return lastError();
+    if (const std::error_code error = writeAll(file, bytes)) return error;
     // Some file systems report a full disk only now, and a power cut must not leave the name without the content.
-    return temporary_.empty() || fdatasync(descriptor_) == 0 ? std::error_code() : lastError();
+    return fsync(file) == 0 ? std::error_code() : lastError();
 }
 
 std::error_code Replacement::commit() {
@@ -239,6 +256,26 @@ std::string findIgnoringCase(const std::string& path) {
     return found;
 }
 
+std::string storedSpelling(std::string path) {
+    return path;
+}
+
+std::string absolutePath(const std::string& path) {
+    std::error_code ignored;
+    return fs::absolute(path.empty() ? "." : path, ignored);
+}
+
+std::string realPath(const std::string& path) {
+    std::error_code ignored;
+    const std::string absolute = absolutePath(path);
+    return absolute.empty() ? absolute : fs::weakly_canonical(absolute, ignored).native();
+}
+
+void makeFolders(const std::string& path) {
+    std::error_code ignored;
+    fs::create_directories(path, ignored);
+}
+
 bool isFile(const std::string& path) {
     struct stat status {};
     return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
@@ -247,6 +284,11 @@ bool isFile(const std::string& path) {
 bool isFolder(const std::string& path) {
     struct stat status {};
     return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool isDevice(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_other(path, ignored);
 }
 
 bool isWritable(const std::string& path) {
@@ -267,33 +309,6 @@ uint64_t folderNumber(const std::string& path) {
 
 void touch(const std::string& path) {
     utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-}
-
-bool hasExtension(std::string_view path, std::string_view extension) {
-    return path.size() >= extension.size() &&
-           std::equal(extension.rbegin(), extension.rend(), path.rbegin(),
-                      [](char wanted, char given) { return wanted == lowerCase(given); });
-}
-
-std::string_view folderOf(std::string_view path) {
-    const size_t slash = path.rfind('/');
-    return slash == std::string_view::npos ? std::string_view() : path.substr(0, std::max<size_t>(slash, 1));
-}
-
-std::string_view fileNameOf(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
-
-std::string_view stemOf(std::string_view path) {
-    const std::string_view name = fileNameOf(path);
-    return name.substr(0, name.rfind('.'));
-}
-
-std::string joinPath(std::string_view folder, std::string_view name) {
-    if (folder.empty() || name.starts_with('/')) return std::string(name);
-    std::string path(folder);
-    if (path.back() != '/') path += '/';
-    return path.append(name);
 }
 
 }  // namespace spvmix

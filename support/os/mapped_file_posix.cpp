@@ -1,9 +1,11 @@
-#include "support/os/mapped_file.h"
-
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <cerrno>
+
+#include "support/os/mapped_file.h"
 
 namespace spvmix::ir {
 

@@ -1,18 +1,19 @@
-#include "cli/process.h"
-
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <string>
 #include <system_error>
+#include <thread>
 
-namespace spvmix::cli {
+#include "support/os/process/process.h"
+
+namespace spvmix {
 namespace {
 
 sigset_t stopSignals() {
@@ -30,6 +31,13 @@ sigset_t stopSignals() {
 bool isCrash(int signal) {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT ||
            signal == SIGTRAP || signal == SIGKILL;
+}
+
+[[noreturn]] void exitAtEndOf(int pipe) {
+    char ignored = 0;
+    while (read(pipe, &ignored, 1) < 0 && errno == EINTR) {
+    }
+    _exit(1);
 }
 
 [[noreturn]] void throwSystemError(const char* action) {
@@ -55,7 +63,7 @@ bool isOpenStream(std::string_view path) {
            path.starts_with("/proc/self/fd/");
 }
 
-void surviveFileSizeLimit() {
+void prepareProcess() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -76,15 +84,16 @@ void* continueInChild(size_t sharedBytes, const std::function<bool(void* shared,
     void* shared = mmap(nullptr, sharedBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) throwSystemError("cannot share memory with a child process");
     std::signal(SIGCHLD, SIG_DFL);  // If our caller ignored it, there would be no status to wait for.
-    const pid_t parent = getpid();
+    // Nothing is written to this pipe. It ends with the parent, and the child must not outlive a parent that is killed.
+    std::array<int, 2> lifeline{};
+    if (pipe(lifeline.data()) != 0) throwSystemError("cannot start a child process");
     for (;;) {
         std::fflush(nullptr);
         const pid_t child = fork();
         if (child < 0) throwSystemError("cannot start a child process");
         if (child == 0) {
-            // The child must not outlive a parent that is killed, even just before this call.
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            if (getppid() != parent) _exit(1);
+            close(lifeline[1]);
+            std::thread(exitAtEndOf, lifeline[0]).detach();
             return shared;
         }
         int status = 0;
@@ -106,4 +115,4 @@ std::tm localTime() {
     return local;
 }
 
-}  // namespace spvmix::cli
+}  // namespace spvmix
