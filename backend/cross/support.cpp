@@ -45,6 +45,11 @@ bool isWaveIntrinsic(const Instruction& instruction) {
            isBuiltIn<spv::BuiltInSubgroupLocalInvocationId>(instruction);
 }
 
+bool hasComputeDerivatives(const Instruction& instruction) {
+    return has<spv::OpCapability, 1, spv::CapabilityComputeDerivativeGroupQuadsNV>(instruction) ||
+           has<spv::OpCapability, 1, spv::CapabilityComputeDerivativeGroupLinearNV>(instruction);
+}
+
 bool isImageOfRareFormat(const Instruction& instruction) {
     return instruction.opcode == spv::OpTypeImage && ir::isExtendedFormat(instruction.words[8]);
 }
@@ -70,6 +75,12 @@ constexpr std::array kGaps{
     Gap{kEssl, "an image in one of the extended formats, such as 'rg32f'", isImageOfRareFormat},
     Gap{kEssl | kHlsl, "'SV_ViewportArrayIndex'", isBuiltIn<spv::BuiltInViewportIndex>},
     Gap{kEssl | kHlsl, "'SV_StencilRef'", isBuiltIn<spv::BuiltInFragStencilRefEXT>},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "the status of a texture read",
+        has<spv::OpCapability, 1, spv::CapabilitySparseResidency>},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "derivatives in a compute stage", hasComputeDerivatives},
+    Gap{kGlsl | kEssl | kHlsl | kMsl, "'IsHelperLane'", is<spv::OpIsHelperInvocationEXT>},
+    Gap{kEssl | kHlsl | kMsl, "the arguments of a draw, such as 'SV_DrawIndex'",
+        has<spv::OpCapability, 1, spv::CapabilityDrawParameters>},
     Gap{kHlsl, "'GatherCmp'", is<spv::OpImageDrefGather>},
     Gap{kEssl, "an array of buffers that is indexed at run time",
         has<spv::OpCapability, 1, spv::CapabilityStorageBufferArrayDynamicIndexing>},

@@ -35,6 +35,9 @@ public:
     Value texelOf(const Value& image);
     /// The image or sampler itself, as SPIR-V's instructions take it.
     RValue loadResource(const Value& resource);
+    /// One of SPIR-V's image reads. With a `status`, its sparse twin, whose residency code is stored there.
+    RValue imageRead(spv::Op opcode, const Type& type, Operands operands, const Value* status);
+    RValue readTexel(const Value& texel, const Value* status = nullptr);
     Value bufferElement(Value buffer, Operand index);
     /// The struct in a constant buffer.
     Value bufferContent(Value buffer);
@@ -49,7 +52,6 @@ private:
     void storeWhole(const Value& place, const RValue& value);
     void storeSwizzled(const Value& place, const RValue& value);
     RValue loadImage(const Value& texel);
-    RValue readTexel(const Value& texel);
     void writeTexel(const Value& texel, const RValue& value);
 };
 

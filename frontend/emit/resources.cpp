@@ -5,6 +5,7 @@
 #include "frontend/types/builtin_types.h"
 #include "ir/codes.h"
 #include "ir/types/image_formats.h"
+#include "ir/types/sparse_opcodes.h"
 
 namespace spvmix::frontend::emit {
 namespace {
@@ -31,7 +32,15 @@ RValue PlaceEmitter::loadResource(const Value& resource) {
     return loadImage(texelOf(resource));
 }
 
-RValue PlaceEmitter::readTexel(const Value& texel) {
+RValue PlaceEmitter::imageRead(spv::Op opcode, const Type& type, Operands operands, const Value* status) {
+    if (status == nullptr) return op(opcode, type, operands);
+    const RValue both =
+        op(ir::sparseTwinOf(opcode), Type::structure("residency", {{"code", uintType()}, {"texel", type}}), operands);
+    store(*status, part(both, 0));
+    return part(both, 1);
+}
+
+RValue PlaceEmitter::readTexel(const Value& texel, const Value* status) {
     const ir::ResourceTraits& traits = texel.stored.traits();
     std::vector<Operand> operands{loadImage(texel).id, texel.indices[0]};
     if (traits.kind == ResourceKind::Texture) {
@@ -40,14 +49,16 @@ RValue PlaceEmitter::readTexel(const Value& texel) {
                         {Operand::literal(bit), texel.indices.size() > 1 ? texel.indices[1] : integer(0)});
     }
     const Type type = Type::vector(texelScalar(texel.stored), 4);
-    return convert(op(traits.isWritable ? spv::OpImageRead : spv::OpImageFetch, type, operands), texel.type());
+    return convert(imageRead(traits.isWritable ? spv::OpImageRead : spv::OpImageFetch, type, operands, status),
+                   texel.type());
 }
 
 void PlaceEmitter::writeTexel(const Value& texel, const RValue& value) {
     const Scalar scalar = texelScalar(texel.stored);
     const RValue padding = zero(Type::scalar(scalar));
-    // Vulkan wants at least the format's components.
-    const Type type = Type::vector(scalar, std::max(value.type.columns(), componentsOf(texel.stored.traits().format)));
+    // Vulkan wants at least the format's components, and a parameter may be given an image of any format.
+    const uint32_t components = texel.term.id.isValue() ? 4 : componentsOf(texel.stored.traits().format);
+    const Type type = Type::vector(scalar, std::max(value.type.columns(), components));
     const RValue padded = assemble(type, std::array{value, padding, padding, padding});
     perform(spv::OpImageWrite, {loadImage(texel).id, texel.indices[0], padded.id});
 }

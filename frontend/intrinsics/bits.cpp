@@ -25,7 +25,7 @@ Type matchReinterpret(Match& match) {
         match.reject(fmt::format("cannot fit a '{}' into {} bits", ir::traitsOf(given.scalarKind()).name, 8 * kBytes));
     }
     const Type type = match.take(given.withScalar(ir::resized(given.scalarKind(), kBytes)));
-    return type.withScalar(scalar).withLowPrecision(false);
+    return type.withScalar(scalar).withPrecision(ir::Precision::Full);
 }
 
 RValue reinterpret(Invocation& call) {

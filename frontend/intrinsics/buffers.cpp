@@ -151,6 +151,32 @@ RValue interlockedWord(Invocation& call) {
     return atomicOperation(call, wordsAt(call, 1)[0]);
 }
 
+template <size_t values>
+Type matchInterlockedFloat(Match& match) {
+    match.take(uintType());
+    return takeAtomicValues(match, floatType(), values);
+}
+
+/// Exchanges or compares the bits of floats, with the operation on words.
+RValue interlockedFloat(Invocation& call) {
+    emit::PlaceEmitter& code = call.code;
+    const size_t values = call.intrinsic.codes.unsignedInteger == spv::OpAtomicCompareExchange ? 2 : 1;
+    std::vector<Value> words{call.arguments[0]};
+    for (size_t i = 1; i <= values; ++i) words.emplace_back(code.op(spv::OpBitcast, uintType(), {call[i].id}));
+    words.push_back(code.newLocal(uintType()));
+    Invocation onWords{code, call.intrinsic, call.object, words, call.result};
+    interlockedWord(onWords);
+    if (call.optional(values + 1) != nullptr)
+        call.output(values + 1, code.op(spv::OpBitcast, floatType(), {code.load(words.back()).id}));
+    return {};
+}
+
+template <size_t values>
+constexpr Intrinsic floatAtomic(std::string_view name, uint8_t count, spv::Op opcode) {
+    return {name,        count,          count,       matchInterlockedFloat<values>, interlockedFloat,
+            Domain::Any, {0, 0, opcode}, Effect::Some};
+}
+
 Type matchVertex(Match& match) {
     if (!match.object.type.is(TypeKind::Void)) {
         match.take(match.object.type);
@@ -211,6 +237,9 @@ constexpr auto kPlainByteAddress = std::to_array<Intrinsic>({
     {"Store2", 2, 2, matchStoreWords<2>, storeWords},
     {"Store3", 2, 2, matchStoreWords<3>, storeWords},
     {"Store4", 2, 2, matchStoreWords<4>, storeWords},
+    floatAtomic<1>("InterlockedExchangeFloat", 3, spv::OpAtomicExchange),
+    floatAtomic<2>("InterlockedCompareStoreFloatBitwise", 3, spv::OpAtomicCompareExchange),
+    floatAtomic<2>("InterlockedCompareExchangeFloatBitwise", 4, spv::OpAtomicCompareExchange),
 });
 constexpr auto kByteAddress =
     withAtomics(kPlainByteAddress, matchInterlockedWord<1>, matchInterlockedWord<2>, interlockedWord);

@@ -16,6 +16,8 @@ Family bitIntrinsics();
 Family packingIntrinsics();
 Family synchronisingIntrinsics();
 Family waveIntrinsics();
+Family partitionIntrinsics();
+Family residencyIntrinsics();
 Family interpolationIntrinsics();
 Family tessellationIntrinsics();
 Family rayIntrinsics();
@@ -31,6 +33,9 @@ Family outputStreamMethods();
 /// Emits the operation of `codes` on each component: SPIR-V's own, or one of GLSL.std.450.
 RValue coreOperation(Invocation& call);
 RValue extendedOperation(Invocation& call);
+
+/// Takes the last argument of a texture read, if there is one: an `out` for `CheckAccessFullyMapped`.
+void takeStatus(Match& match);
 
 /// Takes the arguments after the target of an atomic operation: `values` of them, and an `out` for the old value.
 Type takeAtomicValues(Match& match, const Type& type, size_t values);

@@ -30,9 +30,7 @@ Type matchLoadTexel(Match& match) {
         match.take(intType());
     }
     if (traits.kind == ResourceKind::Texture && match.remaining() != 0) match.take(intType(dimensionsOf(traits)));
-    if (match.remaining() != 0) {
-        match.reject("cannot report a status, as spvmix has no sparse resources", Signature::Fault::Unsupported);
-    }
+    takeStatus(match);
     return match.object.type.element();
 }
 
@@ -42,7 +40,8 @@ RValue loadTexel(Invocation& call) {
     const size_t offset = traits.isMultisampled ? 2 : 1;
     const Type type = coordinateType(traits);
     RValue coordinate = code.convert(call[0], type);
-    if (call.arguments.size() > offset) {
+    const bool takesOffset = traits.kind == ResourceKind::Texture;
+    if (takesOffset && call.arguments.size() > offset) {
         coordinate = code.add(coordinate, code.assemble(type, std::array{call[offset], code.zero(intType())}));
     }
     Value texel = code.texelOf(call.object);
@@ -50,7 +49,7 @@ RValue loadTexel(Invocation& call) {
     // The sample's number is the second argument, and the level is the last component of the first.
     const RValue& last = call[offset - 1];
     if (traits.kind == ResourceKind::Texture) texel.indices.push_back(code.part(last, last.type.columns() - 1).id);
-    return code.load(texel);
+    return code.readTexel(texel, call.optional(offset + (takesOffset ? 1 : 0)));
 }
 
 uint32_t sizeCountOf(const ir::ResourceTraits& traits) {

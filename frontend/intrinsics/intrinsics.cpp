@@ -17,7 +17,6 @@ constexpr auto kOmissions = std::to_array<Omission>({
     {"tex3D", "use the methods of a 'Texture3D'"},
     {"texCUBE", "use the methods of a 'TextureCube'"},
     {"GetRenderTargetSample", "Vulkan has no such query"},
-    {"CheckAccessFullyMapped", "spvmix has no sparse resources"},
     {"GetAttributeAtVertex", "a pixel stage sees only interpolated inputs"},
     {"printf", "a shader has no output for text"},
     {"errorf", "a shader has no output for text"},
@@ -26,9 +25,10 @@ constexpr auto kOmissions = std::to_array<Omission>({
 const std::vector<const Intrinsic*>& sortedIntrinsics() {
     static const std::vector<const Intrinsic*> sorted = [] {
         std::vector<const Intrinsic*> all;
-        for (const Family family : {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(),
-                                    synchronisingIntrinsics(), waveIntrinsics(), interpolationIntrinsics(),
-                                    tessellationIntrinsics(), addressIntrinsics(), rayIntrinsics(), meshIntrinsics()}) {
+        for (const Family family :
+             {mathIntrinsics(), geometryIntrinsics(), bitIntrinsics(), packingIntrinsics(), synchronisingIntrinsics(),
+              waveIntrinsics(), partitionIntrinsics(), residencyIntrinsics(), interpolationIntrinsics(),
+              tessellationIntrinsics(), addressIntrinsics(), rayIntrinsics(), meshIntrinsics()}) {
             for (const Intrinsic& intrinsic : family) all.push_back(&intrinsic);
         }
         std::sort(all.begin(), all.end(), [](const Intrinsic* a, const Intrinsic* b) { return a->name < b->name; });

@@ -70,6 +70,8 @@ struct Invocation {
 
     const RValue& operator[](size_t index) const { return arguments[index].term; }
     std::vector<RValue> operands() const;
+    /// The argument at `index`, if the call has that many.
+    const Value* optional(size_t index) const { return index < arguments.size() ? &arguments[index] : nullptr; }
     /// Writes an `out` argument.
     void output(size_t index, const RValue& value) const { code.store(arguments[index], value); }
 };

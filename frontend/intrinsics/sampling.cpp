@@ -16,6 +16,10 @@ bool takesOffset(const Type& texture) {
     return texture.traits().shape != TextureShape::Cube;
 }
 
+bool takesClamp(Detail level) {
+    return level != Detail::Explicit && level != Detail::Zero;
+}
+
 /// `compares` is nothing where either kind of sampler will do.
 void takeSamplerAndCoordinate(Match& match, std::optional<bool> compares, bool takesLayer = true) {
     const Type& texture = match.object.type;
@@ -36,11 +40,6 @@ void takeSamplerAndCoordinate(Match& match, std::optional<bool> compares, bool t
 void takeOffset(Match& match, int32_t limit, bool mustBeConstant) {
     match.signature.parameters.push_back(
         {intType(dimensionsOf(match.object.type.traits())), Passing::In, limit, mustBeConstant});
-}
-
-void refuseStatus(Match& match) {
-    if (match.remaining() == 0) return;
-    match.reject("cannot report a status, as spvmix has no sparse resources", Signature::Fault::Unsupported);
 }
 
 /// SPIR-V wants the sampled image in the block that uses it.
@@ -72,13 +71,13 @@ Type matchSample(Match& match, Detail level, bool compares) {
     if (level == Detail::Bias || level == Detail::Explicit) match.take(floatType());
     if (level == Detail::Gradient) match.takeEach(2, floatType(dimensionsOf(texture.traits())));
     if (match.remaining() != 0 && takesOffset(texture)) takeOffset(match, kMaxSampleOffset, true);
-    if (match.remaining() != 0 && level != Detail::Explicit && level != Detail::Zero) match.take(floatType());
-    refuseStatus(match);
+    if (match.remaining() != 0 && takesClamp(level)) match.take(floatType());
+    takeStatus(match);
     return compares ? floatType() : texture.element();
 }
 
 RValue sample(Invocation& call, Detail level, bool compares) {
-    Emitter& code = call.code;
+    emit::PlaceEmitter& code = call.code;
     size_t next = 1;
     const auto take = [&] { return call[next++].id; };
     std::vector<Operand> operands{sampledImage(call), take()};
@@ -92,17 +91,23 @@ RValue sample(Invocation& call, Detail level, bool compares) {
     if (next < call.arguments.size() && takesOffset(call.object.type())) {
         extras.add(spv::ImageOperandsConstOffsetMask, {take()});
     }
-    if (next < call.arguments.size()) extras.add(spv::ImageOperandsMinLodMask, {take()});
+    if (next < call.arguments.size() && takesClamp(level)) extras.add(spv::ImageOperandsMinLodMask, {take()});
     extras.appendTo(operands);
 
     const bool isImplicit = level == Detail::Implicit || level == Detail::Bias;
     if (compares) {
-        return code.op(isImplicit ? spv::OpImageSampleDrefImplicitLod : spv::OpImageSampleDrefExplicitLod, floatType(),
-                       operands);
+        return code.imageRead(isImplicit ? spv::OpImageSampleDrefImplicitLod : spv::OpImageSampleDrefExplicitLod,
+                              floatType(), operands, call.optional(next));
     }
-    const RValue texel = code.op(isImplicit ? spv::OpImageSampleImplicitLod : spv::OpImageSampleExplicitLod,
-                                 Type::vector(texelScalar(call.object.type()), 4), operands);
+    const RValue texel =
+        code.imageRead(isImplicit ? spv::OpImageSampleImplicitLod : spv::OpImageSampleExplicitLod,
+                       Type::vector(texelScalar(call.object.type()), 4), operands, call.optional(next));
     return code.convert(texel, call.result);
+}
+
+/// How many of the arguments after the coordinate and any compared value are offsets.
+size_t countGatherOffsets(const Type& texture, size_t remaining) {
+    return !takesOffset(texture) || remaining == 0 ? 0 : (remaining >= 4 ? 4 : 1);
 }
 
 Type matchGather(Match& match, uint32_t component, bool compares) {
@@ -114,16 +119,21 @@ Type matchGather(Match& match, uint32_t component, bool compares) {
     if (compares && component != 0) {
         match.reject("is not supported: Vulkan compares only red", Signature::Fault::Unsupported);
     }
-    const size_t offsetCount = !takesOffset(texture) || match.remaining() == 0 ? 0 : (match.remaining() >= 4 ? 4 : 1);
+    const size_t offsetCount = countGatherOffsets(texture, match.remaining());
+    if (offsetCount == 4 && match.remaining() > 4) {
+        match.reject("cannot report a status with four offsets", Signature::Fault::Unsupported);
+    }
     for (size_t i = 0; i < offsetCount; ++i) takeOffset(match, kMaxGatherOffset, false);
-    refuseStatus(match);
-    return Type::vector(texture.element().scalarKind(), 4).withLowPrecision(texture.element().isLowPrecision());
+    takeStatus(match);
+    return Type::vector(texture.element().scalarKind(), 4).withPrecision(texture.element().precision());
 }
 
 RValue gather(Invocation& call, uint32_t component, bool compares) {
-    Emitter& code = call.code;
+    emit::PlaceEmitter& code = call.code;
     const Operand selector = compares ? call[2].id : code.integer(component);
-    const std::span<const Value> offsets = call.arguments.subspan(compares ? 3 : 2);
+    const size_t first = compares ? 3 : 2;
+    const std::span<const Value> offsets =
+        call.arguments.subspan(first, countGatherOffsets(call.object.type(), call.arguments.size() - first));
     const Operand image = sampledImage(call);
     const Type type = Type::vector(texelScalar(call.object.type()), 4);
     std::vector<RValue> results;
@@ -134,7 +144,8 @@ RValue gather(Invocation& call, uint32_t component, bool compares) {
             const auto bit = offset.isConstant() ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask;
             operands.insert(operands.end(), {Operand::literal(bit), offset});
         }
-        const RValue four = code.op(compares ? spv::OpImageDrefGather : spv::OpImageGather, type, operands);
+        const RValue four = code.imageRead(compares ? spv::OpImageDrefGather : spv::OpImageGather, type, operands,
+                                           call.optional(first + offsets.size()));
         // With four offsets, each component comes from a gather of its own.
         results.push_back(offsets.size() == 4 ? code.part(four, i) : four);
     }

@@ -118,6 +118,22 @@ RValue readQuadLane(Invocation& call) {
     return result;
 }
 
+template <ast::Op join>
+RValue quadVote(Invocation& call) {
+    RValue result = call[0];
+    // Joining along the row, and then along the column, reaches all four.
+    for (const uint32_t direction : {0, 1}) {
+        const RValue other = call.code.op(spv::OpGroupNonUniformQuadSwap, boolType(),
+                                          {subgroup(call), result.id, call.code.word(direction)});
+        result = call.code.binary(join, result, other);
+    }
+    return result;
+}
+
+RValue isHelperLane(Invocation& call) {
+    return call.code.op(spv::OpIsHelperInvocationEXT, boolType(), {});
+}
+
 /// Which lanes take part depends on the control flow, so each of these counts as having an effect.
 constexpr Intrinsic wave(std::string_view name, uint8_t count, Type (*match)(Match&), RValue (*emit)(Invocation&),
                          Domain domain = Any, Opcodes codes = {}) {
@@ -164,6 +180,9 @@ constexpr auto kWaveIntrinsics = std::to_array<Intrinsic>({
     wave("QuadReadAcrossY", 1, matchMoved, readAcross<1>),
     wave("QuadReadAcrossDiagonal", 1, matchMoved, readAcross<2>),
     wave("QuadReadLaneAt", 2, matchLane, readQuadLane),
+    wave("QuadAny", 1, matchFlag<Scalar::Bool>, quadVote<ast::Op::LogicalOr>),
+    wave("QuadAll", 1, matchFlag<Scalar::Bool>, quadVote<ast::Op::LogicalAnd>),
+    wave("IsHelperLane", 0, noArgumentsGiving<Scalar::Bool>, isHelperLane),
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/lower/lowerer.h"
+#include "ir/types/handles.h"
 
 namespace spvmix::frontend::lowering {
 namespace {
@@ -52,6 +53,7 @@ Value Lowerer::call(const Expression& node) {
     std::vector<Operand> passed(1);
     std::vector<Operand> buffers;
     std::vector<std::pair<const Value*, Value>> copiesBack;
+    bool passesOtherFormat = false;
     for (size_t i = 0; i < parameters.size(); ++i) {
         const ir::Parameter& parameter = parameters[i].declared;
         const Value& argument = leaves[i];
@@ -60,6 +62,7 @@ Value Lowerer::call(const Expression& node) {
             buffers.push_back(code_.pointerTo(argument));
         } else if (isResource(parameter.type) || parameter.type.is(TypeKind::RayQuery)) {
             passed.push_back(code_.pointerTo(argument));
+            passesOtherFormat = passesOtherFormat || ir::differInFormat(argument.stored, parameter.type);
         } else if (parameter.direction == ir::Direction::In || canPassDirectly(argument, parameter.type, leaves)) {
             passed.push_back(argument.term.id);
         } else {
@@ -85,6 +88,7 @@ Value Lowerer::call(const Expression& node) {
     passed[0] = code_.symbol(std::move(symbol), bufferSymbols);
     const RValue result = code_.late(Op::Call, withHandles(node.type), passed,
                                      passesPointers ? static_cast<uint32_t>(buffers.size()) : 0);
+    if (passesOtherFormat) code_.hint(result.id, ir::tac::kOtherFormat);
     for (const auto& [target, source] : rebound) assignHandles(*target, source);
     for (const auto& copy : copiesBack) code_.store(*copy.first, code_.load(copy.second));
     return isOrHoldsResources(node.type) ? copyToHandles(result, node.type) : result;
@@ -97,7 +101,11 @@ RValue Lowerer::intrinsic(const Expression& node) {
                                       std::span(given).subspan(node.hasObject ? 1 : 0), node.type};
     code_.setLocation(node.location);
     code_.setSpelling(node.intrinsic->name);
+    const uint32_t firstNew = code_.position();
     RValue result = node.intrinsic->emit(invocation);
+    if (node.intrinsic->effect == intrinsics::Effect::None && node.type.isNumeric() &&
+        isFloating(node.type.scalarKind()))
+        markRelaxed(node.type, result, firstNew);
     code_.setSpelling({});
     return result;
 }

@@ -115,7 +115,16 @@ RValue Lowerer::operation(const Expression& node) {
     std::vector<RValue> terms;
     terms.reserve(node.operands.count);
     for (Value& value : operands(node)) terms.push_back(std::move(value.term));
-    return sema::applyOperation(code_, node, terms);
+    const uint32_t firstNew = code_.position();
+    const RValue result = sema::applyOperation(code_, node, terms);
+    if (node.is(ExprKind::Unary) || node.is(ExprKind::Binary)) markRelaxed(node.type, result, firstNew);
+    return result;
+}
+
+void Lowerer::markRelaxed(const Type& type, const RValue& result, uint32_t firstNew) {
+    // An operation may give one of its operands back, and that has other users.
+    if (type.precision() == ir::Precision::Minimum && result.id.index >= firstNew)
+        code_.hint(result.id, ir::tac::kRelaxed);
 }
 
 RValue Lowerer::branch(const Expression& node) {
@@ -161,7 +170,12 @@ RValue Lowerer::assignment(const Expression& node) {
     }
     const RValue before = code_.convert(code_.load(target), *node.operandType);
     finish(source, value);
-    return code_.store(target, code_.binaryOperator(node.op, before, value.term));
+    const uint32_t firstNew = code_.position();
+    const RValue after = code_.binaryOperator(node.op, before, value.term);
+    const Expression& given = tree_[isPendingConversion(tree_[source]) ? tree_.operand(tree_[source], 0) : source];
+    if (given.type.precision() == ir::Precision::Minimum && after.type == node.type)
+        markRelaxed(node.type, after, firstNew);
+    return code_.store(target, after);
 }
 
 RValue Lowerer::increment(const Expression& node) {

@@ -74,6 +74,8 @@ private:
     std::vector<Value> operands(const Expression& expression);
     Value conversion(const Expression& expression);
     RValue operation(const Expression& expression);
+    /// Lets a device work in 16 bits if `type` is a `min16` one, and the result was made at `firstNew` or later.
+    void markRelaxed(const Type& type, const RValue& result, uint32_t firstNew);
     RValue branch(const Expression& expression);
     Value pickResource(const Expression& expression);
     Value comma(const Expression& expression);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <unordered_set>
+#include <vector>
 
 namespace spvmix::frontend {
 namespace cpp_forms {
@@ -20,7 +21,9 @@ public:
     Tokens run() {
         output_.reserve(input_.size() + 16);
         for (; position_ < input_.size(); ++position_) {
-            if (!at(0).is(Identifier) || !rewriteWord()) output_.push_back(at(0));
+            followBraces();
+            if (at(0).is(Identifier) ? rewriteWord() : isInStruct() && at(0).is(Colon) && rewriteFieldColon()) continue;
+            output_.push_back(at(0));
         }
         markTemplateNames();
         return std::move(output_);
@@ -52,13 +55,48 @@ private:
         return 0;
     }
 
+    bool isInStruct() const { return !holdsFields_.empty() && holdsFields_.back(); }
+
+    void followBraces() {
+        if (at(0).is(LeftBrace)) holdsFields_.push_back(startsStruct_);
+        if (at(0).is(RightBrace) && !holdsFields_.empty()) holdsFields_.pop_back();
+        if (at(0).is(LeftBrace) || at(0).is(Semicolon) || at(0).is(LeftParen)) startsStruct_ = false;
+    }
+
+    /// Drops the access qualifiers of a ray's payload, which SPIR-V has no use for, and names an unnamed bit field.
+    bool rewriteFieldColon() {
+        if ((at(1).isWord("read") || at(1).isWord("write")) && at(2).is(LeftParen)) {
+            size_t end = 3;
+            while (end < kMaxFormLength && (at(end).is(Identifier) || at(end).is(Comma))) ++end;
+            if (at(end).is(RightParen)) position_ += end;
+            return at(0).is(RightParen);
+        }
+        const TokenKind earlier = output_.size() > 1 ? output_.end()[-2].kind : End;
+        const bool followsType =
+            before() == Identifier && (earlier == Semicolon || earlier == LeftBrace || earlier == RightBrace);
+        if ((followsType || before() == Comma) && (at(1).is(Integer) || at(1).is(LeftParen)))
+            write(Identifier, arena_.copy(fmt::format("{}{}", kUnnamedBitsPrefix, ++unnamedBitFields_)));
+        return false;
+    }
+
+    /// In a struct, `using Base::name;` becomes a `typedef` whose name says so.
+    bool usingMember() {
+        const size_t end = findSemicolon();
+        if (!isInStruct() || end < 4 || !at(end - 1).is(Identifier) || !at(end - 2).is(Scope)) return false;
+        write(Identifier, "typedef");
+        write(Identifier, "int");
+        write(Identifier, arena_.copy(fmt::format("{}{}", kUsingPrefix, at(end - 1).text)));
+        position_ += end - 1;
+        return true;
+    }
+
     /// True if it has dealt with the word at hand.
     bool rewriteWord() {
         const std::string_view word = at(0).text;
         if (word == "template") return templateWord();
         if (word == "typename") return at(1).is(Identifier) && (at(2).is(Scope) || at(2).is(Less));
         if (word == "operator") return joinOperator();
-        if (word == "using") return alias();
+        if (word == "using") return alias() || usingMember();
         if (word == "static_assert" || word == "_Static_assert") return staticAssert();
         if (word == "const") return before() == RightParen && (at(1).is(LeftBrace) || at(1).is(Semicolon));
         if (word == "struct" || word == "enum" || word == "class") return typeKeyword();
@@ -72,6 +110,13 @@ private:
         const bool followsEnum = !output_.empty() && output_.back().isWord("enum");
         if (followsEnum) {
             write(Identifier, "class");
+            return true;
+        }
+        startsStruct_ =
+            at(0).text != "enum" && before() != Less && before() != Comma && (at(0).text == "struct" || isPlainHlsl_);
+        if (at(1).is(LeftBracket) && at(2).isWord("raypayload") && at(3).is(RightBracket)) {
+            write(Identifier, "struct");
+            position_ += 3;
             return true;
         }
         if (at(0).text != "class") {
@@ -174,6 +219,9 @@ private:
     Tokens output_;
     std::unordered_set<std::string_view> templates_;
     Token end_;
+    std::vector<bool> holdsFields_;  // For each open brace.
+    bool startsStruct_ = false;      // The next brace is a struct's.
+    uint32_t unnamedBitFields_ = 0;
 };
 
 }  // namespace cpp_forms

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "frontend/syntax/parts.h"
@@ -143,9 +144,19 @@ std::string suggestionFor(std::string_view attribute) {
     return ir::closestName(attribute, names);
 }
 
-bool namesPointSize(const Node& attribute) {
+/// The semantic that a `vk::builtin` attribute stands for, or nothing.
+std::string_view builtInSemantic(const Node& attribute) {
+    static constexpr auto kBuiltIns = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"PointSize", "SV_PointSize"},
+        {"BaseVertex", "SV_StartVertexLocation"},
+        {"BaseInstance", "SV_StartInstanceLocation"},
+        {"DrawIndex", "SV_DrawIndex"},
+    });
     const ast::Nodes arguments = ast::WithArguments(attribute).arguments();
-    return attribute.text == "vk::builtin" && arguments.size() == 1 && arguments.front()->text == "PointSize";
+    if (attribute.text != "vk::builtin" || arguments.size() != 1) return {};
+    for (const auto& [name, semantic] : kBuiltIns)
+        if (arguments.front()->text == name) return semantic;
+    return {};
 }
 
 /// Whether the type's name is that of a resource that shaders cannot write, or of a number. A typedef is neither.
@@ -257,7 +268,8 @@ private:
             return "is not supported";
         if ((rule.name == "vk::location" || rule.name == "vk::index") && !isPlainHlsl_)
             return "is not supported in a mixin, whose locations the link chooses";
-        if (rule.name == "vk::builtin" && !namesPointSize(attribute)) return "is supported for \"PointSize\" only";
+        if (rule.name == "vk::builtin" && builtInSemantic(attribute).empty())
+            return R"(is supported for "PointSize", "BaseVertex", "BaseInstance" and "DrawIndex" only)";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));
         const auto isOwner = [&](const ir::StageTraits& stage) { return stage.entryMethod == owner.text; };
         const bool isEntry = !isPlainHlsl_ && std::any_of(ir::kStages.begin(), ir::kStages.end(), isOwner);
@@ -288,7 +300,7 @@ std::string_view semanticOf(const ast::Node& declaration) {
     // A function has its attributes and bindings where a variable has.
     const ast::Variable variable{declaration};
     for (const ast::Node* attribute : variable.attributes())
-        if (placement::namesPointSize(*attribute)) return "SV_PointSize";
+        if (const std::string_view named = placement::builtInSemantic(*attribute); !named.empty()) return named;
     const ast::Node* semantic = ast::find(variable.bindings(), ast::Kind::Semantic);
     return semantic != nullptr ? semantic->text : std::string_view();
 }

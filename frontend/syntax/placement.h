@@ -25,7 +25,7 @@ void checkPlacement(ast::Nodes declarations, bool isPlainHlsl, const std::functi
 /// The attributes that have a meaning, in lower case unless they start with `vk::`.
 std::vector<std::string_view> knownAttributes();
 
-/// The semantic of a variable or of a function's result, or nothing. `[[vk::builtin("PointSize")]]` gives one too.
+/// The semantic of a variable or of a function's result, or nothing. `[[vk::builtin]]` gives one too.
 std::string_view semanticOf(const ast::Node& declaration);
 
 }  // namespace spvmix::frontend

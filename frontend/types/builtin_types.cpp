@@ -22,7 +22,7 @@ uint32_t derivedFormat(const Type& element, uint32_t modifiers) {
 
 std::optional<Type> numericType(std::string_view name) {
     const std::optional<Type> type = ir::numericTypeNamed(name);
-    return type ? std::optional(type->withLowPrecision(ir::splitNumericName(name)->stem->isLowPrecision)) : type;
+    return type ? std::optional(type->withPrecision(ir::splitNumericName(name)->stem->precision)) : type;
 }
 
 Type matrixType(Scalar scalar, uint32_t rows, uint32_t columns) {

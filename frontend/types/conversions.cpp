@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/types/builtin_types.h"
+#include "ir/types/handles.h"
 
 namespace spvmix::frontend {
 namespace {
@@ -129,6 +130,7 @@ std::optional<ConversionCost> conversionCost(const Type& from, const Type& to, b
     // Textures that differ only in how many components they return are the same descriptor.
     const bool isTexture = from.is(TypeKind::Resource) && !isStorageBuffer(from) && from.element().isNumeric();
     if (isTexture && from.spirvHash() == to.spirvHash()) return ConversionCost{kConversion, 1};
+    if (isTexture && ir::canStandFor(from, to)) return ConversionCost{kConversion, 2};
     return std::nullopt;
 }
 

@@ -215,6 +215,7 @@ struct StreamOutputEntry {
 /// The attributes of an entry method, as SPIR-V execution modes. An override inherits those that it leaves unset.
 struct StageAttributes {
     std::array<uint32_t, 3> threads{};
+    bool hasSquareQuads = false;  // From Shader Model 6.6 on, a quad of threads is 2 by 2 of the group.
     uint32_t maxVertexCount = 0;
     uint32_t instances = 0;
     uint32_t outputControlPoints = 0;

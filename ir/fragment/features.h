@@ -26,6 +26,7 @@ inline constexpr auto kFeatures = std::to_array<Feature>({
     {spv::CapabilityDerivativeControl},
     {spv::CapabilityInterpolationFunction},
     {spv::CapabilityMinLod},
+    {spv::CapabilitySparseResidency},
     {spv::CapabilitySampled1D},
     {spv::CapabilityImage1D},
     {spv::CapabilitySampledBuffer},

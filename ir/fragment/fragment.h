@@ -91,6 +91,7 @@ struct Function {
     std::vector<uint32_t>
         nonUniformIds;                 // Locals that `NonUniformResourceIndex` gives. The link follows them forwards.
     std::vector<uint32_t> preciseIds;  // Locals that feed a `precise` value. The link follows them backwards.
+    std::vector<uint32_t> relaxedIds;  // Locals that get `RelaxedPrecision`.
     Table<uint32_t> symbolArguments;
 
     uint32_t firstSymbolId() const { return localCount + static_cast<uint32_t>(globals.size()); }

@@ -64,6 +64,9 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"SV_HitKind", SystemValue::HitKind},
     {"SV_ObjectToWorld", SystemValue::ObjectToWorld},
     {"SV_WorldToObject", SystemValue::WorldToObject},
+    {"SV_StartVertexLocation", SystemValue::StartVertexLocation},
+    {"SV_StartInstanceLocation", SystemValue::StartInstanceLocation},
+    {"SV_DrawIndex", SystemValue::DrawIndex},
 });
 
 bool matches(std::string_view text, std::string_view name) {

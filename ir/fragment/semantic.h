@@ -60,6 +60,10 @@ enum class SystemValue : uint8_t {
     HitKind,
     ObjectToWorld,
     WorldToObject,
+    // The arguments of the draw.
+    StartVertexLocation,
+    StartInstanceLocation,
+    DrawIndex,
 };
 
 struct Semantic {

@@ -52,6 +52,9 @@ public:
     /// Does nothing unless `value` is an instruction's.
     void hint(Operand value, uint8_t hints);
 
+    /// The number of instructions so far, which is the index of the next.
+    uint32_t position() const { return static_cast<uint32_t>(function_.code.size()); }
+
     /// Valid until the next constant is made.
     const Constant& constantOf(Operand operand) const { return function_.constants[operand.index]; }
     const Symbol& symbolOf(Operand operand) const { return function_.symbols[operand.index]; }

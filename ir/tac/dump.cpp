@@ -67,7 +67,8 @@ private:
         for (const Operand operand : function_.operandsOf(instruction)) {
             text_.append(std::exchange(separator, ", ")).append(operandText(operand));
         }
-        constexpr std::array kHintNames{"unroll", "loop", "flatten", "branch", "nonuniform", "precise"};
+        constexpr std::array kHintNames{"unroll",     "loop",    "flatten", "branch",
+                                        "nonuniform", "precise", "relaxed", "other-format"};
         for (size_t bit = 0; bit < kHintNames.size(); ++bit) {
             if ((instruction.hints >> bit & 1) != 0) text_ += fmt::format(" [{}]", kHintNames[bit]);
         }

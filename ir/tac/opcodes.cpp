@@ -87,10 +87,15 @@ constexpr OpcodeTable kCore = [] {
                OpBitFieldInsert, OpBitFieldSExtract, OpBitFieldUExtract, OpBitReverse, OpBitCount,
                OpImageSampleExplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjExplicitLod, OpImageFetch,
                OpImageGather, OpImageDrefGather, OpImageQuerySizeLod, OpImageQuerySize, OpImageQueryLevels,
-               OpImageQuerySamples, OpConvertUToPtr}, Pure);
+               OpImageQuerySamples, OpConvertUToPtr, OpImageSparseSampleExplicitLod, OpImageSparseSampleDrefExplicitLod,
+               OpImageSparseFetch, OpImageSparseGather, OpImageSparseDrefGather, OpImageSparseTexelsResident}, Pure);
+    table.add({OpImageSparseRead}, Reads);
+    table.add(OpcodeTraits{OpIsHelperInvocationEXT, "IsHelperInvocationEXT", Reads,
+                           CapabilityDemoteToHelperInvocationEXT, kFragment});
     table.add({OpImageSampleImplicitLod, OpImageSampleDrefImplicitLod, OpImageSampleProjImplicitLod, OpDPdx, OpDPdy,
                OpFwidth, OpImageQueryLod, OpDPdxFine, OpDPdyFine, OpFwidthFine, OpDPdxCoarse, OpDPdyCoarse,
-               OpFwidthCoarse}, Reads, kFragment);
+               OpFwidthCoarse, OpImageSparseSampleImplicitLod, OpImageSparseSampleDrefImplicitLod}, Reads,
+              kDerivativeStages);
     table.add({OpEmitVertex, OpEndPrimitive}, Effects, kGeometry);
     table.add({OpControlBarrier}, Effects, kComputeOrHull);
     table.add({OpRayQueryInitializeKHR, OpRayQueryTerminateKHR, OpRayQueryGenerateIntersectionKHR,

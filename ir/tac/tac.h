@@ -51,8 +51,18 @@ enum class Op : uint8_t {
 };
 
 /// `kNonUniform` marks the copy that `NonUniformResourceIndex` makes. `kPrecise` marks a value, or a local or parameter
-/// that holds one, and `spreadPrecise` passes it on to whatever feeds that.
-enum Hint : uint8_t { kUnroll = 1, kDontUnroll = 2, kFlatten = 4, kBranch = 8, kNonUniform = 16, kPrecise = 32 };
+/// that holds one, and `spreadPrecise` passes it on to whatever feeds that. `kRelaxed` marks arithmetic
+/// on `min16` types, and `kOtherFormat` a call that passes an image to a parameter of another format.
+enum Hint : uint8_t {
+    kUnroll = 1,
+    kDontUnroll = 2,
+    kFlatten = 4,
+    kBranch = 8,
+    kNonUniform = 16,
+    kPrecise = 32,
+    kRelaxed = 64,
+    kOtherFormat = 128
+};
 
 enum class OperandKind : uint8_t { Value, Constant, Symbol, Literal };
 

@@ -55,6 +55,8 @@ inline constexpr auto kStages = [] {
 inline constexpr size_t kStageCount = kStages.size();
 
 inline constexpr StageMask kMeshStages = maskOfAll(Stage::Task, Stage::Mesh);
+/// Where derivatives can be taken. In a compute stage they need a feature that few devices have.
+inline constexpr StageMask kDerivativeStages = maskOfAll(Stage::Fragment, Stage::Compute);
 inline constexpr StageMask kRayStages = maskOfAll(Stage::RayGeneration, Stage::AnyHit, Stage::ClosestHit, Stage::Miss,
                                                   Stage::Intersection, Stage::Callable);
 

@@ -55,6 +55,13 @@ enum class Storage : uint8_t {
     ShaderRecord,
 };
 
+/// What the name of a 32-bit type says about the bits that it needs.
+enum class Precision : uint8_t {
+    Full,
+    Half,     // `half`, which keeps all 32 bits.
+    Minimum,  // `min16float` and its kin, whose arithmetic a device may do in 16 bits.
+};
+
 /// How a storage buffer is addressed in source.
 enum class BufferFlavour : uint8_t { Structured, ByteAddress, Append, Consume };
 
@@ -119,12 +126,12 @@ public:
         return kind_ == TypeKind::Matrix && traitsOf(scalar_).isFloat && rows_ > 1 && columns_ > 1;
     }
     Type withScalar(Scalar scalar) const { return scalar == scalar_ ? *this : Type(kind_, scalar, rows_, columns_); }
-    /// Whether the source said `half` or the like. It chooses among overloads; code and storage have 32 bits, so types
-    /// that differ only in this are equal.
-    bool isLowPrecision() const { return isLowPrecision_; }
-    Type withLowPrecision(bool isLow) const {
+    /// It chooses among overloads. Code and storage have 32 bits, so types that differ only in this are equal.
+    Precision precision() const { return precision_; }
+    bool isLowPrecision() const { return precision_ != Precision::Full; }
+    Type withPrecision(Precision precision) const {
         Type type = *this;
-        type.isLowPrecision_ = isLow;
+        type.precision_ = precision;
         type.enumeration_ = 0;
         return type;
     }
@@ -183,7 +190,7 @@ private:
     Scalar scalar_ = Scalar::Bool;
     uint8_t rows_ = 0;
     uint8_t columns_ = 0;
-    bool isLowPrecision_ = false;
+    Precision precision_ = Precision::Full;
     uint16_t enumeration_ = 0;
     std::shared_ptr<const TypeNode> node_;
 };
@@ -243,8 +250,8 @@ inline bool Type::dependsOnStage() const {
 }
 inline Type Type::element() const {
     if (node_) return node_->element;
-    if (kind_ == TypeKind::Matrix) return vector(scalar_, columns_).withLowPrecision(isLowPrecision_);
-    return kind_ == TypeKind::Void ? Type() : scalar(scalar_).withLowPrecision(isLowPrecision_);
+    if (kind_ == TypeKind::Matrix) return vector(scalar_, columns_).withPrecision(precision_);
+    return kind_ == TypeKind::Void ? Type() : scalar(scalar_).withPrecision(precision_);
 }
 inline uint32_t Type::count() const {
     if (node_) return node_->count;

@@ -13,7 +13,7 @@ namespace spvmix::ir {
 struct ScalarName {
     std::string_view name;
     std::optional<Scalar> scalar;  // Nothing for a name that HLSL has and spvmix does not compile, such as `long`.
-    bool isLowPrecision = false;   // The name says that 16 bits or fewer would do.
+    Precision precision = Precision::Full;
 };
 
 /// A name such as `float`, `half3` or `int2x4`, taken apart.

@@ -2,6 +2,7 @@
 #include "mixer/emit/function_copier.h"
 #include "mixer/emit/order_statics.h"
 #include "mixer/emit/ports.h"
+#include "mixer/emit/thread_row.h"
 #include "mixer/emit/wrapper.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/passes.h"
@@ -40,8 +41,13 @@ public:
                 break;
             default: break;
         }
-        if (traitsOf(out_.stage.stage).hasSharedMemory)
+        if (out_.derivativeGroups) add(out_.derivativeGroups);
+        if (runsAsOneRow(out_)) {
+            add(spv::ExecutionModeLocalSize, shape_.threads[0] * shape_.threads[1] * shape_.threads[2], 1U, 1U);
+            out_.addToHash(ir::combine(shape_.threads[0], shape_.threads[1], shape_.hasSquareQuads));
+        } else if (traitsOf(out_.stage.stage).hasSharedMemory) {
             add(spv::ExecutionModeLocalSize, shape_.threads[0], shape_.threads[1], shape_.threads[2]);
+        }
     }
 
 private:

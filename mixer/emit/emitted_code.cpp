@@ -1,4 +1,5 @@
 #include "mixer/emit/emitted_code.h"
+#include "ir/types/sparse_opcodes.h"
 
 #include <utility>
 
@@ -25,7 +26,7 @@ bool givesValue(spv::Op opcode) {
 /// The positions of the operands that feed the result, without any literal.
 ir::Range sourcesOf(Instruction instruction) {
     const auto size = static_cast<uint32_t>(instruction.words.size());
-    const spv::Op opcode = instruction.opcode();
+    const spv::Op opcode = ir::withoutSparse(instruction.opcode());
     if (opcode >= spv::OpImageSampleImplicitLod && opcode <= spv::OpImageRead) return {3, 2};
     if (opcode >= spv::OpGroupNonUniformIAdd && opcode <= spv::OpGroupNonUniformLogicalXor) return {5, 1};
     switch (opcode) {

@@ -33,9 +33,37 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
 
 void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     const ir::Function& code = *function.code;
-    for (const ir::StageRestriction& restriction : code.restrictions)
-        if (!ir::allows(restriction.allowed, out_.stage.stage))
-            reportWrongStage({function.entry, restriction.location}, restriction.operation, restriction.allowed);
+    for (const ir::StageRestriction& restriction : code.restrictions) {
+        const Site site{function.entry, restriction.location};
+        StageMask allowed = restriction.allowed;
+        if (allowed == ir::kDerivativeStages) {
+            if (out_.link.plainFile && out_.stage.stage == Stage::Compute) {
+                groupInQuads(site, restriction.operation);
+                continue;
+            }
+            allowed = maskOf(Stage::Fragment);
+        }
+        if (!ir::allows(allowed, out_.stage.stage)) reportWrongStage(site, restriction.operation, allowed);
+    }
+}
+
+void FunctionCopier::groupInQuads(Site site, std::string_view derivative) {
+    const auto& threads = out_.stage.shape.threads;
+    if (threads[0] % 4 == 0 && threads[1] == 1 && threads[2] == 1) {
+        out_.derivativeGroups = spv::ExecutionModeDerivativeGroupLinearNV;
+        out_.writer.requireCapability(spv::CapabilityComputeDerivativeGroupLinearNV,
+                                      "SPV_NV_compute_shader_derivatives");
+    } else if (threads[0] % 2 == 0 && threads[1] % 2 == 0) {
+        out_.derivativeGroups = spv::ExecutionModeDerivativeGroupQuadsNV;
+        out_.writer.requireCapability(spv::CapabilityComputeDerivativeGroupQuadsNV,
+                                      "SPV_NV_compute_shader_derivatives");
+    } else {
+        reportError(
+            out_.link, codes::kWrongStage, site,
+            fmt::format("'{}' needs quads of threads, so 'numthreads' must be (4n, 1, 1) or have an even x and y",
+                        derivative),
+            calls_.describe(out_.link));
+    }
 }
 
 inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
@@ -106,7 +134,8 @@ void FunctionCopier::copyRegion(const LinkedFunction& function, const ir::Region
     if (out_.link.stack.isLow()) return out_.link.stack.extend([&] { copyRegion(function, region, bound); });
     const ir::Function& code = *function.code;
     mapSymbols(code, region, bound);
-    if (!code.nonUniformIds.empty() || !code.preciseIds.empty()) noteMarkedLocals(code, region);
+    if (!code.nonUniformIds.empty() || !code.preciseIds.empty() || !code.relaxedIds.empty())
+        noteMarkedLocals(code, region);
     for (const ir::Step& step : region.steps.of(code.steps)) {
         if (step.kind == StepKind::Copy) {
             relocate(code, step);
@@ -184,6 +213,8 @@ void FunctionCopier::noteMarkedLocals(const ir::Function& code, const ir::Region
         if (defines(local)) out_.link.nonUniformIds.push(ids_[local]);
     for (const uint32_t local : code.preciseIds)
         if (defines(local)) out_.link.preciseIds.push(ids_[local]);
+    for (const uint32_t local : code.relaxedIds)
+        if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationRelaxedPrecision);
 }
 
 void FunctionCopier::reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port) {

@@ -22,6 +22,8 @@ private:
     [[gnu::noinline]] uint32_t includeVariable(const LinkedFunction& user, const ir::Symbol& symbol,
                                                LinkedVariable& variable);
     [[gnu::noinline]] void checkFitsStage(const LinkedFunction& function);
+    /// Lets a compute stage take derivatives, between the threads that Shader Model 6.6 makes a quad.
+    void groupInQuads(Site site, std::string_view derivative);
     [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);
     void mapSymbols(const ir::Function& code, const ir::Region& region, const BoundRegion& bound);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/types/image_formats.h"
+#include "ir/types/sparse_opcodes.h"
 #include "mixer/emit/emitted_code.h"
 #include "mixer/emit/finishing.h"
 
@@ -93,7 +94,7 @@ private:
         writer_.features.remove(spv::CapabilityStorageImageWriteWithoutFormat);
         const auto lacksFormat = [&](uint32_t image) { return isUnformatted(image) && !formatOf(image); };
         forEachInstruction(writer_.functions, [&](Instruction instruction) {
-            if (instruction.is(spv::OpImageRead) && lacksFormat(instruction[3]))
+            if (ir::withoutSparse(instruction.opcode()) == spv::OpImageRead && lacksFormat(instruction[3]))
                 writer_.features.add(spv::CapabilityStorageImageReadWithoutFormat);
             if (instruction.is(spv::OpImageWrite) && lacksFormat(instruction[1]))
                 writer_.features.add(spv::CapabilityStorageImageWriteWithoutFormat);

@@ -2,6 +2,7 @@
 
 #include "ir/fragment/plain_hlsl.h"
 #include "ir/types/conversion_opcode.h"
+#include "mixer/emit/thread_row.h"
 #include "mixer/stages/declared_ports.h"
 #include "mixer/stages/system_values.h"
 
@@ -105,6 +106,9 @@ void decorateInterpolation(StageEmitter& out, const Port& port, const Type& type
 void requireBuiltIn(ir::ModuleWriter& writer, spv::BuiltIn builtIn, Stage stage) {
     switch (builtIn) {
         case spv::BuiltInViewIndex: return writer.requireCapability(spv::CapabilityMultiView);
+        case spv::BuiltInBaseVertex:
+        case spv::BuiltInBaseInstance:
+        case spv::BuiltInDrawIndex: return writer.requireCapability(spv::CapabilityDrawParameters);
         case spv::BuiltInBaryCoordKHR:
         case spv::BuiltInBaryCoordNoPerspKHR:
             return writer.requireCapability(spv::CapabilityFragmentBarycentricKHR,
@@ -249,7 +253,8 @@ void readInputs(StageEmitter& out) {
             continue;
         }
         const Type type = typeOf(port);
-        const uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
+        uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
+        if (runsAsOneRow(out)) id = valueInGroup(out, port.builtIn, id);
         out.store(*port.stream, adapt(out, id, type, port.stream->type()));
     }
 }

@@ -2,6 +2,7 @@
 // callees do.
 #include <utility>
 
+#include "ir/types/sparse_opcodes.h"
 #include "mixer/emit/emitted_code.h"
 #include "mixer/emit/finishing.h"
 
@@ -39,7 +40,7 @@ bool derivativeCanFollowDiscard(Link& link, const ir::ModuleWriter& writer) {
                 events = instruction[3] < ofFunction.size() ? ofFunction[instruction[3]] : 0;
                 break;
             default:
-                if (!needsNeighbours(instruction.opcode())) return;
+                if (!needsNeighbours(ir::withoutSparse(instruction.opcode()))) return;
                 events = kNeedsNeighbours;
         }
         repeatable |= events;
@@ -50,12 +51,21 @@ bool derivativeCanFollowDiscard(Link& link, const ir::ModuleWriter& writer) {
     return canFollow;
 }
 
+bool asksForHelper(const ir::ModuleWriter& writer) {
+    bool asks = false;
+    forEachInstruction(writer.functions,
+                       [&](Instruction instruction) { asks |= instruction.is(spv::OpIsHelperInvocationEXT); });
+    return asks;
+}
+
 }  // namespace
 
 void settleDiscards(Link& link, ir::ModuleWriter& writer) {
     constexpr uint64_t kDemotes = ir::Features::bitOf(spv::CapabilityDemoteToHelperInvocationEXT);
     if (!(writer.features.bits & kDemotes)) return;
     if (!link.options.noDemote && derivativeCanFollowDiscard(link, writer)) return;
+
+    if (asksForHelper(writer)) return;
 
     writer.features.bits &= ~kDemotes;
     LinkedStage& pixel = link.stage(Stage::Fragment);

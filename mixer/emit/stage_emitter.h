@@ -45,6 +45,7 @@ public:
     ir::ArenaVector<LinkedVariable*> introduced{link.arena, 0};
     ir::ArenaVector<LinkedFunction*> included{link.arena, 0};
     bool hasStreamTypes = false;
+    uint32_t derivativeGroups = 0;  // Of a compute stage that takes derivatives: the mode that makes its quads.
 
 private:
     void introduce(LinkedVariable& variable);

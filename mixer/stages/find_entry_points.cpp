@@ -102,7 +102,10 @@ void inheritAttributes(StageShape& shape, const Override* method) {
     const auto inherit = [](uint32_t& value, uint32_t earlier) { value = value ? value : earlier; };
     for (; method; method = method->previous) {
         const ir::StageAttributes& written = method->details().attributes;
-        if (!shape.threads[0]) shape.threads = written.threads;
+        if (!shape.threads[0]) {
+            shape.threads = written.threads;
+            shape.hasSquareQuads = written.hasSquareQuads;
+        }
         inherit(shape.maxVertexCount, written.maxVertexCount);
         inherit(shape.instances, written.instances);
         inherit(shape.outputControlPoints, written.outputControlPoints);

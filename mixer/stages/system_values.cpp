@@ -44,6 +44,9 @@ SystemValueRule ruleFor(ir::SystemValue value) {
         case SampleIndex: return given(kPixel, spv::BuiltInSampleId);
         case VertexId: return given(kVertex, spv::BuiltInVertexIndex);
         case InstanceId: return given(kVertex, spv::BuiltInInstanceIndex);
+        case StartVertexLocation: return given(kVertex, spv::BuiltInBaseVertex, 1, Scalar::Int);
+        case StartInstanceLocation: return given(kVertex, spv::BuiltInBaseInstance);
+        case DrawIndex: return given(kVertex | ir::kMeshStages, spv::BuiltInDrawIndex);
         case PrimitiveId:
             return {kHull | kDomain | kGeometry | kPixel, spv::BuiltInPrimitiveId, Producer::Geometry,
                     spv::BuiltInPrimitiveId, Scalar::Int};

@@ -35,6 +35,7 @@ struct EntryCall {
 /// `ir::StageAttributes` with inheritance applied, and what the parameters say.
 struct StageShape {
     std::array<uint32_t, 3> threads{};
+    bool hasSquareQuads = false;
     uint32_t maxVertexCount = 0;  // Of a geometry or mesh stage.
     uint32_t maxPrimitiveCount = 0;
     uint32_t instances = 0;

@@ -58,6 +58,9 @@ private:
             case spv::OpSampledImage: origins_.emplace(result, operand); break;
             case spv::OpImageSampleDrefImplicitLod:
             case spv::OpImageSampleDrefExplicitLod:
+            case spv::OpImageSparseSampleDrefImplicitLod:
+            case spv::OpImageSparseSampleDrefExplicitLod:
+            case spv::OpImageSparseDrefGather:
             case spv::OpImageDrefGather: pending_.push_back(operand); break;
             default: break;
         }

@@ -148,7 +148,8 @@ CaseResult runRays(const Device& device, const Program& program, CaseHeader& hea
 /// Empty unless the program needs one of the stages or inputs that many devices lack, and this one does.
 std::string_view findMissingStageFeature(const Gpu& gpu, const Reflection& reflection) {
     for (const std::string_view name :
-         {"meshShader", "taskShader", "rayQuery", "rayTracingPipeline", "fragmentShaderBarycentric"}) {
+         {"meshShader", "taskShader", "rayQuery", "rayTracingPipeline", "fragmentShaderBarycentric",
+          "shaderResourceResidency", "computeDerivativeGroupQuads", "computeDerivativeGroupLinear"}) {
         if (std::find(reflection.features.begin(), reflection.features.end(), name) != reflection.features.end() &&
             !gpu.has(name))
             return name;

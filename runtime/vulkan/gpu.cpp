@@ -24,6 +24,7 @@ constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION
                                        VK_KHR_RAY_QUERY_EXTENSION_NAME,
                                        VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
                                        VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME,
+                                       VK_NV_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME,
                                        kPortabilitySubset};
 
 bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
@@ -49,6 +50,7 @@ struct SupportedFeatures {
             link(demote);
         }
         if (isListed(extensions, kPortabilitySubset)) link(portability);
+        if (isListed(extensions, VK_NV_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME)) link(derivatives);
         if (isListed(extensions, VK_EXT_MESH_SHADER_EXTENSION_NAME)) link(meshes);
         if (isListed(extensions, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)) link(scenes);
         if (isListed(extensions, VK_KHR_RAY_QUERY_EXTENSION_NAME)) link(rayQueries);
@@ -68,6 +70,8 @@ struct SupportedFeatures {
     VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
     VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{kPortabilityFeaturesType};
+    VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_NV};
     VkPhysicalDeviceMeshShaderFeaturesEXT meshes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
     VkPhysicalDeviceAccelerationStructureFeaturesKHR scenes{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};

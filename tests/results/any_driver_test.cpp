@@ -155,6 +155,25 @@ TEST_CASE("precise marks the arithmetic that feeds it, and no other") {
     }
 }
 
+TEST_CASE("arithmetic is relaxed where all of its operands are of min16 types") {
+    const auto relaxed = [](std::string_view body) {
+        return decoratedWith(linkPixelWith("", body), "RelaxedPrecision");
+    };
+    CHECK(relaxed("min16float a = A, b = B; r = (a * b + 2) - C") == "FAdd FMul");
+    CHECK(relaxed("min16float a = A, b = B; a *= b; a += C; r = a") == "FMul");
+    CHECK(relaxed("min16float a = A; r = sqrt(a) + sqrt(B)") == "ExtInst");
+    CHECK(relaxed("min16uint n = N; r = (n + n) * N") == "IAdd");
+    CHECK(relaxed("half a = A, b = B; r = a * b").empty());
+    CHECK(relaxed("float p = A * B; min16float a = p; r = +a * 1 + p").empty());
+}
+
+TEST_CASE("a globallycoherent local takes a coherent view of the heap") {
+    CHECK(decoratedWith(linkPixelWith("",
+                                      "globallycoherent RWBuffer<float> b = ResourceDescriptorHeap[N]; "
+                                      "RWTexture1D<float> t = ResourceDescriptorHeap[N]; r = b[0] + t[0]"),
+                        "Coherent") == "Variable");
+}
+
 TEST_CASE("a stream is precise if any mixin with its semantic says so") {
     const Program program = valueOf(linkText(R"(
         shader Exact { precise stream float4 Clip : SV_Position; }

@@ -159,7 +159,7 @@ TEST_CASE("attributes") {
         {"RUN(@[call]@ switch (N) { case 1: r *= r; })", Adds, "DontFlatten"},
 
         {"@[[vk::constant_id(3)]]@ const int V = 2; GET(V)", Adds, "SpecId 3"},
-        {R"(@[[vk::builtin("DrawIndex")]]@ stream uint V : DRAW;)", Refused, kAttribute},
+        {R"(@[[vk::builtin("DeviceIndex")]]@ stream uint V : DRAW;)", Refused, kAttribute},
         {"@[[vk::index(1)]]@ stream float4 V : SV_Target1;", Refused, kAttribute},
         {"@[[vk::location(5)]]@ stream float4 V : COLOR;", Refused, kAttribute},
         {"void F(@[[vk::location(5)]]@ float4 v : COLOR) {}", Refused, kAttribute},

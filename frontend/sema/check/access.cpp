@@ -167,7 +167,7 @@ ExprId Checker::withSwizzle(ExprId object, std::span<const uint8_t> positions) {
         object = add({.kind = ExprKind::Convert, .type = typeOf(object)}, {read(object)});
     const Type& from = typeOf(object);
     const Type type = Type::vector(from.scalarKind(), static_cast<uint32_t>(positions.size()));
-    Expression part = partOf(object, ExprKind::Swizzle, type.withLowPrecision(from.isLowPrecision()));
+    Expression part = partOf(object, ExprKind::Swizzle, type.withPrecision(from.precision()));
     std::copy(positions.begin(), positions.end(), part.swizzle.begin());
     part.isUntyped = at(object).isUntyped;
     part.place.isMatrixSwizzle = part.place.isMatrixSwizzle || from.is(TypeKind::Matrix);

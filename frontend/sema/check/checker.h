@@ -249,7 +249,7 @@ private:
 
     // resource_locals.cpp
     /// What a local of a type that is or holds resources is given.
-    ExprId resourceSource(const Node& node, const Type& type);
+    ExprId resourceSource(const Node& node, const Type& type, const Node* target = nullptr);
     void checkCoherence(const Node* declaration, ExprId resource);
     ExprId leafList(const Node& list, const Type& type);
     void listItems(const Node& item, std::vector<ExprId>& items);
@@ -277,8 +277,9 @@ private:
     /// The heap that an expression such as `ResourceDescriptorHeap[i]` indexes, if any.
     ir::Heap heapOf(const Node& node);
     /// Such an expression has the type that it is assigned or cast to.
-    ExprId heapElement(const Node& node, const Type& type);
-    uint32_t heapView(ir::Heap heap, const Type& resource, const std::string& key, Location location);
+    /// `target` declares the variable that gets the element, if there is one.
+    ExprId heapElement(const Node& node, const Type& type, const Node* target = nullptr);
+    uint32_t heapView(ir::Heap heap, const Type& resource, const std::string& key, Location location, bool isCoherent);
     std::optional<uint32_t> requestedOffset(const Node& field);
 
     // expressions.cpp
@@ -431,8 +432,8 @@ private:
     std::optional<Type> completeStruct(TypeScope& scope, std::string_view name);
     bool addScopedMember(TypeScope& scope, const Node& member);
     bool addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names,
-                  bool& canPack);
-    /// Zero for a field that is no bit field, and nothing after an error.
+                  uint32_t& usedBits);
+    /// Zero for a field that is no bit field or takes no bits, and nothing after an error.
     std::optional<uint32_t> bitWidthOf(const Node& declaration, const Type& type);
 
     // scopes.cpp

@@ -28,7 +28,7 @@ bool mentions(const Node& node, ast::Nodes parameters) {
 /// The arguments with which the template of that name gives the type, or one of its bases.
 std::optional<std::vector<TemplateArgument>> partsOf(const Type& type, std::string_view name) {
     if (type.isNumeric()) {
-        const TemplateArgument scalar = ofType(Type::scalar(type.scalarKind()).withLowPrecision(type.isLowPrecision()));
+        const TemplateArgument scalar = ofType(Type::scalar(type.scalarKind()).withPrecision(type.precision()));
         if (name == "vector" && type.is(TypeKind::Vector)) return std::vector{scalar, ofSize(type.columns())};
         if (name == "matrix" && type.is(TypeKind::Matrix))
             return std::vector{scalar, ofSize(type.rows()), ofSize(type.columns())};

@@ -18,8 +18,7 @@ std::string heapKey(const Type& resource) {
     const ir::ResourceTraits& traits = resource.traits();
     const std::string text = resource.text();
     const std::string stem = text.substr(0, text.find('<'));
-    std::string key =
-        fmt::format("{}.{}", traits.kind == ResourceKind::Sampler ? kSamplerHeap : kResourceHeap, stem);
+    std::string key = fmt::format("{}.{}", traits.kind == ResourceKind::Sampler ? kSamplerHeap : kResourceHeap, stem);
     if (stem == text) return key;
     if (traits.kind != ResourceKind::Texture) return fmt::format("{}.{}", key, resource.element().text());
     const Scalar texel = texelScalar(resource);
@@ -100,13 +99,14 @@ ir::Heap Checker::heapOf(const Node& node) {
     return name.text == kResourceHeap ? ir::Heap::Resources : ir::Heap::Samplers;
 }
 
-uint32_t Checker::heapView(ir::Heap heap, const Type& resource, const std::string& key, Location location) {
+uint32_t Checker::heapView(ir::Heap heap, const Type& resource, const std::string& key, Location location,
+                           bool isCoherent) {
     const HlslOptions& settings = context_.interface().settings();
     const std::optional<HlslOptions::Descriptor>& place =
         heap == ir::Heap::Resources ? settings.resourceHeap
                                     : (heap == ir::Heap::Samplers ? settings.samplerHeap : settings.counterHeap);
     const bool isStage = setting_.isStage || setting_.isFileLevel;
-    return context_.hiddenVariable(
+    const uint32_t view = context_.hiddenVariable(
         {.name = ir::Name(fmt::format("{}.{}.{:x}", isStage ? "stage" : "node", key, resource.hash())),
          .kind = ir::VariableKind::Resource,
          .isStage = isStage,
@@ -117,10 +117,12 @@ uint32_t Checker::heapView(ir::Heap heap, const Type& resource, const std::strin
                        .binding = place ? place->binding : kNone,
                        .isShared = place || settings.likeDxc},
          .heap = heap});
+    context_.output().variables[view].isCoherent = isCoherent;
+    return view;
 }
 
-ExprId Checker::heapElement(const Node& node, const Type& type) {
-    if (node.is(Kind::Paren)) return heapElement(ast::ParenExpr(node).inner(), type);
+ExprId Checker::heapElement(const Node& node, const Type& type, const Node* target) {
+    if (node.is(Kind::Paren)) return heapElement(ast::ParenExpr(node).inner(), type, target);
     const ir::Heap heap = heapOf(node);
     const Node& given = ast::IndexExpr(node).index();
     const ExprId position = convert(value(given), uintType(), given.location);
@@ -132,10 +134,11 @@ ExprId Checker::heapElement(const Node& node, const Type& type) {
         return fail(codes::kTypeMismatch, node.location,
                     fmt::format("'{}' holds no '{}'", ast::IndexExpr(node).object().text, type.text()));
     }
-    const std::string key = heapKey(resource);
-    const uint32_t view = heapView(heap, resource, key, node.location);
+    const bool isCoherent = target != nullptr && target->has(ast::kGloballyCoherent) && resource.traits().isWritable;
+    const std::string key = heapKey(resource) + (isCoherent ? ".globallycoherent" : "");
+    const uint32_t view = heapView(heap, resource, key, node.location, isCoherent);
     if (hasCounter(resource)) {
-        const uint32_t counters = heapView(ir::Heap::Counters, counterType(), key + ".Counter", node.location);
+        const uint32_t counters = heapView(ir::Heap::Counters, counterType(), key + ".Counter", node.location, false);
         context_.output().variables[view].counter = counters;
     }
     const ExprId array = ownVariable(view, node.location);

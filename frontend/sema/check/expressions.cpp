@@ -112,7 +112,8 @@ ExprId Checker::literal(const Node& node) {
     ExprId id = ExprId::None;
     if (node.is(Kind::Float)) {
         const Type type = Type::scalar(node.suffix == Suffix::Double ? Scalar::Double : Scalar::Float);
-        id = addNumber(withRealPrecision(type.withLowPrecision(node.suffix == Suffix::Half)), node.real);
+        id = addNumber(withRealPrecision(node.suffix == Suffix::Half ? type.withPrecision(ir::Precision::Half) : type),
+                       node.real);
     } else {
         const bool isLong = node.suffix == Suffix::Long || node.suffix == Suffix::UnsignedLong;
         // As in C, HLSL 202x never makes a decimal literal without a suffix unsigned.

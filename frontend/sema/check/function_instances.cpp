@@ -4,6 +4,7 @@
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/names/partial_order.h"
+#include "frontend/syntax/cpp_forms.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -127,8 +128,11 @@ std::vector<LookupResult> Checker::structMethods(const Type& type, const Node& c
     const bool isLazy = !scope->hasDeclaredMethods ||
                         (candidates.empty() && (scope->owner == &context_.interface() || scope->owner->sharesBodies));
     bool hasName = !candidates.empty();
+    bool usesBase = false;
     std::vector<FoundTemplate> templates;
     for (const Node* member : ast::Aggregate{*scope->node}.members()) {
+        usesBase = usesBase ||
+                   (member->text.starts_with(kUsingPrefix) && member->text.substr(kUsingPrefix.size()) == callee.text);
         if (member->text != callee.text) continue;
         hasName = true;
         if (member->is(Kind::Template)) templates.push_back({member, scope->owner, scope->isFileLevel, scope});
@@ -139,7 +143,10 @@ std::vector<LookupResult> Checker::structMethods(const Type& type, const Node& c
         if (instance != nullptr) addCandidate(*instance, candidates);
     }
     addInstances(templates, callee, given, scope->type, candidates);
-    return hasName || type.bases().empty() ? candidates : structMethods(type.bases()[0], callee, given);
+    if ((hasName && !usesBase) || type.bases().empty()) return candidates;
+    const std::vector<LookupResult> inherited = structMethods(type.bases()[0], callee, given);
+    candidates.insert(candidates.end(), inherited.begin(), inherited.end());
+    return candidates;
 }
 
 ExprId Checker::overloadedOperator(const Node& node, std::string_view symbol, Ids operands) {

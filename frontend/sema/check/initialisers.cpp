@@ -48,7 +48,8 @@ ExprId Checker::initialValue(const Node& declaration) {
     if (isInferred(declaration)) return inferredValue(declaration);
     const std::optional<Type> type = declaredType(declaration);
     if (!type) return error();
-    if (isOrHoldsResources(*type)) return resourceSource(*ast::Variable{declaration}.initialiser(), *type);
+    if (isOrHoldsResources(*type))
+        return resourceSource(*ast::Variable{declaration}.initialiser(), *type, &declaration);
     const ExprId id = initialise(*ast::Variable{declaration}.initialiser(), *type);
     return isError(id) ? id : add({.kind = ExprKind::Retype, .type = *type, .constant = at(id).constant}, {id});
 }

@@ -135,7 +135,7 @@ ExprId Checker::localInitialiser(const Node& node, std::optional<Type>& type) {
     type = declaredType(node);
     if (!type || type->is(TypeKind::Void)) return ExprId::None;
     const bool hasResources = isResource(*type) || holdsResources(*type);
-    if (given != nullptr) return hasResources ? resourceSource(*given, *type) : initialise(*given, *type);
+    if (given != nullptr) return hasResources ? resourceSource(*given, *type, &node) : initialise(*given, *type);
     if (hasResources || !node.has(ast::kConst)) return ExprId::None;
     if (node.has(ast::kStatic)) return addConstant({*type, {}});
     return fail(codes::kInvalidInitialiser, node.location, fmt::format("constant '{}' needs a value", node.text));

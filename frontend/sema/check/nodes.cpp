@@ -64,14 +64,13 @@ StmtId Checker::add(Statement statement, const Node& syntax, std::span<const Stm
 
 Type Checker::withPrecisionOf(const Type& type, Ids operands) const {
     if (!type.isNumeric()) return type;
-    bool isLow = false;
+    std::optional<ir::Precision> widest;
     for (const ExprId id : operands) {
         const Expression& operand = at(id);
         if (!operand.type.isNumeric() || operand.type.scalarKind() != type.scalarKind() || operand.isUntyped) continue;
-        if (!operand.type.isLowPrecision()) return type.withLowPrecision(false);
-        isLow = true;
+        widest = std::min(widest.value_or(ir::Precision::Minimum), operand.type.precision());
     }
-    return type.withLowPrecision(isLow);
+    return type.withPrecision(widest.value_or(ir::Precision::Full));
 }
 
 }  // namespace spvmix::frontend::sema

@@ -46,8 +46,8 @@ void Checker::checkCoherence(const Node* declaration, ExprId resource) {
                                given.place.variable));
 }
 
-ExprId Checker::resourceSource(const Node& node, const Type& type) {
-    if (heapOf(node) != ir::Heap::None) return heapElement(node, type);
+ExprId Checker::resourceSource(const Node& node, const Type& type, const Node* target) {
+    if (heapOf(node) != ir::Heap::None) return heapElement(node, type, target);
     if (node.is(Kind::Braces) && holdsResources(type)) return leafList(node, type);
     ExprId source = expression(node);
     if (!at(source).isResource() && !at(source).is(Category::ResourceStruct)) source = read(source);
@@ -105,7 +105,8 @@ ExprId Checker::leafList(const Node& list, const Type& type) {
 
 ExprId Checker::rebind(ExprId target, const Node& node) {
     const Expression& alias = at(target);
-    const ExprId source = resourceSource(ast::AssignExpr(node).value(), alias.type);
+    const ExprId source = resourceSource(ast::AssignExpr(node).value(), alias.type,
+                                         alias.place.local != LocalId::None ? tree_[alias.place.local].node : nullptr);
     const char* reason = alias.place.readOnlyBecause;
     if (alias.place.local != LocalId::None) {
         const std::vector<Alias> given =

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontend/sema/check/checker.h"
+#include "frontend/syntax/cpp_forms.h"
 
 namespace spvmix::frontend::sema {
 namespace {
@@ -21,16 +22,17 @@ uint32_t depthOfBases(const Type& type) {
 }
 
 /// As in DXC, bit fields of one size share a scalar for as long as they fit, from its lowest bit up.
-void addBitField(ir::BitField bits, std::vector<ir::Field>& fields, bool canPack) {
+void addBitField(ir::BitField bits, std::vector<ir::Field>& fields, uint32_t& usedBits) {
     const Scalar scalar = bits.type.scalarKind() == Scalar::Bool ? Scalar::UInt : bits.type.scalarKind();
     const uint32_t bytes = ir::traitsOf(scalar).bytes;
-    if (canPack && ir::traitsOf(fields.back().type.scalarKind()).bytes == bytes) {
-        const ir::BitField& last = fields.back().bitFields.back();
-        bits.offset = last.offset + last.width;
-        if (bits.offset + bits.width <= bytes * 8) return fields.back().bitFields.push_back(std::move(bits));
+    if (usedBits == 0 || ir::traitsOf(fields.back().type.scalarKind()).bytes != bytes ||
+        usedBits + bits.width > bytes * 8) {
+        fields.push_back({.name = bits.name, .type = Type::scalar(scalar)});
+        usedBits = 0;
     }
-    bits.offset = 0;
-    fields.push_back({.name = bits.name, .type = Type::scalar(scalar), .bitFields = {bits}});
+    bits.offset = usedBits;
+    usedBits += bits.width;
+    if (!bits.name.starts_with(kUnnamedBitsPrefix)) fields.back().bitFields.push_back(std::move(bits));
 }
 
 }  // namespace
@@ -95,11 +97,11 @@ std::optional<Type> Checker::completeStruct(TypeScope& scope, std::string_view n
 
     std::unordered_set<Hash> taken;
     for (const ir::Field& inherited : fields) taken.insert(ir::hashBytes(inherited.name));
-    bool canPack = false;
+    uint32_t usedBits = 0;
     for (const Node* member : aggregate.members()) {
         if (fields.size() > kMaxFields) break;
         const bool isField = member->is(Kind::Variable) && !member->has(ast::kStatic);
-        isValid = (isField ? addField(*member, fields, taken, canPack) : addScopedMember(scope, *member)) && isValid;
+        isValid = (isField ? addField(*member, fields, taken, usedBits) : addScopedMember(scope, *member)) && isValid;
     }
     if (!isValid) return std::nullopt;
     scope.type = Type::declaredStructure(name, std::move(fields), std::move(bases), &scope);
@@ -166,6 +168,7 @@ std::optional<uint32_t> Checker::bitWidthOf(const Node& declaration, const Type&
         width = static_cast<int64_t>(ir::convertLane(known->type.scalarKind(), Scalar::Int64, known->lane(0)));
     }
     if (!width) return std::nullopt;
+    if (*width == 0 && declaration.text.starts_with(kUnnamedBitsPrefix)) return 0;
     const uint32_t size = ir::traitsOf(type.scalarKind()).bytes * 8;
     if (type.is(TypeKind::Scalar) && !isFloating(type.scalarKind()) && *width >= 1 && *width <= size)
         return static_cast<uint32_t>(*width);
@@ -174,9 +177,9 @@ std::optional<uint32_t> Checker::bitWidthOf(const Node& declaration, const Type&
     return std::nullopt;
 }
 
-/// `canPack` says whether the last field is this struct's own and holds bit fields.
+/// `usedBits` counts those of the last field, if it is this struct's own and holds bit fields.
 bool Checker::addField(const Node& declaration, std::vector<ir::Field>& fields, std::unordered_set<Hash>& names,
-                       bool& canPack) {
+                       uint32_t& usedBits) {
     const std::optional<Type> type = declaredType(declaration);
     const std::optional<uint32_t> width = type ? bitWidthOf(declaration, *type) : std::nullopt;
     if (!width) return false;
@@ -196,6 +199,9 @@ bool Checker::addField(const Node& declaration, std::vector<ir::Field>& fields, 
         return refuseField(codes::kRedefinition, fmt::format("the struct already has a field '{}'", name));
     }
 
+    if (*width == 0) usedBits = 0;
+    // A width of 0 only ends the scalar that is being filled.
+    if (*width == 0 && name.starts_with(kUnnamedBitsPrefix)) return true;
     if (*width == 0) {
         const bool rowMajor = innermost(*type).is(TypeKind::Matrix) && isRowMajor(declaration);
         fields.push_back({.name = name,
@@ -204,9 +210,8 @@ bool Checker::addField(const Node& declaration, std::vector<ir::Field>& fields, 
                           .requestedOffset = requestedOffset(declaration),
                           .isPrecise = declaration.has(ast::kPrecise)});
     } else {
-        addBitField({name, *type, 0, *width}, fields, canPack);
+        addBitField({name, *type, 0, *width}, fields, usedBits);
     }
-    canPack = *width != 0;
     return true;
 }
 

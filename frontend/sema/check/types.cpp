@@ -154,7 +154,7 @@ std::optional<Type> Checker::shapedType(const Node& name) {
     }
     const Scalar scalar = element->scalarKind();
     const Type type = dimensions == 1 ? Type::vector(scalar, sizes[0]) : matrixType(scalar, sizes[0], sizes[1]);
-    return type.withLowPrecision(element->isLowPrecision());
+    return type.withPrecision(element->precision());
 }
 
 std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::ResourceTraits& traits) {

@@ -229,6 +229,8 @@ void applyStageAttribute(const DeclContext& level, const Node& attribute, ir::St
     if (name == "numthreads") {
         if (!hasArguments(level, attribute, 3)) return;
         for (size_t i = 0; i < 3; ++i) result.threads[i] = numberArgument(level, attribute, i, 1, 1024);
+        const std::string& profile = level.interface.settings().profile;
+        result.hasSquareQuads = profile.size() > 3 && profile.substr(profile.size() - 3) >= "6_6";
     } else if (name == "maxvertexcount") {
         result.maxVertexCount = countOf(level, attribute, 1024);
     } else if (name == "instance") {

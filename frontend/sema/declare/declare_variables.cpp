@@ -225,7 +225,11 @@ private:
             applyVariableAttributes(level_, node, variable);
         }
         if (variable.kind != VariableKind::Uniform) return true;
-        if (variable.type.scalarCount() == 0) return fail(node, fmt::format("uniform '{}' holds no data", node.text));
+        if (variable.type.scalarCount() == 0) {
+            // DXC takes a struct without fields as a placeholder, and gives it no descriptor.
+            variable.kind = VariableKind::Static;
+            return level_.interface.isPlainHlsl() || fail(node, fmt::format("uniform '{}' holds no data", node.text));
+        }
         variable.rowMajor = ir::storesByRows(variable.type, layoutRules(), level_.checker.isRowMajor(node));
         variable.layout = ir::layOut(variable.type, layoutRules(), variable.rowMajor);
         return true;

@@ -108,12 +108,12 @@ private:
     }
 
     bool isSound(const Function& function) const {
-        const bool hasSoundLists = function.localCount > 0 && !function.regions.empty() &&
-                                   shareNothing(function.regions, &Region::uses, function.uses.size()) &&
-                                   areBelow(function.globals, f_.globals.size()) &&
-                                   areBelow(function.nonUniformIds, function.localCount) &&
-                                   areBelow(function.preciseIds, function.localCount) &&
-                                   areSound(function.restrictions) && areSound(function.faults);
+        const bool hasSoundLists =
+            function.localCount > 0 && !function.regions.empty() &&
+            shareNothing(function.regions, &Region::uses, function.uses.size()) &&
+            areBelow(function.globals, f_.globals.size()) && areBelow(function.nonUniformIds, function.localCount) &&
+            areBelow(function.preciseIds, function.localCount) && areBelow(function.relaxedIds, function.localCount) &&
+            areSound(function.restrictions) && areSound(function.faults);
         if (!hasSoundLists) return false;
 
         // Regions own their symbols and steps in order, and each is entered from exactly one before it.

@@ -92,7 +92,7 @@ void transfer(auto& a, Is<Parameter> auto& v) {
 }
 void transfer(auto& a, Is<StageAttributes> auto& v) {
     a(v.threads, v.maxVertexCount, v.instances, v.outputControlPoints, v.domain, v.partitioning, v.topology,
-      v.earlyDepthStencil, v.patchConstantFunction);
+      v.earlyDepthStencil, v.patchConstantFunction, v.hasSquareQuads);
 }
 void transfer(auto& a, Is<Method> auto& v) {
     a(v.signature, v.chainOwner, v.function, v.isStage, v.isClone);
@@ -181,7 +181,7 @@ void transfer(auto& a, Is<Function> auto& v) {
     a(v.name, v.localCount, v.globals, v.symbolArguments, v.uses, v.steps, v.regions, v.restrictions);
     a(v.nonUniformIds, v.preciseIds, v.features, v.dependsOnStage, v.hash, v.faults);
     a.positions(v.relocations);
-    a(v.symbols, v.hasEffect);
+    a(v.symbols, v.hasEffect, v.relaxedIds);
 }
 
 void transfer(auto& a, Is<Placement> auto& v) {

@@ -52,6 +52,7 @@ private:
         imports_.addLinkage(idOf(0), function.name, spv::LinkageTypeExport);
         for (const uint32_t local : function.nonUniformIds) module_.decorate(idOf(local), spv::DecorationNonUniform);
         for (const uint32_t local : function.preciseIds) module_.decorate(idOf(local), spv::DecorationNoContraction);
+        for (const uint32_t local : function.relaxedIds) module_.decorate(idOf(local), spv::DecorationRelaxedPrecision);
         auto visit = [this](const Step& step, bool isEnd) { writeStep(step, isEnd); };
         walkSteps(function.steps, function.regions, 0, visit);
     }

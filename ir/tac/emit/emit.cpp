@@ -127,6 +127,7 @@ private:
         writer_.begin(opcode, writer_.type(instruction.type, instruction.storage), ids_[index]);
         if ((instruction.hints & kNonUniform) != 0) out_.nonUniformIds.push_back(ids_[index].tagged);
         if ((instruction.hints & kPrecise) != 0) out_.preciseIds.push_back(ids_[index].tagged);
+        if ((instruction.hints & kRelaxed) != 0) out_.relaxedIds.push_back(ids_[index].tagged);
     }
 
     void emitOperation(const Instruction& instruction) {

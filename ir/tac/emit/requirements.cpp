@@ -3,6 +3,7 @@
 
 #include "ir/tac/emit/emit.h"
 #include "ir/tac/opcodes.h"
+#include "ir/types/sparse_opcodes.h"
 
 namespace spvmix::ir::tac {
 namespace {
@@ -22,7 +23,7 @@ void addImageFeatures(const Function& function, const Instruction& instruction, 
         }
         if ((mask->index & spv::ImageOperandsMinLodMask) != 0) features.add(spv::CapabilityMinLod);
     }
-    const bool reads = instruction.code == spv::OpImageRead;
+    const bool reads = withoutSparse(instruction.code) == spv::OpImageRead;
     if (!reads && instruction.code != spv::OpImageWrite) return;
     if (readsAttachment(function, instruction)) return;
     if (function.typeOf(operands[0]).traits().format != spv::ImageFormatUnknown) return;
@@ -67,8 +68,8 @@ void addRequirements(const Function& function, const Instruction& instruction, i
     if (isAtomic && ir::traitsOf(instruction.type.scalarKind()).bytes == 8)
         out.features.add(spv::CapabilityInt64Atomics);
     if (instruction.isCore(spv::OpAccessChain)) addIndexingFeatures(function, instruction, out.features);
-    if (instruction.op == Op::Core && instruction.code >= spv::OpImageSampleImplicitLod &&
-        instruction.code <= spv::OpImageWrite) {
+    if (const spv::Op opcode = withoutSparse(instruction.code);
+        instruction.op == Op::Core && opcode >= spv::OpImageSampleImplicitLod && opcode <= spv::OpImageWrite) {
         addImageFeatures(function, instruction, out.features);
     }
 

@@ -112,6 +112,7 @@ void WordWriter::settleSteps() {
 
 Hash WordWriter::contentHash() const {
     Hash hash = combine(hashWords(out_.words), hashWords(out_.nonUniformIds), hashWords(out_.preciseIds));
+    if (!out_.relaxedIds.empty()) hash = combine(hash, hashWords(out_.relaxedIds));
     for (const Step& step : out_.steps) {
         hash = combine(hash, static_cast<uint64_t>(step.kind), static_cast<uint64_t>(step.from),
                        static_cast<uint64_t>(step.to), step.opcode, step.words.end(), step.result, step.a, step.b);

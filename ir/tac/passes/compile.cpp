@@ -43,6 +43,7 @@ void optimise(Function& function) {
     removeDeadValues(function);
     assertValid(function, "removeDeadValues");
     limitUnrolling(function);
+    checkImageAtomics(function);
 }
 
 /// Counts the instructions whose effect outlasts the function, calls aside.

@@ -9,6 +9,7 @@
 #include "ir/tac/passes/rewriter.h"
 #include "ir/tac/structure.h"
 #include "ir/types/handles.h"
+#include "ir/types/image_formats.h"
 
 namespace spvmix::ir::tac {
 namespace {
@@ -27,6 +28,16 @@ uint32_t ownCallee(const Module& module, const Symbol& call) {
 
 DeferredError unknownResource(std::string message, Location location) {
     return {std::string(codes::kUnknownResource), std::move(message), location};
+}
+
+/// Whether the call passes an image that comes from a handle, to a function that nothing can override.
+bool mayPassAnyFormat(const Module& module, const Symbol& callee, const Function& caller,
+                      std::span<const Operand> arguments) {
+    if (module.declarations.kind != ShaderKind::PlainHlsl && callee.kind != SymbolKind::DirectCall) return false;
+    return std::any_of(arguments.begin(), arguments.end(), [&](Operand argument) {
+        return argument.isValue() && caller.code[argument.index].op == Op::ResourceOf &&
+               isStorageImage(caller.typeOf(argument));
+    });
 }
 
 class Inliner {
@@ -172,7 +183,16 @@ private:
                                  call.location));
             return {};
         }
-        if (!passesPointers && !(canInline && reasons_[callee])) {
+        bool passesOtherFormat = (call.hints & kOtherFormat) != 0;
+        for (size_t i = 0; i < arguments.size(); ++i)
+            passesOtherFormat =
+                passesOtherFormat || differInFormat(out_.typeOf(arguments[i]), frame.function.typeOf(given[i + 1]));
+        if (!canInline && passesOtherFormat) {
+            fail(otherFormatFault(symbol, call.location));
+            return {};
+        }
+        const bool isWanted = canInline && (reasons_[callee] || mayPassAnyFormat(module_, symbol, result_, arguments));
+        if (!passesPointers && !passesOtherFormat && !isWanted) {
             arguments.insert(arguments.begin(), importSymbol(frame, given[0].index));
             return out_.copy(call, arguments);
         }
@@ -321,8 +341,11 @@ private:
     bool hasCallsToInline(const Function& function) const {
         return std::any_of(function.code.begin(), function.code.end(), [&](const Instruction& call) {
             if (call.op != Op::Call) return false;
-            const uint32_t callee = ownCallee(module_, function.symbols[function.operandsOf(call)[0].index]);
-            return call.code != 0 || (callee != kNone && reasons_[callee]);
+            const Symbol& symbol = function.symbols[function.operandsOf(call)[0].index];
+            const uint32_t callee = ownCallee(module_, symbol);
+            return call.code != 0 || (call.hints & kOtherFormat) != 0 ||
+                   (callee != kNone &&
+                    (reasons_[callee] || mayPassAnyFormat(module_, symbol, function, function.operandsOf(call))));
         });
     }
 
@@ -387,6 +410,26 @@ private:
 };
 
 }  // namespace
+
+DeferredError otherFormatFault(const Symbol& call, Location location) {
+    return unknownResource(
+        fmt::format("'{}' cannot be inlined here, so it takes only an image in its parameter's format", call.name),
+        location);
+}
+
+void checkImageAtomics(Function& function) {
+    for (const Instruction& instruction : function.code) {
+        if (!instruction.isCore(spv::OpImageTexelPointer)) continue;
+        const ImageFormat* format =
+            findImageFormat(function.typeOf(function.operandsOf(instruction)[0]).traits().format);
+        if (format == nullptr || format->format == spv::ImageFormatR32i || format->format == spv::ImageFormatR32ui ||
+            format->has64BitChannels())
+            continue;
+        function.faults.push_back(
+            unknownResource(fmt::format("an atomic operation cannot work on an image in the format '{}'", format->name),
+                            instruction.location));
+    }
+}
 
 void inlineCalls(Module& module) {
     CallExpander(module).run();

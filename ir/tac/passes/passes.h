@@ -7,9 +7,14 @@
 namespace spvmix::ir::tac {
 
 /// Copies a function into its callers where SPIR-V has no way to call it: it hands out a resource, takes a buffer of an
-/// array, or gets a texel offset from its caller. The function itself is left with a fault. It runs before the summary,
-/// and does not need the markers linked.
+/// array or an image of another format, or gets a texel offset from its caller. The function itself is left with a
+/// fault. It runs before the summary, and does not need the markers linked.
 void inlineCalls(Module& module);
+
+DeferredError otherFormatFault(const Symbol& call, Location location);
+
+/// Adds a fault where inlining has brought an atomic operation to an image whose format has none.
+void checkImageAtomics(Function& function);
 
 /// Runs `propagateValues` and `simplifyBranches` until little is left to gain.
 void foldFunction(Function& function);

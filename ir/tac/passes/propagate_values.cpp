@@ -46,8 +46,10 @@ public:
             }
             builder_.setLocation(old.location);
             builder_.setSpelling(old.spelling);
-            replacements_[position_] = rebuild(old);
-            builder_.hint(replacements_[position_], old.hints);
+            const uint32_t firstNew = builder_.position();
+            const Operand replacement = replacements_[position_] = rebuild(old);
+            // An earlier value has other users, who may need all of its bits.
+            builder_.hint(replacement, replacement.index >= firstNew ? old.hints : old.hints & ~kRelaxed);
         }
     }
 

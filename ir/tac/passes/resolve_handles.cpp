@@ -86,8 +86,7 @@ public:
                 (regions_[use] != region || part.value.index > use))
                 return std::nullopt;
             const Type& type = function_.typeOf(base);
-            if (type.spirvHash() == wanted.spirvHash() ||
-                (type.is(TypeKind::Array) && type.element().spirvHash() == wanted.spirvHash()))
+            if (canStandFor(type, wanted) || (type.is(TypeKind::Array) && canStandFor(type.element(), wanted)))
                 found.emplace(numberOfSource(function_, base), base);
         }
         return found;
@@ -170,6 +169,8 @@ public:
                     codes::kUnknownResource,
                     fmt::format("nothing in this shader assigns this '{}'", old_.code[unassigned_].type.text()),
                     unassigned_);
+            if (otherFormat_)
+                return otherFormatFault(old_.symbols[old_.operandsOf(instruction)[0].index], instruction.location);
             if (isTooLarge())
                 return fault(
                     codes::kInlineLimit,
@@ -267,13 +268,16 @@ private:
         if (instruction.op == Op::ResourceOf) {
             const Operand source = valueOf(choices.at(index));
             if (out_.typeOf(source).kind() == instruction.type.kind()) return source;
-            return out_.pointer(spv::OpAccessChain, instruction.storage, instruction.type,
+            return out_.pointer(spv::OpAccessChain, instruction.storage, out_.typeOf(source).element(),
                                 {source, fieldOfHandle(index, 1)});
         }
         std::vector<Operand> operands;
         operands.reserve(instruction.operands.count);
         for (const Operand operand : old_.operandsOf(instruction))
             operands.push_back(isDeferred(operand) ? copy(operand.index, choices) : valueOf(operand));
+        for (size_t i = 1; instruction.op == Op::Call && i < operands.size(); ++i)
+            if (differInFormat(out_.typeOf(operands[i]), old_.typeOf(old_.operandsOf(instruction)[i])))
+                otherFormat_ = true;
         return out_.copy(instruction, operands);
     }
 
@@ -284,6 +288,7 @@ private:
     std::vector<bool> isDeferred_;
     std::map<uint32_t, Candidates> candidates_;  // By `ResourceOf`.
     uint32_t unassigned_ = kNone;
+    bool otherFormat_ = false;  // A call got an image that its parameter cannot take.
 };
 
 }  // namespace

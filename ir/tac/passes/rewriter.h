@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/tac/builder.h"
+#include "ir/types/handles.h"
 
 namespace spvmix::ir::tac {
 
@@ -19,7 +20,10 @@ public:
     Operand copy(const Instruction& model, std::span<const Operand> operands) {
         setLocation(model.location);
         setSpelling(model.spelling);
-        const Operand result = add(model.op, model.type, Operands(operands.data(), operands.size()), model.code);
+        // An image keeps its own format, whatever the code that loads it has declared.
+        const bool loadsImage = model.isCore(spv::OpLoad) && isStorageImage(model.type);
+        const Operand result = add(model.op, loadsImage ? Type(typeOf(operands[0])) : model.type,
+                                   Operands(operands.data(), operands.size()), model.code);
         out_.code.back().storage = model.storage;
         out_.code.back().hints = model.hints;
         return result;

@@ -9,6 +9,7 @@
 #include "ir/tac/passes/passes.h"
 #include "ir/tac/passes/rewriter.h"
 #include "ir/tac/structure.h"
+#include "ir/types/sparse_opcodes.h"
 
 namespace spvmix::ir::tac {
 namespace {
@@ -19,8 +20,9 @@ constexpr double kOffsetLimit = 8;
 
 /// The `ConstOffset` of a sampling instruction.
 std::optional<Operand> sampleOffsetOf(const Function& function, const Instruction& instruction) {
-    if (instruction.op != Op::Core || instruction.code < spv::OpImageSampleImplicitLod ||
-        instruction.code > spv::OpImageSampleDrefExplicitLod)
+    const spv::Op opcode = withoutSparse(instruction.code);
+    if (instruction.op != Op::Core || opcode < spv::OpImageSampleImplicitLod ||
+        opcode > spv::OpImageSampleDrefExplicitLod)
         return std::nullopt;
     const auto operands = function.operandsOf(instruction);
     const auto mask = std::find_if(operands.begin(), operands.end(),
