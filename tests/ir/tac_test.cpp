@@ -208,7 +208,7 @@ TEST_CASE_FIXTURE(Code, "an operation brings its capability and its stages") {
     const ir::Function& result = fragment.functions[0];
     CHECK(result.features.bits == expected.bits);
     REQUIRE(result.restrictions.size() == 1);
-    CHECK(result.restrictions[0].allowed == maskOf(Stage::Fragment));
+    CHECK(result.restrictions[0].allowed == kDerivativeStages);
     CHECK(result.restrictions[0].operation == "ddx_fine");
     CHECK(result.restrictions[0].location.line == 7);
 }

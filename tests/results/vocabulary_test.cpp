@@ -295,7 +295,8 @@ TEST_CASE("system values") {
         {"uint V : SV_InnerCoverage", "PS", false},
         {"float3 V : SV_Barycentrics", "PS", false, "BuiltIn BaryCoordKHR"},
         {"uint V : SV_ViewID", "VS", false, "BuiltIn ViewIndex"},
-        {"uint V : SV_StartVertexLocation", "VS", false},
+        {"int V : SV_StartVertexLocation", "VS", false, "BuiltIn BaseVertex"},
+        {"uint V : SV_DrawIndex", "VS", false, "BuiltIn DrawIndex"},
         {"uint V : SV_ShadingRate", "VS", true, "BuiltIn PrimitiveShadingRateKHR"},
     });
     for (const SystemValueRow& row : kRows) {

@@ -129,7 +129,8 @@ private:
         for (const Leaf& leaf : entry_.leaves) {
             if (leaf.isOutput != areOutputs) continue;
             const Node& declaration = leaf.declaration();
-            const Node* outer = name(declaration, addParameter(leaf).text);
+            const Node* outer = leaf.isRepeat ? name(declaration, ir::portName(false, leaf.rate, leaf.semantic))
+                                              : name(declaration, addParameter(leaf).text);
             // The link copies these, for each vertex or primitive.
             if (leaf.root != &function_ && isHandedOn(*leaf.root, entry_.stage)) continue;
             const Node* inner = name(declaration, localName(*leaf.root));

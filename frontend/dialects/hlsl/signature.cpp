@@ -132,7 +132,11 @@ private:
     void addLeaf(Leaf leaf) {
         const auto [first, isNew] =
             taken_.emplace(ir::portName(leaf.isOutput, leaf.rate, leaf.semantic), &leaf.declaration());
-        if (isNew) return leaves_.push_back(std::move(leaf));
+        leaf.isRepeat = !isNew && !leaf.isOutput && leaf.rate == ir::PortRate::Single &&
+                        ir::parseSemantic(leaf.semantic).systemValue > ir::SystemValue::Unknown &&
+                        typeOf(*first->second).text == typeOf(leaf.declaration()).text &&
+                        typeOf(*first->second).childCount == 0;
+        if (isNew || leaf.isRepeat) return leaves_.push_back(std::move(leaf));
         refuse(leaf.declaration(),
                fmt::format("two {} of {} have the semantic {}", leaf.isOutput ? "outputs" : "inputs",
                            inQuotes(function_.text), inQuotes(ir::canonicalSemantic(leaf.semantic))));

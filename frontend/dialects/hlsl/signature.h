@@ -15,6 +15,7 @@ struct Leaf {
     std::string semantic;
     uint32_t modifiers = 0;  // `ast::Modifier` bits.
     bool isOutput = false;
+    bool isRepeat = false;  // An earlier input is the same system value.
     ir::PortRate rate = ir::PortRate::Single;
     const ast::Node* vertexCount = nullptr;  // If the root is an array of vertices that the stage reads.
 

@@ -67,7 +67,10 @@ Type Checker::withPrecisionOf(const Type& type, Ids operands) const {
     std::optional<ir::Precision> widest;
     for (const ExprId id : operands) {
         const Expression& operand = at(id);
-        if (!operand.type.isNumeric() || operand.type.scalarKind() != type.scalarKind() || operand.isUntyped) continue;
+        if (!operand.type.isNumeric() || operand.isUntyped) continue;
+        // An integer takes a float's precision, but counts beside an integer of the other sign.
+        const Scalar scalar = operand.type.scalarKind();
+        if (scalar != type.scalarKind() && !(isInteger(scalar) && isInteger(type.scalarKind()))) continue;
         widest = std::min(widest.value_or(ir::Precision::Minimum), operand.type.precision());
     }
     return type.withPrecision(widest.value_or(ir::Precision::Full));

@@ -118,7 +118,7 @@ void applyRegister(const DeclContext& level, const Node& node, char letter, ir::
         const std::optional<uint32_t> number = parseNumber(std::string_view(text).substr(isSpace ? 5 : 1));
         if (!number || *number > (isSpace ? kMaxSet : kMaxBinding) || text.find_first_of("btusc") != 0) {
             reject(level, *part,
-                   fmt::format("'{}' is no register such as 't0' and no space up to 'space31'", part->text));
+                   fmt::format("'{}' is no register such as 't0' and no space up to 'space65535'", part->text));
         } else if (isSpace) {
             requestSet(level, *number, requested);
         } else if (text[0] != letter) {

@@ -6,7 +6,7 @@
 namespace spvmix::frontend::sema {
 
 /// Far above any device's limit, and low enough for tables indexed by set or binding.
-inline constexpr uint32_t kMaxSet = 31;
+inline constexpr uint32_t kMaxSet = 65'535;
 inline constexpr uint32_t kMaxBinding = 65'535;
 
 char registerClassOf(const Type& resource);

@@ -19,7 +19,7 @@ constexpr auto lastOf(TypeKind) { return TypeKind::RayQuery; }
 constexpr auto lastOf(StreamsKind) { return StreamsKind::Constants; }
 constexpr auto lastOf(Storage) { return Storage::ShaderRecord; }
 constexpr auto lastOf(BufferFlavour) { return BufferFlavour::Consume; }
-constexpr auto lastOf(SystemValue) { return SystemValue::WorldToObject; }
+constexpr auto lastOf(SystemValue) { return SystemValue::DrawIndex; }
 constexpr auto lastOf(ShaderKind) { return ShaderKind::Pass; }
 constexpr auto lastOf(GenericKind) { return GenericKind::Type; }
 constexpr auto lastOf(VariableKind) { return VariableKind::HitAttribute; }

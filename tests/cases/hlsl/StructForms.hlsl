@@ -14,11 +14,11 @@ ConstantBuffer<Nothing> Placeholder;
 RWByteAddressBuffer Out;
 
 [numthreads(1, 1, 1)]
-void MainCS()
+void MainCS(uint3 id : SV_DispatchThreadID, uint3 again : SV_DispatchThreadID)
 {
     Packed packed = {1, 2, 7, 3};
     Out.Store<Packed>(0, packed);
     Derived derived;
-    Payload payload = {5};
+    Payload payload = {5 + id.x + again.y};
     Out.Store4(8, uint4(packed.b * 6, derived.Get(), derived.Get(3), payload.hits));
 }
