@@ -42,6 +42,8 @@ public:
     /// command.
     virtual Usage usage() = 0;
     virtual ExitCode run(Workspace& workspace) = 0;
+    /// Whether the nearest `spvmix.json` gives it defaults.
+    virtual bool readsProjectFile() const { return true; }
 };
 
 using Commands = std::vector<std::unique_ptr<Command>>;
@@ -57,6 +59,7 @@ std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeServeCommand();
+std::unique_ptr<Command> makeLspCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeDescribeCommand();
 std::unique_ptr<Command> makeBenchCommand();

@@ -25,6 +25,7 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeViewCommand());
 #endif
         commands.push_back(makeServeCommand());
+        commands.push_back(makeLspCommand());
         commands.push_back(makeExplainCommand());
         commands.push_back(makeDescribeCommand());
         commands.push_back(makeDiffCommand());

@@ -1,6 +1,7 @@
 #include "cli/workspace.h"
 
 #include <fmt/core.h>
+#include <spvmix/internal/project.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -32,6 +33,8 @@ bool hasTarget(Command& command) {
 std::vector<Option> Workspace::options() {
     std::vector<Option> options = {
         {"-I,--include", &arguments_.searchPaths, "DIR", "Search this folder and its subfolders; the first hit wins"},
+        {"--project", &arguments_.projectFile, "FILE", "Take defaults from this file, not the nearest spvmix.json"},
+        {"--no-project", &arguments_.skipsProject, "", "Read no spvmix.json"},
         {"--no-samples", &arguments_.skipsSamples, "", "Do not search the installed sample mixins after those"},
         {"-D,--define", &arguments_.macros, "NAME[=VALUE]", "Define a macro, overriding the root composition's"},
         {"--param", &arguments_.parameters, "KEY=VALUE", "Set an effect parameter: a number, true, a shader, JSON"},
@@ -71,7 +74,8 @@ std::vector<Option> Workspace::options() {
 }
 
 ExitCode Workspace::run(Command& command) {
-    ExitCode code = prepare();
+    ExitCode code = readProject(command);
+    if (code == ExitCode::Success) code = prepare();
     if (code == ExitCode::Success && targetOptions_ != TargetOptions() && !hasTarget(command)) {
         code = refuseUsage("--dxc: this command makes no target code, so it cannot take a flag that changes it");
     }
@@ -80,6 +84,35 @@ ExitCode Workspace::run(Command& command) {
     if (trace()) code = std::max(code, write(arguments_.traceFile, trace_.toJson()));
     reporter_.finish();
     return code;
+}
+
+/// Fills in what the options leave unsaid.
+ExitCode Workspace::readProject(const Command& command) {
+    std::string file = arguments_.projectFile;
+    if (!file.empty() && arguments_.skipsProject) return refuseUsage("--project and --no-project exclude each other");
+    if (!file.empty() && !command.readsProjectFile()) return refuseUsage("this command finds project files itself");
+    if (file.empty() && !arguments_.skipsProject && command.readsProjectFile()) {
+        // A relative path keeps this machine's folders out of messages and debug information.
+        const std::string here = absolutePath({});
+        file = pathText(toPath(tools::findProjectFile(here)).lexically_relative(toPath(here)));
+    }
+    const std::optional<tools::Project> project = file.empty() ? tools::Project() : take(tools::readProject(file));
+    if (!project) return ExitCode::BadInput;
+    if (!file.empty()) markAsInput(toPath(file));
+
+    for (const std::string& folder : project->searchFolders) {
+        if (isFolder(folder)) arguments_.searchPaths.push_back(folder);
+    }
+    projectMacros_ = project->macros;
+    if (arguments_.layout.empty() && project->layout) arguments_.layout = nameOf(*project->layout);
+    HlslOptions& hlsl = arguments_.hlsl;
+    hlsl.version = project->hlsl.version;
+    hlsl.has16BitTypes = hlsl.has16BitTypes || project->hlsl.has16BitTypes;
+    hlsl.packsRows = hlsl.packsRows || project->hlsl.packsRows;
+    for (const auto shift : {&HlslOptions::shiftT, &HlslOptions::shiftS, &HlslOptions::shiftB, &HlslOptions::shiftU}) {
+        if (hlsl.*shift == kNoShift) hlsl.*shift = project->hlsl.*shift;
+    }
+    return ExitCode::Success;
 }
 
 ExitCode Workspace::prepare() {
@@ -122,6 +155,7 @@ ExitCode Workspace::readDxcFlags() {
     libraryOptions_ = given.library;
     targetOptions_ = given.target;
     loadOptions_.macros = given.hlsl.toMacros();
+    loadOptions_.macros.insert(loadOptions_.macros.end(), projectMacros_.begin(), projectMacros_.end());
     loadOptions_.macros.insert(loadOptions_.macros.end(), given.macros.begin(), given.macros.end());
     return ExitCode::Success;
 }

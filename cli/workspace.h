@@ -75,12 +75,17 @@ public:
     ExitCode write(const std::string& path, std::string_view bytes) { return write({Output{path, bytes}}); }
 
 private:
+    ExitCode readProject(const Command& command);
     ExitCode prepare();
     ExitCode readDxcFlags();
     ExitCode readMacros();
     ExitCode readParameters();
 
+    static constexpr uint32_t kNoShift = UINT32_MAX;
+
     struct Arguments {
+        std::string projectFile;
+        bool skipsProject = false;
         std::vector<std::string> searchPaths;
         bool skipsSamples = false;
         std::vector<std::string> macros;
@@ -90,12 +95,13 @@ private:
         std::string cacheFolder;
         uint32_t cacheMebibytes = 256;
         std::string traceFile;
-        HlslOptions hlsl;
+        HlslOptions hlsl{.shiftT = kNoShift, .shiftS = kNoShift, .shiftB = kNoShift, .shiftU = kNoShift};
         std::string hlslVersion;
         std::vector<std::string> dxcFlags;
     };
 
     Arguments arguments_;
+    std::vector<Composition::Macro> projectMacros_;
     Reporter reporter_;
     TimeTrace trace_;
     LibraryOptions libraryOptions_;

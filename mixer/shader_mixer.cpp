@@ -5,6 +5,7 @@
 
 #include "ir/spirv/module_writer.h"
 #include "mixer/explain/explain.h"
+#include "mixer/explain/link_facts.h"
 #include "mixer/state/passes.h"
 
 namespace spvmix {
@@ -134,6 +135,18 @@ Result<std::string> ShaderMixer::explain(const Composition& composition, Explain
         return ir::withStack(ir::kWalkStackBytes,
                              [&] { return format == ExplainFormat::Dot ? explainAsDot(link) : explainAsText(link); });
     });
+}
+
+Result<LinkFacts> mixer::gatherFacts(const FragmentSource& source, const Composition& composition) {
+    constexpr size_t kScratchBytes = 512 << 10;
+    ir::Arena arena(kScratchBytes);
+    const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
+    const LinkOptions options;
+    Link link(arena, *snapshot, composition, options);
+    ir::ModuleWriter writer(arena);
+    if (!runPasses(link, writer)) return {.diagnostics = std::move(link.diagnostics)};
+    LinkFacts facts = factsOf(link);
+    return {std::move(facts), std::move(link.diagnostics)};
 }
 
 }  // namespace spvmix

@@ -1,7 +1,7 @@
 spvmix_add_library(tools SOURCES *.cpp ${PROJECT_SOURCE_DIR}/support/os/socket/*.cpp)
 find_path(LIBUV_INCLUDE uv.h REQUIRED)
 spvmix_link_system_library(spvmix_tools uv uv_a)
-target_include_directories(spvmix_tools SYSTEM PRIVATE ${LIBUV_INCLUDE})
+target_include_directories(spvmix_tools SYSTEM PRIVATE ${LIBUV_INCLUDE} ${UTFCPP_INCLUDE})
 target_link_libraries(spvmix_tools PUBLIC spvmix::frontend spvmix::mixer spvmix::backend
     PRIVATE Threads::Threads ${CMAKE_DL_LIBS} ${json})
 if(WIN32)

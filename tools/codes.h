@@ -35,6 +35,8 @@ inline constexpr std::string_view kSurfaceNotBuilt = "surface-not-built";
 inline constexpr std::string_view kShaderName = "shader-name";
 // Some vertex variant would not fit some fragment variant.
 inline constexpr std::string_view kStagesDoNotFit = "stages-do-not-fit";
+// `spvmix.json` cannot be read, or has an unknown key or a wrong value. A warning for a folder that does not exist.
+inline constexpr std::string_view kInvalidProject = "invalid-project";
 // A shard's number is not below the number of shards.
 inline constexpr std::string_view kBadShard = "bad-shard";
 // The host cancelled the build.

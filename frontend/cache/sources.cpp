@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/fragment/plain_hlsl.h"
+#include "support/ascii.h"
 #include "support/suggest.h"
 
 namespace spvmix::frontend {
@@ -58,7 +59,10 @@ void Sources::note(Search::Kind kind, std::string_view name, std::string_view in
 const File* Sources::openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const {
     const std::string joined = joinPath(folder, withSlashes(name));
     const std::string normal = normalPath(joined);
-    if (ignoresCase) return settings_.disk->openIgnoringCase(normal);
+    if (ignoresCase) {
+        const File* file = settings_.disk->openIgnoringCase(normal);
+        return file ? open(file->path()) : nullptr;
+    }
     if (kIsWindows) {
         // Any case opens the file, but `#pragma once` and debug information need one spelling.
         const File* file = open(normal);
@@ -139,6 +143,19 @@ std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view
     }
     for (const auto& [position, file] : further) files.push_back(file);
     return files;
+}
+
+std::vector<std::string_view> Sources::namesStartingWith(NameKind kind, std::string_view start, size_t limit) const {
+    std::vector<std::string_view> names = catalog().namesStartingWith(kind, start, limit);
+    for (const auto* held : {&settings_.memoryFiles, &settings_.unsavedFiles}) {
+        for (const auto& [path, file] : *held) {
+            if (!isSourcePath(path)) continue;
+            for (const std::string_view name : file->names(kind)) {
+                if (lowerCase(name).starts_with(lowerCase(start))) names.push_back(name);
+            }
+        }
+    }
+    return names;
 }
 
 std::string Sources::suggest(std::string_view name) const {

@@ -69,6 +69,8 @@ public:
     std::vector<const File*> filesDeclaring(NameKind kind, std::string_view name) const;
     /// Lists every source file, in search order.
     const std::vector<const File*>& allFiles() const;
+    /// Names of that kind which start so, in any case: those in memory, and the first `limit` on disk.
+    std::vector<std::string_view> namesStartingWith(NameKind kind, std::string_view start, size_t limit) const;
     /// The closest name of a shader, effect or surface, if any is close.
     std::string suggest(std::string_view name) const;
 

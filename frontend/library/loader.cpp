@@ -94,6 +94,20 @@ Result<Composition> loadInput(const SourceSnapshot& snapshot, const std::string&
     return result;
 }
 
+void checkFile(const SourceSnapshot& snapshot, const std::string& path, const std::vector<Macro>& macros,
+               Diagnostics& diagnostics) {
+    const File* source = snapshot.sources().open(path);
+    if (!source) return diagnostics.push_back(missingFile(path));
+
+    CompileSession& scope = snapshot.scope(MacroList(macros));
+    snapshot.check(*source, scope, diagnostics);
+    appendNew(diagnostics, surfaces::checkParts(*source, snapshot, scope.shaderIndex()));
+    const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
+    if (!hasEffects) return;
+    Loader loader(snapshot, macros);
+    appendNew(diagnostics, checkEffects(*scope.shaderIndex().parseOf(*source), loader));
+}
+
 Result<Composition> Loader::load(const std::string& input, InputKind kind, const EffectParameters& parameters,
                                  const std::string& pass) {
     if (const WiredSurface surface = wire(input, kind)) return surfaces::choosePass(*surface, pass);

@@ -26,6 +26,10 @@ void appendMacros(Composition& composition, const std::vector<Macro>& macros);
 Result<Composition> loadInput(const SourceSnapshot& snapshot, const std::string& input, InputKind kind,
                               const LoadOptions& options);
 
+/// Compiles everything in a file without linking.
+void checkFile(const SourceSnapshot& snapshot, const std::string& path, const std::vector<Macro>& macros,
+               Diagnostics& diagnostics);
+
 class Loader final : public EffectCatalog {
 public:
     Loader(const SourceSnapshot& version, const std::vector<Macro>& macros)

@@ -330,20 +330,7 @@ void ShaderLibrary::setLinker(const std::string& templateName, std::shared_ptr<c
 Diagnostics ShaderLibrary::check(const fs::path& path, const std::vector<Macro>& macros) const {
     const std::string file = spellingOf(path);
     Diagnostics diagnostics;
-    guard(diagnostics, [&] {
-        const std::shared_ptr<const SourceSnapshot> held = state_->versionToCheck(file);
-        const SourceSnapshot& version = *held;
-        const File* source = version.sources().open(file);
-        if (!source) return diagnostics.push_back(missingFile(file));
-
-        CompileSession& scope = version.scope(MacroList(macros));
-        version.check(*source, scope, diagnostics);
-        appendNew(diagnostics, surfaces::checkParts(*source, version, scope.shaderIndex()));
-        const bool hasEffects = !source->names(NameKind::Effect).empty() || !source->names(NameKind::Params).empty();
-        if (!hasEffects) return;
-        Loader loader(version, macros);
-        appendNew(diagnostics, checkEffects(*scope.shaderIndex().parseOf(*source), loader));
-    });
+    guard(diagnostics, [&] { checkFile(*state_->versionToCheck(file), file, macros, diagnostics); });
     return diagnostics;
 }
 
