@@ -12,6 +12,10 @@ struct spvmix_composition {
     spvmix::Composition value;
 };
 
+struct spvmix_host_layout {
+    spvmix::HostLayout value;
+};
+
 struct spvmix_mixer {
     explicit spvmix_mixer(std::shared_ptr<const spvmix::FragmentSource> from)
         : source(std::move(from)), value(*source) {}

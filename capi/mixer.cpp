@@ -28,6 +28,7 @@ spvmix_status spvmix_mixer_link(const spvmix_mixer* mixer, const spvmix_composit
         link.supplyVertexStage = given.supply_vertex_stage != 0;
         link.noDemote = given.no_demote != 0;
         link.fixedImageFormats = given.fixed_image_formats != 0;
+        if (given.host_layout) link.hostLayout = &given.host_layout->value;
         if (given.previous) link.previous = &given.previous->value.reflection();
         const Composition& root = required(composition, "composition").value;
         result = new spvmix_program{call.take(required(mixer, "mixer").value.link(root, link))};

@@ -65,6 +65,8 @@ public:
                 {"--store-fragments", &options_.storeFragments, "",
                  "Also store the fragments that SDSL is linked from"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
+                {"--host-layout", &hostLayoutFile_, "FILE",
+                 "The sets, offsets and push constants that the host has chosen"},
                 {"--no-demote", &options_.noDemote, "", "Make 'discard' end the pixel, even before a derivative"},
                 {"--fixed-image-formats", &options_.fixedImageFormats, "",
                  "Give each image the format of its element type"},
@@ -90,6 +92,7 @@ public:
         options_.inputs = toPaths(inputs_);
         options_.output = toPath(output_);
         options_.depfile = toPath(depfile_);
+        options_.hostLayoutFile = toPath(hostLayoutFile_);
         options_.library = workspace.libraryOptions();
         options_.load = workspace.loadOptions();
         options_.target = *target;
@@ -121,6 +124,7 @@ private:
     std::vector<std::string> inputs_;
     std::string output_;
     std::string depfile_;
+    std::string hostLayoutFile_;
     std::string shard_ = "0/1";
     bool isQuiet_ = false;
     BuildOptions options_;

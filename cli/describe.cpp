@@ -21,6 +21,8 @@ public:
                 {"--setting", &settings_, "NAME=VALUE", "A setting of that template"},
                 {"--block", &block_, "NAME", "Describe this block"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
+                {"--host-layout", &hostLayoutFile_, "FILE",
+                 "The sets, offsets and push constants that the host has chosen"},
             },
             {
                 "spvmix describe samples/surfaces/Rust.sdsl -I samples/shaders",
@@ -36,6 +38,7 @@ public:
         if (template_.empty() && !settings_.empty()) return Workspace::refuseUsage("--setting needs --template");
         if (template_.empty() && block_.empty()) {
             if (input_.empty()) return Workspace::refuseUsage("give a surface, --template or --block");
+            if (!workspace.readHostLayout(hostLayoutFile_, options_)) return ExitCode::BadInput;
             return print(workspace, generateShader(workspace.library(), input_, workspace.loadOptions(), options_));
         }
         std::vector<NamedText> settings;
@@ -67,6 +70,7 @@ private:
     std::string template_;
     std::string block_;
     std::vector<std::string> settings_;
+    std::string hostLayoutFile_;
     LinkOptions options_;
 };
 

@@ -30,6 +30,8 @@ public:
                 {"-o,--output", &output_, "FILE", "Where to write the module; - is standard output", true},
                 {"--reflect", &reflectionFile_, "FILE", "Also write its reflection, as JSON"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
+                {"--host-layout", &hostLayoutFile_, "FILE",
+                 "The sets, offsets and push constants that the host has chosen"},
                 {"--no-demote", &options_.noDemote, "", "Make 'discard' end the pixel, even before a derivative"},
                 {"--fixed-image-formats", &options_.fixedImageFormats, "",
                  "Give each image the format of its element type"},
@@ -60,6 +62,7 @@ public:
         const std::optional<TargetOptions> target = targetFlags_.resolve(workspace);
         if (!target) return ExitCode::BadUsage;
         target_ = *target;
+        if (!workspace.readHostLayout(hostLayoutFile_, options_)) return ExitCode::BadInput;
         if (fragmentPath_.empty()) {
             const std::optional<Composition> composition = workspace.load(input_);
             return composition ? link(workspace, workspace.library(), *composition) : ExitCode::BadInput;
@@ -125,6 +128,7 @@ private:
     std::string reflectionFile_;
     std::string fragmentPath_;
     std::string stage_;
+    std::string hostLayoutFile_;
     LinkOptions options_;
     TargetFlags targetFlags_;
     TargetOptions target_;

@@ -43,6 +43,8 @@ public:
                 {"--socket", &socket_, "PATH", "The local socket to make; only its owner can open it", true},
                 {"-o,--output", &output_, "FILE", "Keep this pack up to date; otherwise the build stays in memory"},
                 {"--set-per-group", &setPerGroup_, "", "Give each resource group of the build its own descriptor set"},
+                {"--host-layout", &hostLayoutFile_, "FILE",
+                 "The sets, offsets and push constants that the host has chosen"},
                 {"--no-demote", &noDemote_, "", "Make 'discard' end the pixel in the build, even before a derivative"},
                 {"--fixed-image-formats", &fixedImageFormats_, "",
                  "Give each image of the build the format of its element type"},
@@ -73,6 +75,7 @@ public:
         options.build.load = workspace.loadOptions();
         options.build.target = *target;
         options.build.setPerGroup = setPerGroup_;
+        options.build.hostLayoutFile = toPath(hostLayoutFile_);
         options.build.noDemote = noDemote_;
         options.build.fixedImageFormats = fixedImageFormats_;
         std::vector<std::filesystem::path>& searchPaths = options.build.library.searchPaths;
@@ -115,6 +118,7 @@ private:
     std::string socket_;
     std::string output_;
     std::string logFile_;
+    std::string hostLayoutFile_;
     uint32_t debounce_ = 20;
     bool setPerGroup_ = false;
     bool noDemote_ = false;

@@ -199,6 +199,19 @@ ExitCode Workspace::readParameters() {
     return ExitCode::Success;
 }
 
+bool Workspace::readHostLayout(const std::string& path, LinkOptions& options) {
+    if (path.empty()) return true;
+    std::string bytes;
+    if (const std::error_code error = readFile(path, kLargestParameterFile, bytes)) {
+        fail(path, codes::kNoInput, "cannot read the host's layout: " + error.message());
+        return false;
+    }
+    markAsInput(path);
+    hostLayout_ = take(parseHostLayout(bytes, path));
+    if (hostLayout_) options.hostLayout = &*hostLayout_;
+    return hostLayout_.has_value();
+}
+
 ShaderLibrary& Workspace::library() {
     if (!library_) library_ = std::make_unique<ShaderLibrary>(libraryOptions_);
     return *library_;

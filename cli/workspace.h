@@ -4,6 +4,7 @@
 
 #include <spvmix/hlsl.h>
 #include <spvmix/shader_library.h>
+#include <spvmix/shader_mixer.h>
 #include <spvmix/surface.h>
 #include <spvmix/target.h>
 #include <spvmix/time_trace.h>
@@ -42,6 +43,9 @@ public:
     std::optional<Composition> load(const std::string& input);
     /// Describes an INPUT that has loaded, if it is a surface.
     std::optional<ShaderDescription> findSurface(const std::string& input);
+
+    /// Reads the file of --host-layout, if one is given, and points `options` to it. False after an error.
+    bool readHostLayout(const std::string& path, LinkOptions& options);
 
     /// Prints to standard error. True if there is no error among them.
     bool report(const Diagnostics& diagnostics) { return reporter_.report(diagnostics); }
@@ -107,6 +111,7 @@ private:
     LibraryOptions libraryOptions_;
     LoadOptions loadOptions_;
     TargetOptions targetOptions_;
+    std::optional<HostLayout> hostLayout_;
     std::unique_ptr<ShaderLibrary> library_;
     std::vector<std::filesystem::path> inputs_;
 };

@@ -11,8 +11,10 @@ inline constexpr std::string_view kInvalidJson = "invalid-json";
 inline constexpr std::string_view kInvalidComposition = "invalid-composition";
 // Compositions are nested more than 256 deep.
 inline constexpr std::string_view kCompositionTooDeep = "composition-too-deep";
-// A composition file is larger than 16 MiB.
+// A composition or layout file is larger than 16 MiB.
 inline constexpr std::string_view kFileTooLarge = "file-too-large";
+// A host's layout is not JSON, has an unknown key or a wrong value, or contradicts itself.
+inline constexpr std::string_view kInvalidHostLayout = "invalid-host-layout";
 // A fragment file is damaged, cut off or not a fragment.
 inline constexpr std::string_view kInvalidFragment = "invalid-fragment";
 // A fragment file was written in another version of the format.

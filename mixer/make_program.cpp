@@ -2,7 +2,7 @@
 // so a program that is kept does not keep replaced fragments alive.
 #include "ir/reflection/requirements.h"
 #include "ir/spirv/module_writer.h"
-#include "mixer/parameters/groups.h"
+#include "mixer/parameters/host_places.h"
 #include "mixer/stages/system_values.h"
 #include "mixer/state/passes.h"
 
@@ -125,7 +125,7 @@ private:
 
     Resource describeResource(const LinkedVariable& variable) {
         const ir::Variable& declared = *variable.declaration;
-        Resource resource{keep(variable.key), keep(declared.name.text), keep(groupOf(variable)),
+        Resource resource{keep(variable.key), keep(declared.name.text), keep(groupIn(link_, variable)),
                           logicalGroupOf(variable)};
         const ir::Type* type = &declared.type;
         ir::Type element;

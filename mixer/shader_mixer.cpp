@@ -31,6 +31,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     collectParameters(link);
     if (link.errorCount) return false;
     numberBindings(link);
+    if (link.errorCount) return false;
     emitModule(link, writer);
     if (const StagePairing* pairing = link.options.pairing; pairing && pairing->shared)
         *pairing->shared = describeSharedInterface(link);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "ir/types/image_formats.h"
+#include "ir/types/resource_kinds.h"
 #include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
 #include "support/stack.h"
@@ -246,9 +247,7 @@ Json describeResource(const Resource& resource) {
     json["set"] = resource.set;
     json["binding"] = resource.binding;
     json["count"] = resource.count;
-    json["kind"] = nameAmong({"sampler", "texture", "image", "texel_buffer", "storage_texel_buffer", "storage_buffer",
-                              "acceleration_structure", "constant_buffer", "input_attachment"},
-                             resource.kind);
+    json["kind"] = ir::nameOfKind(resource.kind);
     setIfAny(json, "group", resource.group);
     setIfAny(json, "logicalGroup", resource.logicalGroup);
     setIfAny(json, "shape", nameAmong({"", "1d", "2d", "3d", "cube"}, resource.shape));

@@ -160,6 +160,7 @@ void emitModule(Link& link, ir::ModuleWriter& writer) {
         }
     }
     if (link.errorCount) return;
+    retypePushedPointers(link, writer);
     settleDiscards(link, writer);
     markPrecise(link, writer);
     markNonUniform(link, writer);

@@ -20,6 +20,9 @@ void markNonUniform(Link& link, ir::ModuleWriter& writer);
 /// Gives a format to the images without one that atomics reach, and under `fixedImageFormats` to all.
 void settleImageFormats(Link& link, ir::ModuleWriter& writer);
 
+/// Mends the pointers into a constant buffer that the host's layout has made push constants.
+void retypePushedPointers(Link& link, ir::ModuleWriter& writer);
+
 void declareNarrowStorage(Link& link, ir::ModuleWriter& writer);
 
 }  // namespace spvmix::mixer

@@ -1,6 +1,7 @@
 // A block of the source is kept whole if any member is used; anything outside a block is kept if it is used itself.
 // Kept `cbuffer` blocks of one name become one buffer, their members following each other in merged order.
 #include "mixer/parameters/groups.h"
+#include "mixer/parameters/host_fit.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/names.h"
 #include "mixer/state/passes.h"
@@ -16,8 +17,10 @@ struct GrowingBuffer {
     LinkedBuffer buffer;
     ir::ArenaVector<LinkedVariable*> members;
     uint32_t descriptor = ir::kNone;
-    uint32_t end = 0;         // The first free byte.
-    uint32_t blockStart = 0;  // What `packoffset` counts from.
+    uint32_t end = 0;                      // The first free byte.
+    uint32_t blockStart = 0;               // What `packoffset` counts from.
+    const NodeMixin* openEntry = nullptr;  // With `openBlock`: where the last member was declared.
+    const ir::ParameterGroup* openBlock = nullptr;
 };
 
 class ParameterCollector {
@@ -26,6 +29,7 @@ public:
 
     void collect() {
         if (!link_.entries.span().empty()) link_.layout = link_.entries[0]->fragment->layout;
+        if (link_.options.hostLayout && !placeHost()) return;
         if (link_.policy.keepsMaterialBuffers) keepMaterialBuffers();
         for (NodeMixin* entry : link_.entries) {
             if (entry->fragment->layout != link_.layout) return refuseLayout(*entry, *link_.entries[0]);
@@ -34,12 +38,19 @@ public:
         for (GrowingBuffer* growing : buffers_) {
             growing->buffer.members = growing->members.span();
             growing->buffer.size = ir::roundUp(growing->end, kRegisterBytes);
+            if (growing->buffer.hostGroup) settleHostBuffer(link_, growing->buffer);
         }
         for (const Descriptor& descriptor : descriptors_)
             if (descriptor.buffer || descriptor.resource) link_.descriptors.push(descriptor);
     }
 
 private:
+    bool placeHost() {
+        const uint32_t errorsBefore = link_.errorCount;
+        link_.host = new (arena_.uninitialised<HostPlaces>(1)) HostPlaces(link_);
+        return link_.errorCount == errorsBefore;
+    }
+
     void refuseLayout(const NodeMixin& entry, const NodeMixin& first) {
         reportError(
             link_, codes::kMixedLayouts, {&entry, entry.fragment->location},
@@ -81,7 +92,6 @@ private:
 
     void collect(NodeMixin& entry) {
         const ir::Fragment& fragment = *entry.fragment;
-        const ir::ParameterGroup* openBlock = nullptr;
         for (uint32_t index = 0; index < fragment.variables.size(); ++index) {
             const ir::Variable& declared = fragment.variables[index];
             const bool isUniform = declared.kind == ir::VariableKind::Uniform;
@@ -94,8 +104,9 @@ private:
 
             LinkedVariable& variable = link_.variable(entry, index);
             giveKey(variable);
+            if (link_.host && !isConstant && !fitsHost(link_, variable)) continue;
             if (isUniform) {
-                addMember(variable, block, std::exchange(openBlock, block) != block && block);
+                addMember(variable, block);
             } else if (isConstant) {
                 link_.specialisationConstants.push(&variable);
             } else {
@@ -140,13 +151,21 @@ private:
             {{fmt::format("'{}' has the key first", earlier->declaration->name.text), locate(link_, earlier->site())}});
     }
 
-    GrowingBuffer& bufferFor(const ir::ParameterGroup* block) {
-        const bool isPushConstant = block && block->isPushConstant;
-        const std::string_view name = block ? std::string_view(block->name.text) : "Globals";
+    GrowingBuffer& bufferFor(const ir::ParameterGroup* block, const HostGroup* hostGroup) {
+        bool isPushConstant = block && block->isPushConstant;
+        std::string_view name = block ? std::string_view(block->name.text) : "Globals";
+        ir::Hash hash = block ? block->name.hash : globalsHash_;
+        if (hostGroup) {
+            if (hostGroup->name != name) block = nullptr;  // Its request is for another buffer.
+            isPushConstant = hostGroup->isPushConstant;
+            name = hostGroup->name;
+            hash = ir::hashBytes(name);
+        }
         // A stage can have only one block of push constants, so all of them merge.
-        GrowingBuffer*& growing = byName_[isPushConstant ? 0 : block ? block->name.hash : globalsHash_];
+        GrowingBuffer*& growing = byName_[isPushConstant ? 0 : hash];
         if (!growing) {
             growing = arena_.make(GrowingBuffer{{name, isPushConstant}, ir::ArenaVector<LinkedVariable*>(arena_, 32)});
+            growing->buffer.hostGroup = hostGroup;
             buffers_.push(growing);
             if (isPushConstant) link_.pushConstants = &growing->buffer;
         }
@@ -161,13 +180,14 @@ private:
         return *growing;
     }
 
-    void addMember(LinkedVariable& member, const ir::ParameterGroup* block, bool opensBlock) {
-        GrowingBuffer& growing = bufferFor(block);
+    void addMember(LinkedVariable& member, const ir::ParameterGroup* block) {
+        GrowingBuffer& growing = bufferFor(block, link_.host ? link_.host->groupFor(member) : nullptr);
         const ir::Variable& declared = *member.declaration;
-        if (opensBlock) growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);
-        ir::LayoutRules rules = ir::rulesOf(link_.layout);
-        if (growing.buffer.isPushConstant)
-            rules = ir::storageRulesOf(link_.layout, link_.plainFile != nullptr).value_or(rules);
+        if (block && (block != growing.openBlock || member.entry != growing.openEntry))
+            growing.blockStart = ir::roundUp(growing.end, kRegisterBytes);
+        growing.openBlock = block;
+        growing.openEntry = member.entry;
+        const ir::LayoutRules rules = rulesFor(link_, block);
         member.offset = declared.packOffset == ir::kNone ? ir::placeMember(growing.end, declared.layout, rules)
                                                          : growing.blockStart + declared.packOffset;
         member.buffer = &growing.buffer;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixer/state/linked.h"
+#include "mixer/state/link.h"
 
 namespace spvmix::mixer {
 
@@ -13,6 +13,17 @@ inline const ir::ParameterGroup* blockOf(const LinkedVariable& parameter) {
 inline std::string_view groupOf(const LinkedVariable& parameter) {
     const ir::ParameterGroup* block = blockOf(parameter);
     return block ? std::string_view(block->name.text) : "Globals";
+}
+
+/// The packing of a uniform that is declared in `block`, which may be null.
+inline ir::LayoutRules rulesFor(const Link& link, const ir::ParameterGroup* block) {
+    const ir::LayoutRules rules = ir::rulesOf(link.layout);
+    if (!block || !block->isPushConstant) return rules;
+    return ir::storageRulesOf(link.layout, link.plainFile != nullptr).value_or(rules);
+}
+
+inline const ir::RequestedBinding& requestOf(const Descriptor& descriptor) {
+    return descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
 }
 
 inline bool namesSet(const ir::RequestedBinding& request) {

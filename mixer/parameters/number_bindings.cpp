@@ -1,7 +1,8 @@
-// Numbers go to those that ask first: the source's requests, then what the previous link had. The rest take the
-// lowest free ones in merged order, so a renamed binding lands where the old one was.
+// Numbers go to those that ask first: the host's layout, the source's requests, then what the previous link had. The
+// rest take the lowest free ones in merged order, so a renamed binding lands where the old one was.
 #include <algorithm>
 #include "mixer/parameters/groups.h"
+#include "mixer/parameters/host_fit.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
 
@@ -14,6 +15,8 @@ public:
     explicit BindingNumberer(Link& link) : link_(link), previous_(link.options.previous) {}
 
     void number() {
+        if (link_.host) hostRequests_ = applyHostBindings(link_);
+        if (link_.errorCount) return;
         if (link_.plainFile) {
             grantRequests();
         } else {
@@ -112,8 +115,9 @@ private:
         }
     }
 
-    static const ir::RequestedBinding& requestOf(const Descriptor& descriptor) {
-        return descriptor.buffer ? descriptor.buffer->requested : descriptor.resource->declaration->requested;
+    const ir::RequestedBinding& requestOf(const Descriptor& descriptor) const {
+        if (!link_.host) return mixer::requestOf(descriptor);
+        return hostRequests_[static_cast<size_t>(&descriptor - link_.descriptors.data())];
     }
 
     static std::string_view nameOf(const Descriptor& descriptor) {
@@ -143,8 +147,8 @@ private:
         }
     }
 
-    static std::string_view groupName(const Descriptor& descriptor) {
-        return descriptor.buffer ? descriptor.buffer->name : groupOf(*descriptor.resource);
+    std::string_view groupName(const Descriptor& descriptor) const {
+        return descriptor.buffer ? descriptor.buffer->name : groupIn(link_, *descriptor.resource);
     }
 
     // A group takes the first set that a member names, or else the one that it had, or else the lowest that is free.
@@ -160,6 +164,10 @@ private:
             if (chosen && *chosen == ir::kNone && !std::exchange(isSetTaken[ir::combine(0, set)], true)) *chosen = set;
         };
 
+        if (link_.host) {
+            for (const HostGroup& group : link_.options.hostLayout->groups)
+                if (group.set) isSetTaken[ir::combine(0, *group.set)] = true;
+        }
         for (const Descriptor& descriptor : link_.descriptors) {
             uint32_t& set = setOf(descriptor);
             const ir::RequestedBinding& requested = requestOf(descriptor);
@@ -195,12 +203,13 @@ private:
     // Does nothing if the descriptor has a number, or the number has a descriptor.
     void claim(const Descriptor& descriptor, uint32_t number) {
         Binding& binding = descriptor.binding();
-        if (binding.number != ir::kNone) return;
+        if (binding.number != ir::kNone || (link_.host && link_.host->reserves({binding.set, number}))) return;
         if (!std::exchange(isTaken_[ir::combine(binding.set, number)], true)) binding.number = number;
     }
 
     Link& link_;
     const Reflection* previous_;
+    std::span<const ir::RequestedBinding> hostRequests_;  // Parallel to the descriptors.
     ir::HashTable<bool> isTaken_{link_.arena, 64};
     ir::HashTable<const Descriptor*> sharers_{link_.arena, 2};  // By set and binding.
     bool hasHeaps_ = false;

@@ -37,9 +37,13 @@ SharedInterface::Use useOf(Link& link, const LinkedVariable& variable, Binding b
 void addMembers(Link& link, const LinkedBuffer& buffer, SharedInterface& shared) {
     for (const LinkedVariable* member : buffer.members) {
         shared.members.push_back(memberName(link, *member));
-        if (!member->emittedIn) continue;
+        // One member that a host lists stands for every uniform with its key.
+        const bool isListed = buffer.hostGroup && !buffer.hostGroup->members.empty();
+        const StageMask stages = isListed ? buffer.emittedIn : member->emittedIn;
+        if (!stages) continue;
         SharedInterface::Use use =
             useOf(link, *member, buffer.isPushConstant ? Binding{UINT32_MAX, 0} : buffer.binding);
+        use.stages = stages;
         use.buffer = buffer.name;
         use.offset = member->offset;
         use.size = member->declaration->layout.size;

@@ -51,6 +51,8 @@ inline constexpr std::string_view kUnknownSystemValue = "unknown-system-value";
 inline constexpr std::string_view kStageMismatch = "stage-mismatch";
 // Two resources that a plain HLSL program uses have one binding.
 inline constexpr std::string_view kBindingConflict = "binding-conflict";
+// A uniform or resource does not fit the place that the host's layout gives it.
+inline constexpr std::string_view kHostLayout = "host-layout";
 // The program is past one of the linker's limits.
 inline constexpr std::string_view kLinkLimit = "link-limit";
 // A method that had to be inlined is overridden, or runs in another node than its caller.

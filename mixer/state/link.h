@@ -12,6 +12,7 @@
 namespace spvmix::mixer {
 
 struct Choices;
+class HostPlaces;
 
 /// One binding, in merged order. Exactly one of the two is set.
 struct Descriptor {
@@ -78,6 +79,7 @@ struct Link {
     ir::ArenaVector<LinkedVariable*> specialisationConstants{arena, 0};  // Each has its id in `binding.number`.
     LinkedBuffer* pushConstants = nullptr;
     std::span<const StreamOutput> streamOutputs;
+    const HostPlaces* host = nullptr;              // Only with `LinkOptions::hostLayout`.
     BufferLayout layout = BufferLayout::Direct3D;  // That of every fragment.
 
     LinkedStage& stage(Stage which) { return stages[indexOf(which)]; }

@@ -1,6 +1,8 @@
 // The functions and variables that a program reaches, with their symbols bound.
 #pragma once
 
+#include <spvmix/host_layout.h>
+
 #include <array>
 
 #include "mixer/state/tree.h"
@@ -90,6 +92,7 @@ struct LinkedBuffer {
     Binding binding;
     uint32_t id = 0;
     StageMask emittedIn = 0;
+    const HostLayout::Group* hostGroup = nullptr;
 };
 
 /// What a symbol stands for; its kind says which.

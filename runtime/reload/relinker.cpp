@@ -10,8 +10,10 @@ namespace {
 
 Result<Program> linkSource(const Device& device, tools::SnapshotLinker& linker, const ProgramSource& source,
                            const Reflection* previous) {
-    const LinkOptions options{
-        .setPerGroup = source.setPerGroup, .supplyVertexStage = source.supplyVertexStage, .previous = previous};
+    const LinkOptions options{.setPerGroup = source.setPerGroup,
+                              .supplyVertexStage = source.supplyVertexStage,
+                              .previous = previous,
+                              .hostLayout = source.hostLayout.get()};
     return linker.link(
         source.input, source.composition, source.loadOptions,
         [&](const ShaderMixer& mixer, const Composition& root) { return linkFor(device, mixer, root, options); });

@@ -48,6 +48,7 @@ Result<Json> toParams(const ProgramRequest& request) {
     // An older server refuses a field that it does not know.
     if (request.noDemote) params["noDemote"] = true;
     if (request.fixedImageFormats) params["fixedImageFormats"] = true;
+    if (request.hostLayout) params["hostLayout"] = Json::parse(toJson(*request.hostLayout));
     return {std::make_optional(std::move(params))};
 }
 

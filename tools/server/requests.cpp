@@ -93,6 +93,7 @@ LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults
                           {"supplyVertexStage", Kind::Bool},
                           {"noDemote", Kind::Bool},
                           {"fixedImageFormats", Kind::Bool},
+                          {"hostLayout", Kind::Object},
                           {"packed", Kind::Bool}});
     LinkRequest request{.input = textOf(params, "input"), .isPacked = flagOf(params, "packed")};
     const JsonValue* composition = findMember(params, "composition");
@@ -106,6 +107,8 @@ LinkRequest readLinkRequest(const JsonValue& params, const LoadOptions& defaults
     request.link.supplyVertexStage = flagOf(params, "supplyVertexStage");
     request.link.noDemote = flagOf(params, "noDemote");
     request.link.fixedImageFormats = flagOf(params, "fixedImageFormats");
+    if (const JsonValue* layout = findMember(params, "hostLayout"))
+        request.hostLayout = accepted("hostLayout", parseHostLayout(jsonText(*layout), "request"));
     return request;
 }
 

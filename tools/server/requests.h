@@ -13,6 +13,7 @@ struct LinkRequest {
     Composition composition;
     LoadOptions load;
     LinkOptions link;
+    std::optional<HostLayout> hostLayout;
     bool isPacked = false;
 };
 

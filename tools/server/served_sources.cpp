@@ -33,6 +33,7 @@ Result<Program> ServedSources::link(SnapshotLinker& linker, const LinkRequest& r
     }
     LinkOptions options = request.link;
     options.previous = previous;
+    if (request.hostLayout) options.hostLayout = &*request.hostLayout;
     Result<Program> linked =
         linker.link(input, request.composition, request.load,
                     [&](const ShaderMixer& mixer, const Composition& root) { return mixer.link(root, options); });

@@ -81,6 +81,7 @@ ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, i
                         target.spirvMinorVersion, target.entryPointName);
     for (const std::string& extension : target.extensions) text += extension + '\n';
     text += subject.load.pass + '\n';
+    if (subject.hostLayout) text += toJson(*subject.hostLayout);
     std::map<std::string_view, std::string_view> macros;  // Of two with one name, the later wins.
     for (const Composition::Macro& macro : subject.load.macros) macros[macro.name] = macro.value;
     for (const auto& [name, value] : macros) text += fmt::format("{}={}\n", name, value);

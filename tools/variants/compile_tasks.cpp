@@ -120,7 +120,7 @@ private:
 
     void runBatch() {
         forEachJob([&](Job& job, VariantCompiler& compiler) { survey(job, compiler); });
-        for (Group& group : groups_) group.fit.settle(options_.setPerGroup);
+        for (Group& group : groups_) group.fit.settle(options_.setPerGroup, subjectOf(group.base).hostLayout.get());
         forEachJob([&](Job& job, VariantCompiler& compiler) { compile(job, compiler); });
         for (const Group& group : groups_) {
             if (group.hasFailed || isCancelled_) continue;

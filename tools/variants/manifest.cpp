@@ -5,7 +5,7 @@
 #include <charconv>
 #include <unordered_set>
 
-#include "ir/composition/parse_composition.h"
+#include "ir/composition/json_reader.h"
 #include "support/diagnostics.h"
 #include "support/json/unlocated_json.h"
 #include "support/os/files.h"
@@ -18,32 +18,27 @@ namespace spvmix::tools {
 namespace {
 
 using ir::JsonValue;
-using Kind = JsonValue::Kind;
+using ir::memberOf;
 
 constexpr size_t kMaxJsonDepth = 800;
 constexpr size_t kMaxManifestBytes = size_t{16} << 20;
-
-const JsonValue* memberOf(const JsonValue& object, std::string_view key) {
-    for (size_t i = 0; object.kind == Kind::Object && i < object.items.size(); i += 2)
-        if (object.items[i].text == key) return &object.items[i + 1];
-    return nullptr;
-}
 
 bool fitsInKey(std::string_view text) {
     const auto isSeparator = [](char letter) { return static_cast<unsigned char>(letter) <= ' ' || letter == '='; };
     return !text.empty() && std::none_of(text.begin(), text.end(), isSeparator);
 }
 
-class ManifestReader {
+class ManifestReader : ir::JsonReader {
 public:
     ManifestReader(const std::string& path, std::string_view text, Diagnostics& errors)
-        : folder_(folderOf(path)), json_(text, path), errors_(errors) {}
+        : JsonReader(text, path, codes::kBadManifest, errors), folder_(folderOf(path)) {}
 
     std::vector<BuildTarget> read(const JsonValue& root, BuildTarget defaults) {
-        checkKeys(root, {"shaders", "searchPaths", "fragments"});
+        checkKeys(root, {"shaders", "searchPaths", "fragments", "hostLayout"});
         const std::vector<std::string> folders = readSearchPaths(root);
         defaults.searchPaths.insert(defaults.searchPaths.begin(), folders.begin(), folders.end());
         readFlag(root, "fragments", defaults.storesFragments);
+        readHostLayout(root, defaults);
 
         std::vector<BuildTarget> subjects;
         for (const JsonValue& entry : listAt(root, "shaders")) readEntry(entry, subjects.emplace_back(defaults));
@@ -61,45 +56,16 @@ public:
     }
 
 private:
-    void refuse(const JsonValue& value, std::string message) {
-        errors_.push_back(makeError(codes::kBadManifest, std::move(message), json_.locate(value)));
-    }
-
-    bool expect(const JsonValue& value, Kind kind, std::string_view what) {
-        if (value.kind != kind) refuse(value, fmt::format("expected {}", what));
-        return value.kind == kind;
-    }
-
-    void checkKeys(const JsonValue& object, std::initializer_list<std::string_view> known) {
-        std::unordered_set<std::string_view> seen;
-        for (size_t i = 0; i < object.items.size(); i += 2) {
-            const JsonValue& key = object.items[i];
-            if (!seen.insert(key.text).second) refuse(key, fmt::format("'{}' is given twice", key.text));
-            if (known.size() == 0 || std::find(known.begin(), known.end(), key.text) != known.end()) continue;
-            refuse(key, fmt::format("unknown key '{}'", key.text));
-            suggestClosest(errors_.back(), key.text, std::span(known.begin(), known.size()));
-        }
-    }
-
-    /// Finds a member of the given kind. Returns null if it is absent, or, after an error, if it is of another kind.
-    const JsonValue* find(const JsonValue& object, std::string_view key, Kind kind, std::string_view what) {
-        const JsonValue* value = memberOf(object, key);
-        return value && expect(*value, kind, what) ? value : nullptr;
-    }
-
-    std::span<const JsonValue> listAt(const JsonValue& object, std::string_view key) {
-        const JsonValue* list = find(object, key, Kind::Array, "an array");
-        return list ? std::span(list->items) : std::span<const JsonValue>();
-    }
-
-    void readFlag(const JsonValue& object, std::string_view key, bool& flag) {
-        if (const JsonValue* value = find(object, key, Kind::Bool, "true or false")) flag = value->text == "true";
-    }
-
     /// A backslash separates folders, as in an `#include`.
     std::string resolve(std::string path) const {
         std::replace(path.begin(), path.end(), '\\', '/');
         return storedSpelling(normalPath(joinPath(folder_, path)));
+    }
+
+    /// An empty path means no layout.
+    void readHostLayout(const JsonValue& object, BuildTarget& subject) {
+        if (const JsonValue* path = find(object, "hostLayout", Kind::String, "a file's path"))
+            subject.hostLayoutFile = path->text.empty() ? "" : resolve(path->text);
     }
 
     void setFile(const JsonValue& path, BuildTarget& subject) {
@@ -112,9 +78,10 @@ private:
         if (entry.kind == Kind::String) return setFile(entry, subject);
         if (!expect(entry, Kind::Object, "a file's path, or an object in braces")) return;
         checkKeys(entry, {"name", "file", "effect", "composition", "variants", "vertexVariants", "fragmentVariants",
-                          "parameters", "macros", "debugSymbols", "fragments"});
+                          "parameters", "macros", "debugSymbols", "fragments", "hostLayout"});
         readSource(entry, subject);
         readFlag(entry, "fragments", subject.storesFragments);
+        readHostLayout(entry, subject);
         readFlag(entry, "debugSymbols", subject.hasDebugInfo);
         readVariants(entry, "variants", Side::Both, subject);
         readVariants(entry, "vertexVariants", Side::Vertex, subject);
@@ -232,8 +199,6 @@ private:
     }
 
     std::string folder_;
-    ir::JsonText json_;
-    Diagnostics& errors_;
 };
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <spvmix/source_paths.h>
 
 #include <algorithm>
+#include <map>
 
 #include "support/diagnostics.h"
+#include "support/errors.h"
 #include "support/os/allowed_roots.h"
 #include "support/os/files.h"
 #include "tools/codes.h"
@@ -25,6 +27,7 @@ public:
         defaults_.load = options.load;
         defaults_.hasDebugInfo = options.library.debugInfo;
         defaults_.storesFragments = options.storeFragments;
+        defaults_.hostLayoutFile = pathText(options.hostLayoutFile);
     }
 
     void add(const std::string& input) {
@@ -40,6 +43,20 @@ public:
         BuildTarget subject = subjectFor(input, std::string(stemOf(input)));
         readVariantComments(input, *text, subject, errors_);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
+    }
+
+    void readHostLayouts() {
+        std::map<std::string, std::shared_ptr<const HostLayout>> layouts;
+        for (BuildTarget& subject : plan.subjects) {
+            if (subject.hostLayoutFile.empty()) continue;
+            const auto [known, isNew] = layouts.try_emplace(subject.hostLayoutFile);
+            if (const auto text = isNew ? read(subject.hostLayoutFile, {}) : std::nullopt) {
+                Result<HostLayout> layout = parseHostLayout(*text, subject.hostLayoutFile);
+                appendNew(errors_, layout.diagnostics);
+                if (layout) known->second = std::make_shared<const HostLayout>(std::move(*layout));
+            }
+            subject.hostLayout = known->second;
+        }
     }
 
     Plan plan;
@@ -173,6 +190,7 @@ Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, D
         const std::string input = storedSpelling(pathText(given));
         if (std::find(seen.begin(), seen.end(), input) == seen.end()) planner.add(seen.emplace_back(input));
     }
+    planner.readHostLayouts();
     std::vector<BuildTarget>& subjects = planner.plan.subjects;
     std::stable_sort(subjects.begin(), subjects.end(),
                      [](const BuildTarget& a, const BuildTarget& b) { return a.name < b.name; });

@@ -1,6 +1,7 @@
 // What a build is asked for: shaders, the axes along which each varies, and the numbering of its variants.
 #pragma once
 
+#include <spvmix/host_layout.h>
 #include <spvmix/internal/batch_library.h>
 #include <spvmix/variant_build.h>
 
@@ -52,6 +53,8 @@ struct BuildTarget {
     std::vector<Axis> axes;
     bool hasDebugInfo = false;
     bool storesFragments = false;
+    std::string hostLayoutFile;
+    std::shared_ptr<const HostLayout> hostLayout;  // Set once that file has been read.
 
     // Set once the plan is known to be within the limit.
     uint32_t groupCount = 1;

@@ -85,7 +85,7 @@ void StageInterfaceMatcher::survey(uint32_t variant, const SharedInterface& shar
         add(false, resource.key, resource.group, resource.set, resource.binding);
 }
 
-void StageInterfaceMatcher::settle(bool setPerGroup) {
+void StageInterfaceMatcher::settle(bool setPerGroup, const HostLayout* host) {
     keep_.assign(members_.begin(), members_.end());
     std::vector<decltype(descriptors_)::value_type*> inOrder;
     inOrder.reserve(descriptors_.size());
@@ -97,6 +97,15 @@ void StageInterfaceMatcher::settle(bool setPerGroup) {
     std::map<std::string_view, uint32_t> setOfGroup;
     std::set<uint32_t> takenSets;
     std::set<std::pair<uint32_t, uint32_t>> takenBindings;
+    // What the host lists is bumped here, but the link gives it the host's number all the same.
+    for (const HostLayout::Group& group : host ? std::span(host->groups) : std::span<const HostLayout::Group>()) {
+        if (!group.set) continue;
+        setOfGroup[group.name] = *group.set;
+        takenSets.insert(*group.set);
+        if (const std::optional<uint32_t> binding = group.bufferBinding()) takenBindings.emplace(*group.set, *binding);
+        for (const HostLayout::Resource& resource : group.resources)
+            takenBindings.emplace(*group.set, resource.binding);
+    }
     for (const auto* each : inOrder) {
         const auto& [isBuffer, name] = each->first;
         uint32_t set = each->second.set;

@@ -21,7 +21,7 @@ class StageInterfaceMatcher {
 public:
     void survey(uint32_t variant, const SharedInterface& shared, const Reflection& reflection);
     /// Call it between the last `survey` and the first `constrain`.
-    void settle(bool setPerGroup);
+    void settle(bool setPerGroup, const HostLayout* host);
     void constrain(LinkOptions& options, mixer::StagePairing& pairing) const;
 
     /// Takes in a link of `variant`, of which the stages of `side` are stored.

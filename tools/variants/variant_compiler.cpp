@@ -99,7 +99,8 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
                             .onlyStage = stage,
                             .pairing = &pairing,
                             .noDemote = options_.noDemote,
-                            .fixedImageFormats = options_.fixedImageFormats};
+                            .fixedImageFormats = options_.fixedImageFormats,
+                            .hostLayout = subject.hostLayout.get()};
         if (fit) fit->constrain(options, pairing);
         const Result<Program> program = mixer_.link(composition, options);
         appendNew(linked.diagnostics, program.diagnostics);

@@ -17,6 +17,7 @@
 #include <spvmix/c/base.h>
 #include <spvmix/c/composition.h>
 #include <spvmix/c/effect_parameters.h>
+#include <spvmix/c/host_layout.h>
 #include <spvmix/c/library.h>
 #include <spvmix/c/mixer.h>
 #include <spvmix/c/pack.h>

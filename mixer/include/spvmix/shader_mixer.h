@@ -6,6 +6,7 @@
 #include <spvmix/fragment_source.h>
 #include <spvmix/program.h>
 
+#include <spvmix/host_layout.h>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,8 @@ struct LinkOptions {
     bool builtInDistances = false;
     /// If set, a link that succeeds puts there all that the program depends on, sorted by file and shader.
     std::vector<UsedSource>* sources = nullptr;
+    /// Where the host wants parameters. A program that does not fit is an error.
+    const HostLayout* hostLayout = nullptr;
 };
 
 /// Plain text, or a graph for Graphviz.

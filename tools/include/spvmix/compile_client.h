@@ -6,6 +6,7 @@
 #include <spvmix/program.h>
 #include <spvmix/transition.h>
 
+#include <spvmix/host_layout.h>
 #include <chrono>
 #include <functional>
 
@@ -22,8 +23,9 @@ struct ProgramRequest {
     bool setPerGroup = false;  ///< These two are as in LinkOptions.
     bool supplyVertexStage = false;
     std::string pass;       ///< Of a surface, as in LoadOptions.
-    bool noDemote = false;  ///< These two are as in LinkOptions.
+    bool noDemote = false;  ///< These three are as in LinkOptions.
     bool fixedImageFormats = false;
+    std::shared_ptr<const HostLayout> hostLayout;
 };
 
 /// A subscription, with the program as it is now.

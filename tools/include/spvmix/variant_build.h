@@ -44,6 +44,8 @@ struct BuildOptions {
 
     bool noDemote = false;  ///< These two are as in LinkOptions.
     bool fixedImageFormats = false;
+    /// If not empty, the file of a HostLayout that every variant must fit, unless a manifest names another.
+    std::filesystem::path hostLayoutFile;
 };
 
 /// What a build made, and what it read.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spvmix/c/composition.h>
+#include <spvmix/c/host_layout.h>
 #include <spvmix/c/program.h>
 
 /// A linker with its source of compiled mixins. `spvmix_library_create_mixer` and `spvmix_pack_create_mixer` make one
@@ -23,6 +24,8 @@ typedef struct spvmix_link_options {
     /// For a device that cannot read or write an image without a format: each
     /// `RWTexture` and `RWBuffer` that has no format gets that of its element type, such as `rgba32f` for `float4`.
     spvmix_bool fixed_image_formats;
+    /// If not null, where the host wants parameters. A program that does not fit is an error.
+    const spvmix_host_layout* host_layout;
 } spvmix_link_options;
 
 /// A mixer that links from a pack file, or from a folder that `spvmix compile --all` wrote.

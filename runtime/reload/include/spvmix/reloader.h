@@ -5,6 +5,7 @@
 #include <spvmix/shader_library.h>
 #include <spvmix/transition.h>
 
+#include <spvmix/host_layout.h>
 #include <chrono>
 
 namespace spvmix {
@@ -15,8 +16,9 @@ struct ProgramSource {
     std::string input;
     Composition composition;
     LoadOptions loadOptions;
-    bool setPerGroup = false;  ///< These two are as in LinkOptions.
+    bool setPerGroup = false;  ///< These three are as in LinkOptions.
     bool supplyVertexStage = false;
+    std::shared_ptr<const HostLayout> hostLayout;
 };
 
 /// The outcome of one edit, or of one change of composition.
