@@ -117,8 +117,9 @@ private:
         const bool canDemote =
             target.spirvMinorVersion >= 6 ||
             std::count(target.extensions.begin(), target.extensions.end(), "SPV_EXT_demote_to_helper_invocation") != 0;
-        const std::optional<Program> program =
-            take(ShaderMixer(library_).link(file, {.noDemote = !canDemote, .builtInDistances = true}));
+        const std::optional<Program> program = take(ShaderMixer(library_).link(
+            file,
+            {.noDemote = !canDemote, .builtInDistances = true, .debugLinesOnly = !arguments_.asksForDebugVariables}));
         if (!program) return;
         Result<std::vector<TargetCode>> translated = translate(*program, target);
         for (Diagnostic& error : translated.diagnostics) error.location.file = arguments_.input;

@@ -62,6 +62,7 @@ public:
         const std::optional<TargetOptions> target = targetFlags_.resolve(workspace);
         if (!target) return ExitCode::BadUsage;
         target_ = *target;
+        options_.debugLinesOnly = !target_.keepsDebugVariables();
         if (!workspace.readHostLayout(hostLayoutFile_, options_)) return ExitCode::BadInput;
         if (fragmentPath_.empty()) {
             const std::optional<Composition> composition = workspace.load(input_);

@@ -53,7 +53,7 @@ std::vector<Option> Workspace::options() {
          {"2016", "2017", "2018", "2021", "202x"}},
         {"--enable-16bit-types", &arguments_.hlsl.has16BitTypes, "", "Give half and the min16 types 16 bits"},
         {"--row-major", &arguments_.hlsl.packsRows, "", "Pack matrices by row, unless the source says otherwise"},
-        {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text and lines into the module"},
+        {"-g,--debug-info", &libraryOptions_.debugInfo, "", "Put source text, lines and variables into the module"},
         {"--layout",
          &arguments_.layout,
          "",

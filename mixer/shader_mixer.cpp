@@ -33,6 +33,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     numberBindings(link);
     if (link.errorCount) return false;
     emitModule(link, writer);
+    addDebugInfo(link, writer);
     if (const StagePairing* pairing = link.options.pairing; pairing && pairing->shared)
         *pairing->shared = describeSharedInterface(link);
     return !link.errorCount;

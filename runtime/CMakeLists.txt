@@ -2,7 +2,7 @@
 # time, so programs start on machines without it.
 spvmix_add_library(vulkan HEADERS vulkan/include EXCLUDE reload/* textures/* preview/* testing/*)
 find_package(Vulkan REQUIRED)
-target_link_libraries(spvmix_vulkan PUBLIC spvmix::ir Vulkan::Headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(spvmix_vulkan PUBLIC spvmix::mixer Vulkan::Headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 spvmix_install(vulkan spvmix_vulkan)
 if(SPVMIX_MIXER_ONLY)
     return()

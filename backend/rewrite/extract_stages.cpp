@@ -1,4 +1,6 @@
 // Marks what some entry points reach, and copies it with new ids.
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+
 #include <algorithm>
 #include <spirv/unified1/spirv.hpp>
 
@@ -33,6 +35,12 @@ public:
         }
         // The list grows as calls are found.
         for (size_t i = 0; i < functions_.size(); ++i) reachBody(functions_[i]);
+        for (const Instruction& record : module_.instructions) {
+            constexpr size_t kVariableWord = 12;
+            if (isRecord(record, NonSemanticShaderDebugInfo100DebugGlobalVariable) &&
+                newIds_[record.words[kVariableWord]])
+                reach(record.result);
+        }
         write();
         return std::move(out_);
     }
@@ -41,6 +49,11 @@ private:
     bool isPrivate(uint32_t id) const {
         const Instruction* variable = definitions_[id];
         return variable && variable->opcode == spv::OpVariable && variable->words[3] == spv::StorageClassPrivate;
+    }
+
+    /// Outside functions, a linked module has no extended instructions but those of debug information.
+    static bool isRecord(const Instruction& instruction, uint32_t kind) {
+        return instruction.opcode == spv::OpExtInst && !instruction.function && instruction.words[4] == kind;
     }
 
     void reach(uint32_t id) {
@@ -54,6 +67,9 @@ private:
         if (definition->opcode != spv::OpString && definition->opcode != spv::OpExtInstImport) {
             declarations_.push_back(definition);
         }
+        const bool isLast = definition == &module_.instructions.back();
+        if (!isLast && isRecord(definition[1], NonSemanticShaderDebugInfo100DebugSourceContinued))
+            reach(definition[1].result);
     }
 
     void reachOperands(const Instruction& instruction) {

@@ -25,6 +25,9 @@ uint32_t formatFor(const ValueType& element);
 /// Gives each image that lacks a format that of its element. No function may take an image as a parameter.
 Words nameImageFormats(const ParsedModule& module, const Reflection& reflection);
 
+/// Without NonSemantic.Shader.DebugInfo, but with names, lines and source text. Nothing if the module has none of it.
+std::optional<Words> withoutDebugRecords(std::span<const uint32_t> words);
+
 /// Without names, lines and source text.
 Words strip(std::span<const uint32_t> words);
 

@@ -30,6 +30,7 @@ public:
         }
         if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
 
+        if (!options_.keepsDebugVariables()) reduced_ = backend::withoutDebugRecords(program_.words());
         std::vector<TargetCode> code;
         if (isText()) {
             const std::vector<backend::StageModule> stages = split();
@@ -38,13 +39,14 @@ public:
             for (const backend::StageModule& module : split())
                 code.push_back(asCode(module.words, maskOf(module.stage)));
         } else {
-            code.push_back(asCode(finish(adjusted({program_.words().begin(), program_.words().end()})), ~StageMask{0}));
+            code.push_back(asCode(finish(adjusted({source().begin(), source().end()})), ~StageMask{0}));
         }
         if (!errors_.empty()) return {.diagnostics = std::move(errors_)};
         return {std::move(code)};
     }
 
 private:
+    std::span<const uint32_t> source() const { return reduced_ ? std::span(*reduced_) : program_.words(); }
     bool isText() const { return options_.target != Target::Spirv; }
     bool optimises() const { return options_.optimisation != Optimisation::None; }
     void add(const Diagnostics& errors) { errors_.insert(errors_.end(), errors.begin(), errors.end()); }
@@ -59,7 +61,7 @@ private:
 
     std::vector<backend::StageModule> split() {
         std::vector<backend::StageModule> stages;
-        const std::optional<ParsedModule> whole = parse(program_.words());
+        const std::optional<ParsedModule> whole = parse(source());
         if (!whole) return stages;
         for (const EntryPoint& entry : reflection_.entryPoints) {
             Words words = adjusted(backend::extractStages(*whole, maskOf(entry.stage)));
@@ -170,6 +172,7 @@ private:
     const Reflection& reflection_;
     const TargetOptions& options_;
     const backend::SlotCounts* reserved_;
+    std::optional<Words> reduced_;  // The program, less the debug information that the target cannot take.
     Diagnostics errors_;
 };
 

@@ -25,6 +25,7 @@ struct Arguments {
     LibraryOptions library;
     TargetOptions target;
     bool asksForSpirv = false;
+    bool asksForDebugVariables = false;
 
     std::string moduleFile;
     std::string headerFile;

@@ -131,8 +131,9 @@ void setEnvironment(Arguments& arguments, const Use& use) {
     refuseValue(use, use.values[0], "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5");
 }
 
-void addDebugInfo(Arguments& arguments, const Use&) {
+void addDebugInfo(Arguments& arguments, const Use& use) {
     arguments.library.debugInfo = true;
+    if (!use.values.empty() && use.values[0].starts_with("vulkan")) arguments.asksForDebugVariables = true;
 }
 
 /// For a flag of which only the default value is supported.
@@ -168,7 +169,7 @@ constexpr Flag kFlags[] = {
     {"Zpr", "", setLanguage<&H::packsRows>, "Pack matrices by row"},
     {"Zpc", "", setLanguage<&H::packsRows, false>, "Pack matrices by column (the default)"},
     {"Zi", "", addDebugInfo, "Put source text and lines into the module"},
-    {"fspv-debug=", "KIND", addDebugInfo, "The same as -Zi"},
+    {"fspv-debug=", "KIND", addDebugInfo, "As -Zi; vulkan and vulkan-with-source also add functions and variables"},
     {"Qstrip-debug", "", setTarget<&T::strip>, "Drop names, lines and source text"},
     {"Gis", "", setTarget<&T::strictFloats>, "Keep to IEEE 754: no fused operations, and NaNs are kept"},
     {"no-warnings", "", [](A& a, const Use&) { a.warningFlags.emplace_back("no-everything"); }, "Show no warnings"},

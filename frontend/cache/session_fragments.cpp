@@ -38,9 +38,9 @@ bool quotesCurrentLines(const Diagnostics& warnings, const Sources& sources) {
 }
 
 /// Checks and lowers the bodies. A file with syntax errors gives no code, whichever of its shaders they lie in.
-Result<ir::tac::Module> lowerUnlessBroken(const Interface& interface, Resolver& resolver) {
+Result<ir::tac::Module> lowerUnlessBroken(const Interface& interface, Resolver& resolver, bool namesLocals) {
     const Parse& parse = *interface.source.parse;
-    Result<ir::tac::Module> module = compileMixin(interface, resolver);
+    Result<ir::tac::Module> module = compileMixin(interface, resolver, namesLocals);
     if (!hasErrors(parse.diagnostics)) return module;
     return {.diagnostics = withSyntaxErrors(parse, std::move(module.diagnostics))};
 }
@@ -151,7 +151,7 @@ Result<ir::tac::Module> CompileSession::lowerBodies(ShaderInstantiation& instanc
     if (!interface) return module;
     const TimeTrace::Span span(store_.trace, "lower", instance.text);
     RecordingResolver asker(*this, instance, false);
-    module = lowerUnlessBroken(*interface, asker);
+    module = lowerUnlessBroken(*interface, asker, store_.debugInfo);
     questions = std::move(asker.questions);
     return module;
 }
@@ -166,7 +166,7 @@ void CompileSession::reportFaults(ShaderInstantiation& instance, Diagnostics& er
     }
     if (partial) {
         RecordingResolver asker(*this, instance, false);
-        appendNew(faults, lowerUnlessBroken(*partial, asker).diagnostics);
+        appendNew(faults, lowerUnlessBroken(*partial, asker, false).diagnostics);
     }
     noteInstantiation(instance, faults);
     appendNew(errors, faults);

@@ -55,6 +55,7 @@ void Lowerer::bindParameters(const sema::Callable& callable) {
         if (!callable.parameters[i].hasHandles)
             locals_[i] = bind(tree_.locals[checked_.firstLocal + i], std::move(locals_[i]));
         markPrecise(tree_.locals[checked_.firstLocal + i], locals_[i]);
+        nameForDebuggers(tree_.locals[checked_.firstLocal + i], locals_[i]);
     }
 }
 
@@ -77,6 +78,19 @@ void Lowerer::declare(sema::LocalId id) {
         valueOf(id) = isResource(local.type) ? expression(local.initialiser) : bind(local, computed(local.initialiser));
     }
     markPrecise(local, valueOf(id));
+    nameForDebuggers(local, valueOf(id));
+}
+
+// A local without memory gets a copy that only the debugger reads, so its uses are lowered as they are otherwise.
+void Lowerer::nameForDebuggers(const sema::Local& local, const Value& value) {
+    if (!namesLocals_ || !value.term || local.hasHandles || holdsResources(local.type) || local.type.dependsOnStage())
+        return;
+    if (!local.type.isNumeric() && !local.type.is(TypeKind::Array) && !local.type.is(TypeKind::Struct)) return;
+    if (isResource(innermost(local.type)) || (local.node != nullptr && local.node->text.empty())) return;
+    const Value place = value.is(Value::Form::Computed) ? code_.newLocal(value.type()) : value;
+    if (value.is(Value::Form::Computed)) code_.store(place, value.term);
+    code_.nameLocal(place.term.id, local.node != nullptr ? local.node->text : "this",
+                    local.node != nullptr ? local.node->location : checked_.location, scopeEnd_);
 }
 
 void Lowerer::markPrecise(const sema::Local& local, const Value& value) {

@@ -7,6 +7,6 @@
 namespace spvmix::frontend {
 
 /// The shader must have no errors. Its declarations move into the module.
-ir::tac::Module lower(sema::CheckedShader& shader);
+ir::tac::Module lower(sema::CheckedShader& shader, bool namesLocals);
 
 }  // namespace spvmix::frontend

@@ -22,8 +22,9 @@ using sema::StmtKind;
 
 class Lowerer {
 public:
-    Lowerer(const sema::CheckedTree& tree, const sema::CheckedFunction& checked, ir::tac::Function& function)
-        : tree_(tree), checked_(checked), code_(function), locals_(checked.localCount) {}
+    Lowerer(const sema::CheckedTree& tree, const sema::CheckedFunction& checked, ir::tac::Function& function,
+            bool namesLocals)
+        : tree_(tree), checked_(checked), code_(function), locals_(checked.localCount), namesLocals_(namesLocals) {}
 
     void run();
 
@@ -45,6 +46,7 @@ private:
     /// What a local stands for that starts with that value.
     Value bind(const sema::Local& local, Value first);
     void markPrecise(const sema::Local& local, const Value& value);
+    void nameForDebuggers(const sema::Local& local, const Value& value);
     /// The leaves of a value, with the data as it is now.
     std::vector<Value> readLeaves(const Value& value);
     Value leafList(const Expression& expression);
@@ -102,6 +104,8 @@ private:
     /// The arrays and structs that have been made into operands, since each takes time in proportion to its size.
     std::unordered_map<const ir::Constant*, RValue> largeConstants_;
     uint32_t foreachDepth_ = 0;
+    bool namesLocals_;
+    uint32_t scopeEnd_ = 0;  // The last line of the innermost scope, or 0 in the outermost.
 };
 
 }  // namespace spvmix::frontend::lowering

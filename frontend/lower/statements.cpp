@@ -33,7 +33,12 @@ void Lowerer::statement(StmtId id) {
 }
 
 void Lowerer::children(const Statement& statement) {
+    const uint32_t outerEnd = scopeEnd_;
+    const ast::Node& syntax = *statement.syntax;
+    const bool isScope = syntax.is(ast::Kind::Block) || syntax.is(ast::Kind::For);
+    if (isScope && &statement != &tree_[checked_.body]) scopeEnd_ = syntax.range().endLine;
     for (const StmtId child : tree_.childrenOf(statement)) this->statement(child);
+    scopeEnd_ = outerEnd;
 }
 
 void Lowerer::returnStatement(const Statement& node) {

@@ -11,6 +11,7 @@
 #include <array>
 #include <memory>
 
+#include "ir/fragment/debug_info.h"
 #include "ir/fragment/features.h"
 #include "ir/fragment/symbol.h"
 #include "ir/types/stage_traits.h"
@@ -78,8 +79,9 @@ struct Function {
     uint32_t localCount = 0;
     bool dependsOnStage = false;  // It has a late step, a `FieldIndex` or a type that does.
     bool hasEffect = false;       // It discards, or writes more than locals. An initialiser's own store does not count.
-    Hash hash = 0;                // Of its words, steps and globals.
-    Features features;            // What its instructions need; types bring their own.
+    bool hasDebugInfo = false;
+    Hash hash = 0;      // Of its words, steps and globals.
+    Features features;  // What its instructions need; types bring their own.
     Table<Use> uses;
     std::vector<StageRestriction> restrictions;
     std::vector<DeferredError> faults;
@@ -93,6 +95,7 @@ struct Function {
     std::vector<uint32_t> preciseIds;  // Locals that feed a `precise` value. The link follows them backwards.
     std::vector<uint32_t> relaxedIds;  // Locals that get `RelaxedPrecision`.
     Table<uint32_t> symbolArguments;
+    FunctionDebugInfo debug;  // Empty without `hasDebugInfo`.
 
     uint32_t firstSymbolId() const { return localCount + static_cast<uint32_t>(globals.size()); }
 };

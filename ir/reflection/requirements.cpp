@@ -92,12 +92,19 @@ void addRequirements(std::span<const uint32_t> words, Reflection& reflection, Ar
     constexpr uint32_t kCapabilityHeader = 2U << spv::WordCountShift | spv::OpCapability;
     ArenaVector<std::string_view> features(storage, 0);
     ArenaVector<std::string_view> extensions(storage, 0);
-    for (size_t at = kHeaderWords; at + 1 < words.size() && words[at] == kCapabilityHeader; at += 2) {
+    size_t at = kHeaderWords;
+    for (; at + 1 < words.size() && words[at] == kCapabilityHeader; at += 2) {
         for (const DeviceRequirement& requirement : kDeviceRequirements) {
             if (requirement.capability != words[at + 1]) continue;
             addRequirement(features, requirement.feature);
             addRequirement(extensions, requirement.extension);
         }
+    }
+    for (; at < words.size() && (words[at] & spv::OpCodeMask) == spv::OpExtension;
+         at += words[at] >> spv::WordCountShift) {
+        const std::string_view rest(reinterpret_cast<const char*>(words.data() + at + 1), 4 * (words.size() - at - 1));
+        if (rest.starts_with("SPV_KHR_non_semantic_info"))
+            addRequirement(extensions, "VK_KHR_shader_non_semantic_info");
     }
 
     const auto anyStartsWith = [&](std::string_view start) {

@@ -104,6 +104,14 @@ void Builder::note(Operand symbol, Access access) {
     add(Op::Note, {}, {symbol, Operand::literal(static_cast<uint32_t>(access))});
 }
 
+void Builder::nameLocal(Operand pointer, std::string_view name, Location location, uint32_t lastLine) {
+    if (!pointer.isValue()) return;
+    Instruction& variable = function_.code[pointer.index];
+    if ((variable.op != Op::Local && variable.op != Op::Parameter) || variable.storage != Storage::Function) return;
+    function_.debugLocals.push_back({std::string(name), variable.type, location, lastLine});
+    variable.code = static_cast<uint32_t>(function_.debugLocals.size());
+}
+
 void Builder::hint(Operand value, uint8_t hints) {
     if (value.isValue()) function_.code[value.index].hints |= hints;
 }

@@ -51,6 +51,8 @@ public:
     }
     /// Does nothing unless `value` is an instruction's.
     void hint(Operand value, uint8_t hints);
+    /// Names a `Local`, or a `Parameter` that points to one, for debuggers. Does nothing for any other operand.
+    void nameLocal(Operand pointer, std::string_view name, Location location, uint32_t lastLine = 0);
 
     /// The number of instructions so far, which is the index of the next.
     uint32_t position() const { return static_cast<uint32_t>(function_.code.size()); }

@@ -5,6 +5,7 @@
 // `Local`. Constructs are bracketed by marker instructions.
 #pragma once
 
+#include "ir/fragment/debug_info.h"
 #include "ir/fragment/symbol.h"
 
 namespace spvmix::ir::tac {
@@ -82,7 +83,7 @@ struct Instruction {
     Storage storage = Storage::None;  // Unless `None`, the result is a pointer to `type`.
     uint8_t hints = 0;
     /// Besides the uses above, `compile` keeps the region's number in that of a `Foreach`, and `kNeverReached` in that
-    /// of an `EndIf`, `EndLoop` or `EndSwitch`.
+    /// of an `EndIf`, `EndLoop` or `EndSwitch`. That of a `Local` or `Parameter` may count from 1 in `debugLocals`.
     uint32_t code = 0;
     uint32_t next = 0;  // Of a marker: the next marker of its construct. Set by `linkMarkers`.
     Type type;          // Void if it has no result.
@@ -107,8 +108,14 @@ struct Function {
     std::vector<Symbol> symbols;
     std::vector<uint32_t> symbolArguments;
     std::vector<DeferredError> faults;
+    std::vector<DebugLocal> debugLocals;
     Location location;
 
+    /// Null unless it is a `Local` or `Parameter` that has a name for debuggers.
+    const DebugLocal* debugLocalOf(const Instruction& instruction) const {
+        const bool isVariable = instruction.op == Op::Local || instruction.op == Op::Parameter;
+        return isVariable && instruction.code - 1 < debugLocals.size() ? &debugLocals[instruction.code - 1] : nullptr;
+    }
     std::span<const Operand> operandsOf(const Instruction& instruction) const {
         return instruction.operands.of(operands);
     }

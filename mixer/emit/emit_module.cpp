@@ -12,8 +12,6 @@ namespace spvmix::mixer {
 
 namespace {
 
-constexpr uint32_t kMaxIdBound = 4'194'303;
-
 /// Declares the execution modes of one entry point.
 class ExecutionModes {
 public:

@@ -122,6 +122,7 @@ void FunctionCopier::copy(LinkedFunction& function) {
     function.id = ids_[0];
     out_.writer.name(function.id, code.name);
     out_.writer.features.add(code.features);
+    if (code.hasDebugInfo) out_.link.debugFunctions.push({&code, &fragment, function.id});
     copyRegion(function, code.regions[0], function.body);
 }
 

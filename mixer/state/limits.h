@@ -10,6 +10,7 @@ inline constexpr uint32_t kMaxEntries = 1'000'000;  // Mixins, counted once for 
 inline constexpr uint32_t kMaxCallDepth = 2048;
 /// Of code after unrolling. Below SPIR-V's bound on ids, since each id takes at least two words to define.
 inline constexpr uint64_t kMaxCodeWords = 6'000'000;
+inline constexpr uint32_t kMaxIdBound = 4'194'303;
 inline constexpr uint32_t kMaxStructMembers = 16383;  // SPIR-V's own.
 inline constexpr uint32_t kMaxVariables = 60'000;     // An entry point lists them all in one instruction.
 inline constexpr uint32_t kMaxBufferBytes = 1U << 30;

@@ -22,6 +22,13 @@ struct Descriptor {
     Binding& binding() const { return buffer ? buffer->binding : resource->binding; }
 };
 
+/// A function of the module, and what it was copied from.
+struct CopiedFunction {
+    const ir::Function* code = nullptr;
+    const ir::Fragment* fragment = nullptr;
+    uint32_t id = 0;
+};
+
 /// The rules that differ with the kind of program. As constructed, they are those of a composition of mixins.
 struct LinkPolicy {
     bool isolatesBlocks = false;        // A call runs the method that its block inherits: see block_dispatch.h.
@@ -68,6 +75,7 @@ struct Link {
 
     /// The hidden variables of the mesh and ray-tracing stages, by name. Each mixin declares those that it uses.
     ir::HashTable<LinkedVariable*> stageVariables{arena, 2};
+    ir::ArenaVector<CopiedFunction> debugFunctions{arena, 0};  // Those with debug information, in the module's order.
 
     LinkPolicy policy;
     std::shared_ptr<Choices> choices;  // Set if the composition has any: see mixer/choices/.

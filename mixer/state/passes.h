@@ -47,6 +47,9 @@ void numberBindings(Link& link);
 /// Copies and relocates the live code, and wraps each entry method.
 void emitModule(Link& link, ir::ModuleWriter& writer);
 
+/// Describes functions, lines and variables to debuggers, if the fragments have debug information.
+void addDebugInfo(Link& link, ir::ModuleWriter& writer);
+
 SharedInterface describeSharedInterface(Link& link);
 
 /// For `LinkOptions::sources`.

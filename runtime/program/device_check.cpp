@@ -26,6 +26,7 @@ constexpr std::array<std::pair<VkSubgroupFeatureFlags, std::string_view>, 7> kSu
 
 constexpr std::string_view kDemoteFeature = "shaderDemoteToHelperInvocation";
 constexpr std::string_view kDemoteExtension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
+constexpr std::string_view kDebugExtension = VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME;
 
 bool isFormatlessAccess(std::string_view feature) {
     return feature == "shaderStorageImageReadWithoutFormat" || feature == "shaderStorageImageWriteWithoutFormat";
@@ -101,7 +102,8 @@ private:
             if (!feature.starts_with("VK_SUBGROUP_FEATURE_")) need(feature);
         }
         for (const std::string_view extension : reflection_.extensions) {
-            if (extension != kDemoteExtension || gpu_.properties.apiVersion < VK_API_VERSION_1_3) need(extension);
+            const bool isIn13 = extension == kDemoteExtension || extension == kDebugExtension;
+            if (!isIn13 || gpu_.properties.apiVersion < VK_API_VERSION_1_3) need(extension);
         }
     }
 
@@ -194,6 +196,10 @@ private:
 
 bool canDemote(const Gpu& gpu) {
     return gpu.has(kDemoteFeature) && (gpu.properties.apiVersion >= VK_API_VERSION_1_3 || gpu.has(kDemoteExtension));
+}
+
+bool takesDebugVariables(const Gpu& gpu) {
+    return gpu.properties.apiVersion >= VK_API_VERSION_1_3 || gpu.has(kDebugExtension);
 }
 
 bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection) {

@@ -8,6 +8,8 @@
 namespace spvmix::runtime {
 
 bool canDemote(const Gpu& gpu);
+/// Whether a module may have NonSemantic instructions.
+bool takesDebugVariables(const Gpu& gpu);
 /// Whether the program reads or writes an image without a format, and the device cannot do so for every format.
 bool needsFixedImageFormats(const Gpu& gpu, const Reflection& reflection);
 

@@ -25,6 +25,7 @@ constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION
                                        VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
                                        VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME,
                                        VK_NV_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME,
+                                       VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
                                        kPortabilitySubset};
 
 bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {

@@ -100,7 +100,8 @@ void VariantCompiler::linkStages(const Variant& variant, const Composition& comp
                             .pairing = &pairing,
                             .noDemote = options_.noDemote,
                             .fixedImageFormats = options_.fixedImageFormats,
-                            .hostLayout = subject.hostLayout.get()};
+                            .hostLayout = subject.hostLayout.get(),
+                            .debugLinesOnly = !options_.target.keepsDebugVariables()};
         if (fit) fit->constrain(options, pairing);
         const Result<Program> program = mixer_.link(composition, options);
         appendNew(linked.diagnostics, program.diagnostics);

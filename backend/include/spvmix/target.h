@@ -59,6 +59,9 @@ struct TargetOptions {
     /// all that start with `SPV_KHR_`.
     std::vector<std::string> extensions;
 
+    /// Whether a debugger still gets functions and variables. The optimiser and text targets take only lines.
+    bool keepsDebugVariables() const { return target == Target::Spirv && optimisation == Optimisation::None && !strip; }
+
     /// Compares every field.
     bool operator==(const TargetOptions&) const = default;
 };

@@ -224,6 +224,7 @@ Translator::Symbol Translator::uniform(const Node& node) {
 Translator::Symbol Translator::local(const Node& node, const SkType& type, const RValue& firstValue) {
     const Operand pointer = code_->local(type.type);
     code_->perform(spv::OpStore, {pointer, firstValue.id});
+    if (namesLocals_) code_->nameLocal(pointer, node.text, node.location);
     return {.is = Symbol::Is::Local,
             .type = type,
             .pointer = pointer,

@@ -21,6 +21,6 @@ Tokens readTokens(const SourceFile& source, Arena& arena, Reporter& reporter);
 void parseProgram(Parse& parse, Reporter& reporter);
 
 /// Checks and lowers the shader that `parseProgram` made.
-Result<ir::tac::Module> lowerProgram(const Interface& interface, Resolver& resolver);
+Result<ir::tac::Module> lowerProgram(const Interface& interface, Resolver& resolver, bool namesLocals);
 
 }  // namespace spvmix::frontend::sksl

@@ -13,10 +13,11 @@ constexpr size_t kMaxParameters = 255;  // SPIR-V's own limit.
 
 }  // namespace
 
-Translator::Translator(const Interface& interface, Resolver& resolver)
+Translator::Translator(const Interface& interface, Resolver& resolver, bool namesLocals)
     : interface_(interface),
       module_{.declarations = interface.declarations},
-      scope_(interface, module_.declarations, resolver) {}
+      scope_(interface, module_.declarations, resolver),
+      namesLocals_(namesLocals) {}
 
 Value Translator::fail(std::string_view code, Location location, std::string message) {
     scope_.error(code, location, std::move(message));
@@ -150,6 +151,7 @@ void Translator::defineFunction(const Signature& signature) {
         const Node& parameter = *ast::Function{node}.parameters()[i];
         const SkType& type = signature.parameters[i];
         if (parameter.text.empty()) continue;
+        if (namesLocals_) body.nameLocal(given[i], parameter.text, parameter.location);
         addName(parameter, signature.directions[i] == ir::Direction::In
                                ? local(parameter, type, RValue(type.type, given[i]))
                                : Symbol{.is = Symbol::Is::Local, .type = type, .pointer = given[i]});
@@ -190,8 +192,8 @@ void Translator::callMain(Operand frag) {
     code_->mark(Op::Return, {emitCall(main, {frag}, main.node->location).id});
 }
 
-Result<ir::tac::Module> lowerProgram(const Interface& interface, Resolver& resolver) {
-    return Translator(interface, resolver).run();
+Result<ir::tac::Module> lowerProgram(const Interface& interface, Resolver& resolver, bool namesLocals) {
+    return Translator(interface, resolver, namesLocals).run();
 }
 
 }  // namespace spvmix::frontend::sksl

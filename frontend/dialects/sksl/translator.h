@@ -44,7 +44,7 @@ struct Reference {
 
 class Translator {
 public:
-    Translator(const Interface& interface, Resolver& resolver);
+    Translator(const Interface& interface, Resolver& resolver, bool namesLocals);
 
     Result<ir::tac::Module> run();
 
@@ -179,6 +179,7 @@ private:
     const Interface& interface_;
     ir::tac::Module module_;
     sema::ShaderContext scope_;
+    bool namesLocals_;
     Names names_;
     std::unordered_map<ir::Hash, std::vector<SkType>> fieldTypes_;  // By struct.
     std::unordered_map<std::string_view, std::vector<Signature>> signatures_;

@@ -107,13 +107,20 @@ private:
         return hasRightLanes && (global.kind != GlobalKind::SourceFile || global.file < f_.files.size());
     }
 
+    bool hasSoundDebugInfo(const Function& function) const {
+        const FunctionDebugInfo& debug = function.debug;
+        const auto isOwn = [&](const DebugLocal& local) { return local.id < function.localCount; };
+        return !function.hasDebugInfo || (debug.location.file < f_.files.size() && debug.type.is(TypeKind::Function) &&
+                                          std::all_of(debug.locals.begin(), debug.locals.end(), isOwn));
+    }
+
     bool isSound(const Function& function) const {
         const bool hasSoundLists =
             function.localCount > 0 && !function.regions.empty() &&
             shareNothing(function.regions, &Region::uses, function.uses.size()) &&
             areBelow(function.globals, f_.globals.size()) && areBelow(function.nonUniformIds, function.localCount) &&
             areBelow(function.preciseIds, function.localCount) && areBelow(function.relaxedIds, function.localCount) &&
-            areSound(function.restrictions) && areSound(function.faults);
+            areSound(function.restrictions) && areSound(function.faults) && hasSoundDebugInfo(function);
         if (!hasSoundLists) return false;
 
         // Regions own their symbols and steps in order, and each is entered from exactly one before it.

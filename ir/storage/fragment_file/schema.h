@@ -114,6 +114,12 @@ void transfer(auto& a, Is<DeferredError> auto& v) {
 void transfer(auto& a, Is<StageRestriction> auto& v) {
     a(v.allowed, v.operation, v.location);
 }
+void transfer(auto& a, Is<DebugLocal> auto& v) {
+    a(v.name, v.type, v.location, v.lastLine, v.id);
+}
+void transfer(auto& a, Is<FunctionDebugInfo> auto& v) {
+    a(v.location, v.type, v.locals);
+}
 
 void transfer(auto& a, Is<ShaderRef> auto& v) {
     a.begin(Record::Class);
@@ -181,7 +187,8 @@ void transfer(auto& a, Is<Function> auto& v) {
     a(v.name, v.localCount, v.globals, v.symbolArguments, v.uses, v.steps, v.regions, v.restrictions);
     a(v.nonUniformIds, v.preciseIds, v.features, v.dependsOnStage, v.hash, v.faults);
     a.positions(v.relocations);
-    a(v.symbols, v.hasEffect, v.relaxedIds);
+    a(v.symbols, v.hasEffect, v.relaxedIds, v.hasDebugInfo);
+    if (v.hasDebugInfo) a(v.debug);
 }
 
 void transfer(auto& a, Is<Placement> auto& v) {

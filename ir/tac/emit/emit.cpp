@@ -75,7 +75,10 @@ private:
         }
         const size_t count = parameters.size();
         const Id result = writer_.type(function_.result);
-        const Id type = writer_.type(Type::function(function_.result, std::move(parameters)));
+        const Type signature = Type::function(function_.result, std::move(parameters));
+        const Id type = writer_.type(signature);
+        out_.hasDebugInfo = sourceLines_ && function_.location.line != 0;
+        if (out_.hasDebugInfo) out_.debug = {function_.location, signature};
         writer_.begin(spv::OpFunction, result, writer_.newLocal(), spv::FunctionControlMaskNone, type);
         for (uint32_t i = 0; i < count; ++i) beginValue(spv::OpFunctionParameter, i);
         label(writer_.newLocal());
@@ -109,7 +112,7 @@ private:
             if (isReadFirst.empty()) isReadFirst = findLocalsReadFirst();
             beginValue(spv::OpVariable, i);
             writer_.add(spv::StorageClassFunction);
-            if (!isReadFirst[i]) continue;
+            if (!isReadFirst[i] && !function_.debugLocalOf(local)) continue;
             writer_.add(local.operands.count != 0 ? idOf(firstOf(local)) : writer_.constant({local.type, {}}));
         }
     }
@@ -125,6 +128,8 @@ private:
         const Instruction& instruction = function_.code[index];
         ids_[index] = writer_.newLocal();
         writer_.begin(opcode, writer_.type(instruction.type, instruction.storage), ids_[index]);
+        if (const DebugLocal* named = out_.hasDebugInfo ? function_.debugLocalOf(instruction) : nullptr)
+            out_.debug.locals.emplace_back(*named).id = ids_[index].tagged;
         if ((instruction.hints & kNonUniform) != 0) out_.nonUniformIds.push_back(ids_[index].tagged);
         if ((instruction.hints & kPrecise) != 0) out_.preciseIds.push_back(ids_[index].tagged);
         if ((instruction.hints & kRelaxed) != 0) out_.relaxedIds.push_back(ids_[index].tagged);

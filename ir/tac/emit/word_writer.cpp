@@ -117,6 +117,7 @@ Hash WordWriter::contentHash() const {
         hash = combine(hash, static_cast<uint64_t>(step.kind), static_cast<uint64_t>(step.from),
                        static_cast<uint64_t>(step.to), step.opcode, step.words.end(), step.result, step.a, step.b);
     }
+    for (const DebugLocal& local : out_.debug.locals) hash = combine(hash, hashBytes(local.name));
     for (const uint32_t global : out_.globals) hash = combine(hash, globals_[global].hash);
     return hash;
 }

@@ -40,7 +40,11 @@ void optimise(Function& function) {
     std::optional<DeferredError> fault = mayLackOffsets ? settleOffsets(function) : std::nullopt;
     if (!fault) fault = resolveHandles(function);
     if (fault) abandon(function, std::move(*fault));
-    removeDeadValues(function);
+    if (function.debugLocals.empty()) {
+        removeDeadValues(function);
+    } else {
+        removeDeadValuesButNamedLocals(function);
+    }
     assertValid(function, "removeDeadValues");
     limitUnrolling(function);
     checkImageAtomics(function);

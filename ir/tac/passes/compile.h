@@ -7,7 +7,7 @@
 namespace spvmix::ir::tac {
 
 struct CompileOptions {
-    bool sourceLines = false;     // Emit `OpLine`.
+    bool sourceLines = false;     // Emit `OpLine`, and fill in `Function::debug`.
     std::string* dump = nullptr;  // If set, receives the code as text, after the passes.
 };
 

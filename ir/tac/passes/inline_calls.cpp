@@ -50,6 +50,7 @@ public:
         result_.name = function.name;
         result_.result = function.result;
         result_.location = function.location;
+        result_.debugLocals = function.debugLocals;
         Frame frame(function);
         copyBody(frame, index);
         return std::move(fault_);

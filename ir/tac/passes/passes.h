@@ -43,8 +43,11 @@ void propagateValues(Function& function);
 /// True if it removed anything.
 bool simplifyBranches(Function& function);
 
-/// Removes unused values, stores to locals that nothing reads, and constructs left empty.
+/// Removes unused values, stores to nameless locals that nothing reads, and constructs left empty.
 void removeDeadValues(Function& function);
+
+/// The same, but the locals lose their names if keeping their values would ask more of the stage or the device.
+void removeDeadValuesButNamedLocals(Function& function);
 
 /// Adds a fault for an `[unroll]` loop whose constant bounds would make an optimiser run out of memory.
 void limitUnrolling(Function& function);

@@ -120,7 +120,7 @@ private:
 
     /// In a loop, a local holds whatever the last round left in it.
     Operand local(const Instruction& old) {
-        const Operand result = add(Op::Local, 0, old.type, Storage::Function);
+        const Operand result = add(Op::Local, old.code, old.type, Storage::Function);
         if (position_ >= repetitionEnd_) contentOf(result.index) = {operands_.empty() ? Operand() : operands_[0], 0};
         return result;
     }

@@ -59,7 +59,7 @@ private:
 
     bool keepsStore(Operand pointer) {
         const uint32_t local = localOf(pointer);
-        if (local == kNone) return true;
+        if (local == kNone || function_.debugLocalOf(function_.code[local])) return true;
         State& state = states_[local];
         if (!state.isRead || state.overwrittenIn == block_) return false;
         if (pointer.index == local) {

@@ -44,6 +44,9 @@ struct LinkOptions {
     std::vector<UsedSource>* sources = nullptr;
     /// Where the host wants parameters. A program that does not fit is an error.
     const HostLayout* hostLayout = nullptr;
+    /// For a device without `VK_KHR_shader_non_semantic_info`: of the mixins' debug information, the module gets only
+    /// the source text and `OpLine`.
+    bool debugLinesOnly = false;
 };
 
 /// Plain text, or a graph for Graphviz.

@@ -9,6 +9,7 @@ Result<Program> linkFor(const Device& device, const ShaderMixer& mixer, const Co
                         LinkOptions options) {
     const runtime::Gpu& gpu = *device.state()->gpu;
     options.noDemote = options.noDemote || !runtime::canDemote(gpu);
+    options.debugLinesOnly = options.debugLinesOnly || !runtime::takesDebugVariables(gpu);
     Result<Program> linked = mixer.link(composition, options);
     // Only when it must be: a fixed format keeps the host from binding an image of any other.
     if (!linked || !runtime::needsFixedImageFormats(gpu, linked->reflection())) return linked;
