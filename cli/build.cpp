@@ -57,13 +57,16 @@ public:
             "build",
             "Build every variant of some shaders into one pack",
             targetFlags_.after({
-                {"PATH", &inputs_, "", "Source files, compositions, manifests, and folders of source files", true},
+                {"PATH", &inputs_, "", "Source files, compositions, manifests, and folders of source files"},
                 {"-o,--output", &output_, "FILE", "The pack to bring up to date", true},
                 {"--force", &options_.force, "", "Compile even what is up to date"},
                 {"--depfile", &depfile_, "FILE", "Also write what the pack depends on, as a Makefile rule"},
                 {"--shard", &shard_, "I/N", "Build only part I of N, counting from 0"},
                 {"--store-fragments", &options_.storeFragments, "",
                  "Also store the fragments that SDSL is linked from"},
+                {"--library", &libraries_, "DIR", "Store every mixin of this folder, for a game to compose freely"},
+                {"--instantiate", &options_.instantiations, "'NAME<ARGUMENTS>'",
+                 "Also store this instance of a generic mixin"},
                 {"--set-per-group", &options_.setPerGroup, "", "Give each resource group its own descriptor set"},
                 {"--host-layout", &hostLayoutFile_, "FILE",
                  "The sets, offsets and push constants that the host has chosen"},
@@ -75,6 +78,7 @@ public:
             {
                 "spvmix build samples/surfaces -I samples/shaders -o surfaces.pack",
                 "spvmix build samples/manifest.json -O --depfile game.d -o game.pack",
+                "spvmix build --library samples/shaders --instantiate 'PointLights<4>' -o library.pack",
                 "spvmix build samples/manifest.json --shard 0/2 -o part0.pack",
                 "spvmix build samples/manifest.json --shard 1/2 -o part1.pack",
             },
@@ -86,10 +90,13 @@ public:
         if (!target) return ExitCode::BadUsage;
         if (!readShard(shard_, options_))
             return Workspace::refuseUsage(fmt::format("--shard takes I/N with I from 0 to N-1, not '{}'", shard_));
+        if (inputs_.empty() && libraries_.empty() && options_.instantiations.empty())
+            return Workspace::refuseUsage("give a PATH or a --library to build");
         if (output_.empty() || output_ == "-") return Workspace::refuseUsage("-o takes the path of a pack");
         if (!workspace.loadOptions().pass.empty())
             return Workspace::refuseUsage("a build has every pass, so it takes no --pass");
         options_.inputs = toPaths(inputs_);
+        options_.libraries = toPaths(libraries_);
         options_.output = toPath(output_);
         options_.depfile = toPath(depfile_);
         options_.hostLayoutFile = toPath(hostLayoutFile_);
@@ -122,6 +129,7 @@ private:
     }
 
     std::vector<std::string> inputs_;
+    std::vector<std::string> libraries_;
     std::string output_;
     std::string depfile_;
     std::string hostLayoutFile_;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <spvmix/internal/batch_library.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "frontend/library/loader.h"
@@ -69,6 +70,24 @@ std::vector<DeclaredSurface> InputSources::surfaces(const std::vector<Macro>& ma
                             *surface.originOf(*surface.part->node)});
     }
     return declared;
+}
+
+Result<std::vector<Composition::Mixin>> InputSources::mixinsIn(const std::string& path,
+                                                               const std::vector<Macro>& macros) const {
+    const File* file = snapshot_.state().sources().open(path);
+    if (!file) return {.diagnostics = {missingFile(path)}};
+    const FileSummary& outline = snapshot_.state().scope(MacroList(macros)).shaderIndex().outlineOf(*file);
+    if (hasErrors(outline.diagnostics)) return {.diagnostics = outline.diagnostics};
+    std::vector<Composition::Mixin> mixins;
+    for (const ShaderOutline& shader : outline.shaders) {
+        if (hasErrors(shader.errors)) return {.diagnostics = shader.errors};
+        const bool isPartOfBlock = shader.name.find('@') != std::string::npos;
+        const auto isBoundAtLink = [](const ir::GenericParameter& generic) { return generic.isBoundAtLink(); };
+        if (isPartOfBlock || !std::all_of(shader.generics.begin(), shader.generics.end(), isBoundAtLink)) continue;
+        Composition::Mixin& mixin = mixins.emplace_back(Composition::Mixin{shader.name});
+        for (const ir::GenericParameter& generic : shader.generics) mixin.arguments.push_back(generic.name);
+    }
+    return {std::move(mixins)};
 }
 
 BatchLibrary::BatchLibrary(const LibraryOptions& options, DiskSnapshot disk, uint64_t inputsKept)

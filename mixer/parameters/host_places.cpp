@@ -36,8 +36,9 @@ HostPlaces::HostPlaces(Link& link) : link_(link) {
 }
 
 const HostGroup* HostPlaces::groupFor(const LinkedVariable& parameter) const {
-    if (const HostPlace* listed = place(parameter.key)) return listed->group;
     const ir::ParameterGroup* block = blockOf(parameter);
+    if (block && block->isShaderRecord) return nullptr;
+    if (const HostPlace* listed = place(parameter.key)) return listed->group;
     // A stage has only one block of push constants, so the source's join the host's.
     if (pushConstants_ && block && block->isPushConstant && parameter.is(ir::VariableKind::Uniform))
         return pushConstants_;

@@ -79,7 +79,7 @@ struct Link {
 
     LinkPolicy policy;
     std::shared_ptr<Choices> choices;  // Set if the composition has any: see mixer/choices/.
-    NodeMixin* plainFile = nullptr;  // Set if the program is a plain HLSL file.
+    NodeMixin* plainFile = nullptr;    // Set if the program is a plain HLSL file.
 
     LinkedVariable* position = nullptr;  // The first `SV_Position` stream, touched or not.
 

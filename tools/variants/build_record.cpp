@@ -54,7 +54,7 @@ std::string BuildRecord::text() const {
 
 std::optional<BuildRecord> BuildRecord::parse(std::string_view text) {
     BuildRecord buildRecord{.settings = hexAt(text, 0), .stages = static_cast<StageMask>(hexAt(text, kHashDigits + 1))};
-    if (!text.ends_with('\n') || buildRecord.stages == 0) return std::nullopt;
+    if (!text.ends_with('\n')) return std::nullopt;
     for (text.remove_prefix(text.find('\n') + 1); !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
         const std::string_view line = text.substr(0, text.find('\n'));
         if (line.starts_with("f ")) {
@@ -81,6 +81,7 @@ ir::Hash hashSettings(const BuildOptions& options, const BuildTarget& subject, i
                         target.spirvMinorVersion, target.entryPointName);
     for (const std::string& extension : target.extensions) text += extension + '\n';
     text += subject.load.pass + '\n';
+    if (subject.mixins) file = subject.mixins->fileHash;
     if (subject.hostLayout) text += toJson(*subject.hostLayout);
     std::map<std::string_view, std::string_view> macros;  // Of two with one name, the later wins.
     for (const Composition::Macro& macro : subject.load.macros) macros[macro.name] = macro.value;

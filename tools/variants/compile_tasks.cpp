@@ -184,12 +184,12 @@ private:
         const BuildTarget& subject = subjectOf(job.task);
         const Variant variant(subject, job.task.variant);
         const StageInterfaceMatcher* fit = job.group && !subject.isHlsl() ? &job.group->fit : nullptr;
-        LinkedVariant linked =
-            compiler.link(variant, fit, job.isStored && subject.storesFragments && !subject.isHlsl());
+        const bool wantsFragments = subject.mixins || (job.isStored && subject.storesFragments && !subject.isHlsl());
+        LinkedVariant linked = compiler.link(variant, fit, wantsFragments);
 
         // After a failure the rest are still compiled for their errors, but nothing is optimised in vain.
         std::vector<StageCode> stages;
-        if (linked.parts.empty()) isDoomed_ = true;
+        if (hasErrors(linked.diagnostics)) isDoomed_ = true;
         if (job.isStored && !isDoomed_) {
             backend::SlotCounts vertexSlots = job.group ? job.group->vertexSlots : backend::SlotCounts();
             for (const LinkedVariant::Part& part : linked.parts)
@@ -209,7 +209,7 @@ private:
                          each.targetBindings});
             buildRecord.stages |= maskOf(each.stage);
         }
-        if (!stages.empty()) job.buildRecord = &*buildRecords_.insert(buildRecord.text()).first;
+        if (!stages.empty() || subject.mixins) job.buildRecord = &*buildRecords_.insert(buildRecord.text()).first;
         ++done_;
         reportProgress();
     }

@@ -77,6 +77,7 @@ private:
         subject.place = json_.locate(entry);
         if (entry.kind == Kind::String) return setFile(entry, subject);
         if (!expect(entry, Kind::Object, "a file's path, or an object in braces")) return;
+        if (memberOf(entry, "library")) return readLibrary(entry, subject);
         checkKeys(entry, {"name", "file", "effect", "composition", "variants", "vertexVariants", "fragmentVariants",
                           "parameters", "macros", "debugSymbols", "fragments", "hostLayout"});
         readSource(entry, subject);
@@ -94,10 +95,34 @@ private:
         }
     }
 
+    void readLibrary(const JsonValue& entry, BuildTarget& subject) {
+        checkKeys(entry, {"library", "instantiations", "exclude", "name", "variants", "macros", "debugSymbols"});
+        StoredMixins& mixins = subject.mixins.emplace();
+        if (const JsonValue* folder = find(entry, "library", Kind::String, "a folder's path"))
+            mixins.path = resolve(folder->text.empty() ? "." : folder->text);
+        for (const JsonValue& text : listAt(entry, "instantiations")) {
+            if (!expect(text, Kind::String, "a mixin in quotes, such as \"Lights<4>\"")) continue;
+            mixins.instantiations.push_back(Composition::Mixin::parse(text.text));
+            mixins.instantiations.back().origin = std::make_shared<const SourceLocation>(json_.locate(text));
+        }
+        for (const JsonValue& path : listAt(entry, "exclude")) {
+            if (!expect(path, Kind::String, "the path of a file or folder")) continue;
+            mixins.excluded.push_back(resolve(path.text));
+            if (!isFile(mixins.excluded.back()) && !isFolder(mixins.excluded.back()))
+                refuse(path, "there is no such file or folder");
+        }
+        const JsonValue* name = find(entry, "name", Kind::String, "a name in quotes");
+        subject.name = name ? std::string_view(name->text) : kLibraryName;
+        readFlag(entry, "debugSymbols", subject.hasDebugInfo);
+        readVariants(entry, "variants", Side::Both, subject);
+        if (const JsonValue* macros = find(entry, "macros", Kind::Object, "an object with a key for each macro"))
+            readMacros(*macros, subject);
+    }
+
     void readSource(const JsonValue& entry, BuildTarget& subject) {
         const JsonValue* composition = memberOf(entry, "composition");
         if (!!composition + !!memberOf(entry, "file") + !!memberOf(entry, "effect") != 1)
-            return refuse(entry, "an entry needs exactly one of 'file', 'effect' and 'composition'");
+            return refuse(entry, "an entry needs exactly one of 'file', 'effect', 'composition' and 'library'");
         if (const JsonValue* file = find(entry, "file", Kind::String, "a file's path")) setFile(*file, subject);
         if (const JsonValue* effect = find(entry, "effect", Kind::String, "the name of an effect or shader")) {
             subject.name = subject.effect = effect->text;

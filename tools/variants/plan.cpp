@@ -45,6 +45,21 @@ public:
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 
+    /// It comes after all inputs, as manifests can list libraries too.
+    void addLibraries(const BuildOptions& options) {
+        const auto addLibrary = [&](const std::string& folder) -> StoredMixins& {
+            BuildTarget& library = plan.subjects.emplace_back(defaults_);
+            library.name = kLibraryName;
+            library.place.file = folder;
+            return library.mixins.emplace(StoredMixins{folder});
+        };
+        for (const fs::path& folder : options.libraries) addLibrary(pathText(folder));
+        StoredMixins& listed = addLibrary({});
+        for (const std::string& text : options.instantiations)
+            listed.instantiations.push_back(Composition::Mixin::parse(text));
+        planLibraries(plan, allowedRoots_, disk_, errors_);
+    }
+
     void readHostLayouts() {
         std::map<std::string, std::shared_ptr<const HostLayout>> layouts;
         for (BuildTarget& subject : plan.subjects) {
@@ -84,7 +99,7 @@ private:
         if (const std::optional<std::string_view> text =
                 subject.file.empty() ? std::nullopt : read(subject.file, subject.place))
             readVariantComments(subject.file, *text, subject, errors_);
-        if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
+        if (subject.mixins || !surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 
     /// Most SDSL files are mixins that are no program on their own, so only surfaces and those that ask are built.
@@ -190,6 +205,7 @@ Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, D
         const std::string input = storedSpelling(pathText(given));
         if (std::find(seen.begin(), seen.end(), input) == seen.end()) planner.add(seen.emplace_back(input));
     }
+    planner.addLibraries(options);
     planner.readHostLayouts();
     std::vector<BuildTarget>& subjects = planner.plan.subjects;
     std::stable_sort(subjects.begin(), subjects.end(),

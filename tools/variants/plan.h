@@ -6,6 +6,7 @@
 #include <spvmix/variant_build.h>
 
 #include "support/hash.h"
+#include "support/os/allowed_roots.h"
 
 namespace spvmix::tools {
 
@@ -37,16 +38,29 @@ struct Axis {
     EffectValue parameter(uint64_t index) const;
 };
 
+/// Mixins to store as fragments, whether or not a program uses them. A manifest's entry has a folder with all that is
+/// listed for it. The plan makes one subject of each file, and one of each instantiation.
+struct StoredMixins {
+    std::string path;  // The folder, or the file. Empty for an instantiation.
+    std::vector<Composition::Mixin> instantiations;
+    std::vector<std::string> excluded;  // Files and folders.
+    ir::Hash fileHash = 0;
+};
+
+/// What the names of a library's subjects start with, unless a manifest gives another.
+inline constexpr std::string_view kLibraryName = "library";
+
 /// One name in the pack. Its variants are numbered group by group: a group has one value of each axis of both sides,
 /// and holds its base variant, then the other vertex variants, then the other fragment variants.
 struct BuildTarget {
     std::string name;
     SourceLocation place;
 
-    // One of these three says what to link.
+    // One of these four says what to link or store.
     std::string file;
     std::string effect;
     std::optional<Composition> composition;
+    std::optional<StoredMixins> mixins;
 
     std::vector<std::string> searchPaths;
     LoadOptions load;
@@ -105,6 +119,9 @@ struct Plan {
 
 /// Reads the inputs, and refuses more than kMaxVariants.
 Plan makePlan(const BuildOptions& options, const frontend::DiskSnapshot& disk, Diagnostics& errors);
+
+/// Replaces each subject that has a folder of mixins by one for each file and each instantiation.
+void planLibraries(Plan& plan, const AllowedRoots& roots, const frontend::DiskSnapshot& disk, Diagnostics& errors);
 
 /// Adds what the `// $...` comments of a file ask for. False if it has none.
 bool readVariantComments(const std::string& path, std::string_view text, BuildTarget& subject, Diagnostics& errors);

@@ -75,9 +75,13 @@ LinkedVariant VariantCompiler::link(const Variant& variant, const StageInterface
         std::optional<FragmentRecorder> recorder;
         if (wantsFragments) source_.current = recorder.emplace(source_).snapshot();
 
-        Result<Composition> composition = load(variant, sources);
-        linked.diagnostics = std::move(composition.diagnostics);
-        if (composition) linkStages(variant, *composition, fit, linked);
+        if (subject.mixins) {
+            linked.diagnostics = compileMixins(variant, sources);
+        } else {
+            Result<Composition> composition = load(variant, sources);
+            linked.diagnostics = std::move(composition.diagnostics);
+            if (composition) linkStages(variant, *composition, fit, linked);
+        }
         if (hasErrors(linked.diagnostics)) return;
         linked.searches = sources.searches();
         if (recorder) linked.fragments = recorder->files();
@@ -86,6 +90,25 @@ LinkedVariant VariantCompiler::link(const Variant& variant, const StageInterface
     explainSwitches(variant, linked.diagnostics);
     if (hasErrors(linked.diagnostics)) linked.parts.clear();
     return linked;
+}
+
+Diagnostics VariantCompiler::compileMixins(const Variant& variant, const frontend::InputSources& sources) const {
+    const StoredMixins& stored = *variant.subject().mixins;
+    Composition alone;
+    alone.macros = variant.loadOptions().macros;
+    Result<std::vector<Composition::Mixin>> mixins{stored.instantiations};
+    if (!stored.path.empty()) mixins = sources.mixinsIn(stored.path, alone.macros);
+    if (!mixins) return std::move(mixins.diagnostics);
+    Diagnostics diagnostics;
+    UniqueAppender appender(diagnostics);
+    for (const Composition::Mixin& mixin : *mixins) {
+        // This fetches all that a link would: its bases, and the defaults of its slots.
+        alone.mixins = {mixin};
+        appender.append(mixer_.stagesOf(alone).diagnostics);
+    }
+    // A slot that has to be filled is no fault in a library.
+    std::erase_if(diagnostics, [](const Diagnostic& it) { return it.code == "slot-cycle"; });
+    return diagnostics;
 }
 
 void VariantCompiler::linkStages(const Variant& variant, const Composition& composition,

@@ -17,7 +17,8 @@ struct LinkedVariant {
         SharedInterface shared;  // Only if the subject has sides.
     };
 
-    std::vector<Part> parts;  // One for each stage of plain HLSL, and otherwise one in all. None after errors.
+    std::vector<Part>
+        parts;  // One for each stage of plain HLSL, and otherwise one in all. None after errors, or for a library.
     Diagnostics diagnostics;
     Searches searches;
     std::vector<FragmentFile> fragments;
@@ -38,6 +39,7 @@ private:
     };
 
     frontend::BatchLibrary& libraryFor(const BuildTarget& subject);
+    Diagnostics compileMixins(const Variant& variant, const frontend::InputSources& sources) const;
     void linkStages(const Variant& variant, const Composition& composition, const StageInterfaceMatcher* fit,
                     LinkedVariant& linked);
 

@@ -74,6 +74,10 @@ public:
     /// Lists the surfaces that the input's file declares.
     std::vector<DeclaredSurface> surfaces(const std::vector<Composition::Macro>& macros) const;
 
+    /// Lists the shaders of any file that can be compiled without arguments, or with only those that a link binds.
+    Result<std::vector<Composition::Mixin>> mixinsIn(const std::string& path,
+                                                     const std::vector<Composition::Macro>& macros) const;
+
     /// Hashes the name and the text of the input's file. Returns 0 if it has none.
     uint64_t hashFile() const;
     /// Describes the searches that loads and links have made so far. They must have been logged.
