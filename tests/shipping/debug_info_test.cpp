@@ -145,7 +145,7 @@ using Names = std::set<std::string>;
 
 TEST_CASE("debug information: each line has its function, and the locals that are in scope there") {
     const Program program = linkForDebugger(kStepped);
-    CHECK(draw(program) == std::vector<double>{36, 3, 0, 1});
+    CHECK(draw(program, "defaults=true") == std::vector<double>{36, 3, 0, 1});
     CHECK(program.reflection().extensions[0] == "VK_KHR_shader_non_semantic_info");
 
     Debugger debugger(program.words());

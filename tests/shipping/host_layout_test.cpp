@@ -74,7 +74,8 @@ TEST_CASE("host layout: sets, offsets and push constants are the host's, and the
     for (const bool setPerGroup : {false, true}) {
         const Program program = valueOf(linkInto(kSceneLayout, kSceneMembers, kSceneColour, setPerGroup));
         CHECK(placesOf(program.reflection()) == kScenePlaces);
-        CHECK(draw(program) == std::vector<double>{11110, 11120, 11130, 11140});
+        CHECK(draw(program, "defaults=true, texture.Shadow=(1, 1, 1, 1)") ==
+              std::vector<double>{11110, 11120, 11130, 11140});
     }
 }
 
@@ -94,7 +95,7 @@ TEST_CASE("host layout: uniforms with one key become one member, and the source'
            [[vk::push_constant]] cbuffer Pushed { float C = 5; };)",
         "float4(A, B, C, 0)"));
     CHECK(placesOf(program.reflection()) == "Draw pushed size 12 Test.C@0 K@8\n");
-    CHECK(draw(program) == std::vector<double>{2, 2, 5, 0});
+    CHECK(draw(program, "defaults=true") == std::vector<double>{2, 2, 5, 0});
 }
 
 TEST_CASE("host layout: what stays in a block with packoffset does not overlap the block before it") {
@@ -102,7 +103,7 @@ TEST_CASE("host layout: what stays in a block with packoffset does not overlap t
         R"({"groups": [{"name": "V", "set": 0, "size": 4, "members": [{"key": "Test.B", "type": "float", "offset": 0}]}]})",
         "cbuffer M { float4 A = 1; }; cbuffer M { float B : packoffset(c0.x) = 2; float C : packoffset(c0.y) = 3; };",
         "float4(A.y, B, C, 0)"));
-    CHECK(draw(program) == std::vector<double>{1, 2, 3, 0});
+    CHECK(draw(program, "defaults=true") == std::vector<double>{1, 2, 3, 0});
 }
 
 TEST_CASE("host layout: a program that does not fit gets an error that names the member") {
@@ -182,7 +183,7 @@ TEST_CASE("host layout: plain HLSL") {
     ShaderLibrary library;
     library.setSource("Plain.hlsl", R"(
         cbuffer Frame : register(b0) { float4 A; }; cbuffer Draw : register(b1) { float4 B; };
-        float4 PSMain() : SV_Target { return A + B; })");
+        float4 MainPS() : SV_Target { return A + B; })");
     const Program program =
         valueOf(ShaderMixer(library).link(valueOf(library.load("Plain.hlsl")), {.hostLayout = &layout}));
     checkValid(program);

@@ -13,8 +13,8 @@ class LibraryProject : public Project {
 public:
     LibraryProject() {
         write("lib/Term.sdsl", "shader Term { float Value() { return 1; } };");
+        write("lib/Fixed.sdsl", "shader Fixed<int N> : Term { override float Value() { return N; } };");
         write("lib/terms/Several.sdsl", R"(
-            shader Fixed<int N> : Term { override float Value() { return N; } };
             shader Keyed<LinkType Key> : Term { [Link("Key")] float X = 20; override float Value() { return X; } };
             shader Chain : Term { compose Chain next; };)");
         write("lib/Foggy.sdsl",
@@ -22,7 +22,7 @@ public:
         write("lib/Root.sdsl", drawing("Root",
                                        "float4(a.Value(), b.Value(), c.Value(), d.Value()); } compose Term a; "
                                        "compose Term b; compose Term c; compose Fixed<9> d; void Unused() { return"));
-        write("lib/editor/Broken.sdsl", "shader Broken { float F() { return nothing; } };");
+        write("lib/editor/Broken.sdsl", "shader Broken : Nothing {};");
         list(R"("exclude": ["lib/editor"], "instantiations": ["Fixed<5>", "Fixed<5>"], "variants": "FOG")");
     }
 
@@ -46,14 +46,15 @@ TEST_CASE("library: a game composes its mixins with any keys, and the listed arg
     CHECK(built.pack->variantCount() == 0);
     Composition material =
         Composition("Root").compose("a", "Fixed<5>").compose("b", "Keyed<My.Key>").compose("c", "Foggy");
-    CHECK(draw(valueOf(project.compose(built, material))) == std::vector<double>{5, 20, 400, 9});
-    CHECK(draw(valueOf(project.compose(built, material.define("FOG")))) == std::vector<double>{5, 20, 300, 9});
+    CHECK(draw(valueOf(project.compose(built, material)), "defaults=true") == std::vector<double>{5, 20, 400, 9});
+    CHECK(draw(valueOf(project.compose(built, material.define("FOG"))), "defaults=true") ==
+          std::vector<double>{5, 20, 300, 9});
     CHECK(has(project.compose(built, material.compose("a", "Fixed<6>")).diagnostics.at(0).message, "'Fixed<6>'"));
 }
 
 TEST_CASE("library: only what an edit touches is compiled again, and the bytes are those of a clean build") {
     LibraryProject project;
-    CHECK(project.build("game.json").compiledCount == 10);
+    CHECK(project.build("game.json").compiledCount == 12);
     CHECK(project.build("game.json").compiledCount == 0);
     project.write("lib/New.sdsl", "shader Generic<int N> : Term {};");
     CHECK(project.build("game.json").compiledCount == 2);
