@@ -125,6 +125,7 @@ Result<StageMask> ShaderMixer::stagesOf(const Composition& composition) const {
     buildTree(link);
     if (link.errorCount) return {.diagnostics = std::move(link.diagnostics)};
     orderEntries(link);
+    choosePolicy(link);
     pickEntryMethods(link);
     StageMask stages = 0;
     for (const LinkedStage& stage : link.stages)

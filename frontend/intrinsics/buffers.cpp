@@ -192,11 +192,13 @@ Type matchVertex(Match& match) {
 RValue emitVertex(Invocation& call) {
     RValue vertex = call[0];
     // Plain HLSL's vertex is a struct, which the link takes apart.
+    uint32_t stream = 0;
     if (call.arguments.size() > 1) {
         call.output(1, vertex);
         vertex = call.code.late(ir::tac::Op::LoadStreams, Type::streams(ir::StreamsKind::Output));
+        stream = static_cast<uint32_t>(call.code.constantOf(call[2].id).lane(0));
     }
-    call.code.mark(ir::tac::Op::EmitVertex, {vertex.id});
+    call.code.late(ir::tac::Op::EmitVertex, {}, {vertex.id}, stream);
     return {};
 }
 

@@ -17,7 +17,6 @@ constexpr auto kOmissions = std::to_array<Omission>({
     {"tex3D", "use the methods of a 'Texture3D'"},
     {"texCUBE", "use the methods of a 'TextureCube'"},
     {"GetRenderTargetSample", "Vulkan has no such query"},
-    {"GetAttributeAtVertex", "a pixel stage sees only interpolated inputs"},
     {"printf", "a shader has no output for text"},
     {"errorf", "a shader has no output for text"},
 });

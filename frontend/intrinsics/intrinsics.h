@@ -58,6 +58,7 @@ struct Intrinsic {
     Effect effect = Effect::None;
     HiddenArgument hidden = HiddenArgument::None;
     bool takesTypeArgument = false;
+    bool takesPixelInput = false;  // Its first argument stands for the input itself, not for a value.
 };
 
 /// One call, whose arguments are as `match` asked for them.

@@ -33,9 +33,11 @@ Type matchInterlocked(Match& match) {
     if (target.image.is(TypeKind::Resource)) {
         const ir::ResourceTraits& traits = target.image.traits();
         // A link gives an image without a format the one that atomics need.
-        const bool isOneWord = traits.format == spv::ImageFormatUnknown
-                                   ? target.image.element().is(TypeKind::Scalar)
-                                   : traits.format == spv::ImageFormatR32ui || traits.format == spv::ImageFormatR32i;
+        const bool isWide = traits.format == spv::ImageFormatR64ui || traits.format == spv::ImageFormatR64i;
+        const bool isOneWord =
+            traits.format == spv::ImageFormatUnknown
+                ? target.image.element().is(TypeKind::Scalar)
+                : isWide || traits.format == spv::ImageFormatR32ui || traits.format == spv::ImageFormatR32i;
         if (traits.isWritable && !isOneWord) {
             match.reject(
                 fmt::format("needs texels of one 32-bit component, which '{}' does not have", target.image.text()));

@@ -90,6 +90,8 @@ struct AttributeRule {
 constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"vk::binding", kParameterMember | kCBuffer},
     {"vk::push_constant", kParameterMember | kCBuffer},
+    {"vk::shader_record_ext", kParameterMember | kCBuffer},
+    {"vk::shader_record_nv", kParameterMember | kCBuffer},
     {"vk::image_format", kParameterMember},
     {"vk::index", kField | kArgument | kFunction},
     {"vk::constant_id", kParameterMember | kStaticMember},
@@ -268,6 +270,8 @@ private:
             return "is not supported";
         if ((rule.name == "vk::location" || rule.name == "vk::index") && !isPlainHlsl_)
             return "is not supported in a mixin, whose locations the link chooses";
+        if (rule.name.starts_with("vk::shader_record") && !isPlainHlsl_)
+            return "is not supported in a mixin, whose layout would depend on the composition";
         if (rule.name == "vk::builtin" && builtInSemantic(attribute).empty())
             return R"(is supported for "PointSize", "BaseVertex", "BaseInstance" and "DrawIndex" only)";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));

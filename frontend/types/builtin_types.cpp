@@ -12,6 +12,8 @@ using ir::BufferFlavour;
 using ir::ResourceTraits;
 
 uint32_t derivedFormat(const Type& element, uint32_t modifiers) {
+    if (element.scalarKind() == Scalar::Int64) return spv::ImageFormatR64i;
+    if (element.scalarKind() == Scalar::UInt64) return spv::ImageFormatR64ui;
     ir::TexelEncoding encoding = ir::plainEncodingOf(element.scalarKind());
     if (encoding == ir::TexelEncoding::Float && (modifiers & (ast::kUnorm | ast::kSnorm)) != 0)
         encoding = (modifiers & ast::kUnorm) != 0 ? ir::TexelEncoding::UNorm : ir::TexelEncoding::SNorm;

@@ -63,6 +63,7 @@ std::optional<ConversionCost> streamsCost(ir::StreamsKind from, ir::StreamsKind 
     using enum ir::StreamsKind;
     if (from == Input && to == Output) return ConversionCost{kConversion, 2};
     if ((from == Input && to == Streams) || (from == Streams && to == Output)) return ConversionCost{kConversion, 1};
+    if (from == Streams && to == Constants) return ConversionCost{kConversion, 2};
     return std::nullopt;
 }
 

@@ -77,7 +77,8 @@ Type withHandles(const Type& type) {
 }
 
 Scalar texelScalar(const Type& image) {
-    return ir::resized(image.element().scalarKind(), 4);
+    const Scalar scalar = image.element().scalarKind();
+    return ir::traitsOf(scalar).bytes == 8 ? scalar : ir::resized(scalar, 4);
 }
 
 uint32_t dimensionsOf(const ir::ResourceTraits& traits) {

@@ -14,7 +14,8 @@ constexpr std::array<std::string_view, kStageCount> kPrefixes{
     "vs.", "hs.", "ds.", "gs.", "ps.", "cs.", "as.", "ms.", "rgen.", "rahit.", "rchit.", "rmiss.", "rint.", "rcall."};
 
 // By `PortRate`.
-constexpr std::array<std::string_view, 4> kRateWords{"", "vertex.", "output.", "primitive."};
+constexpr std::array<std::string_view, 7> kRateWords{"",         "vertex.",  "output.", "primitive.",
+                                                     "stream1.", "stream2.", "stream3."};
 
 std::string upperCase(std::string_view text) {
     std::string result(text);

@@ -25,7 +25,17 @@ std::string adapterName(Stage stage, std::string_view function);
 std::string patchAdapterName(std::string_view function);
 
 /// What an adapter's parameter holds a value for. The stream of the second and third is an array of them.
-enum class PortRate : uint8_t { Single, InputVertices, OutputVertices, Primitive };
+/// The last three are the vertices of a geometry stage's output streams after the first.
+enum class PortRate : uint8_t { Single, InputVertices, OutputVertices, Primitive, Stream1, Stream2, Stream3 };
+
+inline constexpr uint32_t kMaxVertexStreams = 4;
+
+constexpr PortRate rateOfVertexStream(uint32_t stream) {
+    return stream == 0 ? PortRate::Single : static_cast<PortRate>(static_cast<uint32_t>(PortRate::Primitive) + stream);
+}
+constexpr uint8_t vertexStreamOf(PortRate rate) {
+    return rate < PortRate::Stream1 ? 0 : static_cast<uint8_t>(rate) - static_cast<uint8_t>(PortRate::Primitive);
+}
 
 /// The name of an adapter's parameter and of its stream, such as `in.vertex.COLOR0`.
 std::string portName(bool isOutput, PortRate rate, std::string_view semantic);

@@ -17,6 +17,12 @@ Variable stageVariable(ParameterRole role, const Type& type);
 /// What is handed to the shaders that `TraceRay` or `CallShader` runs.
 Variable outgoingVariable(VariableKind kind, const Type& type);
 
+/// Whether it is one of these, other than a geometry stage's vertex.
+inline bool isStageVariable(const Variable& variable) {
+    return variable.kind >= VariableKind::TaskPayload ||
+           (variable.kind == VariableKind::GroupShared && variable.name.text.starts_with("mesh."));
+}
+
 /// Of a variable that is no uniform or resource.
 Storage storageOfKind(VariableKind kind);
 

@@ -223,7 +223,9 @@ uint32_t ModuleWriter::declareImage(const Type& image) {
         features.add(isStorage ? spv::CapabilityImageCubeArray : spv::CapabilitySampledCubeArray);
     if (isExtendedFormat(traits.format)) features.add(spv::CapabilityStorageImageExtendedFormats);
 
-    const uint32_t texel = type(Type::scalar(resized(image.element().scalarKind(), 4)));
+    const Scalar scalar = image.element().scalarKind();
+    if (traitsOf(scalar).bytes == 8) features.add(spv::CapabilityInt64ImageEXT);
+    const uint32_t texel = type(Type::scalar(traitsOf(scalar).bytes == 8 ? scalar : resized(scalar, 4)));
     constexpr uint32_t kNotDepth = 0;  // Vulkan ignores it, and takes comparison from the instruction.
     return internType(spv::OpTypeImage, {texel, dimension, kNotDepth, traits.isLayered, traits.isMultisampled,
                                          isStorage || isAttachment ? 2U : 1U, traits.format});

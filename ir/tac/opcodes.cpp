@@ -13,6 +13,8 @@ namespace {
 using enum Purity;
 
 constexpr StageMask kFragment = maskOf(Stage::Fragment);
+// The link rewrites a `discard` for these.
+constexpr StageMask kHits = maskOfAll(Stage::AnyHit, Stage::ClosestHit);
 constexpr StageMask kGeometry = maskOf(Stage::Geometry);
 constexpr StageMask kComputeOrHull = maskOf(Stage::Compute) | maskOf(Stage::TessControl);
 
@@ -152,7 +154,7 @@ constexpr auto kOwnOperations = std::to_array<OpcodeTraits>({
     OWN(Loop, Effects), OWN(While, Effects), OWN(Continuing, Effects), OWN(EndLoop, Effects), OWN(Switch, Effects),
     OWN(Case, Effects), OWN(Default, Effects), OWN(EndSwitch, Effects), OWN(Foreach, Effects), OWN(EndForeach, Effects),
     OWN(Break, Effects), OWN(Continue, Effects), OWN(Return, Effects), OWN(StoreStreams, Effects),
-    OWN(Discard, Effects, spv::CapabilityDemoteToHelperInvocationEXT, kFragment),
+    OWN(Discard, Effects, spv::CapabilityDemoteToHelperInvocationEXT, kFragment | kHits),
     OWN(EmitVertex, Effects, spv::CapabilityGeometry, kGeometry),
 });
 // clang-format on

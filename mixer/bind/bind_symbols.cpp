@@ -1,6 +1,7 @@
 // Marks from the entry points along the fragments' symbol tables, without looking at any instruction.
 #include <algorithm>
 
+#include "ir/fragment/stage_variables.h"
 #include "mixer/bind/call_stack.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/state/limits.h"
@@ -98,8 +99,13 @@ private:
         if (charge(code.words.size())) {
             function.dependsOnStage = code.dependsOnStage;
             function.hasEffect = code.hasEffect;
-            for (const ir::StageRestriction& restriction : code.restrictions)
-                function.barredFrom |= ~restriction.allowed;
+            for (const ir::StageRestriction& restriction : code.restrictions) {
+                const bool isAdaptedToRays = restriction.allowed == ir::kDerivativeStages && !link_.plainFile;
+                function.barredFrom |= ~(restriction.allowed | (isAdaptedToRays ? ir::kRayStages : 0));
+            }
+            // A `discard` means something else in each of the two hit stages.
+            function.dependsOnStage |=
+                link_.has(Stage::AnyHit) && code.features.has(spv::CapabilityDemoteToHelperInvocationEXT);
             if (code.dependsOnStage) noteWholeStreams(code);
             function.isBeingBound = true;
             const bool hadMattered = std::exchange(view_.wasBlockSpecific, false);
@@ -179,6 +185,9 @@ private:
         switch (symbol.kind) {
             case SymbolKind::Variable: return {.variable = bindVariable(scope, symbol)};
             case SymbolKind::InputPort:
+                if (LinkedVariable* stream = scope.targetOf(symbol.via).variable)
+                    stream->isReadPerVertex |= symbol.type.is(ir::TypeKind::Array);
+                [[fallthrough]];
             case SymbolKind::MemberIndex: return scope.targetOf(symbol.via);
             case SymbolKind::FieldIndex:
                 if (LinkedVariable* stream = scope.targetOf(symbol.via).variable) stream->fieldOf |= 1U << symbol.index;
@@ -246,11 +255,19 @@ private:
             reportMissing(scope, *node, symbol);
             return nullptr;
         }
-        LinkedVariable& variable = link_.variable(*owner, index);
+        LinkedVariable& variable = unified(link_.variable(*owner, index));
         if (variable.type() != symbol.type) reportMismatch(scope, symbol, variable);
         scope.function.usesStreams |= variable.isStream();
         if (variable.declaration->initialiser != ir::kNone && !variable.initialiser) uninitialised_.push(&variable);
         return &variable;
+    }
+
+    /// Each mixin declares the hidden variables that it uses, and the first to be reached stands for all.
+    LinkedVariable& unified(LinkedVariable& variable) {
+        if (!ir::isStageVariable(*variable.declaration)) return variable;
+        LinkedVariable*& first = link_.stageVariables[variable.declaration->name.hash];
+        if (!first) first = &variable;
+        return *first;
     }
 
     LinkedVariable* bindCounter(const RegionFrame& scope, const ir::Symbol& symbol) {

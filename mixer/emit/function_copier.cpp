@@ -1,6 +1,9 @@
 #include "mixer/emit/function_copier.h"
 
+#include <algorithm>
+
 #include "mixer/emit/ports.h"
+#include "mixer/emit/ray_functions.h"
 #include "mixer/emit/stage_variables.h"
 #include "mixer/state/prefetch.h"
 #include "mixer/state/report.h"
@@ -26,6 +29,7 @@ void FunctionCopier::includeNew(LinkedFunction& function, const ir::Symbol* call
 
     calls_.push(function, call);
     if (!code.restrictions.empty()) checkFitsStage(function);
+    if (out_.stage.stage == Stage::AnyHit && call) checkHitEnding(function, *call);
     function.hash = includeTargets(function, code.regions[0], function.body, code.hash);
     calls_.pop();
     if (!isShared) copy(function);
@@ -36,7 +40,11 @@ void FunctionCopier::checkFitsStage(const LinkedFunction& function) {
     for (const ir::StageRestriction& restriction : code.restrictions) {
         const Site site{function.entry, restriction.location};
         StageMask allowed = restriction.allowed;
+        // As in DXC, the rays of plain HLSL cannot do what a pixel does. See ray_functions.h for those of mixins.
+        const bool isAdapted = !out_.link.plainFile && (out_.mask & ir::kRayStages);
+        if (!isAdapted && (allowed & maskOf(Stage::Fragment))) allowed &= ~ir::kRayStages;
         if (allowed == ir::kDerivativeStages) {
+            if (isAdapted) continue;
             if (out_.link.plainFile && out_.stage.stage == Stage::Compute) {
                 groupInQuads(site, restriction.operation);
                 continue;
@@ -64,6 +72,21 @@ void FunctionCopier::groupInQuads(Site site, std::string_view derivative) {
                         derivative),
             calls_.describe(out_.link));
     }
+}
+
+// `IgnoreHit` ends the shader at once, so what was written to a parameter would never be copied back to the payload.
+// The checker says so too, but cannot follow calls from one mixin into another.
+void FunctionCopier::checkHitEnding(const LinkedFunction& function, const ir::Symbol& call) {
+    const auto isCopiedBack = [](const ir::Type& parameter) {
+        return parameter.is(ir::TypeKind::Pointer) && parameter.storage() == ir::Storage::Function;
+    };
+    const auto parameters = call.type.parameters();
+    const bool endsHit = (function.barredFrom & maskOf(Stage::ClosestHit)) && !(function.barredFrom & out_.mask);
+    if (!endsHit || std::none_of(parameters.begin(), parameters.end(), isCopiedBack)) return;
+    reportError(out_.link, codes::kWrongStage, calls_.lastSite(),
+                fmt::format("'{}' has an 'out' parameter, so it cannot reach 'IgnoreHit' or 'AcceptHitAndEndSearch'; "
+                            "call those in the entry point",
+                            call.name));
 }
 
 inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
@@ -95,9 +118,7 @@ uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::S
                                          LinkedVariable& variable) {
     if (symbol.kind == SymbolKind::FieldIndex) return variable.fieldIndex[symbol.index];
     if (symbol.kind == SymbolKind::InputPort) {
-        // In another stage the interpolation itself has been reported.
-        if (out_.stage.stage == Stage::Fragment && !interpolatedInput(out_, variable))
-            reportUninterpolated(user, symbol);
+        checkInputPort(user, symbol, variable);
         return variable.ordinal;
     }
     if (variable.is(ir::VariableKind::TaskPayload) ||
@@ -106,8 +127,19 @@ uint32_t FunctionCopier::includeVariable(const LinkedFunction& user, const ir::S
             reportWrongStage({user.entry, symbol.location}, "mesh output", ir::kMeshStages);
     } else if (variable.is(ir::VariableKind::GroupShared) && !traitsOf(out_.stage.stage).hasSharedMemory)
         reportWrongStage({user.entry, symbol.location}, "groupshared " + symbol.name, maskOf(Stage::Compute));
+    if (variable.buffer && variable.buffer->isShaderRecord)
+        checkRecord({user.entry, symbol.location}, *variable.buffer);
     out_.use(variable);
     return variable.ordinal;
+}
+
+void FunctionCopier::checkRecord(Site site, const LinkedBuffer& record) {
+    if (!(out_.mask & ir::kRayStages)) return reportWrongStage(site, record.name, ir::kRayStages);
+    if (!record_) record_ = &record;
+    if (record_ == &record) return;
+    reportError(out_.link, codes::kEntrySignature, site,
+                fmt::format("'{}' can have only one shader record, but uses '{}' and '{}'", out_.stage.name,
+                            record_->name, record.name));
 }
 
 void FunctionCopier::copy(LinkedFunction& function) {
@@ -123,7 +155,9 @@ void FunctionCopier::copy(LinkedFunction& function) {
     out_.writer.name(function.id, code.name);
     out_.writer.features.add(code.features);
     if (code.hasDebugInfo) out_.link.debugFunctions.push({&code, &fragment, function.id});
+    const size_t start = out_.writer.functions.size();
     copyRegion(function, code.regions[0], function.body);
+    if ((out_.mask & ir::kRayStages) && !code.restrictions.empty()) adaptToRays(out_, function, start);
 }
 
 void FunctionCopier::renumber(ir::Range locals) {
@@ -191,11 +225,8 @@ void FunctionCopier::expand(const ir::Step& step) {
             break;
         case StepKind::CombineStreams: combineStreams(out_, step, ids_[step.a], ids_[step.b], ids_[step.result]); break;
         case StepKind::EmitVertex:
-            if (out_.link.plainFile) {
-                writeAppendedVertex(out_);
-            } else {
-                writeOutputs(out_, {ids_[step.a], step.from});
-            }
+            if (out_.link.plainFile) return emitAppendedVertex(out_, step.opcode);
+            writeOutputs(out_, {ids_[step.a], step.from});
             out_.writer.functions.add(spv::OpEmitVertex);
             break;
         case StepKind::Copy:
@@ -218,11 +249,28 @@ void FunctionCopier::noteMarkedLocals(const ir::Function& code, const ir::Region
         if (defines(local)) out_.writer.decorate(ids_[local], spv::DecorationRelaxedPrecision);
 }
 
-void FunctionCopier::reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port) {
-    reportError(out_.link, codes::kNotInterpolated, {user.entry, port.location},
-                fmt::format("stream '{}' is not interpolated from an earlier stage here: it is a system value, or the "
-                            "pixel stage writes it first",
-                            port.name));
+void FunctionCopier::checkInputPort(const LinkedFunction& user, const ir::Symbol& port, const LinkedVariable& stream) {
+    const Site site{user.entry, port.location};
+    const bool isPerVertex = port.type.is(ir::TypeKind::Array);
+    if (out_.stage.stage != Stage::Fragment) {
+        // An interpolation has been reported as an operation.
+        if (isPerVertex) reportWrongStage(site, "GetAttributeAtVertex", maskOf(Stage::Fragment));
+        return;
+    }
+    const auto refuse = [&](std::string_view problem) {
+        const std::string_view name = out_.link.plainFile ? stream.semanticName : std::string_view(port.name);
+        reportError(out_.link, codes::kNotInterpolated, site,
+                    fmt::format("{} '{}' {}", out_.link.plainFile ? "input" : "stream", name, problem));
+    };
+    if (!interpolatedInput(out_, stream)) {
+        refuse(out_.link.plainFile ? "must come from the vertices of an earlier stage, with the type that it has there"
+                                   : "is not interpolated from an earlier stage here: it is a system value, or the "
+                                     "pixel stage writes it first");
+    } else if (isPerVertex && traitsOf(stream.type().scalarKind()).isFloat && !(stream.interpolation & ir::kFlat)) {
+        refuse("must be 'nointerpolation' for 'GetAttributeAtVertex'");
+    } else if (!isPerVertex && stream.isReadPerVertex) {
+        refuse("is read at each vertex, so it cannot be interpolated too");
+    }
 }
 
 void FunctionCopier::reportWrongStage(Site site, std::string_view what, StageMask allowed) {

@@ -24,6 +24,8 @@ private:
     [[gnu::noinline]] void checkFitsStage(const LinkedFunction& function);
     /// Lets a compute stage take derivatives, between the threads that Shader Model 6.6 makes a quad.
     void groupInQuads(Site site, std::string_view derivative);
+    [[gnu::noinline]] void checkHitEnding(const LinkedFunction& function, const ir::Symbol& call);
+    [[gnu::noinline]] void checkRecord(Site site, const LinkedBuffer& record);
     [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);
     void mapSymbols(const ir::Function& code, const ir::Region& region, const BoundRegion& bound);
@@ -31,12 +33,14 @@ private:
     void relocate(const ir::Function& code, const ir::Step& step);
     void expand(const ir::Step& step);
     void noteMarkedLocals(const ir::Function& code, const ir::Region& region);
-    [[gnu::noinline]] void reportUninterpolated(const LinkedFunction& user, const ir::Symbol& port);
+    [[gnu::noinline]] void checkInputPort(const LinkedFunction& user, const ir::Symbol& port,
+                                          const LinkedVariable& stream);
     [[gnu::noinline]] void reportWrongStage(Site site, std::string_view what, StageMask allowed);
 
     StageEmitter& out_;
     ir::ArenaVector<uint32_t> ids_{out_.link.arena, 1024};  // The id map of the function being copied.
     CallStack calls_{out_.link.arena};
+    const LinkedBuffer* record_ = nullptr;
 };
 
 }  // namespace spvmix::mixer

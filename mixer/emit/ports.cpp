@@ -17,6 +17,12 @@ bool isDistance(const Port& port) {
     return port.builtIn == spv::BuiltInClipDistance || port.builtIn == spv::BuiltInCullDistance;
 }
 
+/// Such an input of the pixel stage is not interpolated, and has the value of each of a triangle's vertices.
+bool isReadPerVertex(const StageEmitter& out, const Port& port, Storage storage) {
+    return port.stream->isReadPerVertex && out.stage.stage == Stage::Fragment && storage == Storage::Input &&
+           !port.isBuiltIn();
+}
+
 Type scalarOf(const Type& flat) {
     return flat.is(ir::TypeKind::Scalar) ? flat : flat.element();
 }
@@ -127,6 +133,7 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
     if (isDistance(port))
         typeId = writer.arrayType(typeId, distancesBefore(portsOf(out.stage, storage), port.builtIn, ir::kNone));
     if (port.isArrayed) typeId = writer.arrayType(typeId, vertexCount(out.stage, port, storage));
+    if (isReadPerVertex(out, port, storage)) typeId = writer.arrayType(typeId, 3);
     port.id = out.interface.push(writer.variable(storage, typeId));
     if (port.isBuiltIn()) {
         requireBuiltIn(writer, port.builtIn, out.stage.stage);
@@ -145,9 +152,11 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
         out.addToHash(spv::DecorationInvariant);
     }
     if (port.isPatch) writer.decorate(port.id, spv::DecorationPatch);
+    if (port.vertexStream != 0) writer.decorate(port.id, spv::DecorationStream, port.vertexStream);
     if (port.isPerPrimitive) {
         writer.requireCapability(spv::CapabilityMeshShadingEXT, "SPV_EXT_mesh_shader");
         writer.decorate(port.id, spv::DecorationPerPrimitiveEXT);
+        out.addToHash(spv::DecorationPerPrimitiveEXT);
     }
     // A ray's invocation can move to another wave whenever it calls a shader.
     const bool isOfWave =
@@ -155,7 +164,9 @@ void declarePort(StageEmitter& out, Port& port, Storage storage) {
     if ((out.mask & ir::kRayStages) &&
         (isOfWave || (port.builtIn == spv::BuiltInRayTmaxKHR && out.stage.stage == Stage::Intersection)))
         writer.decorate(port.id, spv::DecorationVolatile);
-    decorateInterpolation(out, port, type, storage);
+    if (!isReadPerVertex(out, port, storage)) return decorateInterpolation(out, port, type, storage);
+    requireBuiltIn(writer, spv::BuiltInBaryCoordKHR, out.stage.stage);
+    writer.decorate(port.id, spv::DecorationPerVertexKHR);
 }
 
 void declareAll(StageEmitter& out, std::span<Port> ports, Storage storage) {
@@ -253,7 +264,13 @@ void readInputs(StageEmitter& out) {
             continue;
         }
         const Type type = typeOf(port);
-        uint32_t id = out.value(spv::OpLoad, out.writer.type(type), port.id);
+        uint32_t pointer = port.id;
+        // The first vertex is the one that a flat input has.
+        if (isReadPerVertex(out, port, Storage::Input)) {
+            pointer = out.value(spv::OpAccessChain, out.writer.pointerType(Storage::Input, out.writer.type(type)),
+                                port.id, out.writer.intConstant(0));
+        }
+        uint32_t id = out.value(spv::OpLoad, out.writer.type(type), pointer);
         if (runsAsOneRow(out)) id = valueInGroup(out, port.builtIn, id);
         out.store(*port.stream, adapt(out, id, type, port.stream->type()));
     }
@@ -289,7 +306,8 @@ uint32_t readVertices(StageEmitter& out, const Type& array) {
 
 uint32_t interpolatedInput(const StageEmitter& out, const LinkedVariable& stream) {
     for (const Port& port : out.stage.inputs)
-        if (port.stream == &stream && !port.isBuiltIn()) return port.id;
+        if (port.stream == &stream && !port.isBuiltIn() && !port.isPerPrimitive && typeOf(port) == stream.type())
+            return port.id;
     return 0;
 }
 
@@ -307,18 +325,24 @@ void writeOutputs(StageEmitter& out, StreamValue source, uint32_t controlPoint) 
         if (!port.isPatch) writePort(out, port, source, controlPoint);
 }
 
-void writeItem(StageEmitter& out, uint32_t item, const Type& type, bool isPrimitive, uint32_t index) {
-    ir::ArenaVector<LinkedVariable*> leaves(out.link.arena);
-    for (const ir::Parameter& parameter : out.stage.main.method->details().parameters) {
-        if (parameter.direction != ir::Direction::Out || parameter.stream == ir::kNone) continue;
-        LinkedVariable& stream = out.link.variable(*out.link.plainFile, parameter.stream);
-        if ((ir::rateOfPort(stream.declaration->name.text) == ir::PortRate::Primitive) == isPrimitive)
-            leaves.push(&stream);
+void writeItem(StageEmitter& out, uint32_t item, const Type& type, ir::PortRate rate, uint32_t index) {
+    StreamValue source;
+    if (type.is(ir::TypeKind::Streams)) {
+        source = {item, type.streamsKind()};
+    } else {
+        ir::ArenaVector<LinkedVariable*> leaves(out.link.arena);
+        for (const ir::Parameter& parameter : out.stage.main.method->details().parameters) {
+            if (parameter.direction != ir::Direction::Out || parameter.stream == ir::kNone) continue;
+            LinkedVariable& stream = out.link.variable(*out.stage.main.method->entry, parameter.stream);
+            if (ir::rateOfPort(stream.declaration->name.text) == rate) leaves.push(&stream);
+        }
+        std::span<LinkedVariable*> streams = leaves.span();
+        scatter(out, item, type, streams);
     }
-    std::span<LinkedVariable*> streams = leaves.span();
-    scatter(out, item, type, streams);
-    for (const Port& port : out.stage.outputs)
-        if (port.isPerPrimitive == isPrimitive) writePort(out, port, {}, index);
+    for (const Port& port : out.stage.outputs) {
+        if (port.isPerPrimitive == (rate == ir::PortRate::Primitive) && port.vertexStream == ir::vertexStreamOf(rate))
+            writePort(out, port, source, index);
+    }
 }
 
 void readOwnOutputs(StageEmitter& out) {

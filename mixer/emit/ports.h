@@ -1,6 +1,7 @@
 // A stage's input and output variables, and the copies between them and the streams.
 #pragma once
 
+#include "ir/fragment/plain_hlsl.h"
 #include "mixer/emit/stream_values.h"
 
 namespace spvmix::mixer {
@@ -22,9 +23,9 @@ uint32_t readIndex(StageEmitter& out, spv::BuiltIn builtIn);
 /// Writes all outputs but a patch's. In the hull stage, `controlPoint` is the id of the vertex's index.
 void writeOutputs(StageEmitter& out, StreamValue source, uint32_t controlPoint = 0);
 
-/// Writes the outputs of one vertex or primitive of plain HLSL, which is a value of `type`. In the mesh stage, `index`
+/// Writes the outputs of one vertex or primitive, which is a value of `type`. In the mesh stage, `index`
 /// is the id of its index.
-void writeItem(StageEmitter& out, uint32_t item, const ir::Type& type, bool isPrimitive, uint32_t index = 0);
+void writeItem(StageEmitter& out, uint32_t item, const ir::Type& type, ir::PortRate rate, uint32_t index = 0);
 
 /// Fills the `OutputPatch` of a plain file's patch-constant function.
 void readOwnOutputs(StageEmitter& out);

@@ -79,6 +79,7 @@ uint32_t StageEmitter::declare(const LinkedBuffer& buffer) {
                             declared.rowMajor);
     }
     writer.declarations.addWithList(spv::OpTypeStruct, {type}, members.span());
+    if (buffer.isShaderRecord) return writer.variable(ir::Storage::ShaderRecord, type);
     const uint32_t id = writer.variable(buffer.isPushConstant ? ir::Storage::PushConstant : ir::Storage::Uniform, type);
     if (!buffer.isPushConstant) bind(id, buffer.binding);
     return id;

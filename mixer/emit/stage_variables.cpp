@@ -1,6 +1,7 @@
 #include "mixer/emit/stage_variables.h"
 
 #include "ir/fragment/stage_variables.h"
+#include "mixer/emit/emitted_code.h"
 #include "mixer/emit/ports.h"
 #include "mixer/state/report.h"
 
@@ -8,8 +9,12 @@ namespace spvmix::mixer {
 
 namespace {
 
-/// Null if no code of the file mentions it.
+/// Null if no code mentions it.
 LinkedVariable* findHidden(StageEmitter& out, const ir::Variable& like) {
+    if (!out.link.plainFile) {
+        LinkedVariable* shared = out.link.stageVariables.find(like.name.hash);
+        return shared && shared->type() == like.type ? shared : nullptr;
+    }
     const std::vector<ir::Variable>& variables = out.link.plainFile->fragment->variables;
     for (auto i = static_cast<uint32_t>(variables.size()); i-- > 0;)
         if (variables[i].name == like.name && variables[i].type == like.type)
@@ -76,14 +81,32 @@ void writeIndices(StageEmitter& out, const ir::Type& array, uint32_t item, uint3
     writer.functions.add(spv::OpStore, pointer, item);
 }
 
+void checkPayload(StageEmitter& out, const ir::Parameter& parameter) {
+    const LinkedVariable* payload = findHidden(out, ir::stageVariable(parameter.role, parameter.type));
+    if (!payload || !(payload->emittedIn & out.mask) || (payload->emittedIn & maskOf(Stage::Task))) return;
+    reportError(
+        out.link, codes::kEntrySignature, {out.stage.main.method->entry, parameter.location},
+        fmt::format("this payload needs an 'ASMain' that passes a '{}' to 'DispatchMesh'", parameter.type.text()));
+}
+
 }  // namespace
 
-void writeAppendedVertex(StageEmitter& out) {
+void emitAppendedVertex(StageEmitter& out, uint32_t vertexStream) {
+    uint32_t position = 0;
     for (const ir::Parameter& parameter : out.stage.main.method->details().parameters) {
-        if (parameter.role != ir::ParameterRole::OutputStream) continue;
+        if (parameter.role != ir::ParameterRole::OutputStream || position++ != vertexStream) continue;
         if (LinkedVariable* vertex = findHidden(out, ir::stageVariable(parameter.role, parameter.type)))
-            writeItem(out, out.load(*vertex), parameter.type, false);
+            writeItem(out, out.load(*vertex), parameter.type, ir::rateOfVertexStream(vertexStream));
     }
+    if (out.stage.shape.outputStreams <= 1) return out.writer.functions.add(spv::OpEmitVertex);
+    out.writer.functions.add(spv::OpEmitStreamVertex, unsignedConstant(out, vertexStream));
+}
+
+void finishVertexStreams(StageEmitter& out) {
+    if (out.stage.shape.outputStreams <= 1) return;
+    out.writer.requireCapability(spv::CapabilityGeometryStreams);
+    // SPIR-V has this instruction for a single stream only, and points have no strip to end.
+    filterInstructions(out.writer.functions, [](Instruction each) { return !each.is(spv::OpEndPrimitive); });
 }
 
 void clearMeshCounts(StageEmitter& out) {
@@ -111,17 +134,20 @@ void emitMeshOutputs(StageEmitter& out) {
     out.writer.functions.add(spv::OpSetMeshOutputsEXT, counts[0], counts[1]);
     const uint32_t thread = readIndex(out, spv::BuiltInLocalInvocationIndex);
     for (const ir::Parameter& parameter : out.stage.main.method->details().parameters) {
+        if (parameter.role == TaskPayload && !out.link.plainFile) checkPayload(out, parameter);
         if (parameter.role != MeshVertices && parameter.role != MeshPrimitives && parameter.role != MeshIndices)
             continue;
         LinkedVariable* array = findHidden(out, ir::stageVariable(parameter.role, parameter.type));
         if (!array) continue;
         const ir::Type type = parameter.type.element();
+        if (type.dependsOnStage()) declareStreamTypes(out);
         shareOut(out, thread, counts[parameter.role == MeshVertices ? 0 : 1], [&](uint32_t index) {
             const uint32_t pointerType = out.writer.pointerType(ir::Storage::Workgroup, out.writer.type(type));
             const uint32_t pointer = out.value(spv::OpAccessChain, pointerType, out.use(*array), index);
             const uint32_t item = out.value(spv::OpLoad, out.writer.type(type), pointer);
             if (parameter.role == MeshIndices) return writeIndices(out, parameter.type, item, index);
-            writeItem(out, item, type, parameter.role == MeshPrimitives, index);
+            writeItem(out, item, type,
+                      parameter.role == MeshPrimitives ? ir::PortRate::Primitive : ir::PortRate::Single, index);
         });
     }
     out.writer.functions.add(spv::OpReturn);

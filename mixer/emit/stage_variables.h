@@ -1,4 +1,4 @@
-// Passes on what a plain file's geometry, amplification or mesh stage left in hidden variables: see
+// Passes on what an amplification or mesh stage, or a plain file's geometry stage, left in hidden variables: see
 // ir/fragment/stage_variables.h.
 #pragma once
 
@@ -6,8 +6,11 @@
 
 namespace spvmix::mixer {
 
-/// Writes the outputs for the vertex that was last appended.
-void writeAppendedVertex(StageEmitter& out);
+/// Writes the outputs for the vertex that was last appended to one of the stage's output streams, and emits it.
+void emitAppendedVertex(StageEmitter& out, uint32_t vertexStream);
+
+/// After all of a geometry stage's functions have been emitted.
+void finishVertexStreams(StageEmitter& out);
 
 /// Before the entry method of an amplification or mesh stage.
 void clearMeshCounts(StageEmitter& out);

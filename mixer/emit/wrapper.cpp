@@ -131,6 +131,7 @@ uint32_t emitWrapper(StageEmitter& out) {
         writer.functions.add(spv::OpReturn);
     }
     writer.functions.add(spv::OpFunctionEnd);
+    if (out.stage.stage == Stage::Geometry) finishVertexStreams(out);
     return id;
 }
 

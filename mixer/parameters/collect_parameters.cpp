@@ -169,6 +169,8 @@ private:
             buffers_.push(growing);
             if (isPushConstant) link_.pushConstants = &growing->buffer;
         }
+        growing->buffer.isShaderRecord = block && block->isShaderRecord;
+        if (growing->buffer.isShaderRecord) return *growing;
         if (block) mergeRequest(growing->buffer.requested, block->requested);
 
         // A buffer is bound where its first part is, but `Globals` where its last is.

@@ -18,7 +18,7 @@ inline std::string_view groupOf(const LinkedVariable& parameter) {
 /// The packing of a uniform that is declared in `block`, which may be null.
 inline ir::LayoutRules rulesFor(const Link& link, const ir::ParameterGroup* block) {
     const ir::LayoutRules rules = ir::rulesOf(link.layout);
-    if (!block || !block->isPushConstant) return rules;
+    if (!block || block->needsBinding()) return rules;
     return ir::storageRulesOf(link.layout, link.plainFile != nullptr).value_or(rules);
 }
 

@@ -28,6 +28,16 @@ public:
         if (method.resultStream != ir::kNone) touch(link_.variable(entry, method.resultStream), Access::Write, {});
     }
 
+    /// A stage's entry points do not see each other's writes, so each is walked as if it were the only one.
+    void walkAlone(const EntryCall& call) {
+        listsWalked_ = true;
+        walkEntry(call);
+        listsWalked_ = false;
+        for (LinkedFunction* function : walked_) function->analysedIn &= ~maskOf(stage_);
+        walked_.clear();
+        for (LinkedVariable* stream : link_.streams) stream->flags[indexOf(stage_)] &= ~(kWritten | kReplaced);
+    }
+
     void keep(LinkedVariable& variable) {
         if (variable.isStream()) return touch(variable, Access::ReadInput, variable.site());
         mention(variable);
@@ -47,6 +57,7 @@ private:
     void walk(LinkedFunction& function) {
         if (function.analysedIn & maskOf(stage_)) return;
         function.analysedIn |= maskOf(stage_);
+        if (listsWalked_) walked_.push(&function);
         prefetchAfter(function, &ir::Function::uses);
         walk(function, function.code->regions[0], function.body);
     }
@@ -109,8 +120,10 @@ private:
     Link& link_;
     Stage stage_;
     bool isBeforeEntry_ = false;
+    bool listsWalked_ = false;
     bool isCertain_ = true;  // Whether every path reaches the function being walked.
     ir::ArenaVector<LinkedFunction*> initialisers_{link_.arena};
+    ir::ArenaVector<LinkedFunction*> walked_{link_.arena, 0};
 };
 
 }  // namespace
@@ -119,9 +132,9 @@ void analyseUsage(Link& link) {
     for (const LinkedStage& stage : link.stages) {
         if (!stage.exists) continue;
         UsageAnalyser analyser(link, stage.stage);
+        for (const OtherEntry& other : stage.others) analyser.walkAlone(other.call);
         analyser.walkEntry(stage.main);
         analyser.walkEntry(stage.patchConstants);
-        for (const OtherEntry& other : stage.others) analyser.walkEntry(other.call);
         if (stage.stage == Stage::Fragment && link.options.pairing && !link.options.pairing->keep.empty())
             for (LinkedVariable* variable : findKept(link)) analyser.keep(*variable);
         for (LinkedVariable* variable : link.eagerStatics)

@@ -46,6 +46,7 @@ std::span<Port> bareParameterPorts(Link& link, Stage stage, Direction direction)
             const PortRate rate = ir::rateOfPort(port.stream->declaration->name.text);
             port.holdsAllVertices = rate == PortRate::InputVertices || rate == PortRate::OutputVertices;
             port.isPerPrimitive = rate == PortRate::Primitive;
+            port.vertexStream = ir::vertexStreamOf(rate);
             port.isPatch = isOutput ? adapter == patch : stage == Stage::TessEval && !port.holdsAllVertices;
             port.isArrayed = isOutput ? stage == Stage::Mesh || (stage == Stage::TessControl && !port.isPatch)
                                       : port.holdsAllVertices;
@@ -67,6 +68,8 @@ bool isVertexBuiltIn(const Port& port) {
 bool isVarying(const Port& port, Stage stage, Direction direction) {
     const SystemValue value = port.stream->semantic.systemValue;
     if (value == SystemValue::None || value == SystemValue::InstanceId) return true;
+    // A stage has each built-in once, and that belongs to the stream that is rasterised.
+    if (port.vertexStream != 0) return value != SystemValue::Unknown;
     // As in DXC, these mean nothing to Vulkan on the control points of a patch or the corners of a primitive.
     const bool isInArray =
         direction == Direction::In ? port.holdsAllVertices : stage == Stage::TessControl && port.isArrayed;
@@ -112,7 +115,7 @@ std::string_view semanticInName(const Port& port) {
 }
 
 bool haveOneSemantic(const Port& a, const Port& b) {
-    return a.isPatch == b.isPatch && semanticInName(a) == semanticInName(b);
+    return a.isPatch == b.isPatch && a.vertexStream == b.vertexStream && semanticInName(a) == semanticInName(b);
 }
 
 const Port* findSemantic(std::span<const Port> ports, const Port& like) {
@@ -145,7 +148,7 @@ std::span<Port> varyingsAmong(Link& link, std::span<const Port> all, Stage stage
     if (!link.options.builtInDistances &&
         (direction == Direction::Out ? stage != Stage::TessControl : stage == Stage::Fragment)) {
         for (const Port& port : all)
-            if (isRepeatedAsVarying(port)) ports.push(port);
+            if (isRepeatedAsVarying(port) && port.vertexStream == 0) ports.push(port);
     }
     numberInOrder(link, ports.span());
     return ports.span();
@@ -237,6 +240,7 @@ void addIntrinsicInputs(Link& link, Stage stage, ir::ArenaVector<Port>& ports) {
 
 bool isBuiltInOutput(const Port& port, Stage stage) {
     const SystemValueRule rule = ruleFor(port.stream->semantic.systemValue);
+    if (port.vertexStream != 0) return false;
     if (port.isPatch) return rule.producer == Producer::Hull;
     if (stage == Stage::TessControl || (stage == Stage::Mesh && !port.isPerPrimitive)) return isVertexBuiltIn(port);
     if (port.isPerPrimitive && isVertexBuiltIn(port)) return false;

@@ -19,11 +19,24 @@ bool isPatch(const LinkedVariable& stream) {
     return stream.is(ir::VariableKind::PatchStream) || ruleFor(stream.semantic.systemValue).producer == Producer::Hull;
 }
 
+/// Whether a mesh stage has a value of it for each primitive, rather than for each vertex.
+bool isOfPrimitive(const LinkedVariable& stream) {
+    using enum SystemValue;
+    const SystemValue value = stream.semantic.systemValue;
+    return value == PrimitiveId || value == CullPrimitive || value == RenderTargetArrayIndex ||
+           value == ViewportArrayIndex || value == ShadingRate || (value == None && isPatch(stream));
+}
+
 class InterfaceBuilder {
 public:
     /// `next` is null for the last stage.
     InterfaceBuilder(Link& link, LinkedStage& stage, const LinkedStage* next)
-        : link_(link), stage_(stage), next_(next), at_(indexOf(stage.stage)) {}
+        : link_(link), stage_(stage), next_(next), at_(indexOf(stage.stage)) {
+        for (size_t row = 0; row < at_; ++row) {
+            const LinkedStage& other = link.stages[row];
+            if (other.exists && (traitsOf(stage.stage).earlier & maskOf(other.stage))) earlier_.push(other.stage);
+        }
+    }
 
     void build() {
         if (link_.plainFile && !isSupplied()) return adoptDeclaredPorts();
@@ -60,9 +73,14 @@ private:
         stage_.outputs = outputs_.span();
     }
 
-    bool isWrittenBefore(const LinkedVariable& stream, size_t end) const {
-        return std::any_of(stream.flags.begin(), stream.flags.begin() + end,
-                           [](uint8_t flags) { return flags & kWritten; });
+    /// What all the stages that feed this one do with a stream.
+    uint8_t earlierFlags(const LinkedVariable& stream) const {
+        uint8_t flags = 0;
+        for (const Stage stage : earlier_) flags |= stream.flags[indexOf(stage)];
+        return flags;
+    }
+    bool isWrittenByNow(const LinkedVariable& stream) const {
+        return (earlierFlags(stream) | stream.flags[at_]) & kWritten;
     }
 
     void addOutputs() {
@@ -103,18 +121,37 @@ private:
         const bool writes = stream.flags[at_] & kWritten;
         switch (rule.producer) {
             case Producer::Hull: return stage_.stage == Stage::TessControl && writes;
-            case Producer::LastBeforeRasteriser: return isLastBeforeRasteriser() && isWrittenBefore(stream, at_ + 1);
+            case Producer::LastBeforeRasteriser: return isLastBeforeRasteriser() && isWrittenByNow(stream);
             case Producer::Geometry:
-                return stage_.stage == Stage::Geometry && (stream.flags[indexOf(Stage::Fragment)] & kInput);
+                return (stage_.stage == Stage::Geometry || stage_.stage == Stage::Mesh) &&
+                       (stream.flags[indexOf(Stage::Fragment)] & kInput);
             case Producer::Pixel: return stage_.stage == Stage::Fragment && writes;
             case Producer::Nobody: break;
         }
-        return false;
+        return stage_.stage == Stage::Mesh && rule.output == spv::BuiltInCullPrimitiveEXT && writes;
     }
 
     void addOutput(const Port& port) {
         port.stream->flags[at_] |= kOutput;
         outputs_.push(port);
+        if (stage_.stage == Stage::Mesh && !link_.plainFile) placeInMesh(outputs_.back());
+    }
+
+    void placeInMesh(Port& port) {
+        const LinkedVariable& stream = *port.stream;
+        port.isArrayed = true;
+        port.isPerPrimitive = isOfPrimitive(stream);
+        if (!port.isPerPrimitive) return;
+        const std::vector<ir::Parameter>& parameters = stage_.main.method->details().parameters;
+        const auto holdsIt = [](const ir::Parameter& each) { return each.role == ir::ParameterRole::MeshPrimitives; };
+        if (std::any_of(parameters.begin(), parameters.end(), holdsIt) &&
+            !(stream.fieldOf & 1U << indexOf(ir::StreamsKind::Output)))
+            return;
+        fail(codes::kEntrySignature, stage_.main.site(),
+             fmt::format("stream '{}' has a value for each primitive, so it must be written to a parameter such as "
+                         "'out primitives Constants faces[1]'",
+                         stream.declaration->name.text),
+             stream);
     }
 
     // An attribute named POSITION that passes straight through to the rasteriser.
@@ -142,8 +179,7 @@ private:
         if (!(flags & kMayReadOld) && (!(flags & kOutput) || flags & kReplaced)) return false;
         const SystemValue value = stream.semantic.systemValue;
         const bool isVarying = (value == SystemValue::None || value == SystemValue::Position) && !isPatch(stream);
-        const bool isHeldBefore = std::any_of(stream.flags.begin(), stream.flags.begin() + at_,
-                                              [](uint8_t earlier) { return earlier & (kRead | kWritten); });
+        const bool isHeldBefore = earlierFlags(stream) & (kRead | kWritten);
         return isVarying && isHeldBefore && (isFlat(stream.type()) || !contains(stream.type(), Scalar::Bool));
     }
 
@@ -157,6 +193,7 @@ private:
             return;
         } else {
             port.isArrayed = !port.isPatch && (isTessellation || stage_.stage == Stage::Geometry);
+            port.isPerPrimitive = link_.has(Stage::Mesh) && isOfPrimitive(stream);
         }
         checkType(port);
         stream.flags[at_] |= kInput;
@@ -173,19 +210,25 @@ private:
         }
         const bool isAttribute =
             value == SystemValue::Position || (value == SystemValue::None && stream.semantic.identity);
-        if (stage_.stage != Stage::Compute && (isAttribute || isWrittenBefore(stream, at_))) return true;
-        for (size_t earlier = 0; earlier < at_; ++earlier)
-            if (link_.stages[earlier].exists && rule.givenTo & 1U << earlier) return true;
+        const bool hasInputs = stage_.stage == Stage::Vertex || traitsOf(stage_.stage).earlier != 0;
+        if (hasInputs && (isAttribute || (earlierFlags(stream) & kWritten))) return true;
+        for (const Stage earlier : earlier_)
+            if (rule.givenTo & maskOf(earlier)) return true;
 
         if (rule.producer == Producer::Pixel && !rule.givenTo) return false;
-        if (value != SystemValue::None) {
+        const bool isOwed = stage_.stage == Stage::Mesh && !(stream.flags[at_] & kRead);
+        if (isOwed || (stage_.stage == Stage::Fragment && link_.has(Stage::Mesh) && value == SystemValue::None)) {
+            fail(codes::kUnwrittenStream, stream.firstRead,
+                 fmt::format("stream '{}' is needed after the mesh stage, which does not write it", name), stream);
+        } else if (value != SystemValue::None) {
             fail(codes::kWrongStage, stream.firstRead,
                  fmt::format("stream '{}' is read, but the {} stage does not have '{}'", name,
                              traitsOf(stage_.stage).title, stream.semanticName),
                  stream);
-        } else if (stage_.stage == Stage::Compute) {
+        } else if (!hasInputs) {
             fail(codes::kUnwrittenStream, stream.firstRead,
-                 fmt::format("stream '{}' is read before it is written, and the compute stage has no inputs", name),
+                 fmt::format("stream '{}' is read before it is written, and the {} stage has no inputs", name,
+                             traitsOf(stage_.stage).title),
                  stream);
         } else if (link_.stage(Stage::Vertex).main.method) {
             fail(codes::kUnwrittenStream, stream.firstRead,
@@ -314,8 +357,12 @@ private:
             return flags & kInput && !(hasPatches && isPatch(stream)) &&
                    !(ruleFor(stream.semantic.systemValue).givenTo & maskOf(stage_.stage));
         });
-        list(Output, [&](auto& stream, uint8_t flags) { return flags & kOutput && !(isHull && isPatch(stream)); });
-        list(Constants, [](auto&, uint8_t) { return false; });
+        const bool isMesh = stage_.stage == Stage::Mesh;
+        list(Output, [&](auto& stream, uint8_t flags) {
+            return flags & kOutput && !(isHull && isPatch(stream)) && !(isMesh && isOfPrimitive(stream));
+        });
+        list(Constants,
+             [&](auto& stream, uint8_t flags) { return isMesh && flags & kOutput && isOfPrimitive(stream); });
     }
 
     void warn(std::string_view code, Site site, std::string message) {
@@ -326,7 +373,7 @@ private:
         const bool isElsewhere =
             site.entry && (site.entry != stream.entry || site.location.line != stream.declaration->location.line);
         std::vector<Note> notes;
-        if (code == codes::kUnwrittenStream && isWrittenBefore(stream, at_ + 1))
+        if (code == codes::kUnwrittenStream && isWrittenByNow(stream))
             notes.push_back({"'+=', an 'inout' argument and a store to some components, such as '.xy', also read it"});
         if (isElsewhere) notes.push_back({"it is declared here", locate(link_, stream.site())});
         reportError(link_, code, site.entry ? site : stream.site(), std::move(message), std::move(notes));
@@ -336,6 +383,7 @@ private:
     LinkedStage& stage_;
     const LinkedStage* next_;
     size_t at_;
+    ir::ArenaVector<Stage> earlier_{link_.arena, 4};  // Those of the program that feed this one.
     ir::ArenaVector<Port> inputs_{link_.arena};
     ir::ArenaVector<Port> outputs_{link_.arena};
     std::array<bool, kMaxLocations> taken_{};
@@ -348,8 +396,10 @@ void deriveInterfaces(Link& link) {
     for (size_t at = kStageCount; at-- > 0 && !link.errorCount;) {
         LinkedStage& stage = link.stages[at];
         if (!stage.exists) continue;
-        InterfaceBuilder(link, stage, next).build();
-        next = &stage;
+        const bool feedsNext = next && (traitsOf(next->stage).earlier & maskOf(stage.stage));
+        InterfaceBuilder(link, stage, feedsNext ? next : nullptr).build();
+        // A plain file may have an amplification stage beside a vertex stage.
+        if (stage.stage != Stage::Task) next = &stage;
     }
 }
 

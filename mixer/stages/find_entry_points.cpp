@@ -1,5 +1,6 @@
 #include "ir/fragment/plain_hlsl.h"
 #include "mixer/bind/dispatch.h"
+#include "mixer/stages/ray_entries.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
 #include "support/suggest.h"
@@ -23,24 +24,12 @@ const Override* findByName(Link& link, const ir::Name& name) {
     return nullptr;
 }
 
-/// The last entry point of a ray-tracing stage is its `main`.
-void addOtherEntries(Link& link, LinkedStage& stage) {
-    const ir::Fragment& fragment = *link.plainFile->fragment;
-    ir::ArenaVector<OtherEntry> others(link.arena);
-    for (const ir::DeclaredEntryPoint& entry : fragment.entryPoints) {
-        if (entry.stage == stage.stage && entry.method != fragment.index.entryMethods[indexOf(stage.stage)])
-            others.push({entry.name, {overrideOf(link, *link.plainFile, entry.method)}});
-    }
-    stage.others = others.span();
-}
-
 void selectPlainStages(Link& link) {
     const std::optional<Stage> only = link.options.onlyStage;
     bool hasAny = false;
     for (LinkedStage& stage : link.stages) {
         if (only && stage.stage != *only) stage = {stage.stage, stage.name};
         if (stage.exists) stage.name = link.plainFile->fragment->entryPoint(stage.stage)->name;
-        if (stage.exists && (maskOf(stage.stage) & ir::kRayStages)) addOtherEntries(link, stage);
         hasAny |= stage.exists;
     }
     if (hasAny) return;
@@ -72,7 +61,8 @@ void checkPipeline(Link& link) {
     };
     if (link.has(Stage::Compute)) {
         for (const LinkedStage& other : link.stages) {
-            if (!other.exists || other.stage == Stage::Compute || (maskOf(other.stage) & ir::kRayStages)) continue;
+            const bool isOfLibrary = link.plainFile && (maskOf(other.stage) & ir::kRayStages);
+            if (!other.exists || other.stage == Stage::Compute || isOfLibrary) continue;
             const std::string_view name = other.name;
             reportError(link, codes::kEntryPoints, link.stage(Stage::Compute).main.site(),
                         fmt::format("one program cannot have both the compute entry point '{}' and '{}'",
@@ -82,7 +72,7 @@ void checkPipeline(Link& link) {
         return;
     }
     const auto suffices = [&](const LinkedStage& stage) {
-        return stage.exists && (link.policy.sufficientStages & maskOf(stage.stage));
+        return stage.exists && ((link.policy.sufficientStages | ir::kRayStages) & maskOf(stage.stage));
     };
     // Of a plain file, `selectPlainStages` has reported this.
     if (!link.plainFile && std::none_of(link.stages.begin(), link.stages.end(), suffices)) {
@@ -93,9 +83,26 @@ void checkPipeline(Link& link) {
     }
     // A plain file's stages may be meant for those of another.
     if (link.plainFile) return;
-    for (const Stage stage : {Stage::TessControl, Stage::TessEval, Stage::Geometry}) require(stage, Stage::Vertex);
+    for (const Stage stage : {Stage::TessControl, Stage::TessEval, Stage::Geometry}) {
+        if (link.has(stage) && link.has(Stage::Mesh)) {
+            return reportError(link, codes::kEntryPoints, link.stage(stage).main.site(),
+                               fmt::format("a program with 'MSMain' cannot have '{}'", traitsOf(stage).entryMethod));
+        }
+        require(stage, Stage::Vertex);
+    }
+    require(Stage::Task, Stage::Mesh);
     require(Stage::TessControl, Stage::TessEval);
     require(Stage::TessEval, Stage::TessControl);
+}
+
+/// Materials bring `VSMain` and `PSMain` with them. A mesh stage or a hit shader takes their place, and may call them.
+void replaceRasterStages(Link& link, StageMask found) {
+    StageMask replaced = found & maskOf(Stage::Mesh) ? maskOf(Stage::Vertex) : 0;
+    if (found & ir::kRayStages) replaced = ~(ir::kRayStages | maskOf(Stage::Compute));
+    for (LinkedStage& stage : link.stages) {
+        if (!link.plainFile && (maskOf(stage.stage) & replaced)) stage = {stage.stage, stage.name};
+        if (maskOf(stage.stage) & found & ir::kRayStages) pickRayEntries(link, stage);
+    }
 }
 
 void inheritAttributes(StageShape& shape, const Override* method) {
@@ -150,8 +157,9 @@ std::string_view readParameter(LinkedStage& stage, const ir::Parameter& paramete
             if (isPlain && parameter.type.is(ir::TypeKind::Array)) break;
             return "a parameter of an entry method needs a semantic";
         case ir::ParameterRole::OutputStream:
-            if (shape.outputPrimitive != Primitive::None && isPlain)
-                return "a geometry stage can have only one output stream";
+            if (isPlain && ++shape.outputStreams > 1 &&
+                (shape.outputPrimitive != Primitive::Points || parameter.primitive != Primitive::Points))
+                return "a geometry stage can have several output streams only if each is a 'PointStream'";
             shape.outputPrimitive = parameter.primitive;
             return isGeometry ? "" : "only the geometry stage has an output stream";
         case ir::ParameterRole::Streams: return "";
@@ -213,7 +221,8 @@ void checkShape(Link& link, LinkedStage& stage) {
     };
     if (traitsOf(stage.stage).hasSharedMemory) require(shape.threads[0], "the attribute 'numthreads'");
     if (stage.stage == Stage::Mesh) {
-        require(shape.maxVertexCount, "a parameter such as 'out vertices Vertex corners[3]'");
+        require(shape.maxVertexCount, link.plainFile ? "a parameter such as 'out vertices Vertex corners[3]'"
+                                                     : "a parameter such as 'out vertices Output corners[3]'");
         require(shape.outputPrimitive != Primitive::None, "a parameter such as 'out indices uint3 triangles[1]'");
         require(
             shape.topology ==
@@ -276,6 +285,7 @@ void choosePolicy(Link& link) {
 }
 
 void pickEntryMethods(Link& link) {
+    StageMask found = 0;
     for (size_t at = link.entries.size(); at-- > 0;) {
         NodeMixin& entry = *link.entries[at];
         if (!entry.fragment->index.hasEntryMethod) continue;
@@ -284,8 +294,10 @@ void pickEntryMethods(Link& link) {
             if (stage.exists || method == ir::kNone || !entry.has(entry.fragment->methods[method])) continue;
             stage.exists = true;
             stage.main.method = overrideOf(link, entry, method);
+            found |= maskOf(stage.stage);
         }
     }
+    if (found & (ir::kMeshStages | ir::kRayStages)) replaceRasterStages(link, found);
 }
 
 void findEntryPoints(Link& link) {

@@ -39,6 +39,8 @@ inline constexpr std::string_view kEntrySignature = "entry-signature";
 inline constexpr std::string_view kWrongStage = "wrong-stage";
 // An `EvaluateAttribute` intrinsic is given a stream that is no interpolated input of the pixel stage.
 inline constexpr std::string_view kNotInterpolated = "not-interpolated";
+// Warning: a ray-tracing stage reaches `ddx` or `ddy`, which are zero there.
+inline constexpr std::string_view kZeroDerivative = "zero-derivative";
 // A stream is read that nothing writes and no vertex attribute can feed (a warning without a vertex stage).
 inline constexpr std::string_view kUnwrittenStream = "unwritten-stream";
 // A stream's type or semantic cannot cross a stage's boundary.

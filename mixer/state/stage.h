@@ -48,6 +48,7 @@ struct StageShape {
     uint32_t inputVertices = 0;
     Primitive inputPrimitive = Primitive::None;
     Primitive outputPrimitive = Primitive::None;
+    uint32_t outputStreams = 0;
 };
 
 /// A further entry point of a ray-tracing stage.

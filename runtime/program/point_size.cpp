@@ -28,8 +28,9 @@ public:
             add(spv::OpDecorate, {variable_, spv::DecorationBuiltIn, spv::BuiltInPointSize});
         if (opcode == spv::OpTypeFloat && word(2) == 32) float_ = word(1);
         if (opcode == spv::OpFunction && std::exchange(function_, word(2)) == 0) declare();
-        const bool handsOnVertex =
-            stage_ == Stage::Geometry ? opcode == spv::OpEmitVertex : opcode == spv::OpReturn && function_ == entry_;
+        const bool handsOnVertex = stage_ == Stage::Geometry
+                                       ? opcode == spv::OpEmitVertex || opcode == spv::OpEmitStreamVertex
+                                       : opcode == spv::OpReturn && function_ == entry_;
         if (handsOnVertex) add(spv::OpStore, {variable_, one_});
 
         const size_t start = out_.size();

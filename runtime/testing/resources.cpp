@@ -90,8 +90,8 @@ void CaseResources::bind(const Device& device, LiveProgram& program) {
             if (resource.kind == ResourceKind::Sampler) {
                 require(parameters.set(resource.key, makeSampler(resource, content), index));
             } else if (resource.kind == ResourceKind::AccelerationStructure) {
-                require(parameters.set(resource.key, Buffer::wrapScene(element.scene.emplace(device, content).handle()),
-                                       index));
+                require(
+                    parameters.set(resource.key, element.scene.emplace(makeScene(device, content)).buffer(), index));
             } else if (resource.kind == ResourceKind::Texture || resource.kind == ResourceKind::Image) {
                 element.texture =
                     makeTexture(device, resource, content, isCompared[&resource - reflection_.resources.data()]);

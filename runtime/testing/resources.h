@@ -23,7 +23,7 @@ private:
     struct Element {
         std::optional<Literal> content;
         std::optional<Literal> expected;
-        std::optional<Scene> scene;
+        std::optional<RayScene> scene;
         std::optional<Buffer> buffer;
         std::optional<Texture> texture;
     };

@@ -138,21 +138,23 @@ CaseResult runRays(const Device& device, const Program& program, CaseHeader& hea
     const PipelineState state{.immutableSamplers = false, .hitGroups = takeHitGroups(header)};
     Run run(device, program, state, header);
     const auto size = readTriple(parseLiteral(header.take("size").value_or("1")), 1);
+    const ShaderRecords records = takeRecords(header);
     header.requireAllTaken();
     if (!run.resources.expectsContent()) fail(codes::kInvalidCase, "the case expects nothing");
     requireNoMessages(device);
-    traceRays(device, run.program, state, size);
+    require(traceRays(device, run.program, state, size, records));
     return run.finish(device);
 }
 
-/// Empty unless the program needs one of the stages or inputs that many devices lack, and this one does.
+/// Empty unless the program needs one of the features that many devices lack, and this one does.
 std::string_view findMissingStageFeature(const Gpu& gpu, const Reflection& reflection) {
     for (const std::string_view name :
-         {"meshShader", "taskShader", "rayQuery", "rayTracingPipeline", "fragmentShaderBarycentric",
-          "shaderResourceResidency", "computeDerivativeGroupQuads", "computeDerivativeGroupLinear"}) {
-        if (std::find(reflection.features.begin(), reflection.features.end(), name) != reflection.features.end() &&
-            !gpu.has(name))
-            return name;
+         {"meshShader", "taskShader", "rayQuery", "rayTracingPipeline", "rayTraversalPrimitiveCulling",
+          "fragmentShaderBarycentric", "geometryStreams", "runtimeDescriptorArray", "shaderImageInt64Atomics",
+          "shaderResourceResidency", "computeDerivativeGroupQuads", "computeDerivativeGroupLinear",
+          "VK_KHR_fragment_shading_rate"}) {
+        const auto needed = name.starts_with("VK_") ? reflection.extensions : reflection.features;
+        if (std::find(needed.begin(), needed.end(), name) != needed.end() && !gpu.has(name)) return name;
     }
     return {};
 }

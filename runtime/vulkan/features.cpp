@@ -86,6 +86,12 @@ constexpr FeaturePlace kFeaturePlaces[] = {
               rayTracingPipeline),
     SPVMIX_IN(FragmentShaderBarycentricFeaturesKHR,
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, fragmentShaderBarycentric),
+    SPVMIX_IN(RayTracingPipelineFeaturesKHR, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR,
+              rayTraversalPrimitiveCulling),
+    SPVMIX_IN(ShaderImageAtomicInt64FeaturesEXT,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT, shaderImageInt64Atomics),
+    SPVMIX_IN(TransformFeedbackFeaturesEXT, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT,
+              geometryStreams),
 
     SPVMIX_PORTABILITY(imageViewFormatSwizzle), SPVMIX_PORTABILITY(multisampleArrayImage),
     SPVMIX_PORTABILITY(mutableComparisonSamplers), SPVMIX_PORTABILITY(samplerMipLodBias),

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <spirv/unified1/spirv.hpp>
 
+#include "ir/types/constant.h"
 #include "ir/types/half.h"
 #include "runtime/failure.h"
 
@@ -58,6 +59,8 @@ constexpr Format kFormats[] = {
     storageFormat(VK_FORMAT_R8G8_UINT, spv::ImageFormatRg8ui),
     storageFormat(VK_FORMAT_R16_UINT, spv::ImageFormatR16ui),
     storageFormat(VK_FORMAT_R8_UINT, spv::ImageFormatR8ui),
+    storageFormat(VK_FORMAT_R64_UINT, spv::ImageFormatR64ui),
+    storageFormat(VK_FORMAT_R64_SINT, spv::ImageFormatR64i),
     {VK_FORMAT_R32G32B32_SFLOAT, "rgb32f", 0, 3, 12, Encoding::Float},
     {VK_FORMAT_R32G32B32_SINT, "rgb32i", 0, 3, 12, Encoding::Int},
     {VK_FORMAT_R32G32B32_UINT, "rgb32ui", 0, 3, 12, Encoding::UInt},
@@ -77,11 +80,16 @@ const Format* findWhere(Predicate matches) {
 }  // namespace
 
 Scalar Format::scalar() const {
-    return ir::scalarOf(encoding);
+    return texelSize == 8 * channels ? ir::resized(ir::scalarOf(encoding), 8) : ir::scalarOf(encoding);
 }
 
 double Format::decode(const std::byte* texel, uint32_t channel) const {
     const uint32_t size = texelSize / channels;
+    if (size == sizeof(uint64_t)) {
+        uint64_t wide = 0;
+        std::memcpy(&wide, texel, size);
+        return ir::laneToNumber(scalar(), wide);
+    }
     uint32_t bits = 0;
     std::memcpy(&bits, texel + channel * size, size);
     const double range = std::ldexp(1, static_cast<int>(8 * size));
@@ -125,6 +133,8 @@ const Format* findFormat(std::string_view name) {
 
 const Format& wideFormat(Scalar scalar, uint32_t channels) {
     const Encoding encoding = ir::plainEncodingOf(scalar);
+    if (scalar == Scalar::Int64) return *findFormat(VK_FORMAT_R64_SINT);
+    if (scalar == Scalar::UInt64) return *findFormat(VK_FORMAT_R64_UINT);
     if (channels != 1 && channels != 2) channels = 4;
     return *findWhere([&](const Format& each) {
         return each.encoding == encoding && each.channels == channels && each.texelSize == 4 * channels;

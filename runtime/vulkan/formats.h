@@ -30,7 +30,7 @@ struct Format {
 const Format* findFormat(VkFormat format);
 const Format* findFormat(std::string_view name);
 
-/// 32 bits a channel. Three channels become four, which every device has.
+/// 32 bits a channel, but for one 64-bit integer. Three channels become four, which every device has.
 const Format& wideFormat(Scalar scalar, uint32_t channels = 4);
 /// The format that a resource declares, or else a wide one for its element.
 const Format& formatFor(const Resource& resource);

@@ -26,6 +26,9 @@ constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION
                                        VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME,
                                        VK_NV_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME,
                                        VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
+                                       VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME,
+                                       VK_EXT_SHADER_IMAGE_ATOMIC_INT64_EXTENSION_NAME,
+                                       VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME,
                                        kPortabilitySubset};
 
 bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
@@ -57,8 +60,11 @@ struct SupportedFeatures {
         if (isListed(extensions, VK_KHR_RAY_QUERY_EXTENSION_NAME)) link(rayQueries);
         if (isListed(extensions, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME)) link(rayPipelines);
         if (isListed(extensions, VK_KHR_FRAGMENT_SHADER_BARYCENTRIC_EXTENSION_NAME)) link(barycentrics);
+        if (isListed(extensions, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME)) link(shadingRates);
+        if (isListed(extensions, VK_EXT_SHADER_IMAGE_ATOMIC_INT64_EXTENSION_NAME)) link(wideTexels);
+        if (isListed(extensions, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME)) link(feedback);
         gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &chain);
-        meshes.primitiveFragmentShadingRateMeshShader = VK_FALSE;  // It needs an extension that we leave off.
+        meshes.primitiveFragmentShadingRateMeshShader &= shadingRates.primitiveFragmentShadingRate;
     }
     SupportedFeatures(const SupportedFeatures&) = delete;
     SupportedFeatures& operator=(const SupportedFeatures&) = delete;
@@ -81,6 +87,12 @@ struct SupportedFeatures {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR};
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR};
+    VkPhysicalDeviceFragmentShadingRateFeaturesKHR shadingRates{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR};
+    VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT wideTexels{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT};
+    VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT};
 };
 
 void noteEnabled(Gpu& gpu, const VkDeviceCreateInfo& info) {

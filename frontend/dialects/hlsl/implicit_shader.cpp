@@ -195,7 +195,8 @@ void refuseUnknownAttributes(ast::Nodes declarations, Reporter& reporter) {
                                  name == "vk::image_format" || name == "vk::constant_id" ||
                                  name == "vk::counter_binding" || name == "vk::input_attachment_index" ||
                                  name == "vk::combinedImageSampler" || name == "vk::offset" || name == "vk::index" ||
-                                 name == "vk::builtin";
+                                 name == "vk::builtin" || name == "vk::shader_record_ext" ||
+                                 name == "vk::shader_record_nv";
             if (isKnown || !name.starts_with("vk::")) continue;
             refuse(*attribute, "attribute " + inQuotes(name) + " is not supported", reporter);
         }

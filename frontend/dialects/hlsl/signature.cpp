@@ -74,9 +74,14 @@ private:
         const uint32_t word = parameter.modifiers & ast::kPrimitiveModifiers;
         if (word == ast::kMeshIndices || word == ast::kMeshPayload) return true;
         if (isHandedOn(parameter, stage_)) {
+            const uint32_t stream = word == 0 ? outputStreams_++ : 0;
+            if (stream >= ir::kMaxVertexStreams) {
+                refuse(parameter, fmt::format("a stage has at most {} output streams", ir::kMaxVertexStreams));
+                return true;
+            }
             add({.root = &parameter,
                  .isOutput = true,
-                 .rate = word == ast::kMeshPrimitives ? ir::PortRate::Primitive : ir::PortRate::Single},
+                 .rate = word == ast::kMeshPrimitives ? ir::PortRate::Primitive : ir::rateOfVertexStream(stream)},
                 nullptr);
             return true;
         }
@@ -189,6 +194,7 @@ private:
     std::vector<Leaf> leaves_;
     std::unordered_map<std::string, const Node*> taken_;
     size_t visits_ = 0;
+    uint32_t outputStreams_ = 0;
 };
 
 }  // namespace

@@ -49,7 +49,7 @@ bool hasRepeats(std::span<const uint8_t> positions) {
 bool isStoredByColumns(const Expression& matrix) {
     const ir::Storage storage = matrix.place.storage;
     const bool isInBuffer = storage == ir::Storage::Uniform || storage == ir::Storage::PushConstant ||
-                            storage == ir::Storage::StorageBuffer;
+                            storage == ir::Storage::StorageBuffer || storage == ir::Storage::ShaderRecord;
     return isInBuffer && matrix.type.is(TypeKind::Matrix) && !matrix.type.isNativeMatrix() && !matrix.place.isRowMajor;
 }
 

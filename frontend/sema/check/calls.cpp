@@ -376,6 +376,11 @@ ExprId Checker::invoke(const LookupResult& callee, Ids given, ExprId object, Loc
             operands.push_back(defaultArgument(callee, parameter, isOnNode ? object : ExprId::None, location));
             continue;
         }
+        if (i < given.size() && parameter.isOutputStream() && context_.isPlainHlsl() &&
+            at(given[i]).position != vertexStreamOf(callable, parameter)) {
+            return fail(codes::kUnsupported, at(given[i]).location,
+                        "a function must take a stage's output streams in their order, from the first on");
+        }
         operands.push_back(i < given.size() ? pass(given[i], parameter)
                                             : addConstant(parameter.defaultValue.value_or(Constant())));
     }

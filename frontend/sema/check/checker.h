@@ -97,11 +97,17 @@ public:
     std::optional<Type> typeParameterValue(std::string_view text, const Node& parameter);
 
     // stage_variables.cpp
+    /// The stage that a `shader` attribute gives a function, or the method that it overrides.
+    std::optional<Stage> rayStageOf(const Callable& callable) const;
     ExprId stageVariable(ir::Variable variable, Location location);
     /// `Plain` unless the parameter is another name for a variable of the stage.
     ir::ParameterRole stageRoleOf(const Node& parameter, const Callable& callable) const;
     bool describeStageParameter(const Node& node, ir::ParameterRole role, ir::Parameter& declared);
     ExprId stageParameter(const CallParameter& parameter);
+    /// Counts the output streams before this one. Calls pass nothing for them, so only their order tells them apart.
+    static uint32_t vertexStreamOf(const Callable& callable, const CallParameter& parameter);
+    /// The input of a plain file's pixel stage that a parameter or field with a semantic is a copy of.
+    ExprId pixelInput(ExprId copy, std::string_view intrinsic);
     ExprId passStageVariable(ExprId argument, const CallParameter& parameter);
     bool isWholeMeshOutput(ExprId argument) const;
     void addStageOperands(const intrinsics::Intrinsic& intrinsic, const intrinsics::Signature& signature,

@@ -62,6 +62,12 @@ std::optional<CallCost> Checker::intrinsicCost(const Intrinsic& intrinsic, Ids g
 
 ExprId Checker::callIntrinsic(const Intrinsic& intrinsic, ExprId object, Ids given, const Node& callee) {
     if (anyError(given)) return error();
+    if (intrinsic.takesPixelInput && context_.isPlainHlsl() && !given.empty() &&
+        factsOf(given[0]).stream.is(TypeKind::Void)) {
+        std::vector<ExprId> replaced(given.begin(), given.end());
+        replaced[0] = pixelInput(given[0], intrinsic.name);
+        return callIntrinsic(intrinsic, object, replaced, callee);
+    }
     const Location location = callee.location;
     const ast::Nodes stated = ast::templateArgumentsOf(callee);
     std::optional<Type> typeArgument;

@@ -58,6 +58,7 @@ void Checker::declareParameters(const Callable& callable) {
         if (parameter.isOutputStream()) {
             use.category = Category::OutputStream;
             use.outputStream = parameter.declared.primitive;
+            use.position = vertexStreamOf(callable, parameter);
         }
         if (const auto resources = resourceLocals_.find(use.local); resources != resourceLocals_.end()) {
             const bool isCoherent = parameter.node != nullptr && parameter.node->has(ast::kGloballyCoherent);

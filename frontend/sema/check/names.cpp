@@ -17,8 +17,8 @@ using ir::VariableKind;
 Storage storageOf(const ir::Declarations& owner, const ir::Variable& variable) {
     switch (variable.kind) {
         case VariableKind::Uniform:
-            return variable.block != kNone && owner.blocks[variable.block].isPushConstant ? Storage::PushConstant
-                                                                                          : Storage::Uniform;
+            if (variable.block == kNone || owner.blocks[variable.block].needsBinding()) return Storage::Uniform;
+            return owner.blocks[variable.block].isPushConstant ? Storage::PushConstant : Storage::ShaderRecord;
         case VariableKind::Resource: return ir::storageOfResource(variable.type);
         default: return ir::storageOfKind(variable.kind);
     }

@@ -45,6 +45,17 @@ void finishSignature(Callable& callable, std::string_view space) {
     callable.spirvType = Type::function(withHandles(callable.result), std::move(passed));
 }
 
+/// Calls pass nothing for a stage's variables, so an override must agree with its base about which parameters they are.
+void separateByStage(Callable& callable, std::optional<Stage> rayStage) {
+    Hash& hash = callable.parameterHash;
+    if (rayStage) hash = ir::combine(hash, maskOf(*rayStage));
+    for (const CallParameter& parameter : callable.parameters) {
+        if (parameter.declared.namesStageVariable())
+            hash = ir::combine(hash, static_cast<Hash>(parameter.declared.role));
+    }
+    callable.signature = ir::combine(hash, callable.result.hash());
+}
+
 }  // namespace
 
 std::string methodName(const Node& node, const Type& owningStruct) {
@@ -89,6 +100,7 @@ std::optional<Callable> Checker::signature(const Node& node, const Type& owningS
             (direction == Direction::Out || (direction == Direction::InOut && context_.isPlainHlsl()));
     }
     finishSignature(callable, setting_.isFileLevel || context_.isPlainHlsl() ? ast::spaceOf(node) : "");
+    if (!context_.isPlainHlsl()) separateByStage(callable, rayStageOf(callable));
     if (std::max(function.parameters().size(), callable.spirvType.parameters().size()) >= kMaxParameters) {
         context_.error(codes::kTooLarge, node.location,
                        fmt::format("'{}' must have fewer than {} parameters", node.text, kMaxParameters));

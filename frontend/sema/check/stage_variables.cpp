@@ -2,11 +2,43 @@
 #include "ir/fragment/stage_variables.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "frontend/sema/check/checker.h"
+#include "frontend/syntax/placement.h"
+#include "ir/fragment/plain_hlsl.h"
+#include "ir/types/stage_traits.h"
 
 namespace spvmix::frontend::sema {
+
+std::optional<Stage> Checker::rayStageOf(const Callable& callable) const {
+    static constexpr auto kWords = std::to_array<std::pair<std::string_view, Stage>>({
+        {"raygeneration", Stage::RayGeneration},
+        {"anyhit", Stage::AnyHit},
+        {"closesthit", Stage::ClosestHit},
+        {"miss", Stage::Miss},
+        {"intersection", Stage::Intersection},
+        {"callable", Stage::Callable},
+    });
+    const bool isMethod = !callable.isFileLevel && callable.owningStruct.is(TypeKind::Void);
+    if (!isMethod && !context_.isPlainHlsl()) return std::nullopt;
+    const ast::Function function{*callable.node};
+    for (const Node* attribute : function.attributes()) {
+        if (attribute->text != "shader" || attribute->childCount != 1) continue;
+        for (const auto& [word, stage] : kWords)
+            if (ast::WithArguments(*attribute).argument(0).text == word) return stage;
+    }
+    for (const Ancestor& ancestor : context_.interface().ancestors) {
+        const ir::Declarations& base = ancestor.interface->declarations;
+        for (const ir::DeclaredEntryPoint& entry : base.entryPoints) {
+            if ((maskOf(entry.stage) & ir::kRayStages) != 0 && entry.name == callable.name &&
+                base.methodDetails[entry.method].parameters.size() == function.parameters().size())
+                return entry.stage;
+        }
+    }
+    return std::nullopt;
+}
 
 ExprId Checker::stageVariable(ir::Variable variable, Location location) {
     variable.location = location;
@@ -24,27 +56,27 @@ ir::ParameterRole Checker::stageRoleOf(const Node& parameter, const Callable& ca
         default: break;
     }
     const size_t position = callable.parameters.size();
-    for (const Node* attribute : ast::Function{*callable.node}.attributes()) {
-        if (attribute->text != "shader" || attribute->childCount != 1 || !context_.isPlainHlsl()) continue;
-        const std::string_view stage = ast::WithArguments(*attribute).argument(0).text;
-        const bool isHit = stage == "closesthit" || stage == "anyhit";
-        if (position == 0 && (isHit || stage == "miss")) return RayPayload;
-        if (position == 0 && stage == "callable") return CallableData;
-        if (position == 1 && isHit) return HitAttributes;
-    }
-    return Plain;
+    const std::optional<Stage> stage = position < 2 ? rayStageOf(callable) : std::nullopt;
+    const bool isHit = stage == Stage::ClosestHit || stage == Stage::AnyHit;
+    if (position == 1) return isHit ? HitAttributes : Plain;
+    if (isHit || stage == Stage::Miss) return RayPayload;
+    return stage == Stage::Callable ? CallableData : Plain;
 }
 
 bool Checker::describeStageParameter(const Node& node, ir::ParameterRole role, ir::Parameter& declared) {
     using enum ir::ParameterRole;
-    if (!context_.isPlainHlsl()) return refuse(node, "only plain HLSL has a mesh stage");
     const std::optional<Type> type = declaredType(node);
     if (!type) return false;
     declared.type = *type;
     declared.role = role;
     const bool isOutput = role == MeshVertices || role == MeshPrimitives || role == MeshIndices;
-    if (!isData(*type) || (isOutput && type->hasBitFields()))
+    if (!context_.isPlainHlsl() && (role == MeshVertices || role == MeshPrimitives)) {
+        const Type item = Type::streams(role == MeshVertices ? ir::StreamsKind::Output : ir::StreamsKind::Constants);
+        if (!type->is(TypeKind::Array) || type->element() != item)
+            return refuse(node, fmt::format("in a mixin, '{}' must be an array of '{}'", node.text, item.text()));
+    } else if (!isData(*type) || (isOutput && type->hasBitFields())) {
         return refuse(node, fmt::format("a '{}' cannot pass from one stage to another", type->text()));
+    }
     if (isOutput) {
         constexpr uint32_t kMaxItems = 256;
         if (declared.direction != Direction::Out || !type->is(TypeKind::Array) || type->count() > kMaxItems)
@@ -67,6 +99,40 @@ ExprId Checker::stageParameter(const CallParameter& parameter) {
     tree_[place].declaration = {parameter.node, &context_.interface()};
     if (declared.direction == Direction::In) tree_[place].place.readOnlyBecause = "given by another stage";
     return place;
+}
+
+uint32_t Checker::vertexStreamOf(const Callable& callable, const CallParameter& parameter) {
+    return static_cast<uint32_t>(std::count_if(callable.parameters.data(), &parameter,
+                                               [](const CallParameter& each) { return each.isOutputStream(); }));
+}
+
+ExprId Checker::pixelInput(ExprId copy, std::string_view intrinsic) {
+    const Expression given = at(copy);
+    if (given.is(ExprKind::Swizzle)) {
+        const ExprId whole = pixelInput(tree_.operand(given, 0), intrinsic);
+        return isError(whole) ? whole : withSwizzle(whole, std::span(given.swizzle).first(given.type.scalarCount()));
+    }
+    const Node* declared = given.is(ExprKind::Local) || given.is(ExprKind::Field) ? given.declaration.node : nullptr;
+    const std::string_view semantic = declared != nullptr && declared->is(Kind::Variable) ? semanticOf(*declared) : "";
+    if (semantic.empty()) {
+        return fail(codes::kWrongArguments, given.location,
+                    fmt::format("'{}' takes a parameter or a field that has a semantic", intrinsic));
+    }
+    const ir::Declarations& file = context_.output();
+    const std::string name = ir::portName(false, ir::PortRate::Single, semantic);
+    if (const ir::DeclaredEntryPoint* entry = file.entryPoint(Stage::Fragment)) {
+        for (const ir::Parameter& input : file.methodDetails[entry->method].parameters) {
+            if (input.stream != kNone && file.variables[input.stream].name.text == name && input.type == given.type)
+                return ownVariable(input.stream, given.location);
+        }
+    }
+    // The function may be meant for another entry point, so only a link that reaches it reports the missing input.
+    return stageVariable({.name = ir::Name(fmt::format("missing.{}.{}", name, given.type.hash())),
+                          .kind = ir::VariableKind::Stream,
+                          .type = given.type,
+                          .semanticName = {.literal = ir::Name(semantic)},
+                          .semantic = ir::parseSemantic(semantic)},
+                         given.location);
 }
 
 ExprId Checker::passStageVariable(ExprId argument, const CallParameter& parameter) {
@@ -109,8 +175,9 @@ void Checker::addStageOperands(const intrinsics::Intrinsic& intrinsic, const int
             [[fallthrough]];
         case HiddenArgument::MeshCounts: return addPlace(ir::meshCountsVariable());
         case HiddenArgument::Vertex:
-            if (context_.isPlainHlsl()) addPlace(ir::stageVariable(ir::ParameterRole::OutputStream, last));
-            return;
+            if (!context_.isPlainHlsl()) return;
+            addPlace(ir::stageVariable(ir::ParameterRole::OutputStream, last));
+            return operands.push_back(addNumber(uintType(), at(operands.front()).position));
         default: break;
     }
     if (callable_ != nullptr) hitEndings_.push_back({callable_, intrinsic.name, location});

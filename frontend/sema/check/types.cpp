@@ -170,7 +170,8 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
     const auto complete = [&](const Type& element, uint32_t modifiers) {
         // As in DXC, a plain file's image has the format of its element. As in Stride, a mixin's has none unless it
         // says so.
-        const bool hasFormat = context_.isPlainHlsl() || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0;
+        const bool hasFormat = context_.isPlainHlsl() || (modifiers & (ast::kUnorm | ast::kSnorm)) != 0 ||
+                               (element.is(TypeKind::Scalar) && ir::traitsOf(element.scalarKind()).bytes == 8);
         ir::ResourceTraits full = traits;
         full.packsVectors = isStorage && takesElement && context_.packsVectors();
         full.packsScalars = isStorage && takesElement && context_.storageRules() == ir::LayoutRules::Scalar;
@@ -180,8 +181,10 @@ std::optional<Type> Checker::resourceTypeOf(const Node& name, const ir::Resource
 
     std::optional<Type> element = namedType(ast::WithArguments(name).argument(0));
     if (!element) return std::nullopt;
-    const bool isTexel =
-        element->isNumeric() && !element->is(TypeKind::Matrix) && ir::traitsOf(element->scalarKind()).bytes != 8;
+    // Vulkan's only 64-bit formats have one integer.
+    const bool isTexel = element->isNumeric() && !element->is(TypeKind::Matrix) &&
+                         (ir::traitsOf(element->scalarKind()).bytes != 8 ||
+                          (element->is(TypeKind::Scalar) && isInteger(element->scalarKind())));
     if (isStorage ? !isData(*element) || element->scalarCount() == 0 : !isTexel) {
         context_.error(codes::kUnknownType, ast::WithArguments(name).argument(0).location,
                        fmt::format("a '{}' cannot hold '{}'", name.text, element->text()));

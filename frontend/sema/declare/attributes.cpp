@@ -181,7 +181,8 @@ void applyImageFormat(const DeclContext& level, const Node& attribute, ir::Varia
     std::vector<std::string_view> fitting{"unknown"};
     if (name == fitting.front()) return apply(spv::ImageFormatUnknown);
     for (const ir::ImageFormat& format : ir::kImageFormats) {
-        if (format.has64BitChannels() || ir::scalarOf(format.encoding) != texelScalar(image)) continue;
+        const Scalar scalar = ir::resized(ir::scalarOf(format.encoding), format.has64BitChannels() ? 8 : 4);
+        if (scalar != texelScalar(image)) continue;
         if (format.name == name) return apply(format.format);
         fitting.push_back(format.name);
     }
@@ -325,8 +326,8 @@ void applyVariableAttributes(const DeclContext& level, const Node& node, ir::Var
                 variable.packOffset = numberArgument(level, *attribute, 0, 0, kMaxBinding);
         } else if (attribute->text == "vk::image_format") {
             applyImageFormat(level, *attribute, variable);
-        } else if (attribute->text == "vk::push_constant") {
-            reject(level, *attribute, "'vk::push_constant' belongs on a 'cbuffer'");
+        } else if (attribute->text == "vk::push_constant" || attribute->text.starts_with("vk::shader_record")) {
+            reject(level, *attribute, fmt::format("'{}' belongs on a 'cbuffer'", attribute->text));
         } else {
             variable.attributes.push_back(userAttribute(*attribute));
         }
@@ -356,7 +357,10 @@ void applyBlockAttributes(const DeclContext& level, const Node& node, ir::Parame
     for (const Node* attribute : aggregate.attributes()) {
         if (attribute->text == "vk::binding") applyBinding(level, *attribute, block.requested);
         if (attribute->text == "vk::push_constant") block.isPushConstant = true;
+        if (attribute->text.starts_with("vk::shader_record")) block.isShaderRecord = level.interface.isPlainHlsl();
     }
+    if (block.isShaderRecord && block.isPushConstant)
+        reject(level, node, "a shader record cannot be push constants too");
 }
 
 uint8_t blendIndex(const DeclContext& level, const Node& parameter) {

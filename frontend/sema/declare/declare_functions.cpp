@@ -56,6 +56,7 @@ private:
         if (node.has(ast::kAbstract) && callable.hasBody()) {
             refuse(node, fmt::format("abstract method '{}' cannot have a body", node.text));
         }
+        if (!context_.isPlainHlsl()) warnOfIgnoredStage(callable);
         separateByPrecision(callable);
         if (mergeWithEarlier(callable)) return;
 
@@ -63,6 +64,17 @@ private:
         if (!level_.isFile()) addMethod(callable);
         level_.table.add({.kind = kMethod, .name = callable.name, .node = &node, .index = index});
         level_.table.callables.push_back(std::move(callable));
+    }
+
+    void warnOfIgnoredStage(const Callable& callable) {
+        for (const Node* attribute : ast::Function{*callable.node}.attributes()) {
+            if (attribute->text != "shader" || level_.checker.rayStageOf(callable) ||
+                level_.interface.entryPointOf(callable.name))
+                continue;
+            context_.warning(codes::kIgnoredAttribute, attribute->location,
+                             "in SDSL, 'shader' marks only a method of a ray-tracing stage, such as \"closesthit\"; "
+                             "the other entry points have fixed names, such as 'PSMain'");
+        }
     }
 
     bool isAdapter(const Callable& callable) const {
@@ -140,6 +152,8 @@ private:
                                   .attributes = stageAttributes(level_, node),
                                   .location = node.location};
         std::optional<ir::DeclaredEntryPoint> entry = level_.interface.entryPointOf(callable.name);
+        if (const std::optional<Stage> stage = level_.checker.rayStageOf(callable); stage && !context_.isPlainHlsl())
+            entry = {*stage, 0, callable.name};
         const bool isEntry = entry.has_value();
         if (entry) {
             entry->method = static_cast<uint32_t>(declarations_.methods.size());
@@ -212,9 +226,11 @@ private:
     }
 
     void reportMismatch(const Callable& callable, const LookupResult& inherited) {
+        const bool differsInStage = describe(callable) == describe(inherited.callable());
         context_.noteDeclaration(
             context_.error(codes::kOverrideMismatch, callable.node->location,
-                           fmt::format("'{}' is an override, but no base has that signature", describe(callable))),
+                           fmt::format("'{}' is an override, but no base has that signature{}", describe(callable),
+                                       differsInStage ? " for the same stage" : "")),
             inherited, fmt::format("'{}' has '{}'", inherited.owner.interface->name(), describe(inherited.callable())));
     }
 

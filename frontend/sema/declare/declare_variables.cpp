@@ -399,11 +399,11 @@ private:
             .variables = {static_cast<uint32_t>(declarations_.variables.size()), static_cast<uint32_t>(drafts.size())},
             .location = node.location};
         if (!isResourceGroup) applyBlockAttributes(level_, node, block);
-        if (block.isPushConstant) layOutPushConstants(drafts);
+        if (!block.needsBinding()) layOutPushConstants(drafts);
         publishBlock(std::move(block), drafts);
     }
 
-    /// DXC packs push constants like a structured buffer.
+    /// DXC packs push constants and shader records like a structured buffer.
     void layOutPushConstants(std::vector<Draft>& drafts) const {
         const std::optional<ir::LayoutRules> rules = level_.context.storageRules();
         if (!rules) return;
@@ -439,7 +439,7 @@ private:
 
     void publishBlock(ir::ParameterGroup block, std::vector<Draft>& drafts) {
         for (Draft& draft : drafts) {
-            if (!block.isPushConstant && liesElsewhereInDxc(draft.variable.type)) {
+            if (block.needsBinding() && liesElsewhereInDxc(draft.variable.type)) {
                 fail(*draft.node, fmt::format("the layout '{}' cannot place the matrix of one row or column in '{}'; "
                                               "make it a vector",
                                               spvmix::nameOf(declarations_.layout), draft.node->text));

@@ -33,7 +33,7 @@ std::vector<BindingRequest> requestsOf(Interface& interface) {
             {.requested = &declarations.variables[variable.counter].requested, .buffer = &variable.requested});
     }
     for (ir::ParameterGroup& block : declarations.blocks) {
-        if (block.isResourceGroup || block.isPushConstant) continue;
+        if (block.isResourceGroup || !block.needsBinding()) continue;
         byNode.emplace(
             interface.variableNodes[block.variables.first],
             BindingRequest{

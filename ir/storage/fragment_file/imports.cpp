@@ -21,6 +21,10 @@ Storage usualStorageOf(const Type& type) {
     return type.traits().kind == ResourceKind::StorageBuffer ? Storage::StorageBuffer : Storage::UniformConstant;
 }
 
+bool holdsUniforms(Storage storage) {
+    return storage == Storage::Uniform || storage == Storage::PushConstant || storage == Storage::ShaderRecord;
+}
+
 }  // namespace
 
 Imports::Imports(const Fragment& fragment, ModuleWriter& module) : fragment_(fragment), module_(module) {
@@ -71,7 +75,7 @@ std::vector<Imports::Usage> Imports::findUsages(const Function& function) const 
 
 LayoutRules Imports::rulesIn(Storage storage) const {
     const LayoutRules usual = rulesOf(fragment_.layout);
-    return storage == Storage::PushConstant ? storageRulesOf(fragment_.layout, false).value_or(usual) : usual;
+    return storage != Storage::Uniform ? storageRulesOf(fragment_.layout, false).value_or(usual) : usual;
 }
 
 /// A matrix that SPIR-V holds as an array has another type when it is row-major, and only the chain's result shows it.
@@ -79,7 +83,7 @@ Imports::Usage Imports::usageInChain(const Function& function, const Symbol& bas
                                      std::span<const uint32_t> chain) const {
     const Type& result = fragment_.globals[function.globals[chain[1] - function.localCount]].value.type;
     Usage usage{result.storage()};
-    if (usage.storage != Storage::Uniform && usage.storage != Storage::PushConstant) return usage;
+    if (!holdsUniforms(usage.storage)) return usage;
 
     Type reached = layOut(base.type, rulesIn(usage.storage)).type;
     constexpr size_t kWordsUpToMember = 5;
@@ -159,7 +163,7 @@ uint32_t Imports::declareFunction(std::string_view name, uint32_t result, std::s
 
 /// The fragment's own push constants may follow other rules than its layout's, as those of plain HLSL do.
 Type Imports::storedType(const Symbol& uniform, Usage usage) const {
-    if (usage.storage == Storage::PushConstant && uniform.owner == kOwnClass && uniform.via == kNone) {
+    if (usage.storage != Storage::Uniform && uniform.owner == kOwnClass && uniform.via == kNone) {
         for (const Variable& own : fragment_.variables) {
             if (own.kind == VariableKind::Uniform && own.name.text == uniform.name) return own.layout.type;
         }
@@ -172,7 +176,7 @@ uint32_t Imports::declareVariable(const Symbol& symbol, Usage usage, std::string
     Type type = symbol.type;
     if (symbol.kind == SymbolKind::Counter) {
         type = Type::resource({.kind = ResourceKind::StorageBuffer, .isWritable = true}, Type::scalar(Scalar::UInt));
-    } else if (usage.storage == Storage::Uniform || usage.storage == Storage::PushConstant) {
+    } else if (holdsUniforms(usage.storage)) {
         type = Type::structure(fmt::format("{}.block", name), {{symbol.name, storedType(symbol, usage)}});
     }
     const uint32_t id =

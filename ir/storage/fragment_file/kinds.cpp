@@ -65,6 +65,8 @@ bool isOfRightKinds(const Variable& variable) {
     if (variable.initialiser != kNone && variable.kind != VariableKind::Static) return false;
     if (variable.isEager && variable.initialiser == kNone) return false;
     if (type.is(TypeKind::RayQuery)) return variable.kind == VariableKind::Static;
+    if (type.is(TypeKind::Array) && type.element().is(TypeKind::Streams))
+        return variable.kind == VariableKind::GroupShared;
     if (variable.kind == VariableKind::Resource)
         return (type.is(TypeKind::Array) ? type.element() : type).is(TypeKind::Resource);
     if (variable.kind == VariableKind::SpecialisationConstant)

@@ -175,6 +175,7 @@ private:
             step.isScalarB = !function_.typeOf(operands[1]).is(TypeKind::Streams);
             step.opcode = static_cast<uint16_t>(instruction.code);
         }
+        if (instruction.op == Op::EmitVertex) step.opcode = static_cast<uint16_t>(instruction.code);
         if (instruction.type.is(TypeKind::Streams)) {
             ids_[position_] = writer_.newLocal();
             step.result = ids_[position_].tagged;

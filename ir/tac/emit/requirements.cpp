@@ -54,6 +54,17 @@ bool ordersWorkgroupMemory(const Function& function, const Instruction& instruct
     return scope.isConstant() && function.constants[scope.index].lane(0) == spv::ScopeWorkgroup;
 }
 
+/// Whether ray flags hold `RAY_FLAG_SKIP_TRIANGLES` or its twin, as far as this function's constants tell.
+bool skipsPrimitives(const Function& function, Operand flags, int depth = 4) {
+    constexpr uint32_t kSkips = uint32_t{spv::RayFlagsSkipTrianglesKHRMask} | uint32_t{spv::RayFlagsSkipAABBsKHRMask};
+    if (flags.isConstant()) return (function.constants[flags.index].lane(0) & kSkips) != 0;
+    if (!flags.isValue() || depth == 0) return false;
+    const Instruction& source = function.code[flags.index];
+    if (!source.isCore(spv::OpBitwiseOr) && !source.isCore(spv::OpSelect)) return false;
+    const auto parts = function.operandsOf(source).last(2);
+    return skipsPrimitives(function, parts[0], depth - 1) || skipsPrimitives(function, parts[1], depth - 1);
+}
+
 }  // namespace
 
 void addRequirements(const Function& function, const Instruction& instruction, ir::Function& out) {
@@ -67,6 +78,10 @@ void addRequirements(const Function& function, const Instruction& instruction, i
         instruction.op == Op::Core && instruction.code >= spv::OpAtomicLoad && instruction.code <= spv::OpAtomicXor;
     if (isAtomic && ir::traitsOf(instruction.type.scalarKind()).bytes == 8)
         out.features.add(spv::CapabilityInt64Atomics);
+    const bool isQuery = instruction.isCore(spv::OpRayQueryInitializeKHR);
+    if ((isQuery || instruction.isCore(spv::OpTraceRayKHR)) &&
+        skipsPrimitives(function, function.operandsOf(instruction)[isQuery ? 2 : 1]))
+        out.features.add(spv::CapabilityRayTraversalPrimitiveCullingKHR);
     if (instruction.isCore(spv::OpAccessChain)) addIndexingFeatures(function, instruction, out.features);
     if (const spv::Op opcode = withoutSparse(instruction.code);
         instruction.op == Op::Core && opcode >= spv::OpImageSampleImplicitLod && opcode <= spv::OpImageWrite) {

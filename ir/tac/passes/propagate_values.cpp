@@ -19,7 +19,8 @@ namespace {
 constexpr uint64_t kLargestRebuiltLocal = 32;
 
 bool isReadOnly(Storage storage) {
-    return storage == Storage::Uniform || storage == Storage::UniformConstant || storage == Storage::PushConstant;
+    return storage == Storage::Uniform || storage == Storage::UniformConstant || storage == Storage::PushConstant ||
+           storage == Storage::ShaderRecord;
 }
 
 class Propagator {

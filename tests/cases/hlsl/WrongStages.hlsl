@@ -1,6 +1,6 @@
 // Error(define.CASE=1, Line=19, Code=entry-signature, Mentions=maxvertexcount)
 // Error(define.CASE=2, Line=21, Code=wrong-arguments, Mentions=Append|V)
-// Error(define.CASE=3, Line=23, Code=entry-signature, Mentions=one output stream)
+// Error(define.CASE=3, Line=23, Code=entry-signature, Mentions=several|PointStream)
 // Error(define.CASE=4, Line=25, Code=entry-signature, Mentions=Absent)
 // Error(define.CASE=5, Line=27, Code=entry-signature, Mentions=indices)
 // Error(define.CASE=6, Line=29, Code=wrong-arguments, Mentions=mesh stage)
@@ -20,7 +20,7 @@ struct V { float4 position : SV_Position; };
 #elif CASE == 2
 [shader("geometry")] [maxvertexcount(1)] void G(point V v[1], inout PointStream<V> o) { o.Append(1.0); }
 #elif CASE == 3
-struct W { float w : W; }; [shader("geometry")] [maxvertexcount(1)] void G(point V v[1], inout PointStream<V> a, inout PointStream<W> b) {}
+struct W { float w : W; }; [shader("geometry")] [maxvertexcount(1)] void G(point V v[1], inout PointStream<V> a, inout LineStream<W> b) {}
 #elif CASE == 4
 [shader("hull")] [domain("tri")] [partitioning("integer")] [outputcontrolpoints(3)] [patchconstantfunc("Absent")] V H(InputPatch<V, 3> v) { return v[0]; }
 #elif CASE == 5

@@ -1,0 +1,1 @@
+spvmix_add_suite(stages spvmix_test_support spvmix_sample_materials)
