@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <unordered_set>
 #include <vector>
 
@@ -94,6 +96,8 @@ private:
     bool rewriteWord() {
         const std::string_view word = at(0).text;
         if (word == "template") return templateWord();
+        if (isPlainHlsl_ && holdsFields_.empty() && at(1).is(Identifier) && at(2).is(Assign) && at(3).is(LeftBrace))
+            return dropSubobject();
         if (word == "typename") return at(1).is(Identifier) && (at(2).is(Scope) || at(2).is(Less));
         if (word == "operator") return joinOperator();
         if (word == "using") return alias() || usingMember();
@@ -104,6 +108,22 @@ private:
                                    (before() == LeftBrace || before() == RightBrace || before() == Semicolon);
         if (isAccessLabel) ++position_;
         return isAccessLabel;
+    }
+
+    /// The subobjects of a ray-tracing library are for Direct3D's pipelines. Vulkan's host states the same things
+    /// itself.
+    bool dropSubobject() {
+        static constexpr auto kTypes = std::to_array<std::string_view>(
+            {"StateObjectConfig", "GlobalRootSignature", "LocalRootSignature", "SubobjectToExportsAssociation",
+             "RaytracingShaderConfig", "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "TriangleHitGroup",
+             "ProceduralPrimitiveHitGroup"});
+        const bool isFirst = before() == End || before() == Semicolon || before() == RightBrace;
+        if (!isFirst || std::find(kTypes.begin(), kTypes.end(), at(0).text) == kTypes.end()) return false;
+        size_t end = 4;
+        while (end < kMaxFormLength && !at(end).is(End) && !at(end).is(RightBrace)) ++end;
+        if (!at(end).is(RightBrace)) return false;
+        position_ += end;
+        return true;
     }
 
     bool typeKeyword() {

@@ -40,6 +40,8 @@ ConversionCost scalarCost(const Type& fromType, const Type& toType, bool isUntyp
         if (source.bytes < target.bytes) return cost(kPromotion, target.bytes / 4 + 2 * otherSign);
         return cost(isUntyped ? kConversion : kNarrowing, 3 + otherSign);
     }
+    // Of `f(int, int)` and `f(uint, uint)`, a literal beside a `uint` takes the second.
+    if (isUntyped && source.isInteger && target.isInteger) return cost(kConversion - 1, 1);
     if (target.bytes != 4) return cost(kConversion, target.bytes == 8 ? 4 : 5);
     return cost(kConversion, isInteger(to) && (from != Scalar::Bool || to == Scalar::Int) ? 1 : 2);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <utility>
@@ -60,6 +61,34 @@ std::optional<ScannedNumber> scanFloat(std::string_view text) {
     return withSuffix(number, text, kFloatSuffixes);
 }
 
+/// The length of a hexadecimal float, such as `0x1.8p-3`, up to its suffix. 0 if the text starts with none.
+size_t measureHexadecimalFloat(std::string_view text) {
+    const size_t mark = isHexadecimal(text) ? text.find_first_not_of("0123456789abcdefABCDEF.", 2) : text.size();
+    if (mark >= text.size() || (text[mark] != 'p' && text[mark] != 'P')) return 0;
+    const std::string_view digits = text.substr(2, mark - 2);
+    if (digits.empty() || digits == "." || std::count(digits.begin(), digits.end(), '.') > 1) return 0;
+    const size_t first = mark + (text.substr(mark + 1, 1) == "-" || text.substr(mark + 1, 1) == "+" ? 2 : 1);
+    const size_t end = std::min(text.find_first_not_of("0123456789", first), text.size());
+    return end > first ? end : 0;
+}
+
+std::optional<ScannedNumber> scanHexadecimalFloat(std::string_view text, size_t length) {
+    const size_t mark = text.find_first_of("pP");
+    const size_t point = std::min(text.find('.'), mark);
+    int exponent = 0;
+    if (std::from_chars(&text[mark + (text[mark + 1] == '+' ? 2 : 1)], text.data() + length, exponent).ec !=
+        std::errc())
+        return std::nullopt;
+    ScannedNumber number{.isFloat = true};
+    for (size_t i = 2; i < mark; ++i) {
+        int digit = 0;
+        std::from_chars(&text[i], &text[i + 1], digit, 16);
+        const double place = static_cast<double>(point) - static_cast<double>(i < point ? i + 1 : i);
+        if (digit != 0) number.real += digit * std::exp2(4 * place + exponent);
+    }
+    return withSuffix(number, text.substr(length), kFloatSuffixes);
+}
+
 std::optional<ScannedNumber> scanInteger(std::string_view text, int base) {
     ScannedNumber number;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.integer, base);
@@ -73,7 +102,11 @@ std::optional<ScannedNumber> scanInteger(std::string_view text, int base) {
 NumberExtent measureNumber(std::string_view text) {
     const auto at = [&](size_t index) { return index < text.size() ? text[index] : '\0'; };
     if (!isDecimalDigit(at(at(0) == '.' ? 1 : 0))) return {};
-    size_t i = 0;
+    size_t i = measureHexadecimalFloat(text);
+    if (i != 0) {
+        while (continuesNumber(at(i))) ++i;
+        return {i, true};
+    }
     bool isFloat = false;
     while (isDecimalDigit(at(i))) ++i;
     // `1.xxx` is a swizzle of an integer.
@@ -94,6 +127,7 @@ NumberExtent measureNumber(std::string_view text) {
 std::optional<ScannedNumber> scanNumber(std::string_view text) {
     const NumberExtent extent = measureNumber(text);
     if (text.empty() || extent.length != text.size()) return std::nullopt;
+    if (const size_t length = measureHexadecimalFloat(text)) return scanHexadecimalFloat(text, length);
     if (isHexadecimal(text)) return scanInteger(text.substr(2), 16);
     if (text.starts_with("0b") || text.starts_with("0B")) return scanInteger(text.substr(2), 2);
     const bool hasFloatSuffix = std::string_view("fFhHdD").find(text.back()) != std::string_view::npos;
