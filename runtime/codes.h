@@ -25,6 +25,11 @@ inline constexpr std::string_view kParameterType = "parameter-type";
 inline constexpr std::string_view kInvalidValue = "invalid-value";
 // A program was bound with a texture made after the frame began.
 inline constexpr std::string_view kPendingUpload = "pending-upload";
+// A program was bound before its pipeline was ready.
+inline constexpr std::string_view kPipelinePending = "pipeline-pending";
+// A scope's group does not have a descriptor set to itself, or a set of the host's is missing or does not suit a
+// program.
+inline constexpr std::string_view kSetMismatch = "set-mismatch";
 // A texture program was given its own texture, or that of a program that reads it.
 inline constexpr std::string_view kTextureCycle = "texture-cycle";
 // A test header is malformed, or names something that the program does not have.

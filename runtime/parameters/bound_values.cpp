@@ -1,10 +1,12 @@
-// Keeps parameters in the layout of one pipeline, and records their binding.
+// Keeps parameters in the layout of one pipeline.
 #include "runtime/parameters/bound_values.h"
 
 #include <algorithm>
 #include <charconv>
 
 #include "runtime/parameters/fit.h"
+#include "runtime/vulkan/formats.h"
+#include "support/hash.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -42,34 +44,55 @@ std::optional<Place> descend(Place place, std::string_view path) {
 
 }  // namespace
 
-BoundValues::BoundValues(std::shared_ptr<const PipelineObject> pipeline) : pipeline_(std::move(pipeline)) {
+BoundValues::BoundValues(std::shared_ptr<const PipelineObject> pipeline, std::optional<uint32_t> onlyPart)
+    : pipeline_(std::move(pipeline)), identity_(pipeline_->device->newIdentity()), onlyPart_(onlyPart) {
     const Reflection& reflection = pipeline_->program.reflection();
     const PipelineLayout& layout = pipeline_->layout;
-    for (const std::vector<Descriptor>& defaults : layout.defaults) sets_.push_back({defaults});
-    addBlock(reflection.pushConstants ? *reflection.pushConstants : ConstantBuffer{}, std::nullopt);
+    const auto isKept = [&](uint32_t part) { return onlyPart.value_or(part) == part; };
+    for (const LayoutPart& part : layout.sets) sets_.push_back({SetContent(part)});
+    addBlock(isKept(kPushConstantPart) ? reflection.pushConstants : nullptr, std::nullopt, true);
     for (size_t i = 0; i < reflection.constantBuffers.size(); ++i) {
-        addBlock(reflection.constantBuffers[i], layout.constantBuffers[i]);
+        const DescriptorPlace& place = layout.constantBuffers[i];
+        const bool isOurs = place.count != 0;
+        if (isKept(place.set))
+            addBlock(&reflection.constantBuffers[i], isOurs ? std::optional(place) : std::nullopt, isOurs);
     }
+    firstBlocks_.resize(reflection.resources.size());
     for (uint32_t i = 0; i < reflection.resources.size(); ++i) {
+        const DescriptorPlace& place = layout.resources[i];
+        if (place.count == 0 || !isKept(place.set)) continue;
         resources_.emplace(resource(i).key, i);
-        if (holdsBytes(resource(i))) addStorage(resource(i), layout.resources[i]);
+        if (!holdsBytes(resource(i)) || place.count > kMostProvidedBuffers) continue;
+        firstBlocks_[i] = countOf(blocks_);
+        addStorage(resource(i), place);
     }
+    for (uint32_t i = 0; i < blocks_.size(); ++i) {
+        if (const std::optional<DescriptorPlace>& place = blocks_[i].place)
+            (place->isDynamic ? sets_[place->set].dynamicBlocks : sets_[place->set].otherBlocks).push_back(i);
+    }
+    for (Set& set : sets_)
+        std::ranges::sort(set.dynamicBlocks, {}, [&](uint32_t i) { return blocks_[i].place.value().first; });
 }
 
-void BoundValues::addBlock(const ConstantBuffer& buffer, std::optional<DescriptorPlace> place) {
+void BoundValues::addBlock(const ConstantBuffer* buffer, std::optional<DescriptorPlace> place, bool hasKeys) {
     const uint32_t index = countOf(blocks_);
-    Block& block = blocks_.emplace_back(Block{std::vector<std::byte>(buffer.size), place});
-    for (const BufferMember& member : buffer.members) {
-        values_.emplace(member.key, Place{index, member.offset, member.type});
+    Block& block =
+        blocks_.emplace_back(Block{.staysInPlace = !place || place->isDynamic, .place = place, .uniforms = buffer});
+    if (!buffer) return;
+    block.bytes.resize(buffer->size);
+    for (const BufferMember& member : buffer->members) {
+        if (hasKeys) values_.emplace(member.key, Place{index, member.offset, member.type});
         pack(block.bytes.data() + member.offset, member.type, member.defaultValue);
     }
 }
 
 void BoundValues::addStorage(const Resource& buffer, DescriptorPlace place) {
     for (uint32_t element = 0; element < place.count; ++element, ++place.first) {
-        Block& block = blocks_.emplace_back(Block{{}, place, &buffer, ElementArray(buffer)});
-        block.bytes.resize(roundUp(kSmallestStorage, block.elements->stride()));
-        const ValueType type = buffer.kind == ResourceKind::ConstantBuffer ? buffer.element : block.elements->type();
+        const uint64_t key = ir::combine(ir::hashBytes(buffer.key), elementLayoutOf(buffer), element);
+        Block& block = blocks_.emplace_back(Block{.place = place, .storage = &buffer, .storageKey = key});
+        const ElementArray& elements = block.elements.emplace(buffer);
+        block.bytes.resize(roundUp(kSmallestStorage, elements.stride()));
+        const ValueType type = buffer.kind == ResourceKind::ConstantBuffer ? buffer.element : elements.type();
         if (buffer.count == 1) values_.emplace(buffer.key, Place{countOf(blocks_) - 1, 0, type});
     }
 }
@@ -94,6 +117,13 @@ std::vector<uint32_t> BoundValues::findResources(std::string_view key) const {
     return indices;
 }
 
+std::optional<uint32_t> BoundValues::findConstantBuffer(std::string_view name) const {
+    for (uint32_t i = 0; i < blocks_.size(); ++i) {
+        if (blocks_[i].place && blocks_[i].uniforms && blocks_[i].uniforms->name == name) return i;
+    }
+    return std::nullopt;
+}
+
 void BoundValues::write(const Place& place, std::span<const double> numbers) {
     Block& block = blocks_[place.block];
     if (block.elements) {
@@ -103,38 +133,63 @@ void BoundValues::write(const Place& place, std::span<const double> numbers) {
         const size_t end = isWhole ? roundUp(numbers.size(), perElement) / perElement * stride : place.offset + 1;
         block.bytes.resize(std::max(block.bytes.size(), roundUp(end, stride)));
     }
-    pack(block.bytes.data() + place.offset, place.type, numbers);
+    pack(change(place.block) + place.offset, place.type, numbers);
+}
+
+void BoundValues::outdate(Block& block) {
+    const DescriptorPlace& place = block.place.value();
+    if (block.uploaded && block.storage) shared_->storage.erase(block.storageKey);
     block.uploaded = nullptr;
     block.isReplaced = false;
+    block.staysInPlace = place.isDynamic;
+    sets_[place.set].changedAt = clock_;
+}
+
+// The host's buffer is about to take the block's place.
+void BoundValues::standIn(Block& block) {
+    if (!block.isReplaced) sets_[block.place.value().set].changedAt = ++clock_;
+    block.uploaded = nullptr;
+    block.isReplaced = true;
+    block.staysInPlace = false;
 }
 
 void BoundValues::write(uint32_t resource, uint32_t element, Descriptor descriptor) {
-    DescriptorPlace place = pipeline_->layout.resources[resource];
-    place.first += element;
-    for (Block& block : blocks_) {
-        if (!block.place || block.place->set != place.set || block.place->first != place.first) continue;
-        block.isReplaced = true;
-        block.uploaded = nullptr;
+    const DescriptorPlace& place = pipeline_->layout.resources[resource];
+    const uint32_t index = place.first + element;
+    Set& set = sets_[place.set];
+    // Resources that share a binding each have a block there.
+    for (const uint32_t block : firstBlocks_[resource] != 0 ? std::span(set.otherBlocks) : std::span<uint32_t>()) {
+        if (blocks_[block].place.value().first == index) standIn(blocks_[block]);
     }
-    if (!descriptor.sampler)
-        std::erase_if(followed_, [&](const Followed& old) {
-            return old.place.set == place.set && old.place.first == place.first;
-        });
-    if (descriptor.texture && descriptor.texture->current) followed_.push_back({place, descriptor.texture});
-    put(place, std::move(descriptor));
+    if (!descriptor.sampler) std::erase_if(set.followed, [&](const auto& old) { return old.first == index; });
+    if (descriptor.texture && descriptor.texture->current) {
+        set.followed.emplace_back(index, descriptor.texture);
+        descriptor.texture = descriptor.texture->current;
+    }
+    if (set.content.put(index, std::move(descriptor))) set.changedAt = ++clock_;
+}
+
+void BoundValues::replace(uint32_t index, BufferRef buffer) {
+    Block& block = blocks_[index];
+    const DescriptorPlace& place = block.place.value();
+    standIn(block);
+    Set& set = sets_[place.set];
+    if (set.content.put(place.first, {.buffer = std::move(buffer), .size = countOf(block.bytes)}))
+        set.changedAt = ++clock_;
 }
 
 void BoundValues::zero() {
-    for (Block& block : blocks_) {
-        std::fill(block.bytes.begin(), block.bytes.end(), std::byte{});
-        block.uploaded = nullptr;
+    for (uint32_t i = 0; i < blocks_.size(); ++i) {
+        if (!blocks_[i].isReplaced) std::fill_n(change(i), blocks_[i].bytes.size(), std::byte{});
     }
 }
 
 const Descriptor* BoundValues::replacement(uint32_t resource, uint32_t element) const {
-    const auto [set, first, count] = pipeline_->layout.resources[resource];
-    const Descriptor& descriptor = sets_[set].content[first + element];
-    return descriptor == pipeline_->layout.defaults[set][first + element] ? nullptr : &descriptor;
+    const DescriptorPlace& place = pipeline_->layout.resources[resource];
+    if (element >= place.count) return nullptr;
+    const SetContent& content = sets_[place.set].content;
+    const uint32_t index = place.first + element;
+    return content[index] == content.initial(index) ? nullptr : &content[index];
 }
 
 std::vector<std::vector<std::byte>> BoundValues::uniforms() const {
@@ -145,19 +200,7 @@ std::vector<std::vector<std::byte>> BoundValues::uniforms() const {
 }
 
 void BoundValues::writeUniforms(std::span<const std::vector<std::byte>> uniforms) {
-    for (size_t i = 0; i < uniforms.size(); ++i) {
-        blocks_[i].bytes = uniforms[i];
-        blocks_[i].uploaded = nullptr;
-    }
-}
-
-void BoundValues::put(DescriptorPlace place, Descriptor descriptor) {
-    Descriptor& old = sets_[place.set].content[place.first];
-    // The halves of a combined image sampler are set one at a time.
-    if (!descriptor.texture) descriptor.texture = old.texture;
-    if (!descriptor.sampler) descriptor.sampler = old.sampler;
-    old = std::move(descriptor);
-    sets_[place.set].hasChanged = true;
+    for (uint32_t i = 0; i < uniforms.size(); ++i) std::ranges::copy(uniforms[i], change(i));
 }
 
 // Shaders may have written to a storage buffer, so there equal bytes of ours are not enough.
@@ -169,65 +212,20 @@ bool BoundValues::isSameBuffer(const Block& old, const Block& next, const Rename
     return old.storage->key == oldKey && elementLayoutOf(*old.storage) == elementLayoutOf(*next.storage);
 }
 
-void BoundValues::reuse(const BoundValues& old, const Renames& renames) {
+void BoundValues::reuse(BoundValues& old, Renames renames) {
     std::vector<bool> isTaken(old.blocks_.size());
     for (Block& block : blocks_) {
-        for (size_t i = 0; block.place && !block.isReplaced && !block.uploaded && i < old.blocks_.size(); ++i) {
+        if (!block.place || block.place->isDynamic) continue;
+        for (size_t i = 0; !block.isReplaced && !block.uploaded && i < old.blocks_.size(); ++i) {
             if (isTaken[i] || !isSameBuffer(old.blocks_[i], block, renames)) continue;
             isTaken[i] = true;
             block.uploaded = old.blocks_[i].uploaded;
-            put(*block.place, {.buffer = block.uploaded});
+            sets_[block.place->set].content.put(block.place->first, {.buffer = block.uploaded});
         }
     }
-    for (size_t i = 0; i < std::min(sets_.size(), old.sets_.size()); ++i) {
-        const auto& written = old.sets_[i].written;
-        if (written && written->layout == pipeline_->layout.sets[i]) sets_[i].written = written;
-    }
-}
-
-void BoundValues::update(uint32_t setIndex) {
-    Set& set = sets_[setIndex];
-    for (const Descriptor& descriptor : set.content) {
-        const TextureRef& texture = descriptor.texture;
-        if (!texture || !(texture->owner ? texture->owner : texture)->awaitsUpload) continue;
-        fail(codes::kPendingUpload,
-             "a texture or pipeline that was made after the frame began can be used from the next");
-    }
-    if (!set.written || set.written->content != set.content) {
-        set.written = pipeline_->layout.sets[setIndex]->write(set.content);
-    }
-    set.hasChanged = false;
-}
-
-void BoundValues::bind(FrameState& frame) {
-    const Gpu& gpu = *pipeline_->device->gpu;
-    const PipelineLayout& layout = pipeline_->layout;
-    for (Block& block : blocks_) {
-        if (block.uploaded || !block.place || block.isReplaced) continue;
-        block.uploaded = pipeline_->device->slices->take(block.bytes);
-        put(*block.place, {.buffer = block.uploaded});
-    }
-    for (const auto& [place, texture] : followed_) {
-        if (sets_[place.set].content[place.first].texture != texture->current)
-            put(place, {.texture = texture->current});
-    }
-    for (uint32_t i = 0; i < sets_.size(); ++i) {
-        if (sets_[i].content.empty()) continue;
-        if (sets_[i].hasChanged) update(i);
-        frame.kept.push_back(sets_[i].written);
-        gpu.vkCmdBindDescriptorSets(frame.commands, pipeline_->bindPoint(), layout.handle, i, 1,
-                                    &sets_[i].written->handle, 0, nullptr);
-    }
-    frame.kept.push_back(pipeline_);
-    gpu.vkCmdBindPipeline(frame.commands, pipeline_->bindPoint(), *pipeline_->handle);
-    if (layout.pushSize > 0) {
-        gpu.vkCmdPushConstants(frame.commands, layout.handle, layout.stages, 0, layout.pushSize,
-                               blocks_[0].bytes.data());
-    }
-    if (const BufferRef& zeros = pipeline_->zeroAttributes) {
-        gpu.vkCmdBindVertexBuffers(frame.commands, pipeline_->zeroAttributeBinding, 1, &zeros->range.buffer,
-                                   &zeros->range.offset);
-    }
+    for (size_t i = 0; i < std::min(sets_.size(), old.sets_.size()); ++i)
+        sets_[i].content.takeOver(old.sets_[i].content);
+    renames_ = std::move(renames);
 }
 
 }  // namespace spvmix::runtime

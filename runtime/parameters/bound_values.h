@@ -1,9 +1,11 @@
-// The bytes and descriptors of one pipeline's parameters. A swap builds a new one and adopts what is still good.
+// The bytes and descriptors of one pipeline's parameters, or of one of its sets. A swap builds a new one and adopts
+// what is still good.
 #pragma once
 
 #include <unordered_map>
 
 #include "runtime/parameters/packing.h"
+#include "runtime/parameters/set_content.h"
 #include "runtime/program/pipeline.h"
 
 namespace spvmix::runtime {
@@ -18,21 +20,49 @@ struct Place {
 /// The old key of each renamed binding, by its new key.
 using Renames = std::unordered_map<std::string, std::string>;
 
+/// What the values of one scope have in common, however many layouts they are kept in.
+struct SharedValues {
+    struct Storage {
+        uint64_t bytesHash = 0;
+        BufferRef buffer;
+    };
+
+    std::mutex mutex;  ///< Held by a bind that changes anything but its frame.
+    /// The buffers that we provide, by key and element. What one program writes to one, another must read.
+    std::unordered_map<uint64_t, Storage> storage;
+};
+
+/// Several threads may bind it at once. All else is for one thread, while none binds.
 class BoundValues {
 public:
-    /// Starts with the declared defaults and the placeholders.
-    explicit BoundValues(std::shared_ptr<const PipelineObject> pipeline);
+    /// Starts with the declared defaults and the placeholders. A scope keeps `onlyPart`: one set, or kPushConstantPart.
+    explicit BoundValues(std::shared_ptr<const PipelineObject> pipeline,
+                         std::optional<uint32_t> onlyPart = std::nullopt);
+    BoundValues(BoundValues&&) = default;
+    BoundValues& operator=(BoundValues&&) = default;
 
     const PipelineObject& pipeline() const { return *pipeline_; }
     const Resource& resource(uint32_t index) const { return pipeline_->program.reflection().resources[index]; }
     uint32_t elementCountOf(uint32_t index) const { return pipeline_->layout.resources[index].count; }
+    const ConstantBuffer& constantBuffer(uint32_t block) const { return *blocks_[block].uniforms; }
 
     /// Keys need not be unique, so there may be several of each.
     std::vector<Place> findValues(std::string_view key) const;
     std::vector<uint32_t> findResources(std::string_view key) const;
+    /// The block of the `cbuffer` of this name.
+    std::optional<uint32_t> findConstantBuffer(std::string_view name) const;
 
     void write(const Place& place, std::span<const double> numbers);
+    /// For a caller that writes within a block's present size by itself.
+    std::byte* change(uint32_t index) {
+        Block& block = blocks_[index];
+        block.changedAt = ++clock_;
+        if (!block.staysInPlace) outdate(block);
+        return block.bytes.data();
+    }
     void write(uint32_t resource, uint32_t element, Descriptor descriptor);
+    /// Has the host's buffer stand for a constant buffer, until a member is written.
+    void replace(uint32_t index, BufferRef buffer);
     /// Forgets the declared defaults.
     void zero();
 
@@ -43,45 +73,66 @@ public:
     void writeUniforms(std::span<const std::vector<std::byte>> uniforms);
 
     /// Takes over each buffer and descriptor set of `old` that would come out the same.
-    void reuse(const BoundValues& old, const Renames& renames);
+    void reuse(BoundValues& old, Renames renames);
+    /// Makes these one of a scope's layouts.
+    void share(std::shared_ptr<SharedValues> shared) { shared_ = std::move(shared); }
 
-    void bind(FrameState& frame);
+    /// Records the pipeline, which must be ready, and its values. If `scopeWarnings` is given, the frame's scopes stand
+    /// in for their groups.
+    void bind(FrameState& frame, Diagnostics* scopeWarnings = nullptr);
 
 private:
     /// A constant buffer, the push constants, or a storage buffer that we provide.
     struct Block {
         std::vector<std::byte> bytes;
-        std::optional<DescriptorPlace> place;  ///< Unset for push constants.
+        uint64_t changedAt = 0;
+        bool staysInPlace = false;             ///< Whether new bytes need no new descriptor.
+        bool isReplaced = false;               ///< By a buffer of the host's, until it next sets a member or element.
+        std::optional<DescriptorPlace> place;  ///< Unset for push constants, and in a set of the host's.
+        const ConstantBuffer* uniforms = nullptr;
         const Resource* storage = nullptr;
+        uint64_t storageKey = 0;
         std::optional<ElementArray> elements;
-        BufferRef uploaded;       ///< Null when out of date.
-        bool isReplaced = false;  ///< By a buffer of the host's, until it next sets an element.
+        BufferRef uploaded;  ///< Of a block outside the ring. Null when out of date.
+
+        /// The last copy in the ring, which serves the same recording again.
+        uint64_t copiedFor = 0;
+        uint64_t copiedAt = 0;
+        uint32_t copyOffset = 0;
     };
 
     struct Set {
-        std::vector<Descriptor> content;
-        std::shared_ptr<const DescriptorSet> written;
-        bool hasChanged = true;
+        SetContent content;
+        uint64_t changedAt = 0;               ///< When a descriptor last changed, or came to need a new buffer.
+        std::vector<uint32_t> dynamicBlocks;  ///< In the order of their bindings.
+        std::vector<uint32_t> otherBlocks;
+        /// The textures of texture programs, whose images may have been replaced by the next bind.
+        std::vector<std::pair<uint32_t, TextureRef>> followed;
     };
 
-    /// A texture program's texture, whose image may have been replaced by the next `bind`.
-    struct Followed {
-        DescriptorPlace place;
-        TextureRef texture;
-    };
-
-    void addBlock(const ConstantBuffer& buffer, std::optional<DescriptorPlace> place);
+    void addBlock(const ConstantBuffer* buffer, std::optional<DescriptorPlace> place, bool hasKeys);
     void addStorage(const Resource& buffer, DescriptorPlace place);
-    void put(DescriptorPlace place, Descriptor descriptor);
+    void outdate(Block& block);
+    void standIn(Block& block);
     static bool isSameBuffer(const Block& old, const Block& next, const Renames& renames);
-    void update(uint32_t setIndex);
+
+    // These are in binding.cpp.
+    void findSources(FrameState& frame, Diagnostics* scopeWarnings) const;
+    inline void refresh(uint32_t number, BoundPart& bound, FrameState& frame);
+    void load(Set& set, BoundPart& bound, FrameState& frame);
+    void upload(Block& block);
 
     std::shared_ptr<const PipelineObject> pipeline_;
+    uint64_t identity_;
+    uint64_t clock_ = 0;         ///< Counts the changes that the host has made.
     std::vector<Block> blocks_;  ///< The push constants come first.
     std::vector<Set> sets_;
-    std::vector<Followed> followed_;
+    std::optional<uint32_t> onlyPart_;
+    std::shared_ptr<SharedValues> shared_ = std::make_shared<SharedValues>();
+    std::vector<uint32_t> firstBlocks_;  ///< Of each resource, or zero if we provide no buffer for it.
     std::unordered_multimap<std::string_view, Place> values_;
     std::unordered_multimap<std::string_view, uint32_t> resources_;
+    Renames renames_;  ///< Of the swap that made these, for scopes to follow.
 };
 
 }  // namespace spvmix::runtime

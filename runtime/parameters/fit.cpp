@@ -1,9 +1,13 @@
 // The type checks of parameters.
 #include "runtime/parameters/fit.h"
 
+#include <algorithm>
+
 #include "ir/types/scalar_traits.h"
 #include "runtime/parameters/packing.h"
+#include "runtime/program/signature.h"
 #include "runtime/vulkan/formats.h"
+#include "support/hash.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -22,10 +26,10 @@ bool textureFits(const TextureDescription& texture, const Resource& resource) {
            formatFits(texture.format, resource);
 }
 
-bool bufferFits(const BufferObject& buffer, std::string_view elementLayout, const Resource& resource) {
+bool bufferFits(const BufferObject& buffer, uint64_t elementLayout, const Resource& resource) {
     if (resource.kind == ResourceKind::AccelerationStructure) return buffer.scene != VK_NULL_HANDLE;
     if (holdsBytes(resource)) {
-        return buffer.range.buffer && (elementLayout.empty() || elementLayout == elementLayoutOf(resource));
+        return buffer.range.buffer && (elementLayout == 0 || elementLayout == elementLayoutOf(resource));
     }
     const bool hasTexels =
         resource.kind == ResourceKind::TexelBuffer || resource.kind == ResourceKind::StorageTexelBuffer;
@@ -63,8 +67,38 @@ bool fits(const GivenResource& given, const Resource& resource) {
     return resource.kind == ResourceKind::Sampler;
 }
 
-std::string elementLayoutOf(const Resource& resource) {
-    return holdsBytes(resource) ? layoutSignature(ElementArray(resource).type()) : "";
+uint64_t elementLayoutOf(const Resource& resource) {
+    return holdsBytes(resource) ? ir::combine(layoutHash(resource.element), resource.stride) : 0;
+}
+
+void KnownMembers::add(const ConstantBuffer& buffer, const BufferObject& given, const Gpu& gpu) {
+    if (!given.range.buffer)
+        fail(codes::kParameterType, "'{}' is a 'cbuffer', but was given no range of a buffer", buffer.name);
+    if (given.range.range < buffer.size)
+        fail(codes::kParameterType, "'{}' has {} bytes, but was given a buffer of {}", buffer.name, buffer.size,
+             given.range.range);
+    const VkDeviceSize alignment = gpu.properties.limits.minUniformBufferOffsetAlignment;
+    if (given.range.offset % alignment != 0)
+        fail(codes::kParameterType, "the buffer for '{}' must start at a multiple of {} bytes", buffer.name, alignment);
+    const size_t known = members_.size();
+    for (const BufferMember& each : buffer.members) {
+        const Member member{ir::hashBytes(each.key), layoutHash(each.type), each.offset, each.size};
+        const auto earlier = std::span(members_).first(known);
+        const auto isSame = [&](const Member& old) {
+            return old.layout == member.layout && old.offset == member.offset && old.key == member.key;
+        };
+        const auto conflicts = [&](const Member& old) {
+            return old.key == member.key ||
+                   (old.offset < member.offset + member.size && member.offset < old.offset + old.size);
+        };
+        if (std::ranges::any_of(earlier, isSame)) continue;
+        if (std::ranges::any_of(earlier, conflicts)) {
+            members_.resize(known);
+            fail(codes::kParameterType, "the host's buffer for '{}' was set for a layout without '{}' at offset {}",
+                 buffer.name, each.key, each.offset);
+        }
+        members_.push_back(member);
+    }
 }
 
 std::string describe(const ValueShape& value) {
@@ -82,7 +116,7 @@ std::string describe(const GivenResource& given) {
     if (const auto* buffer = std::get_if<BufferRef>(&given.object)) {
         if ((*buffer)->scene) return "RaytracingAccelerationStructure";
         if ((*buffer)->view) return fmt::format("Buffer<{}>", formatName((*buffer)->texelFormat));
-        return given.elementLayout.empty() ? "StructuredBuffer" : "StructuredBuffer of an earlier layout";
+        return given.elementLayout == 0 ? "StructuredBuffer" : "StructuredBuffer of an earlier layout";
     }
     return "SamplerState";
 }

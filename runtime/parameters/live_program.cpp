@@ -1,5 +1,6 @@
 // Joins a pipeline to its parameters.
 #include "runtime/parameters/store.h"
+#include "runtime/program/compilation.h"
 
 namespace spvmix {
 
@@ -13,7 +14,18 @@ LiveProgram::LiveProgram(LiveProgram&&) noexcept = default;
 LiveProgram& LiveProgram::operator=(LiveProgram&&) noexcept = default;
 
 Diagnostics LiveProgram::bind(Frame& frame) {
-    return attempt([&] { store_->bound().bind(frame.state()); });
+    Compilation& compilation = *pipeline_.state()->compilation;
+    if (!compilation.handle()) {
+        if (!compilation.isFinished()) return {makeError(codes::kPipelinePending, "the pipeline is not ready yet")};
+        if (!compilation.handle()) return compilation.finish();
+    }
+    Diagnostics report;
+    try {
+        store_->bound().bind(frame.state(), &report);
+    } catch (const Failure& failure) {
+        report.insert(report.end(), failure.diagnostics().begin(), failure.diagnostics().end());
+    }
+    return report;
 }
 
 Diagnostics LiveProgram::swap(const Pipeline& pipeline) {  // NOLINT(bugprone-exception-escape): it is no std::swap.

@@ -1,8 +1,6 @@
 // Reads and writes numbers at their reflected offsets.
 #include "runtime/parameters/packing.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -15,14 +13,6 @@ namespace {
 
 // The least that Vulkan lets a device limit a storage buffer to.
 constexpr uint32_t kLargestBuffer = 1U << 27;
-
-uint32_t offsetOf(const ValueType& type, uint32_t component) {
-    const uint32_t size = ir::traitsOf(type.scalar).bytes;
-    const uint32_t row = component / type.columns;
-    const uint32_t column = component % type.columns;
-    if (type.matrixStride == 0) return component * size;
-    return type.rowMajor ? row * type.matrixStride + column * size : column * type.matrixStride + row * size;
-}
 
 template <class T>
 void store(std::byte* place, T value) {
@@ -51,6 +41,12 @@ void storeScalar(std::byte* place, Scalar scalar, double value) {
 
 }  // namespace
 
+ComponentStrides stridesOf(const ValueType& type) {
+    const uint32_t size = ir::traitsOf(type.scalar).bytes;
+    if (type.matrixStride == 0) return {type.columns * size, size};
+    return type.rowMajor ? ComponentStrides{type.matrixStride, size} : ComponentStrides{size, type.matrixStride};
+}
+
 size_t elementCount(const ValueType& type) {
     size_t count = 1;
     for (const ArrayDimension& dimension : type.dimensions) count *= dimension.count;
@@ -71,36 +67,26 @@ std::span<const double> pack(std::byte* value, const ValueType& type, std::span<
     } else if (type.fieldCount > 0) {
         for (const StructField& field : type.fields()) numbers = pack(value + field.offset, field.type, numbers);
     } else {
-        const size_t count = std::min<size_t>(componentCount(type), numbers.size());
-        for (uint32_t i = 0; i < count; ++i) storeScalar(value + offsetOf(type, i), type.scalar, numbers[i]);
-        numbers = numbers.subspan(count);
+        const ComponentStrides strides = stridesOf(type);
+        for (uint32_t row = 0; row < type.rows; ++row) {
+            const size_t count = std::min<size_t>(type.columns, numbers.size());
+            for (uint32_t i = 0; i < count; ++i)
+                storeScalar(value + row * strides.row + i * strides.column, type.scalar, numbers[i]);
+            numbers = numbers.subspan(count);
+        }
     }
     return numbers;
 }
 
 double unpack(const std::byte* value, const ValueType& type, uint32_t component) {
-    const std::byte* place = value + offsetOf(type, component);
+    const ComponentStrides strides = stridesOf(type);
+    const std::byte* place = value + component / type.columns * strides.row + component % type.columns * strides.column;
     if (type.scalar == Scalar::Bool) return load<uint32_t>(place) != 0;
     switch (ir::traitsOf(type.scalar).bytes) {
         case 2: return ir::laneToNumber(type.scalar, load<uint16_t>(place));
         case 4: return ir::laneToNumber(type.scalar, load<uint32_t>(place));
         default: return ir::laneToNumber(type.scalar, load<uint64_t>(place));
     }
-}
-
-std::string layoutSignature(const ValueType& type) {
-    std::string text;
-    for (const ArrayDimension& dimension : type.dimensions) {
-        text += fmt::format("[{} {}]", dimension.count, dimension.stride);
-    }
-    if (type.fieldCount == 0) {
-        return text + fmt::format("{} {} {} {} {}", static_cast<int>(type.scalar), type.rows, type.columns,
-                                  type.rowMajor, type.matrixStride);
-    }
-    for (const StructField& field : type.fields()) {
-        text += fmt::format("({} {})", field.offset, layoutSignature(field.type));
-    }
-    return text;
 }
 
 ElementArray::ElementArray(const ValueType& element, uint32_t stride) : element_(element) {

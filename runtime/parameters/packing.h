@@ -17,13 +17,18 @@ size_t elementCount(const ValueType& type);
 /// The array without its outermost dimension.
 ValueType elementOf(ValueType type);
 
+/// The bytes from one row of a vector or matrix to the next, and from one column to the next.
+struct ComponentStrides {
+    uint32_t row = 0;
+    uint32_t column = 0;
+};
+
+ComponentStrides stridesOf(const ValueType& type);
+
 /// Writes the first scalars of a value, in source order. Returns the numbers that it had no room for.
 std::span<const double> pack(std::byte* value, const ValueType& type, std::span<const double> numbers);
 /// Reads one component of a scalar, vector or matrix.
 double unpack(const std::byte* value, const ValueType& type, uint32_t component);
-
-/// Equal for types whose bytes mean the same, whatever their names.
-std::string layoutSignature(const ValueType& type);
 
 /// A storage buffer as an array with as many elements as it may ever get.
 class ElementArray {
@@ -38,10 +43,5 @@ private:
     ValueType element_;
     std::vector<ArrayDimension> dimensions_;
 };
-
-/// Whether it is a storage or constant buffer.
-inline bool holdsBytes(const Resource& resource) {
-    return resource.kind == ResourceKind::StorageBuffer || resource.kind == ResourceKind::ConstantBuffer;
-}
 
 }  // namespace spvmix::runtime

@@ -20,7 +20,7 @@ ParameterHandle Parameters::handle(std::string_view key) {
 }
 
 bool Parameters::has(std::string_view key) const {
-    return !store_->bound().findValues(key).empty() || !store_->bound().findResources(key).empty();
+    return store_->has(key);
 }
 
 Diagnostics Parameters::set(ParameterHandle handle, const Value& value) {

@@ -1,9 +1,8 @@
-// Checks and remembers what the host sets, and applies it again to each new program.
+// Checks and remembers what the host sets.
 #include "runtime/parameters/store.h"
 
-#include <spvmix/transition.h>
-
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/parameters/literal.h"
 #include "support/diagnostics.h"
@@ -43,22 +42,31 @@ size_t numberCount(const ValueShape& shape) {
     fail(codes::kParameterType, "'{}' is a '{}', but was given a '{}'", key, type, given);
 }
 
-// The swap itself has happened, so nothing that goes wrong with one value is an error.
-void warnOf(Diagnostics faults, Diagnostics& warnings) {
-    for (Diagnostic& fault : faults) warnings.emplace_back(std::move(fault)).severity = Severity::Warning;
+/// Keeps the components as numbers, and writes them to each place. With sizes that it knows, the compiler unrolls this.
+template <class T, class Places>
+inline void writeDirect(const void* data, uint32_t rows, uint32_t columns, double* numbers, const Places& places) {
+    const T* const components = static_cast<const T*>(data);
+    for (uint32_t i = 0; i < rows * columns; ++i) numbers[i] = components[i];
+    for (const auto& place : places) {
+        std::byte* const start = place.bound->change(place.block) + place.offset;
+        const ComponentStrides strides = place.strides;
+        for (uint32_t row = 0; row < rows; ++row) {
+            for (uint32_t column = 0; column < columns; ++column)
+                std::memcpy(start + row * strides.row + column * strides.column, &components[row * columns + column],
+                            sizeof(T));
+        }
+    }
 }
 
-Renames renamesBetween(const PipelineObject& before, const PipelineObject& after) {
-    Renames renames;
-    for (const BindingChange& binding : compare(before.program.reflection(), after.program.reflection()).bindings) {
-        // The name of a block is no key: its members have their own.
-        if (binding.change != Change::Renamed || binding.kind == BindingKind::UniformBlock) continue;
-        renames.emplace(binding.name, binding.oldName);
-    }
-    return renames;
+bool standsForConstantBuffer(const GivenResource& given, uint32_t element) {
+    return element == 0 && std::holds_alternative<BufferRef>(given.object);
 }
 
 }  // namespace
+
+void warnOf(Diagnostics faults, Diagnostics& warnings) {
+    for (Diagnostic& fault : faults) warnings.emplace_back(std::move(fault)).severity = Severity::Warning;
+}
 
 bool isWithin(std::string_view key, std::string_view root) {
     return key.starts_with(root) && (key.size() == root.size() || key[root.size()] == '[' || key[root.size()] == '.');
@@ -74,12 +82,23 @@ std::vector<double> numbersOf(const Value& value) {
     return numbers;
 }
 
+ParameterStore::ParameterStore(std::shared_ptr<const PipelineObject> pipeline) {
+    targets_.push_front({BoundValues(std::move(pipeline))});
+}
+
 ParameterHandle ParameterStore::handle(std::string_view key) {
     if (const auto found = handles_.find(key); found != handles_.end()) return found->second;
     const ParameterHandle made{ir::hashBytes(key) << 32 | slots_.size()};
-    resolve(slots_.emplace_back(Slot{std::string(key), made}));
+    const Slot& slot = slots_.emplace_back(Slot{.handle = made, .key = std::string(key)});
+    for (Target& target : targets_) target.matches.push_back(resolve(target, slot));
     handles_.emplace(key, made);
     return made;
+}
+
+bool ParameterStore::has(std::string_view key) const {
+    return std::ranges::any_of(targets_, [&](const Target& target) {
+        return !target.bound.findValues(key).empty() || !target.bound.findResources(key).empty();
+    });
 }
 
 ParameterStore::Slot& ParameterStore::slotOf(ParameterHandle handle) {
@@ -89,27 +108,54 @@ ParameterStore::Slot& ParameterStore::slotOf(ParameterHandle handle) {
     return slots_[index];
 }
 
-void ParameterStore::resolve(Slot& slot) const {
-    slot.places = bound_.findValues(slot.key);
-    slot.resources = bound_.findResources(slot.key);
+ParameterStore::Match ParameterStore::resolve(const Target& target, const Slot& slot) {
+    Match match{target.bound.findValues(slot.key), target.bound.findResources(slot.key)};
+    if (match.resources.empty()) match.constantBuffer = target.bound.findConstantBuffer(slot.key);
+    return match;
 }
 
-std::string ParameterStore::typeOf(const Slot& slot) const {
-    return slot.resources.empty() ? toText(slot.places[0].type) : describe(bound_.resource(slot.resources[0]));
+std::string ParameterStore::typeOf(const Target& target, const Slot& slot) {
+    const Match& match = target.matches[slot.index()];
+    return match.resources.empty() ? toText(match.places[0].type) : describe(target.bound.resource(match.resources[0]));
 }
 
-void ParameterStore::checkValue(const Slot& slot, const ValueShape& shape) const {
-    const bool allFit = std::all_of(slot.places.begin(), slot.places.end(), [&](const Place& place) {
-        return fits(shape, place.type) && shape.count <= elementCount(place.type);
+// A program's store fails with `check`. A scope's passes over the target, and says so once.
+template <class Check>
+Diagnostics ParameterStore::checkTargets(Slot& slot, Check check) {
+    Diagnostics warnings;
+    for (Target& target : targets_) {
+        Diagnostics faults = attempt([&] { check(target); });
+        if (!isScope_) require(faults);
+        target.matches[slot.index()].takesValue = faults.empty();
+        if (!faults.empty() && !target.signature.expired() && !std::exchange(slot.wasRefused, true))
+            warnOf(std::move(faults), warnings);
+    }
+    return warnings;
+}
+
+// Programs may keep an array of a scope at different lengths, and each takes what it has room for.
+Diagnostics ParameterStore::checkValue(Slot& slot, const ValueShape& shape) {
+    return checkTargets(slot, [&](const Target& target) {
+        const Match& match = target.matches[slot.index()];
+        const bool allFit = std::ranges::all_of(match.places, [&](const Place& place) {
+            return fits(shape, place.type) && (isScope_ || shape.count <= elementCount(place.type));
+        });
+        if (!allFit || (match.places.empty() && !match.resources.empty()))
+            refuse(slot.key, typeOf(target, slot), describe(shape));
     });
-    if (!allFit || (slot.places.empty() && !slot.resources.empty())) refuse(slot.key, typeOf(slot), describe(shape));
 }
 
-Diagnostics ParameterStore::commit(Slot& slot) {
+void ParameterStore::commit(Slot& slot, bool isBuffer, Diagnostics& warnings) {
     slot.given.order = nextOrder_++;
     slot.given.isInherited = false;
-    if (!slot.places.empty() || !slot.resources.empty() || std::exchange(slot.wasNoted, true)) return {};
-    return {makeWarning(codes::kUnknownKey, fmt::format("the program has no parameter '{}'", slot.key))};
+    const auto lacksKey = [&](const Target& target) {
+        const Match& match = target.matches[slot.index()];
+        return match.places.empty() && match.resources.empty() && !(isBuffer && match.constantBuffer);
+    };
+    if (targets_.empty() || !std::ranges::all_of(targets_, lacksKey) || std::exchange(slot.wasNoted, true)) return;
+    warnings.push_back(makeWarning(
+        codes::kUnknownKey, isScope_ ? fmt::format("no program of the scope has had a parameter '{}' so far", slot.key)
+                                     : fmt::format("the program has no parameter '{}'", slot.key)));
 }
 
 // Returns where the new numbers go. A shorter array leaves the end of a longer one standing.
@@ -124,75 +170,151 @@ std::span<double> ParameterStore::beginValue(Given& given, const ValueShape& sha
     return std::span(given.numbers).first(numberCount(shape));
 }
 
-Diagnostics ParameterStore::commitValue(Slot& slot, size_t size) {
+void ParameterStore::commitValue(Slot& slot, size_t size, Diagnostics& warnings) {
     Given& given = slot.given;
     while (!given.writes.empty() && given.writes.back().size <= size) given.writes.pop_back();
     given.writes.push_back({size, nextOrder_});
     given.text.reset();
-    for (const Place& place : slot.places) bound_.write(place, std::span(given.numbers).first(size));
-    return commit(slot);
+    for (Target& target : targets_) {
+        const Match& match = target.matches[slot.index()];
+        if (!match.takesValue) continue;
+        for (const Place& place : match.places) target.bound.write(place, std::span(given.numbers).first(size));
+    }
+    commit(slot, false, warnings);
+}
+
+void ParameterStore::planDirect(Slot& slot) {
+    const ValueShape& shape = slot.given.shape;
+    if (shape.isArray || (shape.scalar != Scalar::Float && shape.scalar != Scalar::Int && shape.scalar != Scalar::UInt))
+        return;
+    slot.direct.clear();
+    for (Target& target : targets_) {
+        const Match& match = target.matches[slot.index()];
+        if (!match.takesValue) continue;
+        for (const Place& place : match.places) {
+            if (place.type.scalar != shape.scalar) return;
+            slot.direct.push_back({&target.bound, place.block, place.offset, stridesOf(place.type)});
+        }
+    }
+    slot.isDirect = true;
+}
+
+Diagnostics ParameterStore::setChecked(Slot& slot, const Value& value) {
+    const ValueShape shape = shapeOf(value);
+    Diagnostics warnings = checkValue(slot, shape);
+    slot.isDirect = false;
+    copyNumbers(value, beginValue(slot.given, shape));
+    commitValue(slot, numberCount(shape), warnings);
+    planDirect(slot);
+    return warnings;
 }
 
 Diagnostics ParameterStore::set(ParameterHandle handle, const Value& value) {
     Slot& slot = slotOf(handle);
-    const ValueShape shape = shapeOf(value);
-    checkValue(slot, shape);
-    copyNumbers(value, beginValue(slot.given, shape));
-    return commitValue(slot, numberCount(shape));
-}
-
-Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
-    Slot& whole = slotOf(handle(key));
-    if (whole.places.empty()) {
-        if (!whole.resources.empty()) refuse(key, typeOf(whole), "value");
-        whole.given.text = literal;
-        return commit(whole);
-    }
-    for (const Leaf& leaf : readLeaves(literal, whole.places[0].type)) {
-        Slot& slot = slotOf(handle(std::string(key) + leaf.path));
-        const ValueShape shape{leaf.type.scalar, leaf.type.rows, leaf.type.columns};
-        checkValue(slot, shape);
-        const std::span<double> numbers = beginValue(slot.given, shape);
-        std::fill(numbers.begin(), numbers.end(), 0);
-        for (size_t i = 0; i < leaf.numbers.size(); ++i) numbers[i] = leaf.numbers[i].value_or(0);
-        commitValue(slot, numbers.size());
+    Given& given = slot.given;
+    const ValueShape& shape = given.shape;
+    if (!slot.isDirect || value.isArray || value.scalar != shape.scalar || value.rows != shape.rows ||
+        value.columns != shape.columns)
+        return setChecked(slot, value);
+    given.order = given.writes[0].order = nextOrder_++;
+    double* const numbers = given.numbers.data();
+    if (value.scalar == Scalar::Int) {
+        writeDirect<int32_t>(value.data, value.rows, value.columns, numbers, slot.direct);
+    } else if (value.scalar == Scalar::UInt) {
+        writeDirect<uint32_t>(value.data, value.rows, value.columns, numbers, slot.direct);
+    } else if (value.rows == 4 && value.columns == 4) {
+        writeDirect<float>(value.data, 4, 4, numbers, slot.direct);
+    } else {
+        writeDirect<float>(value.data, value.rows, value.columns, numbers, slot.direct);
     }
     return {};
 }
 
+Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
+    Slot& whole = slotOf(handle(key));
+    const auto typed =
+        std::ranges::find_if(targets_, [&](const Target& each) { return !each.matches[whole.index()].places.empty(); });
+    Diagnostics warnings;
+    if (typed == targets_.end()) {
+        warnings = checkTargets(whole, [&](const Target& target) {
+            if (!target.matches[whole.index()].resources.empty()) refuse(key, typeOf(target, whole), "value");
+        });
+        whole.isDirect = false;
+        whole.given.text = literal;
+        commit(whole, false, warnings);
+        return warnings;
+    }
+    for (const Leaf& leaf : readLeaves(literal, typed->matches[whole.index()].places[0].type)) {
+        Slot& slot = slotOf(handle(std::string(key) + leaf.path));
+        const ValueShape shape{leaf.type.scalar, leaf.type.rows, leaf.type.columns};
+        warnOf(checkValue(slot, shape), warnings);
+        slot.isDirect = false;
+        const std::span<double> numbers = beginValue(slot.given, shape);
+        std::fill(numbers.begin(), numbers.end(), 0);
+        for (size_t i = 0; i < leaf.numbers.size(); ++i) numbers[i] = leaf.numbers[i].value_or(0);
+        commitValue(slot, numbers.size(), warnings);
+    }
+    return warnings;
+}
+
+void ParameterStore::checkResource(const Target& target, const Slot& slot, const GivenResource& given,
+                                   uint32_t element) {
+    const Match& match = target.matches[slot.index()];
+    if (match.resources.empty() && !match.places.empty()) refuse(slot.key, typeOf(target, slot), describe(given));
+    for (const uint32_t index : match.resources) {
+        const Resource& resource = target.bound.resource(index);
+        if (!fits(given, resource)) refuse(slot.key, describe(resource), describe(given));
+        if (resource.samplerState && target.bound.pipeline().hasImmutableSamplers)
+            fail(codes::kParameterType, "the sampler '{}' has an inline state, which cannot be changed", slot.key);
+        if (element >= target.bound.elementCountOf(index))
+            fail(codes::kParameterType, "'{}' has no element {}", slot.key, element);
+    }
+}
+
 Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uint32_t element) {
     Slot& slot = slotOf(handle);
-    if (slot.resources.empty() && !slot.places.empty()) refuse(slot.key, typeOf(slot), describe(given));
-    uint32_t count = kMaxElements;
-    for (const uint32_t index : slot.resources) {
-        const Resource& resource = bound_.resource(index);
-        if (!fits(given, resource)) refuse(slot.key, describe(resource), describe(given));
-        if (resource.samplerState && bound_.pipeline().hasImmutableSamplers) {
-            fail(codes::kParameterType, "the sampler '{}' has an inline state, which cannot be changed", slot.key);
-        }
-        count = std::min(count, bound_.elementCountOf(index));
+    if (element >= kMaxElements) fail(codes::kParameterType, "'{}' has no element {}", slot.key, element);
+    const bool isBuffer = standsForConstantBuffer(given, element);
+    checkedMembers_.clear();
+    Diagnostics warnings = checkTargets(slot, [&](const Target& target) {
+        const std::optional<uint32_t> block = target.matches[slot.index()].constantBuffer;
+        if (!isBuffer || !block) return checkResource(target, slot, given, element);
+        checkedMembers_.add(target.bound.constantBuffer(*block), *std::get<BufferRef>(given.object),
+                            *target.bound.pipeline().device->gpu);
+    });
+    for (Target& target : targets_) {
+        const Match& match = target.matches[slot.index()];
+        if (!match.takesValue) continue;
+        for (const uint32_t index : match.resources) apply(target.bound, index, element, given);
+        if (isBuffer && match.constantBuffer)
+            target.bound.replace(*match.constantBuffer, std::get<BufferRef>(given.object));
     }
-    if (element >= count) fail(codes::kParameterType, "'{}' has no element {}", slot.key, element);
-    for (const uint32_t index : slot.resources) apply(index, element, given);
+    if (isBuffer) slot.given.members = checkedMembers_;
     if (element >= slot.given.resources.size()) slot.given.resources.resize(element + 1);
     slot.given.resources[element] = std::move(given);
     slot.given.resourceOrder = nextOrder_;
-    return commit(slot);
+    commit(slot, isBuffer, warnings);
+    return warnings;
 }
 
 void ParameterStore::suggest(std::string_view key, const Value& value) {
     const Slot& slot = slotOf(handle(key));
     if (slot.given.order != 0) return;
     const std::vector<double> numbers = numbersOf(value);
-    for (const Place& place : slot.places) {
-        if (fits(shapeOf(value), place.type)) bound_.write(place, numbers);
+    for (Target& target : targets_) {
+        for (const Place& place : target.matches[slot.index()].places) {
+            if (fits(shapeOf(value), place.type)) target.bound.write(place, numbers);
+        }
     }
 }
 
 void ParameterStore::suggest(std::string_view key, GivenResource given) {
     const Slot& slot = slotOf(handle(key));
-    for (const uint32_t index : slot.resources) {
-        if (slot.given.order == 0 && fits(given, bound_.resource(index))) apply(index, 0, given);
+    if (slot.given.order != 0) return;
+    for (Target& target : targets_) {
+        for (const uint32_t index : target.matches[slot.index()].resources) {
+            if (fits(given, target.bound.resource(index))) apply(target.bound, index, 0, given);
+        }
     }
 }
 
@@ -201,122 +323,17 @@ void ParameterStore::suggestThrough(std::function<void(ParameterStore&)> suggest
     suggester_(*this);
 }
 
-void ParameterStore::apply(uint32_t index, uint32_t element, GivenResource& given) {
-    const Resource& resource = bound_.resource(index);
+void ParameterStore::apply(BoundValues& bound, uint32_t index, uint32_t element, GivenResource& given) {
+    const Resource& resource = bound.resource(index);
     if (const auto* texture = std::get_if<TextureRef>(&given.object)) {
-        bound_.write(index, element, {.texture = *texture});
+        bound.write(index, element, {.texture = *texture});
     } else if (const auto* buffer = std::get_if<BufferRef>(&given.object)) {
         given.elementLayout = elementLayoutOf(resource);
-        bound_.write(index, element, {.buffer = *buffer});
-    } else if (!resource.samplerState || !bound_.pipeline().hasImmutableSamplers) {
+        bound.write(index, element, {.buffer = *buffer});
+    } else if (!resource.samplerState || !bound.pipeline().hasImmutableSamplers) {
         const auto& state = std::get<SamplerState>(given.object);
-        bound_.write(index, element, {.sampler = getSampler(*bound_.pipeline().device, state, resource.isComparison)});
+        bound.write(index, element, {.sampler = getSampler(*bound.pipeline().device, state, resource.isComparison)});
     }
-}
-
-// What the host has set for the new key itself comes first: switching from one material's map to another's looks
-// like a rename too.
-void ParameterStore::inherit(const Renames& renames) {
-    std::vector<std::pair<std::string, Given>> heirs;
-    for (const auto& [newKey, oldKey] : renames) {
-        for (const Slot& slot : slots_) {
-            if (slot.given.order == 0 || !isWithin(slot.key, oldKey)) continue;
-            heirs.emplace_back(newKey + slot.key.substr(oldKey.size()), slot.given);
-        }
-    }
-    for (auto& [key, inherited] : heirs) {
-        Given& given = slotOf(handle(key)).given;
-        if (given.order != 0 && !given.isInherited) continue;
-        given = std::move(inherited);
-        given.isInherited = true;
-    }
-}
-
-Diagnostic ParameterStore::setAside(const Slot& slot, std::string_view given) const {
-    return makeWarning(codes::kParameterType,
-                       fmt::format("'{}' is now a '{}', so its '{}' is set aside", slot.key, typeOf(slot), given));
-}
-
-void ParameterStore::applyNumbersAgain(const Slot& slot, const Write& write, Diagnostics& warnings) {
-    for (const Place& place : slot.places) {
-        if (fits(slot.given.shape, place.type)) {
-            bound_.write(place, std::span(slot.given.numbers).first(write.size));
-        } else if (write.size == slot.given.numbers.size()) {
-            warnings.push_back(setAside(slot, describe(slot.given.shape)));
-        }
-    }
-}
-
-void ParameterStore::applyResourcesAgain(Slot& slot, Diagnostics& warnings) {
-    for (const uint32_t index : slot.resources) {
-        const Resource& resource = bound_.resource(index);
-        for (uint32_t element = 0; element < std::min(bound_.elementCountOf(index), countOf(slot.given.resources));
-             ++element) {
-            GivenResource& given = slot.given.resources[element];
-            if (std::holds_alternative<std::monostate>(given.object)) continue;
-            if (fits(given, resource)) {
-                apply(index, element, given);
-            } else {
-                warnings.push_back(setAside(slot, describe(given)));
-            }
-        }
-    }
-}
-
-void ParameterStore::readWaitingText(Diagnostics& warnings) {
-    // By index, and with copies, because reading a struct adds slots.
-    for (size_t i = 0, count = slots_.size(); i < count; ++i) {
-        if (slots_[i].places.empty()) continue;
-        const std::optional<Literal> text = std::exchange(slots_[i].given.text, std::nullopt);
-        if (text) warnOf(attempt([&] { set(std::string(slots_[i].key), *text); }), warnings);
-    }
-}
-
-Diagnostics ParameterStore::switchTo(std::shared_ptr<const PipelineObject> pipeline) {
-    const Renames renames = renamesBetween(bound_.pipeline(), *pipeline);
-    const BoundValues old = std::exchange(bound_, BoundValues(std::move(pipeline)));
-    inherit(renames);
-    struct Step {
-        uint64_t order;
-        Slot* slot;
-        const Write* write;  // Null for the slot's resources.
-    };
-    std::vector<Step> steps;
-    for (Slot& slot : slots_) {
-        resolve(slot);
-        for (const Write& write : slot.given.writes) steps.push_back({write.order, &slot, &write});
-        if (slot.given.resourceOrder != 0) steps.push_back({slot.given.resourceOrder, &slot, nullptr});
-    }
-    std::stable_sort(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.order < b.order; });
-    Diagnostics warnings;
-    for (const Step& step : steps) {
-        const auto applyAgain = [&] {
-            step.write ? applyNumbersAgain(*step.slot, *step.write, warnings)
-                       : applyResourcesAgain(*step.slot, warnings);
-        };
-        warnOf(attempt(applyAgain), warnings);
-    }
-    readWaitingText(warnings);
-    bound_.reuse(old, renames);
-    return warnings;
-}
-
-void ParameterStore::addFollower(const std::shared_ptr<const Follower>& follower) {
-    std::erase_if(followers_, [](const auto& each) { return each.expired(); });
-    followers_.push_back(follower);
-}
-
-std::vector<BoundValues> ParameterStore::foresee(const Pipeline& pipeline) const {
-    std::vector<BoundValues> foreseen;
-    for (const auto& each : followers_) {
-        if (const std::shared_ptr<const Follower> follower = each.lock()) foreseen.push_back((*follower)(pipeline));
-    }
-    if (!foreseen.empty()) return foreseen;
-    ParameterStore trial = *this;
-    trial.switchTo(pipeline.state());
-    if (suggester_) suggester_(trial);
-    foreseen.push_back(std::move(trial.bound_));
-    return foreseen;
 }
 
 }  // namespace spvmix::runtime

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 
 #include "runtime/parameters/bound_values.h"
@@ -15,13 +16,19 @@ bool isWithin(std::string_view key, std::string_view root);
 ValueShape shapeOf(const Value& value);
 std::vector<double> numbersOf(const Value& value);
 
+/// A program's store writes each value to one target, in the layout of its pipeline. A scope's has a target for each
+/// layout that its programs have.
 class ParameterStore {
 public:
-    explicit ParameterStore(std::shared_ptr<const PipelineObject> pipeline) : bound_(std::move(pipeline)) {}
+    explicit ParameterStore(std::shared_ptr<const PipelineObject> pipeline);
+    /// A scope's store.
+    ParameterStore() : isScope_(true) {}
 
-    BoundValues& bound() { return bound_; }
+    /// Of a program's store.
+    BoundValues& bound() { return targets_.front().bound; }
 
     ParameterHandle handle(std::string_view key);
+    bool has(std::string_view key) const;
     Diagnostics set(ParameterHandle handle, const Value& value);
     Diagnostics set(ParameterHandle handle, GivenResource given, uint32_t element);
     Diagnostics set(std::string_view key, const Literal& literal);
@@ -33,7 +40,14 @@ public:
     /// Has `suggester` make its suggestions now, and keeps it for `foresee`.
     void suggestThrough(std::function<void(ParameterStore&)> suggester);
 
+    /// Replaces the target of a program's store.
     Diagnostics switchTo(std::shared_ptr<const PipelineObject> pipeline);
+
+    /// A scope's target for this signature, or null.
+    BoundValues* findLayout(const std::shared_ptr<const uint64_t>& signature);
+    /// Adds one and fills it, and drops those whose signatures are gone.
+    BoundValues& addLayout(BoundValues values, const std::shared_ptr<const uint64_t>& signature, const Renames& renames,
+                           Diagnostics& warnings);
 
     /// Gives the values that a user of this store, which draws with values of its own, would bind with the next
     /// pipeline.
@@ -55,42 +69,82 @@ private:
         ValueShape shape;
         std::vector<double> numbers;
         std::vector<Write> writes;    ///< Those that still show: each is later and shorter than the one before.
+        uint64_t order = 0;           ///< Of the last `set` of any kind, or zero.
         std::optional<Literal> text;  ///< Waits until there is a type to read it as.
         std::vector<GivenResource> resources;  ///< By element.
+        KnownMembers members;                  ///< If the first of those stands for a `cbuffer`.
         uint64_t resourceOrder = 0;
-        uint64_t order = 0;        ///< Of the last `set` of any kind, or zero.
         bool isInherited = false;  ///< From a key that was renamed to this one.
     };
 
+    /// A place that takes 32-bit components as they are.
+    struct DirectPlace {
+        BoundValues* bound;
+        uint32_t block;
+        uint32_t offset;
+        ComponentStrides strides;
+    };
+
     struct Slot {
-        std::string key;
         ParameterHandle handle{};  ///< The slot's index, below a hash of the key.
+        /// Whether another value of the given shape can go straight to `direct`, unchecked. Most sets of a frame do.
+        bool isDirect = false;
+        std::vector<DirectPlace> direct;
         Given given;
+        std::string key;
         bool wasNoted = false;
-        std::vector<Place> places;  ///< These two are for the current program.
+        bool wasRefused = false;  ///< By one of a scope's targets.
+
+        uint32_t index() const { return static_cast<uint32_t>(handle); }
+    };
+
+    /// What one target has of one key.
+    struct Match {
+        std::vector<Place> places;
         std::vector<uint32_t> resources;
+        std::optional<uint32_t> constantBuffer;
+        bool takesValue = false;  ///< Whether the `set` that is under way applies here.
+    };
+
+    struct Target {
+        BoundValues bound;
+        std::weak_ptr<const uint64_t> signature;
+        std::vector<Match> matches;  ///< One for each slot.
     };
 
     Slot& slotOf(ParameterHandle handle);
-    void resolve(Slot& slot) const;
-    std::string typeOf(const Slot& slot) const;
-    void checkValue(const Slot& slot, const ValueShape& shape) const;
+    static Match resolve(const Target& target, const Slot& slot);
+    static std::string typeOf(const Target& target, const Slot& slot);
+    template <class Check>
+    Diagnostics checkTargets(Slot& slot, Check check);
+    Diagnostics checkValue(Slot& slot, const ValueShape& shape);
+    static void checkResource(const Target& target, const Slot& slot, const GivenResource& given, uint32_t element);
     static std::span<double> beginValue(Given& given, const ValueShape& shape);
-    Diagnostics commitValue(Slot& slot, size_t size);
-    Diagnostics commit(Slot& slot);
-    void apply(uint32_t index, uint32_t element, GivenResource& given);
-    void inherit(const Renames& renames);
-    void readWaitingText(Diagnostics& warnings);
-    void applyNumbersAgain(const Slot& slot, const Write& write, Diagnostics& warnings);
-    void applyResourcesAgain(Slot& slot, Diagnostics& warnings);
-    Diagnostic setAside(const Slot& slot, std::string_view given) const;
+    void commitValue(Slot& slot, size_t size, Diagnostics& warnings);
+    void commit(Slot& slot, bool isBuffer, Diagnostics& warnings);
+    void planDirect(Slot& slot);
+    Diagnostics setChecked(Slot& slot, const Value& value);
+    static void apply(BoundValues& bound, uint32_t index, uint32_t element, GivenResource& given);
 
-    BoundValues bound_;
+    // These are in replay.cpp.
+    void inherit(const Renames& renames);
+    void replay(const Renames& renames, Diagnostics& warnings);
+    void readWaitingText(Diagnostics& warnings);
+    static void applyNumbersAgain(Target& target, const Slot& slot, const Write& write, Diagnostics& warnings);
+    static void applyResourcesAgain(Target& target, Slot& slot, Diagnostics& warnings);
+    static Diagnostic setAside(const Target& target, const Slot& slot, std::string_view given);
+
     std::vector<Slot> slots_;
-    std::map<std::string, ParameterHandle, std::less<>> handles_;
     uint64_t nextOrder_ = 1;
+    std::list<Target> targets_;  ///< The newest comes first.
+    bool isScope_ = false;
+    KnownMembers checkedMembers_;  ///< Of the `set` that is under way. It is here to keep its memory.
+    std::map<std::string, ParameterHandle, std::less<>> handles_;
     std::function<void(ParameterStore&)> suggester_;
     std::vector<std::weak_ptr<const Follower>> followers_;
 };
+
+/// Appends `faults` as warnings, for what goes wrong with one value while the rest goes on.
+void warnOf(Diagnostics faults, Diagnostics& warnings);
 
 }  // namespace spvmix::runtime

@@ -108,6 +108,10 @@ RenderState passStateOf(const Reflection& reflection, const PipelineState& state
     return reflection.pass && state.appliesPassState ? reflection.pass->state : RenderState();
 }
 
+bool isDynamic(const PipelineState& state, VkDynamicState which) {
+    return std::find(state.dynamicStates.begin(), state.dynamicStates.end(), which) != state.dynamicStates.end();
+}
+
 bool usesStencil(const RenderState& pass) {
     return pass.stencilTest || pass.stencilReference || pass.stencilReadMask || pass.stencilWriteMask ||
            pass.stencilPass || pass.stencilFail || pass.stencilDepthFail;
@@ -115,12 +119,19 @@ bool usesStencil(const RenderState& pass) {
 
 FixedFunctions chooseFixedFunctions(const Gpu& gpu, const Reflection& reflection, const PipelineState& state) {
     const RenderState pass = passStateOf(reflection, state);
-    const RenderState::DepthBias bias = pass.depthBias.value_or(RenderState::DepthBias());
+    DepthBias bias = state.depthBias.value_or(DepthBias());
+    if (pass.depthBias) bias = {pass.depthBias->units, pass.depthBias->slope, bias.clamp};
+    if (bias.clamp != 0) gpu.need("depthBiasClamp", "a clamp on the depth bias");
+    if (state.depthClamp) gpu.need("depthClamp", "clamping depth");
+    if (state.polygonMode != VK_POLYGON_MODE_FILL) gpu.need("fillModeNonSolid", "drawing polygons as lines or points");
     return {{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+             .depthClampEnable = state.depthClamp,
+             .polygonMode = state.polygonMode,
              .cullMode = saidOr(pass.cull, state.cullMode),
              .frontFace = state.frontFace,
-             .depthBiasEnable = pass.depthBias.has_value(),
-             .depthBiasConstantFactor = bias.units,
+             .depthBiasEnable = pass.depthBias || state.depthBias || isDynamic(state, VK_DYNAMIC_STATE_DEPTH_BIAS),
+             .depthBiasConstantFactor = bias.constant,
+             .depthBiasClamp = bias.clamp,
              .depthBiasSlopeFactor = bias.slope,
              .lineWidth = 1},
             depthAndStencil(state, pass),

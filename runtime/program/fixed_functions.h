@@ -17,6 +17,8 @@ struct FixedFunctions {
 /// Gives a pass's render state. It is empty if the program is no pass, or if the host has turned pass state off.
 RenderState passStateOf(const Reflection& reflection, const PipelineState& state);
 
+bool isDynamic(const PipelineState& state, VkDynamicState which);
+
 bool usesStencil(const RenderState& pass);
 
 /// The host's state, with the pass's over it. Fails if the targets do not suit the program or the pass.

@@ -3,53 +3,40 @@
 
 #include <spvmix/live_program.h>
 
-#include <chrono>
-
-#include "runtime/program/set_layout.h"
+#include "runtime/program/layout.h"
 
 namespace spvmix::runtime {
-
-/// Where a constant buffer's or resource's descriptors lie among those of its set.
-struct DescriptorPlace {
-    uint32_t set = 0;
-    uint32_t first = 0;
-    uint32_t count = 1;
-};
-
-struct PipelineLayout {
-    std::vector<std::shared_ptr<SetLayout>> sets;
-    /// For each set, the placeholders and samplers that stand until the host sets something. Buffers of values are
-    /// null.
-    std::vector<std::vector<Descriptor>> defaults;
-    std::vector<DescriptorPlace> constantBuffers;  ///< These two are in the order of the reflection.
-    std::vector<DescriptorPlace> resources;
-    VkShaderStageFlags stages = 0;
-    uint32_t pushSize = 0;
-    Owned<VkPipelineLayout> handle;
-};
 
 struct PipelineObject {
     std::shared_ptr<DeviceState> device;
     Program program;
     bool hasImmutableSamplers = true;
     PipelineLayout layout;
-    /// Set if `handle` is that one's. Before Vulkan 1.3, a pipeline needs the layout that it was made with.
-    std::shared_ptr<const PipelineObject> compiledAs;
-    std::shared_ptr<const Owned<VkPipeline>> handle;
-    BufferRef zeroAttributes;  ///< Null unless the mesh lacks something.
+    std::shared_ptr<Compilation> compilation;  ///< Shared by all pipelines that the driver would compile alike.
+    BufferRef zeroAttributes;                  ///< Null unless the mesh lacks something.
     uint32_t zeroAttributeBinding = 0;
-    StageMask changedStages = 0;  ///< These two are against the previous pipeline.
-    bool changedState = false;
-    std::chrono::duration<double, std::milli> driverTime{};
 
-    VkPipelineBindPoint bindPoint() const {
-        if ((layout.stages & VK_SHADER_STAGE_RAYGEN_BIT_KHR) != 0) return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
-        return layout.stages == VK_SHADER_STAGE_COMPUTE_BIT ? VK_PIPELINE_BIND_POINT_COMPUTE
-                                                            : VK_PIPELINE_BIND_POINT_GRAPHICS;
-    }
+    VkPipelineBindPoint bindPoint() const { return layout.bindPoint(); }
 };
 
-PipelineLayout createLayout(DeviceState& device, const Program& program, const PipelineState& state);
+struct StartOptions {
+    const Pipeline* previous = nullptr;  ///< As in Pipeline::create.
+    bool usesLibraries = false;
+    /// Stands for the state's render pass. Its handle cannot, as the host may have destroyed another with the same one.
+    /// If this is zero, a pipeline with a render pass shares no compilation.
+    uint64_t renderPassIdentity = 0;
+};
+
+/// Does all but have the driver compile, which Pipeline::wait does.
+Pipeline startPipeline(const Device& device, const Program& program, const PipelineState& state,
+                       const StartOptions& options);
+
+/// An identity for StartOptions, which stays the same for as long as someone holds it. Hold it while the host must keep
+/// the render pass.
+std::shared_ptr<const uint64_t> identifyRenderPass(const Device& device, const PipelineState& state);
+
+/// The stages that were added, removed or changed, by their hashes.
+StageMask changedStages(const Reflection& before, const Reflection& after);
 
 /// Finds a stage's entry point. Returns null if the program lacks the stage.
 const EntryPoint* findStage(const Reflection& reflection, Stage stage);

@@ -49,7 +49,7 @@ VkPipeline compileRayTracing(const PipelineObject& pipeline, const PipelineState
                           shaderNamed(entries, group.anyHit, Stage::AnyHit),
                           shaderNamed(entries, group.intersection, Stage::Intersection)});
     }
-    const VkRayTracingPipelineCreateInfoKHR info{
+    VkRayTracingPipelineCreateInfoKHR info{
         .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
         .stageCount = countOf(stages),
         .pStages = stages.data(),
@@ -57,7 +57,9 @@ VkPipeline compileRayTracing(const PipelineObject& pipeline, const PipelineState
         .pGroups = groups.data(),
         .maxPipelineRayRecursionDepth = std::min(kRecursionDepth, rayTracingLimits(gpu).maxRayRecursionDepth),
         .layout = pipeline.layout.handle};
+    if (state.hooks && state.hooks->rayTracing) state.hooks->rayTracing(info);
     VkPipeline handle = VK_NULL_HANDLE;
+    const std::shared_lock lock(pipeline.device->pipelineCacheMutex);
     check(gpu.vkCreateRayTracingPipelinesKHR(gpu.device, VK_NULL_HANDLE, pipeline.device->pipelineCache, 1, &info,
                                              nullptr, &handle),
           "create a ray-tracing pipeline");

@@ -23,8 +23,8 @@ constexpr auto kUnreportedByLavapipe = std::to_array<UnreportedFeature>({
 
 bool hasUnreported(const Gpu& gpu, std::string_view feature) {
     const auto isIt = [&](const UnreportedFeature& each) { return each.name == feature; };
-    return gpu.properties.vendorID == VK_VENDOR_ID_MESA && gpu.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-           !gpu.has(feature) && std::any_of(kUnreportedByLavapipe.begin(), kUnreportedByLavapipe.end(), isIt);
+    return gpu.isLavapipe() && !gpu.has(feature) &&
+           std::any_of(kUnreportedByLavapipe.begin(), kUnreportedByLavapipe.end(), isIt);
 }
 
 std::vector<uint32_t> withoutUnreportedCapabilities(const Gpu& gpu, std::span<const uint32_t> words) {

@@ -1,6 +1,7 @@
 #include "runtime/reload/batch_queue.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "runtime/program/pipeline.h"
@@ -18,8 +19,7 @@ ReloadReport swapIn(Batch& batch) {
         const std::shared_ptr<LiveProgram> live = entry.live.lock();
         if (!live) continue;
         for (Diagnostic& warning : live->swap(entry.pipeline)) report.diagnostics.push_back(std::move(warning));
-        const PipelineObject& pipeline = *entry.pipeline.state();
-        report.swaps.push_back({live, std::move(entry.transition), pipeline.changedStages, pipeline.changedState});
+        report.swaps.emplace_back(std::move(entry.swap)).program = live;
     }
     report.swapTime += SwapClock::now() - start;
     return report;
@@ -27,17 +27,25 @@ ReloadReport swapIn(Batch& batch) {
 
 /// Plans a warm-up draw for the last pipeline of each program, as no earlier one will ever be drawn.
 std::vector<WarmUpDraw> planRehearsals(const std::vector<Batch>& batches) {
-    std::map<std::shared_ptr<LiveProgram>, const Batch::Entry*> withNewCode;
+    std::map<std::shared_ptr<LiveProgram>, const Batch::Entry*> lastEntries;
     for (const Batch& batch : batches) {
         for (const Batch::Entry& entry : batch.entries) {
             const std::shared_ptr<LiveProgram> live = entry.live.lock();
-            if (live && (!entry.pipeline.state()->compiledAs || withNewCode.contains(live))) withNewCode[live] = &entry;
+            if (live) lastEntries[live] = &entry;
         }
     }
     std::vector<WarmUpDraw> rehearsals;
-    rehearsals.reserve(withNewCode.size());
-    for (const auto& [live, entry] : withNewCode)
-        rehearsals.push_back(planRehearsal(*live, entry->pipeline, entry->state));
+    std::map<const PipelineObject*, size_t> places;  // Instances of one pipeline share a rehearsal.
+    for (const auto& [live, entry] : lastEntries) {
+        if (entry->pipeline.state()->compilation == live->pipeline().state()->compilation) continue;
+        WarmUpDraw planned = planRehearsal(*live, entry->pipeline, entry->state);
+        const auto [place, isNew] = places.emplace(entry->pipeline.state().get(), rehearsals.size());
+        if (isNew) {
+            rehearsals.push_back(std::move(planned));
+        } else {
+            std::ranges::move(planned.draws, std::back_inserter(rehearsals[place->second].draws));
+        }
+    }
     return rehearsals;
 }
 

@@ -1,6 +1,8 @@
-// Decides what an edit does to a set of programs. It has no threads: one caller at a time runs it.
+// Decides what an edit does to a set of programs. One caller at a time runs it.
 #pragma once
 
+#include "runtime/program/compile_queue.h"
+#include "runtime/reload/instances.h"
 #include "runtime/reload/swaps.h"
 
 namespace spvmix::runtime {
@@ -8,6 +10,7 @@ namespace spvmix::runtime {
 /// One live program, as the relinker sees it.
 struct Tracked : Swappable {
     ProgramSource source;
+    std::string instanceKey;
     tools::LatestLink linked;
 };
 
@@ -15,10 +18,15 @@ using TrackedList = std::vector<std::shared_ptr<Tracked>>;
 
 class Relinker {
 public:
-    Relinker(Device device, ShaderLibrary& library) : device_(std::move(device)), library_(library) {}
+    Relinker(Device device, ShaderLibrary& library, BuilderOptions options)
+        : device_(std::move(device)), library_(library), queue_(std::move(options)) {}
 
-    /// Links from the library as it is now, which from then on searches a source file first. Any thread may call this.
-    Result<Program> link(const ProgramSource& source, const Reflection* previous) const;
+    /// Links from the library as it is now, which from then on searches a source file first. Any thread may call this
+    /// and the next. A program is linked to have the bindings of its other instances, or else those of `previous`.
+    Result<Program> link(const ProgramSource& source, const std::string& instanceKey, const Reflection* previous) const;
+    /// Gives the pipeline of a new program: one that is ready, or one that will be.
+    Result<Pipeline> createPipeline(const Program& program, const PipelineState& state, const std::string& instanceKey,
+                                    uint64_t renderPassIdentity, bool waits);
 
     /// Links `programs` again, and touches those that come out differently.
     void relink(const TrackedList& programs);
@@ -28,11 +36,15 @@ public:
     std::vector<Batch> settle(const TrackedList& programs);
 
 private:
-    void touch(Tracked& program) const;
+    Pipeline findOrStart(const Program& program, const PipelineState& state, const std::string& instanceKey,
+                         const StartOptions& options);
+    void touch(Tracked& program);
 
     Device device_;
     ShaderLibrary& library_;
     tools::ChangeTracker tracker_;
+    NewestPipelines newest_;
+    CompileQueue queue_;
 };
 
 }  // namespace spvmix::runtime

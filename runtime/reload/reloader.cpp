@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 class Reloader::Worker {
 public:
     Worker(const Device& device, ShaderLibrary& library, const ReloaderOptions& options)
-        : device_(device), library_(library), relinker_(device, library), ready_(device) {
+        : device_(device), library_(library), relinker_(device, library, options.builder), ready_(device) {
         if (options.watchFiles) {
             watcher_.emplace(
                 library, [this](const WatchEvent& event) { onEdit(event); }, options.debounce);
@@ -33,23 +33,22 @@ public:
         watcher_.reset();
     }
 
-    Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state) {
+    Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state, bool waits) {
         catchUpWithFiles();
         const LibrarySnapshot before(library_);
-        const Result<Program> linked = relinker_.link(source, nullptr);
+        const std::shared_ptr<const uint64_t> renderPass = identifyRenderPass(device_, state);
+        const std::string instanceKey = instanceKeyOf(source, state, *renderPass);
+        const Result<Program> linked = relinker_.link(source, instanceKey, nullptr);
         if (watcher_) watcher_->update();
         if (!linked) return {.diagnostics = linked.diagnostics};
-        const Result<Pipeline> pipeline = Pipeline::create(device_, *linked, state);
+        const Result<Pipeline> pipeline = relinker_.createPipeline(*linked, state, instanceKey, *renderPass, waits);
         if (!pipeline) return {.diagnostics = pipeline.diagnostics};
         // It may outlive us, or end under our lock, so it only leaves a mark for the next `add` or `update`.
-        const auto drop = [hasDrops = hasDrops_](LiveProgram* program) {
-            delete program;
-            *hasDrops = true;
-        };
-        const std::shared_ptr<LiveProgram> live(new LiveProgram(*pipeline), drop);
+        const std::shared_ptr<LiveProgram> live =
+            createLiveProgram(*pipeline, renderPass, [hasDrops = hasDrops_] { *hasDrops = true; });
         post([&] {
-            programs_.push_back(
-                std::make_shared<Tracked>(Tracked{{live, state, *pipeline}, source, tools::LatestLink(linked)}));
+            programs_.push_back(std::make_shared<Tracked>(
+                Tracked{{live, state, *renderPass, *pipeline}, source, instanceKey, tools::LatestLink(linked)}));
             // An edit meanwhile was handled without this program.
             if (!before.hasSameSources(LibrarySnapshot(library_))) requestEdit(Clock::now(), Clock::now());
         });
@@ -173,7 +172,12 @@ Reloader::Reloader(const Device& device, ShaderLibrary& library, const ReloaderO
 Reloader::~Reloader() = default;
 
 Result<std::shared_ptr<LiveProgram>> Reloader::add(const ProgramSource& source, const PipelineState& state) {
-    return worker_->add(source, state);
+    return worker_->add(source, state, /*waits=*/true);
+}
+
+Result<std::shared_ptr<LiveProgram>> Reloader::addInBackground(const ProgramSource& source,
+                                                               const PipelineState& state) {
+    return worker_->add(source, state, /*waits=*/false);
 }
 
 void Reloader::change(const LiveProgram& program, const ProgramSource& source) {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "runtime/program/device_check.h"
+#include "runtime/program/pipeline.h"
 #include "runtime/reload/batch_queue.h"
 #include "runtime/vulkan/device_state.h"
 #include "support/diagnostics.h"
@@ -26,13 +27,18 @@ public:
         const std::lock_guard lock(programsMutex_);
         const Result<SubscribedProgram> subscribed = subscribeForDevice(request);
         if (!subscribed) return {.diagnostics = subscribed.diagnostics};
-        const Result<Pipeline> pipeline = Pipeline::create(device_, subscribed->program, state);
+        const std::shared_ptr<const uint64_t> renderPass = identifyRenderPass(device_, state);
+        const Result<Pipeline> pipeline = attemptResult([&] {
+            Pipeline started = startPipeline(device_, subscribed->program, state, {.renderPassIdentity = *renderPass});
+            require(started.wait());
+            return started;
+        });
         if (!pipeline) {
             client_.unsubscribe(subscribed->id);
             return {.diagnostics = pipeline.diagnostics};
         }
-        auto live = std::make_shared<LiveProgram>(*pipeline);
-        programs_.emplace(subscribed->id, Swappable{live, state, *pipeline});
+        const std::shared_ptr<LiveProgram> live = createLiveProgram(*pipeline, renderPass);
+        programs_.emplace(subscribed->id, Swappable{live, state, *renderPass, *pipeline});
         return {live, subscribed.diagnostics};
     }
 
@@ -79,7 +85,10 @@ private:
             const auto found = programs_.find(change.id);
             if (found == programs_.end()) continue;
             Swappable& program = found->second;
-            program.prepare(device_, change.program);
+            const StartOptions options{.previous = &program.latest, .renderPassIdentity = program.renderPassIdentity};
+            program.prepare(
+                attemptResult([&] { return startPipeline(device_, change.program, program.state, options); }));
+            program.finish();
             Diagnostics& diagnostics = batch.report.diagnostics;
             diagnostics.insert(diagnostics.end(), program.made.diagnostics.begin(), program.made.diagnostics.end());
             batch.report.driverTime += program.driverTime();

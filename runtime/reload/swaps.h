@@ -12,7 +12,7 @@ struct Batch {
         std::weak_ptr<LiveProgram> live;
         Pipeline pipeline;
         PipelineState state;
-        Transition transition;
+        ReloadReport::Swap swap;  ///< Without its program.
     };
 
     ReloadReport report;
@@ -23,16 +23,25 @@ struct Batch {
 struct Swappable {
     std::weak_ptr<LiveProgram> live;
     PipelineState state;
+    uint64_t renderPassIdentity = 0;
     Pipeline latest;        ///< The last one handed over, which may not be swapped in yet.
     Result<Pipeline> made;  ///< Of newer code, if there is any.
     tools::PendingChange hold;
+    ReloadReport::Milliseconds waited{};
 
-    /// Counts as touched from now on, and as at fault if the device refuses `program`.
-    void prepare(const Device& device, const Program& program);
+    /// Takes a pipeline that need not be ready. Counts as touched from now on, and as at fault if there is none.
+    void prepare(Result<Pipeline> started);
+    /// Waits for the driver. Counts as at fault if that refuses the pipeline.
+    void finish();
     /// The time that the driver spent on the latest edit.
     ReloadReport::Milliseconds driverTime() const;
     /// Adds what was made to `batch`, unless it is held back.
     void handOver(Batch& batch);
 };
+
+/// Makes a live program that holds the identity of its render pass, as the host must keep the pass for that long.
+/// `onDrop` is called when the program has gone.
+std::shared_ptr<LiveProgram> createLiveProgram(
+    const Pipeline& pipeline, std::shared_ptr<const uint64_t> renderPassIdentity, std::function<void()> onDrop = [] {});
 
 }  // namespace spvmix::runtime

@@ -78,8 +78,12 @@ BoundValues standInsFor(const WarmUpDraw::Draw& draw, const Pipeline& pipeline) 
 void perform(const Device& device, const WarmUpDraw& rehearsal) {
     const GpuRef& gpu = device.state()->gpu;
     PipelineState state = rehearsal.state;
-    state.renderPass = VK_NULL_HANDLE;  // It is the other device's.
-    state.subpass = 0;
+    // These belong to the other device, or need commands of the host's.
+    state.renderPass = VK_NULL_HANDLE;
+    state.subpass = state.viewMask = 0;
+    state.hostSets.clear();
+    state.hooks = nullptr;
+    state.dynamicStates.clear();
     const Pipeline pipeline = require(Pipeline::create(device, rehearsal.program, state));
     std::vector<BoundValues> draws;
     draws.reserve(rehearsal.draws.size());
@@ -112,8 +116,7 @@ void perform(const Device& device, const WarmUpDraw& rehearsal) {
 bool gainsByRehearsal(const Gpu& gpu) {
     const char* setting = std::getenv("MESA_SHADER_CACHE_DISABLE");
     const bool isCacheOff = setting && std::string_view("1tTyY").find(*setting) != std::string_view::npos;
-    return gpu.properties.vendorID == VK_VENDOR_ID_MESA && gpu.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-           !isCacheOff;
+    return gpu.isLavapipe() && !isCacheOff;
 }
 
 WarmUpDraw planRehearsal(LiveProgram& live, const Pipeline& next, const PipelineState& state) {

@@ -20,6 +20,18 @@ VkBufferUsageFlags texelUsage(const Gpu& gpu, VkFormat format) {
     return VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | (isStorable ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT : 0);
 }
 
+// The processor reads memory that it does not cache very slowly.
+VkMemoryPropertyFlags mappedProperties(const Gpu& gpu, uint32_t types, bool isReadBack) {
+    constexpr VkMemoryPropertyFlags kMapped =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    constexpr VkMemoryPropertyFlags kCached = kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    for (uint32_t type = 0; isReadBack && type < gpu.memory.memoryTypeCount; ++type) {
+        if ((types >> type & 1) != 0 && (gpu.memory.memoryTypes[type].propertyFlags & kCached) == kCached)
+            return kCached;
+    }
+    return kMapped;
+}
+
 BufferRef createFilled(const GpuRef& gpu, std::span<const std::byte> content, VkFormat texelFormat) {
     BufferRef buffer = createBuffer(gpu, content.size(), texelFormat);
     std::copy(content.begin(), content.end(), buffer->bytes.begin());
@@ -28,21 +40,8 @@ BufferRef createFilled(const GpuRef& gpu, std::span<const std::byte> content, Vk
 
 }  // namespace
 
-Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
-                               bool hasAddress) {
-    const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
-                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    for (uint32_t type = 0; type < gpu->memory.memoryTypeCount; ++type) {
-        if ((needs.memoryTypeBits >> type & 1) == 0) continue;
-        if ((gpu->memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
-        return make(gpu, gpu->vkAllocateMemory, gpu->vkFreeMemory,
-                    {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, hasAddress ? &addressed : nullptr, needs.size, type},
-                    "allocate memory");
-    }
-    fail(codes::kDeviceLimit, "the device has no suitable type of memory");
-}
-
-BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat, VkBufferUsageFlags moreUsage) {
+BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat, VkBufferUsageFlags moreUsage,
+                       bool isReadBack) {
     const Format* format = findFormat(texelFormat);
     if (size == 0) fail(codes::kInvalidResource, "a buffer cannot be empty");
     if (format && size % format->texelSize != 0) {
@@ -60,14 +59,15 @@ BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat, VkB
                           "create a buffer");
     VkMemoryRequirements needs;
     gpu->vkGetBufferMemoryRequirements(gpu->device, object->buffer, &needs);
-    object->memory =
-        allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, hasAddress);
-    check(gpu->vkBindBufferMemory(gpu->device, object->buffer, object->memory, 0), "bind a buffer's memory");
+    // Hosts lay structs over the mapped bytes, and take addresses for uses that Vulkan aligns further.
+    needs.alignment = std::max<VkDeviceSize>(needs.alignment, 256);
+    object->memory = Allocation(gpu, {needs, mappedProperties(*gpu, needs.memoryTypeBits, isReadBack), object->buffer,
+                                      VK_NULL_HANDLE, hasAddress});
+    check(gpu->vkBindBufferMemory(gpu->device, object->buffer, object->memory->memory, object->memory->offset),
+          "bind a buffer's memory");
     const VkBufferDeviceAddressInfo addressed{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, object->buffer};
     if (hasAddress) object->address = gpu->vkGetBufferDeviceAddress(gpu->device, &addressed);
-    void* mapped = nullptr;
-    check(gpu->vkMapMemory(gpu->device, object->memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
-    object->bytes = {static_cast<std::byte*>(mapped), size};
+    object->bytes = {static_cast<std::byte*>(object->memory->mapped), size};
     std::fill(object->bytes.begin(), object->bytes.end(), std::byte{});
     object->range = {object->buffer, 0, size};
     if (texelFormat != VK_FORMAT_UNDEFINED) {

@@ -1,13 +1,13 @@
 // Buffers, and the pool of small pieces of them that parameters are written to.
 #pragma once
 
-#include "runtime/vulkan/gpu.h"
+#include "runtime/vulkan/memory.h"
 
 namespace spvmix::runtime {
 
 struct BufferObject {
     VkDeviceAddress address = 0;
-    Owned<VkDeviceMemory> memory;
+    Allocation memory;
     Owned<VkBuffer> buffer;
     Owned<VkBufferView> ownedView;
 
@@ -20,14 +20,11 @@ struct BufferObject {
 
 using BufferRef = std::shared_ptr<const BufferObject>;
 
-Owned<VkDeviceMemory> allocate(const GpuRef& gpu, const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
-                               bool hasAddress = false);
-
 /// Mapped, and filled with zeros.
 BufferRef createBuffer(const GpuRef& gpu, size_t size, VkFormat texelFormat = VK_FORMAT_UNDEFINED,
-                       VkBufferUsageFlags moreUsage = 0);
+                       VkBufferUsageFlags moreUsage = 0, bool isReadBack = false);
 
-/// Frames in flight each need their own copy of a constant buffer, and drivers allow few allocations.
+/// For the buffers that parameters provide outside the ring. Frames in flight each need their own copy.
 class SlicePool : public std::enable_shared_from_this<SlicePool> {
 public:
     explicit SlicePool(GpuRef gpu) : gpu_(std::move(gpu)) {}

@@ -1,13 +1,15 @@
-// Devices, frames and submission.
+// Devices and submission.
 #include "runtime/vulkan/device_state.h"
 
 namespace spvmix::runtime {
 
-DeviceState::DeviceState(GpuRef device)
-    : gpu(std::move(device)),
-      pipelineCache(make(gpu, gpu->vkCreatePipelineCache, gpu->vkDestroyPipelineCache,
-                         {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO}, "create a pipeline cache")),
-      slices(std::make_shared<SlicePool>(gpu)) {}
+DeviceState::DeviceState(GpuRef device, VkPipelineCache hostCache)
+    : gpu(std::move(device)), pipelineCache(hostCache), slices(std::make_shared<SlicePool>(gpu)), ring(gpu) {
+    if (hostCache) return;
+    ownPipelineCache = make(gpu, gpu->vkCreatePipelineCache, gpu->vkDestroyPipelineCache,
+                            {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO}, "create a pipeline cache");
+    pipelineCache = ownPipelineCache;
+}
 
 void recordUploads(FrameState& frame) {
     DeviceState& device = *frame.device;
@@ -100,8 +102,12 @@ Result<Device> Device::create(const DeviceOptions& options) {
     return attemptResult([&] { return Device(std::make_shared<DeviceState>(createGpu(options))); });
 }
 
-Result<Device> Device::adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith) {
-    return attemptResult([&] { return Device(std::make_shared<DeviceState>(adoptGpu(handles, createdWith))); });
+Result<Device> Device::adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith,
+                             const HostServices& services) {
+    return attemptResult([&] {
+        return Device(
+            std::make_shared<DeviceState>(adoptGpu(handles, createdWith, services.allocator), services.pipelineCache));
+    });
 }
 
 const DeviceHandles& Device::handles() const {
@@ -132,22 +138,6 @@ std::vector<std::string> Device::takeMessages() const {
 
 size_t Device::objectCount() const {
     return state_->gpu->objectCount;
-}
-
-Frame::Frame(const Device& device) : state_(std::make_unique<FrameState>(FrameState{.device = device.state()})) {}
-Frame::~Frame() = default;
-Frame::Frame(Frame&&) noexcept = default;
-Frame& Frame::operator=(Frame&&) noexcept = default;
-
-void Frame::begin(VkCommandBuffer commands) {
-    state_->commands = commands;
-    state_->kept.clear();
-    state_->uploads.clear();
-    recordUploads(*state_);
-}
-
-VkCommandBuffer Frame::commands() const {
-    return state_->commands;
 }
 
 }  // namespace spvmix

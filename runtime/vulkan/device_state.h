@@ -1,28 +1,39 @@
-// The state that the programs on one device share, and the state of one frame.
+// The state that the programs on one device share.
 #pragma once
 
-#include "runtime/vulkan/texture.h"
+#include <shared_mutex>
+
+#include "runtime/vulkan/frame_state.h"
 #include "runtime/vulkan/weak_cache.h"
 
 namespace spvmix::runtime {
 
-class SetLayout;
-
-struct SamplerObject : Owned<VkSampler> {
-    SamplerState state;
-};
-
-using SamplerRef = std::shared_ptr<const SamplerObject>;
+class Compilation;
+struct LayoutObject;
+struct PipelineLibrary;
 
 struct DeviceState {
-    explicit DeviceState(GpuRef device);
+    /// Makes a pipeline cache if the host has none to lend.
+    explicit DeviceState(GpuRef device, VkPipelineCache hostCache = VK_NULL_HANDLE);
+
+    /// A number, not zero, that no other call gives.
+    uint64_t newIdentity() { return ++lastIdentity; }
 
     GpuRef gpu;
-    Owned<VkPipelineCache> pipelineCache;
+    Owned<VkPipelineCache> ownPipelineCache;
+    VkPipelineCache pipelineCache;
+    std::shared_mutex pipelineCacheMutex;  ///< Shared by all uses but a merge into it.
     std::shared_ptr<SlicePool> slices;
+    UniformRing ring;
+    std::atomic<uint64_t> lastIdentity = 0;
 
     WeakCache<const SamplerObject> samplers;
     WeakCache<SetLayout> setLayouts;
+    WeakCache<const LayoutObject> pipelineLayouts;
+    WeakCache<const uint64_t> signatures;
+    WeakCache<const uint64_t> renderPassIdentities;
+    WeakCache<Compilation> compilations;
+    WeakCache<PipelineLibrary> libraries;
     WeakCache<const TextureObject> placeholderTextures;
     WeakCache<const BufferObject> placeholderBuffers;
 
@@ -33,13 +44,6 @@ struct DeviceState {
     /// Of texture programs, made on first use. It is here because a reloader may compile for it after they are gone.
     Owned<VkRenderPass> canvasPass;
     std::mutex canvasPassMutex;
-};
-
-struct FrameState {
-    std::shared_ptr<DeviceState> device;
-    VkCommandBuffer commands = VK_NULL_HANDLE;
-    std::vector<std::shared_ptr<const void>> kept;
-    std::vector<Upload> uploads;  ///< Recorded, and not known to have been submitted.
 };
 
 /// `state.comparison` counts only if `isComparison`, which the shader's type of sampler decides.

@@ -41,7 +41,8 @@ constexpr FeaturePlace kFeaturePlaces[] = {
     SPVMIX_CORE(shaderStorageImageMultisample), SPVMIX_CORE(shaderStorageImageReadWithoutFormat),
     SPVMIX_CORE(shaderStorageImageWriteWithoutFormat), SPVMIX_CORE(shaderTessellationAndGeometryPointSize),
     SPVMIX_CORE(shaderUniformBufferArrayDynamicIndexing), SPVMIX_CORE(tessellationShader),
-    SPVMIX_CORE(vertexPipelineStoresAndAtomics),
+    SPVMIX_CORE(vertexPipelineStoresAndAtomics), SPVMIX_CORE(depthBiasClamp), SPVMIX_CORE(depthClamp),
+    SPVMIX_CORE(fillModeNonSolid),
 
     SPVMIX_1_2(samplerMirrorClampToEdge), SPVMIX_1_2(scalarBlockLayout), SPVMIX_1_2(shaderOutputLayer),
     SPVMIX_1_2(shaderOutputViewportIndex), SPVMIX_1_2(subgroupBroadcastDynamicId),
@@ -92,6 +93,8 @@ constexpr FeaturePlace kFeaturePlaces[] = {
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT, shaderImageInt64Atomics),
     SPVMIX_IN(TransformFeedbackFeaturesEXT, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT,
               geometryStreams),
+    SPVMIX_IN(GraphicsPipelineLibraryFeaturesEXT,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, graphicsPipelineLibrary),
 
     SPVMIX_PORTABILITY(imageViewFormatSwizzle), SPVMIX_PORTABILITY(multisampleArrayImage),
     SPVMIX_PORTABILITY(mutableComparisonSamplers), SPVMIX_PORTABILITY(samplerMipLodBias),

@@ -32,6 +32,10 @@ const Format* findFormat(std::string_view name);
 
 /// 32 bits a channel, but for one 64-bit integer. Three channels become four, which every device has.
 const Format& wideFormat(Scalar scalar, uint32_t channels = 4);
+/// Whether it is a storage or constant buffer, which has no format.
+inline bool holdsBytes(const Resource& resource) {
+    return resource.kind == ResourceKind::StorageBuffer || resource.kind == ResourceKind::ConstantBuffer;
+}
 /// The format that a resource declares, or else a wide one for its element.
 const Format& formatFor(const Resource& resource);
 

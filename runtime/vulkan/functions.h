@@ -35,6 +35,7 @@
     X(vkResetCommandPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
     X(vkCmdBeginRenderPass) X(vkCmdDraw) X(vkCmdEndRenderPass) X(vkCmdWriteTimestamp) X(vkCreateFramebuffer) \
     X(vkCreateRenderPass) X(vkDestroyFramebuffer) X(vkDestroyRenderPass) \
+    X(vkGetPipelineCacheData) X(vkMergePipelineCaches) \
     X(vkCmdBuildAccelerationStructuresKHR) X(vkCmdDrawMeshTasksEXT) X(vkCmdTraceRaysKHR) \
     X(vkCreateAccelerationStructureKHR) X(vkCreateRayTracingPipelinesKHR) X(vkDestroyAccelerationStructureKHR) \
     X(vkGetAccelerationStructureBuildSizesKHR) X(vkGetAccelerationStructureDeviceAddressKHR) \

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "runtime/system_library.h"
+#include "runtime/vulkan/memory.h"
 
 namespace spvmix::runtime {
 namespace {
@@ -29,6 +30,8 @@ constexpr std::array kWantedExtensions{VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION
                                        VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME,
                                        VK_EXT_SHADER_IMAGE_ATOMIC_INT64_EXTENSION_NAME,
                                        VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME,
+                                       VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
+                                       VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME,
                                        kPortabilitySubset};
 
 bool isListed(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
@@ -63,6 +66,7 @@ struct SupportedFeatures {
         if (isListed(extensions, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME)) link(shadingRates);
         if (isListed(extensions, VK_EXT_SHADER_IMAGE_ATOMIC_INT64_EXTENSION_NAME)) link(wideTexels);
         if (isListed(extensions, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME)) link(feedback);
+        if (isListed(extensions, VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME)) link(libraries);
         gpu.vkGetPhysicalDeviceFeatures2(gpu.physicalDevice, &chain);
         meshes.primitiveFragmentShadingRateMeshShader &= shadingRates.primitiveFragmentShadingRate;
     }
@@ -76,6 +80,8 @@ struct SupportedFeatures {
     VkPhysicalDeviceVulkan13Features vulkan13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
     VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT};
     VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{kPortabilityFeaturesType};
     VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_NV};
@@ -101,6 +107,12 @@ void noteEnabled(Gpu& gpu, const VkDeviceCreateInfo& info) {
     gpu.features.addChain(info.pNext);
     for (uint32_t i = 0; i < info.enabledExtensionCount; ++i)
         gpu.features.addExtension(info.ppEnabledExtensionNames[i]);
+    if (!gpu.has("graphicsPipelineLibrary")) return;
+    VkPhysicalDeviceGraphicsPipelineLibraryPropertiesEXT libraries{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_PROPERTIES_EXT};
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &libraries};
+    gpu.vkGetPhysicalDeviceProperties2(gpu.physicalDevice, &all);
+    gpu.linksLibrariesFast = libraries.graphicsPipelineLibraryFastLinking != VK_FALSE;
 }
 
 PFN_vkGetInstanceProcAddr openLoader() {
@@ -254,6 +266,7 @@ void openGpu(Gpu& gpu, const DeviceOptions& options, const VkPhysicalDevicePrope
     choosePhysicalDevice(gpu, wanted);
     readProperties(gpu);
     createDevice(gpu, options);
+    gpu.allocator = createBlockAllocator(gpu);
 }
 
 }  // namespace
@@ -269,6 +282,7 @@ std::vector<std::string> MessageLog::take() {
 }
 
 Gpu::~Gpu() {
+    allocator.reset();
     if (!isOurs) return;
     if (device) vkDestroyDevice(device, nullptr);
     if (messenger) vkDestroyDebugUtilsMessengerEXT(instance, messenger, nullptr);
@@ -304,7 +318,8 @@ GpuRef createTwin(const Gpu& original) {
     return gpu;
 }
 
-GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith) {
+GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith,
+                std::shared_ptr<MemoryAllocator> allocator) {
     if (!handles.getInstanceProcAddr || !handles.instance || !handles.physicalDevice || !handles.device) {
         fail(codes::kNoDevice, "the host's 'getInstanceProcAddr', instance, physical device and device are all needed");
     }
@@ -313,6 +328,7 @@ GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdW
     gpu->load(handles.getInstanceProcAddr, handles.instance);
     gpu->load(handles.device);
     readProperties(*gpu);
+    gpu->allocator = allocator ? std::move(allocator) : createBlockAllocator(*gpu);
     if (createdWith) {
         noteEnabled(*gpu, *createdWith);
     } else {

@@ -29,6 +29,8 @@ struct Gpu : Functions, DeviceHandles {
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
     VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    bool linksLibrariesFast = false;
+    std::shared_ptr<MemoryAllocator> allocator;
     /// Those that are enabled. For a host that did not say which, all that it could have enabled.
     DeviceFeatures features;
     bool knowsFeatures = false;
@@ -45,6 +47,9 @@ struct Gpu : Functions, DeviceHandles {
     VkFormatProperties formatProperties(VkFormat format) const;
 
     bool has(std::string_view feature) const { return features.has(feature); }
+    bool isLavapipe() const {
+        return properties.vendorID == VK_VENDOR_ID_MESA && properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    }
     /// For a part of Vulkan that only a portability driver, such as MoltenVK, may leave out.
     bool hasInFull(std::string_view feature) const { return !has(kPortabilitySubset) || has(feature); }
     /// These two fail without the feature. `user` is what needs it.
@@ -55,7 +60,9 @@ struct Gpu : Functions, DeviceHandles {
 using GpuRef = std::shared_ptr<const Gpu>;
 
 GpuRef createGpu(const DeviceOptions& options);
-GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith);
+/// `allocator` may be null.
+GpuRef adoptGpu(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith,
+                std::shared_ptr<MemoryAllocator> allocator);
 /// Opens the same physical device through an instance of its own. What validation says goes to the log of `original`.
 GpuRef createTwin(const Gpu& original);
 

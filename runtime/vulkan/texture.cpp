@@ -168,8 +168,9 @@ TextureRef createTexture(DeviceState& device, const TextureDescription& descript
     texture->image = createImage(gpu, description, flags);
     VkMemoryRequirements needs;
     gpu->vkGetImageMemoryRequirements(gpu->device, texture->image, &needs);
-    texture->memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    check(gpu->vkBindImageMemory(gpu->device, texture->image, texture->memory, 0), "bind a texture's memory");
+    texture->memory = Allocation(gpu, {needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, VK_NULL_HANDLE, texture->image});
+    check(gpu->vkBindImageMemory(gpu->device, texture->image, texture->memory->memory, texture->memory->offset),
+          "bind a texture's memory");
     texture->ownedView = makeView(gpu, texture->image, description, swizzle);
     texture->view = texture->ownedView;
     if (description.usage == VK_IMAGE_USAGE_SAMPLED_BIT) texture->layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
@@ -219,7 +220,8 @@ std::vector<std::byte> readAspect(const Device& device, const TextureObject& tex
     const TextureDescription& description = texture.description;
     const VkBufferImageCopy region{.imageSubresource = {aspect, 0, 0, description.layers},
                                    .imageExtent = description.size};
-    const BufferRef copy = createBuffer(gpu, texelCount(description, 1) * texelSize);
+    const BufferRef copy =
+        createBuffer(gpu, texelCount(description, 1) * texelSize, VK_FORMAT_UNDEFINED, 0, /*isReadBack=*/true);
     require(device.submit([&](Frame& frame) {
         constexpr VkImageLayout kReading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
         changeLayout(*gpu, frame.commands(), texture.image, description.format, texture.layout, kReading);

@@ -9,7 +9,7 @@ struct TextureProgramState;
 
 struct TextureObject {
     std::shared_ptr<const TextureObject> owner;  ///< Set if this is a second view, of that one's image.
-    Owned<VkDeviceMemory> memory;
+    Allocation memory;
     Owned<VkImage> image;
     Owned<VkImageView> ownedView;
 

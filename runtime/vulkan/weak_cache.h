@@ -18,7 +18,10 @@ public:
         if (const auto found = entries_.find(key); found != entries_.end()) {
             if (std::shared_ptr<T> alive = found->second.lock()) return alive;
         }
-        std::erase_if(entries_, [](const auto& entry) { return entry.second.expired(); });
+        if (entries_.size() >= sweepAt_) {
+            std::erase_if(entries_, [](const auto& entry) { return entry.second.expired(); });
+            sweepAt_ = 2 * entries_.size() + 8;
+        }
         std::shared_ptr<T> made = make();
         entries_[key] = made;
         return made;
@@ -27,6 +30,7 @@ public:
 private:
     std::mutex mutex_;
     std::unordered_map<std::string, std::weak_ptr<T>> entries_;
+    size_t sweepAt_ = 0;
 };
 
 /// The bytes of values that have no padding.

@@ -17,3 +17,8 @@ spvmix_configure_target(spvmix_benchmark)
 target_compile_definitions(spvmix_benchmark PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(spvmix_benchmark PRIVATE spvmix::frontend spvmix::mixer spvmix::tools spvmix::runtime benchmark::benchmark
     ${peers} SPIRV-Tools-link SPIRV-Tools-opt SPIRV-Tools-static Threads::Threads)
+
+add_executable(spvmix_runtime_benchmark EXCLUDE_FROM_ALL runtime/main.cpp ../drawing/scene/scene.cpp ../drawing/scene/spy.cpp)
+spvmix_configure_target(spvmix_runtime_benchmark)
+target_compile_definitions(spvmix_runtime_benchmark PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(spvmix_runtime_benchmark PRIVATE spvmix::frontend spvmix::mixer spvmix::vulkan)

@@ -132,8 +132,10 @@ TEST_CASE("a swap reuses what was kept") {
     VkDescriptorSet set = SetSpy::take();
     REQUIRE(set != VK_NULL_HANDLE);
 
+    const Program first = program.pipeline().program();
     program.swap(host.pipeline(source("1", "10"), &program.pipeline()));
-    CHECK(program.pipeline().state()->changedStages == maskOf(Stage::Fragment));
+    CHECK(runtime::changedStages(first.reflection(), program.pipeline().program().reflection()) ==
+          maskOf(Stage::Fragment));
     CHECK(host.draw(program) == all(20));
     CHECK(SetSpy::take() == set);
 
@@ -190,17 +192,18 @@ TEST_CASE("of a buffer and elements set by key, the later shows, before a swap a
     shows(3);
 }
 
-TEST_CASE("a reused pipeline keeps the layout that it was made with, and none in between") {
+TEST_CASE("a reused pipeline keeps the layout that it was made with, and no earlier program") {
     const Host host;
     Pipeline pipeline = host.pipeline(pixelShader("float A = 1;", "A"));
     const std::weak_ptr first = pipeline.state();
+    const std::weak_ptr compiled = pipeline.state()->compilation;
+    VkPipelineLayout layout = pipeline.layout();
     pipeline = host.pipeline(pixelShader("float A = 2;", "A"), &pipeline);
-    const std::weak_ptr second = pipeline.state();
-    pipeline = host.pipeline(pixelShader("float A = 3;", "A"), &pipeline);
-    CHECK(!first.expired());
-    CHECK(second.expired());
-    pipeline = host.pipeline(pixelShader("float A = 3;", "A * 2"), &pipeline);
     CHECK(first.expired());
+    CHECK(!compiled.expired());
+    CHECK(pipeline.layout() == layout);
+    pipeline = host.pipeline(pixelShader("float A = 3;", "A * 2"), &pipeline);
+    CHECK(compiled.expired());
 }
 
 TEST_CASE("values wait for a program that has their keys") {

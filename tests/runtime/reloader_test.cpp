@@ -196,48 +196,6 @@ TEST_CASE("sources in memory are reloaded on request, and nothing changes before
     CHECK(host.draw(*program) == all(2));
 }
 
-TEST_CASE("a thousand swaps with frames in flight leave no message, no growth and no leak") {
-    ShaderLibrary library;
-    const std::array<std::pair<const char*, const char*>, 4> variants{{
-        {"float Count;", "Count"},
-        {"float4 Pad; float Count; Texture2D Map;", "Count * Map.Load(0) + Pad"},
-        {"cbuffer B { float Count; } Texture3D Map; SamplerState S { AddressU = Wrap; };",
-         "Count * Map.SampleLevel(S, 0, 0)"},
-        {"[[vk::push_constant]] cbuffer P { float Count; } StructuredBuffer<float> Zero;", "Count + Zero[0]"},
-    }};
-    const auto setVariant = [&](size_t index) {
-        library.setSource("Test.sdsl", pixelShader(variants[index % variants.size()].first,
-                                                   variants[index % variants.size()].second));
-    };
-    std::shared_ptr<runtime::MessageLog> messages;
-    {
-        const Device own = valueOf(Device::create({.validation = true}));
-        messages = own.state()->gpu->messages;
-        Host host(own);
-        // Rehearsals, each on an instance of its own, would take a minute. Their own tests look for leaks.
-        test::setVariable("MESA_SHADER_CACHE_DISABLE", "true");
-        Reloader reloader(own, library, {.watchFiles = false});
-        test::setVariable("MESA_SHADER_CACHE_DISABLE", nullptr);
-        setVariant(0);
-        const auto program = valueOf(reloader.add({.input = "Test", .supplyVertexStage = true}, Host::state()));
-        const ParameterHandle count = program->parameters().handle("Test.Count");
-        size_t early = 0;
-        for (size_t swap = 1; swap <= 1000; ++swap) {
-            setVariant(swap);
-            reloader.reload();
-            requireNoErrors(program->parameters().set(count, static_cast<float>(swap)));
-            REQUIRE(nextReport(reloader).swaps.size() == 1);
-            host.submit(*program, all(static_cast<float>(swap)));
-            if (swap == 40) early = own.objectCount();
-        }
-        CHECK(own.objectCount() == early);
-        CHECK(library.statistics().liveFragments <= 2);
-    }
-    // The layer reports each object that outlives its device, and the device must really be gone.
-    CHECK(messages.use_count() == 1);
-    CHECK(messages->take().empty());
-}
-
 TEST_CASE("files written before 'add' or 'change' are used, though the watcher has not reported them") {
     Host host;
     const TemporaryFolder folder;

@@ -12,6 +12,7 @@ struct UnreliableDevice {
         submissions = 0;
         refusesSubmissions = refusesDescriptors = false;
         auto& gpu = const_cast<runtime::Gpu&>(*lent.state()->gpu);
+        gpu.properties.limits.maxDescriptorSetUniformBuffersDynamic = 0;  // So that new values take new sets.
         gpu.vkQueueSubmit = [](VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
             ++submissions;
             return refusesSubmissions ? VK_ERROR_OUT_OF_DEVICE_MEMORY

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spvmix/live_program.h>
+#include <spvmix/pipeline_builder.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/transition.h>
 
@@ -51,10 +52,11 @@ struct ReloadReport {
 /// driver)".
 std::string toText(const ReloadReport& report);
 
-/// How a Reloader hears of edits.
+/// How a Reloader hears of edits, and where it compiles.
 struct ReloaderOptions {
     bool watchFiles = true;                  ///< Otherwise only `reload` and `change` start a link.
     std::chrono::milliseconds debounce{20};  ///< How long files must be quiet before they are read.
+    BuilderOptions builder;                  ///< For `addInBackground`, and for an edit that changes several pipelines.
 };
 
 /// Relinks live programs when their sources change. Any thread may call any member, but `update` and `waitForReport`
@@ -68,7 +70,11 @@ public:
     Reloader& operator=(const Reloader&) = delete;
 
     /// Links and compiles on the calling thread. The program is kept up to date for as long as the host holds it.
+    /// Programs with the same source and state are instances: they share one pipeline, and each has its own values.
     Result<std::shared_ptr<LiveProgram>> add(const ProgramSource& source, const PipelineState& state = {});
+    /// Links on the calling thread, but leaves the driver's work to others. The program's parameters can be set at
+    /// once, and it can be bound when `pipeline().isReady()`.
+    Result<std::shared_ptr<LiveProgram>> addInBackground(const ProgramSource& source, const PipelineState& state = {});
 
     /// Starts to replace what one of this reloader's programs is made from.
     void change(const LiveProgram& program, const ProgramSource& source);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spvmix/diagnostic.h>
+#include <spvmix/memory_allocator.h>
 #include <spvmix/reflection.h>
 #include <vulkan/vulkan_core.h>
 
@@ -40,7 +41,16 @@ struct DeviceOptions {
     std::vector<std::string> deviceExtensions;
 };
 
+/// What a host can lend besides its device.
+struct HostServices {
+    /// By default the runtime takes large blocks of memory, and divides them itself.
+    std::shared_ptr<MemoryAllocator> allocator;
+    /// It must outlive every object of ours, and allow use by several threads. By default the runtime has its own.
+    VkPipelineCache pipelineCache = VK_NULL_HANDLE;
+};
+
 class Frame;
+class ParameterScope;
 
 /// A shared reference to a device. Every member may be called from any thread.
 class Device {
@@ -49,7 +59,8 @@ public:
     static Result<Device> create(const DeviceOptions& options = {});
     /// Uses the host's device, which must outlive every object of ours. `createdWith` is what the host gave to
     /// vkCreateDevice. Without it, every feature and extension of the physical device counts as enabled.
-    static Result<Device> adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith = nullptr);
+    static Result<Device> adopt(const DeviceHandles& handles, const VkDeviceCreateInfo* createdWith = nullptr,
+                                const HostServices& services = {});
 
     /// The handles, for the host's own Vulkan calls.
     const DeviceHandles& handles() const;
@@ -60,6 +71,12 @@ public:
 
     /// For tools: lets `record` fill a command buffer of ours, runs it on the queue and waits for it.
     Diagnostics submit(const std::function<void(Frame&)>& record) const;
+
+    /// The content of the pipeline cache, for the host to store until its next run.
+    Result<std::vector<std::byte>> savePipelineCache() const;
+    /// Adds what `savePipelineCache` gave to the cache. Returns false, and does nothing, if the bytes are damaged or
+    /// come from another device or driver.
+    bool loadPipelineCache(std::span<const std::byte> saved) const;
 
     /// Takes the validation layer's messages since the last call.
     std::vector<std::string> takeMessages() const;
@@ -74,8 +91,8 @@ private:
     std::shared_ptr<runtime::DeviceState> state_;
 };
 
-/// Keeps alive whatever one command buffer uses. Have one for each frame in flight, and destroy it or begin it
-/// again only when that frame has finished on the device. For one thread at a time.
+/// Keeps alive whatever one command buffer uses. Have one for each command buffer in flight, and destroy it or begin it
+/// again only when that has finished on the device. For one thread at a time.
 class Frame {
 public:
     /// Makes a frame, which has no command buffer until `begin`.
@@ -87,8 +104,26 @@ public:
     /// Lets go of the previous frame's objects, and records the uploads of textures made since the last frame.
     /// `commands` must be recording, outside a render pass, and be submitted before frames that begin later.
     void begin(VkCommandBuffer commands);
+    /// Like `begin`, but leaves the uploads to another frame. So `commands` may be inside a render pass, and be
+    /// submitted in any order, after a frame that has begun with `begin`.
+    void beginSecondary(VkCommandBuffer commands);
     /// The one given to the last `begin`.
     VkCommandBuffer commands() const;
+
+    /// Until the next `begin`, programs take the scope's group from the scope, and not from their own parameters.
+    /// It replaces a scope of the same group.
+    void use(const ParameterScope& scope);
+    /// Ends that early.
+    void stopUsing(const ParameterScope& scope);
+    /// Until the next `begin`, `set` is what programs bind for their PipelineState::hostSets entry of this number.
+    void use(uint32_t number, VkDescriptorSet set, std::span<const uint32_t> dynamicOffsets = {});
+
+    /// By default LiveProgram::bind records everything, as the host may have bound things of its own in between. With
+    /// this it records only what differs from the last bind, in this frame and in later ones. The host must then call
+    /// `forgetBinds` after it has bound a pipeline or set, pushed constants or executed secondary command buffers.
+    void skipRepeatedBinds(bool skips = true);
+    /// Makes the next bind record everything.
+    void forgetBinds();
 
     /// For spvmix's own use.
     runtime::FrameState& state() const { return *state_; }

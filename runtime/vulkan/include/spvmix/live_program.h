@@ -37,6 +37,29 @@ struct HitGroup {
     std::string intersection;  ///< For boxes; triangles have none.
 };
 
+/// A descriptor set that the host allocates and writes itself, and gives to Frame::use.
+struct HostSet {
+    uint32_t number = 0;
+    VkDescriptorSetLayout layout = VK_NULL_HANDLE;  ///< It must outlive the pipelines.
+    /// What the layout was made of. A program that needs anything else is refused.
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+};
+
+/// The last word on a pipeline's create info, such as to extend a `pNext` chain. What a hook points the info to must
+/// live as long as the hooks do. They run on the threads that compile, and again for each hot swap.
+struct CreateInfoHooks {
+    std::function<void(VkGraphicsPipelineCreateInfo&)> graphics;
+    std::function<void(VkComputePipelineCreateInfo&)> compute;
+    std::function<void(VkRayTracingPipelineCreateInfoKHR&)> rayTracing;
+};
+
+/// As in VkPipelineRasterizationStateCreateInfo.
+struct DepthBias {
+    float constant = 0;
+    float slope = 0;
+    float clamp = 0;
+};
+
 /// What a pipeline needs besides its program. The viewport and the scissor are dynamic.
 struct PipelineState {
     std::vector<VkVertexInputBindingDescription> vertexBindings;
@@ -68,6 +91,17 @@ struct PipelineState {
     /// Of a ray-tracing program. By default each closest-hit shader is one. The pipeline's shader groups are the ray
     /// generation, miss and callable shaders in the order of the reflection, and then these.
     std::vector<HitGroup> hitGroups;
+
+    std::optional<DepthBias> depthBias;
+    bool depthClamp = false;
+    bool alphaToCoverage = false;
+    bool primitiveRestart = false;
+    VkPolygonMode polygonMode = VK_POLYGON_MODE_FILL;
+    uint32_t viewMask = 0;  ///< For dynamic rendering. A render pass has its own.
+    /// Besides the viewport and the scissor. The host must set them all, also where a pass has a render state.
+    std::vector<VkDynamicState> dynamicStates;
+    std::vector<HostSet> hostSets;
+    std::shared_ptr<const CreateInfoHooks> hooks;
 };
 
 /// A program as the driver has compiled it. Immutable, and cheap to copy.
@@ -80,18 +114,30 @@ public:
 
     /// The program that the pipeline was made from.
     const Program& program() const;
-    /// Owned by this pipeline and its copies.
+    /// Owned by this pipeline and its copies. Null until the pipeline is ready.
     VkPipeline handle() const;
+    /// For the host's own binds and push constants. Pipelines with equal layouts have the same one.
+    VkPipelineLayout layout() const;
+    /// The layout of one of its sets, or null if it has no set of that number.
+    VkDescriptorSetLayout setLayout(uint32_t number) const;
+    /// The stages that the layout's push constants and our own sets are visible to.
+    VkShaderStageFlags layoutStages() const;
+
+    /// False while a PipelineBuilder has yet to compile it. LiveProgram::bind fails until then.
+    bool isReady() const;
+    /// Makes it ready, on this thread if no other has begun to. Returns the driver's errors.
+    Diagnostics wait() const;
 
     /// For spvmix's own use.
+    explicit Pipeline(std::shared_ptr<const runtime::PipelineObject> state) : state_(std::move(state)) {}
     const std::shared_ptr<const runtime::PipelineObject>& state() const { return state_; }
 
 private:
-    explicit Pipeline(std::shared_ptr<const runtime::PipelineObject> state) : state_(std::move(state)) {}
     std::shared_ptr<const runtime::PipelineObject> state_;
 };
 
-/// A pipeline with its parameters. For one thread at a time; any number of them may share a pipeline.
+/// A pipeline with its parameters; any number of them may share a pipeline. Several threads may bind one at once, each
+/// to a Frame of its own. Anything else is for one thread at a time, while none binds.
 class LiveProgram {
 public:
     /// Its parameters start at their defaults.

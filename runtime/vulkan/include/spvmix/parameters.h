@@ -12,7 +12,8 @@ namespace spvmix {
 
 namespace runtime {
 class ParameterStore;
-}
+class ScopeState;
+}  // namespace runtime
 
 /// Shorthands for the commonest values. Any `std::array` of up to four scalars is a vector.
 using Float2 = std::array<float, 2>;
@@ -66,7 +67,8 @@ struct Value {
 /// It never sets another key: other Parameters refuse it, unless they gave out the same handle for that key.
 enum class ParameterHandle : uint64_t {};
 
-/// The values of one LiveProgram, which owns them and has the thread rule. Each starts at its default, or zero.
+/// The values of one LiveProgram or ParameterScope, which owns them and has the thread rule. Each starts at its
+/// default, or zero.
 ///
 /// A key may go on into arrays, structs and structured buffers: "Sun.Lights[1].Colour". Every `set` returns an error
 /// if the type does not fit, and then changes nothing. A key that the program lacks gets one warning and has no
@@ -82,7 +84,8 @@ public:
     Diagnostics set(std::string_view key, const Value& value) { return set(handle(key), value); }
     Diagnostics set(ParameterHandle handle, const Value& value);
 
-    /// `element` is the index in an array of resources.
+    /// `element` is the index in an array of resources. A buffer can also be set for the name of a `cbuffer`, and then
+    /// stands for all its members until one of them is set.
     Diagnostics set(std::string_view key, const Texture& texture, uint32_t element = 0) {
         return set(handle(key), texture, element);
     }
@@ -104,6 +107,7 @@ public:
 
 private:
     friend class LiveProgram;
+    friend class runtime::ScopeState;
     explicit Parameters(runtime::ParameterStore& store) : store_(&store) {}
     runtime::ParameterStore* store_;
 };

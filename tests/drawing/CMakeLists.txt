@@ -1,0 +1,1 @@
+spvmix_add_suite(drawing spvmix_test_support)
