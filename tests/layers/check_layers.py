@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 SHARED_LIBRARIES = ("support", "ir")
-# Tests may look inside the libraries.
-UNCHECKED_FOLDERS = ("tests", "build")
+# Tests may look inside the libraries, and the only C in an editor's folder is that of npm packages.
+UNCHECKED_FOLDERS = ("tests", "build", "editors")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 # For each row, the rows that it may include: itself, those that it names, and theirs.

@@ -128,6 +128,11 @@ std::optional<Message> Connection::receive(std::optional<std::chrono::millisecon
     return message;
 }
 
+bool Connection::hasMessages() {
+    const std::lock_guard lock(mutex_);
+    return !messages_.empty();
+}
+
 bool Connection::isCancelled(const std::string& id) {
     const std::lock_guard lock(mutex_);
     const auto request = unanswered_.find(id);

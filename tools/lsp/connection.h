@@ -35,6 +35,7 @@ public:
 
     /// Nothing if no message has come within that time. Without a limit it waits for one.
     std::optional<Message> receive(std::optional<std::chrono::milliseconds> limit);
+    bool hasMessages();
     /// `id` is a request's, as JSON.
     bool isCancelled(const std::string& id);
 

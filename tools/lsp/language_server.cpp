@@ -55,10 +55,13 @@ public:
                 connection_.receive(state_ && !isShutDown_ ? state_->publisher.pause() : std::nullopt);
             if (message && message->isEnd) return isShutDown_;
             running_ = message ? idOf(message->json) : "";
+            isIdle_ = !message;
             try {
                 message ? handle(*message) : state_->publisher.step();
             } catch (const Refusal& refusal) {
                 fail(refusal);
+            } catch (const Preempted&) {
+                state_->publisher.noteChange();
             } catch (const std::exception& exception) {
                 fail({RpcError::Internal, fmt::format("the server failed: {}", exception.what())});
             }
@@ -74,6 +77,7 @@ private:
     }
 
     void checkCancellation() {
+        if (isIdle_ && connection_.hasMessages()) throw Preempted();
         if (!running_.empty() && connection_.isCancelled(running_))
             throw Refusal{kRequestCancelled, "the request was cancelled"};
     }
@@ -243,6 +247,7 @@ private:
     const LanguageServerOptions& options_;
     std::optional<ServerState> state_;
     std::string running_;  // The id of the request being answered.
+    bool isIdle_ = false;
     bool isShutDown_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/lsp/publisher.h"
 
 #include <fmt/core.h>
+#include <spvmix/source_paths.h>
 
 #include <algorithm>
 
@@ -147,7 +148,7 @@ void Publisher::withdraw(const std::string& path, const std::string& uri) {
 
 void Publisher::noteChange(const std::string& path) {
     for (const auto& [other, document] : workspace_.documents()) soon_.insert(other);
-    if (!path.empty()) edited_.insert(path);
+    if (!path.empty() && !hasExtension(path, ".json")) edited_.insert(path);
     isSettled_ = false;
     hasNewLinks_ = true;
 }
@@ -157,6 +158,25 @@ std::optional<std::chrono::milliseconds> Publisher::pause() const {
     if (!isSettled_) return kTypingPause;
     if (edited_.empty() && later_.empty()) return std::nullopt;
     return std::chrono::milliseconds(0);
+}
+
+void Publisher::listDependants(const std::string& path) {
+    editor::EditedSources& sources = workspace_.sourcesOf(path);
+    // An edit inside a shader's method cannot break another file. An include also has macros, so all of it counts.
+    ir::Hash declarations = isSourcePath(path) ? 0 : ir::hashBytes(sources.textOf(path));
+    for (const editor::Symbol& symbol : sources.outline(path)) {
+        declarations = ir::combine(declarations, ir::hashBytes(symbol.declaration));
+    }
+    if (const auto known = declarations_.find(path); known != declarations_.end() && known->second == declarations)
+        return;
+    try {
+        for (const std::string& dependant : sources.dependantsOf(path)) {
+            if (!workspace_.find(dependant) && workspace_.isEditable(dependant)) later_.insert(dependant);
+        }
+        declarations_[path] = declarations;
+    } catch (const Preempted&) {
+        edited_.insert(path);
+    }
 }
 
 void Publisher::step() {
@@ -182,13 +202,7 @@ void Publisher::step() {
         }
         return;
     }
-    if (!edited_.empty()) {
-        const std::string path = edited_.extract(edited_.begin()).value();
-        for (const std::string& dependant : workspace_.sourcesOf(path).dependantsOf(path)) {
-            if (!workspace_.find(dependant) && workspace_.isEditable(dependant)) later_.insert(dependant);
-        }
-        return;
-    }
+    if (!edited_.empty()) return listDependants(edited_.extract(edited_.begin()).value());
     if (!later_.empty()) publish(later_.extract(later_.begin()).value(), false);
 }
 

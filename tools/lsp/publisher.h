@@ -5,6 +5,7 @@
 #include <deque>
 #include <set>
 
+#include "support/hash.h"
 #include "tools/lsp/connection.h"
 #include "tools/lsp/workspace.h"
 
@@ -24,6 +25,9 @@ struct ClientAbilities {
     bool refreshesTokens = false;
     bool refreshesLenses = false;
 };
+
+/// Thrown into a search that nobody asked for, when a message is waiting. The search starts again later.
+struct Preempted {};
 
 class Publisher {
 public:
@@ -47,6 +51,7 @@ public:
 
 private:
     void publish(const std::string& path, bool isForced);
+    void listDependants(const std::string& path);
     void addDimmed(const std::string& path, Json& list);
     Diagnostic redirected(const std::string& path, const Diagnostic& foreign);
 
@@ -57,6 +62,7 @@ private:
     std::set<std::string> soon_;
     std::set<std::string> edited_;  // Those whose dependants have not been listed yet.
     std::set<std::string> later_;
+    std::map<std::string, ir::Hash> declarations_;  // Of each file, when its dependants were last listed.
     bool isSettled_ = true;
     bool hasNewLinks_ = false;
 };

@@ -165,8 +165,9 @@ std::vector<OpenProject*> Workspace::openProjects() {
 bool Workspace::isEditable(const std::string& path) {
     const Project& settings = projectOf(path).settings;
     const std::span<const std::string> searched = settings.searchFolders;
+    if (isInFolders(path, searched.subspan(settings.ownFolderCount))) return false;
     if (isInFolders(path, folders_) || isInFolders(path, searched.first(settings.ownFolderCount))) return true;
-    return !isInFolders(path, searched) && !isInFolders(path, options_.searchFolders);
+    return !isInFolders(path, options_.searchFolders);
 }
 
 void Workspace::setMaterial(OpenProject& project, std::string path) {

@@ -7,7 +7,7 @@
 
 namespace spvmix::tools {
 
-enum class RpcError : int16_t {
+enum class RpcError : int32_t {
     Parse = -32700,
     InvalidRequest = -32600,
     UnknownMethod = -32601,

@@ -71,7 +71,8 @@ size_t LexedFile::openerAround(size_t i) const {
 }
 
 size_t LexedFile::statementStart(size_t i) const {
-    for (; i < size() && directives_[i] == kNoToken; --i) {
+    constexpr size_t kMaxTokensBack = 512;
+    for (const size_t last = i; i < size() && directives_[i] == kNoToken && last - i < kMaxTokensBack; --i) {
         const Token& token = tokens_[i];
         if (token.is(TokenKind::Semicolon) || token.is(TokenKind::LeftBrace) || token.is(TokenKind::RightBrace)) break;
     }

@@ -47,7 +47,8 @@ public:
     size_t wordAt(Position at) const;
     /// The innermost bracket that is open after token `i`.
     size_t openerAround(size_t i) const;
-    /// The first token of the statement or declaration that goes on after token `i`.
+    /// The first token of the statement or declaration that goes on after token `i`. Of a long one it gives a later
+    /// token.
     size_t statementStart(size_t i) const;
 
     /// The comments between a token, which may be `kNoToken`, and the next. One that is not closed ends past its line.

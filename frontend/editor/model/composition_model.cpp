@@ -37,10 +37,12 @@ bool looksLikeComposition(const SourcePtr& source) {
     Lexer lexer(source->text, 0, arena);
     if (!lexer.next().is(TokenKind::LeftBrace)) return false;
     int depth = 1;
+    bool isKey = true;
     for (Token token = lexer.next(); !token.is(TokenKind::End); token = lexer.next()) {
         if (token.is(TokenKind::LeftBrace) || token.is(TokenKind::LeftBracket)) ++depth;
         if (token.is(TokenKind::RightBrace) || token.is(TokenKind::RightBracket)) --depth;
-        if (depth == 1 && (token.text == "\"mixins\"" || token.text == "\"compose\"")) return true;
+        if (depth == 1 && isKey && (token.text == "\"mixins\"" || token.text == "\"compose\"")) return true;
+        isKey = token.is(TokenKind::Comma);
     }
     return false;
 }
@@ -116,6 +118,17 @@ void CompositionModel::addMentions(size_t i, std::vector<Mention>& mentions) {
             mentions.push_back({&file_, insideQuotes(token, name), *mixin});
         }
         addKeyMentions(finder_, file_, token, nullptr, mentions);
+        const std::string_view content = contentOf(token);
+        for (size_t end = content.find('<'), position = 0; end < content.size(); ++position) {
+            const size_t first = end + 1;
+            end = content.find_first_of(",>", first);
+            const std::string_view argument = trimmed(content.substr(first, end - first));
+            const auto member =
+                argument.empty() ? std::nullopt : findMemberArgument(finder_, name, position, argument, nullptr);
+            ir::Location location = insideQuotes(token, argument);
+            location.column += static_cast<uint32_t>(argument.data() - content.data());
+            if (member) mentions.push_back({&file_, location, *member});
+        }
     }
 }
 

@@ -52,6 +52,15 @@ void CompletionList::addFromLibrary(Finder& finder, NameKind kind, uint8_t rank)
     result_.isCutShort = result_.isCutShort || names.size() >= kMaxNames;
 }
 
+std::optional<Entity> findMemberArgument(Finder& finder, std::string_view shader, size_t position,
+                                         std::string_view argument, const Parse* asker) {
+    const Interface* generic = finder.declareShader(shader, asker);
+    if (!generic || position >= generic->declarations.generics.size()) return std::nullopt;
+    if (generic->declarations.generics[position].kind != ir::GenericKind::MemberName) return std::nullopt;
+    const std::vector<Entity> found = membersOf(*generic, sema::kStream | sema::kValues | sema::kMethod, argument);
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 void addKeyMentions(Finder& finder, const LexedFile& file, const Token& string, const Parse* asker,
                     std::vector<Mention>& mentions) {
     const std::string text(string.text.substr(1));

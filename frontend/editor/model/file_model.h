@@ -66,6 +66,9 @@ public:
     virtual Completions complete(Position at, Directory& directory) = 0;
 };
 
+/// The member of a shader that its generic argument names, if the parameter there is a `MemberName`.
+std::optional<Entity> findMemberArgument(Finder& finder, std::string_view shader, size_t position,
+                                         std::string_view argument, const Parse* asker);
 /// Finds each `Shader.member` in a string token, which is how keys are written.
 void addKeyMentions(Finder& finder, const LexedFile& file, const Token& string, const Parse* asker,
                     std::vector<Mention>& mentions);

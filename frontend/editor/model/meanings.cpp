@@ -58,6 +58,14 @@ std::optional<Entity> SourceModel::entityAt(const LexedFile& file, size_t i, boo
         if (isDeclaration) *isDeclaration = true;
         return withOwner(declared->entity);
     }
+    // A `MemberName` parameter is replaced as text, also after a dot.
+    if (const Node* shader = index_.around(Kind::Shader, word.location)) {
+        for (const Node* parameter : ast::Shader{shader}.parameters()) {
+            const IndexedName* declared =
+                parameter->text == word.text ? index_.declaredAt(parameter->location, word.text) : nullptr;
+            if (declared && ast::Variable{*parameter}.type().text == "MemberName") return declared->entity;
+        }
+    }
     if (const sema::Expression* expression = checkedName(file, i)) {
         if (std::optional<Entity> entity = checkedEntity(*expression, file, i)) return entity;
     } else if (std::optional<Entity> macro = findMacro(word)) {
@@ -221,6 +229,12 @@ std::optional<Entity> SourceModel::lookUpGlobal(const LexedFile& file, size_t i)
     if (isSksl_ || parse_.isPlainHlsl) return std::nullopt;
     if (index_.around(Kind::Effect, file[i].location) && file[i + 1].is(TokenKind::Dot)) {
         if (std::optional<Entity> params = finder_.find(NameKind::Params, name, &parse_)) return params;
+    }
+    size_t open = i - 1;
+    while (file[open].is(TokenKind::Comma) && i - open < 64) open -= 2;
+    if (file[open].is(TokenKind::Less) && index_.roleAt(file[open - 1].location) == Role::Shader) {
+        const size_t position = (i - open) / 2;
+        if (auto member = findMemberArgument(finder_, file[open - 1].text, position, name, &parse_)) return member;
     }
     // The parts of a namespace's name are nothing, whatever shaders are called.
     const Token& start = file[file.statementStart(i)];

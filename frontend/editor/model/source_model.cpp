@@ -53,7 +53,7 @@ SourceModel::Unit* SourceModel::unitAt(ir::Location location) {
     const auto around = unitOfShader_.find(index_.around(Kind::Shader, location));
     Unit* unit = around != unitOfShader_.end() ? &units_[around->second] : &units_.back();
     // A file may be included among the members of a shader.
-    if (around == unitOfShader_.end() && location.file != 0) {
+    if (around == unitOfShader_.end() && location.file != 0 && units_.size() > 1) {
         const auto holdsFile = [&](const Unit& each) {
             const ast::Nodes members = each.shader->members();
             return std::any_of(members.begin(), members.end(),
