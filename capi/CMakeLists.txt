@@ -6,7 +6,7 @@ if(SPVMIX_MIXER_ONLY)
 else()
     set(name spvmix)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    set(parts spvmix::mixer spvmix::frontend spvmix::backend)
+    set(parts spvmix::mixer spvmix::frontend spvmix::backend spvmix::tools)
 endif()
 
 add_library(spvmix_capi SHARED ${sources})

@@ -77,6 +77,12 @@ void copyOptions(const void* given, size_t givenSize, void* known, size_t knownS
     std::memcpy(known, given, common);
 }
 
+std::shared_ptr<void> holdContext(void* context, spvmix_release release) {
+    return {context, [release](void* held) {
+                if (release) release(held);
+            }};
+}
+
 char* newText(std::string_view text) {
     char* copy = new char[text.size() + 1];
     copy[text.copy(copy, text.size())] = '\0';

@@ -6,6 +6,7 @@
 #include <spvmix/diagnostic.h>
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <type_traits>
@@ -63,6 +64,9 @@ Options optionsOf(const Options* given) {
     if (given) copyOptions(given, given->struct_size, &options, sizeof options);
     return options;
 }
+
+/// Owns a caller's context, and releases it when the last copy goes. Call it before any check that can fail.
+std::shared_ptr<void> holdContext(void* context, spvmix_release release);
 
 /// Copies text for the caller, who frees it with `spvmix_text_destroy`.
 char* newText(std::string_view text);

@@ -60,6 +60,11 @@ spvmix_status spvmix_composition_define(spvmix_composition* composition, const c
     });
 }
 
+spvmix_status spvmix_composition_undefine(spvmix_composition* composition, const char* macro,
+                                          spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&] { required(composition, "composition").value.undefine(textOf(macro, "macro")); });
+}
+
 spvmix_status spvmix_composition_to_json(const spvmix_composition* composition, char** json,
                                          spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&] {

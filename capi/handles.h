@@ -2,6 +2,8 @@
 #pragma once
 
 #include <spvmix/c/mixer.h>
+#include <spvmix/c/pack.h>
+#include <spvmix/pack.h>
 #include <spvmix/shader_mixer.h>
 
 #include <mutex>
@@ -25,11 +27,17 @@ struct spvmix_mixer {
     spvmix::ShaderMixer value;
 };
 
+struct spvmix_pack {
+    spvmix::Pack value;
+};
+
 struct spvmix_program {
     spvmix::Program value;
+    std::vector<spvmix::UsedSource> sources;
 
     // Made when first asked for, so that a link costs no more than in C++.
     mutable std::mutex mutex;
     mutable spvmix::capi::Mirror mirror;
     mutable const spvmix_reflection* reflection = nullptr;
+    mutable const spvmix_source* const* sourceList = nullptr;
 };

@@ -1,10 +1,22 @@
 #include <spvmix/c/mixer.h>
 
+#include <bit>
+
 #include "capi/call.h"
 #include "capi/handles.h"
+#include "ir/types/stage_traits.h"
 
 using namespace spvmix;
 using namespace spvmix::capi;
+
+namespace {
+
+Stage stageOfBit(uint32_t bit) {
+    if (!std::has_single_bit(bit)) throw InvalidArgument("'only_stage' must have one bit set");
+    return enumOf(static_cast<uint32_t>(std::countr_zero(bit)), static_cast<Stage>(ir::kStageCount - 1), "only_stage");
+}
+
+}  // namespace
 
 spvmix_status spvmix_mixer_open(const char* path, spvmix_mixer** mixer, spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
@@ -30,8 +42,20 @@ spvmix_status spvmix_mixer_link(const spvmix_mixer* mixer, const spvmix_composit
         link.fixedImageFormats = given.fixed_image_formats != 0;
         if (given.host_layout) link.hostLayout = &given.host_layout->value;
         if (given.previous) link.previous = &given.previous->value.reflection();
+        if (given.only_stage != 0) link.onlyStage = stageOfBit(given.only_stage);
+        std::vector<UsedSource> sources;
+        if (given.list_sources != 0) link.sources = &sources;
         const Composition& root = required(composition, "composition").value;
-        result = new spvmix_program{call.take(required(mixer, "mixer").value.link(root, link))};
+        Program linked = call.take(required(mixer, "mixer").value.link(root, link));
+        result = new spvmix_program{std::move(linked), std::move(sources)};
+    });
+}
+
+spvmix_status spvmix_mixer_stages(const spvmix_mixer* mixer, const spvmix_composition* composition, uint32_t* stages,
+                                  spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&](Call& call) {
+        uint32_t& result = required(stages, "stages") = 0;
+        result = call.take(required(mixer, "mixer").value.stagesOf(required(composition, "composition").value));
     });
 }
 

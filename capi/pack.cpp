@@ -8,10 +8,6 @@
 using namespace spvmix;
 using namespace spvmix::capi;
 
-struct spvmix_pack {
-    Pack value;
-};
-
 namespace {
 
 /// A variant as a C caller sees it. Its pointers lead into the pack, where a zero follows every string.
@@ -50,6 +46,16 @@ spvmix_status spvmix_pack_from_bytes(const void* bytes, size_t size, const char*
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(pack, "pack");
         result = new spvmix_pack{call.take(Pack::fromBytes(std::string(bytesOf(bytes, size)), name ? name : ""))};
+    });
+}
+
+spvmix_status spvmix_pack_from_memory(const void* bytes, size_t size, const char* name, spvmix_release release,
+                                      void* context, spvmix_pack** pack, spvmix_diagnostics** diagnostics) {
+    return guard(diagnostics, [&](Call& call) {
+        if (pack) *pack = nullptr;
+        const std::shared_ptr<void> owner = holdContext(context, release);
+        auto& result = resultAt(pack, "pack");
+        result = new spvmix_pack{call.take(Pack::fromMemory(bytesOf(bytes, size), owner, name ? name : ""))};
     });
 }
 

@@ -98,7 +98,8 @@ static spvmix_resource convert(Mirror& mirror, const Resource& resource) {
             .sampler_state = mirror.maybe(resource.samplerState),
             .attributes = mirror.list(resource.attributes),
             .attribute_count = resource.attributes.size(),
-            .attachment_index = resource.attachmentIndex};
+            .attachment_index = resource.attachmentIndex,
+            .buffer_kind = numberOf(resource.bufferKind)};
 }
 
 static spvmix_specialisation_constant convert(Mirror& mirror, const SpecialisationConstant& constant) {
@@ -124,6 +125,20 @@ static spvmix_varying convert(Mirror& mirror, const Varying& varying) {
             .location = varying.location,
             .type = mirror.one(varying.type),
             .blend_index = varying.blendIndex};
+}
+
+static spvmix_stream_output convert(Mirror& mirror, const StreamOutput& output) {
+    return {.semantic = mirror.text(output.semantic),
+            .location = output.location,
+            .first_component = output.firstComponent,
+            .component_count = output.componentCount,
+            .buffer = output.buffer,
+            .offset = output.offset,
+            .stride = output.stride};
+}
+
+static spvmix_source convert(Mirror& mirror, const UsedSource& source) {
+    return {.shader = mirror.text(source.shader), .file = mirror.text(source.file), .hash = source.hash};
 }
 
 static spvmix_shader_info convert(Mirror& mirror, const ShaderInfo& shader) {
@@ -153,7 +168,9 @@ static spvmix_reflection convert(Mirror& mirror, const Reflection& reflection) {
             .extensions = mirror.list(reflection.extensions),
             .extension_count = reflection.extensions.size(),
             .specialisation_constants = mirror.list(reflection.specialisationConstants),
-            .specialisation_constant_count = reflection.specialisationConstants.size()};
+            .specialisation_constant_count = reflection.specialisationConstants.size(),
+            .stream_outputs = mirror.list(reflection.streamOutputs),
+            .stream_output_count = reflection.streamOutputs.size()};
 }
 
 }  // namespace spvmix::capi
@@ -181,6 +198,20 @@ const spvmix_reflection* spvmix_program_reflection(const spvmix_program* program
         result = program->reflection;
     });
     return result;
+}
+
+const spvmix_source* const* spvmix_program_sources(const spvmix_program* program) {
+    const spvmix_source* const* result = nullptr;
+    guard(nullptr, [&] {
+        const std::lock_guard lock(required(program, "program").mutex);
+        if (!program->sourceList) program->sourceList = program->mirror.list(program->sources);
+        result = program->sourceList;
+    });
+    return result;
+}
+
+size_t spvmix_program_source_count(const spvmix_program* program) {
+    return program ? program->sources.size() : 0;
 }
 
 spvmix_status spvmix_program_reflection_json(const spvmix_program* program, char** json,

@@ -12,6 +12,15 @@ namespace {
 
 using ir::TypeKind;
 
+BufferKind bufferKindOf(const ir::Variable& declared, const ir::ResourceTraits& traits) {
+    if (traits.kind != ResourceKind::StorageBuffer) return BufferKind::None;
+    // No name in source has a dot.
+    if (declared.name.text.ends_with(".Counter") || declared.heap == ir::Heap::Counters) return BufferKind::Counter;
+    constexpr std::array kByFlavour{BufferKind::Structured, BufferKind::ByteAddress, BufferKind::Append,
+                                    BufferKind::Consume};
+    return kByFlavour[static_cast<size_t>(traits.flavour)];
+}
+
 class Reflector {
 public:
     Reflector(const Link& link, ir::Arena& storage) : link_(link), storage_(storage) {}
@@ -35,6 +44,7 @@ public:
         reflection.resources = resources.span();
         if (link_.pushConstants) reflection.pushConstants = storage_.make(describe(*link_.pushConstants));
         reflection.specialisationConstants = specialisationConstants();
+        reflection.streamOutputs = streamOutputs();
         reflection.shaders = shaders();
         reflection.layout = link_.layout;
         return reflection;
@@ -136,6 +146,7 @@ private:
         }
         const ir::ResourceTraits& traits = type->traits();
         resource.kind = traits.kind;
+        resource.bufferKind = bufferKindOf(declared, traits);
         resource.shape = traits.shape;
         resource.isLayered = traits.isLayered;
         resource.isMultisampled = traits.isMultisampled;
@@ -170,6 +181,12 @@ private:
             described.push({keep(constant->key), keep(declared.name.text), constant->binding.number,
                             declared.type.scalarKind(), declared.defaultValue[0], constant->emittedIn});
         }
+        return described.span();
+    }
+
+    std::span<const StreamOutput> streamOutputs() {
+        ir::ArenaVector<StreamOutput> described(storage_, link_.streamOutputs.size());
+        for (const StreamOutput& output : link_.streamOutputs) described.push(output).semantic = keep(output.semantic);
         return described.span();
     }
 

@@ -36,6 +36,7 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     addDebugInfo(link, writer);
     if (const StagePairing* pairing = link.options.pairing; pairing && pairing->shared)
         *pairing->shared = describeSharedInterface(link);
+    if (link.options.sources && !link.errorCount) *link.options.sources = listSources(link);
     return !link.errorCount;
 }
 

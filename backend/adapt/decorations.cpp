@@ -80,7 +80,11 @@ std::string userTypeOf(const Resource& resource) {
         }
         case ResourceKind::TexelBuffer:
         case ResourceKind::StorageTexelBuffer: return fmt::format("{}buffer:<{}>", access, element);
-        case ResourceKind::StorageBuffer: return fmt::format("{}structuredbuffer:<{}>", access, element);
+        case ResourceKind::StorageBuffer:
+            if (resource.bufferKind == BufferKind::ByteAddress) return fmt::format("{}byteaddressbuffer", access);
+            if (resource.bufferKind == BufferKind::Append) access = "append";
+            if (resource.bufferKind == BufferKind::Consume) access = "consume";
+            return fmt::format("{}structuredbuffer:<{}>", access, element);
         default: return {};
     }
 }

@@ -4,29 +4,11 @@
 
 #include "capi/call.h"
 #include "capi/compiler/effect_parameters.h"
+#include "capi/compiler/source_reader.h"
 #include "capi/handles.h"
 
 namespace spvmix::capi {
 namespace {
-
-std::vector<std::filesystem::path> pathsOf(const char* const* texts, size_t count, const char* name) {
-    std::vector<std::filesystem::path> paths;
-    for (const char* text : arrayOf(texts, count, name)) paths.push_back(pathOf(text, name));
-    return paths;
-}
-
-LibraryOptions libraryOptionsOf(const spvmix_library_options& given) {
-    LibraryOptions options;
-    options.searchPaths = pathsOf(given.search_paths, given.search_path_count, "search_paths");
-    options.confinedTo = pathsOf(given.confined_to, given.confined_to_count, "confined_to");
-    if (given.cache_folder) options.cacheFolder = pathOf(given.cache_folder, "cache_folder");
-    if (given.cache_limit_mib != 0) options.cacheLimitBytes = uint64_t{given.cache_limit_mib} << 20;
-    options.threads = given.threads;
-    options.layout = enumOf(given.layout, BufferLayout::DxcScalar, "layout");
-    options.includeFolders = pathsOf(given.include_folders, given.include_folder_count, "include_folders");
-    options.debugInfo = given.debug_info != 0;
-    return options;
-}
 
 char registerClassOf(uint32_t letter) {
     if (letter != 't' && letter != 's' && letter != 'b' && letter != 'u') {
@@ -75,6 +57,28 @@ HlslOptions hlslOptionsOf(const spvmix_load_options& given) {
 
 }  // namespace
 
+std::vector<std::filesystem::path> pathsOf(const char* const* texts, size_t count, const char* name) {
+    std::vector<std::filesystem::path> paths;
+    for (const char* text : arrayOf(texts, count, name)) paths.push_back(pathOf(text, name));
+    return paths;
+}
+
+LibraryOptions libraryOptionsOf(const spvmix_library_options* given) {
+    const spvmix_library_options known = optionsOf(given);
+    std::shared_ptr<void> context = holdContext(known.context, known.release);
+    LibraryOptions options;
+    if (known.read_source) options.readSource = sourceReaderOf(known.read_source, std::move(context));
+    options.searchPaths = pathsOf(known.search_paths, known.search_path_count, "search_paths");
+    options.confinedTo = pathsOf(known.confined_to, known.confined_to_count, "confined_to");
+    if (known.cache_folder) options.cacheFolder = pathOf(known.cache_folder, "cache_folder");
+    if (known.cache_limit_mib != 0) options.cacheLimitBytes = uint64_t{known.cache_limit_mib} << 20;
+    options.threads = known.threads;
+    options.layout = enumOf(known.layout, BufferLayout::DxcScalar, "layout");
+    options.includeFolders = pathsOf(known.include_folders, known.include_folder_count, "include_folders");
+    options.debugInfo = known.debug_info != 0;
+    return options;
+}
+
 LoadOptions loadOptionsOf(const spvmix_load_options* options) {
     const spvmix_load_options given = optionsOf(options);
     LoadOptions load;
@@ -97,8 +101,10 @@ using namespace spvmix::capi;
 spvmix_status spvmix_library_create(const spvmix_library_options* options, spvmix_library** library,
                                     spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&] {
+        if (library) *library = nullptr;
+        const LibraryOptions settings = libraryOptionsOf(options);
         auto& result = resultAt(library, "library");
-        result = new spvmix_library{std::make_shared<ShaderLibrary>(libraryOptionsOf(optionsOf(options)))};
+        result = new spvmix_library{std::make_shared<ShaderLibrary>(settings)};
     });
 }
 
@@ -133,6 +139,12 @@ spvmix_status spvmix_library_refresh(spvmix_library* library, const char* path, 
     });
     if (changed) *changed = hasChanged;
     return status;
+}
+
+uint64_t spvmix_library_source_hash(const spvmix_library* library, const char* file) {
+    uint64_t hash = 0;
+    guard(nullptr, [&] { hash = libraryOf(library).hashOf(textOf(file, "file")); });
+    return hash;
 }
 
 spvmix_status spvmix_library_load(spvmix_library* library, const char* input, const spvmix_load_options* options,

@@ -1,5 +1,4 @@
-#include <spvmix/c/target.h>
-#include <spvmix/target.h>
+#include "capi/compiler/target.h"
 
 #include "capi/call.h"
 #include "capi/handles.h"
@@ -29,6 +28,32 @@ static spvmix_translation convert(Mirror& mirror, const std::vector<TargetCode>&
     return {.parts = mirror.list(parts), .part_count = parts.size()};
 }
 
+TargetOptions targetOptionsOf(const spvmix_target_options* options) {
+    const spvmix_target_options given = optionsOf(options);
+    if (given.reserved != 0) throw InvalidArgument("'reserved' must be zero");
+    TargetOptions target;
+    target.target = enumOf(given.target, Target::Msl, "target");
+    target.optimisation = enumOf(given.optimisation, Optimisation::Size, "optimisation");
+    target.validate = given.validate != 0;
+    target.strip = given.strip != 0;
+    target.splitStages = given.split_stages != 0;
+    target.invertY = given.invert_y != 0;
+    target.dxPositionW = given.dx_position_w != 0;
+    target.zeroBasedInstance = given.zero_based_instance != 0;
+    target.zeroBasedVertex = given.zero_based_vertex != 0;
+    target.strictFloats = given.strict_floats != 0;
+    target.hlslDecorations = given.hlsl_decorations != 0;
+    if (given.spirv_version != 0) {
+        if ((given.spirv_version & ~0xFF00U) != 0x10000) throw InvalidArgument("'spirv_version' is no version 1.x");
+        target.spirvMinorVersion = given.spirv_version >> 8 & 0xFF;
+    }
+    for (const char* name : arrayOf(given.extensions, given.extension_count, "extensions")) {
+        target.extensions.emplace_back(textOf(name, "extensions"));
+    }
+    if (given.entry_point_name) target.entryPointName = given.entry_point_name;
+    return target;
+}
+
 }  // namespace spvmix::capi
 
 using namespace spvmix;
@@ -42,28 +67,7 @@ spvmix_status spvmix_translation_create(const spvmix_program* program, const spv
                                         spvmix_translation** translation, spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(translation, "translation");
-        const spvmix_target_options given = optionsOf(options);
-        if (given.reserved != 0) throw InvalidArgument("'reserved' must be zero");
-        TargetOptions target;
-        target.target = enumOf(given.target, Target::Msl, "target");
-        target.optimisation = enumOf(given.optimisation, Optimisation::Size, "optimisation");
-        target.validate = given.validate != 0;
-        target.strip = given.strip != 0;
-        target.splitStages = given.split_stages != 0;
-        target.invertY = given.invert_y != 0;
-        target.dxPositionW = given.dx_position_w != 0;
-        target.zeroBasedInstance = given.zero_based_instance != 0;
-        target.zeroBasedVertex = given.zero_based_vertex != 0;
-        target.strictFloats = given.strict_floats != 0;
-        target.hlslDecorations = given.hlsl_decorations != 0;
-        if (given.spirv_version != 0) {
-            if ((given.spirv_version & ~0xFF00U) != 0x10000) throw InvalidArgument("'spirv_version' is no version 1.x");
-            target.spirvMinorVersion = given.spirv_version >> 8 & 0xFF;
-        }
-        for (const char* name : arrayOf(given.extensions, given.extension_count, "extensions")) {
-            target.extensions.emplace_back(textOf(name, "extensions"));
-        }
-        if (given.entry_point_name) target.entryPointName = given.entry_point_name;
+        const TargetOptions target = targetOptionsOf(options);
         result = makeOwned(call.take(translate(required(program, "program").value, target)));
     });
 }

@@ -18,6 +18,15 @@ inline constexpr uint32_t kMaxInheritanceDepth = 512;
 /// How many generic instantiations one shader's bases may bring in.
 inline constexpr uint32_t kMaxInstantiations = 4096;
 
+class CompileSession;
+struct ShaderInstantiation;
+
+/// A fragment as a session hands it out, with the way back to where it came from.
+struct SessionFragment : ir::ResolvedFragment {
+    CompileSession* session = nullptr;
+    ShaderInstantiation* instance = nullptr;
+};
+
 /// A shader with the arguments that key its fragment.
 struct ShaderInstantiation {
     enum class State : uint8_t { Undeclared, Declaring, Declared, Faulty };
@@ -48,8 +57,11 @@ struct ShaderInstantiation {
     // Set once, before `isCompiled`.
     std::atomic<bool> isCompiled = false;
     Diagnostics compileErrors;
-    ir::ResolvedFragment resolved;
+    SessionFragment resolved;
     std::atomic<bool> hasResolvedBases = false;
+
+    std::atomic<bool> hasSources = false;
+    std::vector<UsedSource> sources;  // See `CompileSession::sourcesOf`.
 };
 
 /// The lines of a generic shader do not say which arguments made them wrong, so a note does.
@@ -85,6 +97,8 @@ public:
     /// Connects a fragment with those of its bases. All of them must have compiled without errors.
     const ir::ResolvedFragment& resolveBases(ShaderInstantiation& instance);
     Result<std::string> dumpCode(ShaderInstantiation& instance);
+    /// Lists a compiled shader's file and includes, and those of the slot types that it was checked against.
+    const std::vector<UsedSource>& sourcesOf(ShaderInstantiation& instance);
 
 private:
     class RecordingResolver;

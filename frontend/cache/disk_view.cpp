@@ -14,6 +14,14 @@ const File* DiskView::open(const std::string& path) {
     return found->second.get();
 }
 
+const File* DiskView::openFromHost(const std::string& name) {
+    if (!hasHost()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    auto found = hostFiles_.find(name);
+    if (found == hostFiles_.end()) found = hostFiles_.emplace(name, askHost(name)).first;
+    return found->second.get();
+}
+
 const File* DiskView::openIgnoringCase(const std::string& path) {
     std::unique_lock lock(mutex_);
     auto found = spellings_.find(path);
@@ -60,6 +68,13 @@ FilePtr DiskView::read(const std::string& path) const {
     return error ? std::make_shared<File>(path, error) : std::make_shared<File>(path, bytes);
 }
 
+FilePtr DiskView::askHost(const std::string& name) const {
+    const TimeTrace::Span span(trace_, "read", name);
+    Result<std::string> bytes = readFromHost_(name);
+    if (bytes) return std::make_shared<File>(name, *bytes);
+    return hasErrors(bytes.diagnostics) ? std::make_shared<File>(name, std::move(bytes.diagnostics)) : nullptr;
+}
+
 std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, bool withSubfolders) const {
     const TimeTrace::Span span(trace_, "read", folder);
     auto index = std::make_shared<FolderIndex>();
@@ -73,9 +88,10 @@ std::shared_ptr<const FolderIndex> DiskView::list(const std::string& folder, boo
 }
 
 std::shared_ptr<DiskView> DiskView::copy() const {
-    auto view = std::make_shared<DiskView>(trace_, allowedRoots_);
+    auto view = std::make_shared<DiskView>(trace_, allowedRoots_, readFromHost_);
     const std::lock_guard lock(mutex_);
     view->files_ = files_;
+    view->hostFiles_ = hostFiles_;
     view->spellings_ = spellings_;
     view->indices_ = indices_;
     return view;
@@ -84,17 +100,21 @@ std::shared_ptr<DiskView> DiskView::copy() const {
 std::shared_ptr<DiskView> DiskView::refreshed(std::string_view hint, std::vector<std::string>& removed) {
     std::shared_ptr<DiskView> next = copy();
     bool hasChanged = false;
-    const auto readAgain = [&](const std::string& path, FilePtr& file) {
-        FilePtr now = read(path);
+    const auto replace = [&](const std::string& path, FilePtr& file, FilePtr now) {
         if ((now ? now->hash() : 0) == (file ? file->hash() : 0)) return;
         if (!now) removed.push_back(path);
         file = std::move(now);
         hasChanged = true;
     };
+    const auto readAgain = [&](const std::string& path, FilePtr& file) { replace(path, file, read(path)); };
 
     // The hint may spell the path differently, so every file of its name is read.
     bool isPlainEdit = false;
     const std::string hinted(hint);
+    if (const auto named = next->hostFiles_.find(hinted); named != next->hostFiles_.end()) {
+        isPlainEdit = named->second != nullptr;
+        replace(hinted, named->second, askHost(hinted));
+    }
     for (auto& [path, file] : next->files_) {
         if (hint.empty() || fileNameOf(path) != fileNameOf(hint)) continue;
         isPlainEdit |= file && isSameFile(path, hinted);
@@ -103,6 +123,7 @@ std::shared_ptr<DiskView> DiskView::refreshed(std::string_view hint, std::vector
     if (isPlainEdit && removed.empty()) return hasChanged ? next : nullptr;
 
     for (auto& [path, file] : next->files_) readAgain(path, file);
+    for (auto& [name, file] : next->hostFiles_) replace(name, file, askHost(name));
     for (auto& [path, spelling] : next->spellings_) {
         std::string now = findIgnoringCase(path);
         hasChanged |= now != spelling;

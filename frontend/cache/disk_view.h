@@ -2,16 +2,14 @@
 // whatever was built from a view is consistent, and comparing the view with the disk shows whether it is out of date.
 #pragma once
 
+#include <spvmix/shader_library.h>
+
 #include <map>
 #include <set>
 #include <unordered_map>
 
 #include "frontend/cache/name_catalog.h"
 #include "support/os/allowed_roots.h"
-
-namespace spvmix {
-class TimeTrace;
-}
 
 namespace spvmix::frontend {
 
@@ -25,8 +23,12 @@ struct FolderIndex {
 /// Reads each file and lists each folder once. Results live as long as the view does. Any number of threads may use it.
 class DiskView {
 public:
-    DiskView(TimeTrace* trace, AllowedRoots allowedRoots) : trace_(trace), allowedRoots_(std::move(allowedRoots)) {}
+    DiskView(TimeTrace* trace, AllowedRoots allowedRoots, SourceReader readFromHost)
+        : trace_(trace), allowedRoots_(std::move(allowedRoots)), readFromHost_(std::move(readFromHost)) {}
 
+    bool hasHost() const { return readFromHost_ != nullptr; }
+    /// Asks the host's `SourceReader` for a file. Returns null if there is no reader, or no such file.
+    const File* openFromHost(const std::string& name);
     /// Reads a file, or returns null if there is no such file.
     const File* open(const std::string& path);
     /// Opens the one file whose path differs from `path` at most in case, as Windows would.
@@ -46,13 +48,16 @@ public:
 
 private:
     FilePtr read(const std::string& path) const;
+    FilePtr askHost(const std::string& name) const;
     std::shared_ptr<const FolderIndex> list(const std::string& folder, bool withSubfolders) const;
     std::shared_ptr<DiskView> copy() const;
 
     TimeTrace* trace_;
     AllowedRoots allowedRoots_;
+    SourceReader readFromHost_;
     mutable std::mutex mutex_;  // Held while reading too, so that a refresh cannot miss a read under way.
     std::unordered_map<std::string, FilePtr> files_;
+    std::unordered_map<std::string, FilePtr> hostFiles_;
     std::unordered_map<std::string, std::string> spellings_;  // What `findIgnoringCase` gave.
     std::map<std::pair<std::string, bool>, std::shared_ptr<const FolderIndex>> indices_;
 

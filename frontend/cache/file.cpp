@@ -69,6 +69,14 @@ File::File(std::string path, std::error_code readError)
     content_.diagnostics.push_back(makeError(codes::kCannotRead, "cannot read the file: " + reason, {path_}));
 }
 
+File::File(std::string path, Diagnostics readErrors) : path_(std::move(path)), hash_(ir::hashBytes(path_)) {
+    for (Diagnostic& error : readErrors) {
+        if (error.location.file.empty()) error.location.file = path_;
+        hash_ = ir::combine(hash_, ir::hashBytes(error.message), 0);
+    }
+    content_.diagnostics = std::move(readErrors);
+}
+
 const std::vector<std::string_view>& File::names(NameKind kind) const {
     std::call_once(scanned_, [this] {
         scan();

@@ -21,11 +21,14 @@ class File {
 public:
     File(std::string path, std::string_view bytes);
     File(std::string path, std::error_code readError);
+    File(std::string path, Diagnostics readErrors);
 
     const std::string& path() const { return path_; }
     const Result<SourcePtr>& content() const { return content_; }
     /// A hash of the path and the bytes.
     ir::Hash hash() const { return hash_; }
+    /// A hash of the decoded text alone, or 0 if there is none.
+    ir::Hash textHash() const { return content_ ? ir::hashBytes((*content_)->text) : 0; }
 
     /// Found by scanning the text, which is far quicker than parsing it but does not heed the preprocessor.
     const std::vector<std::string_view>& names(NameKind kind) const;

@@ -214,6 +214,8 @@ void CompileSession::setFragment(ShaderInstantiation& instance, const FragmentRe
     store_.fragments.put(instance.subject, instance.site.file->path(), shaderIndex_.cacheUser(),
                          {record->source, tagWithBases(record->source, record->declareQuestions)}, record);
     instance.resolved.fragment = record->fragment;
+    instance.resolved.session = this;
+    instance.resolved.instance = &instance;
     instance.isCompiled = true;
 }
 

@@ -278,6 +278,12 @@ void SourceSnapshot::check(const File& file, CompileSession& scope, Diagnostics&
     }
 }
 
+void SourceSnapshot::addSources(const ir::ResolvedFragment& resolved, std::vector<UsedSource>& sources) const {
+    const auto& ours = static_cast<const SessionFragment&>(resolved);
+    const std::vector<UsedSource>& own = ours.session->sourcesOf(*ours.instance);
+    sources.insert(sources.end(), own.begin(), own.end());
+}
+
 std::string SourceSnapshot::sourceLine(std::string_view file, uint32_t line) const {
     const File* found = sources_->open(std::string(file));
     if (!found || !found->content()) return {};

@@ -28,6 +28,7 @@ public:
 
     const ir::ResolvedFragment* find(const ir::FragmentRequest& request, Diagnostics& errors) const override;
     std::string sourceLine(std::string_view file, uint32_t line) const override;
+    void addSources(const ir::ResolvedFragment& resolved, std::vector<UsedSource>& sources) const override;
 
     const Sources& sources() const { return *sources_; }
     uint64_t number() const { return number_; }

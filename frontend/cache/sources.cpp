@@ -49,7 +49,14 @@ const File* Sources::open(const std::string& path) const {
     for (const auto* held : {&settings_.memoryFiles, &settings_.unsavedFiles}) {
         if (const auto found = held->find(path); found != held->end()) return found->second.get();
     }
-    return settings_.disk->open(path);
+    const File* hosted = settings_.disk->openFromHost(path);
+    return hosted ? hosted : settings_.disk->open(path);
+}
+
+const File* Sources::hostFile(std::string_view name, std::string_view extension) const {
+    if (!settings_.disk->hasHost()) return nullptr;
+    const std::string fileName = std::string(name).append(extension);
+    return settings_.memoryFiles.contains(fileName) ? nullptr : settings_.disk->openFromHost(fileName);
 }
 
 void Sources::note(Search::Kind kind, std::string_view name, std::string_view includer) const {
@@ -87,6 +94,7 @@ const File* Sources::findInclude(std::string_view name, std::string_view include
     if (const File* beside = findBeside(name, includer)) return beside;
     const auto inMemory = settings_.memoryFiles.find(normalPath(withSlashes(name)));
     if (inMemory != settings_.memoryFiles.end()) return inMemory->second.get();
+    if (const File* hosted = hostFile(withSlashes(name), "")) return hosted;
     // Sources that were written on Windows often spell a name in another case than its file has.
     for (const bool ignoresCase : {false, true}) {
         if (const File* beside = ignoresCase ? openFrom(folderOf(includer), name, true) : nullptr) return beside;
@@ -107,6 +115,7 @@ const File* Sources::likelyFile(std::string_view shader) const {
     if (ir::isFileName(shader)) return open(std::string(shader));
     if (const File* builtIn = builtInFile(shader)) return builtIn;
     if (const auto near = nearShaders_.find(shader); near != nearShaders_.end()) return near->second;
+    if (const File* hosted = hostFile(shader, ".sdsl")) return hosted;
     const std::string* path = pathOnDisk(shader);
     return path ? open(*path) : nullptr;
 }
@@ -114,7 +123,8 @@ const File* Sources::likelyFile(std::string_view shader) const {
 bool Sources::hasLikelyFile(std::string_view shader) const {
     note(Search::Kind::HasFile, shader);
     if (ir::isFileName(shader)) return open(std::string(shader)) != nullptr;
-    return builtInFile(shader) != nullptr || nearShaders_.contains(shader) || pathOnDisk(shader) != nullptr;
+    return builtInFile(shader) != nullptr || nearShaders_.contains(shader) || hostFile(shader, ".sdsl") != nullptr ||
+           pathOnDisk(shader) != nullptr;
 }
 
 const std::string* Sources::pathOnDisk(std::string_view shader) const {
@@ -140,6 +150,13 @@ std::vector<const File*> Sources::filesDeclaring(NameKind kind, std::string_view
     for (const auto& [path, file] : settings_.unsavedFiles) {
         if (!file->mayDeclare(kind, name)) continue;
         if (const std::optional<size_t> position = catalog().positionOf(path)) further[*position] = file.get();
+    }
+    // The host's files cannot be listed, so only those that have the name are looked at. They hide those in folders.
+    for (const std::string_view extension : {".sdsl", ".sdfx"}) {
+        const File* hosted = hostFile(name, extension);
+        if (!hosted || !hosted->mayDeclare(kind, name) || std::count(files.begin(), files.end(), hosted) > 0) continue;
+        files.push_back(hosted);
+        std::erase_if(further, [&](const auto& other) { return fileNameOf(other.second->path()) == hosted->path(); });
     }
     for (const auto& [position, file] : further) files.push_back(file);
     return files;

@@ -1,5 +1,5 @@
 // Finds the files that a name or an #include refers to. The order is: files given by path, latest first; files in
-// memory; the folders of the former; the search folders.
+// memory; the host's reader; the folders of the files given by path; the search folders.
 #pragma once
 
 #include "frontend/cache/disk_view.h"
@@ -55,7 +55,7 @@ public:
 
     const SourceSettings& settings() const { return settings_; }
 
-    /// Opens a file in memory, or else on disk. Returns null if there is no such file.
+    /// Opens a file in memory, or else the host's, or else one on disk. Returns null if there is no such file.
     const File* open(const std::string& path) const;
     const File* findInclude(std::string_view name, std::string_view includer) const;
     /// Looks only from the folder of `includer`.
@@ -79,6 +79,7 @@ private:
     const std::vector<const FolderIndex*>& folders() const;
     const NameCatalog& catalog() const;
     const File* openFrom(std::string_view folder, std::string_view name, bool ignoresCase) const;
+    const File* hostFile(std::string_view name, std::string_view extension) const;
     const std::string* pathOnDisk(std::string_view shader) const;
 
     SourceSettings settings_;

@@ -10,7 +10,7 @@
 namespace spvmix::frontend {
 
 DiskSnapshot::DiskSnapshot(const LibraryOptions& options)
-    : view_(std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo))) {}
+    : view_(std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo), options.readSource)) {}
 
 Result<std::string_view> DiskSnapshot::read(const std::string& path) const {
     if (const File* file = view_->open(path)) {

@@ -61,7 +61,7 @@ public:
     explicit State(const LibraryOptions& options) : store(std::make_shared<CompileCache>(options)) {
         for (const fs::path& folder : options.searchPaths) settings_.searchPaths.push_back(spellingOf(folder));
         for (const fs::path& folder : options.includeFolders) settings_.includeFolders.push_back(spellingOf(folder));
-        settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo));
+        settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo), options.readSource);
     }
 
     explicit State(const std::shared_ptr<const SourceSnapshot>& version, std::shared_ptr<CompileCache> shared)
@@ -257,6 +257,12 @@ std::vector<fs::path> ShaderLibrary::foldersToWatch() const {
 
 std::vector<fs::path> ShaderLibrary::filesRead() const {
     return toPaths(state_->version()->sources().settings().disk->files());
+}
+
+uint64_t ShaderLibrary::hashOf(const std::string& file) const {
+    const std::shared_ptr<const SourceSnapshot> version = state_->version();
+    const File* found = version->sources().open(file);
+    return found ? found->textHash() : 0;
 }
 
 LibrarySnapshot::LibrarySnapshot(const ShaderLibrary& library) : state_(library.state_->version()) {}

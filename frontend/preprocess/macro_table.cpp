@@ -55,6 +55,7 @@ MacroDefinition* MacroTable::find(const Token& name) {
         return nullptr;
     }
     const Macro& macro = *outside->second;
+    if (macro.value == Macro::kUndefined) return nullptr;
     entry->second = read(lexAll(macro.name + ' ' + macro.value, name.location, arena_));
     if (entry->second) entry->second->location = {};
     return entry->second;

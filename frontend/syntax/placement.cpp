@@ -111,7 +111,7 @@ constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {"patchconstantfunc", kFunction, "H"},
     {"maxtessfactor", kFunction, "H"},
     {"earlydepthstencil", kFunction, "P"},
-    {"streamoutput"},
+    {"streamoutput", kFunction, "G"},
     {"clipplanes"},
     {"wavesize"},
     {"waveopsincludehelperlanes"},
@@ -272,6 +272,7 @@ private:
             return "is not supported in a mixin, whose locations the link chooses";
         if (rule.name.starts_with("vk::shader_record") && !isPlainHlsl_)
             return "is not supported in a mixin, whose layout would depend on the composition";
+        if (rule.name == "streamoutput" && isPlainHlsl_) return "is not supported in plain HLSL";
         if (rule.name == "vk::builtin" && builtInSemantic(attribute).empty())
             return R"(is supported for "PointSize", "BaseVertex", "BaseInstance" and "DrawIndex" only)";
         if ((rule.places & place) == 0) return fmt::format("has no effect on {}", nameOf(place));

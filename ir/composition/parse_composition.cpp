@@ -141,8 +141,10 @@ private:
             if (value.kind == Kind::Bool) {
                 // Unlike the words, these mean the same to `#if` as to `if`.
                 node.define(macros.items[i].text, value.text == "true" ? "1" : "0");
+            } else if (value.kind == Kind::Null) {
+                node.undefine(macros.items[i].text);
             } else if (value.kind == Kind::Number ||
-                       expect(value, Kind::String, "a macro's value must be a string, a number or a bool")) {
+                       expect(value, Kind::String, "a macro's value must be a string, a number, a bool or null")) {
                 node.define(macros.items[i].text, value.text);
             }
         }

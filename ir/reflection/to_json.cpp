@@ -98,8 +98,10 @@ Json describeComposition(const Composition& node) {
     json.get_ref<Json::object_t&>().reserve(4);  // Growing would copy all the nodes below.
     setIfAny(json, "mixins", listOf(node.mixins, [](const Composition::Mixin& mixin) { return mixin.text(); }));
     if (!node.slots.empty()) json["compose"] = objectOf(node.slots, describeSlot);
-    if (!node.macros.empty())
-        json["macros"] = objectOf(node.macros, [](const Composition::Macro& macro) { return macro.value; });
+    const auto valueOf = [](const Composition::Macro& macro) {
+        return macro.value == Composition::Macro::kUndefined ? Json() : Json(macro.value);
+    };
+    if (!node.macros.empty()) json["macros"] = objectOf(node.macros, valueOf);
     if (node.pass) json["pass"] = describePass(*node.pass);
     return json;
 }
@@ -248,6 +250,8 @@ Json describeResource(const Resource& resource) {
     json["binding"] = resource.binding;
     json["count"] = resource.count;
     json["kind"] = ir::nameOfKind(resource.kind);
+    setIfAny(json, "bufferKind",
+             nameAmong({"", "structured", "byte_address", "append", "consume", "counter"}, resource.bufferKind));
     setIfAny(json, "group", resource.group);
     setIfAny(json, "logicalGroup", resource.logicalGroup);
     setIfAny(json, "shape", nameAmong({"", "1d", "2d", "3d", "cube"}, resource.shape));
@@ -299,6 +303,18 @@ Json describeVarying(const Varying& varying) {
     return json;
 }
 
+Json describeStreamOutput(const StreamOutput& output) {
+    Json json;
+    setIfAny(json, "semantic", output.semantic);
+    if (output.location != kNoLocation) json["location"] = output.location;
+    json["firstComponent"] = output.firstComponent;
+    json["componentCount"] = output.componentCount;
+    json["buffer"] = output.buffer;
+    json["offset"] = output.offset;
+    json["stride"] = output.stride;
+    return json;
+}
+
 Json describeShader(const ShaderInfo& shader) {
     Json json;
     json["name"] = shader.name;
@@ -327,6 +343,7 @@ std::string toJson(const Reflection& reflection) {
     json["entryPoints"] = listOf(reflection.entryPoints, describeEntryPoint);
     json["vertexInputs"] = listOf(reflection.vertexInputs, describeVarying);
     json["colourTargets"] = listOf(reflection.colourTargets, describeVarying);
+    setIfAny(json, "streamOutputs", listOf(reflection.streamOutputs, describeStreamOutput));
     json["layout"] = nameOf(reflection.layout);
     json["constantBuffers"] =
         listOf(reflection.constantBuffers, [](const ConstantBuffer& buffer) { return describeBuffer(buffer, true); });

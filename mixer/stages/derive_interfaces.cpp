@@ -1,6 +1,7 @@
 // A stage outputs what the next one takes, plus the system values that it hands to the pipeline. It takes what it
 // reads, plus the outputs that it does not write: those pass through it.
 #include "mixer/stages/declared_ports.h"
+#include "mixer/stages/stream_output.h"
 #include "mixer/stages/system_values.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/passes.h"
@@ -111,7 +112,7 @@ private:
             addOutput({link_.position, spv::BuiltInPosition});
             checkSystemOutput(outputs_.back());
         }
-        if (isLastBeforeRasteriser() && !link_.position) {
+        if (isLastBeforeRasteriser() && !link_.position && !findStreamOutput(stage_)) {
             warn(codes::kNoPosition, stage_.main.site(),
                  "no stream has the semantic 'SV_Position', so nothing will be drawn");
         }
@@ -392,7 +393,7 @@ private:
 }  // namespace
 
 void deriveInterfaces(Link& link) {
-    const LinkedStage* next = nullptr;
+    const LinkedStage* next = requestStreamOutput(link);
     for (size_t at = kStageCount; at-- > 0 && !link.errorCount;) {
         LinkedStage& stage = link.stages[at];
         if (!stage.exists) continue;
@@ -401,6 +402,7 @@ void deriveInterfaces(Link& link) {
         // A plain file may have an amplification stage beside a vertex stage.
         if (stage.stage != Stage::Task) next = &stage;
     }
+    describeStreamOutput(link);
 }
 
 }  // namespace spvmix::mixer

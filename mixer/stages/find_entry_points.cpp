@@ -1,6 +1,7 @@
 #include "ir/fragment/plain_hlsl.h"
 #include "mixer/bind/dispatch.h"
 #include "mixer/stages/ray_entries.h"
+#include "mixer/stages/stream_output.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
 #include "support/suggest.h"
@@ -72,7 +73,8 @@ void checkPipeline(Link& link) {
         return;
     }
     const auto suffices = [&](const LinkedStage& stage) {
-        return stage.exists && ((link.policy.sufficientStages | ir::kRayStages) & maskOf(stage.stage));
+        return stage.exists &&
+               ((link.policy.sufficientStages | ir::kRayStages) & maskOf(stage.stage) || findStreamOutput(stage));
     };
     // Of a plain file, `selectPlainStages` has reported this.
     if (!link.plainFile && std::none_of(link.stages.begin(), link.stages.end(), suffices)) {

@@ -41,6 +41,10 @@ static_assert(same(ResourceKind::Sampler, SPVMIX_RESOURCE_SAMPLER) &&
               same(ResourceKind::AccelerationStructure, SPVMIX_RESOURCE_ACCELERATION_STRUCTURE) &&
               same(ResourceKind::ConstantBuffer, SPVMIX_RESOURCE_CONSTANT_BUFFER) &&
               same(ResourceKind::InputAttachment, SPVMIX_RESOURCE_INPUT_ATTACHMENT));
+static_assert(same(BufferKind::None, SPVMIX_BUFFER_NONE) && same(BufferKind::Structured, SPVMIX_BUFFER_STRUCTURED) &&
+              same(BufferKind::ByteAddress, SPVMIX_BUFFER_BYTE_ADDRESS) &&
+              same(BufferKind::Append, SPVMIX_BUFFER_APPEND) && same(BufferKind::Consume, SPVMIX_BUFFER_CONSUME) &&
+              same(BufferKind::Counter, SPVMIX_BUFFER_COUNTER));
 static_assert(same(TextureShape::None, SPVMIX_SHAPE_NONE) && same(TextureShape::Line, SPVMIX_SHAPE_LINE) &&
               same(TextureShape::Plane, SPVMIX_SHAPE_PLANE) && same(TextureShape::Volume, SPVMIX_SHAPE_VOLUME) &&
               same(TextureShape::Cube, SPVMIX_SHAPE_CUBE));

@@ -40,6 +40,7 @@ using CMixer = Handle<spvmix_mixer, spvmix_mixer_destroy>;
 using CProgram = Handle<spvmix_program, spvmix_program_destroy>;
 using CPack = Handle<spvmix_pack, spvmix_pack_destroy>;
 using CVariant = Handle<spvmix_variant, spvmix_variant_destroy>;
+using CWatcher = Handle<spvmix_watcher, spvmix_watcher_destroy>;
 using CTransition = Handle<spvmix_transition, spvmix_transition_destroy>;
 using CTranslation = Handle<spvmix_translation, spvmix_translation_destroy>;
 

@@ -9,12 +9,14 @@
 // Text.      All strings and paths are UTF-8 and end with a zero. In results an absent string is "", not null.
 // Threads.   Any number of threads may pass one object as const, and a library as non-const too. Otherwise a change or
 //            a `_destroy` must not overlap another use of that object.
+// Callbacks. They may come on any thread, and must not throw or jump out.
 // Stack.     256 KiB is enough. Work that needs more continues on a new thread while the caller waits.
 // Growth.    Structures gain fields at their ends. So zero your options and set their `struct_size`, and reach the
 //            structures that the library makes only through its pointers. Enumerations may gain values.
 #pragma once
 
 #include <spvmix/c/base.h>
+#include <spvmix/c/build.h>
 #include <spvmix/c/composition.h>
 #include <spvmix/c/effect_parameters.h>
 #include <spvmix/c/host_layout.h>
@@ -27,3 +29,4 @@
 #include <spvmix/c/surface.h>
 #include <spvmix/c/target.h>
 #include <spvmix/c/transition.h>
+#include <spvmix/c/watcher.h>

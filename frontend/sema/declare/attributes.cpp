@@ -5,6 +5,7 @@
 
 #include "frontend/sema/check/checker.h"
 #include "frontend/sema/declare/plain_bindings.h"
+#include "frontend/sema/declare/stream_output.h"
 #include "frontend/syntax/placement.h"
 #include "frontend/types/builtin_types.h"
 #include "ir/fragment/blocks.h"
@@ -257,6 +258,10 @@ void applyStageAttribute(const DeclContext& level, const Node& attribute, ir::St
                                   {"line", 0}});
     } else if (name == "patchconstantfunc") {
         result.patchConstantFunction = ir::Name(textArgument(level, attribute));
+    } else if (name == "streamoutput") {
+        const std::string text = textArgument(level, attribute);
+        std::string fault = text.empty() ? "" : parseStreamOutput(text, result.streamOutput);
+        if (!fault.empty()) reject(level, ast::WithArguments(attribute).argument(0), std::move(fault));
     } else if (name == "earlydepthstencil") {
         result.earlyDepthStencil = true;
     } else if (name != "maxtessfactor" && !ir::closestName(name, kKnown).empty()) {

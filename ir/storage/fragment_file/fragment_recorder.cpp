@@ -27,6 +27,10 @@ public:
         return source_->sourceLine(file, line);
     }
 
+    void addSources(const ir::ResolvedFragment& resolved, std::vector<UsedSource>& sources) const override {
+        source_->addSources(resolved, sources);
+    }
+
     std::vector<FragmentFile> files() const {
         const std::lock_guard lock(mutex_);
         // One name can still cover several fragments, if macros change the interface of a slot's type.

@@ -90,9 +90,13 @@ void transfer(auto& a, Is<SourceFile> auto& v) {
 void transfer(auto& a, Is<Parameter> auto& v) {
     a(v.type, v.direction, v.role, v.primitive, v.stream, v.location);
 }
+void transfer(auto& a, Is<StreamOutputEntry> auto& v) {
+    a(v.semantic, v.buffer, v.firstComponent, v.componentCount);
+}
 void transfer(auto& a, Is<StageAttributes> auto& v) {
     a(v.threads, v.maxVertexCount, v.instances, v.outputControlPoints, v.domain, v.partitioning, v.topology,
       v.earlyDepthStencil, v.patchConstantFunction, v.hasSquareQuads);
+    a.required("stream-output", v.streamOutput);
 }
 void transfer(auto& a, Is<Method> auto& v) {
     a(v.signature, v.chainOwner, v.function, v.isStage, v.isClone);

@@ -89,6 +89,7 @@ struct Pack::Content {
     std::string name;
     ir::MappedFile mapping;
     std::string copy;
+    std::shared_ptr<const void> owner;
     std::string_view file;
 
     Header header;
@@ -164,6 +165,17 @@ Result<Pack> Pack::fromBytes(std::string bytes, std::string name) {
     content->name = std::move(name);
     content->copy = std::move(bytes);
     content->file = content->copy;
+    return check(std::move(content));
+}
+
+Result<Pack> Pack::fromMemory(std::string_view bytes, std::shared_ptr<const void> owner, std::string name) {
+    // Variants are handed out as words that point into the bytes.
+    if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint32_t) != 0)
+        return refuse(name, ir::codes::kInvalidPack, "a pack in memory must start at a multiple of 4 bytes");
+    auto content = std::make_shared<Content>();
+    content->name = std::move(name);
+    content->owner = std::move(owner);
+    content->file = bytes;
     return check(std::move(content));
 }
 

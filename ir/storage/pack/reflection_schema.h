@@ -49,10 +49,15 @@ void transfer(auto& a, Resource& v) {
     a(v.key, v.name, v.group, v.logicalGroup, v.kind, v.shape, v.isLayered, v.isMultisampled, v.isComparison,
       v.isWritable, v.format, v.element, v.stride, v.set, v.binding, v.count, v.stages, v.samplerState, v.attributes);
     a(v.attachmentIndex);
+    a(v.bufferKind);
 }
 
 void transfer(auto& a, SpecialisationConstant& v) {
     a(v.key, v.name, v.id, v.scalar, v.defaultValue, v.stages);
+}
+
+void transfer(auto& a, StreamOutput& v) {
+    a(v.semantic, v.location, v.firstComponent, v.componentCount, v.buffer, v.offset, v.stride);
 }
 
 void transfer(auto& a, EntryPoint& v) {
@@ -64,6 +69,7 @@ void transfer(auto& a, Reflection& v) {
       v.layout);
     a(v.features, v.extensions);
     a(v.specialisationConstants);
+    a.required("stream-output", v.streamOutputs);
 }
 
 void transfer(auto& a, storage::StoredText& v) {

@@ -41,6 +41,10 @@ SPVMIX_API const char* spvmix_version(void);
 /// Frees a string that a function gave through a `char**`.
 SPVMIX_API void spvmix_text_destroy(char* text);
 
+/// Called once, on any thread, when spvmix needs a caller's `context` no longer. That may be during the call that was
+/// given it, as when that fails, unless it fails for a wrong `struct_size`.
+typedef void (*spvmix_release)(void* context);
+
 /// A stretch of one source line. Lines and columns count from 1; line 0 means the whole file, or no place at all.
 typedef struct spvmix_location {
     const char* file;

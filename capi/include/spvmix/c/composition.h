@@ -44,6 +44,10 @@ SPVMIX_API spvmix_status spvmix_composition_append(spvmix_composition* compositi
 SPVMIX_API spvmix_status spvmix_composition_define(spvmix_composition* composition, const char* macro,
                                                    const char* value, spvmix_diagnostics** diagnostics);
 
+/// Makes a macro undefined for this node and those below it, even if it is predefined.
+SPVMIX_API spvmix_status spvmix_composition_undefine(spvmix_composition* composition, const char* macro,
+                                                     spvmix_diagnostics** diagnostics);
+
 /// The text of a composition file.
 SPVMIX_API spvmix_status spvmix_composition_to_json(const spvmix_composition* composition, char** json,
                                                     spvmix_diagnostics** diagnostics);

@@ -8,6 +8,20 @@
 /// time.
 typedef struct spvmix_library spvmix_library;
 
+/// Where a `spvmix_source_callback` leaves its answer. It lasts as long as that call.
+typedef struct spvmix_source_reply spvmix_source_reply;
+
+/// Asked for one of the host's files: "NAME.sdsl" for a shader, "NAME.sdfx" for an effect, or an include's path. To
+/// leave `reply` alone means that there is no such file. Several threads may call it at once. It may call only the two
+/// functions below.
+typedef void (*spvmix_source_callback)(void* context, const char* file_name, spvmix_source_reply* reply);
+
+/// Answers with a copy of the file's bytes.
+SPVMIX_API spvmix_status spvmix_source_reply_set(spvmix_source_reply* reply, const void* bytes, size_t size);
+
+/// Answers that the file cannot be read. `reason` goes into the error of each call that needs the file.
+SPVMIX_API spvmix_status spvmix_source_reply_fail(spvmix_source_reply* reply, const char* reason);
+
 /// How a library finds and compiles shaders.
 typedef struct spvmix_library_options {
     size_t struct_size;
@@ -22,6 +36,10 @@ typedef struct spvmix_library_options {
     spvmix_bool debug_info;              ///< Puts source text and line numbers into modules.
     const char* const* include_folders;  ///< Searched for includes only, before the others and without subfolders.
     size_t include_folder_count;
+    /// If not null, it is asked for each file before the folders are searched, and then again only by a refresh.
+    spvmix_source_callback read_source;
+    void* context;           ///< For `read_source` and `release`.
+    spvmix_release release;  ///< It may be null. Mixers and watchers keep the context too.
 } spvmix_library_options;
 
 /// How an input becomes a composition.
@@ -72,10 +90,13 @@ SPVMIX_API spvmix_status spvmix_library_set_source(spvmix_library* library, cons
 SPVMIX_API spvmix_status spvmix_library_remove_source(spvmix_library* library, const char* file_name,
                                                       spvmix_diagnostics** diagnostics);
 
-/// Looks again at the file or folder at `path`, or at all of them if it is null. `changed`, which may be null, is told
-/// whether a link or a load could now end differently.
+/// Looks again at the file or folder at `path`, or at all of them if it is null. It may be a name that `read_source`
+/// was asked for. `changed`, which may be null, is told whether a link or a load could now end differently.
 SPVMIX_API spvmix_status spvmix_library_refresh(spvmix_library* library, const char* path, spvmix_bool* changed,
                                                 spvmix_diagnostics** diagnostics);
+
+/// A hash of a file's text as the library has it, to compare with a `spvmix_source`. 0 if there is no such file.
+SPVMIX_API uint64_t spvmix_library_source_hash(const spvmix_library* library, const char* file);
 
 /// The composition that `input` stands for: a shader, effect or surface name, a source file, or a composition file.
 /// From then on a source file is searched first, and its folder next.

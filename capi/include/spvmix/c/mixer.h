@@ -26,6 +26,11 @@ typedef struct spvmix_link_options {
     spvmix_bool fixed_image_formats;
     /// If not null, where the host wants parameters. A program that does not fit is an error.
     const spvmix_host_layout* host_layout;
+    /// If not 0, `1 << stage`: links just that stage of a plain HLSL file, with the locations and bindings that it has
+    /// among the others. For one stage of mixins, translate with `split_stages`.
+    uint32_t only_stage;
+    /// Notes what `spvmix_program_sources` gives.
+    spvmix_bool list_sources;
 } spvmix_link_options;
 
 /// A mixer that links from a pack file, or from a folder that `spvmix compile --all` wrote.
@@ -38,6 +43,10 @@ SPVMIX_API void spvmix_mixer_destroy(spvmix_mixer* mixer);
 SPVMIX_API spvmix_status spvmix_mixer_link(const spvmix_mixer* mixer, const spvmix_composition* composition,
                                            const spvmix_link_options* options, spvmix_program** program,
                                            spvmix_diagnostics** diagnostics);
+
+/// The stages that it has entry points for, as bits. This compiles it, but does not link it.
+SPVMIX_API spvmix_status spvmix_mixer_stages(const spvmix_mixer* mixer, const spvmix_composition* composition,
+                                             uint32_t* stages, spvmix_diagnostics** diagnostics);
 
 /// Why the program is what it is: its nodes, mixin order, override chains, streams and parameters.
 SPVMIX_API spvmix_status spvmix_mixer_explain(const spvmix_mixer* mixer, const spvmix_composition* composition,

@@ -23,6 +23,12 @@ SPVMIX_API spvmix_status spvmix_pack_open(const char* path, spvmix_pack** pack, 
 SPVMIX_API spvmix_status spvmix_pack_from_bytes(const void* bytes, size_t size, const char* name, spvmix_pack** pack,
                                                 spvmix_diagnostics** diagnostics);
 
+/// The same without a copy. The bytes must start at a multiple of 4, and must not change until the pack and all made
+/// from it are destroyed. `release`, which may be null, is called then.
+SPVMIX_API spvmix_status spvmix_pack_from_memory(const void* bytes, size_t size, const char* name,
+                                                 spvmix_release release, void* context, spvmix_pack** pack,
+                                                 spvmix_diagnostics** diagnostics);
+
 /// Gives up the handle. Mixers and variants made from it stay usable.
 SPVMIX_API void spvmix_pack_destroy(spvmix_pack* pack);
 

@@ -138,6 +138,17 @@ enum {
     SPVMIX_RESOURCE_INPUT_ATTACHMENT = 8,
 };
 
+/// How the source declares a storage buffer. `NONE` for any other resource, and in a pack of release 1.0.
+typedef uint32_t spvmix_buffer_kind;
+enum {
+    SPVMIX_BUFFER_NONE = 0,
+    SPVMIX_BUFFER_STRUCTURED = 1,
+    SPVMIX_BUFFER_BYTE_ADDRESS = 2,
+    SPVMIX_BUFFER_APPEND = 3,
+    SPVMIX_BUFFER_CONSUME = 4,
+    SPVMIX_BUFFER_COUNTER = 5,
+};
+
 /// The dimensions of a texture or an image.
 typedef uint32_t spvmix_shape;
 enum {
@@ -171,6 +182,7 @@ typedef struct spvmix_resource {
     const spvmix_attribute* const* attributes;
     size_t attribute_count;
     uint32_t attachment_index;  ///< Of an input attachment.
+    spvmix_buffer_kind buffer_kind;
 } spvmix_resource;
 
 /// A scalar that the host can set when it makes a pipeline.
@@ -212,6 +224,18 @@ typedef struct spvmix_varying {
     uint32_t blend_index;  ///< 1 for the colour target that is the second source of blending.
 } spvmix_varying;
 
+/// One entry of a geometry stage's `[StreamOutput]`. A buffer's entries follow each other without padding, and each
+/// component takes four bytes.
+typedef struct spvmix_stream_output {
+    const char* semantic;  ///< In upper case, ending with its index. Empty for a gap.
+    uint32_t location;     ///< Among the geometry stage's outputs. UINT32_MAX for the position or a gap.
+    uint32_t first_component;
+    uint32_t component_count;
+    uint32_t buffer;
+    uint32_t offset;  ///< In bytes, from the start of a vertex.
+    uint32_t stride;  ///< Between the vertices of its buffer.
+} spvmix_stream_output;
+
 /// A shader of the program that has attributes.
 typedef struct spvmix_shader_info {
     const char* name;
@@ -244,4 +268,6 @@ typedef struct spvmix_reflection {
     size_t extension_count;
     const spvmix_specialisation_constant* const* specialisation_constants;
     size_t specialisation_constant_count;
+    const spvmix_stream_output* const* stream_outputs;
+    size_t stream_output_count;
 } spvmix_reflection;
