@@ -111,13 +111,13 @@ function(spvmix_add_identity target source)
 endfunction()
 
 # spvmix_link_system_library(TARGET NAME ARCHIVE) links a library that has no CMake package. Our own programs take its
-# archive, so that they start sooner. Users get the shared library, as the archive may not be position-independent.
+# archive, so that they start sooner. Shared libraries and users do not, as it may not be position-independent.
 function(spvmix_link_system_library target name archive)
     find_library(SPVMIX_${name}_LIBRARY NAMES ${name} ${archive} REQUIRED)
     find_library(SPVMIX_${name}_ARCHIVE ${archive})
     set(ours ${SPVMIX_${name}_LIBRARY})
     if(PROJECT_IS_TOP_LEVEL AND SPVMIX_${name}_ARCHIVE)
-        set(ours ${SPVMIX_${name}_ARCHIVE})
+        set(ours $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,${ours},${SPVMIX_${name}_ARCHIVE}>)
     endif()
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${ours}> $<INSTALL_INTERFACE:${SPVMIX_${name}_LIBRARY}>)
 endfunction()

@@ -23,7 +23,7 @@ struct FolderIndex {
 /// Reads each file and lists each folder once. Results live as long as the view does. Any number of threads may use it.
 class DiskView {
 public:
-    DiskView(TimeTrace* trace, AllowedRoots allowedRoots, SourceReader readFromHost)
+    DiskView(TimeTrace* trace, AllowedRoots allowedRoots, SourceReader readFromHost = {})
         : trace_(trace), allowedRoots_(std::move(allowedRoots)), readFromHost_(std::move(readFromHost)) {}
 
     bool hasHost() const { return readFromHost_ != nullptr; }

@@ -61,7 +61,8 @@ public:
     explicit State(const LibraryOptions& options) : store(std::make_shared<CompileCache>(options)) {
         for (const fs::path& folder : options.searchPaths) settings_.searchPaths.push_back(spellingOf(folder));
         for (const fs::path& folder : options.includeFolders) settings_.includeFolders.push_back(spellingOf(folder));
-        settings_.disk = std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo), options.readSource);
+        settings_.disk =
+            std::make_shared<DiskView>(options.trace, AllowedRoots(options.confinedTo), options.readSource);
     }
 
     explicit State(const std::shared_ptr<const SourceSnapshot>& version, std::shared_ptr<CompileCache> shared)
