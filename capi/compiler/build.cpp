@@ -12,9 +12,8 @@ namespace spvmix::capi {
 namespace {
 
 void applyLinkOptions(const spvmix_link_options& link, BuildOptions& build) {
-    if (link.previous || link.supply_vertex_stage || link.only_stage || link.list_sources)
-        throw InvalidArgument(
-            "a build takes no 'previous', 'supply_vertex_stage', 'only_stage' or 'list_sources' in 'link'");
+    if (link.previous || link.supply_vertex_stage || link.host_layout || link.only_stage || link.list_sources)
+        throw InvalidArgument("a build's 'link' may set only 'set_per_group', 'no_demote' and 'fixed_image_formats'");
     build.setPerGroup = link.set_per_group != 0;
     build.noDemote = link.no_demote != 0;
     build.fixedImageFormats = link.fixed_image_formats != 0;
@@ -28,6 +27,7 @@ BuildOptions buildOptionsOf(const spvmix_build_options& given) {
     if (given.output) build.output = pathOf(given.output, "output");
     if (given.depfile) build.depfile = pathOf(given.depfile, "depfile");
     if (given.depfile && !given.output) throw InvalidArgument("'depfile' needs 'output'");
+    if (given.host_layout_file) build.hostLayoutFile = pathOf(given.host_layout_file, "host_layout_file");
     if (given.previous) build.previous = &given.previous->value;
     build.load = loadOptionsOf(given.load);
     applyLinkOptions(optionsOf(given.link), build);

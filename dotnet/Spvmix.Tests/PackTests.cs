@@ -31,6 +31,27 @@ internal static class PackTests
         Check(LinkHolds(opened, new Composition("Test").Define("A", "2"), 2.25f));
     }
 
+    public static void FitsLinksAndBuildsToAHostLayout()
+    {
+        const string Layout = """
+            {"groups": [{"name": "PerView", "set": 2, "size": 64,
+                         "members": [{"key": "Test.Gain", "type": "float", "offset": 20}]}]}
+            """;
+        static (int, int) PlaceOfGain(LinkedProgram program) =>
+            (program.Reflection.ConstantBuffers[0].Set, program.Reflection.ConstantBuffers[0].Members[0].Offset);
+
+        using var folder = new TemporaryFolder();
+        string source = folder.Write("Test.sdsl", Drawing("Gain", "cbuffer PerView { float Gain; }"));
+        using var library = new ShaderLibrary(folder.Path);
+        using LinkedProgram linked = library.Link("Test", new LinkOptions { HostLayout = HostLayout.Parse(Layout) });
+        Equal(PlaceOfGain(linked), (2, 20));
+
+        using Pack pack = Pack.Build(new() { Inputs = [source], HostLayoutFile = folder.Write("layout.json", Layout) });
+        using Variant variant = pack.GetVariant(0);
+        using LinkedProgram built = variant.CreateProgram();
+        Equal(PlaceOfGain(built), (2, 20));
+    }
+
     public static void StopsABuild()
     {
         using var folder = new TemporaryFolder();

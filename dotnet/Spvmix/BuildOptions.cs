@@ -21,8 +21,11 @@ public sealed record BuildOptions
     /// <summary>For every variant. A variant's own macros and parameters win.</summary>
     public LoadOptions? Load { get; init; }
 
-    /// <summary>Only the options that shape the interface or avoid device features may be set.</summary>
+    /// <summary>It may set only <c>SetPerGroup</c>, <c>NoDemote</c> and <c>FixedImageFormats</c>.</summary>
     public LinkOptions? Link { get; init; }
+
+    /// <summary>The file of a <see cref="HostLayout"/> that every variant must fit.</summary>
+    public string? HostLayoutFile { get; init; }
 
     /// <summary>What the code is translated to.</summary>
     public TargetOptions? Target { get; init; }

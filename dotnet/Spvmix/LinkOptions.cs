@@ -20,6 +20,9 @@ public sealed record LinkOptions
     /// <summary>Gives each <c>RWTexture</c> and <c>RWBuffer</c> without a format that of its element type.</summary>
     public bool FixedImageFormats { get; init; }
 
+    /// <summary>Where the host wants parameters. A program that does not fit is an error.</summary>
+    public HostLayout? HostLayout { get; init; }
+
     /// <summary>Links just this stage of a plain HLSL file.</summary>
     /// <remarks>For one stage of mixins, see <see cref="TargetOptions.SplitStages"/>.</remarks>
     public Stage? OnlyStage { get; init; }
@@ -35,6 +38,7 @@ public sealed record LinkOptions
         SupplyVertexStage = SupplyVertexStage,
         NoDemote = NoDemote,
         FixedImageFormats = FixedImageFormats,
+        HostLayout = scratch.Hold(HostLayout?.Handle),
         OnlyStage = OnlyStage is { } stage ? (StageMask)(1 << (int)stage) : StageMask.None,
         ListSources = ListSources,
     });

@@ -27,6 +27,7 @@ internal sealed unsafe class PackBuild(IProgress<(int Done, int Total)>? progres
             Load = options.Load is null ? null : options.Load.ToNative(scratch),
             Link = options.Link is null ? null : options.Link.ToNative(scratch),
             Target = options.Target is null ? null : options.Target.ToNative(scratch),
+            HostLayoutFile = scratch.Text(options.HostLayoutFile),
             StoreFragments = options.StoreFragments,
             Force = options.Force,
             ShardIndex = (uint)options.Shard.Index,

@@ -151,6 +151,13 @@ internal static unsafe partial class Native
     public static partial void spvmix_watcher_destroy(nint watcher);
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Status spvmix_host_layout_parse(string json, string? fileName, out nint layout,
+        out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial void spvmix_host_layout_destroy(nint layout);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Status spvmix_mixer_open(string path, out nint mixer, out CDiagnostics* said);
 
     [LibraryImport(Library)]

@@ -30,6 +30,7 @@ internal struct CLinkOptions
 {
     public nint Size, Previous;
     public CBool SetPerGroup, SupplyVertexStage, NoDemote, FixedImageFormats;
+    public nint HostLayout;
     public StageMask OnlyStage;
     public CBool ListSources;
 }
@@ -56,6 +57,7 @@ internal unsafe struct CBuildOptions
     public CLoadOptions* Load;
     public CLinkOptions* Link;
     public CTargetOptions* Target;
+    public byte* HostLayoutFile;
     public delegate* unmanaged[Cdecl]<nint, nuint, nuint, CBool> Progress;
     public nint Context;
     public CBool StoreFragments, Force;

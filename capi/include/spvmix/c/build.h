@@ -18,8 +18,9 @@ typedef struct spvmix_build_options {
     const spvmix_pack* previous;            ///< What to reuse, instead of the pack at `output`.
     const spvmix_library_options* library;  ///< Its `threads` is how many variants are compiled at once.
     const spvmix_load_options* load;        ///< For every variant. A variant's own macros and parameters win.
-    const spvmix_link_options* link;        ///< Only what shapes the interface and what avoids device features counts.
+    const spvmix_link_options* link;        ///< It may set only `set_per_group`, `no_demote` and `fixed_image_formats`.
     const spvmix_target_options* target;
+    const char* host_layout_file;  ///< Every variant must fit it, unless a manifest names another.
     spvmix_progress_callback progress;
     void* context;                ///< For `progress`.
     spvmix_bool store_fragments;  ///< Also stores the fragments that the SDSL variants are linked from.
