@@ -49,13 +49,14 @@ internal static unsafe partial class Direct3D11Stages
         const uint Debug = 1, Level0 = 1 << 14, Level3 = 1 << 15;
         uint flags = parameters.Debug ? Debug
             : parameters.OptimizationLevel switch { 0 => Level0, 1 => 0, 2 => Level0 | Level3, _ => Level3 };
-        int result = D3DCompile(hlsl, (nuint)hlsl.Length, 0, 0, 0, "main", model, flags, 0, out nint code, out nint log);
+        int result =
+            D3DCompile(hlsl, (nuint)hlsl.Length, 0, 0, 0, "main", model, flags, 0, out nint code, out nint log);
         string messages = Encoding.UTF8.GetString(TakeBlob(log)).TrimEnd('\0', '\n');
         byte[] bytes = TakeBlob(code);
         return result >= 0 ? bytes : throw new NotSupportedException($"FXC refused the {model} stage: {messages}");
     }
 
-    /// <summary>Copies and releases an <c>ID3DBlob</c>, whose two methods follow the three of <c>IUnknown</c>.</summary>
+    /// <summary>Copies and releases an <c>ID3DBlob</c>, whose methods follow the three of <c>IUnknown</c>.</summary>
     private static byte[] TakeBlob(nint blob)
     {
         if (blob == 0) return [];

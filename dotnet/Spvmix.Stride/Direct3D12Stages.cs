@@ -48,7 +48,7 @@ internal static unsafe class Direct3D12Stages
         }
     }
 
-    /// <summary>Vertex, instance and group numbers start at zero, as in HLSL, so Mesa needs no buffer of its own.</summary>
+    /// <summary>Vertex, instance and group numbers start at zero, as in HLSL, so Mesa needs no buffer.</summary>
     private static RuntimeConf Settings() => new()
     {
         runtime_data_cbv = { register_space = 31 },

@@ -35,7 +35,7 @@ internal static class EngineTypes
         };
     }
 
-    /// <summary>Multisampled textures count as plain ones, since the engine's Vulkan back end knows no others.</summary>
+    /// <summary>A multisampled texture counts as a plain one: the engine's Vulkan back end knows no other.</summary>
     public static Kind TypeOf(Resource resource) => (resource.Kind, resource.Shape, resource.IsLayered) switch
     {
         (ResourceKind.Sampler, _, _) => Kind.Sampler,
@@ -69,7 +69,8 @@ internal static class EngineTypes
         MipMapLevelOfDetailBias = state.MipLodBias,
         MinMipLevel = state.MinLod,
         MaxMipLevel = state.MaxLod,
-        BorderColor = new Color4(state.BorderColour.X, state.BorderColour.Y, state.BorderColour.Z, state.BorderColour.W),
+        BorderColor =
+            new Color4(state.BorderColour.X, state.BorderColour.Y, state.BorderColour.Z, state.BorderColour.W),
     };
 
     /// <summary>Boxes the default of a scalar or vector as the type of its key. Any other gives null.</summary>

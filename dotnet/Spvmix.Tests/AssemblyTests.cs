@@ -45,7 +45,8 @@ internal static class AssemblyTests
         List<string> found = [];
         foreach (MemberReferenceHandle reference in file.GetMetadataReader().MemberReferences)
         {
-            MemberInfo? member = assembly.ManifestModule.ResolveMember(MetadataTokens.GetToken(reference), arguments, arguments);
+            MemberInfo? member =
+                assembly.ManifestModule.ResolveMember(MetadataTokens.GetToken(reference), arguments, arguments);
             if (member is not MethodBase method || member.Module.Assembly == assembly) continue;
             IEnumerable<CustomAttributeData> attributes =
                 method.CustomAttributes.Concat(method.GetParameters().SelectMany(each => each.CustomAttributes));

@@ -47,7 +47,7 @@ internal static class EffectTests
         Equal(effect.Groups[1].Resources[2].Resource.Stride, 12);
 
         string hlsl = RunOn(effect.Module, "spirv-cross", "--hlsl", "--shader-model", "50", "--stage", "frag");
-        Has(hlsl, "cbuffer PerView : register(b1)");
+        Has(hlsl, "cbuffer Globals : register(b0)");
         Has(hlsl, "Test_Haze : register(t3)");
         Has(hlsl, "RWTexture2D<float> Test_Marks : register(u1)");
         Has(hlsl, "SamplerState Test_Linear : register(s0)");
