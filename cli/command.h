@@ -61,6 +61,8 @@ std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeServeCommand();
 std::unique_ptr<Command> makeLspCommand();
 std::unique_ptr<Command> makeExplainCommand();
+std::unique_ptr<Command> makeFamilyCommand();
+std::unique_ptr<Command> makeSelectCommand();
 std::unique_ptr<Command> makeDescribeCommand();
 std::unique_ptr<Command> makeBenchCommand();
 std::unique_ptr<Command> makeDiffCommand();

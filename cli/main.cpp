@@ -27,6 +27,8 @@ int main(int argumentCount, char** arguments) {
         commands.push_back(makeServeCommand());
         commands.push_back(makeLspCommand());
         commands.push_back(makeExplainCommand());
+        commands.push_back(makeFamilyCommand());
+        commands.push_back(makeSelectCommand());
         commands.push_back(makeDescribeCommand());
         commands.push_back(makeDiffCommand());
         commands.push_back(makePackCommand());

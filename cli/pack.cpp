@@ -141,10 +141,12 @@ private:
     }
 
     ExitCode describe(const Pack& pack) {
-        if (shader_.empty()) return Workspace::refuseUsage("'pack describe' needs --shader, with a surface's name");
+        if (shader_.empty())
+            return Workspace::refuseUsage("'pack describe' needs --shader, with a surface's or family's name");
         const std::string_view json = pack.description(shader_);
         if (json.empty())
-            return workspace_->fail(pack.name(), codes::kNoInput, fmt::format("the pack has no surface '{}'", shader_));
+            return workspace_->fail(pack.name(), codes::kNoInput,
+                                    fmt::format("the pack has no surface or family '{}'", shader_));
         return workspace_->write(output_.empty() ? "-" : output_, json);
     }
 

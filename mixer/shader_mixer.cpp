@@ -10,12 +10,9 @@
 
 namespace spvmix {
 
-namespace {
-
 using namespace mixer;
 
-/// Stops after the first group of passes that finds errors.
-bool runPasses(Link& link, ir::ModuleWriter& writer) {
+bool mixer::runPasses(Link& link, ir::ModuleWriter& writer) {
     buildTree(link);
     if (link.errorCount) return false;
     orderEntries(link);
@@ -23,10 +20,11 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     mergeStreams(link);
     findEntryPoints(link);
     if (link.errorCount) return false;
-    bindSymbols(link);
+    link.choices ? bindChoices(link) : bindSymbols(link);
     if (link.errorCount) return false;
     // From here on every symbol has a target, and no call is recursive.
     analyseUsage(link);
+    if (link.choices) uniteStreamUses(link);
     deriveInterfaces(link);
     collectParameters(link);
     if (link.errorCount) return false;
@@ -39,8 +37,6 @@ bool runPasses(Link& link, ir::ModuleWriter& writer) {
     if (link.options.sources && !link.errorCount) *link.options.sources = listSources(link);
     return !link.errorCount;
 }
-
-}  // namespace
 
 /// Keeps the arenas of finished links for later ones, without a lock.
 class ShaderMixer::ScratchPool {

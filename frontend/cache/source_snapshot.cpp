@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spvmix/surface.h>
 
+#include <spvmix/choices.h>
 #include <set>
 
 #include "ir/fragment/deferred_errors.h"
@@ -29,6 +30,9 @@ ir::Hash fragmentKeyOf(ir::Hash key, const ShaderOutline& shader, std::span<cons
 bool lists(const Composition& node, std::string_view name, uint32_t depth) {
     for (const Composition::Mixin& mixin : node.mixins) {
         if (mixin.name == name) return true;
+        for (size_t i = 0; mixin.choice && depth < kMaxLookAhead && i < mixin.choice->alternatives.size(); ++i) {
+            if (lists(mixin.choice->alternatives[i], name, depth + 1)) return true;
+        }
     }
     if (depth == kMaxLookAhead) return false;
     for (const Composition::Slot& slot : node.slots) {
@@ -191,7 +195,10 @@ void SourceSnapshot::gather(const Composition& node, CompileSession& outer, uint
     }
     for (const Composition::Mixin& mixin : node.mixins) {
         // Any other name would take reading every file, which is left until a link really asks for it.
-        if (sources_->hasLikelyFile(mixin.name)) wanted.push_back({here, &mixin});
+        if (!mixin.choice && sources_->hasLikelyFile(mixin.name)) wanted.push_back({here, &mixin});
+        for (size_t i = 0; mixin.choice && depth < kMaxLookAhead && i < mixin.choice->alternatives.size(); ++i) {
+            gather(mixin.choice->alternatives[i], *here, depth + 1, wanted);
+        }
     }
     if (depth == kMaxLookAhead) return;
     for (const Composition::Slot& slot : node.slots) {

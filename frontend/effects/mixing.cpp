@@ -114,11 +114,11 @@ void Interpreter::mixComposition(const Composition& source, const Origin& origin
     for (const Composition::Mixin& mixin : source.mixins) {
         const Level step(*this, nullptr);
         const Origin& where = mixin.origin ? mixin.origin : origin;
-        const bool isShader = !mixin.arguments.empty() || catalog_.hasShader(mixin.name);
+        const bool isShader = mixin.choice || !mixin.arguments.empty() || catalog_.hasShader(mixin.name);
         if (const Definition effect = isShader ? Definition() : find(Kind::Effect, mixin.name)) {
             runEffect(effect, where, target);
         } else {
-            target.mixins.push_back({mixin.name, mixin.arguments, where});
+            target.mixins.push_back({mixin.name, mixin.arguments, where, mixin.choice});
         }
     }
     target.macros.insert(target.macros.end(), source.macros.begin(), source.macros.end());

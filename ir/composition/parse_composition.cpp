@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spvmix/render_state.h>
 
+#include <spvmix/choices.h>
 #include <algorithm>
 #include <array>
 #include <unordered_set>
@@ -22,7 +23,7 @@ using Kind = JsonValue::Kind;
 
 constexpr size_t kMaxBytes = size_t{16} << 20;
 constexpr size_t kMaxNesting = 256;
-constexpr size_t kJsonLevelsPerNode = 3;  // The node, its "compose", and an array.
+constexpr size_t kJsonLevelsPerNode = 4;  // The node, its "mixins", a choice and its "oneOf".
 constexpr size_t kMaxErrors = 20;
 
 class CompositionReader {
@@ -82,12 +83,42 @@ private:
             reportTooDeep(value);
         } else if (value.kind == Kind::String) {
             addMixin(node, value);
+        } else if (isChoice(value)) {
+            addChoice(node, value, depth);
         } else if (expect(value, Kind::Object, "expected a shader's name in quotes, or a composition in braces")) {
             reportRepeatedKeys(value);
             for (size_t i = 0; i < value.items.size(); i += 2)
                 readMember(node, value.items[i], value.items[i + 1], depth);
         }
         return node;
+    }
+
+    static bool isChoice(const JsonValue& value) {
+        for (size_t i = 0; value.kind == Kind::Object && i < value.items.size(); i += 2)
+            if (value.items[i].text == "oneOf") return true;
+        return false;
+    }
+
+    void addChoice(Composition& node, const JsonValue& object, size_t depth) {
+        reportRepeatedKeys(object);
+        Choice choice;
+        for (size_t i = 0; i < object.items.size(); i += 2) {
+            const JsonValue &key = object.items[i], &value = object.items[i + 1];
+            if (key.text == "key" || key.text == "from") {
+                if (expect(value, Kind::String, "expected a name in quotes"))
+                    (key.text == "key" ? choice.key : choice.from) = value.text;
+            } else if (key.text != "oneOf") {
+                report(key, fmt::format("unknown key '{}'; a choice has 'oneOf', 'key' and 'from'", key.text));
+            } else if (value.kind != Kind::Array || value.items.empty()) {
+                report(value, "'oneOf' must be an array of one or more alternatives, with null for nothing");
+            } else {
+                for (const JsonValue& item : value.items)
+                    choice.alternatives.push_back(item.kind == Kind::Null ? Composition() : readNode(item, depth + 1));
+            }
+        }
+        if (choice.from == "uniform") choice.from.clear();
+        node.mixins.push_back(
+            {.origin = originOf(object), .choice = std::make_shared<const Choice>(std::move(choice))});
     }
 
     void reportRepeatedKeys(const JsonValue& object) {
@@ -99,7 +130,7 @@ private:
     }
 
     void readMember(Composition& node, const JsonValue& key, const JsonValue& value, size_t depth) {
-        if (key.text == "mixins") return readMixins(node, value);
+        if (key.text == "mixins") return readMixins(node, value, depth);
         if (key.text == "compose") return readSlots(node, value, depth);
         if (key.text == "macros") return readMacros(node, value);
         if (key.text == "pass" && depth == 0) return readPass(node, value);
@@ -112,10 +143,14 @@ private:
         if (errors_.size() > errorsBefore) suggest(errors_.back(), key.text, closest);
     }
 
-    void readMixins(Composition& node, const JsonValue& list) {
+    void readMixins(Composition& node, const JsonValue& list, size_t depth) {
         if (!expect(list, Kind::Array, "'mixins' must be an array of shaders' names")) return;
         for (const JsonValue& name : list.items) {
-            if (expect(name, Kind::String, "expected a shader's name in quotes")) addMixin(node, name);
+            if (isChoice(name)) {
+                addChoice(node, name, depth);
+            } else if (expect(name, Kind::String, "expected a shader's name in quotes")) {
+                addMixin(node, name);
+            }
         }
     }
 

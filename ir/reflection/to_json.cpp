@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <spvmix/choices.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -55,9 +56,23 @@ Json describePass(const PassInfo& pass) {
 
 Json describeComposition(const Composition& node);
 
+Json describeElement(const Composition& node);
+
+Json describeMixin(const Composition::Mixin& mixin) {
+    if (!mixin.choice) return mixin.text();
+    Json json;
+    setIfAny(json, "key", mixin.choice->key);
+    setIfAny(json, "from", mixin.choice->from);
+    json["oneOf"] = listOf(mixin.choice->alternatives, [](const Composition& alternative) {
+        const bool isNothing = alternative.mixins.empty() && alternative.slots.empty() && alternative.macros.empty();
+        return isNothing ? Json() : describeElement(alternative);
+    });
+    return json;
+}
+
 Json describeElement(const Composition& node) {
     const bool isOneClass = node.mixins.size() == 1 && node.slots.empty() && node.macros.empty();
-    return isOneClass ? Json(node.mixins[0].text()) : describeComposition(node);
+    return isOneClass ? describeMixin(node.mixins[0]) : describeComposition(node);
 }
 
 /// An object with a key for each item's name. Of two with one name the later wins.
@@ -87,6 +102,9 @@ size_t depthOf(const Composition& root) {
         const auto [node, depth] = pending.back();
         pending.pop_back();
         deepest = std::max(deepest, depth);
+        for (const Composition::Mixin& mixin : node->mixins)
+            for (size_t i = 0; mixin.choice && i < mixin.choice->alternatives.size(); ++i)
+                pending.emplace_back(&mixin.choice->alternatives[i], depth + 1);
         for (const Composition::Slot& slot : node->slots)
             for (const Composition& element : slot.elements) pending.emplace_back(&element, depth + 1);
     }
@@ -96,7 +114,7 @@ size_t depthOf(const Composition& root) {
 Json describeComposition(const Composition& node) {
     Json json = Json::object();
     json.get_ref<Json::object_t&>().reserve(4);  // Growing would copy all the nodes below.
-    setIfAny(json, "mixins", listOf(node.mixins, [](const Composition::Mixin& mixin) { return mixin.text(); }));
+    setIfAny(json, "mixins", listOf(node.mixins, describeMixin));
     if (!node.slots.empty()) json["compose"] = objectOf(node.slots, describeSlot);
     const auto valueOf = [](const Composition::Macro& macro) {
         return macro.value == Composition::Macro::kUndefined ? Json() : Json(macro.value);
@@ -336,6 +354,16 @@ std::string toJson(const PassInfo& pass) {
 
 std::string toJson(std::span<const Diagnostic> diagnostics) {
     return printed(listOf(diagnostics, describeDiagnostic));
+}
+
+std::string toJson(const Selection& selection) {
+    Json::object_t values, keys;
+    for (const SelectorValue& given : selection.values) values.emplace_back(given.key, given.value);
+    for (const KeyMapping& key : selection.keys) keys.emplace_back(key.own, key.inFamily);
+    Json json;
+    json["values"] = std::move(values);
+    json["keys"] = std::move(keys);
+    return printed(json);
 }
 
 std::string toJson(const Reflection& reflection) {

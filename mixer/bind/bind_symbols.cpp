@@ -1,9 +1,9 @@
 // Marks from the entry points along the fragments' symbol tables, without looking at any instruction.
 #include <algorithm>
 
-#include "ir/fragment/stage_variables.h"
 #include "mixer/bind/call_stack.h"
 #include "mixer/bind/dispatch.h"
+#include "mixer/bind/function_traits.h"
 #include "mixer/state/limits.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/prefetch.h"
@@ -97,15 +97,7 @@ private:
         calls_.push(function, call);
         if (!code.faults.empty()) reportDeferredErrors(link_, *function.entry, code, call ? calls_.lastSite() : Site());
         if (charge(code.words.size())) {
-            function.dependsOnStage = code.dependsOnStage;
-            function.hasEffect = code.hasEffect;
-            for (const ir::StageRestriction& restriction : code.restrictions) {
-                const bool isAdaptedToRays = restriction.allowed == ir::kDerivativeStages && !link_.plainFile;
-                function.barredFrom |= ~(restriction.allowed | (isAdaptedToRays ? ir::kRayStages : 0));
-            }
-            // A `discard` means something else in each of the two hit stages.
-            function.dependsOnStage |=
-                link_.has(Stage::AnyHit) && code.features.has(spv::CapabilityDemoteToHelperInvocationEXT);
+            readTraits(link_, function);
             if (code.dependsOnStage) noteWholeStreams(code);
             function.isBeingBound = true;
             const bool hadMattered = std::exchange(view_.wasBlockSpecific, false);
@@ -255,19 +247,11 @@ private:
             reportMissing(scope, *node, symbol);
             return nullptr;
         }
-        LinkedVariable& variable = unified(link_.variable(*owner, index));
+        LinkedVariable& variable = unified(link_, link_.variable(*owner, index));
         if (variable.type() != symbol.type) reportMismatch(scope, symbol, variable);
         scope.function.usesStreams |= variable.isStream();
         if (variable.declaration->initialiser != ir::kNone && !variable.initialiser) uninitialised_.push(&variable);
         return &variable;
-    }
-
-    /// Each mixin declares the hidden variables that it uses, and the first to be reached stands for all.
-    LinkedVariable& unified(LinkedVariable& variable) {
-        if (!ir::isStageVariable(*variable.declaration)) return variable;
-        LinkedVariable*& first = link_.stageVariables[variable.declaration->name.hash];
-        if (!first) first = &variable;
-        return *first;
     }
 
     LinkedVariable* bindCounter(const RegionFrame& scope, const ir::Symbol& symbol) {

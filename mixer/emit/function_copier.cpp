@@ -107,10 +107,16 @@ inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, c
 
 ir::Hash FunctionCopier::includeLoops(const LinkedFunction& function, const BoundRegion& bound, ir::Hash hash) {
     if (out_.link.stack.isLow()) return out_.link.stack.extend([&] { return includeLoops(function, bound, hash); });
-    for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next)
-        for (const BoundRegion& element : loop->copies)
-            hash = includeTargets(function, function.code->regions[loop->region], element,
+    for (const Unrolled* loop = bound.unrolled; loop; loop = loop->next) {
+        for (size_t i = 0; i < loop->copies.size(); ++i) {
+            if (LinkedFunction* guard = loop->guards ? loop->guards[i] : nullptr) {
+                if (!(guard->emittedIn & out_.mask)) includeNew(*guard, &function.code->symbols[0]);
+                hash = ir::combine(hash, guard->hash);
+            }
+            hash = includeTargets(function, function.code->regions[loop->region], loop->copies[i],
                                   ir::combine(hash, loop->region));
+        }
+    }
     return hash;
 }
 
@@ -175,13 +181,31 @@ void FunctionCopier::copyRegion(const LinkedFunction& function, const ir::Region
         if (step.kind == StepKind::Copy) {
             relocate(code, step);
         } else if (step.kind == StepKind::Foreach) {
-            for (const BoundRegion& element : bound.copiesOf(step.a)) {
-                renumber(code.regions[step.a].locals);
-                copyRegion(function, code.regions[step.a], element);
-            }
+            if (const Unrolled* loop = bound.loopOf(step.a)) copyLoop(function, *loop);
         } else {
             expand(step);
         }
+    }
+}
+
+void FunctionCopier::copyLoop(const LinkedFunction& function, const Unrolled& loop) {
+    const ir::Region& body = function.code->regions[loop.region];
+    ir::ModuleWriter& writer = out_.writer;
+    for (size_t i = 0; i < loop.copies.size(); ++i) {
+        const LinkedFunction* guard = loop.guards ? loop.guards[i] : nullptr;
+        const uint32_t merge = guard ? writer.newId(2) : 0;
+        if (guard) {
+            const uint32_t holds =
+                out_.value(spv::OpFunctionCall, writer.type(ir::Type::scalar(Scalar::Bool)), guard->id);
+            writer.functions.add(spv::OpSelectionMerge, merge, spv::SelectionControlMaskNone);
+            writer.functions.add(spv::OpBranchConditional, holds, merge + 1, merge);
+            writer.functions.add(spv::OpLabel, merge + 1);
+        }
+        renumber(body.locals);
+        copyRegion(function, body, loop.copies[i]);
+        if (!guard) continue;
+        writer.functions.add(spv::OpBranch, merge);
+        writer.functions.add(spv::OpLabel, merge);
     }
 }
 

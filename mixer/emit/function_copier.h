@@ -28,6 +28,7 @@ private:
     [[gnu::noinline]] void checkRecord(Site site, const LinkedBuffer& record);
     [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);
+    void copyLoop(const LinkedFunction& function, const Unrolled& loop);
     void mapSymbols(const ir::Function& code, const ir::Region& region, const BoundRegion& bound);
     void renumber(ir::Range locals);
     void relocate(const ir::Function& code, const ir::Step& step);

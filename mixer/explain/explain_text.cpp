@@ -4,6 +4,7 @@
 #include <set>
 
 #include "mixer/explain/explain.h"
+#include "mixer/explain/explain_choices.h"
 #include "mixer/explain/facts.h"
 #include "mixer/state/names.h"
 
@@ -25,6 +26,7 @@ public:
     std::string explain() {
         line(0, "Composition");
         describeNode(*link_.root, "root", 1);
+        text_ += explainChoices(link_);
         line(0, "\nMixin order");
         for (Node* node : nodes_) describeOrder(*node);
         line(0, "\nMethods: each chain from the override that wins back to the first declaration");

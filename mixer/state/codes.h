@@ -61,6 +61,8 @@ inline constexpr std::string_view kLinkLimit = "link-limit";
 inline constexpr std::string_view kInlinedMethod = "inlined-method";
 // The alternatives of a choice cannot share one program: their stages, outputs or macros differ.
 inline constexpr std::string_view kChoiceConflict = "choice-conflict";
+// Warning: some selections of a composition with choices do not link.
+inline constexpr std::string_view kFaultySelection = "faulty-selection";
 // A selector's stream or method is missing or unfit, or choices that share a selector disagree about it.
 inline constexpr std::string_view kBadSelector = "bad-selector";
 // A material has a part that the family lacks, or cannot share a program with the other materials.

@@ -9,8 +9,14 @@ class ModuleWriter;
 
 namespace spvmix::mixer {
 
+/// Runs all of the passes but the last, and stops after the first group that finds errors.
+bool runPasses(Link& link, ir::ModuleWriter& writer);
+
 /// Linearises each node, fills its slots, and hoists `stage` members into the root.
 void buildTree(Link& link);
+
+/// What `buildTree` turns to if it meets a choice: one tree for all selections. It sets `choices`.
+[[gnu::cold]] void overlayTree(Link& link);
 
 /// Numbers the entries in merged order, which decides every order in the output.
 void orderEntries(Link& link);
@@ -30,8 +36,14 @@ void findEntryPoints(Link& link);
 /// Binds every symbol that the entry points reach, unrolling `foreach`. Nothing else is touched from here on.
 void bindSymbols(Link& link);
 
+/// Takes the place of `bindSymbols` if there are choices.
+[[gnu::cold]] void bindChoices(Link& link);
+
 /// Replays the functions' summaries to learn what each stage reads, writes and mentions.
 void analyseUsage(Link& link);
+
+/// If there are choices, makes a stage take each stream that it takes in any selection.
+[[gnu::cold]] void uniteStreamUses(Link& link);
 
 /// The streams and uniforms that `LinkOptions::keep` names.
 std::vector<LinkedVariable*> findKept(Link& link);

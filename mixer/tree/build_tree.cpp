@@ -4,6 +4,8 @@
 //     root [Host, Z] with Host.slot = [X], where all derive from B and override a stage method: B, X, Host, Z
 //
 // That position fixes its place in override chains, constant buffers and stream order.
+#include <spvmix/choices.h>
+
 #include "mixer/state/limits.h"
 #include "mixer/state/passes.h"
 #include "mixer/state/report.h"
@@ -244,6 +246,8 @@ private:
 
 void buildTree(Link& link) {
     TreeBuilder(link).build();
+    // A choice counts as an error, unless it is in a slot that is ignored with a warning.
+    if ((link.errorCount || !link.diagnostics.empty()) && hasChoices(link.composition)) overlayTree(link);
 }
 
 }  // namespace spvmix::mixer

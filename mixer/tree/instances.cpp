@@ -58,8 +58,13 @@ const ir::ResolvedFragment* Instances::fetch(std::string_view name, std::span<co
 void Instances::addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& instances) {
     const std::span<const Composition::Mixin> mixins = node.source->mixins;
     auto* found = link_.arena.uninitialised<const ir::ResolvedFragment*>(mixins.size());
-    for (size_t i = 0; i < mixins.size(); ++i)
+    for (size_t i = 0; i < mixins.size(); ++i) {
+        if (mixins[i].choice) [[unlikely]] {
+            ++link_.errorCount;  // `buildTree` then starts again.
+            return;
+        }
         found[i] = fetch(mixins[i].name, mixins[i].arguments, node, mixins[i].origin);
+    }
 
     const auto foundAt = [&](size_t i) { return i < mixins.size() ? found[i] : nullptr; };
     for (size_t i = 0; i < mixins.size(); ++i) {
@@ -69,6 +74,11 @@ void Instances::addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& ins
             prefetch(soon->bases, soon->fragment->bases, soon->fragment->classes);
         if (found[i]) instances.push(ofMixin(mixins[i], *found[i]));
     }
+}
+
+CompiledMixin* Instances::ofListed(const Composition::Mixin& mixin, const Node& node) {
+    const ir::ResolvedFragment* resolved = fetch(mixin.name, mixin.arguments, node, mixin.origin);
+    return resolved ? ofMixin(mixin, *resolved) : nullptr;
 }
 
 CompiledMixin* Instances::ofMixin(const Composition::Mixin& mixin, const ir::ResolvedFragment& resolved) {

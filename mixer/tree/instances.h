@@ -11,6 +11,8 @@ public:
 
     /// Compiles the mixins that a node lists, and appends them. One that fails is reported and left out.
     void addListed(const Node& node, ir::ArenaVector<CompiledMixin*>& instances);
+    /// Compiles one mixin. On failure it reports why, and returns null.
+    CompiledMixin* ofListed(const Composition::Mixin& mixin, const Node& node);
     /// Compiles the type of the slot that a node fills. On failure it reports why, and returns null.
     CompiledMixin* ofSlotType(const Node& node);
 

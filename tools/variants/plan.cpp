@@ -2,6 +2,7 @@
 #include "tools/variants/plan.h"
 
 #include <fmt/core.h>
+#include <spvmix/choices.h>
 #include <spvmix/source_paths.h>
 
 #include <algorithm>
@@ -42,6 +43,7 @@ public:
         }
         BuildTarget subject = subjectFor(input, std::string(stemOf(input)));
         readVariantComments(input, *text, subject, errors_);
+        noteFamily(subject, *text);
         if (!surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 
@@ -95,10 +97,21 @@ private:
         return subject;
     }
 
+    /// A game selects from a family and links its materials, so it needs the composition and the fragments.
+    void noteFamily(BuildTarget& subject, std::string_view text) {
+        std::optional<Composition> family =
+            hasExtension(subject.file, ".json") ? parseComposition(text).value : subject.composition;
+        if (!family || !hasChoices(*family)) return;
+        family->macros.insert(family->macros.end(), subject.load.macros.begin(), subject.load.macros.end());
+        subject.storesFragments = true;
+        plan.descriptions.push_back({subject.name, toJson(*family)});
+    }
+
     void addListed(BuildTarget subject) {
-        if (const std::optional<std::string_view> text =
-                subject.file.empty() ? std::nullopt : read(subject.file, subject.place))
-            readVariantComments(subject.file, *text, subject, errors_);
+        const std::optional<std::string_view> text =
+            subject.file.empty() ? std::nullopt : read(subject.file, subject.place);
+        if (text) readVariantComments(subject.file, *text, subject, errors_);
+        noteFamily(subject, text.value_or(""));
         if (subject.mixins || !surfaces_.add(subject, plan, errors_)) plan.subjects.push_back(std::move(subject));
     }
 

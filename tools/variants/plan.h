@@ -114,7 +114,7 @@ private:
 struct Plan {
     std::vector<BuildTarget> subjects;    // Sorted by name.
     std::vector<std::string> folders;     // Those that were searched for inputs.
-    std::vector<NamedText> descriptions;  // Of each surface, as JSON.
+    std::vector<NamedText> descriptions;  // Of each surface and family, as JSON.
 };
 
 /// Reads the inputs, and refuses more than kMaxVariants.

@@ -79,7 +79,8 @@ public:
     PackVariant variant(size_t index) const;
 
     /// A surface's passes, properties, keywords and fallback, as JSON; empty if no surface has that name. A pass's
-    /// variants have the shader name `SURFACE.SELECTOR`, and its tags and state in their reflection.
+    /// variants have the shader name `SURFACE.SELECTOR`, and its tags and state in their reflection. For a
+    /// family it is the composition, which `parseComposition` reads.
     std::string_view description(std::string_view surface) const;
 
     /// Fragment files, sorted by name. `loadFragments` links from them.

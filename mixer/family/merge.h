@@ -1,0 +1,13 @@
+#pragma once
+
+#include <spvmix/choices.h>
+
+namespace spvmix::mixer {
+
+/// A composition of which each material is a selection. It looks only at the compositions, and may well not link.
+Composition mergeMaterials(std::span<const Composition* const> materials, const std::string& from);
+
+/// The macros that count: sorted by name, and of those with one name the last.
+std::vector<const Composition::Macro*> effectiveMacros(std::vector<const Composition::Macro*> macros);
+
+}  // namespace spvmix::mixer

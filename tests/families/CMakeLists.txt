@@ -1,0 +1,1 @@
+spvmix_add_suite(families spvmix_test_support)
