@@ -11,6 +11,7 @@ endif()
 cmake_dependent_option(SPVMIX_TESTS "Build the tests and the samples" ${PROJECT_IS_TOP_LEVEL}
     "SPVMIX_VULKAN;NOT SPVMIX_MIXER_ONLY" OFF)
 option(SPVMIX_INSTALL "Make rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(SPVMIX_INSTALL_STATIC "Install the C++ libraries too, and not only the commands and the C API" ON)
 option(SPVMIX_WERROR "Treat warnings as errors" OFF)
 option(SPVMIX_UNITY_BUILD "Compile each folder as one translation unit, which is several times quicker" ON)
 

@@ -40,3 +40,12 @@ set_source_files_properties(sample_library.cpp PROPERTIES COMPILE_DEFINITIONS SP
 target_include_directories(spvmix SYSTEM PRIVATE ${LIBUV_INCLUDE})
 target_link_libraries(spvmix PRIVATE spvmix_cli_shared spvmix::tools $<TARGET_NAME_IF_EXISTS:spvmix::runtime> CLI11::CLI11 ${json})
 spvmix_install(cli spvmix)
+
+# The viewer opens GLFW at run time, and Windows has none of its own.
+if(WIN32 AND SPVMIX_VULKAN)
+    find_file(GLFW_DLL glfw3.dll HINTS ${GLFW_INCLUDE}/../bin PATH_SUFFIXES bin REQUIRED)
+    configure_file(${GLFW_DLL} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/glfw3.dll COPYONLY)
+    if(SPVMIX_INSTALL)
+        install(FILES ${GLFW_DLL} TYPE BIN)
+    endif()
+endif()

@@ -49,7 +49,8 @@ endfunction()
 
 # spvmix_install(PART TARGET) installs the current folder's target as spvmix::PART. Call it once that is linked.
 function(spvmix_install part target)
-    if(NOT SPVMIX_INSTALL)
+    get_target_property(type ${target} TYPE)
+    if(NOT SPVMIX_INSTALL OR (type STREQUAL STATIC_LIBRARY AND NOT SPVMIX_INSTALL_STATIC))
         return()
     endif()
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${part})
@@ -80,6 +81,10 @@ install(DIRECTORY samples/ DESTINATION ${data_folder} FILES_MATCHING REGEX "\\.(
 install(DIRECTORY docs TYPE DOC FILES_MATCHING REGEX "\\.(md|png|jpg)$")
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+set(SPVMIX_OTHERS_LICENCES "" CACHE PATH "A folder to install, with the licences of the libraries that are linked in")
+if(SPVMIX_OTHERS_LICENCES)
+    install(DIRECTORY ${SPVMIX_OTHERS_LICENCES} TYPE DOC)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     include(Package)

@@ -1,5 +1,9 @@
-# The Debian package that `cpack` makes.
-set(CPACK_GENERATOR DEB)
+# What `cpack` makes: a Debian package on Linux, and elsewhere a zip.
+if(LINUX)
+    set(CPACK_GENERATOR DEB)
+else()
+    set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The spvmix project" CACHE STRING "The maintainer that the package names")

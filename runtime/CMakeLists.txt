@@ -1,7 +1,7 @@
 # The core draws linked programs, and needs no compiler. It uses only Vulkan's headers: the loader is opened at run
 # time, so programs start on machines without it.
 spvmix_add_library(vulkan HEADERS vulkan/include EXCLUDE reload/* textures/* preview/* testing/*)
-find_package(Vulkan REQUIRED)
+include(VulkanHeaders)
 target_link_libraries(spvmix_vulkan PUBLIC spvmix::mixer Vulkan::Headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 spvmix_install(vulkan spvmix_vulkan)
 if(SPVMIX_MIXER_ONLY)

@@ -11,8 +11,9 @@ foreach(target spvmix spvmix-dxc spvmix_game spvmix_switching)
     if(CMAKE_CROSSCOMPILING_EMULATOR)
         list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
         set(run_${target} ${PROJECT_BINARY_DIR}/emulated/${target})
-        file(GENERATE OUTPUT ${run_${target}} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-            CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${target}>' \"$@\"\n")
+        file(GENERATE OUTPUT ${run_${target}}
+            CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${target}>' \"$@\"\n"
+            FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     endif()
 endforeach()
 

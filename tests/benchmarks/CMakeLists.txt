@@ -1,3 +1,8 @@
+# They measure with Linux's counters, against Debian's builds of other compilers.
+if(NOT LINUX OR CMAKE_TOOLCHAIN_FILE)
+    return()
+endif()
+
 find_package(benchmark REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)

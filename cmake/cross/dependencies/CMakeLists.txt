@@ -9,7 +9,7 @@ set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 add_compile_options(-w)
 set(headers ${CMAKE_INSTALL_PREFIX}/include)
 
-foreach(package antlr4-cpp-runtime fmtlib glfw3 libuv1 onetbb spirv-cross spirv-tools)
+foreach(package antlr4-cpp-runtime fmtlib glfw3 imgui libuv1 onetbb spirv-cross spirv-tools)
     file(GLOB ${package} ${SOURCES}/${package}-*)
 endforeach()
 
@@ -26,8 +26,8 @@ function(compile_in_groups target)
         string(REGEX MATCHALL " k[A-Z][A-Za-z0-9]* =| (GetStorageClass|IsSeparator|HasFloatingPoint)\\(|(insts|unified1)\\.inc"
             names "${text}")
         list(TRANSFORM names REPLACE ".*\\.inc" tables)
-        # Its macros would clash with the others' names.
-        if(text MATCHES "<(windows|objbase)\\.h>")
+        # Windows' macros would clash with the others' names, and the other header has no guard.
+        if(text MATCHES "<(windows|objbase)\\.h>|remove_unused_interface_variables_pass\\.h")
             continue()
         endif()
         foreach(group RANGE 99)
@@ -62,7 +62,6 @@ target_compile_definitions(tbb PRIVATE __TBB_BUILD __TBB_DYNAMIC_LOAD_ENABLED=0 
 target_compile_options(tbb PRIVATE -mrtm -mwaitpkg $<$<CXX_COMPILER_ID:GNU>:-flifetime-dse=1>)
 install(TARGETS tbb EXPORT TBBConfig)
 install(EXPORT TBBConfig NAMESPACE TBB:: DESTINATION lib/cmake/TBB)
-install(DIRECTORY ${onetbb}/include/oneapi TYPE INCLUDE)
 
 set(SPIRV_CROSS_CLI OFF)
 foreach(part TESTS CPP REFLECT C_API UTIL)
@@ -95,10 +94,13 @@ endif()
     set(needs ${target})
 endforeach()
 
+add_library(imgui STATIC ${imgui}/imgui.cpp ${imgui}/imgui_draw.cpp ${imgui}/imgui_tables.cpp ${imgui}/imgui_widgets.cpp)
+target_include_directories(imgui PRIVATE ${headers} ${headers}/stb)
+list(APPEND built imgui)
+
 if(WIN32)
     add_subdirectory(${libuv1} libuv EXCLUDE_FROM_ALL)
     list(APPEND built uv_a)
-    install(DIRECTORY ${libuv1}/include/ TYPE INCLUDE)
 
     set(BUILD_SHARED_LIBS ON)
     add_subdirectory(${glfw3} glfw EXCLUDE_FROM_ALL)
