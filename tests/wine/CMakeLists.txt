@@ -4,4 +4,5 @@ if(WIN32 AND CMAKE_CROSSCOMPILING)
     target_link_libraries(wine_vulkan_loader PRIVATE Vulkan::Headers)
     set_target_properties(wine_vulkan_loader PROPERTIES PREFIX "" OUTPUT_NAME vulkan-1
         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    add_test(NAME zip COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/zip_test.sh ${PROJECT_BINARY_DIR})
 endif()

@@ -1,0 +1,1 @@
+spvmix_add_suite(os spvmix_test_support)
