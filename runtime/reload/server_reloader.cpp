@@ -9,6 +9,7 @@
 #include "runtime/reload/batch_queue.h"
 #include "runtime/vulkan/device_state.h"
 #include "support/diagnostics.h"
+#include "support/os/paths.h"
 
 namespace spvmix {
 
@@ -20,7 +21,7 @@ public:
         : device_(std::move(device)),
           socket_(std::move(socket)),
           client_(
-              socket_, [this](const ServerEvent& event) { onEvent(event); }, options) {}
+              toPath(socket_), [this](const ServerEvent& event) { onEvent(event); }, options) {}
 
     Result<std::shared_ptr<LiveProgram>> add(const ProgramRequest& request, const PipelineState& state) {
         // Held throughout, so that no event for the program is handled before the program is known.
@@ -113,7 +114,7 @@ private:
 };
 
 ServerReloader::ServerReloader(const Device& device, const std::filesystem::path& socket, const ClientOptions& options)
-    : state_(std::make_unique<State>(device, socket.string(), options)) {}
+    : state_(std::make_unique<State>(device, pathText(socket), options)) {}
 
 ServerReloader::~ServerReloader() = default;
 

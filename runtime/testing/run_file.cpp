@@ -11,6 +11,7 @@
 #include "runtime/testing/run_case.h"
 #include "runtime/testing/texture_case.h"
 #include "support/ascii.h"
+#include "support/os/paths.h"
 #include "support/text.h"
 
 namespace spvmix::runtime {
@@ -129,7 +130,7 @@ void testFile(const Device& device, const std::filesystem::path& path, const Lib
             {.line = 1,
              .message = "the file has no case, such as '// PSMain(ExpectedResult=#FF0000FF)' on its first line"});
     }
-    FileRunner runner(device, path.string(), libraryOptions, loadOptions);
+    FileRunner runner(device, pathText(path), libraryOptions, loadOptions);
     for (const HeaderLine& line : lines) {
         if (listener.starting && !listener.starting(line.number)) continue;
         const Result<CaseResult> outcome = attemptResult([&] { return runner.run(line.text); });

@@ -5,10 +5,10 @@
 #include <spvmix/library_watcher.h>
 #include <spvmix/shader_library.h>
 
+#include <atomic>
 #include <cstdio>
 #include <future>
 #include <thread>
-#include <atomic>
 
 #include "support/os/allowed_roots.h"
 #include "support/os/mapped_file.h"
