@@ -86,7 +86,7 @@ TEST_CASE_FIXTURE(Folder, "names in any script, and paths of over 260 characters
     CHECK(!AllowedRoots({toPath(at("mes shaders é"))}).read(file, 100, bytes));
     CHECK(bytes == "a\r\n\x1A\n");
     CHECK(spvmix::readFile(file, 3, bytes) == std::errc::file_too_large);
-    CHECK(spvmix::readFile(deep, 100, bytes) == std::errc::is_a_directory);
+    CHECK(spvmix::readFile(deep, 1 << 20, bytes) == std::errc::is_a_directory);
     CHECK(spvmix::readFile(deep + "/none/x", 100, bytes) == std::errc::no_such_file_or_directory);
     CHECK(!AllowedRoots({toPath(at("mes shaders"))}).contains(file));
     CHECK(!AllowedRoots({toPath(deep)}).contains(deep + "/../x"));
