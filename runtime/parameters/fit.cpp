@@ -19,7 +19,9 @@ bool formatFits(VkFormat given, const Resource& resource) {
 }
 
 bool textureFits(const TextureDescription& texture, const Resource& resource) {
-    if (resource.kind != ResourceKind::Texture && resource.kind != ResourceKind::Image) return false;
+    if (resource.kind != ResourceKind::Texture && resource.kind != ResourceKind::Image &&
+        resource.kind != ResourceKind::InputAttachment)
+        return false;
     const TextureDescription needed = describeFor(resource, texture.format);
     return texture.shape == needed.shape && texture.isLayered == needed.isLayered &&
            (texture.samples > 1) == resource.isMultisampled && (texture.usage & needed.usage) != 0 &&
@@ -128,6 +130,8 @@ std::string describe(const Resource& resource) {
         case ResourceKind::Sampler: return resource.isComparison ? "SamplerComparisonState" : "SamplerState";
         case ResourceKind::AccelerationStructure: return "RaytracingAccelerationStructure";
         case ResourceKind::Texture: return fmt::format("{}<{}>", texture, element);
+        case ResourceKind::InputAttachment:
+            return fmt::format("SubpassInput{}<{}>", resource.isMultisampled ? "MS" : "", element);
         case ResourceKind::Image: return fmt::format("RW{}<{}>", texture, element);
         case ResourceKind::ConstantBuffer: return fmt::format("ConstantBuffer<{}>", element);
         case ResourceKind::TexelBuffer: return fmt::format("Buffer<{}>", element);

@@ -136,9 +136,6 @@ std::vector<Entry> listEntries(DeviceState& device, const Program& program, cons
             checkHostSet(*hosts, resource.key, binding, resource.stages);
             continue;
         }
-        if (resource.kind == ResourceKind::InputAttachment)
-            fail(codes::kDeviceLimit, "the input attachment '{}' can be bound only in a set of the host's",
-                 resource.key);
         if (binding.count == 0) binding.count = std::max(state.unsizedArrayLength, 1U);
         Descriptor initial = holdsBytes(resource) && binding.count > kMostProvidedBuffers
                                  ? placeholderForTable(device, resource)

@@ -37,6 +37,7 @@ size_t sizeOf(const std::vector<Leaf>& leaves, size_t stride) {
 std::vector<std::byte> toBytes(const Literal& literal, const Resource& resource, const Format* format) {
     const std::vector<Leaf> leaves = readElements(literal, resource, format);
     std::vector<std::byte> bytes(sizeOf(leaves, strideOf(resource, format)));
+    if (listsBits(literal, resource)) format = nullptr;
     for (const Leaf& leaf : leaves) {
         std::vector<double> numbers(leaf.numbers.size());
         for (uint32_t i = 0; i < numbers.size(); ++i) {
@@ -62,7 +63,8 @@ struct TextureFields {
 
 TextureFields readTextureFields(const Resource& resource, const Literal* content) {
     TextureFields fields{describeFor(resource, VK_FORMAT_UNDEFINED)};
-    if (!content || content->items.empty() || content->items[0].name.empty()) return {fields.description, content};
+    if (!content || content->items.empty() || content->items[0].name.empty() || listsBits(*content, resource))
+        return {fields.description, content};
     for (const Literal& field : content->items) {
         if (field.name == "size") {
             const auto [width, height, depth] = readTriple(field, 1);
@@ -83,9 +85,28 @@ TextureFields readTextureFields(const Resource& resource, const Literal* content
     return fields;
 }
 
+Texture textureOf(const Device& device, const Resource& resource, TextureFields fields) {
+    const Format* format = fields.format ? fields.format : &chooseFormat(resource, fields.texels);
+    fields.description.format = format->vulkan;
+    const std::vector<std::byte> bytes =
+        fields.texels ? toBytes(*fields.texels, resource, format) : std::vector<std::byte>();
+    return require(Texture::create(device, fields.description, bytes));
+}
+
 }  // namespace
 
+bool listsBits(const Literal& literal, const Resource& resource) {
+    const auto fields = resource.element.fields();
+    const auto isNamedBits = [](const auto& each) { return each.name == "bits"; };
+    return literal.items.size() == 1 && isNamedBits(literal.items[0]) &&
+           std::none_of(fields.begin(), fields.end(), isNamedBits);
+}
+
 std::vector<Leaf> readElements(const Literal& literal, const Resource& resource, const Format* format) {
+    if (listsBits(literal, resource)) {
+        const ElementArray words({.scalar = Scalar::UInt}, sizeof(uint32_t));
+        return readLeaves(literal.items[0], words.type());
+    }
     if (!format) return readLeaves(literal, ElementArray(resource).type());
     // Bare numbers are grouped as the shader's element is; a colour has all the channels of the format.
     const uint32_t channels = std::min<uint32_t>(format->channels, hasColours(literal) ? 4 : resource.element.columns);
@@ -95,12 +116,14 @@ std::vector<Leaf> readElements(const Literal& literal, const Resource& resource,
 
 Texture makeTexture(const Device& device, const Resource& resource, const Literal* content, bool isCompared) {
     TextureFields fields = readTextureFields(resource, content);
-    const Format* format = fields.format ? fields.format : &chooseFormat(resource, fields.texels);
-    if (isCompared && !fields.format) format = findFormat(VK_FORMAT_D32_SFLOAT);
-    fields.description.format = format->vulkan;
-    const std::vector<std::byte> bytes =
-        fields.texels ? toBytes(*fields.texels, resource, format) : std::vector<std::byte>();
-    return require(Texture::create(device, fields.description, bytes));
+    if (isCompared && !fields.format) fields.format = findFormat(VK_FORMAT_D32_SFLOAT);
+    return textureOf(device, resource, fields);
+}
+
+Texture makeAttachment(const Device& device, const Resource& resource, const Literal* content, VkExtent2D size) {
+    TextureFields fields = readTextureFields(resource, content);
+    fields.description.size = {size.width, size.height, 1};
+    return textureOf(device, resource, fields);
 }
 
 Buffer makeBuffer(const Device& device, const Resource& resource, const Literal* content, const Literal* expected) {
@@ -128,6 +151,10 @@ SamplerState makeSampler(const Resource& resource, const Literal* content) {
     for (const Literal& field : content->asList()) {
         if (field.name == "filter") {
             state.filter = indexOfWord(field, {"point", "linear"}) * kLinear;
+        } else if (field.name == "minify" || field.name == "magnify") {
+            // These are the bits of Direct3D's filters.
+            const uint32_t bit = field.name == "minify" ? 0x10 : 0x04;
+            state.filter = (state.filter & ~bit) | indexOfWord(field, {"point", "linear"}) * bit;
         } else if (field.name == "address") {
             state.address.fill(1 + indexOfWord(field, {"wrap", "mirror", "clamp", "border"}));
         } else if (field.name == "compare") {

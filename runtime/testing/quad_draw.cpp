@@ -60,6 +60,21 @@ const Varying* findTarget(const Reflection& reflection, uint32_t location) {
     return nullptr;
 }
 
+bool hasSecondSource(const Reflection& reflection) {
+    return std::any_of(reflection.colourTargets.begin(), reflection.colourTargets.end(),
+                       [](const Varying& output) { return output.blendIndex != 0; });
+}
+
+/// The first source, plus the second times what the target held.
+constexpr VkPipelineColorBlendAttachmentState kDualSourceBlend{VK_TRUE,
+                                                               VK_BLEND_FACTOR_ONE,
+                                                               VK_BLEND_FACTOR_SRC1_COLOR,
+                                                               VK_BLEND_OP_ADD,
+                                                               VK_BLEND_FACTOR_ONE,
+                                                               VK_BLEND_FACTOR_SRC1_ALPHA,
+                                                               VK_BLEND_OP_ADD,
+                                                               0xF};
+
 VkFormat byteFormat(Scalar scalar) {
     if (scalar == Scalar::Int) return VK_FORMAT_R8G8B8A8_SINT;
     return scalar == Scalar::UInt ? VK_FORMAT_R8G8B8A8_UINT : VK_FORMAT_R8G8B8A8_UNORM;
@@ -97,7 +112,7 @@ private:
 
 }  // namespace
 
-QuadDraw::QuadDraw(const Reflection& reflection, CaseHeader& header)
+QuadDraw::QuadDraw(const Device& device, const Reflection& reflection, CaseHeader& header)
     : reflection_(reflection),
       size_(readTriple(parseLiteral(header.take("size").value_or("1")), 1)),
       pixel_(readTriple(parseLiteral(header.take("pixel").value_or("0")), 0)) {
@@ -123,6 +138,17 @@ QuadDraw::QuadDraw(const Reflection& reflection, CaseHeader& header)
     const std::string face = header.take("face").value_or(reflection.pass ? "front" : "back");
     if (face != "front" && face != "back") fail(codes::kInvalidCase, "'face' is 'front' or 'back', not '{}'", face);
     state_.frontFace = face == "front" ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE;
+    readViews(device, header);
+}
+
+void QuadDraw::readViews(const Device& device, CaseHeader& header) {
+    const uint32_t views = readCount(header.take("views").value_or("1"));
+    view_ = readCount(header.take("view").value_or("0"));
+    if (SubpassTarget::isNeeded(reflection_, views)) {
+        subpass_.emplace(device, reflection_, header, state_, VkExtent2D{size_[0], size_[1]}, views);
+        state_.renderPass = subpass_->renderPass();
+    }
+    if (view_ >= views) fail(codes::kInvalidCase, "'view' must be below 'views'");
 }
 
 void QuadDraw::readDepthAndStencil(CaseHeader& header) {
@@ -172,6 +198,7 @@ void QuadDraw::readTargets(CaseHeader& header) {
         targets_.resize(location + 1);
         state_.colourTargets.resize(location + 1);
         state_.colourTargets.back().format = values ? wide.vulkan : byteFormat(wide.scalar());
+        if (location == 0 && hasSecondSource(reflection_)) state_.colourTargets.back().blend = kDualSourceBlend;
         if (bytes) targets_.back().bytes = readColour(*bytes);
         if (values) targets_.back().values = readLeaves(parseLiteral(*values), {wide.scalar(), 1, 4})[0].numbers;
     }
@@ -201,7 +228,8 @@ std::vector<double> QuadDraw::readPixel(std::span<const std::byte> texels, VkFor
     const Format& format = *findFormat(texelFormat);
     std::vector<double> pixel(format.channels);
     for (uint32_t i = 0; i < format.channels; ++i) {
-        pixel[i] = format.decode(&texels[(size_t{pixel_[1]} * size_[0] + pixel_[0]) * format.texelSize], i);
+        pixel[i] = format.decode(
+            &texels[((size_t{view_} * size_[1] + pixel_[1]) * size_[0] + pixel_[0]) * format.texelSize], i);
         if (format.encoding == Encoding::UNorm) pixel[i] = std::round(pixel[i] * 255);
     }
     return pixel;
@@ -232,7 +260,12 @@ void QuadDraw::compareDepthAndStencil(const Device& device, const Texture& textu
 std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Comparison& comparison) const {
     const DeviceState& shared = *device.state();
     const Gpu& gpu = *shared.gpu;
-    const RenderTarget target(device, state_, {size_[0], size_[1]});
+    std::optional<RenderTarget> target;
+    if (subpass_) {
+        subpass_->setInputs(program.parameters());
+    } else {
+        target.emplace(device, state_, VkExtent2D{size_[0], size_[1]});
+    }
     const std::vector<uint16_t> order = indices();
     const BufferRef indexBuffer = shared.slices->take(std::as_bytes(std::span(order)));
     std::vector<std::byte> bytes;
@@ -244,7 +277,8 @@ std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Co
     require(device.submit([&](Frame& frame) {
         VkCommandBuffer commands = frame.commands();
         if (counter) counter->begin(commands);
-        target.begin(frame, clearColour_, clearDepthStencil_);
+        if (target) target->begin(frame, clearColour_, clearDepthStencil_);
+        if (subpass_) subpass_->begin(frame, clearColour_);
         require(program.bind(frame));
         if (vertexBuffer)
             gpu.vkCmdBindVertexBuffers(commands, 0, 1, &vertexBuffer->range.buffer, &vertexBuffer->range.offset);
@@ -254,14 +288,16 @@ std::vector<double> QuadDraw::run(const Device& device, LiveProgram& program, Co
         } else {
             gpu.vkCmdDrawIndexed(commands, countOf(order), 1, 0, 0, 0);
         }
-        target.end(frame);
+        if (target) target->end(frame);
+        if (subpass_) subpass_->end(frame);
         if (counter) counter->end(commands);
     }));
 
     if (counter) comparison.compare("primitives", {&primitiveCount_, 1}, std::array{counter->result()}, Scalar::UInt);
-    if (target.depth()) compareDepthAndStencil(device, *target.depth(), comparison);
-    std::vector<double> first = compareTarget(0, readPixel(device, target.colour(0)), comparison);
-    for (size_t i = 1; i < targets_.size(); ++i) compareTarget(i, readPixel(device, target.colour(i)), comparison);
+    if (!target) return compareTarget(0, readPixel(device, subpass_.value().colour()), comparison);
+    if (const std::optional<Texture>& depth = target->depth()) compareDepthAndStencil(device, *depth, comparison);
+    std::vector<double> first = compareTarget(0, readPixel(device, target->colour(0)), comparison);
+    for (size_t i = 1; i < targets_.size(); ++i) compareTarget(i, readPixel(device, target->colour(i)), comparison);
     return first;
 }
 

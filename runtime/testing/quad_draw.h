@@ -4,13 +4,14 @@
 #include <spvmix/live_program.h>
 
 #include "runtime/testing/comparison.h"
+#include "runtime/testing/subpass_target.h"
 
 namespace spvmix::runtime {
 
 class QuadDraw {
 public:
-    /// Takes the `stream.`, `clear.` and `Expected...` parameters, `size`, `pixel` and `face`.
-    QuadDraw(const Reflection& reflection, CaseHeader& header);
+    /// Takes the `stream.`, `clear.` and `Expected...` parameters, `size`, `pixel`, `face`, `views` and `view`.
+    QuadDraw(const Device& device, const Reflection& reflection, CaseHeader& header);
 
     const PipelineState& state() const { return state_; }
     bool expectsAnything() const;
@@ -27,6 +28,7 @@ private:
     void readAttributes(CaseHeader& header);
     void readTargets(CaseHeader& header);
     void readDepthAndStencil(CaseHeader& header);
+    void readViews(const Device& device, CaseHeader& header);
     std::vector<uint16_t> indices() const;
     std::vector<double> readPixel(const Device& device, const Texture& texture) const;
     std::vector<double> readPixel(std::span<const std::byte> texels, VkFormat texelFormat) const;
@@ -45,6 +47,8 @@ private:
     std::array<uint32_t, 3> size_{};
     std::array<uint32_t, 3> pixel_{};
     std::optional<std::array<uint32_t, 3>> meshGroups_;
+    uint32_t view_ = 0;
+    std::optional<SubpassTarget> subpass_;
 };
 
 }  // namespace spvmix::runtime

@@ -87,6 +87,7 @@ void CaseResources::bind(const Device& device, LiveProgram& program) {
             if (resource.count == 0 && !elements_.contains({resource.key, index})) continue;
             Element& element = elements_[{resource.key, index}];
             const Literal* content = orNull(element.content);
+            if (resource.kind == ResourceKind::InputAttachment) continue;  // They belong to the target.
             if (resource.kind == ResourceKind::Sampler) {
                 require(parameters.set(resource.key, makeSampler(resource, content), index));
             } else if (resource.kind == ResourceKind::AccelerationStructure) {
@@ -115,6 +116,7 @@ void CaseResources::compare(const Device& device, Comparison& comparison) const 
             const Format* format = findFormat(element.texture ? element.texture->description().format
                                                               : element.buffer->state()->texelFormat);
             const std::vector<Leaf> leaves = readElements(*element.expected, resource, format);
+            if (listsBits(*element.expected, resource)) format = nullptr;
             if (element.texture) {
                 compareContent(name, leaves, require(element.texture->read(device)), format, comparison);
             } else {

@@ -99,7 +99,7 @@ struct Run {
 };
 
 CaseResult runDraw(const Device& device, const Program& program, CaseHeader& header) {
-    const QuadDraw draw(program.reflection(), header);
+    const QuadDraw draw(device, program.reflection(), header);
     Run run(device, program, draw.state(), header);
     header.requireAllTaken();
     if (!draw.expectsAnything() && !run.resources.expectsContent())

@@ -16,6 +16,8 @@ VkRenderingAttachmentInfo cleared(Frame& frame, const Texture& texture, VkClearV
             .clearValue = clear};
 }
 
+}  // namespace
+
 VkClearValue clearValueFor(const Texture& texture, const Float4& colour) {
     const Format* format = findFormat(texture.description().format);
     VkClearValue clear{};
@@ -28,8 +30,6 @@ VkClearValue clearValueFor(const Texture& texture, const Float4& colour) {
     }
     return clear;
 }
-
-}  // namespace
 
 RenderTarget::RenderTarget(const Device& device, const PipelineState& state, VkExtent2D size, bool resolves)
     : gpu_(device.state()->gpu),

@@ -7,6 +7,9 @@
 
 namespace spvmix::runtime {
 
+/// The colour, as floats or integers, whichever the texture holds.
+VkClearValue clearValueFor(const Texture& texture, const Float4& colour);
+
 /// Has the targets and samples of a PipelineState.
 class RenderTarget {
 public:

@@ -26,6 +26,8 @@ SetLayout::SetLayout(GpuRef gpu, std::vector<Binding> bindings, VkShaderStageFla
     for (const Binding& binding : bindings_) {
         starts_.push_back(starts_.back() + binding.count);
         described.push_back({binding.number, binding.type, binding.count, stages});
+        if (binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+            described.back().stageFlags = VK_SHADER_STAGE_FRAGMENT_BIT;
         if (!binding.immutableSampler) continue;
         described.back().pImmutableSamplers = samplers.emplace_back(binding.count, *binding.immutableSampler).data();
     }
@@ -58,6 +60,8 @@ void SetLayout::write(VkDescriptorSet set, std::span<const Descriptor> content,
             fail(codes::kPendingUpload,
                  "a texture or pipeline that was made after the frame began can be used from the next");
         }
+        if (!texture && binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+            fail(codes::kInvalidResource, "the input attachment at binding {} has not been set", binding.number);
         Infos& info = infos[writes.size()];
         if (texture) info.image = {VK_NULL_HANDLE, texture->view, texture->layout};
         if (sampler) info.image.sampler = *sampler;

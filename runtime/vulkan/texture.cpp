@@ -237,7 +237,9 @@ TextureDescription describeFor(const Resource& resource, VkFormat format) {
             .isLayered = resource.isLayered,
             .layers = resource.shape == TextureShape::Cube ? 6U : 1U,
             .samples = resource.isMultisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT,
-            .usage = resource.kind == ResourceKind::Image ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT};
+            .usage = resource.kind == ResourceKind::Image             ? VK_IMAGE_USAGE_STORAGE_BIT
+                     : resource.kind == ResourceKind::InputAttachment ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
+                                                                      : VK_IMAGE_USAGE_SAMPLED_BIT};
 }
 
 VkExtent3D sizeOfMip(const TextureDescription& description, uint32_t mip) {

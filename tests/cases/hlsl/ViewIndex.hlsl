@@ -1,4 +1,6 @@
 // Main(ExpectedValue=(5, 3, 0, 1))
+// Main(views=3, view=0, ExpectedValue=(5, 3, 0, 1))
+// Main(views=3, view=2, ExpectedValue=(7, 5, 0, 1))
 float4 MainVS(float3 corner : POSITION, uint view : SV_ViewID, out uint seen : SEEN) : SV_Position
 {
     seen = view + 5;
