@@ -99,6 +99,7 @@ public:
         options_.libraries = toPaths(libraries_);
         options_.output = toPath(output_);
         options_.depfile = toPath(depfile_);
+        options_.projectFile = toPath(workspace.projectFile());
         options_.hostLayoutFile = toPath(hostLayoutFile_);
         options_.library = workspace.libraryOptions();
         options_.load = workspace.loadOptions();

@@ -88,7 +88,7 @@ ExitCode Workspace::run(Command& command) {
 
 /// Fills in what the options leave unsaid.
 ExitCode Workspace::readProject(const Command& command) {
-    std::string file = arguments_.projectFile;
+    std::string& file = arguments_.projectFile;
     if (!file.empty() && arguments_.skipsProject) return refuseUsage("--project and --no-project exclude each other");
     if (!file.empty() && !command.readsProjectFile()) return refuseUsage("this command finds project files itself");
     if (file.empty() && !arguments_.skipsProject && command.readsProjectFile()) {

@@ -25,6 +25,8 @@ public:
     /// For commands that need several libraries.
     const LibraryOptions& libraryOptions() const { return libraryOptions_; }
     const LoadOptions& loadOptions() const { return loadOptions_; }
+    /// The `spvmix.json` that was read, if any.
+    const std::string& projectFile() const { return arguments_.projectFile; }
     /// What --dxc has set.
     const TargetOptions& targetOptions() const { return targetOptions_; }
     /// The time trace, or null without --time-trace.

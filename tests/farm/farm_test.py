@@ -74,6 +74,13 @@ class FarmTest(unittest.TestCase):
         subprocess.run([SPVMIX, "build", *BUILD, "-DSCALE=5", "-o", "plain.pack"], cwd=self.folder, check=True)
         self.assertEqual((self.folder / "farm.pack").read_bytes(), (self.folder / "plain.pack").read_bytes())
 
+    def test_workers_read_the_project_file(self):
+        self.write("spvmix.json", '{"searchFolders": ["more"], "hlsl": {"shiftB": 7}}')
+        self.write("more/Grey.sksl", SOURCES["common/Grey.sksl"])
+        (self.folder / "common/Grey.sksl").unlink()
+        self.finish(self.start("--scheduler", self.cluster.scheduler_address), 0)
+        self.check_pack()
+
     def test_a_worker_is_killed_midway(self):
         driver = self.start("--shards", "6", *self.wrap_spvmix("""
             echo >>"$HERE/runs"

@@ -41,7 +41,8 @@ MATERIAL = '{"mixins": ["Look"], "compose": {"paints": ["Flat", "Flat"]}, "macro
 class MaterialTest(WorkspaceTest):
     FILES = {"Core.sdsl": CORE, "Look.sdsl": LOOK, "Flat.sdsl": FLAT, "look.json": MATERIAL,
              "Paint.sdsl": "shader Paint { abstract float4 Colour(float2 uv); };",
-             "Layered.sdsl": "shader Layered : Flat { compose Core inner; };", "package.json": '{"name": "mixins"}'}
+             "Layered.sdsl": "shader Layered : Flat { compose Core inner; }; block Step : Flat { void Main() {} };",
+             "package.json": '{"name": "mixins"}'}
 
     def lenses(self, name: str) -> dict[str, str]:
         return {self.marked(name, it["range"]): it["command"]["title"] for it in self.ask("codeLens", name)}
@@ -57,7 +58,7 @@ class MaterialTest(WorkspaceTest):
             "Fade": "runs through base; overridden by Look", "Shift": "never runs; overridden by Look",
             "Lonely": "never called", "VSMain": "runs", "PSMain": "runs"})
         self.assertEqual(self.lenses("Look.sdsl")["Shift"], "runs; overrides Core")
-        self.assertEqual(self.lenses("Layered.sdsl"), {"Layered": "not part of look.json"})
+        self.assertEqual(self.lenses("Layered.sdsl"), dict.fromkeys(["Layered", "Step"], "not part of look.json"))
         hover = self.ask("hover", "Core.sdsl", "streams.|Uv")["contents"]["value"]
         self.assertIn("- pixel input, location 0\n", hover)
         self.assertIn(f"- vertex stage: read by [`Core.VSMain`]({self.uri('Core.sdsl')}#L11)", hover)

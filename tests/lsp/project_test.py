@@ -33,6 +33,10 @@ class ProjectTest(WorkspaceTest):
                                   *options.split()).stdout
             self.assertEqual(json.loads(printed)["resources"][0]["binding"], binding)
 
+    def test_a_depfile_lists_it(self) -> None:
+        self.assertEqual(self.run_in("game", "build", "Blit.hlsl", "-o", "a.pack", "--depfile", "a.d").returncode, 0)
+        self.assertIn("spvmix.json", (self.root / "game/a.d").read_text())
+
     def test_a_change_takes_effect_and_mistakes_are_located(self) -> None:
         self.assertEqual(self.problems("game/shaders/User.sdsl"), [])
         self.save("game/spvmix.json", '{"serchFolders": [], "hlsl": {"version": 2020}}')

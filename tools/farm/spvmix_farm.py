@@ -22,6 +22,7 @@ from typing import Any
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, Nanny, as_completed, get_worker
 
+PROJECT_FILE = "spvmix.json"
 SOURCE_SUFFIXES = frozenset({".sdsl", ".sdfx", ".sksl", ".hlsl", ".hlsli", ".json", ".h", ".inc", ".fxh"})
 SHARDS_PER_THREAD = 4
 LOOPBACK = "127.0.0.1"
@@ -125,6 +126,19 @@ def connect(options: argparse.Namespace, folder: Path, stack: ExitStack) -> Clie
     return client
 
 
+def add_project(options: argparse.Namespace) -> list[str]:
+    """Has the workers read the project file that a build here would, and no other. Returns the folders to send."""
+    if any(option.startswith(("--project", "--no-project")) for option in options.build_options):
+        return []
+    if Path(PROJECT_FILE).is_file():
+        return ["."]
+    for folder in Path.cwd().parents:
+        if (folder / PROJECT_FILE).is_file():
+            raise FarmError(f"run in '{folder}', which has {PROJECT_FILE}, or build with --no-project", BAD_USAGE)
+    options.build_options = [*options.build_options, "--no-project"]
+    return []
+
+
 def worker_command(options: argparse.Namespace) -> list[str]:
     command = [options.worker_spvmix or options.spvmix, "build", *options.inputs, *options.build_options]
     command += [part for folder in options.include for part in ("-I", folder)]
@@ -169,7 +183,7 @@ def build(options: argparse.Namespace) -> None:
     options.spvmix = os.path.abspath(program)
     if not os.access(Path(options.output).parent, os.W_OK):
         raise FarmError(f"cannot write to the folder of '{options.output}'")
-    sources = archive_sources(options.inputs, options.include, options.ship)
+    sources = archive_sources(options.inputs, [*options.include, *add_project(options)], options.ship)
 
     with tempfile.TemporaryDirectory(prefix="spvmix-farm-") as scratch:
         with ExitStack() as stack:

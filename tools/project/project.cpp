@@ -53,7 +53,7 @@ private:
 
     std::string resolve(std::string path) const {
         std::replace(path.begin(), path.end(), '\\', '/');
-        std::string whole = normalPath(joinPath(folder_, path));
+        std::string whole = storedSpelling(normalPath(joinPath(folder_, path)));
         if (whole.size() > rootOf(whole).size() && whole.ends_with('/')) whole.pop_back();
         return whole.empty() ? "." : whole;
     }

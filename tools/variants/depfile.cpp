@@ -48,6 +48,7 @@ fs::path listableSpelling(const fs::path& path) {
 
 std::vector<fs::path> inputsOf(const BuildOptions& options, const BuildResult& result) {
     std::vector<fs::path> inputs = result.files;
+    if (!options.projectFile.empty()) inputs.push_back(options.projectFile);
     // A folder's time changes when a file appears in it. That goes for the outputs too, so theirs are left out.
     for (const fs::path& folder : result.folders) {
         const auto holds = [&](const fs::path& file) {

@@ -172,6 +172,7 @@ Completions CompositionModel::complete(Position at, Directory& directory) {
         const std::vector<Symbol> fitting = type.empty() ? std::vector<Symbol>() : directory.familyOf(type);
         bool isFilled = type.empty();
         for (const Symbol& shader : fitting) {
+            if (shader.kind != SymbolKind::Shader) continue;
             list.add({.label = shader.name,
                       .kind = SymbolKind::Shader,
                       .detail = shader.declaration,

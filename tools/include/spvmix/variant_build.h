@@ -46,6 +46,8 @@ struct BuildOptions {
     bool fixedImageFormats = false;
     /// If not empty, the file of a HostLayout that every variant must fit, unless a manifest names another.
     std::filesystem::path hostLayoutFile;
+    /// If not empty, the file that these options were read from. The depfile lists it.
+    std::filesystem::path projectFile;
     /// Folders whose mixins are all stored as fragments, so that a game can compose them freely.
     std::vector<std::filesystem::path> libraries;
     /// Stored likewise, such as "PointLights<4>". A mixin whose arguments change its code is stored only if it is
