@@ -150,7 +150,7 @@ private:
         resource.shape = traits.shape;
         resource.isLayered = traits.isLayered;
         resource.isMultisampled = traits.isMultisampled;
-        resource.isComparison = traits.isComparison;
+        resource.isComparison = traits.isComparison || variable.compares;
         resource.isWritable = traits.isWritable;
         resource.format = traits.format ? traits.format : variable.imageFormat;
         const ir::Type content = type->element();

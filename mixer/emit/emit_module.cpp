@@ -164,6 +164,7 @@ void emitModule(Link& link, ir::ModuleWriter& writer) {
     markNonUniform(link, writer);
     settleImageFormats(link, writer);
     declareNarrowStorage(link, writer);
+    findComparingSamplers(link, writer);
 }
 
 }  // namespace spvmix::mixer

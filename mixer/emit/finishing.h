@@ -23,6 +23,9 @@ void settleImageFormats(Link& link, ir::ModuleWriter& writer);
 /// Mends the pointers into a constant buffer that the host's layout has made push constants.
 void retypePushedPointers(Link& link, ir::ModuleWriter& writer);
 
+/// Sets `compares` on the samplers of sampled textures.
+void findComparingSamplers(Link& link, const ir::ModuleWriter& writer);
+
 void declareNarrowStorage(Link& link, ir::ModuleWriter& writer);
 
 }  // namespace spvmix::mixer

@@ -59,6 +59,7 @@ struct LinkedVariable {
     uint32_t member = 0;
     uint32_t offset = 0;
     Binding binding;
+    bool compares = false;     // Of the sampler of a sampled texture, whose type does not say.
     uint32_t imageFormat = 0;  // The one that the link gave an image that has none of its own.
 
     // Streams.
