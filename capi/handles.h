@@ -41,3 +41,10 @@ struct spvmix_program {
     mutable const spvmix_reflection* reflection = nullptr;
     mutable const spvmix_source* const* sourceList = nullptr;
 };
+
+namespace spvmix::capi {
+
+/// The link fills `sources`, if the options ask for them.
+LinkOptions linkOptionsOf(const spvmix_link_options* options, std::vector<UsedSource>& sources);
+
+}  // namespace spvmix::capi

@@ -18,6 +18,21 @@ Stage stageOfBit(uint32_t bit) {
 
 }  // namespace
 
+LinkOptions capi::linkOptionsOf(const spvmix_link_options* options, std::vector<UsedSource>& sources) {
+    const spvmix_link_options given = optionsOf(options);
+    LinkOptions link;
+    link.setPerGroup = given.set_per_group != 0;
+    link.supplyVertexStage = given.supply_vertex_stage != 0;
+    link.noDemote = given.no_demote != 0;
+    link.fixedImageFormats = given.fixed_image_formats != 0;
+    link.debugLinesOnly = given.debug_lines_only != 0;
+    if (given.host_layout) link.hostLayout = &given.host_layout->value;
+    if (given.previous) link.previous = &given.previous->value.reflection();
+    if (given.only_stage != 0) link.onlyStage = stageOfBit(given.only_stage);
+    if (given.list_sources != 0) link.sources = &sources;
+    return link;
+}
+
 spvmix_status spvmix_mixer_open(const char* path, spvmix_mixer** mixer, spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(mixer, "mixer");
@@ -34,17 +49,8 @@ spvmix_status spvmix_mixer_link(const spvmix_mixer* mixer, const spvmix_composit
                                 spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(program, "program");
-        const spvmix_link_options given = optionsOf(options);
-        LinkOptions link;
-        link.setPerGroup = given.set_per_group != 0;
-        link.supplyVertexStage = given.supply_vertex_stage != 0;
-        link.noDemote = given.no_demote != 0;
-        link.fixedImageFormats = given.fixed_image_formats != 0;
-        if (given.host_layout) link.hostLayout = &given.host_layout->value;
-        if (given.previous) link.previous = &given.previous->value.reflection();
-        if (given.only_stage != 0) link.onlyStage = stageOfBit(given.only_stage);
         std::vector<UsedSource> sources;
-        if (given.list_sources != 0) link.sources = &sources;
+        const LinkOptions link = linkOptionsOf(options, sources);
         const Composition& root = required(composition, "composition").value;
         Program linked = call.take(required(mixer, "mixer").value.link(root, link));
         result = new spvmix_program{std::move(linked), std::move(sources)};

@@ -14,3 +14,10 @@ target_compile_definitions(spvmix_wall PRIVATE SPVMIX_SAMPLE_TEXTURES="${CMAKE_C
 add_executable(spvmix_game game.cpp)
 spvmix_configure_target(spvmix_game)
 target_link_libraries(spvmix_game PRIVATE spvmix::mixer)
+
+add_library(spvmix_sample_scene STATIC scene/engine.cpp scene/scene.cpp)
+spvmix_configure_target(spvmix_sample_scene)
+target_link_libraries(spvmix_sample_scene PUBLIC spvmix::vulkan)
+add_executable(spvmix_scene scene/main.cpp)
+spvmix_configure_target(spvmix_scene)
+target_link_libraries(spvmix_scene PRIVATE spvmix_sample_scene)

@@ -2,7 +2,7 @@
 # exports_test.sh LIBRARY INCLUDE_FOLDER SONAME: the library exports the functions of its headers, and nothing else.
 set -euo pipefail
 
-declared=$(cat "$2"/spvmix/c/*.h | grep '^SPVMIX_API' | grep -oE 'spvmix_[a-z_]+\(' | tr -d '(' | sort)
+declared=$(cat "$2"/spvmix/c/{,vulkan/}*.h | grep '^SPVMIX_API' | grep -oE 'spvmix_[a-z_]+\(' | tr -d '(' | sort)
 # An absolute symbol is the name of a symbol version.
 exported=$(nm -D --defined-only "$1" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)
 diff <(echo "$declared") <(echo "$exported")

@@ -235,7 +235,10 @@ std::vector<std::string> searchPathsOfManifest(const std::string& path) {
     JsonValue root;
     if (ir::parseJson(text, kMaxJsonDepth, root) || !memberOf(root, "shaders")) return {};
     Diagnostics ignored;  // The build reports them.
-    return ManifestReader(path, text, ignored).readSearchPaths(root);
+    std::vector<std::string> folders = ManifestReader(path, text, ignored).readSearchPaths(root);
+    for (const BuildTarget& subject : ManifestReader(path, text, ignored).read(root, {}))
+        if (subject.mixins) folders.push_back(subject.mixins->path);
+    return folders;
 }
 
 std::optional<std::vector<BuildTarget>> readManifest(const std::string& path, std::string_view text,

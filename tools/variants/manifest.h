@@ -6,7 +6,7 @@
 
 namespace spvmix::tools {
 
-/// The folders of its "searchPaths". Empty if `path` is no manifest.
+/// The folders of its "searchPaths" and its libraries. Empty if `path` is no manifest.
 std::vector<std::string> searchPathsOfManifest(const std::string& path);
 
 }  // namespace spvmix::tools

@@ -31,6 +31,10 @@ typedef struct spvmix_link_options {
     uint32_t only_stage;
     /// Notes what `spvmix_program_sources` gives.
     spvmix_bool list_sources;
+    /// For a device without `VK_KHR_shader_non_semantic_info`: of the mixins' debug information, the module gets only
+    /// the source text and `OpLine`.
+    spvmix_bool debug_lines_only;
+    uint32_t reserved;
 } spvmix_link_options;
 
 /// A mixer that links from a pack file, or from a folder that `spvmix compile --all` wrote.
