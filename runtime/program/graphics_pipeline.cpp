@@ -118,7 +118,7 @@ VkPipeline compileGraphics(const Recipe& recipe, std::span<const VkPipelineShade
 
     if (parts != 0) {
         if ((parts & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT) == 0)
-            rendering.colorAttachmentCount = 0;
+            rendering = {.sType = rendering.sType, .viewMask = state.viewMask};
         info.pNext = &library;
         info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
         if (gainsByOptimising(*pipeline.device->gpu))
