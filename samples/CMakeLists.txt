@@ -4,7 +4,7 @@ target_link_libraries(spvmix_sample_materials PUBLIC spvmix::runtime)
 target_compile_definitions(spvmix_sample_materials PUBLIC SPVMIX_SAMPLE_SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/shaders"
     SPVMIX_SAMPLE_BINDLESS="${CMAKE_CURRENT_SOURCE_DIR}/bindless")
 
-foreach(sample bindless demo rays switching wall)
+foreach(sample bindless demo families rays switching wall)
     add_executable(spvmix_${sample} ${sample}.cpp)
     spvmix_configure_target(spvmix_${sample})
     target_link_libraries(spvmix_${sample} PRIVATE spvmix_sample_materials)

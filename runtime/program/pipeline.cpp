@@ -51,6 +51,13 @@ Pipeline startPipeline(const Device& device, const Program& program, const Pipel
     return Pipeline(std::move(pipeline));
 }
 
+Pipeline shareCompilation(const Pipeline& compiled, const Program& program, const PipelineState& state) {
+    auto pipeline = std::make_shared<PipelineObject>(*compiled.state());
+    pipeline->layout = createLayout(*pipeline->device, program, state);
+    pipeline->program = program;
+    return Pipeline(std::move(pipeline));
+}
+
 std::shared_ptr<const uint64_t> identifyRenderPass(const Device& device, const PipelineState& state) {
     DeviceState& shared = *device.state();
     return shared.renderPassIdentities.get(keyOf(state.renderPass), [&] {

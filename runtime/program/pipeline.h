@@ -31,6 +31,10 @@ struct StartOptions {
 Pipeline startPipeline(const Device& device, const Program& program, const PipelineState& state,
                        const StartOptions& options);
 
+/// A pipeline with the compilation of `compiled`, for a program that differs from that one's in keys and defaults
+/// alone.
+Pipeline shareCompilation(const Pipeline& compiled, const Program& program, const PipelineState& state);
+
 /// An identity for StartOptions, which stays the same for as long as someone holds it. Hold it while the host must keep
 /// the render pass.
 std::shared_ptr<const uint64_t> identifyRenderPass(const Device& device, const PipelineState& state);

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "runtime/program/pipeline.h"
-#include "runtime/reload/warm_up_draw.h"
+#include "runtime/rehearsal/warm_up_draw.h"
 
 namespace spvmix::runtime {
 namespace {

@@ -27,3 +27,7 @@ add_executable(spvmix_runtime_benchmark EXCLUDE_FROM_ALL runtime/main.cpp ../dra
 spvmix_configure_target(spvmix_runtime_benchmark)
 target_compile_definitions(spvmix_runtime_benchmark PRIVATE SPVMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(spvmix_runtime_benchmark PRIVATE spvmix::frontend spvmix::mixer spvmix::vulkan)
+
+add_executable(spvmix_family_benchmark EXCLUDE_FROM_ALL families/main.cpp)
+spvmix_configure_target(spvmix_family_benchmark)
+target_link_libraries(spvmix_family_benchmark PRIVATE spvmix_sample_materials)

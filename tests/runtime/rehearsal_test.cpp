@@ -1,5 +1,5 @@
 // Lavapipe writes a file for each piece of machine code that it makes, which tells without a clock who made it.
-#include "runtime/reload/warm_up_draw.h"
+#include "runtime/rehearsal/warm_up_draw.h"
 
 #include <spvmix/texture_program.h>
 

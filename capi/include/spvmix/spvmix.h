@@ -19,6 +19,7 @@
 #include <spvmix/c/build.h>
 #include <spvmix/c/composition.h>
 #include <spvmix/c/effect_parameters.h>
+#include <spvmix/c/family.h>
 #include <spvmix/c/host_layout.h>
 #include <spvmix/c/library.h>
 #include <spvmix/c/mixer.h>

@@ -1,4 +1,4 @@
-#include "runtime/reload/warm_up_draw.h"
+#include "runtime/rehearsal/warm_up_draw.h"
 
 #include <bit>
 #include <cstdlib>
