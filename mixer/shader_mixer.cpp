@@ -38,6 +38,23 @@ bool mixer::runPasses(Link& link, ir::ModuleWriter& writer) {
     return !link.errorCount;
 }
 
+namespace {
+
+/// Runs the passes as far as they get, and lets `inspect` look at the link. It is told whether they all ran.
+template <class Inspect>
+auto inspectLink(const FragmentSource& source, const Composition& composition, const LinkOptions& options,
+                 Inspect inspect) {
+    return ir::withStack(ir::kCompilerStackBytes, [&] {
+        ir::Arena arena(64 << 10);
+        const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
+        Link link(arena, *snapshot, composition, options);
+        ir::ModuleWriter writer(arena);
+        return inspect(link, runPasses(link, writer));
+    });
+}
+
+}  // namespace
+
 /// Keeps the arenas of finished links for later ones, without a lock.
 class ShaderMixer::ScratchPool {
 public:
@@ -147,6 +164,22 @@ Result<LinkFacts> mixer::gatherFacts(const FragmentSource& source, const Composi
     if (!runPasses(link, writer)) return {.diagnostics = std::move(link.diagnostics)};
     LinkFacts facts = factsOf(link);
     return {std::move(facts), std::move(link.diagnostics)};
+}
+
+Result<Outline> mixer::outlineOf(const FragmentSource& source, const Composition& composition,
+                                 const LinkOptions& options) {
+    return inspectLink(source, composition, options, [](Link& link, bool) -> Result<Outline> {
+        if (link.errorCount && link.entries.span().empty()) return {.diagnostics = std::move(link.diagnostics)};
+        return {makeOutline(link)};
+    });
+}
+
+Result<std::string> mixer::explainName(const FragmentSource& source, const Composition& composition,
+                                       std::string_view name) {
+    return inspectLink(source, composition, {}, [&](Link& link, bool isLinked) -> Result<std::string> {
+        if (!isLinked) return {.diagnostics = std::move(link.diagnostics)};
+        return explainOneName(link, name);
+    });
 }
 
 }  // namespace spvmix

@@ -38,9 +38,10 @@ std::string boxOf(Link& link, Node& node) {
         node.number, node.isRoot() ? "root" : escaped(stepOf(node)) + (node.source ? "" : " (not filled)"));
     const std::vector<std::string> methods = methodsByEntry(link, node);
     for (const NodeMixin* entry : node.entries) {
+        if (isGenerated(*entry->instance)) continue;
         box += fmt::format(
             "    <tr><td align=\"left\" bgcolor=\"{}\">{}</td><td port=\"e{}\" align=\"left\">{}</td></tr>\n",
-            entry->hoistedFrom ? "lightyellow" : "white", escaped(textOf(*entry->instance)), entry->position,
+            entry->hoistedFrom ? "lightyellow" : "white", escaped(authorNameOf(*entry->instance)), entry->position,
             methods[entry->position]);
     }
     return box + "  </table>>];\n";

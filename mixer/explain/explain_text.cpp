@@ -1,23 +1,14 @@
 #include <fmt/core.h>
 
-#include <map>
-#include <set>
-
 #include "mixer/explain/explain.h"
 #include "mixer/explain/explain_choices.h"
 #include "mixer/explain/facts.h"
+#include "mixer/explain/stream_report.h"
 #include "mixer/state/names.h"
 
 namespace spvmix::mixer {
 
 namespace {
-
-std::string placeOf(Site site) {
-    const auto& files = site.entry->fragment->files;
-    const std::string_view path =
-        site.location.file < files.size() ? std::string_view(files[site.location.file].path) : "";
-    return fmt::format("{}:{}", path.substr(path.find_last_of("/\\") + 1), site.location.line);
-}
 
 class TextExplainer {
 public:
@@ -31,8 +22,8 @@ public:
         for (Node* node : nodes_) describeOrder(*node);
         line(0, "\nMethods: each chain from the override that wins back to the first declaration");
         for (Node* node : nodes_) describeChains(*node);
-        line(0, "\nStreams that cross a stage's boundary");
-        describeStreams();
+        line(0, "\nStreams");
+        text_ += describeStreams(link_, [](const LinkedVariable&) { return true; });
         line(0, "\nParameters");
         for (const Descriptor& descriptor : link_.descriptors) describe(descriptor);
         if (link_.pushConstants) describe(*link_.pushConstants, "push constants");
@@ -44,7 +35,8 @@ private:
 
     void describeNode(const Node& node, std::string_view label, size_t depth) {
         std::string mixins;
-        for (const CompiledMixin* mixin : node.mixins) mixins += (mixins.empty() ? "" : ", ") + textOf(*mixin);
+        for (const CompiledMixin* mixin : node.mixins)
+            if (!isBuiltIn(*mixin)) mixins += (mixins.empty() ? "" : ", ") + authorNameOf(*mixin);
         line(depth,
              fmt::format("{}: {}{}", label, mixins.empty() ? "no mixins" : mixins, node.source ? "" : " (not filled)"));
         if (node.source)
@@ -64,9 +56,11 @@ private:
 
     void describeOrder(Node& node) {
         line(1, labelOf(link_, node));
+        size_t position = 0;
         for (const NodeMixin* entry : node.entries) {
+            if (isGenerated(*entry->instance)) continue;
             const std::string remark = remarkOn(link_, *entry);
-            line(2, fmt::format("{:>2}. {}{}", entry->position + 1, textOf(*entry->instance),
+            line(2, fmt::format("{:>2}. {}{}", ++position, authorNameOf(*entry->instance),
                                 remark.empty() ? "" : " (" + remark + ")"));
         }
     }
@@ -76,72 +70,10 @@ private:
         if (!chains.empty()) line(1, labelOf(link_, node));
         for (const Chain* chain : chains) {
             const Override& winner = *chain->last;
-            if (!winner.previous && !isReached(winner)) continue;
+            if ((!winner.previous && !isReached(winner)) || isGenerated(*winner.entry->instance)) continue;
             line(2, signatureOf(winner));
-            for (const Override* method = &winner; method; method = method->previous) {
-                line(3, fmt::format("{:<11} {} at {}", verdictOn(*method, winner), textOf(*method->entry->instance),
-                                    placeOf({method->entry, method->details().location})));
-            }
-        }
-    }
-
-    static std::string_view verdictOn(const Override& method, const Override& winner) {
-        if (method.declaration().function == ir::kNone) return "abstract";
-        if (&method == &winner) return isReached(method) ? "wins" : "wins, idle";
-        return isReached(method) ? "via base" : "overridden";
-    }
-
-    void describeStreams() {
-        for (const LinkedStage& stage : link_.stages) {
-            std::set<const LinkedFunction*> seen;
-            for (const EntryCall* call : {&stage.main, &stage.patchConstants})
-                if (call->function) findAccesses(stage.stage, *call->function, call->function->body, 0, seen);
-        }
-        for (const LinkedVariable* stream : link_.streams) {
-            const auto crosses = [](uint8_t flags) { return flags & (kInput | kOutput); };
-            if (std::none_of(stream->flags.begin(), stream->flags.end(), crosses)) continue;
-            line(1, fmt::format("{} {}{}{}, declared by {} at {}", stream->type().text(),
-                                stream->declaration->name.text, stream->semanticName.empty() ? "" : " : ",
-                                stream->semanticName, textOf(*stream->entry->instance), placeOf(stream->site())));
-            for (const LinkedStage& stage : link_.stages) describeStream(*stream, stage);
-        }
-    }
-
-    void describeStream(const LinkedVariable& stream, const LinkedStage& stage) {
-        const std::string_view name = traitsOf(stage.stage).title;
-        const auto describePorts = [&](std::span<const Port> ports, std::string_view direction) {
-            for (const Port& port : ports)
-                if (port.stream == &stream)
-                    line(2, fmt::format("{:<8} {}, {}", name, direction,
-                                        port.isBuiltIn() ? "built in" : fmt::format("location {}", port.location)));
-        };
-        describePorts(stage.inputs, "input");
-        for (const std::string& access : accesses_[{&stream, stage.stage}])
-            line(2, fmt::format("{:<8} {}", name, access));
-        describePorts(stage.outputs, "output");
-    }
-
-    void findAccesses(Stage stage, const LinkedFunction& function, const BoundRegion& bound, uint32_t regionIndex,
-                      std::set<const LinkedFunction*>& seen) {
-        if (regionIndex == 0 && !seen.insert(&function).second) return;
-        const ir::Function& code = *function.code;
-        const ir::Region& region = code.regions[regionIndex];
-        for (const ir::Use& use : region.uses.of(code.uses)) {
-            if (use.access == ir::Access::Foreach) {
-                for (const BoundRegion& copy : bound.copiesOf(use.target))
-                    findAccesses(stage, function, copy, use.target, seen);
-                continue;
-            }
-            const Target target = bound.targets[use.target - region.symbols.first];
-            if (ir::isCall(use.access)) {
-                findAccesses(stage, *target.function, target.function->body, 0, seen);
-            } else if (use.access != ir::Access::Mention) {
-                std::vector<std::string>& known = accesses_[{target.variable, stage}];
-                std::string access =
-                    fmt::format("{} by {} at {}", ir::isWrite(use.access) ? "written" : "read", code.name,
-                                placeOf({function.entry, code.symbols[use.target].location}));
-                if (std::find(known.begin(), known.end(), access) == known.end()) known.push_back(std::move(access));
-            }
+            for (const Override* method = &winner; method; method = method->previous)
+                line(3, describeOverride(*method, winner));
         }
     }
 
@@ -160,13 +92,12 @@ private:
 
     std::string originOf(const LinkedVariable& parameter) const {
         return fmt::format("{}: {} {} of {} at {}{}", parameter.key, parameter.type().text(),
-                           parameter.declaration->name.text, textOf(*parameter.entry->instance),
+                           parameter.declaration->name.text, authorNameOf(*parameter.entry->instance),
                            placeOf(parameter.site()), parameter.usedIn ? "" : " (unused, kept with its block)");
     }
 
     Link& link_;
     std::vector<Node*> nodes_ = allNodes(link_);
-    std::map<std::pair<const LinkedVariable*, Stage>, std::vector<std::string>> accesses_;
     std::string text_;
 };
 

@@ -1,5 +1,7 @@
 #include "mixer/explain/facts.h"
 
+#include <fmt/core.h>
+
 #include <unordered_set>
 
 #include "mixer/bind/dispatch.h"
@@ -71,6 +73,54 @@ std::string signatureOf(const Override& method) {
         text += parameter.role == ir::ParameterRole::OutputStream ? "stream" : parameter.type.text();
     }
     return text + ")";
+}
+
+std::string describeOverride(const Override& method, const Override& winner) {
+    const std::string_view verdict = method.declaration().function == ir::kNone ? "abstract"
+                                     : &method == &winner ? (isReached(method) ? "wins" : "wins, idle")
+                                                          : (isReached(method) ? "via base" : "overridden");
+    return fmt::format("{:<11} {} at {}", verdict, authorNameOf(*method.entry->instance),
+                       placeOf({method.entry, method.details().location}));
+}
+
+std::string placeOf(Site site) {
+    const auto& files = site.entry->fragment->files;
+    const std::string_view path =
+        site.location.file < files.size() ? std::string_view(files[site.location.file].path) : "";
+    return fmt::format("{}:{}", path.substr(path.find_last_of("/\\") + 1), site.location.line);
+}
+
+bool isBuiltIn(const CompiledMixin& mixin) {
+    const std::string& name = mixin.fragment->self().name.text;
+    return name == ir::kPassMixin || name == "__Vertex" || name == "__Fragment" || name == "__Constant" ||
+           name == "__Copy";
+}
+
+bool isGenerated(const CompiledMixin& mixin) {
+    return isBuiltIn(mixin) || mixin.fragment->kind == ir::ShaderKind::BlockCaller;
+}
+
+bool isWiring(const LinkedVariable& stream) {
+    return isGenerated(*stream.entry->instance) && stream.semanticName.find('.') != std::string_view::npos;
+}
+
+std::string authorNameOf(const CompiledMixin& mixin) {
+    const std::string& name = mixin.fragment->self().name.text;
+    return ir::declaredName(name) == name ? textOf(mixin) : name.substr(0, name.find('@'));
+}
+
+std::string authorNameOf(const LinkedVariable& stream) {
+    if (isWiring(stream)) return std::string(stream.semanticName.substr(0, stream.semanticName.rfind('.')));
+    if (isBuiltIn(*stream.entry->instance)) return std::string(stream.semanticName);
+    const std::string& name = stream.declaration->name.text;
+    return isGenerated(*stream.entry->instance) ? name.substr(name.find('.') + 1) : name;
+}
+
+std::string authorNameOf(const NodeMixin& entry, const ir::Function& function) {
+    const std::string& mixin = entry.fragment->self().name.text;
+    if (ir::declaredName(mixin) == mixin) return function.name;
+    const std::string block = authorNameOf(*entry.instance);
+    return isGenerated(*entry.instance) ? block : block + "." + function.name.substr(function.name.rfind('.') + 1);
 }
 
 }  // namespace spvmix::mixer

@@ -31,4 +31,22 @@ std::string remarkOn(const Link& link, const NodeMixin& entry);
 /// `Name(parameter types)`
 std::string signatureOf(const Override& method);
 
+/// Its part in its chain, its mixin and its place.
+std::string describeOverride(const Override& method, const Override& winner);
+
+/// `File.sdsl:line`
+std::string placeOf(Site site);
+
+/// Whether it is one of the mixins that wire a pass together, which no author wrote.
+bool isBuiltIn(const CompiledMixin& mixin);
+/// Whether it is built in, or made to call a block.
+bool isGenerated(const CompiledMixin& mixin);
+/// Whether the stream carries one value of a name from block to block.
+bool isWiring(const LinkedVariable& stream);
+
+/// These leave out what was added to the names of a surface's blocks and fields.
+std::string authorNameOf(const CompiledMixin& mixin);
+std::string authorNameOf(const LinkedVariable& stream);
+std::string authorNameOf(const NodeMixin& entry, const ir::Function& function);
+
 }  // namespace spvmix::mixer

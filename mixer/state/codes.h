@@ -67,5 +67,7 @@ inline constexpr std::string_view kFaultySelection = "faulty-selection";
 inline constexpr std::string_view kBadSelector = "bad-selector";
 // A material has a part that the family lacks, or cannot share a program with the other materials.
 inline constexpr std::string_view kNotInFamily = "not-in-family";
+// 'explain' was asked about a name that no mixin of the program declares.
+inline constexpr std::string_view kUnknownName = "unknown-name";
 
 }  // namespace spvmix::mixer::codes

@@ -1,6 +1,7 @@
 // The mixer as a whole: emitted decorations, limits, notes and explanations.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
+#include <spvmix/internal/outline.h>
 #include <spvmix/shader_library.h>
 #include <spvmix/validate.h>
 
@@ -141,6 +142,24 @@ TEST_CASE("a program outlives its library and mixer") {
     test::link(kTerms, nested(20));
     CHECK(program.reflection().constantBuffers[0].members[0].key == "Plus.Step");
     CHECK(test::draw(program, "uniform.Step=2")[0] == 3);
+}
+
+TEST_CASE("explain answers for one name, and says why it is not in the program") {
+    ShaderLibrary library;
+    library.setSource("Test.sdsl", R"(shader Base { float Hidden; float Lonely; stream float Inner;
+        float Get() { return Hidden + Helper(); }
+        float Helper() { return 1; } };
+        shader Test : Base { float Gain; stream float4 Target : SV_Target0; compose Base spare;
+        override float Get() { streams.Inner = Gain; return 2; }
+        void PSMain() { Get(); streams.Target = streams.Inner; } };)");
+    const auto about = [&](const char* name) { return test::valueOf(mixer::explainName(library, "Test", name)); };
+    CHECK(mentions(about("Inner"), "pixel    written by Test.Get at Test.sdsl:5\n    pixel    read by Test.PSMain"));
+    CHECK(mentions(about("Test.Gain"), "in the program, with the key Test.Gain\n  used by Test.Get at Test.sdsl:5"));
+    CHECK(mentions(about("Hidden"), "used by Base.Get at Test.sdsl:2, which Test overrides without calling base"));
+    CHECK(mentions(about("Lonely"), "not in the program, since no running code uses it\n  used by no code"));
+    CHECK(mentions(about("Helper"), "not in the program, since no running code calls it\n  called by Base.Get"));
+    CHECK(mentions(about("spare"), "not filled"));
+    CHECK(mentions(toText(mixer::explainName(library, "Test", "Gian").diagnostics), "did you mean 'Gain'"));
 }
 
 TEST_CASE("explain says which override won, and where streams and parameters come from") {
