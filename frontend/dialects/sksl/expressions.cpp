@@ -68,6 +68,7 @@ Reference Translator::named(std::string_view name, Location location) {
     if (signatures_.contains(name)) {
         return fail(codes::kNotAValue, location, fmt::format("'{}' is a function, so it must be called", name));
     }
+    if (const std::optional<Value> input = playgroundInput(name, location)) return *input;
     Diagnostic& error = scope_.error(codes::kUndeclaredName, location, fmt::format("'{}' is not declared", name));
     if (name == "uSize" || name == "uTime") {
         error.notes.push_back(

@@ -177,6 +177,8 @@ void Translator::callMain(Operand frag) {
     if (brokenFunctions_.contains("main")) return;
 
     const std::vector<Signature>& overloads = signatures_["main"];
+    if (overloads.empty() && brokenFunctions_.contains("mainImage")) return;
+    if (overloads.empty() && signatures_.contains("mainImage")) return callMainImage(frag);
     if (overloads.empty()) {
         fail(sksl_codes::kInvalidMain, module_.declarations.location, "the program has no 'half4 main(float2 frag)'");
         return;

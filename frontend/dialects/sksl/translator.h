@@ -122,6 +122,12 @@ private:
     Symbol local(const Node& node, const SkType& type, const RValue& firstValue);
     void addName(const Node& node, Symbol meaning);
 
+    // shadertoy.cpp
+    /// The value of an input that Shadertoy and Skia's playground declare for every program. Nothing for another name.
+    std::optional<Value> playgroundInput(std::string_view name, Location location);
+    Value filledIn(std::string_view name, Location location);
+    void callMainImage(Operand frag);
+
     // statements.cpp
     uint8_t statement(const Node& node);
     uint8_t statements(ast::Nodes nodes);
