@@ -8,6 +8,7 @@
 
 #include "runtime/failure.h"
 #include "runtime/parameters/literal.h"
+#include "runtime/testing/method_call.h"
 #include "runtime/testing/run_case.h"
 #include "runtime/testing/texture_case.h"
 #include "support/ascii.h"
@@ -94,6 +95,8 @@ private:
         Result<Composition> root = library_.load(path_, options);
         if (const auto other = header.take("root")) root = library_.load(*other, options);
         if (!root) return {.diagnostics = std::move(root.diagnostics)};
+        if (const auto call = header.take("call"); call && !addMethodCall(library_, *root, *call))
+            fail(codes::kInvalidCase, "'{}' calls no method of the mixin that returns a scalar or a vector", *call);
         Result<Program> linked = linkFor(device_, mixer_, *root, {.supplyVertexStage = true});
         linked.diagnostics.insert(linked.diagnostics.begin(), root.diagnostics.begin(), root.diagnostics.end());
         return linked;
