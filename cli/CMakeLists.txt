@@ -38,7 +38,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS SPVM
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS SPVMIX_VULKAN=$<BOOL:${SPVMIX_VULKAN}>)
 set_source_files_properties(sample_library.cpp PROPERTIES COMPILE_DEFINITIONS SPVMIX_PROGRAM_TO_SAMPLES="${samples}")
 target_include_directories(spvmix SYSTEM PRIVATE ${LIBUV_INCLUDE})
-target_link_libraries(spvmix PRIVATE spvmix_cli_shared spvmix::tools $<TARGET_NAME_IF_EXISTS:spvmix::runtime> CLI11::CLI11 ${json})
+target_link_libraries(spvmix PRIVATE spvmix_cli_shared spvmix::tools $<TARGET_NAME_IF_EXISTS:spvmix::viewer> CLI11::CLI11 ${json})
 spvmix_install(cli spvmix)
 
 # The viewer opens GLFW at run time, and Windows has none of its own.

@@ -13,9 +13,7 @@ inline constexpr std::string_view kOutputIsInput = "output-is-input";
 inline constexpr std::string_view kNoInput = "no-input";
 // 'compile' without '--all' was given something other than one shader.
 inline constexpr std::string_view kNotOneShader = "not-one-shader";
-// The pass that was to be drawn writes no colour, so the picture has only its background.
-inline constexpr std::string_view kNoColour = "no-colour";
-// Vulkan's validation layer said something.
-inline constexpr std::string_view kValidationMessage = "validation-message";
+// What a picture was drawn without: parameters that are zero, empty slots and missing attributes.
+inline constexpr std::string_view kUnsetInputs = "unset-inputs";
 
 }  // namespace spvmix::cli::codes

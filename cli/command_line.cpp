@@ -34,24 +34,36 @@ CLI::Option* addTarget(CLI::App& parser, const Option& option) {
     return parser.add_option(option.names, *std::get<double*>(option.target), option.help);
 }
 
-void addOption(CLI::App& parser, const Option& option) {
+CLI::Option* addOption(CLI::App& parser, const Option& option) {
     CLI::Option* added = addTarget(parser, option);
     added->required(option.isRequired)->type_name(option.valueName);
     if (!option.group.empty()) added->group(option.group);
-    if (option.choices.empty()) return;
+    if (option.choices.empty()) return added;
     const std::string list = CLI::detail::join(option.choices, "|");
     added->type_name(list)->check([choices = option.choices, list](const std::string& value) {
         const bool isKnown = std::find(choices.begin(), choices.end(), value) != choices.end();
         return isKnown ? std::string() : "'" + value + "' is not one of " + list;
     });
+    return added;
 }
 
-CLI::App* addCommand(CLI::App& program, Command& command, Workspace& workspace) {
+CLI::App* addCommand(CLI::App& program, Command& command, Workspace& workspace, bool listsAll) {
     const Usage usage = command.usage();
     CLI::App* parser = program.add_subcommand(usage.name, usage.summary);
     for (const Option& option : usage.options) addOption(*parser, option);
-    for (const Option& option : workspace.options()) addOption(*parser, option);
-    parser->footer("Examples:\n  " + CLI::detail::join(usage.examples, "\n  "));
+    parser->get_help_ptr()->group("");
+    // Described in full, the options of every command would push the command's own off the screen.
+    constexpr size_t kLineLength = 100;
+    std::string names, line;
+    for (const Option& option : workspace.options()) {
+        CLI::Option* added = addOption(*parser, option);
+        if (listsAll) continue;
+        added->group("");
+        if (line.size() + option.names.size() > kLineLength) names += std::exchange(line, "") + "\n";
+        line += "  " + option.names;
+    }
+    parser->footer("Examples:\n  " + CLI::detail::join(usage.examples, "\n  ") +
+                   (listsAll ? "" : "\n\nOptions of every command, which --help-all describes:\n" + names + line));
     return parser;
 }
 
@@ -71,7 +83,8 @@ ExitCode runCommandLine(const Commands& commands, int argumentCount, const char*
     program.require_subcommand(1);
     program.get_formatter()->column_width(34);
     std::vector<CLI::App*> parsers;
-    for (const auto& command : commands) parsers.push_back(addCommand(program, *command, workspace));
+    const bool listsAll = std::count(arguments, arguments + argumentCount, std::string_view("--help-all")) != 0;
+    for (const auto& command : commands) parsers.push_back(addCommand(program, *command, workspace, listsAll));
     program.footer(
         "An INPUT is a shader or effect name, a source file, or a composition file (.json).\n"
         "'spvmix dxc' takes the arguments of DXC; 'spvmix dxc -help' lists them.\n"
@@ -86,6 +99,7 @@ ExitCode runCommandLine(const Commands& commands, int argumentCount, const char*
     std::vector<const char*> words(arguments, arguments + argumentCount);
     for (const char*& word : words) {
         if (std::string_view(word) == "-Os") word = "--optimise-size";
+        if (std::string_view(word) == "--help-all") word = "--help";
     }
     try {
         program.parse(argumentCount, words.data());

@@ -1,7 +1,9 @@
 // The options that 'render' and 'view' share.
 #pragma once
 
-#include <spvmix/preview.h>
+#include <spvmix/viewer.h>
+
+#include <cmath>
 
 #include "cli/workspace.h"
 
@@ -9,28 +11,24 @@ namespace spvmix::cli {
 
 class PreviewOptions {
 public:
-    std::string input;
-    std::vector<std::string> settings;
-    bool encodesSrgb = false;
+    std::string valuesFile;
     bool validates = false;
 
     /// Lists the options, which point into this object.
     std::vector<Option> options();
-    /// Prints why not, if the options make no scene.
-    std::optional<PreviewScene> scene() const;
+    /// Fills `settings` from the values file, and then from the other options. Prints why not, if it cannot.
+    ExitCode read(Workspace& workspace, viewer::Settings& settings) const;
 
 private:
+    viewer::Settings given_;
+    std::vector<std::string> values_;
+    std::vector<std::string> slots_;
     std::string shape_;
     std::string size_ = "512x512";
-    double yaw_ = PreviewScene{}.yaw;
-    double pitch_ = PreviewScene{}.pitch;
-    double time_ = 0;
+    double yaw_ = NAN;  ///< These are NaN unless they are given.
+    double pitch_ = NAN;
+    double distance_ = NAN;
+    double time_ = NAN;
 };
-
-/// A depth or shadow pass leaves the picture empty, which would look like a fault.
-void warnIfColourless(const Program& program, Workspace& workspace);
-
-/// Reports what the validation layer has said. True if it said nothing.
-bool reportValidation(const Device& device, Workspace& workspace);
 
 }  // namespace spvmix::cli

@@ -236,6 +236,14 @@ ExitCode Workspace::fail(const std::string& file, std::string_view code, std::st
     return ExitCode::BadInput;
 }
 
+void Workspace::remark(std::string_view code, const std::string& text) {
+    if (reporter_.settings.format == "json") {
+        report({makeWarning(code, text)});
+    } else {
+        std::fprintf(stderr, "spvmix: note: %s\n", text.c_str());
+    }
+}
+
 ExitCode Workspace::refuseUsage(const std::string& message) {
     std::fprintf(stderr, "spvmix: error: %s\n", message.c_str());
     return ExitCode::BadUsage;

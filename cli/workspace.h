@@ -57,6 +57,9 @@ public:
         reporter_.report(diagnostics);
         reporter_.restart();
     }
+    /// Tells of something that is no fault. In JSON it is a warning, as nothing else may share standard error with
+    /// that.
+    void remark(std::string_view code, const std::string& text);
     /// Reports the result's diagnostics and hands on its value.
     template <class T>
     std::optional<T> take(Result<T> result) {

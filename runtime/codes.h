@@ -36,6 +36,16 @@ inline constexpr std::string_view kTextureCycle = "texture-cycle";
 inline constexpr std::string_view kInvalidCase = "invalid-case";
 // A picture could not be read or written.
 inline constexpr std::string_view kImageFile = "image-file";
+// A mesh could not be read.
+inline constexpr std::string_view kMeshFile = "mesh-file";
+// The input has no entry point, method, stream or image that could be shown as a picture.
+inline constexpr std::string_view kNothingToShow = "nothing-to-show";
+// The pass that was to be drawn writes no colour, so the picture has only its background.
+inline constexpr std::string_view kNoColour = "no-colour";
+// Lavapipe ended a loop early, so the picture would be wrong.
+inline constexpr std::string_view kLoopCutShort = "loop-cut-short";
+// Vulkan's validation layer said something.
+inline constexpr std::string_view kValidationMessage = "validation-message";
 // A window could not be opened.
 inline constexpr std::string_view kNoWindow = "no-window";
 

@@ -37,14 +37,17 @@ shader Display
 
 }  // namespace
 
+Program runtime::linkDisplay(bool hasCamera) {
+    ShaderLibrary library;
+    library.setSource("Display.sdsl", kDisplaySource);
+    return require(ShaderMixer(library).link(Composition("Display").define("HAS_CAMERA", hasCamera ? "1" : "0")));
+}
+
 Result<LiveProgram> Preview::display(const Texture& texture, bool hasCamera) const {
     using runtime::require;
     return runtime::attemptResult([&] {
-        ShaderLibrary library;
-        library.setSource("Display.sdsl", kDisplaySource);
-        const Program linked =
-            require(ShaderMixer(library).link(Composition("Display").define("HAS_CAMERA", hasCamera ? "1" : "0")));
-        LiveProgram program(require(Pipeline::create(state_->device, linked, pipelineState())));
+        LiveProgram program(
+            require(Pipeline::create(state_->device, runtime::linkDisplay(hasCamera), pipelineState())));
         require(program.parameters().set("Display.Picture", texture));
         return program;
     });

@@ -10,18 +10,17 @@ namespace spvmix::runtime {
 namespace {
 
 template <class VertexAt>
-void addGrid(Meshes& meshes, uint32_t columns, uint32_t rows, VertexAt vertexAt) {
-    const uint32_t first = countOf(meshes.vertices);
+void addGrid(Mesh& mesh, uint32_t columns, uint32_t rows, VertexAt vertexAt) {
+    const uint32_t first = countOf(mesh.vertices);
     for (uint32_t row = 0; row <= rows; ++row) {
         for (uint32_t column = 0; column <= columns; ++column) {
             const float u = static_cast<float>(column) / static_cast<float>(columns);
             const float v = static_cast<float>(row) / static_cast<float>(rows);
-            meshes.vertices.emplace_back(vertexAt(u, v)).coordinates = {u, v, 0, 1};
+            Vertex& vertex = mesh.vertices.emplace_back(vertexAt(u, v));
+            vertex.coordinates = vertex.secondCoordinates = {u, v, 0, 1};
             if (row == rows || column == columns) continue;
             const uint32_t top = first + row * (columns + 1) + column, bottom = top + columns + 1;
-            for (const uint32_t index : {top, bottom, top + 1, top + 1, bottom, bottom + 1}) {
-                meshes.indices.push_back(static_cast<uint16_t>(index));
-            }
+            mesh.indices.insert(mesh.indices.end(), {top, bottom, top + 1, top + 1, bottom, bottom + 1});
         }
     }
 }
@@ -33,8 +32,8 @@ Vertex onSphere(float u, float v) {
     return {{x, y, z, 1}, {x, y, z, 0}, {std::cos(around), 0, -std::sin(around), 1}};
 }
 
-void addFace(Meshes& meshes, const Float3& normal, const Float3& right, float halfSide, float offset) {
-    addGrid(meshes, 1, 1, [&](float u, float v) {
+void addFace(Mesh& mesh, const Float3& normal, const Float3& right, float halfSide, float offset) {
+    addGrid(mesh, 1, 1, [&](float u, float v) {
         Vertex vertex{{0, 0, 0, 1}, {normal[0], normal[1], normal[2], 0}, {right[0], right[1], right[2], 1}};
         for (size_t i = 0; i < 3; ++i) {
             const float up = normal[(i + 1) % 3] * right[(i + 2) % 3] - normal[(i + 2) % 3] * right[(i + 1) % 3];
@@ -46,24 +45,21 @@ void addFace(Meshes& meshes, const Float3& normal, const Float3& right, float ha
 
 }  // namespace
 
-Meshes makeMeshes() {
-    Meshes meshes;
-    const auto rangeOf = [&](auto add) {
-        const uint32_t first = countOf(meshes.indices);
-        add();
-        return Meshes::Range{first, countOf(meshes.indices) - first};
-    };
-    meshes.sphere = rangeOf([&] { addGrid(meshes, 128, 64, onSphere); });
-    meshes.quad = rangeOf([&] { addFace(meshes, {0, 0, 1}, {1, 0, 0}, 1, 0); });
-    meshes.cube = rangeOf([&] {
+Mesh makeShape(PreviewShape shape) {
+    Mesh mesh;
+    if (shape == PreviewShape::Sphere) {
+        addGrid(mesh, 128, 64, onSphere);
+    } else if (shape == PreviewShape::Cube) {
         constexpr float kHalf = 0.7F;
         for (const float side : {1.0F, -1.0F}) {
-            addFace(meshes, {side, 0, 0}, {0, 0, -side}, kHalf, kHalf);
-            addFace(meshes, {0, side, 0}, {1, 0, 0}, kHalf, kHalf);
-            addFace(meshes, {0, 0, side}, {side, 0, 0}, kHalf, kHalf);
+            addFace(mesh, {side, 0, 0}, {0, 0, -side}, kHalf, kHalf);
+            addFace(mesh, {0, side, 0}, {1, 0, 0}, kHalf, kHalf);
+            addFace(mesh, {0, 0, side}, {side, 0, 0}, kHalf, kHalf);
         }
-    });
-    return meshes;
+    } else {
+        addFace(mesh, {0, 0, 1}, {1, 0, 0}, 1, 0);
+    }
+    return mesh;
 }
 
 std::vector<VertexAttribute> meshAttributes() {
@@ -75,7 +71,8 @@ std::vector<VertexAttribute> meshAttributes() {
                                             {"TANGENT0", kFormat, offsetof(Vertex, tangent)},
                                             {"COLOR0", kFormat, offsetof(Vertex, colour)}};
     for (int set = 0; set < kCoordinateSets; ++set) {
-        attributes.push_back({fmt::format("TEXCOORD{}", set), kFormat, offsetof(Vertex, coordinates)});
+        const size_t offset = set == 1 ? offsetof(Vertex, secondCoordinates) : offsetof(Vertex, coordinates);
+        attributes.push_back({fmt::format("TEXCOORD{}", set), kFormat, static_cast<uint32_t>(offset)});
     }
     return attributes;
 }

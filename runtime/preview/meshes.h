@@ -5,26 +5,24 @@
 
 namespace spvmix::runtime {
 
+/// Texture coordinates run downward. The cross product of the normal and the tangent, times the tangent's w, points up.
 struct Vertex {
-    Float4 position;
-    Float4 normal;
-    Float4 tangent;
-    Float4 coordinates;
+    Float4 position{};
+    Float4 normal{};
+    Float4 tangent{};
+    Float4 coordinates{0, 0, 0, 1};
+    Float4 secondCoordinates{0, 0, 0, 1};
     Float4 colour{1, 1, 1, 1};
 };
 
-struct Meshes {
-    struct Range {
-        uint32_t first = 0;
-        uint32_t count = 0;
-    };
-
+struct Mesh {
     std::vector<Vertex> vertices;
-    std::vector<uint16_t> indices;
-    Range sphere, cube, quad;
+    std::vector<uint32_t> indices;
+    bool hasCoordinates = true;
 };
 
-Meshes makeMeshes();
+/// `shape` is not `Automatic`.
+Mesh makeShape(PreviewShape shape);
 std::vector<VertexAttribute> meshAttributes();
 
 }  // namespace spvmix::runtime

@@ -1,6 +1,7 @@
 // Matrices are for row vectors, `mul(position, World)`, as in Stride. The shape sits at the origin.
 #include "runtime/preview/preview_defaults.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -10,6 +11,7 @@ namespace spvmix::runtime {
 namespace {
 
 constexpr Float4x4 kIdentity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+constexpr float kNear = 0.1F, kFar = 100;
 constexpr float kRadiansPerDegree = std::numbers::pi_v<float> / 180;
 
 struct Light {
@@ -38,7 +40,7 @@ Float3 scaled(const Float3& vector, float factor) {
 
 struct Camera {
     explicit Camera(const PreviewScene& scene) {
-        constexpr float kNear = 0.1F, kFar = 100, kFieldOfView = 30 * kRadiansPerDegree;
+        constexpr float kFieldOfView = 30 * kRadiansPerDegree;
         const float yaw = scene.yaw * kRadiansPerDegree, pitch = scene.pitch * kRadiansPerDegree;
         const Float4 right{std::cos(yaw), 0, -std::sin(yaw), 0};
         const Float4 up{-std::sin(pitch) * std::sin(yaw), std::cos(pitch), -std::sin(pitch) * std::cos(yaw), 0};
@@ -61,7 +63,7 @@ struct Camera {
     Float4x4 view{}, viewInverse{}, projection{}, projectionInverse{};
 };
 
-void suggestLights(const BufferMember& member, ParameterStore& store) {
+void offerLights(const BufferMember& member, const OfferValue& give) {
     const auto fields = member.type.fields();
     const bool isLocal = std::any_of(fields.begin(), fields.end(),
                                      [](const StructField& field) { return field.name.starts_with("Position"); });
@@ -70,20 +72,20 @@ void suggestLights(const BufferMember& member, ParameterStore& store) {
         const float distance = std::hypot(position[0], position[1], position[2]);
         for (const StructField& field : fields) {
             const std::string key = fmt::format("{}[{}].{}", member.key, i, field.name);
-            if (field.name.starts_with("Position")) store.suggest(key, position);
-            if (field.name.starts_with("Direction")) store.suggest(key, scaled(position, -1 / distance));
-            if (field.name.starts_with("Colo")) store.suggest(key, scaled(colour, isLocal ? distance : 1.0F));
+            if (field.name.starts_with("Position")) give(key, position);
+            if (field.name.starts_with("Direction")) give(key, scaled(position, -1 / distance));
+            if (field.name.starts_with("Colo")) give(key, scaled(colour, isLocal ? distance : 1.0F));
         }
     }
 }
 
-void suggestMember(const BufferMember& member, const PreviewScene& scene, const Camera& camera, ParameterStore& store) {
+void offerMember(const BufferMember& member, const PreviewScene& scene, const Camera& camera, const OfferValue& give) {
     const auto offer = [&](std::initializer_list<std::string_view> names, const Value& value) {
-        if (std::find(names.begin(), names.end(), member.name) != names.end()) store.suggest(member.key, value);
+        if (std::find(names.begin(), names.end(), member.name) != names.end()) give(member.key, value);
     };
     if (member.isColour && member.key.find("Emissi") == std::string_view::npos) {
-        store.suggest(member.key, Float3{0.6F, 0.6F, 0.6F});
-        store.suggest(member.key, Float4{0.6F, 0.6F, 0.6F, 1});
+        give(member.key, Float3{0.6F, 0.6F, 0.6F});
+        give(member.key, Float4{0.6F, 0.6F, 0.6F, 1});
     }
     offer({"World", "WorldInverse", "WorldInverseTranspose"}, kIdentity);
     offer({"View", "WorldView"}, camera.view);
@@ -95,13 +97,17 @@ void suggestMember(const BufferMember& member, const PreviewScene& scene, const 
     offer({"WorldScale"}, Float3{1, 1, 1});
     offer({"Eye", "EyeMS"}, camera.eye);
     offer({"Eye"}, Float3{camera.eye[0], camera.eye[1], camera.eye[2]});
-    offer({"ViewSize"}, Float2{static_cast<float>(scene.width), static_cast<float>(scene.height)});
+    const auto width = static_cast<float>(scene.width), height = static_cast<float>(scene.height);
+    offer({"ViewSize", "uSize", "iResolution"}, Float2{width, height});
+    offer({"iResolution"}, Float3{width, height, 1});
+    offer({"ZProjection"}, Float2{kFar / (kFar - kNear), -kFar * kNear / (kFar - kNear)});
     offer({"AspectRatio"}, camera.aspect);
-    offer({"Time", "uTime"}, scene.time);
+    if (isClock(member)) give(member.key, scene.time);
+    offer({"TimeStep", "iTimeDelta"}, 1.0F / 60);
     offer({"LightCount"}, 1);
     offer({"AmbientLight"}, Float3{0.12F, 0.13F, 0.16F});
-    if (member.key.find("TextureScale") != std::string_view::npos) store.suggest(member.key, Float2{1, 1});
-    if (member.name == "Lights") suggestLights(member, store);
+    if (member.key.find("TextureScale") != std::string_view::npos) give(member.key, Float2{1, 1});
+    if (member.name == "Lights") offerLights(member, give);
 }
 
 // The placeholders of Stride's clustered lighting happen to list one point light: two texels, position and colour.
@@ -114,26 +120,42 @@ Buffer createClusteredLight(const Device& device) {
 
 }  // namespace
 
+bool isCameraMatrix(const BufferMember& member) {
+    return member.type.rows > 1 && member.name.ends_with("Projection");
+}
+
 bool hasCamera(const Reflection& reflection) {
     bool found = false;
-    forEachMember(reflection, [&](const BufferMember& member) { found |= member.name.ends_with("Projection"); });
+    forEachMember(reflection, [&](const BufferMember& member) { found |= isCameraMatrix(member); });
     return found;
 }
 
+Float4x4 viewProjectionOf(const PreviewScene& scene) {
+    const Camera camera(scene);
+    return camera.view * camera.projection;
+}
+
+bool isClock(const BufferMember& member) {
+    return member.name == "Time" || member.name == "uTime" || member.name == "iTime";
+}
+
+void offerValues(const Reflection& reflection, const PreviewScene& scene, const OfferValue& offer) {
+    const Camera camera(scene);
+    forEachMember(reflection, [&](const BufferMember& member) {
+        if (member.defaultValue.empty()) offerMember(member, scene, camera, offer);
+    });
+}
+
 PreviewDefaults::PreviewDefaults(const Device& device)
-    : flatNormals_(require(toTexture(device, {1, 1, {128, 128, 255, 255}}))),
-      clusteredLight_(createClusteredLight(device)) {}
+    : flatNormals(require(toTexture(device, {1, 1, {128, 128, 255, 255}}))),
+      clusteredLight(createClusteredLight(device)) {}
 
 void PreviewDefaults::suggestValues(const PreviewScene& scene, ParameterStore& store) const {
     const Reflection& reflection = store.bound().pipeline().program.reflection();
-    const Camera camera(scene);
-    forEachMember(reflection, [&](const BufferMember& member) {
-        if (member.defaultValue.empty()) suggestMember(member, scene, camera, store);
-    });
+    offerValues(reflection, scene, [&](std::string_view key, const Value& value) { store.suggest(key, value); });
     for (const Resource& resource : reflection.resources) {
-        if (resource.key.find("Normal") != std::string_view::npos)
-            store.suggest(resource.key, GivenResource{flatNormals_.state()});
-        if (resource.name.ends_with("PointLights")) store.suggest(resource.key, GivenResource{clusteredLight_.state()});
+        if (isNormalMap(resource)) store.suggest(resource.key, GivenResource{flatNormals.state()});
+        if (isLightList(resource)) store.suggest(resource.key, GivenResource{clusteredLight.state()});
     }
 }
 

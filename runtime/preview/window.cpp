@@ -1,4 +1,6 @@
 // The preview window. GLFW is opened at run time, so that the command starts quickly, and on machines with no desktop.
+#include "runtime/preview/window.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,10 +17,12 @@ namespace {
 
 // clang-format off
 #define SPVMIX_GLFW_FUNCTIONS(X) \
-    X(glfwCreateWindow) X(glfwCreateWindowSurface) X(glfwGetCursorPos) X(glfwGetError) X(glfwGetFramebufferSize) \
-    X(glfwGetKey) X(glfwGetMouseButton) X(glfwGetRequiredInstanceExtensions) X(glfwGetTime) \
-    X(glfwGetWindowUserPointer) X(glfwInit) X(glfwPollEvents) X(glfwSetInputMode) X(glfwSetScrollCallback) \
-    X(glfwSetWindowUserPointer) X(glfwTerminate) X(glfwWaitEventsTimeout) X(glfwWindowHint) X(glfwWindowShouldClose)
+    X(glfwCreateWindow) X(glfwCreateWindowSurface) X(glfwGetClipboardString) X(glfwGetCursorPos) X(glfwGetError) \
+    X(glfwGetFramebufferSize) X(glfwGetKey) X(glfwGetMouseButton) X(glfwGetRequiredInstanceExtensions) \
+    X(glfwGetTime) X(glfwGetWindowContentScale) X(glfwGetWindowSize) X(glfwGetWindowUserPointer) X(glfwInit) \
+    X(glfwPollEvents) X(glfwSetCharCallback) X(glfwSetClipboardString) X(glfwSetInputMode) X(glfwSetKeyCallback) \
+    X(glfwSetScrollCallback) X(glfwSetWindowUserPointer) X(glfwTerminate) X(glfwWaitEventsTimeout) \
+    X(glfwWindowHint) X(glfwWindowShouldClose)
 // clang-format on
 
 struct GlfwFunctions {
@@ -61,13 +65,28 @@ private:
     void (*terminate_)();
 };
 
-GLFWwindow* createWindow(const std::string& title, const PreviewScene& scene) {
+WindowInput& eventsOf(GLFWwindow* window) {
+    return *static_cast<WindowInput*>(glfw().glfwGetWindowUserPointer(window));
+}
+
+GLFWwindow* createWindow(const std::string& title, uint32_t width, uint32_t height, WindowInput& events) {
     glfw().glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-    GLFWwindow* window = glfw().glfwCreateWindow(static_cast<int>(scene.width), static_cast<int>(scene.height),
-                                                 title.c_str(), nullptr, nullptr);
+    GLFWwindow* window =
+        glfw().glfwCreateWindow(static_cast<int>(width), static_cast<int>(height), title.c_str(), nullptr, nullptr);
     if (!window) refuse();
-    // A key that is pressed and released within one frame still counts.
-    glfw().glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE);
+    // A button that is pressed and released within one frame still counts.
+    glfw().glfwSetInputMode(window, GLFW_STICKY_MOUSE_BUTTONS, GLFW_TRUE);
+    glfw().glfwSetWindowUserPointer(window, &events);
+    glfw().glfwSetScrollCallback(
+        window, [](GLFWwindow* from, double, double steps) { eventsOf(from).scrolled += static_cast<float>(steps); });
+    glfw().glfwSetCharCallback(window, [](GLFWwindow* from, unsigned code) { eventsOf(from).typed.push_back(code); });
+    glfw().glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int modifiers) {
+        if (action == GLFW_RELEASE || key < 0) return;
+        WindowInput& input = eventsOf(from);
+        input.pressedKeys.push_back(key);
+        input.hasControl |= (modifiers & GLFW_MOD_CONTROL) != 0;
+        input.hasShift |= (modifiers & GLFW_MOD_SHIFT) != 0;
+    });
     return window;
 }
 
@@ -86,48 +105,113 @@ VkSurfaceKHR createSurface(const Device& device, GLFWwindow* window) {
 
 }  // namespace
 
+void CameraControl::follow(const WindowInput& input, PreviewScene& scene) {
+    constexpr float kDegreesPerPixel = 0.4F;
+    if (std::exchange(wasDown_, input.isButtonDown) && input.isButtonDown) {
+        scene.yaw -= (input.cursor[0] - cursor_[0]) * kDegreesPerPixel;
+        scene.pitch = std::clamp(scene.pitch + (input.cursor[1] - cursor_[1]) * kDegreesPerPixel, -90.0F, 90.0F);
+    }
+    cursor_ = input.cursor;
+    if (input.scrolled != 0) scene.distance = std::clamp(scene.distance * std::pow(0.9F, input.scrolled), 1.3F, 50.0F);
+    for (const int key : input.pressedKeys) {
+        if (key == GLFW_KEY_1) scene.shape = PreviewShape::Sphere;
+        if (key == GLFW_KEY_2) scene.shape = PreviewShape::Cube;
+        if (key == GLFW_KEY_3) scene.shape = PreviewShape::Quad;
+    }
+}
+
+struct Window::State {
+    State(const std::string& title, uint32_t width, uint32_t height, bool validation)
+        : window(createWindow(title, width, height, events)),
+          device(createDevice(validation)),
+          swapchain(device, createSurface(device, window)) {}
+
+    WindowInput events;  ///< What the callbacks have gathered since the last frame.
+    GlfwSession session;
+    GLFWwindow* window;
+    Device device;
+    Swapchain swapchain;
+    double lastFrame = glfw().glfwGetTime();
+};
+
+Window::Window(const std::string& title, uint32_t width, uint32_t height, bool validation)
+    : state_(std::make_unique<State>(title, width, height, validation)) {}
+
+Window::~Window() = default;
+
+const Device& Window::device() const {
+    return state_->device;
+}
+
+float Window::contentScale() const {
+    float scale = 1;
+    glfw().glfwGetWindowContentScale(state_->window, &scale, nullptr);
+    return std::max(scale, 1.0F);
+}
+
+const char* Window::clipboard() const {
+    return glfw().glfwGetClipboardString(state_->window);
+}
+
+void Window::setClipboard(const char* text) {
+    glfw().glfwSetClipboardString(state_->window, text);
+}
+
+WindowInput Window::poll() {
+    constexpr double kFrameTime = 1.0 / 60;
+    GLFWwindow* window = state_->window;
+    glfw().glfwPollEvents();
+    for (double left = 0; (left = state_->lastFrame + kFrameTime - glfw().glfwGetTime()) > 0;)
+        glfw().glfwWaitEventsTimeout(left);
+    WindowInput input = std::exchange(state_->events, {});
+    const double now = glfw().glfwGetTime();
+    input.elapsed = now - std::exchange(state_->lastFrame, now);
+
+    int width = 0, height = 0, units = 0;
+    double x = 0, y = 0;
+    glfw().glfwGetFramebufferSize(window, &width, &height);
+    glfw().glfwGetWindowSize(window, &units, nullptr);
+    glfw().glfwGetCursorPos(window, &x, &y);
+    const double pixelsPerUnit = units > 0 ? static_cast<double>(width) / units : 1;
+    input.width = static_cast<uint32_t>(width);
+    input.height = static_cast<uint32_t>(height);
+    input.cursor = {static_cast<float>(x * pixelsPerUnit), static_cast<float>(y * pixelsPerUnit)};
+    input.isButtonDown = glfw().glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    const auto isHeld = [&](int key) { return glfw().glfwGetKey(window, key) == GLFW_PRESS; };
+    input.hasControl |= isHeld(GLFW_KEY_LEFT_CONTROL) || isHeld(GLFW_KEY_RIGHT_CONTROL);
+    input.hasShift |= isHeld(GLFW_KEY_LEFT_SHIFT) || isHeld(GLFW_KEY_RIGHT_SHIFT);
+    input.isClosing = glfw().glfwWindowShouldClose(window) != 0;
+    return input;
+}
+
+void Window::present(VkExtent2D size, bool isSrgb, const std::function<const Texture&(Frame&)>& draw) {
+    state_->swapchain.present(size, isSrgb, draw);
+}
+
 class WindowState {
 public:
     WindowState(const std::string& title, const PreviewScene& scene, bool validation)
-        : window_(createWindow(title, scene)),
-          device_(createDevice(validation)),
-          swapchain_(device_, createSurface(device_, window_)) {
-        glfw().glfwSetWindowUserPointer(window_, &scrolled_);
-        glfw().glfwSetScrollCallback(window_, [](GLFWwindow* window, double, double steps) {
-            *static_cast<double*>(glfw().glfwGetWindowUserPointer(window)) += steps;
-        });
-    }
+        : window_(title, scene.width, scene.height, validation) {}
 
-    const Device& device() const { return device_; }
+    const Device& device() const { return window_.device(); }
 
     bool poll(PreviewScene& scene) {
-        constexpr double kFrameTime = 1.0 / 60;
-        glfw().glfwPollEvents();
-        for (double left = 0; (left = lastFrame_ + kFrameTime - glfw().glfwGetTime()) > 0;) {
-            glfw().glfwWaitEventsTimeout(left);
-        }
-        const double now = glfw().glfwGetTime();
-        scene.time += static_cast<float>(now - std::exchange(lastFrame_, now));
-        int width = 0, height = 0;
-        glfw().glfwGetFramebufferSize(window_, &width, &height);
-        scene.width = static_cast<uint32_t>(width);
-        scene.height = static_cast<uint32_t>(height);
-        orbit(scene);
-        if (isPressed(GLFW_KEY_1)) scene.shape = PreviewShape::Sphere;
-        if (isPressed(GLFW_KEY_2)) scene.shape = PreviewShape::Cube;
-        if (isPressed(GLFW_KEY_3)) scene.shape = PreviewShape::Quad;
-        return !glfw().glfwWindowShouldClose(window_) && !isPressed(GLFW_KEY_ESCAPE);
+        const WindowInput input = window_.poll();
+        scene.time += static_cast<float>(input.elapsed);
+        scene.width = input.width;
+        scene.height = input.height;
+        camera_.follow(input, scene);
+        return !input.isClosing && std::ranges::count(input.pressedKeys, GLFW_KEY_ESCAPE) == 0;
     }
 
     void show(const PreviewState& preview, LiveProgram& program, const PreviewScene& scene) {
         if (scene.width == 0 || scene.height == 0) return;  // Minimised.
         if (!target_ || target_->size().width != scene.width || target_->size().height != scene.height) {
-            target_.emplace(device_, preview.pipelineState, VkExtent2D{scene.width, scene.height});
+            target_.emplace(device(), preview.pipelineState, VkExtent2D{scene.width, scene.height});
         }
         const RenderTarget& target = *target_;
-        const bool isSrgb = target.colour(0).description().format == VK_FORMAT_R8G8B8A8_SRGB;
         Diagnostics errors;
-        swapchain_.present(target.size(), isSrgb, [&](Frame& frame) -> const Texture& {
+        window_.present(target.size(), preview.isLinear(), [&](Frame& frame) -> const Texture& {
             errors = preview.draw(frame, target, program, scene);
             return target.colour(0);
         });
@@ -135,34 +219,9 @@ public:
     }
 
 private:
-    bool isPressed(int key) const { return glfw().glfwGetKey(window_, key) == GLFW_PRESS; }
-
-    void orbit(PreviewScene& scene) {
-        constexpr double kDegreesPerPixel = 0.4;
-        double x = 0, y = 0;
-        glfw().glfwGetCursorPos(window_, &x, &y);
-        const bool isDown = glfw().glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-        if (std::exchange(wasDown_, isDown) && isDown) {
-            scene.yaw -= static_cast<float>((x - cursorX_) * kDegreesPerPixel);
-            scene.pitch =
-                std::clamp(scene.pitch + static_cast<float>((y - cursorY_) * kDegreesPerPixel), -90.0F, 90.0F);
-        }
-        cursorX_ = x;
-        cursorY_ = y;
-        const auto zoom = static_cast<float>(std::pow(0.9, std::exchange(scrolled_, 0)));
-        scene.distance = std::clamp(scene.distance * zoom, 1.3F, 50.0F);
-    }
-
-    GlfwSession session_;
-    GLFWwindow* window_;
-    Device device_;
-    Swapchain swapchain_;
+    Window window_;
+    CameraControl camera_;
     std::optional<RenderTarget> target_;
-    double lastFrame_ = 0;
-    double scrolled_ = 0;
-    double cursorX_ = 0;
-    double cursorY_ = 0;
-    bool wasDown_ = false;
 };
 
 }  // namespace spvmix::runtime

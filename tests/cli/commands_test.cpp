@@ -269,6 +269,10 @@ TEST_CASE_FIXTURE(Project, "the commands take a surface") {
 
     const std::string explained = succeed("spvmix explain Rust --pass DepthOnly" + samples);
     CHECK(has(explained, "ColorMask = 0"));
+    const std::string forward = succeed("spvmix explain Rust" + samples);
+    CHECK(has(forward, "float Roughness\n    pixel    written by Corrode at Rust.sdsl:7\n"));
+    for (const char* generated : {"@", "__", "Albedo."}) CHECK(!has(forward, generated));
+    CHECK(has(succeed("spvmix explain Rust Age --pass DepthOnly" + samples), "drops the block Corrode"));
     CHECK(has(explained.substr(explained.find("drops")), "Corrode"));
     CHECK(Json::parse(succeed("spvmix bench Rust --seconds 0" + samples))["linkMicroseconds"] > 0);
 

@@ -43,7 +43,7 @@ finds_window() {
 
 view() {
     : >"$folder/log" # Or what the last viewer said could be read before this one starts.
-    "$spvmix" view "$folder/$1" --size 64x64 --validation "${@:2}" >>"$folder/log" 2>&1 &
+    "$spvmix" view "$folder/$1" --size "${size:-64x64}" --validation "${@:2}" >>"$folder/log" 2>&1 &
     viewer=$!
     eventually says showing
     eventually finds_window "$1"
@@ -90,6 +90,59 @@ eventually shows 80ff00
 xdotool windowfocus --sync "$window" key Escape
 wait "$viewer" || { cat "$folder/log" >&2; exit 1; }
 viewer=
+
+# The panel. It starts on a broken file, and its rows are 23 pixels apart.
+save_mixer() {
+    cat >"$folder/Mixer.sdsl" <<END
+shader Mixer
+{
+    [Range(0, 1)] float Red = 0;
+    Texture2D Map;
+    compose Part green;
+    stream float4 Target : SV_Target0;
+    void PSMain() { streams.Target = float4(Red, green.Get(), $1, 1); }
+};
+shader Part { float Get() { return 0; } };
+shader Whole : Part { override float Get() { return 1; } };
+END
+}
+save_map() {
+    printf '\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\30\0%b\0\0' "$1" >"$folder/map.tga"
+}
+# A click can come before the panel has its row, so each is repeated until it has its effect.
+click() {
+    xdotool mousemove --window "$window" "$1" "$2" sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3
+}
+drag_slider() {
+    xdotool mousemove --window "$window" 200 150 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative 150 0 sleep 0.3 mouseup 1
+    shows 3300ff
+}
+type_mixin() {
+    click 200 219
+    xdotool windowfocus --sync "$window" key ctrl+a sleep 0.3 type Whole
+    xdotool sleep 0.3 key Return sleep 0.3
+    shows 33ffff
+}
+save_values() {
+    says "saved '" || { click 150 18 && false; }
+}
+save_mixer Missing
+save_map '\x33'
+touch "$folder/Mixer.values"
+size=128x300 view Mixer.sdsl --set "Map=$folder/map.tga" --values "$folder/Mixer.values"
+eventually says "Mixer.sdsl:7:.*'Missing'"
+save_mixer "Map.Load(0).b"
+eventually shows 330000
+eventually drag_slider
+eventually type_mixin
+save_map '\x66'
+eventually shows 66ffff
+eventually save_values
+xdotool windowfocus --sync "$window" key Escape
+wait "$viewer" || { cat "$folder/log" >&2; exit 1; }
+viewer=
+"$spvmix" render "$folder/Mixer.sdsl" --values "$folder/Mixer.values" --size 1 -o "$folder/saved.tga"
+[[ $(tail -c 4 "$folder/saved.tga" | od -An -tx1 | tr -d ' ') == 66ffffff ]]
 
 "$switching" 2 >"$folder/log"
 [[ $(grep -c 'code changed' "$folder/log") -ge 2 ]]

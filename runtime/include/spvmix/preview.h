@@ -21,7 +21,7 @@ struct Picture {
     std::vector<uint8_t> pixels;  ///< RGBA, row by row from the top.
 };
 
-/// Reads any PNG file, and converts it to RGBA.
+/// Reads a PNG, JPEG, TGA or HDR file, and converts it to RGBA with eight bits a channel.
 Result<Picture> readPng(const std::filesystem::path& path);
 /// The bytes of a PNG file.
 std::string toPng(const Picture& picture);
@@ -63,7 +63,8 @@ public:
     /// The state that programs must be made with.
     const PipelineState& pipelineState() const;
 
-    /// Applies `KEY=VALUE`, where VALUE is as Parameters::setText reads it, or the path of a PNG file.
+    /// Applies `KEY=VALUE`, where VALUE is as Parameters::setText reads it, or the path of a picture. With
+    /// `encodeSrgb`, a picture whose key names no data is decoded when it is sampled.
     Diagnostics apply(std::string_view setting, Parameters& parameters) const;
     /// Applies a setting to a texture program.
     Diagnostics apply(std::string_view setting, TextureProgram& program) const;
