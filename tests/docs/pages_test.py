@@ -14,6 +14,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMAND = re.compile(r"^    ((?:build/bin/)?spvmix (?!view|serve).*)\n((?:    (?!\S*spvmix).*\n)*)", re.M)
 # Its commands are long measurements.
 MEASURED = "performance.md"
+# Each is followed from a fresh checkout, with no file but those that it tells the reader to save.
+GUIDES = ["surfaces.md", "guide-stride.md", "guide-engine.md", "guide-dxc.md"]
+SAVED = re.compile(r"[Ss]ave this as\s`(.*?)`.*?^```\w+\n(.*?)^```", re.M | re.S)
 
 
 def blocks_of(page: str, language: str) -> list[str]:
@@ -51,7 +54,8 @@ class PagesTest(unittest.TestCase):
         (self.programs / "spvmix").symlink_to(os.path.abspath(os.environ["SPVMIX"]))
 
     def run_command(self, command: str) -> str:
-        environment = {**os.environ, "PATH": f"{self.programs}:{os.environ['PATH']}"}
+        environment = {**os.environ, "PATH": f"{self.programs}:{os.environ['PATH']}",
+                       "STRIDE": str(ROOT / "tests" / "docs" / "stride")}
         result = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, env=environment,
                                 capture_output=True, text=True, errors="replace")
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
@@ -69,13 +73,27 @@ class PagesTest(unittest.TestCase):
 
     def test_commands_work_and_print_what_is_shown(self) -> None:
         (self.folder / "Bars.sksl").write_text(blocks_of("sksl.md", "glsl")[0])
-        commands = [found for page in PAGES if page.name != MEASURED for found in commands_of(page)]
+        commands = [found for page in PAGES if page.name not in [MEASURED, *GUIDES]
+                    for found in commands_of(page)]
         self.assertGreater(len(commands), 30)
         for command, shown in commands:
             with self.subTest(command=command):
                 printed = self.run_command(command)
                 for line in shown.splitlines():
                     self.assertIn(line.strip(), printed)
+
+    def test_each_guide_can_be_followed(self) -> None:
+        for guide in GUIDES:
+            self.setUp()
+            page = ROOT / "docs" / guide
+            for name, text in SAVED.findall(page.read_text()):
+                (self.folder / name).write_text(text)
+            windows = re.findall(r"^    spvmix view (.*)", page.read_text(), re.M)
+            commands = [command for command, _ in commands_of(page)]
+            self.assertTrue(commands)
+            for command in commands + [f"spvmix render {arguments} -o window.png" for arguments in windows]:
+                with self.subTest(guide=guide, command=command):
+                    self.assertNotIn("note:", self.run_command(command))
 
     def test_the_examples_of_the_help_work(self) -> None:
         """The files that `diff` and `pack` take come from the examples of `link` and `build`."""

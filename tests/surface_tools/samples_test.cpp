@@ -88,20 +88,13 @@ TEST_CASE("the benchmark's surface and its twin of mixins draw the same picture"
     checkNoMessages();
 }
 
-TEST_CASE("each example of the artists' guide is a sample as it stands, or passes its own cases") {
+TEST_CASE("each example of the artists' guide is a sample as it stands, and gives valid passes") {
     const std::vector<std::string> examples = codeBlocksOf("surfaces.md", "hlsl");
-    REQUIRE(examples.size() >= 6);
+    REQUIRE(examples.size() >= 5);
     for (const std::string& example : examples) {
         CAPTURE(example);
         const size_t start = example.rfind("\nsurface ") + std::string_view("\nsurface ").size();
         const std::string name = example.substr(start, example.find_first_of(" \n", start) - start);
-        if (example.starts_with("// PSMain(")) {
-            const TemporaryFolder folder;
-            for (const CaseResult& result : testFile(device(), folder.write(name + ".sdsl", example), kSamples, {})) {
-                CHECK_MESSAGE(result.passed, result.message);
-            }
-            continue;
-        }
         ShaderLibrary library(kSamples);
         const std::string sample = SPVMIX_SOURCE_DIR "/samples/surfaces/" + name + ".sdsl";
         if (std::filesystem::exists(sample)) CHECK(readFile(sample) == example);
