@@ -91,7 +91,10 @@ Bindings::Bindings(const Supplies& supplies, const Plan& plan, std::span<const P
             if (parameter.origin != Origin::Nowhere && target.has(parameter.key))
                 append(diagnostics, target.setText(parameter.key, toText(parameter)));
         }
-        for (const auto& [key, text] : parameters_.others) append(diagnostics, target.setText(key, text));
+        for (const auto& [key, text] : parameters_.others) {
+            // One pass of several may lack the buffer.
+            if (programs_.size() == 1 || target.has(key)) append(diagnostics, target.setText(key, text));
+        }
         bindResources(supplies, plan, settings, program, diagnostics);
     }
     followsClock_ = !supplies.maps.isEmpty();

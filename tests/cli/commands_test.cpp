@@ -242,7 +242,9 @@ TEST_CASE_FIXTURE(Project, "render takes SkSL as the picture, as its input, and 
     CHECK(pixel("Show.sdsl --set Show.Map=Fixed.sksl") == fixed);
     CHECK(pixel("Fixed.sksl --shape sphere --srgb", 7) == fixed);
     CHECK(run("spvmix render Copy.sksl --set image=Gone.sksl -o gone.png").code == 1);
-    CHECK(run("spvmix render Copy.sksl --set image=Fixed.sksl -o Fixed.sksl").code == 1);
+    CHECK(run("spvmix render Copy.sksl --set image=Fixed.sksl -o Fixed.sksl").code == 2);
+    CHECK(run("spvmix render Copy.sksl --set image=out.png -o out.png").code == 1);
+    CHECK(has(run("spvmix render Level.sksl -o out.png").errors, "note: parameters that are zero: uGain\n"));
 }
 
 TEST_CASE_FIXTURE(Project, "explain and bench") {

@@ -103,7 +103,7 @@ class DamagedFilesTest(unittest.TestCase):
         self.check_refused("--mesh=", "whole.gltf", {
             "empty.obj": (b"", "has no triangles"),
             "binary.obj": (bytes(range(256)), "OBJ or glTF"),
-            "beyond.obj": (triangle + b"f 1 2 900000000\n", "vertex"),
+            "beyond.obj": (triangle + b"f 1 2 900000000\n", "is damaged"),
             "before.obj": (triangle + b"f -9 1 2\n", "OBJ or glTF"),
             "coordinates.obj": (triangle + b"f 1/5 2/5 3/5\n", "OBJ or glTF"),
             "point.obj": (b"v 1 1 1\nf 1 1 1\n", "in one place"),
