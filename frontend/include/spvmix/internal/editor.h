@@ -18,7 +18,7 @@ struct Position {
     uint32_t line = 0;
     uint32_t column = 0;
 
-    std::strong_ordering operator<=>(const Position&) const = default;
+    std::strong_ordering operator<=>(const Position&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Where a name is written. What is built in has no file.
@@ -28,7 +28,7 @@ struct Place {
     uint32_t length = 0;
 
     SourceRange range() const { return {start.line, start.column, start.line, start.column + length}; }
-    std::strong_ordering operator<=>(const Place&) const = default;
+    std::strong_ordering operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 enum class SymbolKind : uint8_t {
