@@ -128,6 +128,9 @@ uint32_t ModuleWriter::declareNumeric(const Type& numeric) {
 }
 
 uint32_t ModuleWriter::pointerType(Storage storage, uint32_t pointee) {
+    // A fragment's module has no entry point to bring these.
+    if (storage == Storage::TaskPayload) requireCapability(spv::CapabilityMeshShadingEXT, "SPV_EXT_mesh_shader");
+    if (storage > Storage::TaskPayload) features.add(spv::CapabilityRayTracingKHR);
     return internType(spv::OpTypePointer, {storageClassOf(storage), pointee});
 }
 

@@ -1,5 +1,8 @@
 // What hosts see of the mesh and ray-tracing stages, and what no device here can run.
 #include <doctest/doctest.h>
+#include <spvmix/fragment_recorder.h>
+#include <spvmix/shader_library.h>
+#include <spvmix/validate.h>
 
 #include <spirv/unified1/spirv.hpp>
 
@@ -80,6 +83,24 @@ TEST_CASE("a stream that is read at each vertex is not interpolated") {
         };)");
     CHECK(countDecorations(program, spv::DecorationPerVertexKHR) == 1);
     CHECK(listsFeature(program, "fragmentShaderBarycentric"));
+}
+
+TEST_CASE("fragments with payloads and shader records are valid SPIR-V on their own") {
+    const TemporaryFolder folder;
+    const std::string cases = SPVMIX_SOURCE_DIR "/tests/cases/";
+    const std::string miss = folder.write(
+        "Sky.sdsl", R"(shader Sky { [shader("miss")] void Miss(inout float2 colour) { colour.x = 1; } };)");
+    for (const std::string& path :
+         {miss, cases + "stages/Mesh.sdsl", cases + "stages/Rays.sdsl", cases + "hlsl/Mesh.hlsl",
+          cases + "hlsl/ShaderRecords.hlsl", cases + "hlsl/AttributesAtVertices.hlsl"}) {
+        CAPTURE(path);
+        ShaderLibrary library;
+        const Composition root = valueOf(library.load(path));
+        const FragmentRecorder recorder(library);
+        requireNoErrors(ShaderMixer(recorder).link(root).diagnostics);
+        for (const FragmentFile& file : recorder.files())
+            CHECK(toText(validate(file.words, ModuleKind::Fragment)) == "");
+    }
 }
 
 TEST_CASE("only a ray that can skip a kind of primitive needs the feature for that") {
