@@ -111,7 +111,6 @@ bool CompileSession::RecordingResolver::exists(std::string_view shader) {
 }
 
 std::span<const ir::GenericParameter> CompileSession::RecordingResolver::parametersOf(std::string_view shader) {
-    if (!scope_.shaderIndex_.exists(shader, &instance_.site)) return {};
     Diagnostics ignored;
     const ShaderSite site = scope_.shaderIndex_.locate(shader, &instance_.site, ignored);
     if (site.shader == nullptr) return {};

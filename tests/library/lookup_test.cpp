@@ -84,6 +84,17 @@ TEST_CASE("a shader in a file of another name is found, and its own file's shade
     CHECK(onlyError(linkFrom(library, {"Sum", "Helper"}).diagnostics).code == "ambiguous-shader");
 }
 
+TEST_CASE("a slot's type may be declared in a file of another name") {
+    const TemporaryFolder folder;
+    writeBasics(folder);
+    folder.write("Several.sdsl",
+                 "shader Fixed<int N> { float Get() { return N; } }; shader Four { float Get() { return 4; } };");
+    folder.write("User.sdsl",
+                 "shader User { compose Fixed<9> a; compose Four b; stream float4 Colour : SV_Target0;\n"
+                 "void PSMain() { streams.Colour = a.Get() + b.Get(); } };");
+    CHECK(sumOf(ShaderLibrary({.searchPaths = {folder.path()}}), "User") == 13);
+}
+
 TEST_CASE("a wrong request is an error that says what is right") {
     ShaderLibrary library;
     addBasics(library);

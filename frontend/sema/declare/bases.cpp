@@ -205,10 +205,11 @@ private:
     /// False after an error.
     bool addBase(const Node& name) {
         if (name.childCount == 0 && context_.findAncestor(name.text)) return true;
+        if (!context_.resolver().exists(name.text)) return true;
         const std::optional<std::vector<std::string>> arguments = level_.checker.genericArguments(name);
         if (!arguments) return false;
         const std::string key = qualifierKey(name.text, *arguments);
-        if (!seen_.insert(key).second || !context_.resolver().exists(name.text)) return true;
+        if (!seen_.insert(key).second) return true;
 
         const std::optional<Ancestor> base = key == ownKey() ? context_.self() : lineariser_.add(name);
         context_.forgetLookups();

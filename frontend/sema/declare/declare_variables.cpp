@@ -307,9 +307,10 @@ private:
         const ast::Nodes sizes = variable.sizes();
         const bool isAlias = variable.initialiser() != nullptr && variable.initialiser()->is(Kind::StageAlias);
         if (!level_.context.resolver().exists(type.text)) {
-            // Asking for it gives the error, with a suggestion.
-            level_.context.resolve(type.text, {}, type.location);
-            return level_.addBroken(node);
+            // Asking for it searches the files of other names too, and else gives the error, with a suggestion.
+            const std::optional<std::vector<std::string>> arguments = level_.checker.genericArguments(type);
+            if (!arguments || !level_.context.resolve(type.text, *arguments, type.location))
+                return level_.addBroken(node);
         }
         const std::optional<ShaderRef> shader = slotType(node);
         if (!shader) return level_.addBroken(node);
