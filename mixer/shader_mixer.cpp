@@ -1,6 +1,7 @@
 #include <spvmix/shader_mixer.h>
 
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 #include "ir/spirv/module_writer.h"
@@ -88,6 +89,8 @@ private:
         const std::shared_ptr<const ir::FragmentSnapshot> snapshot = source.snapshot();
         Link link(*arena, *snapshot, composition, options);
         link.needsCompiler = needsCompiler;
+        const Clock::rep now = Clock::now().time_since_epoch().count();
+        link.isCold = Clock::duration(now - slots_[at].lastStart.exchange(now, std::memory_order_relaxed)) > kColdAfter;
         ir::ModuleWriter writer(*arena);
         Result<Value> result;
         if (runPasses(link, writer)) result.value.emplace(finish(link, writer));
@@ -98,10 +101,15 @@ private:
         return result;
     }
 
+    using Clock = std::chrono::steady_clock;
+
+    /// Links that start closer together than this find their data cached, and prefetching would only slow them.
+    static constexpr std::chrono::microseconds kColdAfter{500};
     static constexpr size_t kFirstChunkBytes = 512 << 10;
 
     struct alignas(64) Slot {
         std::atomic<ir::Arena*> arena;
+        std::atomic<Clock::rep> lastStart;
     };
 
     // Takes a cached arena. Threads may share a home slot; the one that finds it empty or full tries those after it.

@@ -94,6 +94,7 @@ private:
         if (function.isBeingBound) reportRecursion(function, call);
         if (std::exchange(function.isReached, true)) return;
         const ir::Function& code = *function.code;
+        if (link_.isCold) prefetchTables(code);
         calls_.push(function, call);
         if (!code.faults.empty()) reportDeferredErrors(link_, *function.entry, code, call ? calls_.lastSite() : Site());
         if (charge(code.words.size())) {

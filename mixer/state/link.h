@@ -51,6 +51,7 @@ struct Link {
     Diagnostics diagnostics;
     uint32_t errorCount = 0;
     ir::StackGuard stack;
+    bool isCold = false;  // Other work has probably pushed the fragments out of the caches since the last link.
     bool* needsCompiler = nullptr;  // See `FragmentRequest`.
 
     Node* root = nullptr;

@@ -10,6 +10,7 @@ namespace spvmix::mixer {
 
 /// How far a loop over mixins looks ahead.
 inline constexpr size_t kStepsAhead = 4;
+inline constexpr size_t kLineBytes = 64;
 
 [[gnu::always_inline]] inline void prefetchLine([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
@@ -25,9 +26,27 @@ template <class... Tables>
 
 template <class T>
 [[gnu::always_inline]] inline void prefetchWhole(const T& object) {
-    constexpr size_t kLineBytes = 64;
 #pragma GCC unroll 8
     for (size_t at = 0; at < sizeof(T); at += kLineBytes) prefetchLine(reinterpret_cast<const char*>(&object) + at);
+}
+
+[[gnu::always_inline]] inline void prefetchBetween(const void* first, const void* end) {
+    for (auto at = reinterpret_cast<uintptr_t>(first); at < reinterpret_cast<uintptr_t>(end); at += kLineBytes)
+        prefetchLine(reinterpret_cast<const void*>(at));
+}
+
+/// For a cold link: all that the passes read of a fragment but its functions' tables.
+[[gnu::always_inline]] inline void prefetchDeclarations(const ir::Fragment& fragment) {
+    // In a slab, a fragment's own tables follow it, and end with the functions.
+    if (fragment.functions.get_allocator().arena)
+        prefetchBetween(&fragment, fragment.functions.data() + fragment.functions.size());
+    prefetchBetween(fragment.variables.data(), fragment.variables.data() + fragment.variables.size());
+}
+
+/// For a cold link: the tables of a function, which follow each other in a slab.
+[[gnu::always_inline]] inline void prefetchTables(const ir::Function& code) {
+    if (code.regions.get_allocator().arena)
+        prefetchBetween(code.regions.data(), code.relocations.data() + code.relocations.size());
 }
 
 /// Prefetches for a pass that goes down the calls, and reads each function's regions and one more `table`.

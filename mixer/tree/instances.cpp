@@ -123,6 +123,7 @@ CompiledMixin* Instances::make(ir::Hash identity, const ir::ResolvedFragment& re
             [this, identity, &resolved, arguments] { return make(identity, resolved, arguments); });
     const ir::Fragment& fragment = *resolved.fragment;
     MixinIdentity*& shader = link_.classes[identity];
+    if (link_.isCold && !shader) prefetchDeclarations(fragment);
     if (!shader) {
         shader = link_.arena.make(MixinIdentity{.identity = identity, .firstFragment = &fragment});
     } else if (!areOneShader(*shader->firstFragment, fragment)) {
