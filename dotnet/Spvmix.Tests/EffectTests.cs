@@ -51,7 +51,8 @@ internal static class EffectTests
         Has(hlsl, "Test_Haze : register(t3)");
         Has(hlsl, "RWTexture2D<float> Test_Marks : register(u1)");
         Has(hlsl, "SamplerState Test_Linear : register(s0)");
-        RunOn(Encoding.UTF8.GetBytes(hlsl), "glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "-o", "/dev/null");
+        RunOn(Encoding.UTF8.GetBytes(hlsl), "glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "-o",
+            "/dev/null");
         string listing = RunOn(effect.Module, "spirv-dis");
         Has(listing, "UserSemantic \"NORMAL1\"");
         Has(listing, "%Test_Lights UserTypeGOOGLE \"structuredbuffer:<float3>\"");
@@ -132,7 +133,8 @@ internal static class EffectTests
         using var engine = new Engine { ["Test"] = Drawing("Nothing", bases: ": Base") };
         Has(Throws<SpvmixException>(() => engine.Linker.Link("Test", Vulkan)).Message, "'Base'");
         engine["Base"] = "shader Base { }";
-        Has(Throws<SpvmixException>(() => engine.Linker.Link("Test", Vulkan)).Message, @"C:\Game\Test.sdsl(3,38): error");
+        Has(Throws<SpvmixException>(() => engine.Linker.Link("Test", Vulkan)).Message,
+            @"C:\Game\Test.sdsl(3,38): error");
         engine["Test"] = Drawing("4.25");
         Check(Holds(engine.Linker.Link("Test", Vulkan).Module, 4.25f));
     }
@@ -174,7 +176,7 @@ internal static class EffectTests
     }
 
     private static string SlotsOf(LinkedEffect effect) => Joined(effect.Groups.Select(group =>
-        $"{group.Name}={group.BufferSlot}[{Joined(group.Resources.Select(each => $"{each.Resource.Name}={each.Slot}"))}]"));
+        $"{group.Name}={group.BufferSlot}[{Joined(group.Resources.Select(r => $"{r.Resource.Name}={r.Slot}"))}]"));
 
     /// <summary>The sources of a game, with a linker that reads them.</summary>
     private sealed class Engine : IDisposable

@@ -131,7 +131,8 @@ internal static class LinkTests
         files["Base.sdsl"] = "shader Base { }";
         Check(library.Refresh("Base.sdsl"));
         using LinkedProgram program = library.Link("Test", new LinkOptions { ListSources = true });
-        Equal(Joined(program.Sources.Select(each => $"{each.File}:{each.Shader}")), "Base.sdsl:Base Test.sdsl:Test Value.h:");
+        Equal(Joined(program.Sources.Select(each => $"{each.File}:{each.Shader}")),
+            "Base.sdsl:Base Test.sdsl:Test Value.h:");
         Check(Holds(program.Bytes, 1.25f) && program.Sources.All(library.IsCurrent));
 
         files["Value.h"] = "#define VALUE 2.25";

@@ -12,7 +12,8 @@ internal static class PackTests
         using var folder = new TemporaryFolder();
         string path = Path.Join(folder.Path, "game.pack");
         List<(int, int)> reports = [];
-        var options = new BuildOptions { Inputs = [folder.Write("Test.sdsl", Variants)], Output = path, StoreFragments = true };
+        var options =
+            new BuildOptions { Inputs = [folder.Write("Test.sdsl", Variants)], Output = path, StoreFragments = true };
         Pack.Build(options, new Reporter(reports.Add)).Dispose();
         Equal(reports[^1], (2, 2));
 

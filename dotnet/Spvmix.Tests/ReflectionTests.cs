@@ -16,19 +16,24 @@ internal static class ReflectionTests
             """));
         ProgramReflection reflection = program.Reflection;
         ConstantBuffer buffer = reflection.ConstantBuffers.Single();
-        Equal((buffer.Name, buffer.Set, buffer.Binding, buffer.Size, buffer.Stages), ("PerView", 0, 0, 240, StageMask.Pixel));
+        Equal((buffer.Name, buffer.Set, buffer.Binding, buffer.Size, buffer.Stages),
+            ("PerView", 0, 0, 240, StageMask.Pixel));
         BufferMember tint = buffer.Members[0];
-        Equal((tint.Key, tint.Name, tint.LogicalGroup, tint.Size, tint.IsColour), ("Test.Tint", "Tint", "Lighting", 12, true));
+        Equal((tint.Key, tint.Name, tint.LogicalGroup, tint.Size, tint.IsColour),
+            ("Test.Tint", "Tint", "Lighting", 12, true));
         Equal(Joined(tint.DefaultValue), "1 2 3");
         Equal((tint.Attributes.Single().Name, Joined(tint.Attributes[0].Arguments)), ("Range", "0 2"));
 
         ShaderType spots = buffer.Members[1].Type;
         Equal((spots.StructName, spots.ElementCount, spots.Dimensions[0]), ("Spot", 6, new ArrayDimension(2, 96)));
-        Equal(Joined(spots.Fields.Select(f => $"{f.Type}:{f.Name}@{f.Offset}+{f.Size}")), "float3:At@0+12 float2:Cone@16+8");
+        Equal(Joined(spots.Fields.Select(f => $"{f.Type}:{f.Name}@{f.Offset}+{f.Size}")),
+            "float3:At@0+12 float2:Cone@16+8");
         ShaderType turn = buffer.Members[2].Type;
-        Equal((buffer.Members[2].Offset, turn.Rows, turn.Columns, turn.IsRowMajor, turn.MatrixStride), (208, 2, 3, true, 16));
+        Equal((buffer.Members[2].Offset, turn.Rows, turn.Columns, turn.IsRowMajor, turn.MatrixStride),
+            (208, 2, 3, true, 16));
         Equal(reflection.PushConstants!.Members.Single().Type.Scalar, Scalar.Int);
-        Equal(reflection.SpecialisationConstants.Single(), new("Test.Detail", "Detail", 7, Scalar.Int, 4, StageMask.Pixel));
+        Equal(reflection.SpecialisationConstants.Single(),
+            new("Test.Detail", "Detail", 7, Scalar.Int, 4, StageMask.Pixel));
         Equal(Joined(reflection.Shaders.Single().Attributes.Single().Arguments), "a 2");
         Has(program.GetReflectionJson(), "\"key\": \"Test.Tint\"");
     }
@@ -49,7 +54,8 @@ internal static class ReflectionTests
         Equal(Joined(all.Select(r => $"{r.Name}:{r.Kind}:{r.BufferKind}:{r.Binding}x{r.Count}:{r.Stages}")),
             "Maps:Texture:None:0x1:Compute Compare:Sampler:None:1x1:Compute Raw:StorageBuffer:ByteAddress:2x1:Compute "
             + "Pairs:StorageBuffer:Structured:3x1:None Several:Texture:None:4x3:None");
-        Equal((all[0].Group, all[0].LogicalGroup, all[0].Shape, all[0].IsLayered), ("PerView", "Shadows", TextureShape.Cube, true));
+        Equal((all[0].Group, all[0].LogicalGroup, all[0].Shape, all[0].IsLayered),
+            ("PerView", "Shadows", TextureShape.Cube, true));
         Equal(all[1].SamplerState, new SamplerState(148, 3, 1, 4, 2, 4, 0.5f, 1, 2, new Vector4(1, 2, 3, 4)));
         Equal((all[1].IsComparison, all[2].IsWritable, all[3].Stride, all[3].Element.Text), (true, true, 8, "float2"));
         Equal(program.Reflection.EntryPoints.Single().WorkgroupSize, (2, 3, 4));
@@ -70,7 +76,8 @@ internal static class ReflectionTests
         Equal(Joined(reflection.EntryPoints.Select(e => $"{e.Stage}:{e.Name}:{e.InputPrimitive}")),
             "Vertex:VSMain:None Geometry:GSMain:Points");
         Varying input = reflection.VertexInputs.Single();
-        Equal((input.SemanticName, input.SemanticIndex, input.Location, input.Type.Text), ("TEXCOORD", 12, 0, "float2"));
+        Equal((input.SemanticName, input.SemanticIndex, input.Location, input.Type.Text),
+            ("TEXCOORD", 12, 0, "float2"));
         Equal(reflection.StreamOutputs[0], new StreamOutput("SV_POSITION0", null, 0, 3, 0, 0, 16));
         Equal(reflection.StreamOutputs[1], new StreamOutput("TEXCOORD12", 0, 1, 1, 0, 12, 16));
     }
@@ -84,7 +91,8 @@ internal static class ReflectionTests
         TargetBinding map = hlsl[1].Bindings.Single(binding => binding.Key == "Test.Map");
         Equal((map.SlotClass, map.Slot, map.Count), (SlotClass.Texture, 0, 1));
         Has(hlsl[1].GetText(), $"{map.Name} : register(t0)");
-        TargetCode older = program.Translate(new() { SpirvMinorVersion = 3, SplitStages = true, EntryPointName = "go" })[0];
+        TargetCode older =
+            program.Translate(new() { SpirvMinorVersion = 3, SplitStages = true, EntryPointName = "go" })[0];
         Equal((older.EntryPoint, older.Bytes.Span[5]), ("go", (byte)3));
         Equal(TargetOptions.LayoutFor(Target.Glsl), BufferLayout.Std140);
 
@@ -117,9 +125,11 @@ internal static class ReflectionTests
         Equal((paint.Key, paint.DisplayName, paint.Type, paint.IsColour), ("Fill.Paint", "Wet paint", "float4", true));
         Equal(Joined(paint.DefaultValue), "0.5 0.5 0.5 0.5");
         Equal(surface.Keywords.Single().Values[1], "4");
-        using LinkedProgram depth = library.Link(library.Load("Test", new LoadOptions { Pass = surface.Passes[1].FullName }));
+        using LinkedProgram depth =
+            library.Link(library.Load("Test", new LoadOptions { Pass = surface.Passes[1].FullName }));
         PassInfo pass = depth.Reflection.Pass!;
         Equal((pass.Surface, pass.Name, pass.Tags.Single()), ("Test", "Depth", new("Queue", "Early")));
-        Equal(pass.State, new((6, 1, 6, 1), null, null, null, null, false, (1.5f, 2), null, 7, null, null, null, null, 2));
+        Equal(pass.State,
+            new((6, 1, 6, 1), null, null, null, null, false, (1.5f, 2), null, 7, null, null, null, null, 2));
     }
 }

@@ -15,7 +15,8 @@ internal static class Support
     }
 
     public static void Equal<T>(T actual, T expected, [CallerArgumentExpression(nameof(actual))] string? text = null) =>
-        Check(EqualityComparer<T>.Default.Equals(actual, expected), $"{text} is\n  {actual}\nbut should be\n  {expected}");
+        Check(EqualityComparer<T>.Default.Equals(actual, expected),
+            $"{text} is\n  {actual}\nbut should be\n  {expected}");
 
     public static void Has(string text, string part) =>
         Check(text.Contains(part, StringComparison.Ordinal), $"'{part}' is in\n{text}");

@@ -16,7 +16,8 @@ public sealed unsafe class HostLayout
     /// <exception cref="SpvmixException">The text is no layout.</exception>
     public static HostLayout Parse(string json, string? fileName = null)
     {
-        Call.Check(Native.spvmix_host_layout_parse(Scratch.Checked(json), fileName, out nint parsed, out var said), said);
+        Call.Check(Native.spvmix_host_layout_parse(Scratch.Checked(json), fileName, out nint parsed, out var said),
+            said);
         return new HostLayout(parsed);
     }
 }

@@ -53,7 +53,8 @@ public sealed unsafe class LinkedProgram : IDisposable
     {
         ArgumentNullException.ThrowIfNull(options);
         using var scratch = new Scratch();
-        Call.Check(Native.spvmix_translation_create(Handle, options.ToNative(scratch), out nint made, out var said), said);
+        Call.Check(Native.spvmix_translation_create(Handle, options.ToNative(scratch), out nint made, out var said),
+            said);
         var parts = (CList*)scratch.Own(new Handle(made, &Native.spvmix_translation_destroy));
         return parts->Read<CTargetCode, TargetCode>();
     }

@@ -100,7 +100,7 @@ public sealed unsafe record LoadOptions
             Vector3 v => string.Create(invariant, $"float3({v.X}, {v.Y}, {v.Z})"),
             Vector4 v => string.Create(invariant, $"float4({v.X}, {v.Y}, {v.Z}, {v.W})"),
             JsonNode node => node.ToJsonString(),
-            _ => throw new ArgumentException($"The effect parameter '{key}' cannot be {value?.GetType().Name ?? "null"}."),
+            _ => throw new ArgumentException($"Effects have no type for the value of '{key}'."),
         };
         return Native.spvmix_effect_parameters_set_parsed(set, key, written, out said);
     }

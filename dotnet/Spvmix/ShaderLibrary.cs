@@ -53,7 +53,7 @@ public sealed unsafe class ShaderLibrary : ShaderMixer
         return changed;
     }
 
-    /// <summary>Whether the library still has the text that a link used. A cached program is good while all do.</summary>
+    /// <summary>Whether the library still has the text that a link used.</summary>
     public bool IsCurrent(UsedSource source)
     {
         ArgumentNullException.ThrowIfNull(source);
@@ -70,7 +70,7 @@ public sealed unsafe class ShaderLibrary : ShaderMixer
         return watcher;
     }
 
-    /// <summary>Gives the composition that a shader, effect, surface, source file or composition file stands for.</summary>
+    /// <summary>Gives the composition of a shader, effect, surface, source file or composition file.</summary>
     /// <remarks>From then on a source file is searched first, and its folder next.</remarks>
     /// <exception cref="SpvmixException">The input is missing or has errors.</exception>
     public Composition Load(string input, LoadOptions? options = null)

@@ -76,7 +76,7 @@ public sealed class EffectLinker : IDisposable
         }
     }
 
-    /// <summary>Frees what was compiled. A link that is under way may throw <see cref="ObjectDisposedException"/>.</summary>
+    /// <summary>Frees what was compiled.</summary>
     public void Dispose()
     {
         vulkan.Dispose();
@@ -85,8 +85,8 @@ public sealed class EffectLinker : IDisposable
 
     private static Composition WithMacros(Composition composition, EffectTarget target)
     {
-        Composition root =
-            composition.Clone().Define("STRIDE_GRAPHICS_PROFILE", target.Profile.ToString(CultureInfo.InvariantCulture));
+        string profile = target.Profile.ToString(CultureInfo.InvariantCulture);
+        Composition root = composition.Clone().Define("STRIDE_GRAPHICS_PROFILE", profile);
         if (target.Api == GraphicsApi.Vulkan) return root;
         root.Undefine("STRIDE_GRAPHICS_API_VULKAN").Define("STRIDE_GRAPHICS_API_DIRECT3D");
         return root.Define(
@@ -101,7 +101,7 @@ public sealed class EffectLinker : IDisposable
 
     private bool Refresh() => vulkan.Refresh() | direct3D.Refresh();
 
-    /// <summary>Forgets which shaders were missing, and those that errors name. Returns whether any has changed.</summary>
+    /// <summary>Reads again the shaders that were missing or that errors name. Says whether any changed.</summary>
     private bool ReadAgain(IReadOnlyList<Diagnostic> errors)
     {
         HashSet<string?> named =

@@ -83,8 +83,8 @@ internal static unsafe partial class Native
         out CDiagnostics* said);
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
-    public static partial Status spvmix_effect_parameters_set_compositions(nint parameters, string key, ReadOnlySpan<nint> values,
-        nuint count, out CDiagnostics* said);
+    public static partial Status spvmix_effect_parameters_set_compositions(nint parameters, string key,
+        ReadOnlySpan<nint> values, nuint count, out CDiagnostics* said);
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Status spvmix_effect_parameters_set_parsed(nint parameters, string key, string text,
