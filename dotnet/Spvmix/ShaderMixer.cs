@@ -35,6 +35,49 @@ public unsafe class ShaderMixer : IDisposable
         return program is not null;
     }
 
+    /// <summary>Links a composition with choices, such as <c>spvmix family</c> writes.</summary>
+    /// <exception cref="SpvmixException">The sources or the composition have errors.</exception>
+    public Family LinkFamily(Composition composition, LinkOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(composition);
+        using var scratch = new Scratch();
+        using Handle root = composition.ToNative();
+        Status status =
+            Native.spvmix_mixer_link_family(mixer, root, ToNative(options, scratch), out nint family, out var said);
+        OnFilesRead();
+        return new Family(family, Call.Check(status, said));
+    }
+
+    /// <summary>Makes the family that covers all the materials, and every recombination of their parts.</summary>
+    /// <param name="materials">Their own compositions.</param>
+    /// <param name="selectorsFrom">The <c>from</c> of every choice. Null makes the selectors uniforms.</param>
+    /// <param name="options">How to link.</param>
+    /// <exception cref="SpvmixException">A material has errors, or cannot share a program with the others.</exception>
+    public Family MakeFamily(
+        IEnumerable<Composition> materials, string? selectorsFrom = null, LinkOptions? options = null)
+    {
+        using var scratch = new Scratch();
+        nint[] all = [.. materials.Select(material => scratch.Own(material.ToNative()))];
+        Status status = Native.spvmix_mixer_make_family(
+            mixer, all, (nuint)all.Length, selectorsFrom, ToNative(options, scratch), out nint family, out var said);
+        OnFilesRead();
+        return new Family(family, Call.Check(status, said));
+    }
+
+    /// <summary>Sorts materials into few families, and gives the number of each one's family, counted from 0.</summary>
+    /// <exception cref="SpvmixException">A material has errors.</exception>
+    public int[] SortIntoFamilies(IEnumerable<Composition> materials, LinkOptions? options = null)
+    {
+        using var scratch = new Scratch();
+        nint[] all = [.. materials.Select(material => scratch.Own(material.ToNative()))];
+        int[] numbers = new int[all.Length];
+        Status status = Native.spvmix_mixer_sort_into_families(
+            mixer, all, (nuint)all.Length, ToNative(options, scratch), numbers, out var said);
+        OnFilesRead();
+        Call.Check(status, said);
+        return numbers;
+    }
+
     /// <summary>Finds the stages that a composition has entry points for, without linking it.</summary>
     /// <exception cref="SpvmixException">The sources or the composition have errors.</exception>
     public StageMask GetStages(Composition composition)
@@ -67,14 +110,16 @@ public unsafe class ShaderMixer : IDisposable
     {
     }
 
+    private static CLinkOptions* ToNative(LinkOptions? options, Scratch scratch) =>
+        options is null ? null : options.ToNative(scratch);
+
     private LinkedProgram? TryLink(
         Composition composition, LinkOptions? options, out IReadOnlyList<Diagnostic> diagnostics, out string text)
     {
         ArgumentNullException.ThrowIfNull(composition);
         using var scratch = new Scratch();
         using Handle root = composition.ToNative();
-        CLinkOptions* native = options is null ? null : options.ToNative(scratch);
-        Status status = Native.spvmix_mixer_link(mixer, root, native, out nint linked, out var said);
+        Status status = Native.spvmix_mixer_link(mixer, root, ToNative(options, scratch), out nint linked, out var said);
         diagnostics = Call.Read(status, said, out text);
         OnFilesRead();
         return status == Status.Ok ? new LinkedProgram(linked, diagnostics) : null;

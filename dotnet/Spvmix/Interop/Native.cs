@@ -176,6 +176,34 @@ internal static unsafe partial class Native
         out CDiagnostics* said);
 
     [LibraryImport(Library)]
+    public static partial Status spvmix_mixer_link_family(Handle mixer, Handle composition, CLinkOptions* options,
+        out nint family, out CDiagnostics* said);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Status spvmix_mixer_make_family(Handle mixer, ReadOnlySpan<nint> materials, nuint count,
+        string? from, CLinkOptions* options, out nint family, out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial Status spvmix_mixer_sort_into_families(Handle mixer, ReadOnlySpan<nint> materials,
+        nuint count, CLinkOptions* options, Span<int> numbers, out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial void spvmix_family_destroy(nint family);
+
+    [LibraryImport(Library)]
+    public static partial Status spvmix_family_composition(Handle family, out nint composition, out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial Status spvmix_family_program(Handle family, out nint program, out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial Status spvmix_family_select(Handle family, Handle material, out CSelection* selection,
+        out CDiagnostics* said);
+
+    [LibraryImport(Library)]
+    public static partial void spvmix_selection_destroy(CSelection* selection);
+
+    [LibraryImport(Library)]
     public static partial void spvmix_program_destroy(nint program);
 
     [LibraryImport(Library)]

@@ -104,6 +104,22 @@ internal readonly struct CSurface
         keywords.Read<CKeyword, Keyword>(), fallback.OrNull());
 }
 
+internal readonly struct CSelectorValue : IReadable<KeyValuePair<string, uint>>
+{
+    private readonly CText key;
+    private readonly uint value;
+
+    public KeyValuePair<string, uint> Read() => new(key, value);
+}
+
+internal readonly struct CSelection
+{
+    private readonly CList values, keys;
+
+    public Selection Read() => new(values.Read<CSelectorValue, KeyValuePair<string, uint>>().ToDictionary(),
+        keys.Read<CPair, KeyValuePair<string, string>>().ToDictionary());
+}
+
 internal readonly struct CMemberChange : IReadable<MemberChange>
 {
     private readonly CText name;
