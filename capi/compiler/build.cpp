@@ -12,7 +12,8 @@ namespace spvmix::capi {
 namespace {
 
 void applyLinkOptions(const spvmix_link_options& link, BuildOptions& build) {
-    if (link.previous || link.supply_vertex_stage || link.host_layout || link.only_stage || link.list_sources)
+    if (link.previous || link.supply_vertex_stage || link.host_layout || link.only_stage || link.list_sources ||
+        link.debug_lines_only)
         throw InvalidArgument("a build's 'link' may set only 'set_per_group', 'no_demote' and 'fixed_image_formats'");
     build.setPerGroup = link.set_per_group != 0;
     build.noDemote = link.no_demote != 0;

@@ -30,6 +30,9 @@ public sealed record LinkOptions
     /// <summary>Fills <see cref="LinkedProgram.Sources"/>.</summary>
     public bool ListSources { get; init; }
 
+    /// <summary>Keeps only the text and lines of <see cref="LibraryOptions.DebugInfo"/>, for older devices.</summary>
+    public bool DebugLinesOnly { get; init; }
+
     internal unsafe CLinkOptions* ToNative(Scratch scratch) => scratch.Copy(new CLinkOptions
     {
         Size = sizeof(CLinkOptions),
@@ -41,5 +44,7 @@ public sealed record LinkOptions
         HostLayout = scratch.Hold(HostLayout?.Handle),
         OnlyStage = OnlyStage is { } stage ? (StageMask)(1 << (int)stage) : StageMask.None,
         ListSources = ListSources,
+        DebugLinesOnly = DebugLinesOnly,
+        Reserved = false,
     });
 }

@@ -12,9 +12,10 @@ public sealed class EffectLinker : IDisposable
 
     // Stride does not enable shaderDemoteToHelperInvocation.
     private static readonly LinkOptions VulkanLink = new() { ListSources = true, NoDemote = true };
+    // The translators to Direct3D pass on no description of variables.
+    private static readonly LinkOptions Direct3D12Link = new() { ListSources = true, DebugLinesOnly = true };
     // SPIRV-Cross takes the element type of an RWTexture from its format.
-    private static readonly LinkOptions Direct3D11Link = new() { ListSources = true, FixedImageFormats = true };
-    private static readonly LinkOptions Direct3D12Link = new() { ListSources = true };
+    private static readonly LinkOptions Direct3D11Link = Direct3D12Link with { FixedImageFormats = true };
     private static readonly TargetOptions Decorated = new() { HlslDecorations = true };
 
     private readonly Func<string, ShaderText?> readShader;

@@ -32,7 +32,7 @@ internal struct CLinkOptions
     public CBool SetPerGroup, SupplyVertexStage, NoDemote, FixedImageFormats;
     public nint HostLayout;
     public StageMask OnlyStage;
-    public CBool ListSources;
+    public CBool ListSources, DebugLinesOnly, Reserved;
 }
 
 internal unsafe struct CTargetOptions
