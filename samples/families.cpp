@@ -1,4 +1,4 @@
-// Four spheres, one of which gets a new random material in every frame. A family draws each at once. Afterwards every
+// Four cubes, one of which gets a new random material in every frame. A family draws each at once. Afterwards every
 // material is drawn with its own pipeline, to show that its first frame was already right.
 // The arguments are a PNG file for those first frames, and how many materials to make.
 #include <spvmix/live_materials.h>
@@ -20,7 +20,7 @@ using sample::check;
 
 constexpr uint32_t kTile = 64;
 constexpr uint32_t kColumns = 10;
-constexpr PreviewScene kScene{.width = kTile, .height = kTile};
+constexpr PreviewScene kScene{.shape = PreviewShape::Cube, .width = kTile, .height = kTile};
 
 /// `pick` gives a number below its argument.
 template <class Pick>
@@ -83,9 +83,10 @@ int main(int argumentCount, char** arguments) {
         for (const sample::Material& material : gallery) apply(material, device, program.parameters());
     };
     setValues(*family);
-    check(preview.render(*family, kScene));  // Lavapipe makes machine code only at a first draw.
-    std::vector<std::shared_ptr<LiveProgram>> spheres;
-    for (const Composition& example : examples) setValues(*spheres.emplace_back(check(materials.add(example))));
+    std::vector<std::shared_ptr<LiveProgram>> cubes;
+    for (const Composition& example : examples) setValues(*cubes.emplace_back(check(materials.add(example))));
+    // Lavapipe makes machine code only when it draws.
+    for (const std::shared_ptr<LiveProgram>& cube : cubes) check(preview.render(*cube, kScene));
     compiledHere = 0;
 
     std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): each run draws the same.
@@ -94,13 +95,13 @@ int main(int argumentCount, char** arguments) {
     std::vector<double> milliseconds;
     while (asked.size() < count) {
         const auto start = std::chrono::steady_clock::now();
-        const std::shared_ptr<LiveProgram>& changed = spheres[random() % spheres.size()];
+        const std::shared_ptr<LiveProgram>& changed = cubes[random() % cubes.size()];
         check(materials.update());
         check(materials.change(changed,
                                asked.emplace_back(makeMaterial([&](size_t bound) { return random() % bound; }))));
-        for (const std::shared_ptr<LiveProgram>& sphere : spheres) {
-            Picture picture = check(preview.render(*sphere, kScene));
-            if (sphere == changed) firstFrames.push_back(std::move(picture));
+        for (const std::shared_ptr<LiveProgram>& cube : cubes) {
+            Picture picture = check(preview.render(*cube, kScene));
+            if (cube == changed) firstFrames.push_back(std::move(picture));
         }
         milliseconds.push_back(
             std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());

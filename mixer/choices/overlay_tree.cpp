@@ -53,7 +53,7 @@ private:
         Condition needsFullImport;
     };
 
-    bool goesOn(Condition when) { return when && choices_.conditions.step(); }
+    bool goesOn(Condition when) { return when && !hasFailed_ && choices_.conditions.step(); }
 
     /// Returns the selections in which the node is not left out.
     Condition give(ChoiceNode& node, const Composition& source, Condition when) {
@@ -133,8 +133,7 @@ private:
         const auto add = [&](const Composition::Mixin* mixin, Condition when) {
             for (const Case<ir::MacroSet>& set : node.macroSets) {
                 if (!goesOn(when & set.when)) continue;
-                node.macros = set.value;
-                CompiledMixin* instance = mixin ? instances_.ofListed(*mixin, node) : instances_.ofSlotType(node);
+                CompiledMixin* instance = fetch(mixin, node, set.value);
                 if (!instance) continue;
                 if (isListed.insert(instance).second) mixins.push_back(instance);
                 addWithBases(*instance, when & set.when, seen, list);
@@ -149,7 +148,30 @@ private:
         }
         if (!node.isRoot()) add(nullptr, reached - node.isGiven);
         node.mixins = link_.arena.copyOf<CompiledMixin*>(mixins);
+        hasFailed_ = link_.errorCount != 0;
         return list;
+    }
+
+    /// A null `mixin` stands for the type of the node's slot.
+    CompiledMixin* fetch(const Composition::Mixin* mixin, ChoiceNode& node, const ir::MacroSet& macros) {
+        const auto [known, isNew] =
+            fetched_.try_emplace(ir::combine(reinterpret_cast<uintptr_t>(mixin), node.number, macros.hash));
+        if (!isNew) return known->second;
+        node.macros = macros;
+        CompiledMixin* instance = mixin ? instances_.ofListed(*mixin, node) : instances_.ofSlotType(node);
+        return known->second = instance ? firstAlike(*instance) : nullptr;
+    }
+
+    /// Each set of macros gives instances of its own, even of the shaders that read none of them.
+    CompiledMixin* firstAlike(CompiledMixin& instance) {
+        if (link_.stack.isLow()) return link_.stack.extend([&] { return firstAlike(instance); });
+        if (const auto known = alike_.find(&instance); known != alike_.end()) return known->second;
+        ir::Hash content = ir::combine(instance.shader->identity, reinterpret_cast<uintptr_t>(instance.fragment));
+        for (CompiledMixin*& base : instance.bases) {
+            base = firstAlike(*base);
+            content = ir::combine(content, reinterpret_cast<uintptr_t>(base));
+        }
+        return alike_[&instance] = byContent_.try_emplace(content, &instance).first->second;
     }
 
     void noteReached(const Choice& choice, Condition when) {
@@ -376,6 +398,10 @@ private:
     std::unordered_map<const MixinIdentity*, ClassState> classes_;
     std::unordered_map<const Node*, Condition> isCrowded_;  // Its slot is no array, but is given several elements.
     std::unordered_set<const Composition::Slot*> claimed_;
+    std::unordered_map<ir::Hash, CompiledMixin*> fetched_;
+    std::unordered_map<ir::Hash, CompiledMixin*> byContent_;
+    std::unordered_map<const CompiledMixin*, CompiledMixin*> alike_;
+    bool hasFailed_ = false;
 };
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <unordered_set>
 
 #include "mixer/family/align.h"
-#include "support/hash.h"
 #include "support/stack.h"
 
 namespace spvmix::mixer {
@@ -38,18 +37,15 @@ Alignment alignMixins(const std::vector<MixinList>& lists) {
 /// The mixins that the members have at one place.
 struct MixinColumn {
     std::vector<Composition> alternatives;
-    std::vector<size_t> userCounts;  // Parallel to them.
-    std::vector<ir::Hash> users;     // Likewise: of the members' indices.
+    std::vector<std::vector<size_t>> users;  // Parallel to them: the members that have each.
     std::unordered_map<std::string, size_t> indices;
     size_t userCount = 0;
 
     size_t add(const Composition::Mixin& mixin, size_t member) {
         const auto [index, isNew] = indices.emplace(mixin.text(), alternatives.size());
         if (isNew) alternatives.emplace_back().mixins.push_back(mixin);
-        userCounts.resize(alternatives.size());
         users.resize(alternatives.size());
-        users[index->second] = ir::combine(users[index->second], member);
-        ++userCounts[index->second];
+        users[index->second].push_back(member);
         ++userCount;
         return index->second;
     }
@@ -63,7 +59,7 @@ struct SlotFillings {
 
 class Merger {
 public:
-    explicit Merger(const std::string& from) : from_(from) {}
+    Merger(const MacroReaders& readers, const std::string& from) : readers_(readers), from_(from) {}
 
     Composition merge(const Members& members, bool isOptional, bool isRoot) {
         if (stack_.isLow()) return stack_.extend([&] { return merge(members, isOptional, isRoot); });
@@ -86,21 +82,21 @@ public:
         for (const SlotFillings& fillings : findFillings(members)) {
             const size_t pick = picks[fillings.members[0]];
             if (isOneChoice && std::ranges::all_of(fillings.members, [&](size_t m) { return picks[m] == pick; })) {
-                columns[0].alternatives[pick].slots.push_back(mergeSlot(fillings, columns[0].userCounts[pick]));
+                columns[0].alternatives[pick].slots.push_back(mergeSlot(fillings, columns[0].users[pick].size()));
             } else {
                 node.slots.push_back(mergeSlot(fillings, members.size()));
             }
         }
-        std::vector<Composition> macroSets = mergeMacros(members, columns);
+        // These come first, so that an alternative's own macros win.
+        if (std::vector<Composition> sets = mergeMacros(members, columns); sets.size() == 1) {
+            node.macros = std::move(sets[0].macros);
+        } else {
+            node.mixins.push_back(choose(std::move(sets)));
+        }
         for (MixinColumn& column : columns) {
             if (column.userCount < members.size() || (isOneChoice && isOptional)) column.alternatives.emplace_back();
             node.mixins.push_back(column.alternatives.size() == 1 ? column.alternatives[0].mixins[0]
                                                                   : choose(std::move(column.alternatives)));
-        }
-        if (macroSets.size() == 1) {
-            node.macros = std::move(macroSets[0].macros);
-        } else {
-            node.mixins.push_back(choose(std::move(macroSets)));
         }
         if (!isOptional || isOneChoice) return node;
         std::vector<Composition> alternatives(2);
@@ -158,52 +154,59 @@ private:
         return merged;
     }
 
-    /// A macro that comes and goes with one alternative joins it, so that its mixin is never compiled without.
+    using Macros = std::vector<const Composition::Macro*>;
+
+    static std::string keyOf(const Composition::Macro& macro) { return macro.name + '\0' + macro.value + '\0'; }
+
+    /// An alternative takes along the macros that it reads and always comes with, so it is never compiled without them.
     /// Returns each set of the other macros that a member has.
-    static std::vector<Composition> mergeMacros(const Members& members, std::vector<MixinColumn>& columns) {
-        const auto keyOf = [](const Composition::Macro& macro) { return macro.name + '\0' + macro.value + '\0'; };
-        std::vector<std::vector<const Composition::Macro*>> macros(members.size());
-        std::unordered_map<std::string, ir::Hash> users;
+    std::vector<Composition> mergeMacros(const Members& members, std::vector<MixinColumn>& columns) const {
+        std::vector<Macros> macros(members.size());
+        std::unordered_map<std::string, std::unordered_set<size_t>> users, served;
         for (size_t m = 0; m < members.size(); ++m) {
             for (const Composition::Macro& macro : members[m]->macros) macros[m].push_back(&macro);
             macros[m] = effectiveMacros(std::move(macros[m]));
-            for (const Composition::Macro* macro : macros[m]) {
-                ir::Hash& hash = users[keyOf(*macro)];
-                hash = ir::combine(hash, m);
+            for (const Composition::Macro* macro : macros[m]) users[keyOf(*macro)].insert(m);
+        }
+        for (MixinColumn& column : columns) {
+            for (size_t i = 0; i < column.alternatives.size(); ++i) {
+                Composition& alternative = column.alternatives[i];
+                for (const Composition::Macro* macro : macros[column.users[i][0]]) {
+                    const std::unordered_set<size_t>& having = users[keyOf(*macro)];
+                    if (having.size() == members.size() ||
+                        !readers_.contains({alternative.mixins[0].name, macro->name}) ||
+                        !std::ranges::all_of(column.users[i], [&](size_t m) { return having.contains(m); }))
+                        continue;
+                    alternative.macros.push_back(*macro);
+                    served[keyOf(*macro)].insert(column.users[i].begin(), column.users[i].end());
+                }
             }
         }
-        std::unordered_map<ir::Hash, Composition*> byUsers;
-        for (MixinColumn& column : columns)
-            for (size_t i = 0; i < column.alternatives.size(); ++i)
-                if (column.userCounts[i] < members.size()) byUsers.emplace(column.users[i], &column.alternatives[i]);
-
         std::vector<Composition> sets;
-        std::unordered_set<std::string> joined, seen;
-        for (const std::vector<const Composition::Macro*>& own : macros) {
+        std::unordered_set<std::string> seen;
+        for (size_t m = 0; m < members.size(); ++m) {
             Composition set;
             std::string setKey;
-            for (const Composition::Macro* macro : own) {
-                const std::string key = keyOf(*macro);
-                if (const auto alternative = byUsers.find(users[key]); alternative == byUsers.end()) {
-                    set.macros.push_back(*macro);
-                    setKey += key;
-                } else if (joined.insert(key).second) {
-                    alternative->second->macros.push_back(*macro);
-                }
+            for (const Composition::Macro* macro : macros[m]) {
+                if (served[keyOf(*macro)].contains(m)) continue;
+                set.macros.push_back(*macro);
+                setKey += keyOf(*macro);
             }
             if (seen.insert(std::move(setKey)).second) sets.push_back(std::move(set));
         }
         return sets;
     }
 
+    const MacroReaders& readers_;
     const std::string& from_;
     ir::StackGuard stack_;
 };
 
 }  // namespace
 
-Composition mergeMaterials(std::span<const Composition* const> materials, const std::string& from) {
-    Composition family = Merger(from).merge({materials.begin(), materials.end()}, false, true);
+Composition mergeMaterials(std::span<const Composition* const> materials, const MacroReaders& readers,
+                           const std::string& from) {
+    Composition family = Merger(readers, from).merge({materials.begin(), materials.end()}, false, true);
     family.pass = materials[0]->pass;
     return family;
 }

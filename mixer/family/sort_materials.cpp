@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "ir/spirv/module_writer.h"
 #include "mixer/family/link_family.h"
@@ -141,6 +142,7 @@ private:
             }
             return;
         }
+        noteMacroReaders(link);
         const std::vector<Fact> facts = factsOf(link);
         const auto agrees = [&](const Group& group) {
             return std::ranges::all_of(facts, [&](const Fact& fact) {
@@ -161,10 +163,29 @@ private:
         for (const Fact& fact : facts) group.facts.try_emplace(fact.subject, Known{fact.value, material});
     }
 
+    void noteMacroReaders(const Link& link) {
+        for (const NodeMixin* entry : link.entries) {
+            const Node& node = *entry->node;
+            for (size_t i = 0; entry->position == 0 && node.source && i < node.mixins.size(); ++i) {
+                if (!noted_.insert(node.mixins[i]->resolved).second) continue;
+                std::unordered_set<const CompiledMixin*> seen;
+                for (std::vector<const CompiledMixin*> open{node.mixins[i]}; !open.empty();) {
+                    const CompiledMixin& mixin = *open.back();
+                    open.pop_back();
+                    if (!seen.insert(&mixin).second) continue;
+                    open.insert(open.end(), mixin.bases.begin(), mixin.bases.end());
+                    for (const ir::MacroRead& macro : mixin.fragment->macros)
+                        readers_.emplace(node.source->mixins[i].name, macro.name);
+                }
+            }
+        }
+    }
+
     Result<Family> linkTogether(std::span<const size_t> members) const {
         std::vector<const Composition*> compositions;
         for (const size_t member : members) compositions.push_back(&materials_[member]);
-        Result<Family> family = linkFamily(*snapshot_, mergeMaterials(compositions, options_.from), options_.link);
+        Result<Family> family =
+            linkFamily(*snapshot_, mergeMaterials(compositions, readers_, options_.from), options_.link);
         for (size_t i = 0; family && i < members.size(); ++i)
             if (Result<Selection> selection = family->select(*compositions[i]); !selection)
                 return {.diagnostics = std::move(selection.diagnostics)};
@@ -200,6 +221,8 @@ private:
     std::span<const Composition> materials_;
     const FamilyOptions& options_;
     std::vector<Group> groups_;
+    MacroReaders readers_;
+    std::unordered_set<const ir::ResolvedFragment*> noted_;
     Diagnostics reasons_;  // By material.
     Diagnostics diagnostics_;
 };

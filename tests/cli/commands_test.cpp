@@ -58,6 +58,31 @@ public:
     bool exists(const std::string& name) const { return fs::exists(path() + "/" + name); }
 };
 
+TEST_CASE_FIXTURE(Project, "family and select: a family is made, explained, packed and selected from") {
+    const std::string materials = "'" SPVMIX_SOURCE_DIR "/samples/materials/";
+    const std::string lit = materials + "pbr.json' " + materials + "marble.json' ";
+    const std::string shaders = " -I '" SPVMIX_SOURCE_DIR "/samples/shaders'";
+    succeed("spvmix family " + lit + "-o lit.json" + shaders);
+    const Json selection = Json::parse(succeed("spvmix select lit.json " + materials + "marble.json'" + shaders));
+    CHECK(selection.at("values").at("Choice.layers[0]") == 1);
+    const Outcome stranger = run("spvmix select lit.json " + materials + "unlit.json'" + shaders);
+    CHECK(stranger.code == 1);
+    CHECK(has(stranger.errors, "unlit.json:2:14: error: the family lacks 'Unlit'"));
+    CHECK(has(succeed("spvmix explain lit.json" + shaders), "Choice.layers[0] (a uniform), in layers[0]"));
+
+    succeed("spvmix build lit.json -o game.pack" + shaders +
+            " && spvmix pack describe game.pack --shader lit -o kept.json");
+    succeed("spvmix link lit.json -o a.spv" + shaders + " && spvmix link kept.json --fragments game.pack -o b.spv");
+    CHECK(read("a.spv") == read("b.spv"));
+    succeed("spvmix link " + materials + "marble.json' --fragments game.pack -o marble.spv");
+
+    write("Work.sdsl", "shader Work { [numthreads(1, 1, 1)] void CSMain() {} };");
+    CHECK(has(run("spvmix family " + lit + "Work.sdsl -o all.json" + shaders).errors, "'Work.sdsl' cannot share"));
+    CHECK(!exists("all.json"));
+    CHECK(has(succeed("spvmix family " + lit + "Work.sdsl --split -o all.json" + shaders), "all.1.json\tWork.sdsl\n"));
+    CHECK(exists("all.0.json"));
+}
+
 TEST_CASE_FIXTURE(Project, "exit codes: 0 for success, 1 for bad input, 2 for wrong usage") {
     const std::pair<const char*, int> cases[] = {
         {"--version", 0},

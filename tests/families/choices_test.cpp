@@ -62,6 +62,34 @@ TEST_CASE_FIXTURE(ChoiceLibrary, "choices: a selector can be a constant, a strea
     CHECK(draw(byRow, rows + "stream.MATERIAL=1") == ownPixel("'Hoists<2>', 'Waits<3>'"));
 }
 
+TEST_CASE_FIXTURE(ChoiceLibrary, "choices: they reach through a geometry stage") {
+    library.setSource("Relay.sdsl", R"(shader Relay : Root {
+        [maxvertexcount(3)] void GSMain(triangle Input corners[3], inout TriangleStream<Output> strip) {
+            for (int i = 0; i < 3; ++i) { streams = corners[i]; streams.Early += 2; Deform(); strip.Append(streams); }
+        } };)");
+    CHECK(checkAll(layers("{'oneOf': ['Hoists<1>', 'Attribute', null]}, {'oneOf': ['Reads', null]}").mix("Relay")) ==
+          6);
+}
+
+TEST_CASE_FIXTURE(ChoiceLibrary, "choices: one hit shader serves many materials") {
+    library.setSource("Hits.sdsl", R"(shader Hits : Root {
+        struct Payload { uint Hash; };
+        StructuredBuffer<uint> Kinds;
+        uint Kind() { return Kinds[InstanceID()]; }
+        [shader("closesthit")] void Hit(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+            streams.Early = 1; PSMain(); payload.Hash = streams.Pixel.x;
+        }
+        [shader("anyhit")] void Test(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+            streams.Early = 1; PSMain();
+        } };)");
+    const Composition hits =
+        layers("{'from': 'Kind', 'oneOf': ['Hoists<1>', 'Discards', 'Waits<2>', null]}").mix("Hits");
+    const Program program = valueOf(ShaderMixer(library).link(hits));
+    checkValid(program);
+    REQUIRE(program.reflection().resources.size() == 1);
+    CHECK(program.reflection().resources[0].stages == (maskOf(Stage::ClosestHit) | maskOf(Stage::AnyHit)));
+}
+
 TEST_CASE_FIXTURE(ChoiceLibrary, "choices: what no selection can use is an error, and a faulty selection a warning") {
     const Result<Family> never = link(layers("{'oneOf': ['Plain<1>', 'Abstract']}"));
     CHECK(firstError(never).starts_with("abstract-call"));

@@ -1,5 +1,6 @@
 #include <spvmix/live_materials.h>
 #include <spvmix/parameter_scope.h>
+#include <spvmix/preview.h>
 #include <spvmix/shader_library.h>
 
 #include "tests/runtime/host.h"
@@ -76,6 +77,25 @@ TEST_CASE_FIXTURE(LiveFamily,
     CHECK(materials.change(program, digits({"Own", "Own", "Lamp"})).empty());
     CHECK(program->pipeline().handle() == code);
     CHECK(host.draw(*program) == all(792));
+}
+
+TEST_CASE("a family of surfaces draws each as its own pass does") {
+    ShaderLibrary library({.searchPaths = {SPVMIX_SOURCE_DIR "/samples/shaders"}});
+    const std::vector surfaces{valueOf(library.load(SPVMIX_SOURCE_DIR "/samples/surfaces/Rust.sdsl")),
+                               valueOf(library.load(SPVMIX_SOURCE_DIR "/samples/surfaces/Poster.sdsl"))};
+    const Preview preview = valueOf(Preview::create(device()));
+    LiveMaterials materials(device(), library, preview.pipelineState());
+    VkPipeline code =
+        valueOf(materials.addFamily(valueOf(makeFamily(library, surfaces)).composition()))->pipeline().handle();
+    for (const Composition& surface : surfaces) {
+        const auto program = valueOf(materials.add(surface));
+        CHECK(program->pipeline().handle() == code);
+        LiveProgram own(
+            valueOf(Pipeline::create(device(), valueOf(ShaderMixer(library).link(surface)), preview.pipelineState())));
+        const PreviewScene scene{.shape = PreviewShape::Cube, .width = 16, .height = 16};
+        const Picture drawn = valueOf(preview.render(*program, scene)), wanted = valueOf(preview.render(own, scene));
+        CHECK(std::ranges::equal(drawn.pixels, wanted.pixels, [](int a, int b) { return std::abs(a - b) <= 1; }));
+    }
 }
 
 TEST_CASE("families.md draws a material at once") {

@@ -13,7 +13,7 @@ namespace {
 using namespace spvmix;
 using sample::check;
 
-constexpr PreviewScene kSmall{.width = 32, .height = 32};
+constexpr PreviewScene kSmall{.shape = PreviewShape::Cube, .width = 32, .height = 32};
 constexpr PreviewScene kLarge{.width = 512, .height = 512};
 constexpr size_t kMaterialCount = 4 * 3 * 2 * 2 * 2 * 2 * 2;
 
