@@ -5,6 +5,7 @@ with nine renamed copies of each file beside it.
 """
 
 import argparse
+import ctypes
 import random
 import re
 import shutil
@@ -22,18 +23,24 @@ def read(file: Path) -> str:
     return file.read_text(encoding="utf-8-sig", errors="replace")
 
 
-def type_in(client: Client, file: Path, chance: random.Random) -> list[float]:
-    """Takes a stretch out of the file's code, and types it in again."""
+def processor_seconds(client: Client) -> float:
+    clock = ctypes.c_int()
+    ctypes.CDLL(None).clock_getcpuclockid(client.process.pid, ctypes.byref(clock))
+    return time.clock_gettime(clock.value)
+
+
+def type_in(client: Client, file: Path, chance: random.Random) -> list[tuple[float, float]]:
+    """Takes a stretch out of the file's code and types it in again. Gives each key's wall and processor time."""
     text, uri, times = read(file), file.as_uri(), []
     first = chance.randrange(text.index("shader "), len(text))
     typed = range(first, min(first + KEYS_PER_FILE, len(text)))
     client.show(uri, text[:first] + text[typed.stop:])
     for offset in typed:
         at, after = position_of(text, offset), position_of(text, offset + 1)
-        start = time.perf_counter()
+        used, start = processor_seconds(client), time.perf_counter()
         client.change(uri, {"range": {"start": at, "end": at}, "text": text[offset]})
         client.request("textDocument/completion", textDocument={"uri": uri}, position=after)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append((time.perf_counter() - start, processor_seconds(client) - used))
     client.close(uri)
     return times
 
@@ -57,17 +64,19 @@ def measure(folder: Path, files: list[Path], edits: int, material: Path | None) 
     if material:
         client.request("workspace/executeCommand", command="spvmix.setMaterial", arguments=[material.as_uri()])
     chance = random.Random(1)
-    times: list[float] = []
+    times: list[tuple[float, float]] = []
     memory: list[float] = []
     while len(times) < edits:
         times += type_in(client, chance.choice(files), chance)
         if len(times) * 5 >= edits * (len(memory) + 1):
             memory.append(mebibytes(client))
     client.stop()
-    print(f"{len(list(folder.rglob('*.sdsl')))} files: first diagnostics after {statistics.median(starts):.0f} ms "
-          f"(slowest {max(starts):.0f}); {len(times)} keystrokes: median {statistics.median(times):.2f} ms, "
-          f"95% {statistics.quantiles(times, n=20)[-1]:.2f} ms; "
-          f"MiB after each fifth: {', '.join(f'{it:.1f}' for it in memory)}")
+    print(f"{len(list(folder.rglob('*.sdsl')))} files, {len(times)} keystrokes")
+    print(f"  first diagnostics: median {statistics.median(starts):.0f} ms, slowest {max(starts):.0f} ms")
+    for title, seconds in zip(("keystroke", "the server's processor time"), zip(*times)):
+        cuts = statistics.quantiles(seconds, n=20)
+        print(f"  {title}: median {1000 * cuts[9]:.2f} ms, 95th percentile {1000 * cuts[18]:.2f} ms")
+    print(f"  MiB after each fifth: {', '.join(f'{it:.1f}' for it in memory)}")
 
 
 def main() -> None:

@@ -165,7 +165,7 @@ void requireEditable(const Request& request, const std::string& file) {
 
 editor::Hover renamedSymbol(const Request& request) {
     failUnlessEmpty(request.sources().whyNoRename(request.path(), request.position()));
-    const editor::Hover found = request.sources().hover(request.path(), request.position()).value_or(editor::Hover());
+    editor::Hover found = request.sources().hover(request.path(), request.position()).value_or(editor::Hover());
     requireEditable(request, (found.overridden.empty() ? found.symbol : found.overridden.back()).place.file);
     return found;
 }
