@@ -12,7 +12,8 @@ add_executable(spvmix-dxc dxc_main.cpp)
 add_executable(spvmix::dxc ALIAS spvmix-dxc)
 spvmix_configure_target(spvmix-dxc)
 target_link_libraries(spvmix-dxc PRIVATE spvmix_cli_shared)
-# A build starts this program once for each shader, so it loads no shared library but the C library's.
+# A build starts this program once for each shader, so it loads no shared library but the C library's, and is not
+# relocated.
 get_target_property(fmt_type fmt::fmt TYPE)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
 cmake_path(GET ANTLR_RUNTIME PARENT_PATH antlr_folder)
@@ -20,7 +21,7 @@ if(PROJECT_IS_TOP_LEVEL AND LINUX AND fmt_type STREQUAL SHARED_LIBRARY AND EXIST
    AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${configuration}}" MATCHES -fsanitize)
     target_sources(spvmix-dxc PRIVATE dxc_alone.cpp)
     target_link_libraries(spvmix-dxc PRIVATE spvmix::frontend spvmix::grammar ${antlr_folder}/libantlr4-runtime.a)
-    target_link_options(spvmix-dxc PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+    target_link_options(spvmix-dxc PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed -no-pie)
 endif()
 spvmix_install(dxc spvmix-dxc)
 

@@ -171,7 +171,10 @@ int run(std::span<char* const> words) {
                 "The exit code is 0 on success, 5 for errors in the source, and 1 for any other failure.\n",
                 describeFlags());
         } else {
-            return Job(std::move(arguments)).run();
+            // The process ends next, so the job is not taken apart.
+            static Job* job = nullptr;
+            job = new Job(std::move(arguments));
+            return job->run();
         }
         return 0;
     } catch (const std::exception& error) {

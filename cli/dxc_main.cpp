@@ -4,5 +4,6 @@
 
 int main(int argumentCount, char** arguments) {
     spvmix::prepareProcess();
+    spvmix::useLargePages();
     return spvmix::cli::dxc::run({arguments + 1, arguments + argumentCount});
 }

@@ -1,11 +1,13 @@
 include(Antlr)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(defer ${PROJECT_SOURCE_DIR}/cmake/DeferParserTables.cmake)
 # The grammar is named by a relative path, because the tool copies that into its output.
 add_custom_command(OUTPUT ${generated}/SdslParser.cpp ${generated}/SdslParser.h
     COMMAND ${ANTLR_COMMAND} -Werror -package spvmix_grammar -lib . -o ${generated} SdslParser.g4
+    COMMAND ${CMAKE_COMMAND} -DPARSER=${generated}/SdslParser.cpp -P ${defer}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS SdslParser.g4 SdslTokens.tokens
+    DEPENDS SdslParser.g4 SdslTokens.tokens ${defer}
     COMMENT "Generating the SDSL parser")
 antlr_copy_runtime_header(${generated})
 

@@ -13,6 +13,9 @@ parser grammar SdslParser;
 
 options { tokenVocab = SdslTokens; }
 
+// Call it before asking which tokens are expected. cmake/DeferParserTables.cmake defines it.
+@members { static void loadStateMachine(); }
+
 file : items+=item* EOF ;
 
 broken : BrokenOpen names+=Identifier* BrokenClose ;

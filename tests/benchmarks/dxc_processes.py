@@ -18,9 +18,10 @@ GLSLANG_STAGES = {"vs": "vert", "ps": "frag", "cs": "comp", "gs": "geom", "hs": 
 
 
 def seconds_of(command: list[str], folder: Path, repeats: int) -> float | None:
-    """The quickest of several runs, or None if the command fails."""
+    """The quickest of several runs, or None if the command fails. As in a clean build, its last word is no file yet."""
     times = []
     for _ in range(repeats):
+        Path(command[-1]).unlink(missing_ok=True)
         start = time.perf_counter()
         if subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode != 0:
             return None

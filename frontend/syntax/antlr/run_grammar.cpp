@@ -55,6 +55,7 @@ public:
 private:
     SyntaxError describe(antlr4::Parser& parser) const {
         SyntaxError error{.found = parser.getTokenStream()->index()};
+        Grammar::loadStateMachine();
         const antlr4::misc::IntervalSet expected = parser.getExpectedTokens();
         error.expected[size_t(TokenKind::End)] = expected.contains(size_t(antlr4::Token::EOF));
         for (size_t kind = 1; kind < error.expected.size(); ++kind) error.expected[kind] = expected.contains(kind);
@@ -104,6 +105,7 @@ public:
     size_t adaptivePredict(antlr4::TokenStream* input, size_t decision, antlr4::ParserRuleContext* context) override {
         const size_t rule = context->getRuleIndex();
         if (rule == Grammar::RuleControl || rule == Grammar::RuleChoice) return input->LA(1) == Grammar::Else ? 1 : 2;
+        Grammar::loadStateMachine();
         return ParserATNSimulator::adaptivePredict(input, decision, context);
     }
 };

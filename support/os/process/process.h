@@ -19,6 +19,10 @@ bool isOpenStream(std::string_view path);
 /// write past the file size limit fails like any other.
 void prepareProcess();
 
+/// For a process that lives for milliseconds, and would spend a third of them on page faults. Where the system can, the
+/// heap then grows in large pages and never shrinks.
+void useLargePages();
+
 /// Keeps a request to stop, such as Ctrl+C, for `waitForStopRequest`, and makes a closed pipe a failed write. Call it
 /// before any thread starts.
 void holdStopRequests();

@@ -2,10 +2,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 #include <system_error>
@@ -65,6 +71,23 @@ bool isOpenStream(std::string_view path) {
 
 void prepareProcess() {
     std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void useLargePages() {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    constexpr uintptr_t kPageBytes = 2 << 20;
+    constexpr int kHeapBytes = 64 << 20;
+    mallopt(M_MMAP_THRESHOLD, kHeapBytes / 2);
+    mallopt(M_TRIM_THRESHOLD, 2 * kHeapBytes);
+    mallopt(M_TOP_PAD, kHeapBytes);
+    // The first allocation extends the heap. The second takes what lies before the next large page, and is kept.
+    void* volatile probe = std::malloc(kPageBytes);
+    const auto top = reinterpret_cast<uintptr_t>(probe);
+    std::free(probe);
+    const uintptr_t start = (top + kPageBytes) & ~(kPageBytes - 1);
+    madvise(reinterpret_cast<void*>(start), kHeapBytes - kPageBytes, MADV_HUGEPAGE);
+    [[maybe_unused]] static void* volatile skipped = std::malloc(start - top);
+#endif
 }
 
 void holdStopRequests() {

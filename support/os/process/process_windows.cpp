@@ -113,6 +113,9 @@ void prepareProcess() {
     static const ConsoleSettings console;
 }
 
+// Windows grants them only to users with a special privilege.
+void useLargePages() {}
+
 void holdStopRequests() {
     stopEvent();
     SetConsoleCtrlHandler(onStopRequest, TRUE);
