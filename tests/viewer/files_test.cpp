@@ -199,10 +199,11 @@ TEST_CASE_FIXTURE(MeshEasel, "a glTF scene is drawn with its transforms, from a 
     std::string text = json("");
     text.resize((text.size() + 3) / 4 * 4, ' ');
     const auto length = static_cast<uint32_t>(text.size());
+    const std::string binary = "glTF" + bytesOf<uint32_t>({2, length + 96, length, 0x4E4F534A}) + text +
+                               bytesOf<uint32_t>({68, 0x4E4942}) + buffer;
     write("models/quad data.bin", buffer);
-    for (const std::string& file : {write("models/quad.gltf", json(R"("uri": "quad%20data.bin", )")),
-                                    write("quad.glb", "glTF" + bytesOf<uint32_t>({2, length + 96, length, 0x4E4F534A}) +
-                                                          text + bytesOf<uint32_t>({68, 0x4E4942}) + buffer)}) {
+    for (const std::string& file :
+         {write("models/quad.gltf", json(R"("uri": "quad%20data.bin", )")), write("quad.glb", binary)}) {
         settings.mesh = file;
         CHECK(attribute(0) == "9999FF");
         CHECK(attribute(1) == "339999");

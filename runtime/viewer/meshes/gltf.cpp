@@ -4,6 +4,9 @@
 #define TINYGLTF_NO_FS
 #define TINYGLTF_NO_STB_IMAGE
 #define TINYGLTF_NO_STB_IMAGE_WRITE
+// The library's writers need this even when its file system is left out.
+#include <fstream>
+// Keeps the formatter from moving that below the library.
 #include <fmt/core.h>
 #include <tiny_gltf.h>
 
