@@ -1,4 +1,4 @@
-// Stands in for vulkan-1.dll beside the tests. Wine refuses a request for a layer, so this takes it out, and
+// Stands in for vulkan-1.dll in the tests' Wine. Wine refuses a request for a layer, so this takes it out, and
 // cmake/cross/under-wine turns on the host's validation layer instead. Its messages come back through Wine.
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>
