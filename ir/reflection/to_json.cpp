@@ -17,6 +17,7 @@
 #include "ir/types/resource_kinds.h"
 #include "ir/types/stage_traits.h"
 #include "support/json/printing.h"
+#include "support/real_number.h"
 #include "support/stack.h"
 
 namespace spvmix {
@@ -165,7 +166,7 @@ Json describeNumber(double number) {
     if (std::trunc(number) == number && std::fabs(number) < 0x1p53) return static_cast<int64_t>(number);
     if (std::fabs(number) <= FLT_MAX && static_cast<float>(number) == number) {
         const std::string digits = fmt::format("{}", static_cast<float>(number));
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+        scanReal(digits.data(), digits.data() + digits.size(), number);
     }
     return number;
 }

@@ -1,4 +1,5 @@
 #include "ir/types/numbers.h"
+#include "support/real_number.h"
 
 #include <algorithm>
 #include <charconv>
@@ -51,7 +52,7 @@ std::optional<ScannedNumber> withSuffix(ScannedNumber number, std::string_view t
 std::optional<ScannedNumber> scanFloat(std::string_view text) {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     ScannedNumber number{.isFloat = true};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.real);
+    const auto [end, error] = scanReal(text.data(), text.data() + text.size(), number.real);
     if (error == std::errc::result_out_of_range) number.real = text.find('-') == std::string_view::npos ? kInfinity : 0;
     text.remove_prefix(end - text.data());
     if (text.starts_with(kInfinityMark)) {

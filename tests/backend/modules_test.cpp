@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "support/os/paths.h"
 #include "tests/backend/helpers.h"
 
 namespace spvmix::test {
@@ -147,7 +148,7 @@ TEST_CASE("every case file is refused, or gives text that glslang accepts") {
             ++accepted;
             // glslang's HLSL lacks this intrinsic.
             if (stages->back().bytes.find("NonUniformResourceIndex") != std::string::npos) continue;
-            files += " " + writeStage(folder, std::filesystem::path(path).stem(), stages->back());
+            files += " " + writeStage(folder, std::string(stemOf(path)), stages->back());
         }
         CHECK(accepted > 20);
         if (target == Target::Hlsl) {

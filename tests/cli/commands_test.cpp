@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(Project, "an output is replaced whole or not at all, and is ne
     CHECK(run("spvmix link Broken.sdsl -o a.spv").code == 1);
     CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect nowhere/a.json").code == 1);
     CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect ./a.spv").code == 1);
-    CHECK(run("ulimit -f 0; spvmix link shaders/Flat.sdsl -o a.spv").code == 1);
+    if (!kIsWindows) CHECK(run("ulimit -f 0; spvmix link shaders/Flat.sdsl -o a.spv").code == 1);
     CHECK(read("a.spv") == "old");
     CHECK(succeed("find . -name '*.tmp'").empty());
 
@@ -152,7 +152,9 @@ TEST_CASE_FIXTURE(Project, "an output is replaced whole or not at all, and is ne
     }
     CHECK(read("flat.json") + read("shaders/Tint.sdsl") == before);
 
-    succeed("ln -s a.spv link.spv && spvmix link shaders/Flat.sdsl -o link.spv && spirv-val a.spv && test -L link.spv");
+    if (!kIsWindows)
+        succeed(
+            "ln -s a.spv link.spv && spvmix link shaders/Flat.sdsl -o link.spv && spirv-val a.spv && test -L link.spv");
     const Json reflection = Json::parse(succeed("spvmix link shaders/Flat.sdsl -o /dev/null --reflect -"));
     CHECK(reflection["constantBuffers"][0]["members"][0]["key"] == "Tint.Gain");
 }

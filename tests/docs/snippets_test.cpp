@@ -20,7 +20,7 @@ class Checkout : public TemporaryFolder {
 public:
     Checkout() {
         fs::current_path(path());
-        fs::create_directory_symlink(SPVMIX_SOURCE_DIR "/samples", "samples");
+        fs::copy(SPVMIX_SOURCE_DIR "/samples", "samples", fs::copy_options::recursive);
     }
     ~Checkout() { fs::current_path(before_); }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "tests/library/fixture.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 namespace {
@@ -62,7 +63,8 @@ TEST_CASE("an include may be spelled in another case, but the exact name comes f
     CHECK(sumOf(library, {"Sum", "Add"}) == 31);
 }
 
-TEST_CASE("link loops, dangling links and missing folders do no harm") {
+// Symbolic links need a privilege on Windows.
+TEST_CASE("link loops, dangling links and missing folders do no harm" * doctest::skip(kIsWindows)) {
     const TemporaryFolder folder;
     writeBasics(folder, "a");
     fs::create_directory_symlink(folder.path(), folder.path() + "/a/loop");

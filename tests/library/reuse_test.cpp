@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "support/os/paths.h"
 #include "tests/library/fixture.h"
 
 namespace spvmix::test {
@@ -281,9 +282,9 @@ TEST_CASE("the disk cache") {
         CHECK((words == withLines && words != expected));
     }
     SUBCASE("rebuilds entries that are damaged, cut off, empty or another's") {
-        const std::string first = readFile(entries[0]);
+        const std::string first = readFile(pathText(entries[0]));
         for (size_t i = 0; i < entries.size(); ++i) {
-            std::string bytes = readFile(entries[i]);
+            std::string bytes = readFile(pathText(entries[i]));
             if (i % 4 == 0) bytes[bytes.size() / 2] ^= 1;
             if (i % 4 == 1) bytes.resize(bytes.size() - 3);
             if (i % 4 == 2) bytes.clear();

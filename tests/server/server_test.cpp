@@ -88,6 +88,12 @@ TEST_CASE_FIXTURE(Project, "socket: only its owner can open the pipe, and only o
     CHECK(std::count(rules.begin(), rules.end(), '(') == 2);
     CHECK((has(rules, "(D;") && has(rules, ";NU)(A;") && (has(rules, ";S-1-") || has(rules, ";LA)"))));
 
+    write("shaders2/Secret.sdsl", pixelShader("Secret", "1"));
+    CHECK(flagOf(client.call("link", jsonText(Json{{"input", path() + "\\SHADERS\\plain.sdsl"}})), "ok"));
+    for (const std::string& outside : {std::string("..\\shaders2\\Secret.sdsl"), at("shaders2/Secret.sdsl")}) {
+        CHECK(codeOf(client.call("link", jsonText(Json{{"input", outside}}))) == "outside-search-folders");
+    }
+
     Server second(*this);
     CHECK(second.stop(0) == 1);
     CHECK(has(second.output(), "the socket is in use"));
@@ -206,7 +212,8 @@ TEST_CASE_FIXTURE(Project, "requests: diagnostics have the form that the library
     CHECK(jsonText(memberOf(result, "diagnostics")) == jsonText(Json::parse(here)));
 }
 
-TEST_CASE_FIXTURE(Project, "requests: nothing outside the search folders is read") {
+// Symbolic links need a privilege on Windows.
+TEST_CASE_FIXTURE(Project, "requests: nothing outside the search folders is read" * doctest::skip(kIsWindows)) {
     write("shaders2/Secret.sdsl", pixelShader("Secret", "1"));
     write("shaders2/secret.hlsli", "#error SECRET\n");
     write("shaders/inc/fine.hlsli", "#define FINE 1\n");
@@ -553,7 +560,7 @@ TEST_CASE_FIXTURE(Project, "build: a change is announced only when every variant
 TEST_CASE_FIXTURE(Project, "build: one that fails at first is reported, confined, and mended by an edit") {
     write("outside/Stray.sdsl", "// $variants A\n#error SECRET\n");
     write("outside/level.hlsli", "#error SECRET\n");
-    fs::create_directory_symlink(at("outside"), at("shaders/door"));
+    if (!kIsWindows) fs::create_directory_symlink(at("outside"), at("shaders/door"));
     write("shaders/Lit.sdsl", "// $variants A\n#include \"../outside/level.hlsli\"\n" + pixelShader("Lit", "1"));
     const Server server(*this, "shaders");
     Client client(*this);
@@ -601,7 +608,9 @@ TEST_CASE_FIXTURE(Project, "build: a manifest's search paths are served, and a f
     CHECK(has(toText(diagnosticsOf(client.expect("failed"))), "outside the search folders"));
 }
 
-TEST_CASE_FIXTURE(Project, "changes: a retargeted link and a swapped parent folder are followed") {
+// Symbolic links need a privilege on Windows.
+TEST_CASE_FIXTURE(Project,
+                  "changes: a retargeted link and a swapped parent folder are followed" * doctest::skip(kIsWindows)) {
     for (const std::string level : {"2", "3", "4"}) {
         write("v" + level + "/lib/Base.sdsl", baseShader(level));
         write("v" + level + "/lib/Plain.sdsl", "// $variants\n" + pixelShader("Plain", "Level()"));
@@ -724,7 +733,8 @@ TEST_CASE_FIXTURE(Project, "build: clients are served while it runs, and hear 'r
     CHECK(numberOf(client.expect("ready"), "variants") == 2);
 }
 
-TEST_CASE_FIXTURE(Project, "the manual's script works") {
+// The script opens a Unix domain socket.
+TEST_CASE_FIXTURE(Project, "the manual's script works" * doctest::skip(kIsWindows)) {
     write("follow.py", codeBlocksOf("server.md", "python").at(0));
     std::future<int> script;  // Before the server, whose end is the script's too.
     Server server(*this);

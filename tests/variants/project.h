@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 #include <spvmix/variant_build.h>
 
+#include "support/os/paths.h"
 #include "tests/support/support.h"
 
 namespace spvmix::test {
@@ -29,7 +30,7 @@ public:
     BuildResult tryBuild(const std::string& input) const {
         BuildOptions given = options;
         given.inputs = {at(input)};
-        if (!given.output.empty()) given.output = at(given.output);
+        if (!given.output.empty()) given.output = at(pathText(given.output));
         return buildVariants(given);
     }
 

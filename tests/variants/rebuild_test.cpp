@@ -298,7 +298,8 @@ TEST_CASE_FIXTURE(Layered, "a build that is killed leaves a whole pack, and the 
 #endif
 }
 
-TEST_CASE_FIXTURE(Layered, "a full disk is an error that leaves the old pack") {
+// Windows has no limit on file sizes, and no device that is always full.
+TEST_CASE_FIXTURE(Layered, "a full disk is an error that leaves the old pack" * doctest::skip(kIsWindows)) {
     succeed("mkdir out && $spvmix build src -I far -o out/game.pack");
     const std::string old = read("out/game.pack");
     CHECK(run("ulimit -f 2; $spvmix build src -I far -D NEW -o out/game.pack") == 1);
@@ -310,7 +311,9 @@ TEST_CASE_FIXTURE(Layered, "a full disk is an error that leaves the old pack") {
     CHECK(has(read("log"), "No space left"));
 }
 
-TEST_CASE_FIXTURE(Layered, "make and Ninja follow a depfile whatever its inputs are called") {
+// Windows allows few of these names.
+TEST_CASE_FIXTURE(Layered,
+                  "make and Ninja follow a depfile whatever its inputs are called" * doctest::skip(kIsWindows)) {
     const std::string names[] = {"q=high", "a;b", "a|b",  "old (2)", "R&D",   "it's",
                                  "5%",     "[x]", "a\\b", "$#: x",   "*?\"<^"};
     const std::string command =
@@ -358,8 +361,10 @@ TEST_CASE_FIXTURE(Layered, "the command: depfile, progress bar and refusals") {
     CHECK(read("log").empty());
     CHECK(read("a.d") == depfile);
 
-    succeed("script -qec \"$spvmix build src -I far -o a.pack --force\" /dev/null </dev/null");
-    CHECK(has(read("log"), "######] 8/8 variants"));
+    if (!kIsWindows) {
+        succeed("script -qec \"$spvmix build src -I far -o a.pack --force\" /dev/null </dev/null");
+        CHECK(has(read("log"), "######] 8/8 variants"));
+    }
 
     const std::pair<const char*, int> cases[] = {
         {"src -o b.pack --shard 2/2", 2},
