@@ -151,6 +151,8 @@ TEST_CASE_FIXTURE(Project, "an output is replaced whole or not at all, and is ne
         CHECK(has(run("spvmix link flat.json -I shaders " + output).errors, "[output-is-input]"));
     }
     CHECK(read("flat.json") + read("shaders/Tint.sdsl") == before);
+    // Under Wine a link whose file has gone cannot be deleted.
+    succeed("rm alias");
 
     if (!kIsWindows)
         succeed(
