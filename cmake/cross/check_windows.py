@@ -27,6 +27,8 @@ C = ["x86_64-w64-mingw32-gcc-posix", "-std=c99"]
 PRECOMPILED = """algorithm array atomic charconv chrono cmath condition_variable deque filesystem fstream functional
     future map memory mutex numeric optional random regex set span sstream string thread unordered_map unordered_set
     variant vector fmt/format.h nlohmann/json.hpp""".split()
+# These would not fit the precompiled header, or the libraries that Windows gets.
+DROPPED = ("-DFMT_SHARED", "-DNDEBUG", "-D_GLIBCXX_ASSERTIONS", "-DTBB_USE_DEBUG")
 # Never part of a Windows build.
 LINUX_ONLY = re.compile(r"/tests/benchmarks/|/cli/dxc_alone\.cpp")
 
@@ -46,7 +48,7 @@ def read_unit(entry: dict[str, str], headers: Path) -> Unit:
     return Unit(
         tuple(it.replace("_posix.cpp", "_windows.cpp") for it in sources if not LINUX_ONLY.search(it)),
         entry["directory"],
-        tuple(it for it in flags if it not in ("-DFMT_SHARED", "-DNDEBUG", "-D_GLIBCXX_ASSERTIONS")),
+        tuple(it for it in flags if it not in DROPPED),
     )
 
 
