@@ -1,6 +1,7 @@
 // Records the binding of a pipeline and its values. This runs for every draw, so the usual case takes no lock,
 // allocates nothing, and copies only the constant buffers that have changed.
 #include <algorithm>
+#include <bit>
 
 #include "runtime/parameters/scope.h"
 #include "runtime/program/compilation.h"
@@ -8,6 +9,10 @@
 
 namespace spvmix::runtime {
 namespace {
+
+SetMask setsFrom(size_t first) {
+    return first < kMostSets ? ~SetMask{} << first : 0;
+}
 
 /// Forgets what a pipeline of another layout leaves unusable, by Vulkan's rules of compatibility.
 void changeLayoutOfFrame(FrameState& frame, const PipelineLayout& next) {
@@ -19,97 +24,96 @@ void changeLayoutOfFrame(FrameState& frame, const PipelineLayout& next) {
         const size_t common = pushesAlike ? std::min(last.sets.size(), next.sets.size()) : 0;
         while (kept < common && last.sets[kept].handle == next.sets[kept].handle) ++kept;
     }
-    frame.sets.resize(next.sets.size());
-    for (BoundPart& set : std::span(frame.sets).subspan(kept)) set.isRecorded = false;
-    frame.pushConstants.isRecorded = false;
+    for (size_t number = kept; number < next.sets.size(); ++number) frame.sets[number].owner = 0;
+    frame.pushConstants.owner = 0;
+    frame.compatibleSets &= ~setsFrom(kept);
+    frame.unrecordedSets |= setsFrom(kept);
+    frame.dynamicOffsets.resize(next.firstOffsets[next.sets.size()]);
+    frame.buffers.resize(frame.dynamicOffsets.size());
 }
 
-void showSet(BoundPart& bound, VkDescriptorSet set, const DynamicOffsets& offsets) {
-    if (bound.set == set && bound.offsets == offsets) return;
-    bound.set = set;
-    bound.offsets = offsets;
-    bound.isRecorded = false;
+/// Changes the handle or an offset that a set number should have.
+template <class T>
+void updateSet(FrameState& frame, uint32_t number, T& field, T value) {
+    if (std::exchange(field, value) != value) frame.unrecordedSets |= 1U << number;
 }
 
-void showHostSet(const FrameState& frame, uint32_t number, const LayoutPart& part, BoundPart& bound) {
+void loadHostSet(FrameState& frame, uint32_t number, const LayoutPart& part) {
+    const PipelineLayout& layout = frame.pipeline->layout;
+    std::fill_n(frame.buffers.begin() + layout.firstOffsets[number], part.offsetCount, BoundBuffer());
+    frame.sets[number].owner = 0;
+    if (part.groups.empty()) return;
     const auto used = std::ranges::find(frame.hostSets, number, &UsedHostSet::number);
     if (used == frame.hostSets.end() || !used->set)
         fail(codes::kSetMismatch, "set {} is the host's, but none was given to 'Frame::use'", number);
-    if (used->offsets.size() != part.hostOffsetCount) {
+    if (used->offsets.size() != part.offsetCount) {
         fail(codes::kSetMismatch, "the host's set {} has {} dynamic buffers, but was given {} offsets", number,
-             part.hostOffsetCount, used->offsets.size());
+             part.offsetCount, used->offsets.size());
     }
-    DynamicOffsets offsets{part.hostOffsetCount};
-    std::ranges::copy(used->offsets, offsets.values.begin());
-    bound.owner = 0;
-    showSet(bound, used->set, offsets);
+    updateSet(frame, number, frame.setHandles[number], used->set);
+    for (uint32_t i = 0; i < part.offsetCount; ++i)
+        updateSet(frame, number, frame.dynamicOffsets[layout.firstOffsets[number] + i], used->offsets[i]);
 }
 
 /// Binds each run of neighbouring sets with one call.
-void recordSets(FrameState& frame, const Gpu& gpu, const PipelineLayout& layout, VkPipelineBindPoint point) {
-    constexpr uint32_t kLongestRun = 8;
-    std::array<VkDescriptorSet, kLongestRun> sets;
-    std::array<uint32_t, kLongestRun * DynamicOffsets::kMost> offsets;
-    const uint32_t end = countOf(layout.sets);
-    for (uint32_t first = 0; first < end;) {
-        uint32_t count = 0, offsetCount = 0;
-        for (; first + count < end && count < kLongestRun; ++count) {
-            BoundPart& bound = frame.sets[first + count];
-            if (!bound.set || bound.isRecorded) break;
-            bound.isRecorded = true;
-            sets[count] = bound.set;
-            std::memcpy(&offsets[offsetCount], bound.offsets.values.data(), sizeof bound.offsets.values);
-            offsetCount += bound.offsets.count;
-        }
-        if (count != 0)
-            gpu.vkCmdBindDescriptorSets(frame.commands, point, layout.handle, first, count, sets.data(), offsetCount,
-                                        offsets.data());
-        first += std::max(count, 1U);
+inline void recordSets(FrameState& frame, const Gpu& gpu, const PipelineLayout& layout) {
+    SetMask pending = frame.unrecordedSets & layout.usedSets;
+    frame.unrecordedSets ^= pending;
+    frame.compatibleSets |= pending;
+    while (pending != 0) {
+        const uint32_t first = std::countr_zero(pending), count = std::countr_one(pending >> first);
+        const uint32_t firstOffset = layout.firstOffsets[first];
+        gpu.vkCmdBindDescriptorSets(frame.commands, layout.bindPoint(), layout.handle, first, count,
+                                    &frame.setHandles[first], layout.firstOffsets[first + count] - firstOffset,
+                                    frame.dynamicOffsets.data() + firstOffset);
+        pending &= pending + (1U << first);
     }
 }
 
 }  // namespace
 
-void BoundValues::findSources(FrameState& frame, Diagnostics* scopeWarnings) const {
+void BoundValues::findScopes(FrameState& frame, Diagnostics* scopeWarnings) const {
     const PipelineLayout& layout = pipeline_->layout;
-    frame.knowsSources = false;
+    frame.forgetSources();
     if (frame.pipeline != pipeline_.get()) {
         changeLayoutOfFrame(frame, layout);
         frame.kept.push_back(pipeline_);
         frame.pipeline = pipeline_.get();
+        // Binding a number that has had no compatible set disturbs those above it.
+        frame.unrecordedSets |= setsFrom(std::countr_zero(layout.usedSets & ~frame.compatibleSets));
     }
     const auto findScope = [&](uint32_t number, const LayoutPart& part, BoundPart& bound) {
-        for (size_t i = scopeWarnings ? frame.scopes.size() : 0; i-- > 0;) {
+        bound.isScoped = false;
+        for (size_t i = scopeWarnings ? frame.scopes.size() : 0; i-- > 0 && !bound.isScoped;) {
             UsedScope& used = frame.scopes[i];
             if (!used.scope->serves(number, part)) continue;
             if (used.lastSignature != part.signature.get()) {
                 used.lastValues = used.scope->valuesFor(*pipeline_, number, renames_, *scopeWarnings);
                 used.lastSignature = part.signature.get();
             }
-            bound.scoped = used.lastValues;
-            return;
+            bound.source = used.lastValues;
+            bound.isScoped = true;
         }
     };
-    frame.pushConstants.scoped = nullptr;
     if (layout.pushSize != 0) findScope(kPushConstantPart, layout.pushConstants, frame.pushConstants);
     for (uint32_t number = 0; number < layout.sets.size(); ++number) {
         const LayoutPart& part = layout.sets[number];
-        BoundPart& bound = frame.sets[number];
-        bound.scoped = nullptr;
-        // Binding a number that has had no set disturbs those above it.
-        if (!bound.set && !part.groups.empty()) {
-            for (BoundPart& above : std::span(frame.sets).subspan(number)) above.isRecorded = false;
-        }
-        bound.isOurs = part.layout && !part.groups.empty();
-        if (bound.isOurs) {
-            findScope(number, part, bound);
-        } else if (part.groups.empty()) {
-            bound = {};
-        } else {
-            showHostSet(frame, number, part, bound);
-        }
+        if ((layout.ourSets >> number & 1) != 0) findScope(number, part, frame.sets[number]);
+        if (!part.layout) loadHostSet(frame, number, part);
     }
-    frame.knowsSources = scopeWarnings != nullptr;
+    frame.knowsScopes = scopeWarnings != nullptr;
+}
+
+// Points each part of the frame to its source.
+void BoundValues::enter(FrameState& frame, Diagnostics* scopeWarnings) {
+    if (frame.pipeline != pipeline_.get() || !frame.knowsScopes || !scopeWarnings) findScopes(frame, scopeWarnings);
+    for (SetMask rest = pipeline_->layout.ourSets; rest != 0; rest &= rest - 1) {
+        BoundPart& bound = frame.sets[std::countr_zero(rest)];
+        if (!bound.isScoped) bound.source = this;
+        if (bound.owner != bound.source->identity_) bound = {{.seen = Watch::kNeverSeen}, bound.source, bound.isScoped};
+    }
+    if (!frame.pushConstants.isScoped) frame.pushConstants.source = this;
+    if (scopeWarnings) frame.program = identity_;
 }
 
 void BoundValues::upload(Block& block) {
@@ -124,8 +128,8 @@ void BoundValues::upload(Block& block) {
     block.uploaded = common.buffer;
 }
 
-void BoundValues::load(Set& set, BoundPart& bound, FrameState& frame) {
-    const std::lock_guard lock(shared_->mutex);
+// Fills in the descriptors that are ours to choose.
+void BoundValues::complete(Set& set, const FrameState& frame) {
     for (const uint32_t index : set.otherBlocks) {
         Block& block = blocks_[index];
         if (block.uploaded || block.isReplaced) continue;
@@ -133,68 +137,77 @@ void BoundValues::load(Set& set, BoundPart& bound, FrameState& frame) {
         set.content.put(block.place.value().first, {.buffer = block.uploaded});
     }
     for (const auto& [index, texture] : set.followed) set.content.put(index, {.texture = texture->current});
-    DynamicOffsets offsets;
     for (const uint32_t index : set.dynamicBlocks) {
-        Block& block = blocks_[index];
-        uint32_t& offset = offsets.values[offsets.count++];
-        if (block.isReplaced) continue;
-        const uint32_t first = block.place.value().first;
-        if (set.content[first].buffer != frame.uniforms.buffer())
-            set.content.put(first, {.buffer = frame.uniforms.buffer(), .size = countOf(block.bytes)});
-        if (block.copiedFor != frame.recording || block.copiedAt != block.changedAt) {
-            block.copyOffset = frame.uniforms.write(block.bytes);
-            block.copiedFor = frame.recording;
-            block.copiedAt = block.changedAt;
-        }
-        offset = block.copyOffset;
+        const Block& block = blocks_[index];
+        if (!block.isReplaced)
+            set.content.put(block.place.value().first,
+                            {.buffer = frame.uniforms.buffer(), .size = countOf(block.bytes)});
+    }
+}
+
+void BoundValues::load(uint32_t number, FrameState& frame) {
+    Set& set = sets_[onlyPart_.value_or(number)];
+    BoundPart& bound = frame.sets[number];
+    bound.watch = {.seen = Watch::kNeverSeen};  // If this fails half-way, the next bind must start again.
+    const std::lock_guard lock(shared_->mutex);
+    const BufferObject* ring = set.dynamicBlocks.empty() ? nullptr : frame.uniforms.buffer().get();
+    if (set.completedVersion != set.version || set.completedRing != ring || !set.followed.empty()) {
+        complete(set, frame);
+        set.completedVersion = set.version;
+        set.completedRing = ring;
     }
     const std::shared_ptr<DescriptorSet>& written = set.content.written();
     frame.hold(written);
-    showSet(bound, written->handle(), offsets);
-    bound.owner = identity_;
-    bound.time = clock_;
-}
-
-inline void BoundValues::refresh(uint32_t number, BoundPart& bound, FrameState& frame) {
-    Set& set = sets_[onlyPart_.value_or(number)];
-    if (bound.owner != identity_ || set.changedAt > bound.time || !set.followed.empty()) return load(set, bound, frame);
-    if (bound.time == clock_) return;
-    for (size_t i = 0; i < set.dynamicBlocks.size(); ++i) {
-        const Block& block = blocks_[set.dynamicBlocks[i]];
-        if (block.changedAt <= bound.time) continue;
-        bound.offsets.values[i] = frame.uniforms.write(block.bytes);
-        bound.isRecorded = false;
+    updateSet(frame, number, frame.setHandles[number], written->handle());
+    uint32_t place = frame.pipeline->layout.firstOffsets[number];
+    for (const uint32_t index : set.dynamicBlocks) {
+        Block& block = blocks_[index];
+        if (!block.isReplaced && (block.copiedFor != frame.recording || block.copiedVersion != block.version)) {
+            block.copyOffset = frame.uniforms.write(block.bytes);
+            block.copiedFor = frame.recording;
+            block.copiedVersion = block.version;
+        }
+        frame.buffers[place] = {{&block.version, block.version}, block.bytes, 1U << number};
+        updateSet(frame, number, frame.dynamicOffsets[place++], block.isReplaced ? 0 : block.copyOffset);
     }
-    bound.time = clock_;
+    bound.owner = identity_;
+    if (set.followed.empty()) bound.watch = {&set.version, set.version};
 }
 
 void BoundValues::bind(FrameState& frame, Diagnostics* scopeWarnings) {
-    const PipelineObject& pipeline = *pipeline_;
+    if (frame.program != identity_ || !scopeWarnings) enter(frame, scopeWarnings);
+    const PipelineObject& pipeline = *frame.pipeline;
     const PipelineLayout& layout = pipeline.layout;
     if (!frame.uniforms.hasRoomFor(layout.ringSize)) frame.takeUniformChunk();
-    if (frame.pipeline != &pipeline || !frame.knowsSources || !scopeWarnings) findSources(frame, scopeWarnings);
-    for (uint32_t number = 0, count = countOf(frame.sets); number < count; ++number) {
-        BoundPart& bound = frame.sets[number];
-        if (bound.isOurs) (bound.scoped ? bound.scoped : this)->refresh(number, bound, frame);
+    for (SetMask rest = layout.ourSets; rest != 0; rest &= rest - 1) {
+        const uint32_t number = std::countr_zero(rest);
+        if (frame.sets[number].watch.hasChanged()) frame.sets[number].source->load(number, frame);
+    }
+    uint32_t* offset = frame.dynamicOffsets.data();
+    for (BoundBuffer& buffer : frame.buffers) {
+        if (buffer.watch.hasChanged()) {
+            buffer.watch.seen = *buffer.watch.version;
+            frame.unrecordedSets |= buffer.set;
+            *offset = frame.uniforms.write(buffer.bytes);
+        }
+        ++offset;
     }
 
     // Nothing fails from here on.
-    const Gpu& gpu = *pipeline.device->gpu;
-    const VkPipelineBindPoint point = layout.bindPoint();
+    const Gpu& gpu = frame.gpu;
     if (!frame.skipsRepeatedBinds) frame.forgetBinds();
     VkPipeline handle = pipeline.compilation->handle();
-    if (std::exchange(frame.recordedPipeline, handle) != handle) gpu.vkCmdBindPipeline(frame.commands, point, handle);
-    recordSets(frame, gpu, layout, point);
+    if (std::exchange(frame.recordedPipeline, handle) != handle)
+        gpu.vkCmdBindPipeline(frame.commands, layout.bindPoint(), handle);
+    recordSets(frame, gpu, layout);
     if (layout.pushSize != 0) {
         BoundPart& bound = frame.pushConstants;
-        const BoundValues& values = bound.scoped ? *bound.scoped : *this;
-        const Block& block = values.blocks_[0];
-        if (!bound.isRecorded || bound.owner != values.identity_ || bound.time != block.changedAt)
+        const Block& block = bound.source->blocks_[0];
+        if (bound.owner != bound.source->identity_ || bound.watch.seen != block.version)
             gpu.vkCmdPushConstants(frame.commands, layout.handle, layout.stages, 0, layout.pushSize,
                                    block.bytes.data());
-        bound.isRecorded = true;
-        bound.owner = values.identity_;
-        bound.time = block.changedAt;
+        bound.owner = bound.source->identity_;
+        bound.watch.seen = block.version;
     }
     // The host binds its own vertex buffers without telling us.
     if (const BufferRef& zeros = pipeline.zeroAttributes)

@@ -67,8 +67,10 @@ BoundValues::BoundValues(std::shared_ptr<const PipelineObject> pipeline, std::op
         addStorage(resource(i), place);
     }
     for (uint32_t i = 0; i < blocks_.size(); ++i) {
-        if (const std::optional<DescriptorPlace>& place = blocks_[i].place)
-            (place->isDynamic ? sets_[place->set].dynamicBlocks : sets_[place->set].otherBlocks).push_back(i);
+        const Block& block = blocks_[i];
+        if (!block.place) continue;
+        Set& set = sets_[block.place->set];
+        (block.place->isDynamic ? set.dynamicBlocks : set.otherBlocks).push_back(i);
     }
     for (Set& set : sets_)
         std::ranges::sort(set.dynamicBlocks, {}, [&](uint32_t i) { return blocks_[i].place.value().first; });
@@ -136,18 +138,28 @@ void BoundValues::write(const Place& place, std::span<const double> numbers) {
     pack(change(place.block) + place.offset, place.type, numbers);
 }
 
-void BoundValues::outdate(Block& block) {
+std::pair<std::byte*, uint64_t*> BoundValues::accessDirectly(uint32_t index) {
+    Block& block = blocks_[index];
+    if (!block.staysInPlace) return {};
+    return {block.bytes.data(), &block.version};
+}
+
+std::byte* BoundValues::change(uint32_t index) {
+    Block& block = blocks_[index];
+    ++block.version;
+    if (block.staysInPlace) return block.bytes.data();
     const DescriptorPlace& place = block.place.value();
     if (block.uploaded && block.storage) shared_->storage.erase(block.storageKey);
     block.uploaded = nullptr;
     block.isReplaced = false;
     block.staysInPlace = place.isDynamic;
-    sets_[place.set].changedAt = clock_;
+    ++sets_[place.set].version;
+    return block.bytes.data();
 }
 
 // The host's buffer is about to take the block's place.
 void BoundValues::standIn(Block& block) {
-    if (!block.isReplaced) sets_[block.place.value().set].changedAt = ++clock_;
+    if (!block.isReplaced) ++sets_[block.place.value().set].version;
     block.uploaded = nullptr;
     block.isReplaced = true;
     block.staysInPlace = false;
@@ -165,8 +177,9 @@ void BoundValues::write(uint32_t resource, uint32_t element, Descriptor descript
     if (descriptor.texture && descriptor.texture->current) {
         set.followed.emplace_back(index, descriptor.texture);
         descriptor.texture = descriptor.texture->current;
+        ++set.version;
     }
-    if (set.content.put(index, std::move(descriptor))) set.changedAt = ++clock_;
+    if (set.content.put(index, std::move(descriptor))) ++set.version;
 }
 
 void BoundValues::replace(uint32_t index, BufferRef buffer) {
@@ -174,8 +187,7 @@ void BoundValues::replace(uint32_t index, BufferRef buffer) {
     const DescriptorPlace& place = block.place.value();
     standIn(block);
     Set& set = sets_[place.set];
-    if (set.content.put(place.first, {.buffer = std::move(buffer), .size = countOf(block.bytes)}))
-        set.changedAt = ++clock_;
+    if (set.content.put(place.first, {.buffer = std::move(buffer), .size = countOf(block.bytes)})) ++set.version;
 }
 
 void BoundValues::zero() {

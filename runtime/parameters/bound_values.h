@@ -53,13 +53,9 @@ public:
     std::optional<uint32_t> findConstantBuffer(std::string_view name) const;
 
     void write(const Place& place, std::span<const double> numbers);
-    /// For a caller that writes within a block's present size by itself.
-    std::byte* change(uint32_t index) {
-        Block& block = blocks_[index];
-        block.changedAt = ++clock_;
-        if (!block.staysInPlace) outdate(block);
-        return block.bytes.data();
-    }
+    /// For a caller that writes a block's bytes by itself, and then adds to the version. Both are null for a block
+    /// whose changes take more than that, and are valid until `replace` is called.
+    std::pair<std::byte*, uint64_t*> accessDirectly(uint32_t index);
     void write(uint32_t resource, uint32_t element, Descriptor descriptor);
     /// Has the host's buffer stand for a constant buffer, until a member is written.
     void replace(uint32_t index, BufferRef buffer);
@@ -85,25 +81,28 @@ private:
     /// A constant buffer, the push constants, or a storage buffer that we provide.
     struct Block {
         std::vector<std::byte> bytes;
-        uint64_t changedAt = 0;
-        bool staysInPlace = false;             ///< Whether new bytes need no new descriptor.
-        bool isReplaced = false;               ///< By a buffer of the host's, until it next sets a member or element.
+        uint64_t version = 0;
+        /// The last copy in the ring, which serves the same recording again.
+        uint64_t copiedFor = 0;
+        uint64_t copiedVersion = 0;
+        uint32_t copyOffset = 0;
+        bool staysInPlace = false;  ///< Whether new bytes need no new descriptor.
+        bool isReplaced = false;    ///< By a buffer of the host's, until it next sets a member or element.
+
         std::optional<DescriptorPlace> place;  ///< Unset for push constants, and in a set of the host's.
         const ConstantBuffer* uniforms = nullptr;
         const Resource* storage = nullptr;
         uint64_t storageKey = 0;
         std::optional<ElementArray> elements;
         BufferRef uploaded;  ///< Of a block outside the ring. Null when out of date.
-
-        /// The last copy in the ring, which serves the same recording again.
-        uint64_t copiedFor = 0;
-        uint64_t copiedAt = 0;
-        uint32_t copyOffset = 0;
     };
 
     struct Set {
         SetContent content;
-        uint64_t changedAt = 0;               ///< When a descriptor last changed, or came to need a new buffer.
+        uint64_t version = 0;  ///< Rises when the host changes a descriptor, or makes one need a new buffer.
+        /// What `content` was last completed for.
+        uint64_t completedVersion = Watch::kNeverSeen;
+        const BufferObject* completedRing = nullptr;
         std::vector<uint32_t> dynamicBlocks;  ///< In the order of their bindings.
         std::vector<uint32_t> otherBlocks;
         /// The textures of texture programs, whose images may have been replaced by the next bind.
@@ -112,19 +111,19 @@ private:
 
     void addBlock(const ConstantBuffer* buffer, std::optional<DescriptorPlace> place, bool hasKeys);
     void addStorage(const Resource& buffer, DescriptorPlace place);
-    void outdate(Block& block);
+    std::byte* change(uint32_t index);
     void standIn(Block& block);
     static bool isSameBuffer(const Block& old, const Block& next, const Renames& renames);
 
     // These are in binding.cpp.
-    void findSources(FrameState& frame, Diagnostics* scopeWarnings) const;
-    inline void refresh(uint32_t number, BoundPart& bound, FrameState& frame);
-    void load(Set& set, BoundPart& bound, FrameState& frame);
+    void findScopes(FrameState& frame, Diagnostics* scopeWarnings) const;
+    void enter(FrameState& frame, Diagnostics* scopeWarnings);
+    void load(uint32_t number, FrameState& frame);
+    void complete(Set& set, const FrameState& frame);
     void upload(Block& block);
 
     std::shared_ptr<const PipelineObject> pipeline_;
     uint64_t identity_;
-    uint64_t clock_ = 0;         ///< Counts the changes that the host has made.
     std::vector<Block> blocks_;  ///< The push constants come first.
     std::vector<Set> sets_;
     std::optional<uint32_t> onlyPart_;

@@ -24,6 +24,7 @@ bool Parameters::has(std::string_view key) const {
 }
 
 Diagnostics Parameters::set(ParameterHandle handle, const Value& value) {
+    if (store_->setAgain(handle, value)) return {};
     return reportOf([&] { return store_->set(handle, value); });
 }
 

@@ -88,7 +88,8 @@ void ParameterStore::readWaitingText(Diagnostics& warnings) {
 void ParameterStore::replay(const Renames& renames, Diagnostics& warnings) {
     Target& target = targets_.front();
     for (Slot& slot : slots_) {
-        slot.isDirect = slot.wasRefused = false;
+        endDirect(slot);
+        slot.wasRefused = false;
         target.matches.push_back(resolve(target, slot));
     }
     inherit(renames);

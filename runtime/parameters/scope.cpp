@@ -18,11 +18,11 @@ std::shared_ptr<const PipelineObject> layoutOnly(const PipelineObject& pipeline)
 
 bool ScopeState::serves(uint32_t number, const LayoutPart& part) const {
     if (set_) return *set_ == number;
-    if (std::find(part.groups.begin(), part.groups.end(), group_) == part.groups.end()) return false;
-    if (part.groups.size() == 1) return true;
+    if (part.onlyGroup != 0) return part.onlyGroup == group_.hash;
+    if (std::find(part.groups.begin(), part.groups.end(), group_.text) == part.groups.end()) return false;
     fail(codes::kSetMismatch,
-         "the scope's group '{}' shares set {} with '{}'; link with 'setPerGroup', or make a scope for the set", group_,
-         number, part.groups[part.groups[0] == group_ ? 1 : 0]);
+         "the scope's group '{}' shares set {} with '{}'; link with 'setPerGroup', or make a scope for the set",
+         group_.text, number, part.groups[part.groups[0] == group_.text ? 1 : 0]);
 }
 
 BoundValues* ScopeState::valuesFor(const PipelineObject& pipeline, uint32_t number, const Renames& renames,
@@ -56,12 +56,12 @@ Parameters& ParameterScope::parameters() const {
 void Frame::use(const ParameterScope& scope) {
     std::erase_if(state_->scopes, [&](const UsedScope& used) { return used.scope->isFor(*scope.state()); });
     state_->scopes.push_back({scope.state()});
-    state_->knowsSources = false;
+    state_->forgetSources();
 }
 
 void Frame::stopUsing(const ParameterScope& scope) {
     std::erase_if(state_->scopes, [&](const UsedScope& used) { return used.scope == scope.state(); });
-    state_->knowsSources = false;
+    state_->forgetSources();
 }
 
 }  // namespace spvmix

@@ -4,6 +4,7 @@
 #include <spvmix/parameter_scope.h>
 
 #include "runtime/parameters/store.h"
+#include "support/hash.h"
 
 namespace spvmix::runtime {
 
@@ -26,7 +27,7 @@ public:
 
 private:
     Device device_;
-    std::string group_;
+    ir::Name group_;
     std::optional<uint32_t> set_;
     std::shared_ptr<SharedValues> shared_ = std::make_shared<SharedValues>();
     ParameterStore store_;

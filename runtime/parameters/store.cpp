@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ir/types/constant.h"
 #include "runtime/parameters/literal.h"
 #include "support/diagnostics.h"
 #include "support/hash.h"
@@ -42,19 +43,15 @@ size_t numberCount(const ValueShape& shape) {
     fail(codes::kParameterType, "'{}' is a '{}', but was given a '{}'", key, type, given);
 }
 
-/// Keeps the components as numbers, and writes them to each place. With sizes that it knows, the compiler unrolls this.
-template <class T, class Places>
-inline void writeDirect(const void* data, uint32_t rows, uint32_t columns, double* numbers, const Places& places) {
-    const T* const components = static_cast<const T*>(data);
-    for (uint32_t i = 0; i < rows * columns; ++i) numbers[i] = components[i];
-    for (const auto& place : places) {
-        std::byte* const start = place.bound->change(place.block) + place.offset;
-        const ComponentStrides strides = place.strides;
-        for (uint32_t row = 0; row < rows; ++row) {
-            for (uint32_t column = 0; column < columns; ++column)
-                std::memcpy(start + row * strides.row + column * strides.column, &components[row * columns + column],
-                            sizeof(T));
-        }
+/// Not zero. It takes the four bytes that lie side by side in a Value.
+constexpr uint32_t codeOfShape(Scalar scalar, uint8_t rows, uint8_t columns, bool isArray) {
+    return static_cast<uint32_t>(scalar) | uint32_t{rows} << 8 | uint32_t{columns} << 16 | uint32_t{isArray} << 24;
+}
+
+void writeWords(std::byte* place, ComponentStrides strides, const uint32_t* words, uint32_t rows, uint32_t columns) {
+    for (uint32_t row = 0; row < rows; ++row) {
+        for (uint32_t column = 0; column < columns; ++column)
+            std::memcpy(place + row * strides.row + column * strides.column, words++, sizeof *words);
     }
 }
 
@@ -187,47 +184,70 @@ void ParameterStore::planDirect(Slot& slot) {
     const ValueShape& shape = slot.given.shape;
     if (shape.isArray || (shape.scalar != Scalar::Float && shape.scalar != Scalar::Int && shape.scalar != Scalar::UInt))
         return;
-    slot.direct.clear();
+    slot.morePlaces.clear();
     for (Target& target : targets_) {
         const Match& match = target.matches[slot.index()];
         if (!match.takesValue) continue;
         for (const Place& place : match.places) {
-            if (place.type.scalar != shape.scalar) return;
-            slot.direct.push_back({&target.bound, place.block, place.offset, stridesOf(place.type)});
+            const auto [bytes, version] = target.bound.accessDirectly(place.block);
+            if (!bytes || place.type.scalar != shape.scalar) return;
+            slot.morePlaces.push_back({bytes + place.offset, version, stridesOf(place.type)});
         }
     }
-    slot.isDirect = true;
+    if (slot.morePlaces.empty()) return;
+    slot.firstPlace = slot.morePlaces.back();
+    slot.morePlaces.pop_back();
+    slot.hasMorePlaces = !slot.morePlaces.empty();
+    slot.directShape = codeOfShape(shape.scalar, shape.rows, shape.columns, false);
 }
 
-Diagnostics ParameterStore::setChecked(Slot& slot, const Value& value) {
+void ParameterStore::endDirect(Slot& slot) {
+    slot.directShape = 0;
+    if (slot.directOrder == 0) return;
+    Given& given = slot.given;
+    given.writes[0].order = std::exchange(slot.directOrder, 0);
+    for (size_t i = 0; i < given.numbers.size(); ++i)
+        given.numbers[i] = ir::laneToNumber(given.shape.scalar, slot.directWords[i]);
+}
+
+Diagnostics ParameterStore::set(ParameterHandle handle, const Value& value) {
+    Slot& slot = slotOf(handle);
     const ValueShape shape = shapeOf(value);
     Diagnostics warnings = checkValue(slot, shape);
-    slot.isDirect = false;
+    endDirect(slot);
     copyNumbers(value, beginValue(slot.given, shape));
     commitValue(slot, numberCount(shape), warnings);
     planDirect(slot);
     return warnings;
 }
 
-Diagnostics ParameterStore::set(ParameterHandle handle, const Value& value) {
-    Slot& slot = slotOf(handle);
-    Given& given = slot.given;
-    const ValueShape& shape = given.shape;
-    if (!slot.isDirect || value.isArray || value.scalar != shape.scalar || value.rows != shape.rows ||
-        value.columns != shape.columns)
-        return setChecked(slot, value);
-    given.order = given.writes[0].order = nextOrder_++;
-    double* const numbers = given.numbers.data();
-    if (value.scalar == Scalar::Int) {
-        writeDirect<int32_t>(value.data, value.rows, value.columns, numbers, slot.direct);
-    } else if (value.scalar == Scalar::UInt) {
-        writeDirect<uint32_t>(value.data, value.rows, value.columns, numbers, slot.direct);
-    } else if (value.rows == 4 && value.columns == 4) {
-        writeDirect<float>(value.data, 4, 4, numbers, slot.direct);
+bool ParameterStore::setAgain(ParameterHandle handle, const Value& value) {
+    const auto index = static_cast<uint32_t>(handle);
+    if (index >= slots_.size()) return false;
+    Slot& slot = slots_[index];
+    const uint32_t shape = codeOfShape(value.scalar, value.rows, value.columns, value.isArray);
+    if (slot.handle != handle || slot.directShape != shape) return false;
+    const DirectPlace first = slot.firstPlace;
+    if (shape == codeOfShape(Scalar::Float, 4, 4, false) && first.strides.row == 4 && first.strides.column == 16) {
+        // The commonest value of a draw. With sizes that it knows, the compiler uses vector instructions.
+        std::array<uint32_t, 16> m;
+        std::memcpy(m.data(), value.data, sizeof m);
+        const std::array columns{m[0], m[4], m[8],  m[12], m[1], m[5], m[9],  m[13],
+                                 m[2], m[6], m[10], m[14], m[3], m[7], m[11], m[15]};
+        slot.directWords = m;
+        std::memcpy(first.start, columns.data(), sizeof columns);
     } else {
-        writeDirect<float>(value.data, value.rows, value.columns, numbers, slot.direct);
+        std::memcpy(slot.directWords.data(), value.data, sizeof(uint32_t) * value.rows * value.columns);
+        writeWords(first.start, first.strides, slot.directWords.data(), value.rows, value.columns);
     }
-    return {};
+    ++*first.version;
+    slot.directOrder = nextOrder_++;
+    if (!slot.hasMorePlaces) return true;
+    for (const DirectPlace& place : slot.morePlaces) {
+        writeWords(place.start, place.strides, slot.directWords.data(), value.rows, value.columns);
+        ++*place.version;
+    }
+    return true;
 }
 
 Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
@@ -239,7 +259,7 @@ Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
         warnings = checkTargets(whole, [&](const Target& target) {
             if (!target.matches[whole.index()].resources.empty()) refuse(key, typeOf(target, whole), "value");
         });
-        whole.isDirect = false;
+        endDirect(whole);
         whole.given.text = literal;
         commit(whole, false, warnings);
         return warnings;
@@ -248,7 +268,7 @@ Diagnostics ParameterStore::set(std::string_view key, const Literal& literal) {
         Slot& slot = slotOf(handle(std::string(key) + leaf.path));
         const ValueShape shape{leaf.type.scalar, leaf.type.rows, leaf.type.columns};
         warnOf(checkValue(slot, shape), warnings);
-        slot.isDirect = false;
+        endDirect(slot);
         const std::span<double> numbers = beginValue(slot.given, shape);
         std::fill(numbers.begin(), numbers.end(), 0);
         for (size_t i = 0; i < leaf.numbers.size(); ++i) numbers[i] = leaf.numbers[i].value_or(0);
@@ -286,8 +306,9 @@ Diagnostics ParameterStore::set(ParameterHandle handle, GivenResource given, uin
         const Match& match = target.matches[slot.index()];
         if (!match.takesValue) continue;
         for (const uint32_t index : match.resources) apply(target.bound, index, element, given);
-        if (isBuffer && match.constantBuffer)
-            target.bound.replace(*match.constantBuffer, std::get<BufferRef>(given.object));
+        if (!isBuffer || !match.constantBuffer) continue;
+        target.bound.replace(*match.constantBuffer, std::get<BufferRef>(given.object));
+        for (Slot& each : slots_) endDirect(each);
     }
     if (isBuffer) slot.given.members = checkedMembers_;
     if (element >= slot.given.resources.size()) slot.given.resources.resize(element + 1);

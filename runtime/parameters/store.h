@@ -30,6 +30,8 @@ public:
     ParameterHandle handle(std::string_view key);
     bool has(std::string_view key) const;
     Diagnostics set(ParameterHandle handle, const Value& value);
+    /// Does the same if the key last took a value of this shape, which needs no check. Returns whether it has.
+    bool setAgain(ParameterHandle handle, const Value& value);
     Diagnostics set(ParameterHandle handle, GivenResource given, uint32_t element);
     Diagnostics set(std::string_view key, const Literal& literal);
 
@@ -79,17 +81,24 @@ private:
 
     /// A place that takes 32-bit components as they are.
     struct DirectPlace {
-        BoundValues* bound;
-        uint32_t block;
-        uint32_t offset;
+        std::byte* start = nullptr;
+        uint64_t* version = nullptr;  ///< Of its block.
         ComponentStrides strides;
     };
 
     struct Slot {
         ParameterHandle handle{};  ///< The slot's index, below a hash of the key.
-        /// Whether another value of the given shape can go straight to `direct`, unchecked. Most sets of a frame do.
-        bool isDirect = false;
-        std::vector<DirectPlace> direct;
+        /// The code of the shape that can go straight to the direct places, unchecked, as most sets of a frame do. Zero
+        /// if none can.
+        uint32_t directShape = 0;
+        bool hasMorePlaces = false;
+        DirectPlace firstPlace;
+        /// The last such value, with its order, until `endDirect` moves it to `given`. The order is zero if there is
+        /// none.
+        uint64_t directOrder = 0;
+        std::array<uint32_t, 16> directWords{};
+        std::vector<DirectPlace> morePlaces;
+
         Given given;
         std::string key;
         bool wasNoted = false;
@@ -123,7 +132,7 @@ private:
     void commitValue(Slot& slot, size_t size, Diagnostics& warnings);
     void commit(Slot& slot, bool isBuffer, Diagnostics& warnings);
     void planDirect(Slot& slot);
-    Diagnostics setChecked(Slot& slot, const Value& value);
+    static void endDirect(Slot& slot);
     static void apply(BoundValues& bound, uint32_t index, uint32_t element, GivenResource& given);
 
     // These are in replay.cpp.

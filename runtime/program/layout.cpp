@@ -161,7 +161,7 @@ uint32_t countOfType(const HostSet& set, VkDescriptorType type) {
 /// Puts constant buffers into the ring, as far as the device allows. Any others take a new set when they change.
 void chooseDynamic(const Gpu& gpu, const PipelineState& state, std::vector<Entry>& entries, PipelineLayout& layout) {
     const auto alignment = static_cast<uint32_t>(gpu.properties.limits.minUniformBufferOffsetAlignment);
-    const uint32_t most = std::min(gpu.properties.limits.maxDescriptorSetUniformBuffersDynamic, DynamicOffsets::kMost);
+    const uint32_t most = gpu.properties.limits.maxDescriptorSetUniformBuffersDynamic;
     uint32_t count = 0;
     for (const HostSet& set : state.hostSets) count += countOfType(set, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC);
     for (size_t i = 0; i < entries.size() && count < most; ++i) {
@@ -206,6 +206,7 @@ std::vector<std::vector<Binding>> placeEntries(std::vector<Entry> entries, Pipel
         layout.sets.resize(entry.set + 1);
         std::vector<Binding>& set = bindings.back();
         entry.place->count = entry.binding.count;
+        if (entry.place->isDynamic) ++layout.sets.back().offsetCount;
         if (!set.empty() && set.back().number == entry.binding.number) {
             join(entry, set.back(), layout.sets.back().defaults.back());
         } else {
@@ -227,11 +228,8 @@ void addHostSet(const Gpu& gpu, const HostSet& set, PipelineLayout& layout) {
     if (!set.layout || part.handle)
         fail(codes::kSetMismatch, "the host's set {} must have exactly one layout", set.number);
     part.handle = set.layout;
-    part.hostOffsetCount = countOfType(set, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) +
-                           countOfType(set, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
-    if (part.hostOffsetCount > DynamicOffsets::kMost)
-        fail(codes::kSetMismatch, "the host's set {} has more than {} dynamic buffers", set.number,
-             DynamicOffsets::kMost);
+    part.offsetCount = countOfType(set, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) +
+                       countOfType(set, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
 }
 
 std::shared_ptr<const LayoutObject> getLayoutObject(DeviceState& device, const PipelineState& state,
@@ -279,6 +277,8 @@ PipelineLayout createLayout(DeviceState& device, const Program& program, const P
     chooseDynamic(*device.gpu, state, entries, layout);
     std::vector<std::vector<Binding>> bindings = placeEntries(std::move(entries), layout);
     for (const HostSet& set : state.hostSets) addHostSet(*device.gpu, set, layout);
+    if (layout.sets.size() > kMostSets)
+        fail(codes::kDeviceLimit, "a pipeline can have at most {} descriptor sets", kMostSets);
     bindings.resize(layout.sets.size());
     for (size_t i = 0; i < bindings.size(); ++i) {
         LayoutPart& set = layout.sets[i];
@@ -289,6 +289,13 @@ PipelineLayout createLayout(DeviceState& device, const Program& program, const P
     layout.object = getLayoutObject(device, state, layout);
     layout.handle = layout.object->handle;
     signParts(device, reflection, state.immutableSamplers, layout);
+    for (uint32_t i = 0; i < layout.sets.size(); ++i) {
+        LayoutPart& set = layout.sets[i];
+        layout.firstOffsets[i + 1] = static_cast<uint16_t>(layout.firstOffsets[i] + set.offsetCount);
+        if (set.groups.empty()) continue;
+        layout.usedSets |= 1U << i;
+        if (set.layout) layout.ourSets |= 1U << i;
+    }
     return layout;
 }
 

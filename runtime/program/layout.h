@@ -22,15 +22,16 @@ struct DescriptorPlace {
 
 /// One descriptor set, or the push constants.
 struct LayoutPart {
-    std::shared_ptr<SetLayout> layout;  ///< Null for a set of the host's, and for the push constants.
+    /// The same object for all parts that the same values would fill alike.
+    std::shared_ptr<const uint64_t> signature;
+    uint64_t onlyGroup = 0;  ///< The hash of its group's name, or zero if it has several.
     VkDescriptorSetLayout handle = VK_NULL_HANDLE;
-    uint32_t hostOffsetCount = 0;
+    std::shared_ptr<SetLayout> layout;  ///< Null for a set of the host's, and for the push constants.
+    uint32_t offsetCount = 0;
     /// For each binding, the placeholder or sampler that stands until the host sets something. Buffers of values are
     /// null.
     std::vector<Descriptor> defaults;
     std::vector<std::string_view> groups;  ///< None if the program does not use the part.
-    /// The same object for all parts that the same values would fill alike.
-    std::shared_ptr<const uint64_t> signature;
 };
 
 /// Equal layouts are one object.
@@ -40,15 +41,21 @@ struct LayoutObject {
 };
 
 struct PipelineLayout {
-    std::vector<LayoutPart> sets;
     LayoutPart pushConstants;
     std::vector<DescriptorPlace> constantBuffers;  ///< These two are in the order of the reflection.
     std::vector<DescriptorPlace> resources;
+    std::shared_ptr<const LayoutObject> object;
+
+    // Each bind reads the rest.
+    std::vector<LayoutPart> sets;
+    VkPipelineLayout handle = VK_NULL_HANDLE;
+    SetMask usedSets = 0;
+    SetMask ourSets = 0;  ///< Those of the used ones that are not the host's.
     VkShaderStageFlags stages = 0;
     uint32_t pushSize = 0;
     uint32_t ringSize = 0;  ///< The most that one bind writes to the ring.
-    std::shared_ptr<const LayoutObject> object;
-    VkPipelineLayout handle = VK_NULL_HANDLE;
+    /// Where each set's dynamic offsets start among those of all sets, and then their count.
+    std::array<uint16_t, kMostSets + 1> firstOffsets{};
 
     VkPipelineBindPoint bindPoint() const {
         if ((stages & VK_SHADER_STAGE_RAYGEN_BIT_KHR) != 0) return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;

@@ -58,6 +58,7 @@ void signParts(DeviceState& device, const Reflection& reflection, bool hasImmuta
         add(layout.resources[i], reflection.resources[i].group, hashOfResource(reflection.resources[i]));
 
     const auto sign = [&](LayoutPart& part, uint64_t hash) {
+        if (part.groups.size() == 1) part.onlyGroup = ir::hashBytes(part.groups[0]);
         std::string key = keyOf(hash, part.handle, hasImmutableSamplers);
         for (const Descriptor& each : part.defaults)
             key += keyOf(each.buffer.get(), each.texture.get(), each.sampler.get());

@@ -6,7 +6,7 @@
 namespace spvmix::runtime {
 
 FrameState::FrameState(std::shared_ptr<DeviceState> owner)
-    : device(std::move(owner)), uniforms(device->ring, *device->gpu) {}
+    : device(std::move(owner)), gpu(*device->gpu), uniforms(device->ring, gpu) {}
 
 FrameState::~FrameState() {
     for (const auto& set : heldSets) set->unpin();
@@ -25,10 +25,8 @@ void FrameState::restart(VkCommandBuffer next) {
     scopes.clear();
     for (UsedHostSet& each : hostSets) each.set = VK_NULL_HANDLE;
     pipeline = nullptr;
-    knowsSources = false;
-    recordedPipeline = VK_NULL_HANDLE;
-    pushConstants = {};
-    sets.clear();
+    forgetSources();
+    forgetBinds();
 }
 
 void FrameState::hold(const std::shared_ptr<DescriptorSet>& set) {
@@ -38,7 +36,7 @@ void FrameState::hold(const std::shared_ptr<DescriptorSet>& set) {
 void FrameState::takeUniformChunk() {
     if (!uniforms.advance()) return;
     recording = device->newIdentity();
-    for (BoundPart& set : sets) set.owner = 0;
+    for (BoundPart& set : sets) set.watch.seen = Watch::kNeverSeen;
 }
 
 }  // namespace spvmix::runtime
@@ -71,7 +69,7 @@ void Frame::use(uint32_t number, VkDescriptorSet set, std::span<const uint32_t> 
     UsedHostSet& used = found != all.end() ? *found : all.emplace_back(UsedHostSet{number});
     used.set = set;
     used.offsets.assign(dynamicOffsets.begin(), dynamicOffsets.end());
-    state_->knowsSources = false;
+    state_->forgetSources();
 }
 
 void Frame::skipRepeatedBinds(bool skips) {

@@ -12,25 +12,34 @@ class BoundValues;
 class ScopeState;
 struct PipelineObject;
 
-/// The dynamic offsets of one descriptor set.
-struct DynamicOffsets {
-    static constexpr uint32_t kMost = 16;
+/// A bit for each set number.
+using SetMask = uint32_t;
+inline constexpr uint32_t kMostSets = 32;
 
-    uint32_t count = 0;
-    std::array<uint32_t, kMost> values{};
+/// A count of changes, with the value that a frame last saw.
+struct Watch {
+    static constexpr uint64_t kUnchanging = 0;
+    static constexpr uint64_t kNeverSeen = UINT64_MAX;
 
-    bool operator==(const DynamicOffsets&) const = default;
+    const uint64_t* version = &kUnchanging;
+    uint64_t seen = kUnchanging;
+
+    bool hasChanged() const { return *version != seen; }
 };
 
-/// One set number of a command buffer, or its push constants.
+/// One of our sets in a command buffer, or its push constants.
 struct BoundPart {
-    BoundValues* scoped = nullptr;  ///< A scope's values, or null for the program's own.
-    bool isOurs = false;            ///< Not a set of the host's, nor a number that the program leaves out.
-    bool isRecorded = false;
-    uint64_t owner = 0;  ///< The values that the rest was taken from, and their clock at that time.
-    uint64_t time = 0;
-    VkDescriptorSet set = VK_NULL_HANDLE;
-    DynamicOffsets offsets;
+    Watch watch;  ///< Of a set's descriptors, or of the bytes of the push constants.
+    BoundValues* source = nullptr;
+    bool isScoped = false;  ///< Otherwise the source is the program's own values.
+    uint64_t owner = 0;     ///< The identity of the values that the part was loaded from, or zero.
+};
+
+/// The constant buffer behind one dynamic offset.
+struct BoundBuffer {
+    Watch watch;
+    std::span<const std::byte> bytes;
+    SetMask set = 0;
 };
 
 struct UsedScope {
@@ -57,13 +66,19 @@ struct FrameState {
     void hold(const std::shared_ptr<DescriptorSet>& set);
     void forgetBinds() {
         recordedPipeline = VK_NULL_HANDLE;
-        pushConstants.isRecorded = false;
-        for (BoundPart& set : sets) set.isRecorded = false;
+        unrecordedSets = ~SetMask{};
+        pushConstants.owner = 0;
+    }
+    /// Makes the next bind look again for the scopes and sets of the host that it should use.
+    void forgetSources() {
+        knowsScopes = false;
+        program = 0;
     }
     /// Goes on to an empty chunk of the ring.
     void takeUniformChunk();
 
     std::shared_ptr<DeviceState> device;
+    const Gpu& gpu;
     VkCommandBuffer commands = VK_NULL_HANDLE;
     std::vector<std::shared_ptr<const void>> kept;
     std::vector<Upload> uploads;  ///< Recorded, and not known to have been submitted.
@@ -79,10 +94,18 @@ struct FrameState {
     bool skipsRepeatedBinds = false;
 
     const PipelineObject* pipeline = nullptr;  ///< Of the last bind. It is in `kept`.
-    bool knowsSources = false;                 ///< Whether the parts know where that pipeline's values come from.
+    bool knowsScopes = false;  ///< Whether the parts know which of that pipeline's sets come from scopes and the host.
+    uint64_t program = 0;      ///< The identity of the values that the other parts point to, or zero.
     VkPipeline recordedPipeline = VK_NULL_HANDLE;
     BoundPart pushConstants;
-    std::vector<BoundPart> sets;
+
+    /// What each set number should have, as vkCmdBindDescriptorSets takes it.
+    std::array<VkDescriptorSet, kMostSets> setHandles{};
+    std::vector<uint32_t> dynamicOffsets;
+    std::vector<BoundBuffer> buffers;  ///< One for each of those.
+    std::array<BoundPart, kMostSets> sets{};
+    SetMask unrecordedSets = 0;
+    SetMask compatibleSets = 0;  ///< Those that have been bound with a layout that suits that pipeline.
 };
 
 }  // namespace spvmix::runtime

@@ -49,7 +49,14 @@ public:
 
     /// Returns the offset of the copy. There must be room for it, rounded up to the device's alignment.
     uint32_t write(std::span<const std::byte> bytes) {
-        std::memcpy(mapped_ + next_, bytes.data(), bytes.size());
+        constexpr size_t kRegister = 16, kFewRegisters = 8 * kRegister;
+        std::byte* const place = mapped_ + next_;
+        // The registers were stored a moment ago. Wider loads, as memcpy makes, would wait for those stores.
+        if (bytes.size() <= kFewRegisters && bytes.size() % kRegister == 0) {
+            for (size_t at = 0; at < bytes.size(); at += kRegister) std::memcpy(place + at, &bytes[at], kRegister);
+        } else {
+            std::memcpy(place, bytes.data(), bytes.size());
+        }
         return std::exchange(next_, (next_ + countOf(bytes) + alignment_ - 1) & ~(alignment_ - 1));
     }
 

@@ -1,1 +1,2 @@
 spvmix_add_suite(drawing spvmix_test_support)
+spvmix_include_guide(test_drawing runtime)

@@ -164,7 +164,6 @@ TEST_CASE("ten thousand textures and as many buffers take few allocations") {
             buffers.push_back(valueOf(Buffer::create(lent, content)));
         }
         CHECK(madeBlocks < 20);
-        MESSAGE(madeBlocks, " allocations");
     }
     CHECK(liveBlocks == 0);
     checkNoMessages();

@@ -72,6 +72,24 @@ TEST_CASE("a scope's values and handles survive a swap that moves, renames or re
     CHECK(drawWith(strip, view, {&program}) == Row{4});
 }
 
+TEST_CASE("the last of many sets reaches every layout, and one that comes later") {
+    Strip strip;
+    const ParameterScope view(device(), "View");
+    const auto programWith = [](const std::string& start) {
+        return programOf("cbuffer View { " + start + " float4x4 M; int2 N; }", "M[1][2] + 10 * N.y");
+    };
+    LiveProgram columns = programWith(""), rows = programWith("float Pad; row_major"),
+                later = programWith("float4 Pad[2];");
+    CHECK(drawWith(strip, view, {&columns, &rows}) == Row{0, 0});
+    for (int i = 1; i <= 3; ++i) {
+        Float4x4 matrix{};
+        matrix[1][2] = static_cast<float>(i);
+        CHECK(view.parameters().set("Test.M", matrix).empty());
+        CHECK(view.parameters().set("Test.N", std::array{0, -i}).empty());
+    }
+    CHECK(drawWith(strip, view, {&columns, &rows, &later}) == Row{-27, -27, -27});
+}
+
 TEST_CASE("a group that shares its set is refused, and a scope for the set serves it") {
     Strip strip;
     const Program linked = link(shaderOf("cbuffer View { float Time; } float Own;", "Time + Own"));

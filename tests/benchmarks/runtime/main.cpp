@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <optional>
 
 #include "tests/drawing/scene/scene.h"
@@ -35,7 +36,7 @@ double medianOf(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-/// The ways take turns, so that a slow spell of the machine meets them all.
+/// Measures processor time. The ways take turns, so that a slow spell of the machine meets them all.
 void timeDraws(const Device& device, Scene& scene, bool stubsDriver) {
     constexpr size_t kRounds = 101;
     std::optional<CommandSpy> spy;
@@ -44,17 +45,24 @@ void timeDraws(const Device& device, Scene& scene, bool stubsDriver) {
     std::array<CallCounts, kWays.size()> counts;
     Submission submission(device);
     Frame frame(device);
+    const auto timeFrame = [&](Way way, size_t time) {
+        Frame& pass = submission.begin();
+        scene.target().begin(pass, {});
+        const std::clock_t start = std::clock();
+        frame.begin(pass.commands());
+        scene.record(way, frame, static_cast<float>(time));
+        const std::clock_t end = std::clock();
+        scene.target().end(pass);
+        return static_cast<double>(end - start) * 1e9 / CLOCKS_PER_SEC / kDraws;
+    };
     for (size_t round = 0; round < kRounds; ++round) {
         for (size_t way = 0; way < kWays.size(); ++way) {
-            Frame& pass = submission.begin();
-            scene.target().begin(pass, {});
-            const Clock::time_point start = Clock::now();
-            frame.begin(pass.commands());
-            scene.record(kWays[way].first, frame, static_cast<float>(round));
-            times[way].push_back(secondsSince(start) * 1e9 / kDraws);
+            // The first frame leaves the driver's heap and the caches as a steady frame of this way finds them.
+            timeFrame(kWays[way].first, round);
+            CommandSpy::take();
+            times[way].push_back(timeFrame(kWays[way].first, round + 1));
             ratios[way].push_back(times[way].back() / times[0].back());
             counts[way] = CommandSpy::take();
-            scene.target().end(pass);
         }
     }
     fmt::print("\nA draw, {}:\n", stubsDriver ? "with the driver's calls stubbed" : "on " + device.name());
@@ -99,7 +107,7 @@ void benchmarkStartUp(const Device& device) {
         "shader Numbered<int N> : Stages { stage override void PSMain() { base.PSMain(); streams.Target.a += N; } };");
     const PipelineState state{.zeroMissingAttributes = true, .colourTargets = {{}}};
     size_t count = 0;
-    std::array<std::vector<double>, 3> times;
+    std::array<std::vector<double>, 3> times, processorTimes;
     std::vector<double> adds;
     for (size_t run = 0; run < kRounds * times.size(); ++run) {
         const size_t way = run % times.size();
@@ -107,6 +115,7 @@ void benchmarkStartUp(const Device& device) {
         std::vector<Pipeline> pipelines;
         pipelines.reserve(programs.size());
         const Clock::time_point start = Clock::now();
+        const std::clock_t processorStart = std::clock();
         PipelineBuilder builder(device, {.usesLibraries = way == 2});
         for (const Program& program : programs) {
             const Clock::time_point before = Clock::now();
@@ -116,13 +125,14 @@ void benchmarkStartUp(const Device& device) {
         }
         builder.wait();
         times[way].push_back(secondsSince(start));
+        processorTimes[way].push_back(static_cast<double>(std::clock() - processorStart) / CLOCKS_PER_SEC);
         for (const Pipeline& pipeline : pipelines) require(pipeline.wait());
     }
     fmt::print("\n{} new PBR materials are ready after:\n", kMaterials);
     constexpr std::array kNames{"one after another", "builder", "builder, libraries"};
     for (size_t way = 0; way < times.size(); ++way)
-        fmt::print("  {:20}{:6.2f} s {:5.2f}x sooner\n", kNames[way], medianOf(times[way]),
-                   medianOf(times[0]) / medianOf(times[way]));
+        fmt::print("  {:20}{:6.2f} s {:5.2f}x sooner, with {:.2f} s of processor time\n", kNames[way],
+                   medianOf(times[way]), medianOf(times[0]) / medianOf(times[way]), medianOf(processorTimes[way]));
     fmt::print("  The builder's 'add' takes {:.0f} us.\n", medianOf(adds) * 1e6);
 }
 
