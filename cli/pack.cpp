@@ -93,6 +93,9 @@ public:
         };
     }
 
+    /// It compiles nothing, and its `-D` picks variants.
+    bool readsProjectFile() const override { return false; }
+
     ExitCode run(Workspace& workspace) override {
         workspace_ = &workspace;
         const bool writesFiles = action_ != "list" && action_ != "describe" && action_ != "verify";

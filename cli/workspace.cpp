@@ -90,7 +90,7 @@ ExitCode Workspace::run(Command& command) {
 ExitCode Workspace::readProject(const Command& command) {
     std::string& file = arguments_.projectFile;
     if (!file.empty() && arguments_.skipsProject) return refuseUsage("--project and --no-project exclude each other");
-    if (!file.empty() && !command.readsProjectFile()) return refuseUsage("this command finds project files itself");
+    if (!file.empty() && !command.readsProjectFile()) return refuseUsage("this command takes no --project");
     if (file.empty() && !arguments_.skipsProject && command.readsProjectFile()) {
         // A relative path keeps this machine's folders out of messages and debug information.
         const std::string here = absolutePath({});
