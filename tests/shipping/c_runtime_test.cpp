@@ -125,7 +125,9 @@ TEST_CASE("C runtime: values, textures, samplers, constants and a scope reach tw
         CHECK(host.run(second, view) == Four{2, 0, 1, 100});
         CBytes read;
         ok(spvmix_texture_read, map, host.lent, read.out());
-        CHECK(std::memcmp(read->data, texels, sizeof texels) == 0);
+        std::vector<float> stored(read->size / sizeof(float));
+        std::memcpy(stored.data(), read->data, read->size);
+        CHECK(stored == std::vector<float>{30, 40});
     }
     checkNoMessages();
 }
