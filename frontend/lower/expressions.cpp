@@ -116,7 +116,7 @@ RValue Lowerer::operation(const Expression& node) {
     terms.reserve(node.operands.count);
     for (Value& value : operands(node)) terms.push_back(std::move(value.term));
     const uint32_t firstNew = code_.position();
-    const RValue result = sema::applyOperation(code_, node, terms);
+    RValue result = sema::applyOperation(code_, node, terms);
     if (node.is(ExprKind::Unary) || node.is(ExprKind::Binary)) markRelaxed(node.type, result, firstNew);
     return result;
 }
