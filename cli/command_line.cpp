@@ -79,6 +79,8 @@ ExitCode refuse(const CLI::App& program, const CLI::ParseError& error, const std
 ExitCode runCommandLine(const Commands& commands, int argumentCount, const char* const* arguments) {
     Workspace workspace;
     CLI::App program("Compiles SDSL mixins and links them into SPIR-V.", "spvmix");
+    // On Windows too, an argument that starts with a slash is a path.
+    program.allow_windows_style_options(false);
     program.set_version_flag("--version", "spvmix " SPVMIX_VERSION);
     program.require_subcommand(1);
     program.get_formatter()->column_width(34);

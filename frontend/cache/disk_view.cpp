@@ -5,7 +5,17 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "support/ascii.h"
+
 namespace spvmix::frontend {
+namespace {
+
+bool hasSameName(std::string_view first, std::string_view second) {
+    return kIsWindows ? lowerCase(fileNameOf(first)) == lowerCase(fileNameOf(second))
+                      : fileNameOf(first) == fileNameOf(second);
+}
+
+}  // namespace
 
 const File* DiskView::open(const std::string& path) {
     const std::lock_guard lock(mutex_);
@@ -116,7 +126,7 @@ std::shared_ptr<DiskView> DiskView::refreshed(std::string_view hint, std::vector
         replace(hinted, named->second, askHost(hinted));
     }
     for (auto& [path, file] : next->files_) {
-        if (hint.empty() || fileNameOf(path) != fileNameOf(hint)) continue;
+        if (hint.empty() || !hasSameName(path, hint)) continue;
         isPlainEdit |= file && isSameFile(path, hinted);
         readAgain(path, file);
     }

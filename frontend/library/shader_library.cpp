@@ -230,7 +230,7 @@ bool ShaderLibrary::refresh() {
 }
 
 bool ShaderLibrary::invalidate(const fs::path& path) {
-    return state_->refresh(pathText(path));
+    return state_->refresh(spellingOf(path));
 }
 
 std::vector<fs::path> ShaderLibrary::pathsToWatch() const {

@@ -196,6 +196,7 @@ class PreprocessorTest(Project):
         self.assertEqual(self.expand('#include "inc/outer.h"', "-I first -I second"), "inc_near far first_last")
         self.assertIn("cannot find", self.refusal('#include "deep.h"', "-I first"))
 
+    @unittest.skipIf(os.environ.get("SYSTEM") == "Windows", "Windows takes '..' out before it follows links")
     def test_dots_in_an_include_follow_symbolic_links(self) -> None:
         self.write("engine/shaders/inner.h", '#include "../value.h"')
         self.write("engine/value.h", "real")
@@ -240,7 +241,7 @@ class ModuleTest(Project):
         self.assertIn("no binding for 't1' of space 2", self.refusal(source, "-vkbr t1 0 7 4"))
         self.assertIn("needs one", self.refusal("Texture2D B;" + source, "-vkbr t1 2 7 4"))
         self.assertIn("past binding", self.refusal(source, "-fvk-t-shift 4294967295 2"))
-        self.assertIn("past binding", self.refusal(RESOURCES, "-fvk-bind-globals 0 99"))
+        self.assertIn("past binding", self.refusal(RESOURCES, "-fvk-bind-globals 0 65536"))
 
     def test_only_the_entry_point_asked_for_counts(self) -> None:
         source = """

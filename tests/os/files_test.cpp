@@ -83,7 +83,9 @@ TEST_CASE_FIXTURE(Folder, "names in any script, and paths of over 260 characters
     }
     CHECK(listFolder(path(), true).files == Names{file});
     std::string bytes;
-    CHECK(!AllowedRoots({toPath(at("mes shaders é"))}).read(file, 100, bytes));
+    CHECK(!AllowedRoots({toPath(at("mes shaders é"))}).read(write("mes shaders é/Ü.h", "short"), 100, bytes));
+    CHECK(bytes == "short");
+    CHECK(!spvmix::readFile(file, 100, bytes));
     CHECK(bytes == "a\r\n\x1A\n");
     CHECK(spvmix::readFile(file, 3, bytes) == std::errc::file_too_large);
     CHECK(spvmix::readFile(deep, 1 << 20, bytes) == std::errc::is_a_directory);

@@ -1,5 +1,6 @@
 // Each kind of change to each kind of binding, and to the stages, made by saving a real file.
 #include "tests/runtime/host.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 namespace {
@@ -129,7 +130,7 @@ struct Session {
 
     Transition save(const std::string& source) {
         // By renaming, so that there is exactly one report however the threads are scheduled.
-        std::filesystem::rename(folder.write("Test.new", source), folder.path() + "/Test.sdsl");
+        test::renameOver(folder.write("Test.new", source), folder.path() + "/Test.sdsl");
         const ReloadReport report = nextReport(reloader);
         requireNoErrors(report.diagnostics);
         REQUIRE(report.swaps.size() == 1);

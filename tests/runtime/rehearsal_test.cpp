@@ -92,7 +92,9 @@ auto expectPixels(float before, float after) {
 
 }  // namespace
 
-TEST_CASE("rehearsal: the first draw makes no code for the host's textures, samplers and texel buffers") {
+// Wine does not pass on the variable that names the cache.
+TEST_CASE("rehearsal: the first draw makes no code for the host's textures, samplers and texel buffers" *
+          doctest::skip(kIsWindows)) {
     const auto setUp = [](const Device& own, Parameters& parameters) {
         const std::array<uint8_t, 4> white{255, 255, 255, 255};
         const auto texel = std::as_bytes(std::span(white));
@@ -110,7 +112,8 @@ TEST_CASE("rehearsal: the first draw makes no code for the host's textures, samp
                     setUp, expectPixels(1, 3), Host::state(), /*newTextureReads=*/3});
 }
 
-TEST_CASE("rehearsal: the first draw makes no code for the uniforms that lavapipe folds in") {
+TEST_CASE("rehearsal: the first draw makes no code for the uniforms that lavapipe folds in" *
+          doctest::skip(kIsWindows)) {
     const auto loop = [](int factor) {
         std::string members = "int Count; float Gain = 1; float Sum() { float s = 0; for (int i = 0; i < Count; ++i) {";
         for (int term = 0; term < 40; ++term) members += fmt::format(" s = max(s, min(Gain * (i + {}), 50));", term);
@@ -120,7 +123,7 @@ TEST_CASE("rehearsal: the first draw makes no code for the uniforms that lavapip
     checkRehearsed({loop(1), loop(2), setUp, expectPixels(41, 82)});
 }
 
-TEST_CASE("rehearsal: the first dispatch makes no code") {
+TEST_CASE("rehearsal: the first dispatch makes no code" * doctest::skip(kIsWindows)) {
     const auto filler = [](int value) {
         return fmt::format(
             "shader Test {{ RWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void CSMain() {{ Out[0] = {}; }} }};",
@@ -186,7 +189,8 @@ TEST_CASE("rehearsal: one that fails is a warning, and the next still runs") {
     CHECK_FALSE(hasErrors(warnings));
 }
 
-TEST_CASE("rehearsal: the first evaluation makes no code for any texture program's inputs") {
+TEST_CASE("rehearsal: the first evaluation makes no code for any texture program's inputs" *
+          doctest::skip(kIsWindows)) {
     checkRun([](const Device& own, Until until) {
         ShaderLibrary library;
         library.setSource("Test.sdsl", pixelShader("Texture2D Map;", "Map.Load(0)"));

@@ -22,7 +22,7 @@ struct Project {
 
     /// Saves by renaming, which no reader can see half done.
     ReloadReport save(const std::string& name, const std::string& content) {
-        fs::rename(folder.write(name + ".new", content), path(name));
+        test::renameOver(folder.write(name + ".new", content), path(name));
         return nextReport(reloader);
     }
 
@@ -59,6 +59,7 @@ TEST_CASE_FIXTURE(Project, "each way of saving ends on the last content") {
     CHECK(host.draw(*program) == all(3));
     truncated << base("4") << std::flush;
     awaitPixel(*program, 4);
+    truncated.close();
 
     fs::remove(file);
     folder.write("lib/Base.sdsl", base("5"));

@@ -59,7 +59,7 @@ public:
     std::string at(std::string_view name) const { return fmt::format("{}/{}", path(), name); }
     std::string socket() const { return at("s"); }
     /// Saves by renaming, which no reader can see half done.
-    void save(std::string_view name, std::string_view content) const { fs::rename(write("saving", content), at(name)); }
+    void save(std::string_view name, std::string_view content) const { renameOver(write("saving", content), at(name)); }
 
     /// The server as a library, for limits that the command does not offer.
     std::unique_ptr<CompileServer> host(ServerOptions options = {}) const {
@@ -112,7 +112,7 @@ class Server {
 public:
     explicit Server(const Project& project, const std::string& arguments = "-I shaders")
         : output_(project.write(fmt::format("out{}", static_cast<const void*>(this)), "")) {
-        std::vector<std::string> words{SPVMIX_PROGRAM, "serve", "--socket", "s"};
+        std::vector<std::string> words{absolutePath(SPVMIX_PROGRAM), "serve", "--socket", "s"};
         std::istringstream given(arguments);
         for (std::string word; given >> word;) words.push_back(word);
         std::vector<char*> pointers(words.size() + 1);

@@ -1,6 +1,8 @@
 #include "tests/support/system.h"
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #ifdef _WIN32
 #include <process.h>
@@ -15,6 +17,16 @@
 #endif
 
 namespace spvmix::test {
+
+void renameOver(const std::string& from, const std::string& to) {
+    for (int attempt = 0; attempt < 500; ++attempt) {
+        std::error_code error;
+        std::filesystem::rename(toPath(from), toPath(to), error);
+        if (!error) return;
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    std::filesystem::rename(toPath(from), toPath(to));
+}
 
 #ifdef _WIN32
 

@@ -128,7 +128,11 @@ TEST_CASE_FIXTURE(Project, "a manifest's paths may have backslashes, and one in 
     write("m.json", R"({"searchPaths": ["src\\lib"], "shaders": ["src\\post\\Glow.sdsl"]})");
     CHECK(build("m.json").pack->find("Glow", Stage::Fragment));
     write("m.json", R"({"shaders": ["src/Post/glow.sdsl"]})");
-    CHECK(has(refusal("m.json").notes.at(0).message, "src/post/Glow.sdsl"));
+    if (kIsWindows) {
+        CHECK(build("m.json").pack->find("Glow", Stage::Fragment));
+    } else {
+        CHECK(has(refusal("m.json").notes.at(0).message, "src/post/Glow.sdsl"));
+    }
 }
 
 TEST_CASE_FIXTURE(Project, "more than a million variants are refused with their count") {

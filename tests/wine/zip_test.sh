@@ -15,7 +15,7 @@ for file in bin/*; do
     x86_64-w64-mingw32-objdump -p "$file" | awk '/DLL Name/ { print tolower($3) }' |
         { ! grep -vxE '(advapi32|gdi32|iphlpapi|kernel32|msvcrt|ole32|psapi|shell32|user32|userenv|ws2_32|imm32)\.dll'; }
 done
-diff <(grep -h '^SPVMIX_API' include/spvmix/c/*.h | grep -oE 'spvmix_[a-z_0-9]+\(' | tr -d '(' | sort) \
+diff <(grep -rh '^SPVMIX_API' include/spvmix/c | grep -oE 'spvmix_[a-z_0-9]+\(' | tr -d '(' | sort) \
     <(x86_64-w64-mingw32-objdump -p bin/spvmix.dll | sed -n '/Ordinal\/Name Pointer\] Table/,/^$/s/.*\[ *[0-9]*\] //p' | sort)
 
 # It finds its samples, and every spelling of a path gives the same module.

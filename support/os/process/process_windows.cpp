@@ -110,6 +110,8 @@ bool isOpenStream(std::string_view path) {
 
 void prepareProcess() {
     for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+    // The C library buffers errors that go to a file or a pipe, and would show them only at the end.
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
     static const ConsoleSettings console;
 }
 

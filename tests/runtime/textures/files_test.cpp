@@ -5,6 +5,7 @@
 
 #include "runtime/textures/program_state.h"
 #include "tests/runtime/textures/fixture.h"
+#include "tests/support/system.h"
 
 namespace spvmix::test {
 
@@ -22,7 +23,7 @@ TEST_CASE("an edit reaches every program of a file, with its values kept") {
     CHECK(scheduler.tick(0).empty());
     const auto save = [&](const std::string& text) {
         // By renaming: a file that is written in place can be reported twice, first as empty.
-        std::filesystem::rename(folder.write("Sign.new", text), file);
+        test::renameOver(folder.write("Sign.new", text), file);
         return nextReport(reloader);
     };
 
