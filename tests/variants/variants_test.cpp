@@ -127,7 +127,7 @@ TEST_CASE_FIXTURE(Project, "a manifest's paths may have backslashes, and one in 
     write("src/lib/Base.sdsl", "shader Base {};");
     write("m.json", R"({"searchPaths": ["src\\lib"], "shaders": ["src\\post\\Glow.sdsl"]})");
     CHECK(build("m.json").pack->find("Glow", Stage::Fragment));
-    write("m.json", R"({"shaders": ["src/Post/glow.sdsl"]})");
+    write("m.json", R"({"searchPaths": ["src/lib"], "shaders": ["src/Post/glow.sdsl"]})");
     if (kIsWindows) {
         CHECK(build("m.json").pack->find("Glow", Stage::Fragment));
     } else {

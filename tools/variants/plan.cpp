@@ -126,8 +126,7 @@ private:
             const bool isHlsl = hasExtension(path, ".hlsl");
             const std::optional<std::string_view> text = isHlsl || isSourcePath(path) ? read(path, {}) : std::nullopt;
             if (!text) continue;
-            const fs::path relative =
-                toPath(path).lexically_normal().lexically_relative(toPath(folder).lexically_normal());
+            const fs::path relative = toPath(path.substr(joinPath(folder, "").size()));
             BuildTarget subject = subjectFor(path, pathText(relative.parent_path() / relative.stem()));
             subject.searchPaths.insert(subject.searchPaths.begin(), folder);
             const bool isMarked = readVariantComments(path, *text, subject, errors_);
