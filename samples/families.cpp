@@ -20,7 +20,7 @@ using sample::check;
 
 constexpr uint32_t kTile = 64;
 constexpr uint32_t kColumns = 10;
-constexpr PreviewScene kScene{.shape = PreviewShape::Cube, .width = kTile, .height = kTile};
+const PreviewScene kScene{.shape = PreviewShape::Cube, .width = kTile, .height = kTile};
 
 /// `pick` gives a number below its argument.
 template <class Pick>

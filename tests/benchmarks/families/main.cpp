@@ -13,8 +13,8 @@ namespace {
 using namespace spvmix;
 using sample::check;
 
-constexpr PreviewScene kSmall{.shape = PreviewShape::Cube, .width = 32, .height = 32};
-constexpr PreviewScene kLarge{.width = 512, .height = 512};
+const PreviewScene kSmall{.shape = PreviewShape::Cube, .width = 32, .height = 32};
+const PreviewScene kLarge{.width = 512, .height = 512};
 constexpr size_t kMaterialCount = 4 * 3 * 2 * 2 * 2 * 2 * 2;
 
 /// samples/materials/pbr.json is number 0. With `isExample`, four numbers hold every part between them.
