@@ -7,6 +7,7 @@
 
 #include "runtime/materials/stand_in.h"
 #include "runtime/parameters/store.h"
+#include "runtime/program/compile_queue.h"
 #include "runtime/rehearsal/warm_up_draw.h"
 #include "support/diagnostics.h"
 #include "support/errors.h"
@@ -25,7 +26,7 @@ public:
           link_(options.link),
           state_(state),
           familyState_(state),
-          builder_(device, options.builder),
+          queue_(options.builder),
           rehearses_(gainsByRehearsal(*device.state()->gpu)) {
         familyState_.zeroMissingAttributes = true;  // The material's own pipeline checks those that it reads.
     }
@@ -35,7 +36,8 @@ public:
         for (const Selector& selector : family.selectors())
             if (!selector.from.empty())
                 fail(codes::kPipelineMismatch, "the runtime cannot set '{}', as it is no uniform", selector.key);
-        const Pipeline pipeline = require(builder_.add(family.program(), familyState_));
+        const Pipeline pipeline = start(family.program(), familyState_);
+        queue_.push(pipeline.state()->compilation);
         require(pipeline.wait());
         families_.push_back({std::move(family), pipeline, std::make_shared<LiveProgram>(pipeline)});
         return families_.back().example;
@@ -46,7 +48,7 @@ public:
         Result<Program> linked = mixer_.link(material, link_);
         if (!linked) return std::move(linked.diagnostics);
         Diagnostics warnings = std::move(linked.diagnostics);
-        const Pipeline own = require(builder_.add(*linked, state_));
+        const Pipeline own = start(*linked, state_);
         const bool isWarm = own.handle() != VK_NULL_HANDLE && (!rehearses_ || warm_.contains(own.state()->compilation));
         const Prepared* family = nullptr;
         const std::optional<Pipeline> now = isWarm ? own : findStandIn(material, *linked, family, warnings);
@@ -60,7 +62,9 @@ public:
         if (isWarm) {
             pending_.erase(program);
         } else {
-            pending_.insert_or_assign(program, Pending{own});
+            // The driver would compete with the frame that asks, so it starts at the next one unless it has to.
+            if (!family) queue_.push(own.state()->compilation);
+            pending_.insert_or_assign(program, Pending{own, !family});
         }
         return warnings;
     }
@@ -74,6 +78,7 @@ public:
         for (auto at = pending_.begin(); at != pending_.end();) {
             const std::shared_ptr<LiveProgram> program = at->first.lock();
             Pending& pending = at->second;
+            if (program && !std::exchange(pending.isQueued, true)) queue_.push(pending.own.state()->compilation);
             if (program && (!pending.own.isReady() || rehearsal_.valid())) {
                 ++at;
             } else if (program && rehearses_ && pending.own.handle() && !std::exchange(pending.isRehearsed, true)) {
@@ -105,10 +110,10 @@ public:
     Diagnostics wait() {
         Diagnostics report;
         while (!pending_.empty()) {
-            builder_.wait();
+            appendNew(report, update());
+            queue_.wait();
             for (const auto& [program, pending] : pending_) pending.own.wait();
             if (rehearsal_.valid()) rehearsal_.wait();
-            appendNew(report, update());
         }
         return report;
     }
@@ -122,8 +127,15 @@ private:
 
     struct Pending {
         Pipeline own;
+        bool isQueued = false;
         bool isRehearsed = false;
     };
+
+    Pipeline start(const Program& program, const PipelineState& state) {
+        return startPipeline(
+            device_, program, state,
+            {.usesLibraries = queue_.usesLibraries(), .renderPassIdentity = queue_.identify(device_, state)});
+    }
 
     std::optional<Pipeline> findStandIn(const Composition& material, const Program& own, const Prepared*& found,
                                         Diagnostics& warnings) const {
@@ -182,7 +194,7 @@ private:
     LinkOptions link_;
     PipelineState state_;
     PipelineState familyState_;
-    PipelineBuilder builder_;  // Outlives the pipelines below, so it need not wait for those that no one draws.
+    CompileQueue queue_;  // Outlives the pipelines below, so it need not wait for those that no one draws.
     bool rehearses_;
     std::vector<Prepared> families_;
     std::map<std::weak_ptr<LiveProgram>, Pending, std::owner_less<>> pending_;

@@ -37,7 +37,8 @@ public:
     /// family covers the material, that is a warning, and the program draws as before until the new pipeline is ready.
     Diagnostics change(const std::shared_ptr<LiveProgram>& program, const Composition& material);
 
-    /// Swaps in the pipelines that have become ready. Call it before Frame::begin. It never waits.
+    /// Starts the pipelines that families stand in for, and swaps in those that have become ready. Call it before each
+    /// Frame::begin. It never waits.
     Diagnostics update();
     /// How many programs do not have their own pipeline yet.
     size_t pendingCount() const;
