@@ -1,4 +1,5 @@
 #include "frontend/emit/emitter.h"
+#include "frontend/types/type_queries.h"
 #include "ir/types/conversion_opcode.h"
 
 #include <algorithm>
@@ -107,19 +108,21 @@ void Emitter::splitNext(std::vector<RValue>& pending) {
         const auto bitFields = whole.type.is(TypeKind::Struct) ? std::span(whole.type.fields()[i].bitFields)
                                                                : std::span<const ir::BitField>();
         if (bitFields.empty()) pending.push_back(next);
-        for (size_t k = bitFields.size(); k-- > 0;) pending.push_back(extractBits(next, bitFields[k]));
+        for (size_t k = bitFields.size(); k-- > 0;)
+            if (!bitFields[k].name.empty()) pending.push_back(extractBits(next, bitFields[k]));
     }
 }
 
 RValue Emitter::takeField(std::vector<RValue>& pending, const ir::Field& field) {
     if (field.bitFields.empty()) return takeFrom(pending, field.type);
     RValue word = zero(field.type);
-    for (const ir::BitField& bits : field.bitFields) word = insertBits(word, bits, takeFrom(pending, bits.type));
+    for (const ir::BitField& bits : field.bitFields)
+        if (!bits.name.empty()) word = insertBits(word, bits, takeFrom(pending, bits.type));
     return word;
 }
 
 RValue Emitter::takeFrom(std::vector<RValue>& pending, const Type& type) {
-    if (type.scalarCount() == 0) return zero(type);
+    if (listedScalars(type) == 0) return zero(type);
     if (pending.back().type == type || haveOneShape(pending.back().type, type)) {
         const RValue whole = std::move(pending.back());
         pending.pop_back();

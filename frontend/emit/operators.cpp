@@ -63,7 +63,8 @@ RValue Emitter::fill(const Type& type, const RValue& scalar) {
     fields.reserve(type.count());
     for (const ir::Field& field : type.fields()) {
         RValue filled = field.bitFields.empty() ? fill(field.type, scalar) : zero(field.type);
-        for (const ir::BitField& bits : field.bitFields) filled = insertBits(filled, bits, convert(scalar, bits.type));
+        for (const ir::BitField& bits : field.bitFields)
+            if (!bits.name.empty()) filled = insertBits(filled, bits, convert(scalar, bits.type));
         fields.push_back(std::move(filled));
     }
     return construct(type, fields);

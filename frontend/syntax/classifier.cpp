@@ -64,6 +64,7 @@ struct Level {
     bool isBlockBody = false;  // Of a `block`.
     DeclarationKind head = DeclarationKind::Unknown;
     ir::Location opener;
+    uint32_t openConditionals = 0;  // Each '?' that still lacks its ':'.
 };
 
 class Classifier {
@@ -98,9 +99,15 @@ private:
             case ShiftRight: return greater();
             case Semicolon:
                 if (level().head == DeclarationKind::Struct && previous() != RightBrace) emit(Incomplete);
+                level().openConditionals = 0;
                 endStatement();
                 break;
+            case Question: ++level().openConditionals; break;
             case Colon:
+                if (level().openConditionals > 0) {
+                    --level().openConditionals;
+                    break;
+                }
                 if (startsBitWidth()) return emit(BitWidth);
                 isAtStart_ = level().head == DeclarationKind::Label;
                 if (isAtStart_) level().head = DeclarationKind::Unknown;

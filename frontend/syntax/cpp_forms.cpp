@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 #include <unordered_set>
 #include <vector>
 
@@ -73,21 +74,43 @@ private:
             if (at(end).is(RightParen)) position_ += end;
             return at(0).is(RightParen);
         }
-        const TokenKind earlier = output_.size() > 1 ? output_.end()[-2].kind : End;
-        const bool followsType =
-            before() == Identifier && (earlier == Semicolon || earlier == LeftBrace || earlier == RightBrace);
-        if ((followsType || before() == Comma) && (at(1).is(Integer) || at(1).is(LeftParen)))
-            write(Identifier, arena_.copy(fmt::format("{}{}", kUnnamedBitsPrefix, ++unnamedBitFields_)));
-        return false;
+        if (!followsTypeAlone() && before() != Comma) return false;
+        if (!at(1).is(Integer) && !at(1).is(LeftParen) && !at(1).is(Identifier)) return false;
+        write(Identifier, arena_.copy(fmt::format("{}{}", kUnnamedBitsPrefix, ++unnamedBitFields_)));
+        if (!at(1).is(Identifier) || !(at(2).is(Semicolon) || at(2).is(Comma))) return false;
+        // A lone name would be read as a semantic.
+        output_.push_back(at(0));
+        ++position_;
+        write(LeftParen, "(");
+        output_.push_back(at(0));
+        write(RightParen, ")");
+        return true;
     }
 
-    /// In a struct, `using Base::name;` becomes a `typedef` whose name says so.
+    /// Whether the member that has been written so far is a type and no name.
+    bool followsTypeAlone() const {
+        if (before() != Identifier || output_.size() < 2) return false;
+        const std::string_view word = output_.back().text;
+        if (word == "int" || word == "uint" || word == "bool") return true;
+        if (word == "enum" || word == "struct") return false;
+        // After a brace, a name with a semantic may be that of a field whose struct was just defined.
+        const TokenKind earlier = output_.end()[-2].kind;
+        return earlier == Semicolon || earlier == LeftBrace || (earlier == RightBrace && !at(1).is(Identifier));
+    }
+
+    /// In a struct, `using Base::name;` becomes a `typedef` of the base, whose name says so.
     bool usingMember() {
-        const size_t end = findSemicolon();
-        if (!isInStruct() || end < 4 || !at(end - 1).is(Identifier) || !at(end - 2).is(Scope)) return false;
+        const size_t end = isInStruct() ? findSemicolon() : 0;
+        size_t start = end;
+        while (start > 2 && !at(start - 1).is(Scope)) --start;
+        if (start <= 2 || !at(start).is(Identifier) || (start + 1 != end && !at(start).isWord("operator")))
+            return false;
+        std::string name(kUsingPrefix);
+        for (size_t i = start; i < end; ++i) name += at(i).text;
         write(Identifier, "typedef");
-        write(Identifier, "int");
-        write(Identifier, arena_.copy(fmt::format("{}{}", kUsingPrefix, at(end - 1).text)));
+        copy(1, start - 1);
+        output_.push_back(at(start));
+        output_.back().text = arena_.copy(name);
         position_ += end - 1;
         return true;
     }

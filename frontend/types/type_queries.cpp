@@ -50,8 +50,10 @@ uint64_t listedScalars(const Type& type) {
     if (!type.hasBitFields()) return type.scalarCount();
     if (type.is(TypeKind::Array)) return type.count() * listedScalars(type.element());
     uint64_t count = 0;
-    for (const ir::Field& field : type.fields())
-        count += field.bitFields.empty() ? listedScalars(field.type) : field.bitFields.size();
+    for (const ir::Field& field : type.fields()) {
+        if (field.bitFields.empty()) count += listedScalars(field.type);
+        for (const ir::BitField& bits : field.bitFields) count += bits.name.empty() ? 0 : 1;
+    }
     return count;
 }
 

@@ -17,6 +17,19 @@ bool haveSameSignature(const Callable& a, const Callable& b) {
            std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), isSame);
 }
 
+/// Whether a struct's own method takes the place of one that `using` brings in from a base.
+bool hides(const LookupResult& own, const LookupResult& inherited) {
+    if (own.member->kind == kBroken || inherited.member->kind == kBroken) return false;
+    const Callable& a = own.callable();
+    const Callable& b = inherited.callable();
+    const auto isSame = [](const CallParameter& x, const CallParameter& y) {
+        return x.declared.type == y.declared.type && x.declared.direction == y.declared.direction;
+    };
+    return (a.templateNode == nullptr) == (b.templateNode == nullptr) &&
+           std::equal(a.parameters.begin() + (a.takesThis() ? 1 : 0), a.parameters.end(),
+                      b.parameters.begin() + (b.takesThis() ? 1 : 0), b.parameters.end(), isSame);
+}
+
 }  // namespace
 
 const Checker::Instance* Checker::makeInstance(const FoundTemplate& found, const Node& function, const TypeScope* scope,
@@ -128,11 +141,8 @@ std::vector<LookupResult> Checker::structMethods(const Type& type, const Node& c
     const bool isLazy = !scope->hasDeclaredMethods ||
                         (candidates.empty() && (scope->owner == &context_.interface() || scope->owner->sharesBodies));
     bool hasName = !candidates.empty();
-    bool usesBase = false;
     std::vector<FoundTemplate> templates;
     for (const Node* member : ast::Aggregate{*scope->node}.members()) {
-        usesBase = usesBase ||
-                   (member->text.starts_with(kUsingPrefix) && member->text.substr(kUsingPrefix.size()) == callee.text);
         if (member->text != callee.text) continue;
         hasName = true;
         if (member->is(Kind::Template)) templates.push_back({member, scope->owner, scope->isFileLevel, scope});
@@ -143,10 +153,19 @@ std::vector<LookupResult> Checker::structMethods(const Type& type, const Node& c
         if (instance != nullptr) addCandidate(*instance, candidates);
     }
     addInstances(templates, callee, given, scope->type, candidates);
-    if ((hasName && !usesBase) || type.bases().empty()) return candidates;
-    const std::vector<LookupResult> inherited = structMethods(type.bases()[0], callee, given);
-    candidates.insert(candidates.end(), inherited.begin(), inherited.end());
-    return candidates;
+    if (type.bases().empty()) return candidates;
+
+    for (const ScopedName& used : scope->names) {
+        if (used.is != ScopedName::Is::Type || !used.name.starts_with(kUsingPrefix) ||
+            used.name.substr(kUsingPrefix.size()) != callee.text)
+            continue;
+        hasName = true;
+        for (const LookupResult& inherited : structMethods(used.value.type, callee, given)) {
+            const auto hidesIt = [&](const LookupResult& own) { return hides(own, inherited); };
+            if (std::none_of(candidates.begin(), candidates.end(), hidesIt)) candidates.push_back(inherited);
+        }
+    }
+    return hasName ? candidates : structMethods(type.bases()[0], callee, given);
 }
 
 ExprId Checker::overloadedOperator(const Node& node, std::string_view symbol, Ids operands) {

@@ -32,7 +32,26 @@ void addBitField(ir::BitField bits, std::vector<ir::Field>& fields, uint32_t& us
     }
     bits.offset = usedBits;
     usedBits += bits.width;
-    if (!bits.name.starts_with(kUnnamedBitsPrefix)) fields.back().bitFields.push_back(std::move(bits));
+    // Bits without a name are listed too, or a scalar that holds only those would pass for a plain field.
+    if (bits.name.starts_with(kUnnamedBitsPrefix)) bits.name.clear();
+    fields.back().bitFields.push_back(std::move(bits));
+}
+
+bool hasMember(const Type& structure, std::string_view name) {
+    const TypeScope* scope = scopeOfStruct(structure);
+    if (scope == nullptr || findInside(*scope, name, false)) return true;
+    const ast::Nodes members = ast::Aggregate{*scope->node}.members();
+    return std::any_of(members.begin(), members.end(), [&](const Node* member) { return member->text == name; }) ||
+           (!structure.bases().empty() && hasMember(structure.bases()[0], name));
+}
+
+/// What is wrong with `using base::name;` in a struct, or nothing.
+std::string faultOfUsing(const TypeScope& scope, const Type& base, std::string_view name) {
+    if (!isDerivedFrom(scope.type, base)) return fmt::format("'{}' is no base of this struct", base.text());
+    if (!hasMember(base, name)) return fmt::format("'{}' has no member '{}'", base.text(), name);
+    const TypeScope* named = scopeOfStruct(base);
+    if (named == nullptr || findInside(*named, name, false).found == findInside(scope, name, false).found) return {};
+    return fmt::format("'{}' is hidden here, and 'using' brings back only methods", name);
 }
 
 }  // namespace
@@ -120,7 +139,14 @@ bool Checker::addScopedMember(TypeScope& scope, const Node& member) {
         case Kind::Function: return true;
         case Kind::Template: return add(Template, ir::Type());
         case Kind::Struct: return add(Type, structType(member));
-        case Kind::Typedef: return add(Type, declaredType(member));
+        case Kind::Typedef: {
+            const std::optional<ir::Type> type = declaredType(member);
+            if (type && member.text.starts_with(kUsingPrefix)) {
+                const std::string fault = faultOfUsing(scope, *type, member.text.substr(kUsingPrefix.size()));
+                if (!fault.empty()) return refuse(member, fault);
+            }
+            return add(Type, type);
+        }
         case Kind::Enum: {
             const TypeScope* values = enumeration(member);
             if (values != nullptr && !member.has(ast::kScoped))
