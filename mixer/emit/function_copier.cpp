@@ -89,6 +89,37 @@ void FunctionCopier::checkHitEnding(const LinkedFunction& function, const ir::Sy
                             call.name));
 }
 
+// `discard` ends an any-hit shader too. Materials discard in methods with 'out' parameters, which does no harm unless
+// such a method is given the payload.
+void FunctionCopier::checkPayloadCopies(const LinkedFunction& function, const ir::Region& region,
+                                        const BoundRegion& bound) {
+    const auto symbols = region.symbols.of(function.code->symbols);
+    const LinkedVariable* payload = nullptr;
+    for (size_t i = 0; i < symbols.size(); ++i) {
+        const SymbolKind kind = symbols[i].kind;
+        if (!symbols[i].isInCode || kind >= SymbolKind::Slot || kind <= SymbolKind::DirectCall) continue;
+        if (bound.targets[i].variable->is(ir::VariableKind::IncomingRayPayload)) payload = bound.targets[i].variable;
+    }
+    if (payload == nullptr) return;
+    const auto isCopy = [&](const ir::Type& parameter) {
+        return parameter.is(ir::TypeKind::Pointer) && parameter.storage() == ir::Storage::Function &&
+               parameter.element().spirvHash() == payload->type().spirvHash();
+    };
+    for (size_t i = 0; i < symbols.size(); ++i) {
+        const ir::Symbol& call = symbols[i];
+        if (!call.isInCode || call.kind > SymbolKind::DirectCall) continue;
+        // Of all operations, only `discard` works in a closest-hit shader and not in a miss shader.
+        const StageMask barred = bound.targets[i].function->barredFrom;
+        const bool discards = (barred & maskOf(Stage::Miss)) && !(barred & maskOf(Stage::ClosestHit));
+        const auto parameters = call.type.parameters();
+        if (!discards || std::none_of(parameters.begin(), parameters.end(), isCopy)) continue;
+        reportError(out_.link, codes::kWrongStage, {function.entry, call.location},
+                    fmt::format("'{}' can discard, which would lose what it wrote to the payload; discard in the "
+                                "entry point",
+                                call.name));
+    }
+}
+
 inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, const ir::Region& region,
                                                const BoundRegion& bound, ir::Hash hash) {
     const Target* target = bound.targets;
@@ -102,6 +133,7 @@ inline ir::Hash FunctionCopier::includeTargets(const LinkedFunction& function, c
             hash = ir::combine(hash, includeVariable(function, symbol, *bindsTo.variable));
         }
     }
+    if (out_.stage.stage == Stage::AnyHit) checkPayloadCopies(function, region, bound);
     return bound.unrolled ? includeLoops(function, bound, hash) : hash;
 }
 

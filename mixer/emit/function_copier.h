@@ -25,6 +25,8 @@ private:
     /// Lets a compute stage take derivatives, between the threads that Shader Model 6.6 makes a quad.
     void groupInQuads(Site site, std::string_view derivative);
     [[gnu::noinline]] void checkHitEnding(const LinkedFunction& function, const ir::Symbol& call);
+    [[gnu::noinline]] void checkPayloadCopies(const LinkedFunction& function, const ir::Region& region,
+                                              const BoundRegion& bound);
     [[gnu::noinline]] void checkRecord(Site site, const LinkedBuffer& record);
     [[gnu::noinline]] void copy(LinkedFunction& function);
     void copyRegion(const LinkedFunction& function, const ir::Region& region, const BoundRegion& bound);

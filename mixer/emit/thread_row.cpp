@@ -63,7 +63,7 @@ private:
 
 bool runsAsOneRow(const StageEmitter& out) {
     const std::array<uint32_t, 3>& threads = out.stage.shape.threads;
-    return out.stage.stage == Stage::Compute && threads[1] * threads[2] > 1 && threads[0] != 0 &&
+    return traitsOf(out.stage.stage).hasSharedMemory && threads[1] * threads[2] > 1 && threads[0] != 0 &&
            out.derivativeGroups == 0 && out.writer.features.has(spv::CapabilityGroupNonUniformQuad);
 }
 

@@ -1,5 +1,5 @@
 // A quad is four neighbouring lanes of a wave, and Vulkan leaves open which threads of a group with several rows those
-// are. So a compute stage with quad operations runs its threads as one row, and works out their ids itself.
+// are. So a stage with groups and quad operations runs its threads as one row, and works out their ids itself.
 #pragma once
 
 #include "mixer/emit/stage_emitter.h"
