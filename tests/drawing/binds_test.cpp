@@ -95,6 +95,7 @@ TEST_CASE("values stay right while the ring grows under frames in flight") {
                   "Base + Value + Pad[999].x", Strip::state(), lent);
     for (int frame = 0; frame < 4; ++frame) {
         Row expected;
+        expected.reserve(150);
         for (int i = 0; i < 150; ++i) expected.push_back(static_cast<float>(1000 * frame + i) + 0.5F);
         strip.submit(
             [&](Recorder& recorder) {
@@ -134,7 +135,7 @@ TEST_CASE("each draw of a random sequence of sets, scopes and binds has the valu
         "cbuffer View { float4 Pad; float V; } [[vk::binding(2, 3)]] " + material + draw};
     const std::array<const char*, 4> keys{"Test.V", "Test.D", "Test.M", "Test.T"};
     std::vector<Texture> maps;
-    for (int i = 0; i < 10; ++i) maps.push_back(texelOf(static_cast<float>(i)));
+    while (maps.size() < 10) maps.push_back(texelOf(static_cast<float>(maps.size())));
     std::vector<LiveProgram> programs;
     for (const std::string& members : layouts) {
         programs.push_back(programOf(members, "V + 10 * D + 100 * M + 1000 * T.Load(0)"));
