@@ -8,3 +8,7 @@ add_test(NAME wall COMMAND spvmix_wall ${CMAKE_CURRENT_BINARY_DIR}/wall.png)
 add_test(NAME viewer COMMAND xvfb-run -a -s "-screen 0 640x480x24"
     bash ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh ${run_spvmix} ${run_spvmix_switching})
 set_tests_properties(viewer PROPERTIES TIMEOUT 300)
+if(WIN32)
+    # Windows makes no window as narrow as 64 pixels.
+    set_tests_properties(viewer PROPERTIES ENVIRONMENT WINDOW_SIDE=160)
+endif()

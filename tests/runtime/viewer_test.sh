@@ -3,6 +3,7 @@
 set -euo pipefail
 spvmix=$1 switching=$2
 folder=$(mktemp -d)
+side=${WINDOW_SIDE:-64}
 viewer=
 trap '[[ -z $viewer ]] || kill "$viewer" 2>/dev/null; rm -rf "$folder"' EXIT
 
@@ -43,7 +44,7 @@ finds_window() {
 
 view() {
     : >"$folder/log" # Or what the last viewer said could be read before this one starts.
-    "$spvmix" view "$folder/$1" --size "${size:-64x64}" --validation "${@:2}" >>"$folder/log" 2>&1 &
+    "$spvmix" view "$folder/$1" --size "${size:-${side}x$side}" --validation "${@:2}" >>"$folder/log" 2>&1 &
     viewer=$!
     eventually says showing
     eventually finds_window "$1"
@@ -82,9 +83,9 @@ save_program() {
 }
 save_program "1, 0, uSize.x / 255.0"
 view Sign.sksl
-eventually shows 4000ff
+eventually shows "$(printf %02x00ff "$side")"
 save_program "0, 1, uSize.x / 255.0"
-eventually shows 40ff00
+eventually shows "$(printf %02xff00 "$side")"
 xdotool windowsize "$window" 128 100
 eventually shows 80ff00
 xdotool windowfocus --sync "$window" key Escape
