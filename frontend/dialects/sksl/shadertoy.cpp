@@ -5,11 +5,12 @@ namespace spvmix::frontend::sksl {
 
 Value Translator::filledIn(std::string_view name, Location location) {
     const sema::LookupResult found = scope_.find(name, sema::kVariable);
-    const Symbol uniform{.is = Symbol::Is::Global,
-                         .type = {found.declarations().variables[found.member->index].type},
-                         .owner = &found.declarations(),
-                         .ownerClass = scope_.classOf(*found.owner.ref),
-                         .index = found.member->index};
+    Symbol uniform;
+    uniform.is = Symbol::Is::Global;
+    uniform.type.type = found.declarations().variables[found.member->index].type;
+    uniform.owner = &found.declarations();
+    uniform.ownerClass = scope_.classOf(*found.owner.ref);
+    uniform.index = found.member->index;
     code_->setLocation(location);
     return load(referenceTo(uniform), location);
 }
