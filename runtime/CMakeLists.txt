@@ -30,4 +30,6 @@ find_path(IMGUI_INCLUDE imgui.h PATH_SUFFIXES imgui REQUIRED)
 find_library(IMGUI_LIBRARY imgui REQUIRED)
 target_include_directories(spvmix_viewer SYSTEM PRIVATE ${GLFW_INCLUDE} ${TINYOBJ_INCLUDE} ${TINYGLTF_INCLUDE} ${IMGUI_INCLUDE})
 # Debian's ImGui takes its font code from stb, which the runtime brings after it.
-target_link_libraries(spvmix_viewer PRIVATE ${IMGUI_LIBRARY} ${json} Threads::Threads PUBLIC spvmix::runtime)
+add_library(spvmix_imgui UNKNOWN IMPORTED GLOBAL)
+set_target_properties(spvmix_imgui PROPERTIES IMPORTED_LOCATION ${IMGUI_LIBRARY} INTERFACE_LINK_LIBRARIES spvmix::runtime)
+target_link_libraries(spvmix_viewer PRIVATE spvmix_imgui ${json} Threads::Threads PUBLIC spvmix::runtime)
