@@ -6,6 +6,7 @@
 
 struct spvmix_family {
     spvmix::Family value;
+    std::vector<spvmix::UsedSource> sources;
 };
 
 namespace spvmix::capi {
@@ -21,13 +22,6 @@ static spvmix_key_mapping convert(Mirror& mirror, const KeyMapping& key) {
 
 static spvmix_selection convert(Mirror& mirror, const Selection& selection) {
     return {mirror.list(selection.values), selection.values.size(), mirror.list(selection.keys), selection.keys.size()};
-}
-
-static LinkOptions familyLinkOptions(const spvmix_link_options* options) {
-    std::vector<UsedSource> unlisted;
-    LinkOptions link = linkOptionsOf(options, unlisted);
-    link.sources = nullptr;
-    return link;
 }
 
 static std::vector<Composition> materialsOf(const spvmix_composition* const* materials, size_t count) {
@@ -49,7 +43,9 @@ spvmix_status spvmix_mixer_link_family(const spvmix_mixer* mixer, const spvmix_c
         auto& result = resultAt(family, "family");
         const FragmentSource& source = *required(mixer, "mixer").source;
         const Composition& root = required(composition, "composition").value;
-        result = new spvmix_family{call.take(Family::link(source, root, familyLinkOptions(options)))};
+        std::vector<UsedSource> sources;
+        Family linked = call.take(Family::link(source, root, linkOptionsOf(options, sources)));
+        result = new spvmix_family{std::move(linked), std::move(sources)};
     });
 }
 
@@ -59,8 +55,11 @@ spvmix_status spvmix_mixer_make_family(const spvmix_mixer* mixer, const spvmix_c
     return guard(diagnostics, [&](Call& call) {
         auto& result = resultAt(family, "family");
         const FragmentSource& source = *required(mixer, "mixer").source;
-        const FamilyOptions given{familyLinkOptions(options), from ? from : ""};
-        result = new spvmix_family{call.take(makeFamily(source, materialsOf(materials, material_count), given))};
+        // Each link replaces the list, and the last one is that of the whole family.
+        std::vector<UsedSource> sources;
+        const FamilyOptions given{linkOptionsOf(options, sources), from ? from : ""};
+        Family made = call.take(makeFamily(source, materialsOf(materials, material_count), given));
+        result = new spvmix_family{std::move(made), std::move(sources)};
     });
 }
 
@@ -70,8 +69,10 @@ spvmix_status spvmix_mixer_sort_into_families(const spvmix_mixer* mixer, const s
     return guard(diagnostics, [&](Call& call) {
         const FragmentSource& source = *required(mixer, "mixer").source;
         arrayOf(family_numbers, material_count, "family_numbers");
+        std::vector<UsedSource> unused;
+        const FamilyOptions given{linkOptionsOf(options, unused)};
         const std::vector<FamilyMembers> families =
-            call.take(sortIntoFamilies(source, materialsOf(materials, material_count), {familyLinkOptions(options)}));
+            call.take(sortIntoFamilies(source, materialsOf(materials, material_count), given));
         for (uint32_t number = 0; number < families.size(); ++number)
             for (const size_t material : families[number].materials) family_numbers[material] = number;
     });
@@ -93,7 +94,8 @@ spvmix_status spvmix_family_program(const spvmix_family* family, spvmix_program*
                                     spvmix_diagnostics** diagnostics) {
     return guard(diagnostics, [&] {
         auto& result = resultAt(program, "program");
-        result = new spvmix_program{required(family, "family").value.program()};
+        const spvmix_family& from = required(family, "family");
+        result = new spvmix_program{from.value.program(), from.sources};
     });
 }
 

@@ -16,7 +16,9 @@ std::vector<UsedSource> listSources(Link& link) {
         if (!std::exchange(isListed[ir::combine(0, reinterpret_cast<uintptr_t>(resolved))], true))
             fragments.push(resolved);
     };
-    for (const NodeMixin* entry : link.entries) add(entry->instance->resolved);
+    // The mixin that is generated for choices has no source.
+    for (const NodeMixin* entry : link.entries)
+        if (entry->instance->resolved) add(entry->instance->resolved);
     // The bases join the list on the way.
     for (size_t i = 0; i < fragments.size(); ++i) {
         const ir::ResolvedFragment& resolved = *fragments[i];

@@ -49,5 +49,35 @@ TEST_CASE("the C API makes families, sorts materials and selects") {
     CHECK(std::string(selection->keys[0]->in_family) == "Part.Amount.layers[1]");
 }
 
+TEST_CASE("a family of the C API lists the sources of all its alternatives") {
+    CMixer mixer;
+    ok(spvmix_library_create_mixer, libraryWith(kChoiceShaders), mixer.out());
+    const auto shadersOf = [](const CFamily& family) {
+        CProgram program;
+        ok(spvmix_family_program, family, program.out());
+        std::string listed;
+        for (size_t i = 0; i < spvmix_program_source_count(program); ++i)
+            listed.append(spvmix_program_sources(program)[i]->shader).append(" ");
+        return listed;
+    };
+    const CComposition cloned = cLayers("'Cloned'"), plain = cLayers("'Plain<1>'");
+    const std::array<const spvmix_composition*, 2> materials{cloned, plain};
+    const spvmix_link_options options{.struct_size = sizeof options, .list_sources = 1};
+    CFamily family;
+    ok(spvmix_mixer_make_family, mixer, materials.data(), materials.size(), nullptr, &options, family.out());
+    CHECK(shadersOf(family) == "Cloned Part Plain Root Trace ");
+
+    CComposition composition;
+    ok(spvmix_family_composition, family, composition.out());
+    ok(spvmix_mixer_link_family, mixer, composition, &options, family.out());
+    CHECK(shadersOf(family) == "Cloned Part Plain Root Trace ");
+    ok(spvmix_mixer_link_family, mixer, composition, nullptr, family.out());
+    CHECK(shadersOf(family).empty());
+
+    CProgram program;
+    ok(spvmix_mixer_link, mixer, composition, &options, program.out());
+    CHECK(spvmix_program_source_count(program) == 5);
+}
+
 }  // namespace
 }  // namespace spvmix::test

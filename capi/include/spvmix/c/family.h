@@ -51,7 +51,7 @@ SPVMIX_API void spvmix_family_destroy(spvmix_family* family);
 SPVMIX_API spvmix_status spvmix_family_composition(const spvmix_family* family, spvmix_composition** composition,
                                                    spvmix_diagnostics** diagnostics);
 
-/// The program that draws all its materials. It lists no sources.
+/// The program that draws all its materials. With `list_sources`, it lists those of every alternative.
 SPVMIX_API spvmix_status spvmix_family_program(const spvmix_family* family, spvmix_program** program,
                                                spvmix_diagnostics** diagnostics);
 
