@@ -8,6 +8,7 @@
 #include <set>
 
 #include "cli/codes.h"
+#include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/process/process.h"
 
@@ -57,7 +58,9 @@ Diagnostics writeOutputs(std::span<const Output> outputs, std::span<const fs::pa
         if (target.empty()) target = output.path;
         if (isInput(target, inputs))
             return fail(output.path, codes::kOutputIsInput, "the output would replace an input");
-        if (!targets.insert(target).second) return fail(output.path, codes::kOutputIsInput, "two outputs share a file");
+        // Windows takes names that differ in case for one file.
+        if (!targets.insert(kIsWindows ? lowerCase(target) : target).second)
+            return fail(output.path, codes::kOutputIsInput, "two outputs share a file");
         if (isFolder(target)) return cannotWrite(output, std::make_error_code(std::errc::is_a_directory));
         if (const std::error_code error = pending[i].write(target, output.bytes)) return cannotWrite(output, error);
     }

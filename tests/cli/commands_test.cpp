@@ -141,6 +141,7 @@ TEST_CASE_FIXTURE(Project, "an output is replaced whole or not at all, and is ne
     CHECK(run("spvmix link Broken.sdsl -o a.spv").code == 1);
     CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect nowhere/a.json").code == 1);
     CHECK(run("spvmix link shaders/Flat.sdsl -o a.spv --reflect ./a.spv").code == 1);
+    if (kIsWindows) CHECK(run("spvmix link shaders/Flat.sdsl -o new.spv --reflect NEW.SPV").code == 1);
     if (!kIsWindows) CHECK(run("ulimit -f 0; spvmix link shaders/Flat.sdsl -o a.spv").code == 1);
     CHECK(read("a.spv") == "old");
     CHECK(succeed("find . -name '*.tmp'").empty());

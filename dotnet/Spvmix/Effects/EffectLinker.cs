@@ -20,6 +20,7 @@ public sealed class EffectLinker : IDisposable
 
     private readonly Func<string, ShaderText?> readShader;
     private readonly ConcurrentDictionary<string, ShaderText?> texts = [];
+    private readonly object reading = new();
     private readonly ShaderLibrary vulkan, direct3D;
 
     // An edit waits for the links under way, so that an effect's hashes are those of the texts that it was made from.
@@ -38,12 +39,20 @@ public sealed class EffectLinker : IDisposable
     }
 
     /// <summary>Gives the text that links use for a shader, or null if there is none.</summary>
-    public ShaderText? Find(string shader) => texts.GetOrAdd(shader, readShader);
+    public ShaderText? Find(string shader)
+    {
+        if (texts.TryGetValue(shader, out ShaderText? known)) return known;
+        // A text that was read before an edit must not be kept after the edit's Reset.
+        lock (reading) return texts.GetOrAdd(shader, readShader);
+    }
 
     /// <summary>Reads these shaders again when they are next needed, or all of them if it is given null.</summary>
     public void Reset(IEnumerable<string>? shaders) => Edit(() =>
     {
-        foreach (string shader in shaders ?? texts.Keys) texts.TryRemove(shader, out _);
+        lock (reading)
+        {
+            foreach (string shader in shaders ?? texts.Keys) texts.TryRemove(shader, out _);
+        }
         return Refresh();
     });
 
