@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <tuple>
 
 #include "cli/codes.h"
 #include "cli/dxc/arguments.h"
@@ -26,6 +27,14 @@ bool isMacroName(std::string_view name) {
 bool hasTarget(Command& command) {
     const std::vector<Option> options = command.usage().options;
     return std::any_of(options.begin(), options.end(), [](const Option& option) { return option.names == "--target"; });
+}
+
+bool changesCode(const tools::Project& project) {
+    const auto settingsOf = [](const HlslOptions& hlsl) {
+        return std::tuple(hlsl.version, hlsl.has16BitTypes, hlsl.packsRows, hlsl.shiftT, hlsl.shiftS, hlsl.shiftB,
+                          hlsl.shiftU);
+    };
+    return !project.macros.empty() || project.layout.has_value() || settingsOf(project.hlsl) != settingsOf({});
 }
 
 }  // namespace
@@ -74,7 +83,16 @@ std::vector<Option> Workspace::options() {
 }
 
 ExitCode Workspace::run(Command& command) {
+    const bool namesProject = !arguments_.projectFile.empty();
+    const size_t givenFolders = arguments_.searchPaths.size();
     ExitCode code = readProject(command);
+    // A server's clients can read all that it searches, so a file found above the working folder must not add to that.
+    if (!namesProject && projectFile().starts_with("../") && arguments_.searchPaths.size() > givenFolders &&
+        command.usage().name == "serve") {
+        arguments_.searchPaths.resize(givenFolders);
+        if (reporter_.settings.format != "json")
+            remark({}, fmt::format("the folders of {0} are served only with --project {0}", projectFile()));
+    }
     if (code == ExitCode::Success) code = prepare();
     if (code == ExitCode::Success && targetOptions_ != TargetOptions() && !hasTarget(command)) {
         code = refuseUsage("--dxc: this command makes no target code, so it cannot take a flag that changes it");
@@ -91,14 +109,23 @@ ExitCode Workspace::readProject(const Command& command) {
     std::string& file = arguments_.projectFile;
     if (!file.empty() && arguments_.skipsProject) return refuseUsage("--project and --no-project exclude each other");
     if (!file.empty() && !command.readsProjectFile()) return refuseUsage("this command takes no --project");
-    if (file.empty() && !arguments_.skipsProject && command.readsProjectFile()) {
+    const bool searches = file.empty() && !arguments_.skipsProject && command.readsProjectFile();
+    if (searches) {
         // A relative path keeps this machine's folders out of messages and debug information.
         const std::string here = absolutePath({});
         file = pathText(toPath(tools::findProjectFile(here)).lexically_relative(toPath(here)));
     }
-    const std::optional<tools::Project> project = file.empty() ? tools::Project() : take(tools::readProject(file));
+    Result<tools::Project> read =
+        file.empty() ? Result<tools::Project>{tools::Project(), {}} : tools::readProject(file);
+    if (searches && !read && !read.diagnostics.empty())
+        read.diagnostics.back().notes.push_back({"this is read as the project file, unless you give --no-project", {}});
+    const std::optional<tools::Project> project = take(std::move(read));
     if (!project) return ExitCode::BadInput;
     if (!file.empty()) markAsInput(toPath(file));
+
+    // The user may not know of a file above the working folder.
+    if (searches && file.starts_with("../") && changesCode(*project) && reporter_.settings.format != "json")
+        remark({}, fmt::format("taking settings from {}; --no-project leaves them out", file));
 
     for (const std::string& folder : project->searchFolders) {
         if (isFolder(folder)) arguments_.searchPaths.push_back(folder);

@@ -1,6 +1,7 @@
 """How the server and the command find their sources: spvmix.json, and NuGet's packages."""
 
 import json
+import socket
 import subprocess
 import unittest
 
@@ -20,7 +21,8 @@ class ProjectTest(WorkspaceTest):
 
     def test_the_server_and_the_command_read_it_alike(self) -> None:
         self.assertEqual(self.problems("game/shaders/User.sdsl"), [])
-        self.assertEqual(self.run_in("game/shaders", "check", "User.sdsl").stderr, "")
+        self.assertEqual(self.run_in("game/shaders", "check", "User.sdsl").stderr,
+                         "spvmix: note: taking settings from ../spvmix.json; --no-project leaves them out\n")
         self.assertEqual(self.run_in(".", "compile", "User", "-o", "User.spv", "--project", "game/spvmix.json").stderr,
                          "")
         self.assertEqual(self.run_in("game/shaders", "check", "User.sdsl", "--no-project").returncode, 1)
@@ -32,6 +34,22 @@ class ProjectTest(WorkspaceTest):
             printed = self.run_in("game", "link", "Blit.hlsl", "-o", "Blit.spv", "--reflect", "-",
                                   *options.split()).stdout
             self.assertEqual(json.loads(printed)["resources"][0]["binding"], binding)
+
+    def test_one_above_the_working_folder_is_served_only_if_named(self) -> None:
+        for options, is_served in ("", False), ("--project ../spvmix.json", True):
+            path = str(self.root / "s")
+            with subprocess.Popen([program(), "serve", "--socket", path, *options.split()], stdout=subprocess.PIPE,
+                                  cwd=self.root / "game/shaders") as server, socket.socket(socket.AF_UNIX) as client:
+                try:
+                    assert server.stdout
+                    server.stdout.readline()
+                    client.connect(path)
+                    client.sendall(b'{"jsonrpc":"2.0","id":1,"method":"compile","params":{"shader":"Engine"}}\n')
+                    with client.makefile() as lines:
+                        answer = next(it for it in map(json.loads, lines) if "id" in it)
+                    self.assertEqual(answer["result"]["ok"], is_served)
+                finally:
+                    server.terminate()
 
     def test_a_depfile_lists_it(self) -> None:
         self.assertEqual(self.run_in("game", "build", "Blit.hlsl", "-o", "a.pack", "--depfile", "a.d").returncode, 0)
@@ -47,6 +65,7 @@ class ProjectTest(WorkspaceTest):
         self.client.published(self.uri("game/shaders/User.sdsl"), bool)
         result = self.run_in("game", "check", "Blit.hlsl")
         self.assertEqual(result.returncode, 1)
+        self.assertIn("--no-project", result.stderr)
         self.assertIn("spvmix.json:1:2: error: unknown key 'serchFolders'; did you mean 'searchFolders'?",
                       result.stderr)
 
