@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "mixer/family/merge.h"
 #include "mixer/state/codes.h"
@@ -62,7 +64,7 @@ void keepLatest(std::vector<const Slot*>& slots) {
                 slots.end());
 }
 
-/// Tries the alternatives in turn, and takes back the selectors that a failed attempt has set.
+/// Tries the alternatives in turn, and takes back the picks of a failed attempt.
 class Matcher {
 public:
     /// Where the attempt that got furthest failed.
@@ -75,8 +77,33 @@ public:
         std::string_view slot;
     };
 
-    explicit Matcher(size_t selectorCount) : values(selectorCount, ir::kNone) {}
+    /// Returns the selectors, with `kNone` for those that do not matter. Each choice picks by itself. Where those that
+    /// share a selector disagree, the match is repeated with that selector fixed at each of its values.
+    std::optional<std::vector<uint32_t>> match(const Part& root, const Composition& material, size_t selectorCount) {
+        std::vector<std::vector<uint32_t>> untried;
+        for (values_.assign(selectorCount, ir::kNone);; untried.pop_back()) {
+            backTo({0, 0});
+            if (matchNode(root, &material)) {
+                std::vector<uint32_t> picked = values_;
+                const auto disputed = std::ranges::find_if(trail_, [&](const Pick& pick) {
+                    const uint32_t earlier = std::exchange(picked[pick.item->selector], pick.value);
+                    return earlier != ir::kNone && earlier != pick.value;
+                });
+                if (disputed == trail_.end()) return picked;
+                for (size_t value = disputed->item->alternatives.size(); value > 0 && steps_ <= kMaxSteps; --value) {
+                    untried.emplace_back(values_)[disputed->item->selector] = static_cast<uint32_t>(value - 1);
+                    steps_ += selectorCount;
+                }
+                failure = {};
+            }
+            if (untried.empty()) return std::nullopt;
+            values_ = std::move(untried.back());
+        }
+    }
 
+    Failure failure;
+
+private:
     /// A null `material` asks for the node to be left out.
     bool matchNode(const Part& pattern, const Composition* material) {
         if (!material && pattern.items.empty()) return false;
@@ -88,10 +115,11 @@ public:
         return matches;
     }
 
-    std::vector<uint32_t> values;
-    Failure failure;
+    struct Pick {
+        const Pattern::Item* item;
+        uint32_t value;
+    };
 
-private:
     /// The items that are still to match: the rest of a part, and then the rest of those around it.
     struct Rest {
         const Part* part;
@@ -117,7 +145,7 @@ private:
     Mark mark() const { return {trail_.size(), progress_}; }
 
     void backTo(Mark mark) {
-        for (; trail_.size() > mark.trail; trail_.pop_back()) values[trail_.back()] = ir::kNone;
+        trail_.resize(mark.trail);
         progress_ = mark.progress;
     }
 
@@ -150,9 +178,9 @@ private:
     }
 
     bool matchAlternative(const Pattern::Item& item, uint32_t value, const Rest& rest, Goal goal, size_t at) {
-        if (values[item.selector] != ir::kNone && values[item.selector] != value) return false;
+        if (values_[item.selector] != ir::kNone && values_[item.selector] != value) return false;
         const Mark before = mark();
-        if (std::exchange(values[item.selector], value) == ir::kNone) trail_.push_back(item.selector);
+        trail_.push_back({&item, value});
         parts_.push_back(&item.alternatives[value]);
         if (matchItems({parts_.back(), 0, &rest}, goal, at)) return true;
         parts_.pop_back();
@@ -216,8 +244,9 @@ private:
 
     ir::StackGuard stack_;
     std::vector<const Part*> parts_;  // Of the nodes that are being matched: each, and its picked alternatives.
-    std::vector<uint32_t> trail_;     // The selectors that have been set.
-    size_t progress_ = 0;             // How many of the material's mixins have been matched.
+    std::vector<uint32_t> values_;    // Of the selectors that are fixed.
+    std::vector<Pick> trail_;
+    size_t progress_ = 0;  // How many of the material's mixins have been matched.
     size_t steps_ = 0;
 };
 
@@ -279,11 +308,11 @@ Pattern::Pattern(const Composition& named, std::span<const Selector> selectors) 
 }
 
 Result<std::vector<uint32_t>> Pattern::match(const Composition& material) const {
-    Matcher matcher(selectorCount_);
-    if (!matcher.matchNode(root_, &material))
-        return {.diagnostics = {describeLack(material, mixins_, matcher.failure)}};
-    std::replace(matcher.values.begin(), matcher.values.end(), ir::kNone, 0U);
-    return {std::move(matcher.values)};
+    Matcher matcher;
+    std::optional<std::vector<uint32_t>> values = matcher.match(root_, material, selectorCount_);
+    if (!values) return {.diagnostics = {describeLack(material, mixins_, matcher.failure)}};
+    std::replace(values->begin(), values->end(), ir::kNone, 0U);
+    return {std::move(*values)};
 }
 
 }  // namespace spvmix::mixer

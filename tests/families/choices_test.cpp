@@ -35,6 +35,13 @@ TEST_CASE_FIXTURE(ChoiceLibrary, "choices: they nest, share selectors, and bring
                     'compose': {'parts': ['Plain<4>', 'Scaled']}}]}})")) == 3);
 }
 
+TEST_CASE_FIXTURE(ChoiceLibrary, "choices: a later choice can settle a shared selector") {
+    const Composition shared = layers(
+        "{'key': 'K', 'oneOf': ['Cloned', 'Cloned', null]}, {'key': 'K', 'oneOf': ['Plain<1>', 'Plain<2>', 'Reads']}");
+    CHECK(checkAll(shared) == 3);
+    CHECK(firstError(valueOf(link(shared)).select(layers("'Cloned', 'Reads'"))).starts_with("not-in-family"));
+}
+
 TEST_CASE_FIXTURE(ChoiceLibrary, "choices: each alternative is in the module once") {
     const Family family = valueOf(link(layers("{'oneOf': ['Hoists<1>', 'Plain<1>']}, {'oneOf': ['Hoists<1>', null]}")));
     const std::span<const std::byte> bytes = std::as_bytes(family.program().words());
