@@ -154,7 +154,13 @@ Interpreter::Flow Interpreter::execute(const ast::Node& statement, Composition& 
         case Kind::Continue: return Flow::Continue;
         case Kind::Return: return Flow::Return;
         case Kind::Discard: throw Stop();
-        default: flow = executeMixin(statement, target);
+        case Kind::Mixin:
+        case Kind::MixinCompose:
+        case Kind::MixinMacro:
+        case Kind::MixinChild:
+        case Kind::MixinRemove:
+        case Kind::MixinClone: flow = executeMixin(statement, target); break;
+        default: fail(statement, codes::kEffectUnsupported, "an effect cannot use this construct");
     }
     frame().locals.resize(localCount);
     return flow;

@@ -102,6 +102,11 @@ TEST_CASE("effects: a child ends the effect that names it") {
     CHECK(tryRun(source, "{}", "Main.Typo").diagnostics.at(0).code == "unknown-child");
 }
 
+TEST_CASE("effects: a statement that cannot be run is refused, not passed over") {
+    for (const char* statement : {"switch (1) { case 1: mixin A; }", "[branch] if (true) mixin A;"})
+        CHECK(tryRun(inMain(statement), "{}", "Main").diagnostics.at(0).code == "effect-unsupported");
+}
+
 TEST_CASE("effects: a key that is close to a declared one draws a warning") {
     const auto warningsOf = [](const std::string& key, const char* given) {
         const std::string source = "params Knobs { bool Ripples; }" + inMain("if (Knobs." + key + ") mixin A;");
