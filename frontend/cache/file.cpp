@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <unordered_map>
 
 #include "frontend/dialects/blocks/mixins.h"
 #include "frontend/dialects/sksl/built_in_shaders.h"
@@ -113,9 +114,14 @@ const File* builtInFile(std::string_view shader) {
         made.emplace_back(fmt::format("{}{}.sdsl", kBuiltInFolder, ir::kPassMixin), surfaces::builtInSource());
         return made;
     }();
-    const auto found = std::find_if(files.begin(), files.end(),
-                                    [&](const File& file) { return file.mayDeclare(NameKind::Shader, shader); });
-    return found != files.end() ? &*found : nullptr;
+    static const std::unordered_map<std::string_view, const File*> byShader = [] {
+        std::unordered_map<std::string_view, const File*> made;
+        for (const File& file : files)
+            for (const std::string_view name : file.names(NameKind::Shader)) made.emplace(name, &file);
+        return made;
+    }();
+    const auto found = byShader.find(shader);
+    return found != byShader.end() ? found->second : nullptr;
 }
 
 }  // namespace spvmix::frontend

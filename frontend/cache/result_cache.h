@@ -49,9 +49,11 @@ public:
             const auto tagged = place->second.latestByTag.find(tag);
             if (tagged == place->second.latestByTag.end()) continue;
             for (const std::weak_ptr<const Item>& each : tagged->second) {
-                ItemPtr item = each.lock();
-                if (item && std::find(found.begin(), found.end(), item) == found.end())
-                    found.push_back(std::move(item));
+                const auto isEach = [&](const ItemPtr& item) {
+                    return !each.owner_before(item) && !item.owner_before(each);
+                };
+                if (std::any_of(found.begin(), found.end(), isEach)) continue;
+                if (ItemPtr item = each.lock()) found.push_back(std::move(item));
             }
         }
         return found;
@@ -68,7 +70,11 @@ public:
         if (entry.user.version > user.version) return;
         for (const ir::Hash tag : tags) {
             std::vector<std::weak_ptr<const Item>>& latest = place.latestByTag[tag];
-            std::erase_if(latest, [&](const auto& other) { return other.expired() || other.lock() == item; });
+            const auto isItem = [&](const auto& other) {
+                return !other.owner_before(item) && !item.owner_before(other);
+            };
+            if (!latest.empty() && isItem(latest.front())) continue;
+            std::erase_if(latest, [&](const auto& other) { return other.expired() || isItem(other); });
             if (latest.size() == kItemsPerTag) latest.pop_back();
             latest.insert(latest.begin(), item);
         }

@@ -44,6 +44,11 @@ bool CompileSession::summariseAt(ShaderInstantiation& instance, uint32_t level) 
     if (level + std::max(instance.depth, 1U) > kMaxInheritanceDepth) return false;
     if (instance.depth > 0) return true;
     if (instance.state == ShaderInstantiation::State::Faulty) return false;
+    // After an edit, the record that was last used under these macros nearly always holds.
+    for (const FragmentRecordPtr& record :
+         store_.fragments.items(instance.subject, shaderIndex_.givenMacros().hash, {})) {
+        if (const std::optional<bool> outcome = adoptSummary(instance, *record, level)) return *outcome;
+    }
     for (const FragmentRecordPtr& record : recordsOf(instance, {})) {
         if (const std::optional<bool> outcome = adoptSummary(instance, *record, level)) return *outcome;
     }

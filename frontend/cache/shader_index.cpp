@@ -120,6 +120,10 @@ const FileSummary* ShaderIndex::outlineAtHand(const File& file) {
         if (const auto found = outlines_.find(&file); found != outlines_.end()) return found->second.get();
     }
     const ir::Hash subject = ir::hashBytes(file.path());
+    // After an edit, nearly every file still has the outline that it last had under these macros.
+    for (const std::shared_ptr<const FileSummary>& outline : store_.outlines.items(subject, given_.hash, {})) {
+        if (isCurrent(*outline, file)) return &remember(file, outline);
+    }
     const std::vector<std::shared_ptr<const FileSummary>> latest =
         store_.outlines.items(subject, given_.hash, {file.hash()});
     for (const std::shared_ptr<const FileSummary>& outline : latest) {

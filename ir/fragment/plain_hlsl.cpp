@@ -28,10 +28,11 @@ std::string upperCase(std::string_view text) {
 }  // namespace
 
 bool isPlainHlsl(std::string_view shader) {
-    const size_t dot = shader.rfind('.');
-    if (dot == std::string_view::npos) return false;
-    const std::string extension = upperCase(shader.substr(dot));
-    return extension == ".HLSL" || extension == ".HLSLI";
+    const auto endsIn = [&](std::string_view extension) {
+        const size_t dot = shader.size() - extension.size();
+        return shader.size() >= extension.size() && shader[dot] == '.' && upperCase(shader.substr(dot)) == extension;
+    };
+    return endsIn(".HLSL") || endsIn(".HLSLI");
 }
 
 bool isFileName(std::string_view shader) {

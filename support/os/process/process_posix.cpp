@@ -76,16 +76,18 @@ void prepareProcess() {
 void useLargePages() {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
     constexpr uintptr_t kPageBytes = 2 << 20;
+    constexpr uintptr_t kProbeBytes = 256 << 10;
     constexpr int kHeapBytes = 64 << 20;
     mallopt(M_MMAP_THRESHOLD, kHeapBytes / 2);
     mallopt(M_TRIM_THRESHOLD, 2 * kHeapBytes);
     mallopt(M_TOP_PAD, kHeapBytes);
-    // The first allocation extends the heap. The second takes what lies before the next large page, and is kept.
-    void* volatile probe = std::malloc(kPageBytes);
+    // The first allocation extends the heap. The second takes what lies before the first large page that has not been
+    // touched, and is kept.
+    void* volatile probe = std::malloc(kProbeBytes);
     const auto top = reinterpret_cast<uintptr_t>(probe);
     std::free(probe);
-    const uintptr_t start = (top + kPageBytes) & ~(kPageBytes - 1);
-    madvise(reinterpret_cast<void*>(start), kHeapBytes - kPageBytes, MADV_HUGEPAGE);
+    const uintptr_t start = (top + 2 * kProbeBytes + kPageBytes) & ~(kPageBytes - 1);
+    madvise(reinterpret_cast<void*>(start), kHeapBytes - 2 * kPageBytes, MADV_HUGEPAGE);
     [[maybe_unused]] static void* volatile skipped = std::malloc(start - top);
 #endif
 }
