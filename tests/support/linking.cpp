@@ -13,8 +13,6 @@ namespace {
 /// What is wrong with the driver, if that is why the case failed. Only these very results are excused.
 std::string driversFault(const std::filesystem::path& path, const CaseResult& result) {
     if (isNewLavapipe()) {
-        if (path.stem() == "Residency" && result.message.ends_with("in the driver (Segmentation fault)"))
-            return "Mesa 26's lavapipe looks for the table of resident pages that only a sparse texture has";
         const bool isSign = path.stem() == "IntegerMath" &&
                             result.message == "SV_Target0: expected (-1, 0, 1, -1), got (12345, 0, 1, 12345)";
         return isSign ? "Mesa 26's lavapipe gets 'sign(i) == -1' wrong" : "";
@@ -29,6 +27,11 @@ std::string driversFault(const std::filesystem::path& path, const CaseResult& re
 }  // namespace
 
 void checkCaseFile(const std::string& path) {
+    // The cases run in this process, which would not survive the crash.
+    if (isNewLavapipe() && toPath(path).stem() == "Residency") {
+        MESSAGE(path, ": not run, as Mesa 26's lavapipe crashes on the status of a sampled texture that is not sparse");
+        return;
+    }
     for (const CaseResult& result : testFile(device(), path, {}, {})) {
         if (const std::string fault = driversFault(path, result); !fault.empty()) {
             MESSAGE(path, ":", result.line, ": excused, as ", fault);
